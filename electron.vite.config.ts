@@ -1,0 +1,27 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+import { layerAliases } from './scripts/layer-aliases.js';
+
+const resolve = { alias: layerAliases };
+
+export default defineConfig({
+  main: {
+    resolve,
+    // Optional native speed-ups of `ws`, which it requires inside a try block.
+    build: { rolldownOptions: { external: ['bufferutil', 'utf-8-validate'] } },
+  },
+  preload: {
+    resolve,
+    // A sandboxed preload cannot be an ES module.
+    build: { rolldownOptions: { output: { format: 'cjs', entryFileNames: 'index.cjs' } } },
+  },
+  renderer: {
+    resolve,
+    plugins: [
+      react(),
+      // The core serves the page at every route, so assets need absolute addresses.
+      { name: 'absolute-base', enforce: 'post', config: () => ({ base: '/' }) },
+    ],
+    build: { minify: true, reportCompressedSize: false, chunkSizeWarningLimit: 8000 },
+  },
+});

@@ -1,0 +1,22 @@
+import { readFile, rm } from 'node:fs/promises';
+import { build } from 'esbuild';
+
+const { dependencies } = JSON.parse(await readFile('package.json', 'utf8'));
+
+await rm('out/cli', { recursive: true, force: true });
+await build({
+  entryPoints: ['src/cli/index.ts'],
+  outdir: 'out/cli',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  // `dependencies` holds only what cannot be bundled: native bindings and binaries.
+  external: Object.keys(dependencies),
+  // Bundled CommonJS packages still call require() for Node's own modules.
+  banner: {
+    js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
+  },
+  logLevel: 'warning',
+});

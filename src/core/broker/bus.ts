@@ -1,0 +1,18 @@
+export interface BusMessage {
+  topic: string;
+  payload: Buffer;
+  /** A replay of the broker's retained value, not a fresh message. */
+  retained: boolean;
+}
+
+export interface PublishOptions {
+  retain?: boolean;
+  qos?: 0 | 1;
+}
+
+/** Publish and subscribe, over the embedded broker or an external one. */
+export interface Bus {
+  publish(topic: string, payload: string | Buffer, options?: PublishOptions): Promise<void>;
+  /** Replays retained messages, then delivers live ones. Returns the function that ends the subscription. */
+  subscribe(filter: string, listener: (message: BusMessage) => void): () => void;
+}

@@ -1,0 +1,76 @@
+import type { Logger } from 'pino';
+import type { z } from 'zod';
+import type { Entity, Fields } from '@shared/entities/entity';
+import type { Auth } from './auth/auth';
+import type { Broker } from './broker/broker';
+import type { Bus } from './broker/bus';
+import type { EventLog } from './events/event-log';
+import { entityRoutes } from './http/entity-routes';
+import type { Route } from './http/route';
+import type { Router } from './http/router';
+import type { Collection, CollectionHooks } from './store/collection';
+import type { RecordSource, WritableSource } from './store/record-source';
+import type { Settings, SettingsSection } from './store/settings';
+import type { Store } from './store/store';
+
+/** The infrastructure that every feature stands on. */
+export interface Services {
+  /** `data` is the user's data folder; `app` is the read-only folder with `resources/` and `docs/`. */
+  paths: { data: string; app: string };
+  log: Logger;
+  store: Store;
+  settings: Settings;
+  events: EventLog;
+  auth: Auth;
+  broker: Broker;
+  router: Router;
+}
+
+/** What a feature gets. All that it registers through this goes away when the feature is disposed. */
+export class FeatureContext {
+  private readonly disposers: (() => unknown)[] = [];
+  readonly bus: Bus;
+
+  constructor(readonly services: Services) {
+    const { bus } = services.broker;
+    this.bus = {
+      publish: (topic, payload, options) => bus.publish(topic, payload, options),
+      subscribe: (filter, listener) => {
+        const unsubscribe = bus.subscribe(filter, listener);
+        this.onDispose(unsubscribe);
+        return unsubscribe;
+      },
+    };
+  }
+
+  onDispose(dispose: () => unknown): void {
+    this.disposers.push(dispose);
+  }
+
+  route<Body, Query>(route: Route<Body, Query>): void {
+    this.onDispose(this.services.router.add(route));
+  }
+
+  /** The list and item routes of a source, and its write routes if it has them. */
+  serve(source: RecordSource | WritableSource, prefix = '/adminapi/v1'): void {
+    for (const route of entityRoutes(source, prefix)) this.route(route);
+  }
+
+  /** Opens the entity's collection. A new data folder gets its starter records here, so open what it refers to first. */
+  async collection<F extends Fields>(entity: Entity<F>, hooks?: CollectionHooks<F>): Promise<Collection<F>> {
+    const collection = await this.services.store.openCollection(entity, hooks);
+    this.onDispose(() => this.services.store.closeCollection(entity.name));
+    return collection;
+  }
+
+  /** A section of the settings screen, whose form comes from the schema. Every field needs a default or is optional. */
+  settings<F extends Fields>(name: string, label: string, schema: z.ZodType<F>): SettingsSection<F> {
+    const section = this.services.settings.section(name, label, schema);
+    this.onDispose(() => section.close());
+    return section;
+  }
+
+  async dispose(): Promise<void> {
+    for (const dispose of this.disposers.splice(0).reverse()) await dispose();
+  }
+}

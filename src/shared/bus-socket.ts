@@ -1,0 +1,28 @@
+/** The websocket that carries bus messages to a page, as JSON frames. */
+export const BUS_SOCKET_PATH = '/adminapi/v1/bus';
+
+/** The close code for a sign-in that is missing, expired or revoked. */
+export const BUS_SOCKET_REFUSED = 4401;
+
+/** Each frame from the page replaces its set of subscriptions. */
+export interface BusSocketRequest {
+  token: string;
+  filters: string[];
+}
+
+export interface LiveMessage {
+  topic: string;
+  payload: string;
+  /** Arrival at the core, in milliseconds since 1970. */
+  at: number;
+  /** A replay of the broker's retained value, not a fresh message. */
+  retained: boolean;
+}
+
+/** What arrived under one filter since the last frame. */
+export interface BusSocketBatch {
+  filter: string;
+  messages: LiveMessage[];
+  /** Left out because the page could not keep up. */
+  skipped: number;
+}

@@ -1,0 +1,42 @@
+export const CHIP_FAMILIES = ['ESP32', 'ESP32-S2', 'ESP32-S3', 'ESP32-C3', 'ESP8266'] as const;
+export type ChipFamily = (typeof CHIP_FAMILIES)[number];
+
+/** What a device adds to its definition. */
+export interface DeviceIdentity {
+  /** Also its MQTT user name and topic prefix. */
+  name: string;
+  /** `host` is used unless the definition's mqtt component names a broker itself. */
+  broker: { host: string; port: number; password: string };
+  /** Present when updates over the air are enabled. */
+  otaPassword?: string;
+  substitutions: Record<string, string>;
+  modes: DeviceMode[];
+  wireguard?: { address: string; privateKey: string; peerEndpoint: string; peerPort: number; peerPublicKey: string };
+}
+
+export interface DeviceMode {
+  name: string;
+  max_pressings_per_day: number;
+  keep_alives_per_day: number;
+  minimum_battery_level: number;
+  pressing_currents: { current_hold_down: number; current_hold_count_down: number; current_fail: number }[];
+}
+
+/** Everything that ESPHome needs to build one firmware. */
+export interface Configuration {
+  yaml: string;
+  /** The text of its `secrets.yaml`. */
+  secrets: string;
+  /** Files that the YAML includes, by relative path. */
+  files: Record<string, string>;
+  /** Each secret's value, for masking in logs. */
+  secretValues: string[];
+  chip: ChipFamily;
+  /** The broker's address as compiled in; absent without MQTT. */
+  brokerHost?: string;
+  /**
+   * Changes whenever the YAML, a secret or an included file does. Generated firmware reports it, retained, on
+   * `{device}/version` and as a keep-alive's `fw_version`.
+   */
+  version: string;
+}

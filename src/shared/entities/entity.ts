@@ -1,0 +1,41 @@
+import type { z } from 'zod';
+import './field-meta';
+
+/** Who may call a route: admins, anyone signed in, everyone, or admins and the named groups. */
+export type Access = 'admin' | 'user' | 'public' | { groups: string[] };
+
+export type Fields = Record<string, unknown>;
+
+/** What the store adds to every record. */
+export interface RecordStamp {
+  id: string;
+  created: string;
+  _updated?: string;
+  _revision: number;
+}
+
+export type Item<F = Fields> = F & RecordStamp;
+
+export interface Entity<F extends Fields = Fields> {
+  /** Plural and lower case: the route, the notification topic and the file name. */
+  name: string;
+  /** For people, in lower case: `device board`, `device boards`. */
+  singular: string;
+  plural: string;
+  schema: z.ZodType<F>;
+  /** The field that is the id. Without one, ids are generated. */
+  idField?: string;
+  /** Defaults to admins only. */
+  access?: Access;
+  /** Masks secrets that `secret: true` cannot reach, such as those inside free text. Must not change its argument. */
+  redact?(item: Item<F>): Item<F>;
+}
+
+export type ItemOf<E> = E extends Entity<infer F> ? Item<F> : never;
+
+export function defineEntity<F extends Fields>(entity: Entity<F>): Entity<F> {
+  return entity;
+}
+
+/** Stands for a secret wherever secrets are not shown. */
+export const SECRET_MASK = '••••••••';

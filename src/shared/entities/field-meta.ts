@@ -1,0 +1,39 @@
+/** What a field's `.meta({...})` may say. It survives into JSON Schema, from which forms and OpenAPI are made. */
+export interface FieldMeta {
+  label?: string;
+  hint?: string;
+  /** Fields with the same group are shown together under that heading. */
+  group?: string;
+  /** Form columns that the field spans. */
+  size?: 1 | 2;
+  /** Not editable once the record exists. */
+  static?: boolean;
+  /** A masked input; the value stays out of lists, events and notifications. */
+  secret?: boolean;
+  /** Accepted but never returned, like a password. */
+  writeOnly?: boolean;
+  /** Set by the core: shown, never edited. */
+  readOnly?: boolean;
+  /** Left out of generated forms. */
+  hidden?: boolean;
+  multiline?: boolean;
+  monospace?: boolean;
+  /** What a record field calls its keys in the "Add field" dialog. */
+  keyName?: string;
+  /** Matched by the free words of a search. */
+  search?: boolean;
+  /** The value (or each value of a list) is the id of a record of this entity, which cannot then be deleted. */
+  refersTo?: string;
+  /** Disabled until this sibling field is set, or holds `dependsOnValue`. */
+  dependsOn?: string;
+  dependsOnValue?: string | number | boolean;
+  /**
+   * A dropdown filled from an API address. `{field}` stands for a sibling's value. The answer is a list of
+   * strings, or a page of items of which `field` (by default `id`) is offered.
+   */
+  generateOptions?: { url: string; field?: string };
+}
+
+declare module 'zod' {
+  interface GlobalMeta extends FieldMeta {}
+}

@@ -1,0 +1,100 @@
+import { pageRange, toPage, type ListQuery, type Page } from './list-query';
+
+export interface Search {
+  /** Lower case; each must be a substring of the searchable text. */
+  words: string[];
+  filters: { key: string; value: string }[];
+}
+
+const TERM = /([\p{L}_][\p{L}\p{N}_.]*):(?:\s*"([^"]*)"?|(?!\/\/)((?:[^\s,]|,\s*)+))|"([^"]*)"?|(\S+)/gu;
+
+/** Splits a search into words and `key:value` filters. A key that `isField` rejects is part of a word, as in a MAC address. */
+export function parseSearch(text: string, isField: (key: string) => boolean = () => true): Search {
+  const search: Search = { words: [], filters: [] };
+  for (const [term, key, quotedValue, value, phrase] of text.replace(/[“”]/g, '"').matchAll(TERM)) {
+    if (key && isField(key)) search.filters.push({ key, value: quotedValue ?? value ?? '' });
+    else if (phrase !== '') search.words.push((phrase ?? term).toLowerCase());
+  }
+  return search;
+}
+
+/** Reads a dotted path from own properties only. */
+export function valueAt(item: unknown, path: string): unknown {
+  let value = item;
+  for (const key of path.split('.')) {
+    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return undefined;
+    value = (value as Record<string, unknown>)[key];
+  }
+  return value;
+}
+
+/** A test for all of the search's filters. A list field must hold every comma-separated value. */
+export function filterTest({ filters }: Search): (item: unknown) => boolean {
+  const tests = filters.map(({ key, value }) => {
+    const wanted = value.toLowerCase();
+    const members = wanted
+      .split(',')
+      .map((member) => member.trim())
+      .filter(Boolean);
+    return (item: unknown) => {
+      const actual = valueAt(item, key);
+      if (!Array.isArray(actual)) return textOf(actual).toLowerCase() === wanted;
+      return members.every((member) => actual.some((entry) => textOf(entry).toLowerCase() === member));
+    };
+  });
+  return (item) => tests.every((test) => test(item));
+}
+
+function textOf(value: unknown): string {
+  if (value == null) return '';
+  return typeof value === 'object' ? Object.values(value).map(textOf).join('\n') : String(value);
+}
+
+export function searchTextOf(item: unknown, fields: readonly string[]): string {
+  return fields
+    .map((field) => textOf(valueAt(item, field)))
+    .join('\n')
+    .toLowerCase();
+}
+
+export type SortKey = string | number;
+
+/** Missing values first, then numbers, then text without regard to case or accents and with `bin2` before `bin10`. */
+export function sortKeyOf(value: unknown): SortKey {
+  if (value == null) return -Infinity;
+  if (typeof value === 'number' || typeof value === 'boolean') return Number(value);
+  if (Array.isArray(value) && typeof value[0] === 'object') return value.length;
+  return textOf(value)
+    .normalize('NFD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .toLowerCase()
+    .replace(/\d+/g, (digits) => digits.padStart(12, '0'));
+}
+
+export function compareSortKeys(a: SortKey, b: SortKey): number {
+  if (typeof a !== typeof b) return typeof a === 'number' ? -1 : 1;
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** Answers a list query from an array that is ordered oldest first. For short lists; a collection keeps indexes. */
+export function queryItems<T extends object>(
+  items: readonly T[],
+  query: ListQuery,
+  searchFields: readonly string[],
+): Page<T> {
+  const search = parseSearch(query.search, (key) => items.some((item) => Object.hasOwn(item, key.split('.')[0]!)));
+  const passesFilters = filterTest(search);
+  let matches = items.filter((item) => {
+    const text = search.words.length > 0 ? searchTextOf(item, searchFields) : '';
+    return search.words.every((word) => text.includes(word)) && passesFilters(item);
+  });
+  const { orderBy } = query;
+  if (orderBy) {
+    matches = matches
+      .map((item) => ({ item, key: sortKeyOf(valueAt(item, orderBy)) }))
+      .sort((a, b) => compareSortKeys(a.key, b.key))
+      .map(({ item }) => item);
+  }
+  if (!orderBy || query.orderDirection === 'desc') matches.reverse();
+  return toPage(matches.slice(...pageRange(query)), matches.length, query);
+}

@@ -1,0 +1,28 @@
+/** Whether an MQTT topic falls under a filter with `+` and `#` wildcards. */
+export function topicMatches(filter: string, topic: string): boolean {
+  if (topic.startsWith('$') && /^[+#]/.test(filter)) return false;
+  const levels = topic.split('/');
+  const wanted = filter.split('/');
+  for (const [index, level] of wanted.entries()) {
+    if (level === '#') return true;
+    if (index >= levels.length || (level !== '+' && level !== levels[index])) return false;
+  }
+  return wanted.length === levels.length;
+}
+
+export function isTopicFilter(filter: string): boolean {
+  const levels = filter.split('/');
+  return (
+    filter !== '' &&
+    levels.every(
+      (level, index) => !/[+#]/.test(level) || level === '+' || (level === '#' && index === levels.length - 1),
+    )
+  );
+}
+
+export type ChangeKind = 'create' | 'update' | 'delete';
+
+/** An id may hold characters that a topic level may not; those are percent-encoded. */
+export function notificationTopic(entityName: string, kind: ChangeKind, id: string): string {
+  return `notifications/${entityName}/${kind}/${id.replace(/[+#/%]/g, encodeURIComponent)}`;
+}

@@ -1,0 +1,24 @@
+import { defineConfig } from 'vitest/config';
+import { layerAliases } from './scripts/layer-aliases.js';
+
+const suite = (name: string, options: object) => ({
+  extends: true as const,
+  test: { name, include: [`tests/${name}/**/*.test.ts`], ...options },
+});
+
+const slow = { testTimeout: 240_000, hookTimeout: 120_000, expect: { poll: { timeout: 20_000 } } };
+
+export default defineConfig({
+  resolve: { alias: layerAliases },
+  test: {
+    globalSetup: ['tests/support/build-cli.ts'],
+    setupFiles: ['tests/support/clean-up.ts'],
+    maxWorkers: 2,
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    expect: { poll: { timeout: 10_000 } },
+    // Its files import each other without extensions, which only a bundler resolves.
+    server: { deps: { inline: ['esptool-js'] } },
+    projects: [suite('unit', {}), suite('api', {}), suite('e2e', slow), suite('interop', slow), suite('soak', slow)],
+  },
+});
