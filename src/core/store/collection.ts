@@ -1,0 +1,296 @@
+import { randomUUID } from 'node:crypto';
+import { searchFieldsOf, type EntityDescription } from '@shared/entities/description';
+import type { Entity, Fields, Item } from '@shared/entities/entity';
+import { AppError, notFound } from '@shared/errors';
+import type { ListQuery, Page } from '@shared/list-query';
+import { parseSearch, queryItems } from '@shared/search';
+import type { ChangeKind } from '@shared/topics';
+import { ListIndex } from './list-index';
+import { asFields, RecordShape } from './record-shape';
+import type { Actor, WritableSource } from './record-source';
+import type { References } from './references';
+import { DraftOverlay, type Draft, type Table } from './table';
+import { keyOf, trashKey, type StoredRecord, type TableChange } from './table-format';
+
+export type Stored<F> = Item<F> & StoredRecord;
+
+export interface CollectionHooks<F extends Fields> {
+  /** Fields that the core sets on a valid write, such as a hash or a generated password. */
+  prepare?(fields: F, write: { patch: Fields; previous?: Item<F> }): Partial<F> | Promise<Partial<F>>;
+  /** Throws to refuse a change. It runs in the write's turn, so `others` (the rest of the live records) cannot be stale. */
+  check?(change: { before?: Item<F>; after?: Item<F> }, others: () => Item<F>[]): void;
+  /** Fields worked out at each read and never stored. They can be sorted and filtered by. */
+  computed?: Record<string, (item: Item<F>) => unknown>;
+}
+
+export interface Change<F = Fields> {
+  kind: ChangeKind;
+  /** The record after the change; for a delete, as it last was. Secrets and hashes are in it. */
+  item: Item<F>;
+  before?: Item<F>;
+  actor: Actor;
+  /** Routine bookkeeping: lists hear of it, the event log does not. */
+  quiet?: boolean;
+}
+
+export interface WriteOptions {
+  quiet?: boolean;
+}
+
+export interface RowError {
+  index: number;
+  error: AppError;
+}
+
+type Step<F> = (draft: Draft<Stored<F>>) => Omit<Change<F>, 'actor'> & { stored: TableChange<Stored<F>> };
+
+const duplicateId = (field: string) =>
+  new AppError(409, 'duplicate_id', 'This id already exists', { fieldErrors: { [field]: ['This id already exists'] } });
+
+/** The only write path for an entity's records: validate, store, then tell the listeners. */
+export class Collection<F extends Fields = Fields> implements WritableSource {
+  readonly shape: RecordShape<F>;
+  readonly description: EntityDescription;
+  private readonly index: ListIndex;
+  private readonly listeners = new Set<(change: Change<F>) => void>();
+
+  constructor(
+    readonly entity: Entity<F>,
+    private readonly table: Table<Stored<F>>,
+    private readonly references: References,
+    private readonly onListenerError: (error: unknown) => void,
+    private readonly hooks: CollectionHooks<F> = {},
+  ) {
+    this.shape = new RecordShape(entity);
+    this.description = this.shape.description;
+    this.index = new ListIndex(searchFieldsOf(this.description));
+    this.index.put(this.all().map((item) => this.shape.masked(item)));
+  }
+
+  get size(): number {
+    return this.index.size;
+  }
+
+  /** The stored record, secrets included. Do not change it. */
+  get(id: string): Item<F> | undefined {
+    return live(this.table.get(id));
+  }
+
+  require(id: string): Item<F> {
+    return this.get(id) ?? this.missing(id);
+  }
+
+  /** Every live record as stored, oldest first. */
+  all(): Item<F>[] {
+    return Array.from(this.table.values()).filter(live);
+  }
+
+  read(id: string): Item<F> {
+    return this.withComputed(this.shape.visible(this.require(id)));
+  }
+
+  /** The item as lists and notifications show it. */
+  listed(item: Item<F>): Item<F> {
+    return this.withComputed(this.shape.masked(item));
+  }
+
+  list(query: ListQuery): Page<Item> {
+    const isComputed = (path = '') => Object.hasOwn(this.hooks.computed ?? {}, path.split('.')[0]!);
+    const search = parseSearch(query.search, (key) => isComputed(key) || this.shape.hasField(key.split('.')[0]!));
+    const complete = (item: Item) => this.withComputed(item as Item<F>);
+    if (isComputed(query.orderBy) || search.filters.some(({ key }) => isComputed(key))) {
+      return queryItems(this.index.items().map(complete), query, searchFieldsOf(this.description));
+    }
+    const page = this.index.query(query, search);
+    return { ...page, items: page.items.map(complete) };
+  }
+
+  onChange(listener: (change: Change<F>) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  async create(input: unknown, actor: Actor, options?: WriteOptions): Promise<Item<F>> {
+    return this.commitOne(await this.creation(input), actor, options);
+  }
+
+  /** Replaces the top-level fields that the patch names. A patch with a stale `_revision` is refused. */
+  async update(id: string, patch: unknown, actor: Actor, options?: WriteOptions): Promise<Item<F>> {
+    return this.commitOne(await this.modification(id, patch), actor, options);
+  }
+
+  remove(id: string, actor: Actor): Promise<void> {
+    return this.removeMany([id], actor);
+  }
+
+  /** Moves all of the records to the trash, or none. */
+  async removeMany(ids: readonly string[], actor: Actor): Promise<void> {
+    const doomed = new Set(ids);
+    const steps = [...doomed].map((id, at): Step<F> => (draft) => {
+      const before = live(draft.get(id)) ?? this.missing(id);
+      if (at === 0) this.references.checkUnused(this.description, doomed);
+      this.hooks.check?.({ before }, () => othersIn(draft, id));
+      const _deleted = { key: randomUUID(), at: new Date().toISOString(), by: actor.user };
+      return { kind: 'delete', item: before, before, stored: { drop: [id], put: [{ ...before, _deleted }] } };
+    });
+    await this.commit(steps, actor);
+  }
+
+  /**
+   * Creates the rows, or with `overwrite` updates those whose id exists. All are stored or none:
+   * the answer lists each refused row, and is empty on success. `dryRun` only checks.
+   */
+  async saveMany(
+    rows: readonly unknown[],
+    actor: Actor,
+    options: WriteOptions & { overwrite?: boolean; dryRun?: boolean } = {},
+  ): Promise<RowError[]> {
+    const errors: RowError[] = [];
+    const note = (index: number, error: unknown) => {
+      if (!(error instanceof AppError)) throw error;
+      errors.push({ index, error });
+    };
+    const steps = new Map<number, Step<F>>();
+    for (const [index, row] of rows.entries()) {
+      try {
+        const id = this.shape.idIn(asFields(row));
+        const exists = options.overwrite && id !== undefined && this.get(id);
+        steps.set(index, await (exists ? this.modification(id, row) : this.creation(row)));
+      } catch (error) {
+        note(index, error);
+      }
+    }
+    const rehearsal = new DraftOverlay<Stored<F>>(this.table);
+    for (const [index, step] of steps) {
+      try {
+        rehearsal.apply(step(rehearsal).stored);
+      } catch (error) {
+        note(index, error);
+      }
+    }
+    if (errors.length === 0 && !options.dryRun) await this.commit([...steps.values()], actor, options);
+    return errors.sort((a, b) => a.index - b.index);
+  }
+
+  /** Soft-deleted records, masked, oldest deletion first. */
+  trash(): Stored<F>[] {
+    const deleted = Array.from(this.table.values()).filter((record) => record._deleted);
+    return deleted.map((record) => ({ ...this.shape.masked(record), _deleted: record._deleted }));
+  }
+
+  restore(key: string, actor: Actor): Promise<Item<F>> {
+    return this.commitOne((draft) => {
+      const record = draft.get(trashKey(key));
+      if (!record) throw notFound('That record is no longer in the trash');
+      if (draft.get(record.id)) {
+        throw new AppError(
+          409,
+          'duplicate_id',
+          `Another ${this.entity.singular} now has the id "${record.id}". Delete that one first.`,
+        );
+      }
+      const { _deleted, ...fields } = record;
+      const item = { ...fields, _revision: record._revision + 1 } as Item<F>;
+      this.admit(draft, item);
+      return { kind: 'create', item, stored: { drop: [keyOf(record)], put: [item] } };
+    }, actor);
+  }
+
+  /** Erases records of the trash for good, from the files too. */
+  async purge(keys: readonly string[]): Promise<void> {
+    await this.table.commit(() => ({ drop: keys.map(trashKey) }));
+    await this.table.compact();
+  }
+
+  private async creation(input: unknown): Promise<Step<F>> {
+    const patch = asFields(input);
+    const fields = this.shape.validFields(patch);
+    const item = this.shape.stampNew({ ...fields, ...(await this.hooks.prepare?.(fields, { patch })) }, patch);
+    return (draft) => {
+      if (draft.get(item.id)) throw duplicateId(this.entity.idField ?? 'id');
+      this.admit(draft, item);
+      return { kind: 'create', item, stored: { put: [item] } };
+    };
+  }
+
+  private async modification(id: string, input: unknown): Promise<Step<F>> {
+    const patch = asFields(input);
+    const previous = this.require(id);
+    this.checkRevision(patch, previous);
+    const prepared = await this.hooks.prepare?.(this.shape.validFields(patch, previous), { patch, previous });
+    return (draft) => {
+      const before = live(draft.get(id)) ?? this.missing(id);
+      this.checkRevision(patch, before);
+      const item = this.shape.stampUpdated({ ...this.shape.validFields(patch, before), ...prepared }, before);
+      this.admit(draft, item, before);
+      return { kind: 'update', item, before, stored: { put: [item] } };
+    };
+  }
+
+  private checkRevision({ _revision }: Fields, current: Item<F>): void {
+    if (_revision == null || _revision === current._revision) return;
+    const message = `This ${this.entity.singular} was changed since you loaded it. Load it again and repeat your change.`;
+    throw new AppError(409, 'conflict', message, { details: { current: this.shape.visible(current) } });
+  }
+
+  private admit(draft: Draft<Stored<F>>, after: Item<F>, before?: Item<F>): void {
+    this.references.checkTargets(this.description, after, before);
+    this.hooks.check?.({ before, after }, () => othersIn(draft, after.id));
+  }
+
+  private async commitOne(step: Step<F>, actor: Actor, options?: WriteOptions): Promise<Item<F>> {
+    const [change] = await this.commit([step], actor, options);
+    return this.withComputed(this.shape.visible(change!.item));
+  }
+
+  private async commit(steps: Step<F>[], actor: Actor, { quiet }: WriteOptions = {}): Promise<Change<F>[]> {
+    const changes: Change<F>[] = [];
+    await this.table.commit((base) => {
+      const draft = new DraftOverlay(base);
+      const drop: string[] = [];
+      const put: Stored<F>[] = [];
+      for (const step of steps) {
+        const { stored, ...change } = step(draft);
+        draft.apply(stored);
+        drop.push(...(stored.drop ?? []));
+        put.push(...(stored.put ?? []));
+        changes.push({ ...change, actor, quiet });
+      }
+      return { drop: drop.length > 0 ? drop : undefined, put, onStored: () => this.announce(changes) };
+    });
+    return changes;
+  }
+
+  private announce(changes: Change<F>[]): void {
+    this.index.remove(changes.filter(({ kind }) => kind === 'delete').map(({ item }) => item.id));
+    this.index.put(changes.filter(({ kind }) => kind !== 'delete').map(({ item }) => this.shape.masked(item)));
+    for (const change of changes) {
+      for (const listener of this.listeners) {
+        try {
+          listener(change);
+        } catch (error) {
+          this.onListenerError(error);
+        }
+      }
+    }
+  }
+
+  private withComputed(item: Item<F>): Item<F> {
+    if (!this.hooks.computed) return item;
+    const stored = this.get(item.id) ?? item;
+    const values = Object.entries(this.hooks.computed).map(([name, compute]) => [name, compute(stored)]);
+    return { ...item, ...Object.fromEntries(values) };
+  }
+
+  private missing(id: string): never {
+    throw notFound(`There is no ${this.entity.singular} "${id}"`);
+  }
+}
+
+function live<R extends StoredRecord>(record: R | undefined): R | undefined {
+  return record?._deleted ? undefined : record;
+}
+
+function othersIn<R extends StoredRecord>(draft: Draft<R>, id: string): R[] {
+  return Array.from(draft.values()).filter((record) => !record._deleted && record.id !== id);
+}

@@ -1,0 +1,96 @@
+import { randomBytes } from 'node:crypto';
+import { describeEntity } from '@shared/entities/describe';
+import { fieldNames, isPlainObject, sameValue, type EntityDescription } from '@shared/entities/description';
+import type { Entity, Fields, Item } from '@shared/entities/entity';
+import { hasSecrets, maskSecrets, withoutMaskedFields } from '@shared/entities/secrets';
+import { badRequest, invalidFields } from '@shared/errors';
+import { limits } from '@shared/limits';
+import { validate } from '@shared/validation';
+
+export const STAMP_FIELDS = ['id', 'created', '_updated', '_revision'];
+
+export function omit<T extends object>(fields: T, names: readonly string[]): T {
+  if (names.length === 0) return fields;
+  return Object.fromEntries(Object.entries(fields).filter(([name]) => !names.includes(name))) as T;
+}
+
+export function asFields(input: unknown): Fields {
+  if (!isPlainObject(input)) throw badRequest('A record must be a JSON object, such as {"name": "…"}');
+  return input;
+}
+
+/** What an entity's schema means for one record: how input becomes a stored record, and what others see of it. */
+export class RecordShape<F extends Fields> {
+  readonly description: EntityDescription;
+  private readonly schemaFields: string[];
+  private readonly writeOnlyFields: string[];
+  private readonly fixedFields: string[];
+  private readonly secretive: boolean;
+
+  constructor(private readonly entity: Entity<F>) {
+    this.description = describeEntity(entity);
+    const { schema, idField } = this.description;
+    this.schemaFields = Object.keys(schema.properties ?? {});
+    this.writeOnlyFields = fieldNames(schema, (field) => field.writeOnly);
+    this.fixedFields = [...fieldNames(schema, (field) => field.static), ...(idField ? [idField] : [])];
+    this.secretive = hasSecrets(schema);
+  }
+
+  hasField(name: string): boolean {
+    return this.schemaFields.includes(name) || STAMP_FIELDS.includes(name);
+  }
+
+  /** As an admin who opens the record sees it. */
+  visible(item: Item<F>): Item<F> {
+    return omit(item, this.writeOnlyFields);
+  }
+
+  /** As lists, events and notifications show it. */
+  masked(item: Item<F>): Item<F> {
+    const visible = this.visible(item);
+    const masked = this.secretive ? maskSecrets(visible, this.description.schema) : visible;
+    return this.entity.redact?.(masked) ?? masked;
+  }
+
+  /** The id that the input names, if it names one. */
+  idIn(input: Fields): string | undefined {
+    const id = input[this.entity.idField ?? 'id'];
+    return id == null || id === '' ? undefined : String(id);
+  }
+
+  /** Lays the patch over the record, where `null` clears a field, and validates the whole. */
+  validFields(patch: Fields, previous?: Item<F>): F {
+    const merged = Object.entries({ ...previous, ...withoutMaskedFields(patch, previous && this.masked(previous)) });
+    const fields = validate(
+      this.entity.schema,
+      Object.fromEntries(merged.filter(([name, value]) => value != null && this.schemaFields.includes(name))),
+    );
+    for (const name of this.fixedFields) {
+      if (previous?.[name] === undefined || sameValue(previous[name], fields[name])) continue;
+      throw invalidFields({ [name]: [`Cannot be changed once the ${this.entity.singular} exists`] });
+    }
+    return fields;
+  }
+
+  stampNew(fields: F, input: Fields): Item<F> {
+    const id = this.idIn(this.entity.idField ? fields : input) ?? this.generateId();
+    if (id.length > limits.idLength || /\p{Cc}|\p{Cs}|^\.{1,2}$/u.test(id)) {
+      const rule = `An id has at most ${limits.idLength} characters, none of them a control character, and is not "." or ".."`;
+      throw invalidFields({ [this.entity.idField ?? 'id']: [rule] });
+    }
+    return { id, created: new Date().toISOString(), ...fields, _revision: 1 };
+  }
+
+  /** Fields that the schema no longer has stay in the record, so that a change of schema drops nothing. */
+  stampUpdated(fields: F, previous: Item<F>): Item<F> {
+    const { id, created, _revision } = previous;
+    const unknown = omit(previous, [...this.schemaFields, ...STAMP_FIELDS]) as Fields;
+    return { id, created, ...unknown, ...fields, _updated: new Date().toISOString(), _revision: _revision + 1 };
+  }
+
+  private generateId(): string {
+    if (this.entity.idField) throw invalidFields({ [this.entity.idField]: ['Required'] });
+    // Starts with a letter, so that a spreadsheet never takes it for a number.
+    return `r${randomBytes(8).toString('hex')}`;
+  }
+}

@@ -1,0 +1,76 @@
+import type { z } from 'zod';
+import { describeSchema } from '@shared/entities/describe';
+import type { Fields } from '@shared/entities/entity';
+import { maskSecrets, withoutMaskedFields } from '@shared/entities/secrets';
+import type { SettingsView } from '@shared/settings-view';
+import { validate } from '@shared/validation';
+import { asFields } from './record-shape';
+import type { Table } from './table';
+
+export interface StoredSettings {
+  id: string;
+  values: Fields;
+}
+
+export class SettingsSection<F extends Fields = Fields> {
+  private values: F;
+  private readonly listeners = new Set<(values: F, before: F) => void>();
+
+  constructor(
+    readonly name: string,
+    private readonly label: string,
+    private readonly schema: z.ZodType<F>,
+    private readonly table: Table<StoredSettings>,
+    readonly close: () => void,
+  ) {
+    this.values = validate(schema, table.get(name)?.values ?? {});
+  }
+
+  get(): F {
+    return this.values;
+  }
+
+  /** Replaces the fields that the patch names; `null` puts one back to its default. */
+  set(patch: unknown): Promise<void> {
+    return this.table.commit((draft) => {
+      const changes = withoutMaskedFields(asFields(patch), this.view().values);
+      const merged = Object.entries({ ...draft.get(this.name)?.values, ...changes }).filter(
+        ([, value]) => value != null,
+      );
+      const values = validate(this.schema, Object.fromEntries(merged));
+      const onStored = () => {
+        const before = this.values;
+        this.values = values;
+        for (const listener of this.listeners) listener(values, before);
+      };
+      return { put: [{ id: this.name, values }], onStored };
+    });
+  }
+
+  onChange(listener: (values: F, before: F) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** For the settings screen. Secrets are masked: once saved, they stay in the core. */
+  view(): SettingsView {
+    const schema = describeSchema(this.schema);
+    return { id: this.name, label: this.label, schema, values: maskSecrets(this.values, schema) };
+  }
+}
+
+export class Settings {
+  private readonly open = new Map<string, SettingsSection>();
+
+  constructor(private readonly table: Table<StoredSettings>) {}
+
+  get sections(): ReadonlyMap<string, SettingsSection> {
+    return this.open;
+  }
+
+  section<F extends Fields>(name: string, label: string, schema: z.ZodType<F>): SettingsSection<F> {
+    const section = new SettingsSection(name, label, schema, this.table, () => this.open.delete(name));
+    this.open.set(name, section as unknown as SettingsSection);
+    return section;
+  }
+}

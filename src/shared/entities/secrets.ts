@@ -1,0 +1,36 @@
+import { invalidFields } from '../errors';
+import { isPlainObject, resolveSchema, sameValue, type FieldSchema } from './description';
+import { SECRET_MASK, type Fields } from './entity';
+
+export const hasSecrets = (schema: FieldSchema) => JSON.stringify(schema).includes('"secret":true');
+
+/** A copy in which every value that the schema marks `secret` is the mask. */
+export function maskSecrets<T>(value: T, schema: FieldSchema, root = schema): T {
+  const field = resolveSchema(schema, root);
+  if (value == null || value === '') return value;
+  if (field.secret) return SECRET_MASK as T;
+  const alternatives = field.anyOf ?? field.oneOf ?? field.allOf;
+  if (alternatives) return alternatives.reduce((masked, option) => maskSecrets(masked, option, root), value);
+  if (Array.isArray(value)) return value.map((entry) => maskSecrets(entry, field.items ?? {}, root)) as T;
+  if (!isPlainObject(value)) return value;
+  const others = typeof field.additionalProperties === 'object' ? field.additionalProperties : undefined;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, entry]) => {
+      const child = field.properties && Object.hasOwn(field.properties, key) ? field.properties[key] : others;
+      return [key, child ? maskSecrets(entry, child, root) : entry];
+    }),
+  ) as T;
+}
+
+/**
+ * Lets a caller send back what a list gave it: a field that still equals its masked form is left as stored.
+ * A mask anywhere else would overwrite a secret, so it is refused.
+ */
+export function withoutMaskedFields(patch: Fields, masked: Fields = {}): Fields {
+  const entries = Object.entries(patch).filter(([name, value]) => {
+    if (!JSON.stringify(value ?? null).includes(SECRET_MASK)) return true;
+    if (sameValue(value, masked[name])) return false;
+    throw invalidFields({ [name]: [`Holds ${SECRET_MASK}, which stands for a hidden secret. Give the real value`] });
+  });
+  return Object.fromEntries(entries);
+}
