@@ -1,0 +1,213 @@
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import type { Logger } from 'pino';
+import { badRequest, tooLarge } from '@shared/errors';
+import type { BrokerStatus } from '@shared/fleet/broker-status';
+import { inMegabytes, limits } from '@shared/limits';
+import { topicMatches } from '@shared/topics';
+import type { Settings, SettingsSection } from '../store/settings';
+import { isCoreTopic } from './access-rules';
+import { BROKER_URL_HINT, brokerSettingsSchema, isBrokerUrl, type BrokerSettings } from './broker-settings';
+import type { Bus, BusMessage, PublishOptions } from './bus';
+import { EmbeddedBroker } from './embedded-broker';
+import { isLoopback, lanAddresses } from './lan-addresses';
+import { Refusals } from './refusals';
+import type { RetainedMessages } from './retained-messages';
+import { Slot } from './slot';
+import { StateFile } from './state-file';
+import type { DeviceGate, MessageStore, Transport, TransportContext } from './transport';
+
+export interface BrokerOptions {
+  /** These three override the settings until the user changes that setting. Port 0 is a free one. */
+  host?: string;
+  port?: number;
+  url?: string;
+  /** False for commands that open the data folder without serving: no port is opened, no broker is called. */
+  listen?: boolean;
+  dataFolder: string;
+  log: Logger;
+  settings: Pick<Settings, 'section'>;
+  checkAdmin(username: string, password: string, address: string): Promise<boolean>;
+}
+
+const ADDRESS_CACHE_MS = 2000;
+const TOPIC_LEVELS = 100;
+
+/** The bus and what it runs over. It follows its settings without a restart, and bus subscriptions outlast a change. */
+export class Broker {
+  /** Filled by the devices feature. Until then, devices wait to sign in. */
+  readonly devices = new Slot<DeviceGate>();
+  /** Filled by the telemetry feature. Until then, clients' messages wait unacknowledged. */
+  readonly store = new Slot<MessageStore>();
+  readonly bus: Bus = {
+    publish: (topic, payload, options) => this.publish(topic, Buffer.from(payload), options),
+    subscribe: (filter, listener) => this.subscribe(filter, listener),
+  };
+
+  private transport!: Transport;
+  private current: BrokerSettings;
+  private reopening = Promise.resolve();
+  private readonly subscribers = new Set<{ filter: string; listener(message: BusMessage): void }>();
+  private readonly context: TransportContext;
+  private readonly section: SettingsSection<BrokerSettings>;
+  private addressCache = { at: -Infinity, addresses: [] as string[] };
+
+  constructor(
+    private readonly options: BrokerOptions,
+    state: StateFile,
+  ) {
+    const { log, checkAdmin, settings, host, port, url } = options;
+    const deliver = (message: BusMessage) => this.deliver(message);
+    const { devices, store } = this;
+    this.context = { log, state, checkAdmin, deliver, devices, store, refusals: new Refusals() };
+    this.section = settings.section('broker', 'MQTT broker', brokerSettingsSchema);
+    let saved = this.section.get();
+    this.current = { ...saved, listenOn: host ?? saved.listenOn, port: port ?? saved.port, url: url ?? saved.url };
+    this.section.onChange(() => {
+      const before: Record<string, unknown> = saved;
+      saved = this.section.get();
+      void this.apply(Object.fromEntries(Object.entries(saved).filter(([key, value]) => value !== before[key])));
+    });
+  }
+
+  get port(): number {
+    return this.transport.port;
+  }
+
+  /** Why devices cannot connect, and what to do about it. */
+  get problem(): string | undefined {
+    return this.transport.problem;
+  }
+
+  get retained(): Pick<RetainedMessages, 'get' | 'matching'> {
+    return this.transport.retained;
+  }
+
+  /** What to compile into firmware. Never a loopback address, which on a board means the board itself. */
+  get boardAddress(): { host: string; port: number } {
+    const { boardAddress, url, listenOn } = this.current;
+    const named = url ? new URL(url).hostname : listenOn;
+    const isReachable = !isLoopback(named) && !['0.0.0.0', '::'].includes(named);
+    const host = boardAddress || (isReachable ? named : (this.addresses()[0] ?? `${hostname().split('.')[0]}.local`));
+    return { host, port: this.port };
+  }
+
+  /** Where a client on this computer connects. */
+  get localUrl(): string {
+    const { url, listenOn, tlsOnly } = this.current;
+    if (url) return Object.assign(new URL(url), { username: '', password: '' }).href;
+    const host = ['0.0.0.0', '::'].includes(listenOn) || (tlsOnly && this.transport.tlsPort) ? '127.0.0.1' : listenOn;
+    return `mqtt://${host.includes(':') ? `[${host}]` : host}:${this.port}`;
+  }
+
+  /** The account that the core itself uses on an external broker. */
+  get externalAccount(): { username: string; password: string } {
+    const { url, username, password } = this.current;
+    const inUrl = url ? new URL(url) : undefined;
+    if (!inUrl?.username) return { username, password };
+    return { username: decodeURIComponent(inUrl.username), password: decodeURIComponent(inUrl.password) };
+  }
+
+  status(): BrokerStatus {
+    const { url, listenOn, allowAnonymous } = this.current;
+    const { running, problem, portInUse = false, tlsPort, retained } = this.transport;
+    return {
+      ...(url ? { mode: 'external', url: this.localUrl } : { mode: 'embedded', listensOn: listenOn }),
+      ...this.boardAddress,
+      tlsPort,
+      addresses: this.addresses(),
+      running,
+      problem,
+      portInUse,
+      allowAnonymous,
+      retainedMessages: retained.size,
+      clients: this.transport.clients(),
+      refusals: this.context.refusals.newestFirst(),
+    };
+  }
+
+  /** Closes the user's connections and forgets its sessions. */
+  disconnectUser(username: string): void {
+    this.transport.disconnectUser(username);
+  }
+
+  /** Opens the transport again with these changes; with none, tries again what failed. */
+  apply(changes: Partial<BrokerSettings> = {}): Promise<void> {
+    const keys = Object.keys(changes);
+    this.current = { ...this.current, ...changes };
+    if (keys.every((key) => key === 'boardAddress') && !this.transport.problem) return this.reopening;
+    this.reopening = this.reopening
+      .then(() => this.transport.close())
+      .then(() => this.open())
+      .catch((error) => this.options.log.error(error, 'The broker could not be restarted'));
+    return this.reopening;
+  }
+
+  async open(): Promise<void> {
+    const { listen = true, log } = this.options;
+    if (this.current.url && listen) {
+      const { ExternalBroker } = await import('./external-broker');
+      this.transport = await ExternalBroker.start(this.context, this.current);
+      return;
+    }
+    this.transport = await EmbeddedBroker.start(this.context, this.current, listen);
+    // Boards have been told the free port that was picked.
+    if (this.transport.running) this.current.port = this.transport.port;
+    if (this.problem) log.warn(this.problem);
+  }
+
+  async close(): Promise<void> {
+    this.section.close();
+    await this.reopening;
+    await this.transport.close();
+    await this.context.state.save();
+  }
+
+  private addresses(): string[] {
+    const now = performance.now();
+    if (now - this.addressCache.at > ADDRESS_CACHE_MS) this.addressCache = { at: now, addresses: lanAddresses() };
+    return this.addressCache.addresses;
+  }
+
+  private async publish(topic: string, payload: Buffer, options: PublishOptions = {}): Promise<void> {
+    const fits = Buffer.byteLength(topic) + payload.length + 4 <= limits.mqttPacketBytes;
+    if (isCoreTopic(topic)) {
+      // Pages get these whether or not a broker is there.
+      this.deliver({ topic, payload, retained: false });
+      if (fits) this.transport.publish(topic, payload, options).catch(() => {});
+      return;
+    }
+    if (!/^[^+#$\p{Cc}][^+#\p{Cc}]*$/u.test(topic) || topic.split('/').length > TOPIC_LEVELS || topic.length > 1000) {
+      throw badRequest('A topic to publish to has 1 to 1,000 characters, holds no + or #, and does not start with $');
+    }
+    if (!fits) throw tooLarge(`An MQTT message may hold at most ${inMegabytes(limits.mqttPacketBytes)}`);
+    await this.transport.publish(topic, payload, options);
+  }
+
+  private subscribe(filter: string, listener: (message: BusMessage) => void): () => void {
+    const subscriber = { filter, listener };
+    for (const { topic, payload } of this.retained.matching(filter)) listener({ topic, payload, retained: true });
+    this.subscribers.add(subscriber);
+    return () => this.subscribers.delete(subscriber);
+  }
+
+  private deliver(message: BusMessage): void {
+    for (const { filter, listener } of this.subscribers) {
+      try {
+        if (filter === '#' || topicMatches(filter, message.topic)) listener(message);
+      } catch (error) {
+        this.options.log.error(error, `A subscriber to ${filter} failed`);
+      }
+    }
+  }
+}
+
+export async function startBroker(options: BrokerOptions): Promise<Broker> {
+  if (options.url && !isBrokerUrl(options.url)) throw badRequest(`The broker's address is wrong. ${BROKER_URL_HINT}`);
+  const state = await StateFile.open(join(options.dataFolder, 'broker', 'state.jsonl'), (error) =>
+    options.log.error(error, "The broker's retained messages and sessions could not be saved"),
+  );
+  const broker = new Broker(options, state);
+  await broker.open();
+  return broker;
+}

@@ -1,0 +1,74 @@
+import type { Socket } from 'node:net';
+import { Duplex } from 'node:stream';
+import { inMegabytes, limits } from '@shared/limits';
+import type { Identity } from './access-rules';
+import { PacketMeter } from './packet-meter';
+import { Turns } from './turns';
+
+const UNSENT_BYTES = 8 * 1024 * 1024;
+const GOODBYE_MS = 1000;
+
+/**
+ * Stands between a socket and Aedes. It refuses an oversized packet by its header, sends all that one turn of the
+ * event loop wrote in one system call, and never makes Aedes wait: a client that stops reading is dropped instead.
+ */
+export class Connection extends Duplex {
+  readonly address: string;
+  readonly since = Date.now();
+  /** Set once the client has signed in. */
+  identity?: Identity;
+  clientId = '';
+  private unsent: Uint8Array[] = [];
+  readonly turns = new Turns();
+
+  constructor(
+    private readonly socket: Socket,
+    readonly tls: boolean,
+    private readonly onRefusal: (connection: Connection, reason: string) => void,
+  ) {
+    super();
+    this.address = socket.remoteAddress?.replace(/^::ffff:/, '') ?? '';
+    const meter = new PacketMeter();
+    socket.setNoDelay(true);
+    socket.on('data', (chunk: Buffer) => {
+      if (this.destroyed) return;
+      if (meter.longestIn(chunk) > limits.mqttPacketBytes) {
+        this.drop(`Sent a packet over the limit of ${inMegabytes(limits.mqttPacketBytes)}`);
+      } else if (!this.push(chunk)) socket.pause();
+    });
+    // What was received before the socket closed is still read.
+    socket.on('error', () => {});
+    socket.on('close', () => this.push(null));
+  }
+
+  override _read(): void {
+    this.socket.resume();
+  }
+
+  override write(chunk: string | Uint8Array): boolean {
+    if (this.unsent.push(typeof chunk === 'string' ? Buffer.from(chunk) : chunk) === 1)
+      setImmediate(() => this.flush());
+    return true;
+  }
+
+  override _destroy(_error: Error | null, done: (error: Error | null) => void): void {
+    this.flush();
+    this.socket.destroySoon();
+    setTimeout(() => this.socket.destroy(), GOODBYE_MS).unref();
+    done(null);
+  }
+
+  private flush(): void {
+    const bytes = Buffer.concat(this.unsent);
+    this.unsent = [];
+    if (bytes.length === 0 || !this.socket.writable) return;
+    if (this.socket.writableLength <= UNSENT_BYTES) this.socket.write(bytes);
+    else this.drop(`Stopped reading, with over ${inMegabytes(UNSENT_BYTES)} waiting for it`);
+  }
+
+  private drop(reason: string): void {
+    this.onRefusal(this, reason);
+    this.socket.destroy();
+    this.destroy();
+  }
+}

@@ -1,0 +1,210 @@
+import { Aedes, type AedesOptions, type AuthenticateError, type Client } from 'aedes';
+import { AppError, messageOf } from '@shared/errors';
+import type { BrokerClient } from '@shared/fleet/broker-status';
+import { isCoreTopic, mayPublish, mayRead, type Identity } from './access-rules';
+import type { BrokerSettings } from './broker-settings';
+import type { PublishOptions } from './bus';
+import { Connection } from './connection';
+import { Listeners } from './listeners';
+import { RetainedMessages } from './retained-messages';
+import { sessionIdOf, Sessions, userOfSession } from './sessions';
+import type { Transport, TransportContext } from './transport';
+
+const NOT_AUTHORIZED = 5;
+const SIGN_IN_MS = 10_000;
+const SUBSCRIPTIONS_PER_CLIENT = 1000;
+
+const connectionOf = (client: Client) => client.conn as Connection;
+
+/** Admins sign in by email, and a device's name cannot hold an `@`. */
+function identityOf(username: string): Identity {
+  if (username.includes('@')) return { role: 'admin', username: username.toLowerCase() };
+  return { role: username === '' ? 'anonymous' : 'device', username };
+}
+
+/** Aedes, with sign-in, access rules, limits and sessions that outlive the process. */
+export class EmbeddedBroker implements Transport {
+  readonly retained: RetainedMessages;
+  private readonly sessions: Sessions;
+  private readonly aedes: Aedes;
+  private readonly listeners: Listeners;
+  private readonly signedIn = new Map<string, Set<Client>>();
+
+  private constructor(
+    private readonly context: TransportContext,
+    private readonly settings: BrokerSettings,
+  ) {
+    this.retained = new RetainedMessages(context.state);
+    this.sessions = new Sessions(context.state, this.retained, (sessionId, filter) =>
+      mayRead(identityOf(userOfSession(sessionId)), filter),
+    );
+    this.aedes = new Aedes({
+      persistence: this.sessions,
+      // No limit: nothing that a message passes through ever waits.
+      concurrency: 0,
+      connectTimeout: SIGN_IN_MS,
+      maxClientsIdLength: 256,
+      queueLimit: 1000,
+      authenticate: this.authenticate,
+      authorizePublish: this.authorizePublish,
+      authorizeSubscribe: this.authorizeSubscribe,
+      authorizeForward: (client, packet) => (mayRead(connectionOf(client).identity!, packet.topic) ? packet : null),
+      published: ({ topic, payload }, _client, done) => {
+        if (topic[0] !== '$' && !isCoreTopic(topic))
+          context.deliver({ topic, payload: payload as Buffer, retained: false });
+        done();
+      },
+    });
+    this.aedes.on('connectionError', (client, error) => {
+      if ('errorCode' in error && error.errorCode === 1) {
+        this.refuse(connectionOf(client), 'Asked for MQTT 5. The built-in broker speaks MQTT 3.1 and 3.1.1');
+      }
+    });
+    this.listeners = new Listeners((socket, tls) =>
+      this.aedes.handle(new Connection(socket, tls, (connection, reason) => this.refuse(connection, reason))),
+    );
+  }
+
+  static async start(context: TransportContext, settings: BrokerSettings, listen: boolean): Promise<EmbeddedBroker> {
+    const broker = new EmbeddedBroker(context, settings);
+    await broker.aedes.listen();
+    if (listen) await broker.listeners.open(settings);
+    return broker;
+  }
+
+  get running() {
+    return this.listeners.port !== undefined;
+  }
+
+  get problem() {
+    return this.listeners.problem;
+  }
+
+  get portInUse() {
+    return this.listeners.portInUse;
+  }
+
+  get port() {
+    return this.listeners.port ?? this.settings.port;
+  }
+
+  get tlsPort() {
+    return this.listeners.tlsPort;
+  }
+
+  async publish(topic: string, payload: Buffer, { retain = false, qos = 0 }: PublishOptions): Promise<void> {
+    if (!isCoreTopic(topic)) await this.context.store.current?.(topic, payload);
+    if (this.aedes.closed) return;
+    await new Promise<void>((resolve, reject) =>
+      this.aedes.publish({ cmd: 'publish', topic, payload, qos, retain, dup: false }, (error) =>
+        error ? reject(error) : resolve(),
+      ),
+    );
+  }
+
+  clients(): BrokerClient[] {
+    return [...this.signedIn.values()].flatMap((clients) =>
+      [...clients].map((client) => {
+        const { clientId, identity, address, tls, since } = connectionOf(client);
+        return { clientId, ...identity!, address, tls, since, subscriptions: subscriptionsOf(client) };
+      }),
+    );
+  }
+
+  disconnectUser(username: string): void {
+    const user = identityOf(username).username;
+    for (const client of this.signedIn.get(user) ?? []) client.close();
+    this.sessions.forgetUser(user);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([new Promise<void>((resolve) => this.aedes.close(resolve)), this.listeners.close()]);
+  }
+
+  private refuse({ identity, address }: Connection, reason: string, username = identity?.username ?? ''): Error {
+    this.context.refusals.add(username, address, reason);
+    return new Error(reason);
+  }
+
+  private async signInRefusal({ role, username }: Identity, password: Buffer, address: string) {
+    if (role === 'anonymous') return this.settings.allowAnonymous ? undefined : 'Gave no user name or password';
+    if (role === 'device') {
+      return new Promise<string | undefined>((resolve) =>
+        this.context.devices.use((gate) => resolve(gate.refusalOf(username, password))),
+      );
+    }
+    try {
+      const isAdmin = await this.context.checkAdmin(username, password.toString(), address);
+      return isAdmin ? undefined : 'Wrong email or password, or not an admin';
+    } catch (error) {
+      if (!(error instanceof AppError)) this.context.log.error(error, 'An MQTT sign-in could not be checked');
+      return messageOf(error);
+    }
+  }
+
+  private readonly authenticate: AedesOptions['authenticate'] = async (client, username, password, done) => {
+    const connection = connectionOf(client);
+    const identity = identityOf(username ?? '');
+    const reason = await this.signInRefusal(identity, Buffer.from(password ?? []), connection.address);
+    if (reason) {
+      const error = this.refuse(connection, reason, identity.username);
+      return done(Object.assign(error, { returnCode: NOT_AUTHORIZED }) as AuthenticateError, false);
+    }
+    connection.identity = identity;
+    connection.clientId = client.id;
+    client.id = sessionIdOf(identity.username, client.id);
+    if (!connection.destroyed) this.track(client, identity);
+    done(null, true);
+  };
+
+  private track(client: Client, { role, username }: Identity): void {
+    const clients = this.signedIn.get(username) ?? new Set();
+    const announce = (connected: boolean) => {
+      if (role === 'device') this.context.devices.current?.onConnection(username, connected);
+    };
+    this.signedIn.set(username, clients.add(client));
+    if (clients.size === 1) announce(true);
+    client.conn.once('close', () => {
+      clients.delete(client);
+      if (clients.size > 0) return;
+      this.signedIn.delete(username);
+      announce(false);
+    });
+  }
+
+  /** Aedes acknowledges a message as soon as this allows it, so this is where it is stored. */
+  private readonly authorizePublish: AedesOptions['authorizePublish'] = (client, packet, done) => {
+    if (!client) return done(new Error('The client has gone'));
+    const connection = connectionOf(client);
+    const { topic } = packet;
+    const payload = packet.payload as Buffer;
+    if (!connection.identity) return done(new Error('The client has not signed in'));
+    // A will's topic reaches here unchecked.
+    if (!mayPublish(connection.identity, topic) || /[+#]/.test(topic)) {
+      return done(this.refuse(connection, `May not publish to ${topic}`));
+    }
+    if (packet.retain && !this.retained.hasRoomFor(topic, payload)) {
+      this.refuse(connection, 'Has too many retained messages; new ones are delivered but not retained');
+    }
+    const isResent = packet.qos === 2 && this.sessions.hasIncoming(client, packet);
+    // At shutdown the store has gone before the wills go out.
+    if (isResent || (client.closed && !this.context.store.current)) return done();
+    this.context.store.use((store) =>
+      connection.turns.after(store(topic, payload), (error) =>
+        done(error ? this.refuse(connection, `A message could not be stored: ${messageOf(error)}`) : null),
+      ),
+    );
+  };
+
+  private readonly authorizeSubscribe: AedesOptions['authorizeSubscribe'] = (client, subscription, done) => {
+    const connection = connectionOf(client);
+    if (!connection.identity || !mayRead(connection.identity, subscription.topic)) {
+      this.refuse(connection, `May not subscribe to ${subscription.topic}`);
+    } else if (subscriptionsOf(client).length >= SUBSCRIPTIONS_PER_CLIENT) {
+      this.refuse(connection, `Has more than ${SUBSCRIPTIONS_PER_CLIENT} subscriptions`);
+    } else return done(null, subscription);
+    done(null, null);
+  };
+}
+
+const subscriptionsOf = (client: Client) => Object.keys((client as Client & { subscriptions: object }).subscriptions);

@@ -1,0 +1,23 @@
+import { networkInterfaces } from 'node:os';
+
+const VIRTUAL_INTERFACE =
+  /^(docker|br-|veth|virbr|vmnet|vbox|tun|tap|utun|wg|zt|tailscale)|vethernet|vmware|virtualbox/i;
+
+function unlikeliness(name: string, address: string): number {
+  const isPrivate = /^(192\.168|10|172\.(1[6-9]|2\d|3[01]))\./.test(address);
+  return (VIRTUAL_INTERFACE.test(name) ? 4 : 0) + (address.startsWith('169.254.') ? 2 : 0) + (isPrivate ? 0 : 1);
+}
+
+/** This computer's IPv4 addresses, starting with the one that a board on the same network most likely reaches. */
+export function lanAddresses(interfaces = networkInterfaces()): string[] {
+  return Object.entries(interfaces)
+    .flatMap(([name, entries = []]) =>
+      entries
+        .filter(({ family, internal }) => family === 'IPv4' && !internal)
+        .map(({ address }) => ({ address, rank: unlikeliness(name, address) })),
+    )
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ address }) => address);
+}
+
+export const isLoopback = (host: string) => /^(localhost|127\.[\d.]+|\[?::1\]?)$/i.test(host);

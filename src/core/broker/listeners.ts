@@ -1,0 +1,78 @@
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { createServer, type AddressInfo, type Server, type Socket } from 'node:net';
+import { createServer as createTlsServer } from 'node:tls';
+import { codeOf, messageOf } from '@shared/errors';
+import type { BrokerSettings } from './broker-settings';
+
+/** A fleet that wakes together connects together. */
+const BACKLOG = 4096;
+
+function explain(error: unknown, host: string, port: number): string {
+  switch (codeOf(error)) {
+    case 'EADDRINUSE':
+      return `MQTT port ${port} is in use by another program, perhaps a Mosquitto. Choose another port, or use that broker (on the Broker page, or with --mqtt-port or --mqtt-url).`;
+    case 'EACCES':
+      return `This account may not listen on MQTT port ${port}. Choose a port above 1023.`;
+    case 'EADDRNOTAVAIL':
+      return `The broker cannot listen on ${host}, which is not an address of this computer.`;
+    default:
+      return `The broker cannot listen on ${host}:${port}: ${messageOf(error)}`;
+  }
+}
+
+/** The embedded broker's plain and TLS ports. One that cannot be opened becomes a `problem`, not a failure. */
+export class Listeners {
+  port?: number;
+  tlsPort?: number;
+  problem?: string;
+  portInUse = false;
+  private readonly servers: Server[] = [];
+  private readonly sockets = new Set<Socket>();
+
+  constructor(private readonly accept: (socket: Socket, tls: boolean) => void) {}
+
+  async open({ listenOn, port, tlsCertificate, tlsKey, tlsPort, tlsOnly }: BrokerSettings): Promise<void> {
+    const wantsTls = tlsCertificate !== '' || tlsKey !== '';
+    // Virtual devices still need the plain port, on loopback.
+    const plainHost = wantsTls && tlsOnly ? '127.0.0.1' : listenOn;
+    this.port = await this.listen(
+      createServer((socket) => this.accept(socket, false)),
+      plainHost,
+      port,
+    );
+    if (!wantsTls) return;
+    try {
+      if (!tlsCertificate || !tlsKey) throw new Error('it needs both a certificate and its private key');
+      const identity = { cert: await readFile(tlsCertificate), key: await readFile(tlsKey) };
+      const server = createTlsServer(identity, (socket) => this.accept(socket, true));
+      this.tlsPort = await this.listen(server, listenOn, tlsPort);
+    } catch (error) {
+      this.problem ??= `TLS is off: ${messageOf(error)}`;
+    }
+  }
+
+  async close(): Promise<void> {
+    const closed = this.servers.map((server) => new Promise((resolve) => server.close(resolve)));
+    for (const socket of this.sockets) socket.destroy();
+    await Promise.all(closed);
+  }
+
+  private async listen(server: Server, host: string, port: number): Promise<number | undefined> {
+    server.on('connection', (socket) => {
+      this.sockets.add(socket);
+      socket.once('close', () => this.sockets.delete(socket));
+    });
+    try {
+      await once(server.listen({ host, port, backlog: BACKLOG }), 'listening');
+    } catch (error) {
+      this.problem ??= explain(error, host, port);
+      this.portInUse ||= codeOf(error) === 'EADDRINUSE';
+      return undefined;
+    }
+    // Such as running out of file handles: the connection is lost, the server goes on.
+    server.on('error', () => {});
+    this.servers.push(server);
+    return (server.address() as AddressInfo).port;
+  }
+}

@@ -1,0 +1,44 @@
+import type { Logger } from 'pino';
+import type { BrokerClient } from '@shared/fleet/broker-status';
+import type { BusMessage, PublishOptions } from './bus';
+import type { Refusals } from './refusals';
+import type { RetainedMessages } from './retained-messages';
+import type { Slot } from './slot';
+import type { StateFile } from './state-file';
+
+/** What the devices feature tells the broker, and hears from it. */
+export interface DeviceGate {
+  /** Why the device may not sign in, or nothing if it may. */
+  refusalOf(name: string, password: Buffer): string | undefined;
+  /** The device's first connection has opened, or its last has closed. */
+  onConnection(name: string, connected: boolean): void;
+}
+
+/** Gets each fresh message before anyone else. It is acknowledged and forwarded once the promise, if any, resolves. */
+export type MessageStore = (topic: string, payload: Buffer) => Promise<unknown> | undefined;
+
+export interface TransportContext {
+  log: Logger;
+  state: StateFile;
+  refusals: Refusals;
+  devices: Slot<DeviceGate>;
+  store: Slot<MessageStore>;
+  checkAdmin(username: string, password: string, address: string): Promise<boolean>;
+  /** Hands a message to the bus's subscribers. */
+  deliver(message: BusMessage): void;
+}
+
+/** What the bus runs over: the embedded broker, or a connection to an external one. */
+export interface Transport {
+  readonly retained: RetainedMessages;
+  readonly running: boolean;
+  readonly problem?: string;
+  readonly portInUse?: boolean;
+  readonly port: number;
+  readonly tlsPort?: number;
+  /** The message comes back through `deliver`, unless its topic is one of the core's own. */
+  publish(topic: string, payload: Buffer, options: PublishOptions): Promise<void>;
+  clients(): BrokerClient[];
+  disconnectUser(username: string): void;
+  close(): Promise<void>;
+}

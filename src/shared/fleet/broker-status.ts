@@ -1,0 +1,42 @@
+export type ClientRole = 'device' | 'admin' | 'anonymous';
+
+export interface BrokerClient {
+  clientId: string;
+  username: string;
+  role: ClientRole;
+  address: string;
+  tls: boolean;
+  since: number;
+  subscriptions: string[];
+}
+
+/** Something that the broker turned down. Repeats are counted in one entry. */
+export interface Refusal {
+  username: string;
+  address: string;
+  reason: string;
+  at: number;
+  count: number;
+}
+
+export interface BrokerStatus {
+  mode: 'embedded' | 'external';
+  /** The address of this computer or of the external broker, as boards should be given it. */
+  host: string;
+  port: number;
+  tlsPort?: number;
+  /** The interface that the embedded broker listens on. */
+  listensOn?: string;
+  /** The external broker, without its credentials. */
+  url?: string;
+  /** This computer's addresses, likeliest first. */
+  addresses: string[];
+  running: boolean;
+  problem?: string;
+  /** Another program holds the port. */
+  portInUse: boolean;
+  allowAnonymous: boolean;
+  retainedMessages: number;
+  clients: BrokerClient[];
+  refusals: Refusal[];
+}
