@@ -33,7 +33,7 @@ export class Connection extends Duplex {
     socket.on('data', (chunk: Buffer) => {
       if (this.destroyed) return;
       if (meter.longestIn(chunk) > limits.mqttPacketBytes) {
-        this.drop(`Sent a packet over the limit of ${inMegabytes(limits.mqttPacketBytes)}`);
+        this.cutOff(`Sent a packet over the limit of ${inMegabytes(limits.mqttPacketBytes)}`);
       } else if (!this.push(chunk)) socket.pause();
     });
     // What was received before the socket closed is still read.
@@ -63,10 +63,10 @@ export class Connection extends Duplex {
     this.unsent = [];
     if (bytes.length === 0 || !this.socket.writable) return;
     if (this.socket.writableLength <= UNSENT_BYTES) this.socket.write(bytes);
-    else this.drop(`Stopped reading, with over ${inMegabytes(UNSENT_BYTES)} waiting for it`);
+    else this.cutOff(`Stopped reading, with over ${inMegabytes(UNSENT_BYTES)} waiting for it`);
   }
 
-  private drop(reason: string): void {
+  private cutOff(reason: string): void {
     this.onRefusal(this, reason);
     this.socket.destroy();
     this.destroy();
