@@ -1,7 +1,15 @@
 import { Command } from 'commander';
 import { messageOf } from '@shared/errors';
+import { version } from '../../package.json';
+import { addBackupCommands } from './commands/backup';
+import { addServeCommand } from './commands/serve';
+import { addUserCommands } from './commands/user';
 
-const program = new Command('wirebench').description('From a bare ESP32 to a managed, talking device');
+const program = new Command('wirebench').description('From a bare ESP32 to a managed, talking device').version(version);
+
+addServeCommand(program);
+addUserCommands(program);
+addBackupCommands(program);
 
 program.command('simulate').description('Simulated boards and devices, for work without hardware');
 

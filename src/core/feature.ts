@@ -24,6 +24,12 @@ export interface Services {
   auth: Auth;
   broker: Broker;
   router: Router;
+  /** Each served source by entity name, for import and export. */
+  sources: Map<string, RecordSource>;
+  /** False under a command that only works on the data: start no timers, watchers or user code then. */
+  listening: boolean;
+  /** Closes the core and starts it again; absent where nothing supervises it. */
+  restart?: () => void;
 }
 
 /** What a feature gets. All that it registers through this goes away when the feature is disposed. */
@@ -54,6 +60,8 @@ export class FeatureContext {
   /** The list and item routes of a source, and its write routes if it has them. */
   serve(source: RecordSource | WritableSource, prefix = '/adminapi/v1'): void {
     for (const route of entityRoutes(source, prefix)) this.route(route);
+    this.services.sources.set(source.entity.name.toLowerCase(), source);
+    this.onDispose(() => this.services.sources.delete(source.entity.name.toLowerCase()));
   }
 
   /** Opens the entity's collection. A new data folder gets its starter records here, so open what it refers to first. */

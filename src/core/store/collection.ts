@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { searchFieldsOf, type EntityDescription } from '@shared/entities/description';
 import type { Entity, Fields, Item } from '@shared/entities/entity';
 import { AppError, notFound } from '@shared/errors';
@@ -7,7 +8,7 @@ import { parseSearch, queryItems } from '@shared/search';
 import type { ChangeKind } from '@shared/topics';
 import { ListIndex } from './list-index';
 import { asFields, RecordShape } from './record-shape';
-import type { Actor, WritableSource } from './record-source';
+import type { Actor, ImportTarget, RowError, WritableSource } from './record-source';
 import type { References } from './references';
 import { DraftOverlay, type Draft, type Table } from './table';
 import { keyOf, trashKey, type StoredRecord, type TableChange } from './table-format';
@@ -37,18 +38,13 @@ export interface WriteOptions {
   quiet?: boolean;
 }
 
-export interface RowError {
-  index: number;
-  error: AppError;
-}
-
 type Step<F> = (draft: Draft<Stored<F>>) => Omit<Change<F>, 'actor'> & { stored: TableChange<Stored<F>> };
 
 const duplicateId = (field: string) =>
   new AppError(409, 'duplicate_id', 'This id already exists', { fieldErrors: { [field]: ['This id already exists'] } });
 
 /** The only write path for an entity's records: validate, store, then tell the listeners. */
-export class Collection<F extends Fields = Fields> implements WritableSource {
+export class Collection<F extends Fields = Fields> implements WritableSource, ImportTarget {
   readonly shape: RecordShape<F>;
   readonly description: EntityDescription;
   private readonly index: ListIndex;
@@ -136,10 +132,6 @@ export class Collection<F extends Fields = Fields> implements WritableSource {
     await this.commit(steps, actor);
   }
 
-  /**
-   * Creates the rows, or with `overwrite` updates those whose id exists. All are stored or none:
-   * the answer lists each refused row, and is empty on success. `dryRun` only checks.
-   */
   async saveMany(
     rows: readonly unknown[],
     actor: Actor,
@@ -151,11 +143,14 @@ export class Collection<F extends Fields = Fields> implements WritableSource {
       errors.push({ index, error });
     };
     const steps = new Map<number, Step<F>>();
+    // A check needs no hashes, which are slow on purpose.
+    const hooks = options.dryRun ? {} : this.hooks;
     for (const [index, row] of rows.entries()) {
+      if (index % 500 === 499) await nextTurn();
       try {
         const id = this.shape.idIn(asFields(row));
         const exists = options.overwrite && id !== undefined && this.get(id);
-        steps.set(index, await (exists ? this.modification(id, row) : this.creation(row)));
+        steps.set(index, await (exists ? this.modification(id, row, hooks) : this.creation(row, hooks)));
       } catch (error) {
         note(index, error);
       }
@@ -202,10 +197,10 @@ export class Collection<F extends Fields = Fields> implements WritableSource {
     await this.table.compact();
   }
 
-  private async creation(input: unknown): Promise<Step<F>> {
+  private async creation(input: unknown, { prepare } = this.hooks): Promise<Step<F>> {
     const patch = asFields(input);
     const fields = this.shape.validFields(patch);
-    const item = this.shape.stampNew({ ...fields, ...(await this.hooks.prepare?.(fields, { patch })) }, patch);
+    const item = this.shape.stampNew({ ...fields, ...(await prepare?.(fields, { patch })) }, patch);
     return (draft) => {
       if (draft.get(item.id)) throw duplicateId(this.entity.idField ?? 'id');
       this.admit(draft, item);
@@ -213,11 +208,11 @@ export class Collection<F extends Fields = Fields> implements WritableSource {
     };
   }
 
-  private async modification(id: string, input: unknown): Promise<Step<F>> {
+  private async modification(id: string, input: unknown, { prepare } = this.hooks): Promise<Step<F>> {
     const patch = asFields(input);
     const previous = this.require(id);
     this.checkRevision(patch, previous);
-    const prepared = await this.hooks.prepare?.(this.shape.validFields(patch, previous), { patch, previous });
+    const prepared = await prepare?.(this.shape.validFields(patch, previous), { patch, previous });
     return (draft) => {
       const before = live(draft.get(id)) ?? this.missing(id);
       this.checkRevision(patch, before);

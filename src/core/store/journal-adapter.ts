@@ -56,7 +56,7 @@ export class JournalAdapter implements Adapter<TableData> {
   }
 
   /** Records are never changed in place, so this stays true while it is written out. */
-  snapshot(): Snapshot {
+  private snapshot(): Snapshot {
     return { seq: this.seq, records: Array.from(this.records.values()) };
   }
 

@@ -1,4 +1,5 @@
 import type { Entity } from '@shared/entities/entity';
+import type { AppError } from '@shared/errors';
 import type { ListQuery, Page } from '@shared/list-query';
 
 /** Who made a change, and by which way in: `admin`, `api`, `cli`, `system`. */
@@ -16,6 +17,8 @@ export interface RecordSource {
   list(query: ListQuery): Page<object> | Promise<Page<object>>;
   /** One item as an admin may see it: secrets shown, write-only fields left out. Throws a 404 when it is missing. */
   read(id: string): object | Promise<object>;
+  /** Every match, for an export. A source too long for one page must have it. */
+  each?(query: ListQuery): AsyncIterable<object>;
 }
 
 /** Each write answers with the item as `read` would give it. */
@@ -23,4 +26,25 @@ export interface WritableSource extends RecordSource {
   create(input: unknown, actor: Actor): Promise<object>;
   update(id: string, patch: unknown, actor: Actor): Promise<object>;
   remove(id: string, actor: Actor): Promise<void>;
+  /** All or none. Without it, several records are removed one by one. */
+  removeMany?(ids: readonly string[], actor: Actor): Promise<void>;
+}
+
+export interface RowError {
+  index: number;
+  error: AppError;
+}
+
+/** A source that files can be imported into. */
+export interface ImportTarget extends RecordSource {
+  get(id: string): object | undefined;
+  /**
+   * Creates the rows, or with `overwrite` updates those whose id exists. All are stored or none:
+   * the answer lists each refused row, and is empty on success. `dryRun` only checks.
+   */
+  saveMany(
+    rows: readonly unknown[],
+    actor: Actor,
+    options: { overwrite?: boolean; dryRun?: boolean },
+  ): Promise<RowError[]>;
 }

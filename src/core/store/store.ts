@@ -8,7 +8,7 @@ import { Collection, type Change, type CollectionHooks, type Stored } from './co
 import { SYSTEM } from './record-source';
 import { References } from './references';
 import { Table } from './table';
-import type { Snapshot, StoredRecord } from './table-format';
+import type { StoredRecord } from './table-format';
 import { WriteQueue } from './write-queue';
 
 export const COLLECTIONS_FOLDER = 'collections';
@@ -72,12 +72,6 @@ export class Store {
   onChange(listener: (collection: Collection, change: Change) => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
-  }
-
-  /** Every loaded table as it is at one instant. */
-  async snapshots(): Promise<Map<string, Snapshot>> {
-    const tables = await Promise.all([...this.tables].map(async ([name, table]) => [name, await table] as const));
-    return new Map(tables.map(([name, table]) => [name, table.snapshot()]));
   }
 
   async close(): Promise<void> {

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { AppError, messageOf } from '@shared/errors';
 import { readIfPresent, renameWithRetries } from './durable-files';
@@ -56,4 +57,9 @@ export async function loadTable(folder: string, name: string): Promise<LoadedTab
     table.journalBytes = end + 1;
   }
   return table;
+}
+
+export async function tableNamesIn(folder: string): Promise<string[]> {
+  const files = existsSync(folder) ? await readdir(folder) : [];
+  return [...new Set(files.flatMap((file) => /^(.+?)\.(?:json|json\.damaged|journal\.jsonl)$/.exec(file)?.[1] ?? []))];
 }

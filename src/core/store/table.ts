@@ -1,6 +1,6 @@
 import { Low } from 'lowdb';
 import { JournalAdapter, type TableData } from './journal-adapter';
-import { keyOf, type Snapshot, type StoredRecord, type TableChange } from './table-format';
+import { keyOf, type StoredRecord, type TableChange } from './table-format';
 import type { WriteQueue } from './write-queue';
 
 /** The table as it will be once the commits ahead of this one are stored. */
@@ -75,10 +75,6 @@ export class Table<R extends StoredRecord> implements Draft<R> {
     return new Promise((resolve, reject) => {
       if (this.waiting.push({ decide, resolve, reject }) === 1) this.queue.add(() => this.storeWaiting());
     });
-  }
-
-  snapshot(): Snapshot {
-    return this.adapter.snapshot();
   }
 
   compact(): Promise<void> {

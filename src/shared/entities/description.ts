@@ -18,6 +18,8 @@ export interface FieldSchema extends FieldMeta {
   anyOf?: FieldSchema[];
   oneOf?: FieldSchema[];
   allOf?: FieldSchema[];
+  /** Offered in a text field, which still takes any other value. */
+  examples?: unknown[];
   $ref?: string;
   $defs?: Record<string, FieldSchema>;
 }

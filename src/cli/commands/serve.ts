@@ -1,0 +1,54 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { coreOptionsFor, dataOption } from '../data-folder-option';
+
+interface ServeOptions {
+  data: string;
+  port?: number;
+  host: string;
+  allowHost?: string[];
+  mqttPort?: number;
+  mqttHost?: string;
+  mqttUrl?: string;
+}
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65535)
+    throw new InvalidArgumentError('A port is a number from 0 to 65535.');
+  return Number(text);
+}
+
+export function addServeCommand(program: Command): void {
+  program
+    .command('serve')
+    .description('Run the core and its interface for a browser')
+    .addOption(dataOption())
+    .option('--port <n>', 'the HTTP port; by default 8470, or any free one', parsePort)
+    .option('--host <addr>', 'the address for HTTP', '127.0.0.1')
+    .option('--allow-host <name...>', 'other names by which browsers reach this computer')
+    .option('--mqtt-port <n>', "the broker's port; by default that of the settings, 1883", parsePort)
+    .option('--mqtt-host <addr>', "the broker's address; by default every interface")
+    .option('--mqtt-url <url>', 'use this broker instead of the bundled one')
+    .action(serve);
+}
+
+async function serve({ data, port, host, allowHost, mqttPort, mqttHost, mqttUrl }: ServeOptions): Promise<void> {
+  const { superviseCore, DEFAULT_HTTP_PORT } = await import('@core/supervisor');
+  const running = await superviseCore({
+    ...(await coreOptionsFor(data)),
+    http: { host, port: port ?? DEFAULT_HTTP_PORT, portIsWish: port === undefined, allowedHosts: allowHost },
+    mqtt: { host: mqttHost, port: mqttPort, url: mqttUrl },
+  });
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.once(signal, () => void running.close().then(() => process.exit()));
+  }
+
+  const { url, services } = running.core;
+  const { auth, broker } = services;
+  const lines = [
+    `Wirebench is running at ${url}`,
+    `Data folder: ${data}`,
+    broker.problem ?? (mqttUrl ? 'MQTT: on the external broker' : `MQTT port: ${broker.port}`),
+    ...(auth.needsSetup ? [`Create the first admin with this one-time link: ${url}/setup#${auth.setupKey}`] : []),
+  ];
+  console.log(lines.join('\n'));
+}

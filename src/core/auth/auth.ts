@@ -1,0 +1,129 @@
+import { createHash, randomBytes } from 'node:crypto';
+import type { Account } from '@shared/entities/account';
+import type { Access } from '@shared/entities/entity';
+import { AppError } from '@shared/errors';
+import type { Session, SignedInUser } from '@shared/session';
+import type { Store } from '../store/store';
+import type { Table } from '../store/table';
+import { openDirectory, sameEmail, type Directory } from './directory';
+import { verifyPassword } from './passwords';
+import { SignInLimit } from './sign-in-limit';
+
+/** Its id is the token's digest, so the data folder holds nothing that signs anyone in. */
+interface StoredSession {
+  id: string;
+  user: string;
+  /** A digest of the password's hash: a new password ends every session. */
+  passwordStamp: string;
+  expires: number;
+}
+
+const SESSION_MS = 30 * 24 * 3600_000;
+
+export const newToken = () => randomBytes(32).toString('base64url');
+export const digestOf = (text: string) => createHash('sha256').update(text).digest('base64url');
+
+export function permits(access: Access = 'admin', user?: SignedInUser): boolean {
+  if (access === 'public' || user?.admin) return true;
+  return user !== undefined && (access === 'user' || (typeof access === 'object' && access.groups.includes(user.type)));
+}
+
+export function requireAccess(access: Access | undefined, user?: SignedInUser): void {
+  if (permits(access, user)) return;
+  if (!user) throw new AppError(401, 'unauthenticated', 'Sign in first, and send "Authorization: Bearer TOKEN".');
+  throw new AppError(403, 'forbidden', `The group "${user.type}" may not do this. Ask an admin.`);
+}
+
+export class Auth {
+  private readonly limit = new SignInLimit();
+  private readonly listeners = new Set<(lostAccess: string[]) => void>();
+  /** Opens the first-admin form. It is only ever shown to whoever started the core. */
+  readonly setupKey = newToken();
+
+  private constructor(
+    readonly directory: Directory,
+    private readonly sessions: Table<StoredSession>,
+  ) {
+    directory.accounts.onChange(({ kind, item, before }) => {
+      if (!before || (kind === 'update' && item.password === before.password && item.type === before.type)) return;
+      // Otherwise a user brought back from the trash would find old tokens working.
+      if (kind === 'delete') this.endSessions((session) => session.user === item.id).catch(() => {});
+      this.announce([item.id]);
+    });
+    directory.groups.onChange(({ item, before }) => {
+      if (!before?.admin || item.admin) return;
+      this.announce(directory.accounts.all().flatMap((account) => (account.type === item.id ? [account.id] : [])));
+    });
+  }
+
+  static async open(store: Store): Promise<Auth> {
+    return new Auth(await openDirectory(store), await store.table<StoredSession>('sessions'));
+  }
+
+  get needsSetup(): boolean {
+    return !this.directory.accounts.all().some(this.directory.isAdmin);
+  }
+
+  /** Looked up afresh at each call, so a change of user or group counts at once. */
+  userOf(token: string | undefined): SignedInUser | undefined {
+    const session = token ? this.sessions.get(digestOf(token)) : undefined;
+    const account = session && session.expires > Date.now() ? this.directory.accounts.get(session.user) : undefined;
+    return account && digestOf(account.password) === session?.passwordStamp ? this.describe(account) : undefined;
+  }
+
+  /** The account, if the password is its own. Throws when the address has failed too often. */
+  checkPassword(username: string, password: string, address: string): Promise<Account | undefined> {
+    return this.limit.attempt(address, username.trim().toLowerCase(), async () => {
+      const account = this.findAccount(username);
+      const matches = await verifyPassword(password, account?.password);
+      // The user may have been removed or changed while the hash was worked out.
+      const current = this.findAccount(username);
+      return matches && current?.password === account?.password ? current : undefined;
+    });
+  }
+
+  findAccount(username: string): Account | undefined {
+    const { accounts } = this.directory;
+    return accounts.get(username) ?? accounts.all().find((account) => sameEmail(account.id, username.trim()));
+  }
+
+  async startSession(account: Account): Promise<Session> {
+    const token = newToken();
+    const now = Date.now();
+    const session = {
+      id: digestOf(token),
+      user: account.id,
+      passwordStamp: digestOf(account.password),
+      expires: now + SESSION_MS,
+    };
+    await this.sessions.commit((draft) => ({
+      drop: [...draft.values()].flatMap(({ id, expires }) => (expires < now ? [id] : [])),
+      put: [session],
+    }));
+    return { token, user: this.describe(account) };
+  }
+
+  async endSession(token: string): Promise<void> {
+    await this.sessions.commit(() => ({ drop: [digestOf(token)] }));
+    this.announce([]);
+  }
+
+  /** For open connections, which must check their sign-in again. Names the users whose password or rights changed. */
+  onAccessChange(listener: (usernames: string[]) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  private describe({ id, username, type }: Account): SignedInUser {
+    const group = this.directory.groups.get(type);
+    return { id, username, type, admin: group?.admin === true, workspaces: group?.workspaces ?? [] };
+  }
+
+  private endSessions(test: (session: StoredSession) => boolean): Promise<void> {
+    return this.sessions.commit((draft) => ({ drop: [...draft.values()].filter(test).map(({ id }) => id) }));
+  }
+
+  private announce(usernames: string[]): void {
+    for (const listener of this.listeners) listener(usernames);
+  }
+}

@@ -1,0 +1,33 @@
+import { AppError } from '@shared/errors';
+
+const WINDOW_MS = 60_000;
+const FAILURES_PER_USER = 10;
+const FAILURES_PER_ADDRESS = 30;
+
+/** Limits failed sign-ins from each address. Its attempts take turns, so a burst cannot outrun the count. */
+export class SignInLimit {
+  private failures: { at: number; address: string; username: string }[] = [];
+  private readonly turns = new Map<string, Promise<unknown>>();
+
+  attempt<T>(address: string, username: string, check: () => Promise<T | undefined>): Promise<T | undefined> {
+    const result = (this.turns.get(address) ?? Promise.resolve()).then(async () => {
+      this.refuseIfSpent(address, username);
+      const outcome = await check();
+      if (outcome === undefined) this.failures.push({ at: Date.now(), address, username });
+      return outcome;
+    });
+    const turn: Promise<unknown> = result
+      .catch(() => {})
+      .then(() => this.turns.get(address) === turn && this.turns.delete(address));
+    this.turns.set(address, turn);
+    return result;
+  }
+
+  private refuseIfSpent(address: string, username: string): void {
+    this.failures = this.failures.filter(({ at }) => at > Date.now() - WINDOW_MS);
+    const fromAddress = this.failures.filter((failure) => failure.address === address);
+    const forUser = fromAddress.filter((failure) => failure.username === username);
+    if (fromAddress.length < FAILURES_PER_ADDRESS && forUser.length < FAILURES_PER_USER) return;
+    throw new AppError(429, 'rate_limited', 'Too many failed sign-ins. Wait a minute and try again.');
+  }
+}

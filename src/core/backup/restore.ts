@@ -1,0 +1,55 @@
+import { existsSync } from 'node:fs';
+import { readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { renameWithRetries, syncFolder } from '../store/durable-files';
+import { backedUpEntries, BACKUPS_FOLDER, backupPath, backupScratch, unpackBackup, writeBackup } from './archive';
+
+/** The unpacked backup's folder is renamed at each step, so that a restore cut short by a crash goes on where it was. */
+const stepFolder = (folder: string, step: 'ready' | 'clearing' | 'moving') =>
+  join(folder, BACKUPS_FOLDER, `.restore-${step}`);
+
+export const restoreIsUnderway = (folder: string) =>
+  existsSync(stepFolder(folder, 'clearing')) || existsSync(stepFolder(folder, 'moving'));
+
+/** Checks and unpacks a backup. It replaces the data when the folder is next opened. */
+export async function stageRestore(folder: string, file: string): Promise<void> {
+  const scratch = await backupScratch(folder);
+  try {
+    await unpackBackup(file, scratch);
+    await rm(stepFolder(folder, 'ready'), { recursive: true, force: true });
+    await renameWithRetries(scratch, stepFolder(folder, 'ready'));
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+/** Needs the folder's lock, and nothing in it open. Answers with the backup taken of what was there. */
+export async function finishRestore(folder: string): Promise<string | undefined> {
+  const [ready, clearing, moving] = [
+    stepFolder(folder, 'ready'),
+    stepFolder(folder, 'clearing'),
+    stepFolder(folder, 'moving'),
+  ];
+  let safetyCopy: string | undefined;
+  if (existsSync(ready)) {
+    try {
+      if ((await backedUpEntries(folder)).length > 0)
+        await writeBackup(folder, (safetyCopy = backupPath(folder, 'before-restore')));
+    } catch (error) {
+      // Without the safety copy there is no restore, now or by surprise at a later start.
+      await rm(ready, { recursive: true, force: true });
+      throw error;
+    }
+    await renameWithRetries(ready, clearing);
+  }
+  if (existsSync(clearing)) {
+    for (const name of await backedUpEntries(folder)) await rm(join(folder, name), { recursive: true, maxRetries: 5 });
+    await renameWithRetries(clearing, moving);
+  }
+  if (existsSync(moving)) {
+    for (const name of await readdir(moving)) await renameWithRetries(join(moving, name), join(folder, name));
+    await syncFolder(folder);
+    await rm(moving, { recursive: true });
+  }
+  return safetyCopy;
+}

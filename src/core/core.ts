@@ -1,0 +1,131 @@
+import { join } from 'node:path';
+import type { Logger } from 'pino';
+import { Auth } from './auth/auth';
+import { startBroker } from './broker/broker';
+import { announceChanges } from './events/announce-changes';
+import { EventLog } from './events/event-log';
+import { FeatureContext, type Services } from './feature';
+import { startAccounts } from './features/accounts';
+import { startBackups } from './features/backups';
+import { startDatabases } from './features/databases';
+import { startOpenApi } from './features/openapi';
+import { startRecords } from './features/records';
+import { startResources } from './features/resources';
+import { startSettings } from './features/settings';
+import { Router } from './http/router';
+import { startHttpServer, type HttpOptions } from './http/server';
+import { claimDataFolder, markStarted, prepareDataFolder } from './open-data-folder';
+import { Settings } from './store/settings';
+import { Store } from './store/store';
+
+export interface CoreOptions {
+  dataFolder: string;
+  /** The read-only folder with `workspace-data/`, `resources/`, `docs/` and the built interface. */
+  appFolder: string;
+  log: Logger;
+  /** Without it nothing listens, neither HTTP nor MQTT: for commands that only work on the data. */
+  http?: HttpOptions;
+  mqtt?: { host?: string; port?: number; url?: string };
+  restart?: () => void;
+}
+
+type Start = <T>(feature: (context: FeatureContext) => T) => T;
+
+/** Each feature comes after those that it needs, and is disposed before them. */
+async function startFeatures(start: Start) {
+  start(startAccounts);
+  start(startSettings);
+  start(startRecords);
+  start(startBackups);
+  start(startOpenApi);
+  await start(startDatabases);
+  const resources = await start(startResources);
+  return { resources };
+}
+
+export type Features = Awaited<ReturnType<typeof startFeatures>>;
+
+export interface Core {
+  services: Services;
+  features: Features;
+  /** Empty when nothing listens. */
+  url: string;
+  close(): Promise<void>;
+}
+
+/** Opens a data folder and runs everything over it. Every host starts here. */
+export async function startCore({ dataFolder, appFolder, log, http, mqtt, restart }: CoreOptions): Promise<Core> {
+  const closers: (() => unknown)[] = [];
+  const own = <T extends { close(): unknown }>(part: T): T => {
+    closers.push(() => part.close());
+    return part;
+  };
+  async function closeAll() {
+    for (const close of closers.splice(0).reverse()) {
+      try {
+        await close();
+      } catch (err) {
+        log.error({ err }, 'Could not close cleanly');
+      }
+    }
+  }
+  let closing: Promise<void> | undefined;
+  const close = () => (closing ??= closeAll());
+
+  try {
+    const lock = await claimDataFolder(dataFolder);
+    closers.push(() => lock.release());
+    const starter = join(appFolder, 'workspace-data');
+    const isNew = await prepareDataFolder(dataFolder, starter);
+
+    const store = own(new Store(dataFolder, log, isNew ? join(starter, 'records') : undefined));
+    const settings = new Settings(await store.table('settings'));
+    const auth = await Auth.open(store);
+    const checkAdmin = async (username: string, password: string, address: string) =>
+      auth.directory.isAdmin(await auth.checkPassword(username, password, address).catch(() => undefined));
+    const broker = own(
+      await startBroker({ ...mqtt, listen: http !== undefined, dataFolder, log, settings, checkAdmin }),
+    );
+    auth.onAccessChange((usernames) => usernames.forEach((username) => broker.disconnectUser(username)));
+    const events = own(await EventLog.open(dataFolder, settings, broker.bus, log));
+    const router = new Router();
+    const services: Services = {
+      paths: { data: dataFolder, app: appFolder },
+      log,
+      store,
+      settings,
+      events,
+      auth,
+      broker,
+      router,
+      sources: new Map(),
+      listening: http !== undefined,
+      restart,
+    };
+    announceChanges(services);
+
+    const start: Start = (feature) => {
+      const context = new FeatureContext(services);
+      closers.push(() => context.dispose());
+      return feature(context);
+    };
+    start((context) => context.serve(events.source));
+    router.add({
+      method: 'GET',
+      path: '/adminapi/v1/health',
+      access: 'public',
+      summary: 'Whether the core runs',
+      handle: () => ({ status: 'ok' }),
+    });
+    const features = await startFeatures(start);
+    if (isNew) await markStarted(dataFolder);
+
+    const pageFolder = join(appFolder, 'out', 'renderer');
+    const server = http && own(await startHttpServer(http, { router, auth, bus: broker.bus, log, pageFolder }));
+    if (server) await lock.announce(server.url);
+    return { services, features, url: server?.url ?? '', close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

@@ -1,0 +1,86 @@
+import { join } from 'node:path';
+import type { Logger } from 'pino';
+import { z } from 'zod';
+import type { Fields } from '@shared/entities/entity';
+import { eventEntity } from '@shared/entities/event';
+import { notificationTopic } from '@shared/topics';
+import type { Bus } from '../broker/bus';
+import { SegmentLog } from '../segments/segment-log';
+import { SegmentSource } from '../segments/segment-source';
+import type { Actor } from '../store/record-source';
+import type { Settings } from '../store/settings';
+
+type EventRow = z.output<typeof eventEntity.schema>;
+
+const DAY_MS = 24 * 3600_000;
+const MB = 1024 * 1024;
+const PRUNE_EVERY_MS = 3600_000;
+
+const retentionSchema = z.object({
+  keepDays: z.number().int().min(1).default(365).meta({ label: 'Days to keep events' }),
+  keepMegabytes: z
+    .number()
+    .int()
+    .min(10)
+    .default(500)
+    .meta({ label: 'Largest size, in MB', hint: 'Past it, the oldest go first' }),
+});
+
+/** Who did what and when. Events are kept on disk, not in memory, and are never edited. */
+export class EventLog {
+  readonly source: SegmentSource<EventRow>;
+  private readonly pruning: NodeJS.Timeout;
+
+  private constructor(
+    private readonly segments: SegmentLog<EventRow>,
+    settings: Settings,
+    private readonly bus: Bus,
+    private readonly log: Logger,
+  ) {
+    const searchFields = ['path', 'user', 'from'];
+    const fields = [...searchFields, 'payload', 'created'];
+    this.source = new SegmentSource(segments, { entity: eventEntity, fields, searchFields, timeField: 'created' });
+
+    const retention = settings.section('events', 'Event log', retentionSchema);
+    const prune = () => {
+      const { keepDays, keepMegabytes } = retention.get();
+      segments
+        .prune({ maxAgeMs: keepDays * DAY_MS, maxBytes: keepMegabytes * MB })
+        .catch((err: unknown) => log.error({ err }, 'Could not remove old events'));
+    };
+    retention.onChange(prune);
+    this.pruning = setInterval(prune, PRUNE_EVERY_MS).unref();
+    prune();
+  }
+
+  static async open(dataFolder: string, settings: Settings, bus: Bus, log: Logger): Promise<EventLog> {
+    const segments = await SegmentLog.open<EventRow>(join(dataFolder, 'events'), {
+      timeOf: (row) => Date.parse(row.created),
+    });
+    return new EventLog(segments, settings, bus, log);
+  }
+
+  /** The payload must hold no secret. What happened stands even if its event cannot be written. */
+  record(path: string, { user, from }: Actor, payload: Fields = {}): void {
+    const row = { path, from, user, payload, created: new Date().toISOString() };
+    this.segments
+      .append(row)
+      .then((id) =>
+        this.bus.publish(
+          notificationTopic(eventEntity.name, 'create', String(id)),
+          JSON.stringify({ id: String(id), ...row }),
+        ),
+      )
+      .catch((err: unknown) => this.log.error({ err }, `Could not record the event ${path}`));
+  }
+
+  /** Resolves once every event so far can be read. */
+  flush(): Promise<void> {
+    return this.segments.settled();
+  }
+
+  close(): Promise<void> {
+    clearInterval(this.pruning);
+    return this.segments.close();
+  }
+}

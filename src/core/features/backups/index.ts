@@ -1,0 +1,98 @@
+import { createReadStream, createWriteStream, existsSync } from 'node:fs';
+import { readdir, rm, stat } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { AppError, notFound } from '@shared/errors';
+import { BACKUP_EXTENSION, BACKUPS_FOLDER, backupPath, backupScratch, writeBackup } from '../../backup/archive';
+import { stageRestore } from '../../backup/restore';
+import type { FeatureContext } from '../../feature';
+import { deletedReply, downloadReply } from '../../http/route';
+import type { Actor } from '../../store/record-source';
+
+const BACKUPS = '/adminapi/v1/backups';
+/** Long enough for the answer to leave before the server closes. */
+const RESTART_DELAY_MS = 100;
+
+export function startBackups(context: FeatureContext): void {
+  const { paths, events, restart } = context.services;
+  const folder = join(paths.data, BACKUPS_FOLDER);
+
+  const names = async () =>
+    (existsSync(folder) ? await readdir(folder) : []).filter((name) => name.endsWith(BACKUP_EXTENSION));
+
+  async function pathOf(name: string): Promise<string> {
+    if (!(await names()).includes(name)) throw notFound(`There is no backup "${name}"`);
+    return join(folder, name);
+  }
+
+  async function describe(name: string) {
+    const { size, mtime } = await stat(join(folder, name));
+    return { id: name, size, created: mtime.toISOString() };
+  }
+
+  async function restore(file: string, actor: Actor) {
+    if (!restart) throw new AppError(409, 'cannot_restart', 'Use "wirebench restore" for this data folder.');
+    await stageRestore(paths.data, file);
+    events.record('backups/restore', actor, {});
+    setTimeout(restart, RESTART_DELAY_MS);
+    return { restarting: true };
+  }
+
+  context.route({
+    method: 'GET',
+    path: BACKUPS,
+    summary: 'The backups in the data folder, newest first',
+    handle: async () => Promise.all((await names()).sort().reverse().map(describe)),
+  });
+  context.route({
+    method: 'POST',
+    path: BACKUPS,
+    summary: 'Take a backup now',
+    async handle({ actor }) {
+      const path = backupPath(paths.data, 'manual');
+      await events.flush();
+      await writeBackup(paths.data, path);
+      events.record(`backups/create/${basename(path)}`, actor, {});
+      return describe(basename(path));
+    },
+  });
+  context.route({
+    method: 'GET',
+    path: `${BACKUPS}/:name`,
+    summary: 'Download a backup',
+    handle: async ({ param }) => downloadReply(param('name'), createReadStream(await pathOf(param('name')))),
+  });
+  context.route({
+    method: 'POST',
+    path: `${BACKUPS}/:name/restore`,
+    summary: 'Replace all data with a backup, and restart',
+    handle: async ({ param, actor }) => restore(await pathOf(param('name')), actor),
+  });
+  context.route({
+    method: 'POST',
+    path: '/adminapi/v1/restore',
+    upload: true,
+    summary: 'Replace all data with the uploaded backup, and restart',
+    async handle({ stream, actor }) {
+      const scratch = await backupScratch(paths.data);
+      try {
+        await pipeline(stream, createWriteStream(join(scratch, 'upload')));
+        return await restore(join(scratch, 'upload'), actor);
+      } finally {
+        await rm(scratch, { recursive: true, force: true });
+      }
+    },
+  });
+  for (const method of ['GET', 'POST'] as const) {
+    context.route({
+      method,
+      path: `${BACKUPS}/:name/delete`,
+      summary: 'Delete a backup',
+      async handle({ param, actor }) {
+        await rm(await pathOf(param('name')));
+        events.record(`backups/delete/${param('name')}`, actor, {});
+        return deletedReply();
+      },
+    });
+  }
+}

@@ -1,0 +1,96 @@
+import { databaseEntity, databaseEntryEntity, type DatabaseSummary } from '@shared/entities/database';
+import { AppError, badRequest, codeOf } from '@shared/errors';
+import { listQuerySchema } from '@shared/list-query';
+import { queryItems } from '@shared/search';
+import type { FeatureContext } from '../../feature';
+import { deletedReply } from '../../http/route';
+import { freeFormKeyValues, recordsAsKeyValues, type KeyValues } from './key-values';
+
+const DATABASES = '/adminapi/v1/databases';
+
+/** Every collection as a key-value grid, beside free-form databases that take any JSON. */
+export async function startDatabases(context: FeatureContext): Promise<void> {
+  const { collections } = context.services.store;
+  const databases = await context.collection(databaseEntity, {
+    check({ after }) {
+      if (after && collections.has(after.id)) throw new AppError(409, 'duplicate_id', 'This id already exists');
+    },
+  });
+  const entries = await context.collection(databaseEntryEntity);
+  // A free-form database keeps its name if an entity takes the same one later.
+  const recordsNamed = (name: string) =>
+    databases.get(name) || name === databaseEntity.name || name === databaseEntryEntity.name
+      ? undefined
+      : collections.get(name);
+
+  function open(name: string): KeyValues {
+    const collection = recordsNamed(name);
+    return collection ? recordsAsKeyValues(collection) : freeFormKeyValues(databases.require(name).id, entries);
+  }
+
+  function summaries(): DatabaseSummary[] {
+    const counts = new Map<string, number>();
+    for (const { database } of entries.all()) counts.set(database, (counts.get(database) ?? 0) + 1);
+    return [
+      ...[...collections].flatMap(([name, { size }]) =>
+        recordsNamed(name) ? [{ id: name, name, kind: 'records' as const, count: size }] : [],
+      ),
+      ...databases.all().map(({ id }) => ({ id, name: id, kind: 'free-form' as const, count: counts.get(id) ?? 0 })),
+    ];
+  }
+
+  context.route({
+    method: 'GET',
+    path: DATABASES,
+    summary: 'List databases',
+    query: listQuerySchema,
+    handle: ({ query }) => queryItems(summaries(), query, ['name']),
+  });
+  context.route({
+    method: 'POST',
+    path: DATABASES,
+    summary: 'Create a free-form database',
+    body: databaseEntity.schema,
+    handle: ({ body, actor }) => databases.create(body, actor),
+  });
+  context.route({
+    method: 'GET',
+    path: `${DATABASES}/:name`,
+    summary: "One page of a database's entries",
+    query: listQuerySchema,
+    handle({ param, query }) {
+      const { items, ...paging } = open(param('name')).list(query);
+      return { id: param('name'), name: param('name'), entries: items, ...paging };
+    },
+  });
+  context.route({
+    method: 'POST',
+    path: `${DATABASES}/:name/:key`,
+    summary: 'Store the body under a key; a new name makes a free-form database',
+    async handle({ param, body, actor }) {
+      const name = param('name');
+      if (body === undefined) throw badRequest("Send the entry's JSON as the body");
+      if (!recordsNamed(name) && !databases.get(name)) {
+        await databases
+          .create({ name }, actor)
+          .catch((error: unknown) => codeOf(error) === 'duplicate_id' || Promise.reject(error));
+      }
+      return open(name).put(param('key'), body, actor);
+    },
+  });
+  for (const method of ['GET', 'POST'] as const) {
+    context.route({
+      method,
+      path: `${DATABASES}/:name/:key/delete`,
+      summary: 'Delete one entry',
+      handle: ({ param, actor }) => open(param('name')).remove(param('key'), actor).then(deletedReply),
+    });
+  }
+  // As a POST this address stores the key "delete".
+  context.route({
+    method: 'GET',
+    path: `${DATABASES}/:name/delete`,
+    summary: 'Delete an empty free-form database',
+    handle: ({ param, actor }) => databases.remove(param('name'), actor).then(deletedReply),
+  });
+}

@@ -1,0 +1,64 @@
+import { describeEntity } from '@shared/entities/describe';
+import { maskSecrets } from '@shared/entities/secrets';
+import { badRequest } from '@shared/errors';
+import type { ImportReport } from '@shared/record-import';
+import { writableFields } from '../../http/entity-routes';
+import type { Actor, ImportTarget } from '../../store/record-source';
+import type { DecimalMark } from './number-text';
+import { readCsv } from './read-csv';
+import { readJson } from './read-json';
+import { textOfImport } from './read-rows';
+
+const ERRORS_LISTED = 200;
+const SAMPLE_ROWS = 20;
+
+export interface ImportOptions {
+  commit: boolean;
+  overwrite: boolean;
+  decimal?: DecimalMark;
+}
+
+/** Checks every row of a CSV or JSON file, and with `commit` stores all of them or none. */
+export async function importRecords(
+  target: ImportTarget,
+  bytes: Uint8Array,
+  options: ImportOptions,
+  actor: Actor,
+): Promise<ImportReport> {
+  const { entity } = target;
+  const description = describeEntity(entity);
+  const text = textOfImport(bytes);
+  const read = /^\s*(\{|\[\s*[{\]])/.test(text) ? readJson : readCsv;
+  const { rows, ignoredColumns } = text.trim()
+    ? read(text, description, options.decimal)
+    : { rows: [], ignoredColumns: [] };
+  if (rows.length === 0) throw badRequest('The file holds no records.');
+
+  const readable = rows.filter(({ error }) => !error);
+  const updates = options.overwrite
+    ? readable.filter(({ fields }) => target.get(String(fields[entity.idField ?? 'id'] ?? ''))).length
+    : 0;
+  const dryRun = !options.commit || readable.length < rows.length;
+  const refused = await target.saveMany(
+    readable.map(({ fields }) => writableFields(entity, fields)),
+    actor,
+    { overwrite: options.overwrite, dryRun },
+  );
+  const errors = [
+    ...rows.flatMap(({ row, error }) => (error ? [{ row, error }] : [])),
+    ...refused.map(({ index, error }) => ({ row: readable[index]!.row, error: error.message })),
+  ].sort((a, b) => a.row - b.row);
+
+  const sample = rows
+    .slice(0, SAMPLE_ROWS)
+    .map(({ row, fields }) => ({ row, fields: maskSecrets(fields, description.schema) }));
+  return {
+    committed: !dryRun && errors.length === 0,
+    creates: rows.length - updates,
+    updates,
+    ignoredColumns,
+    errors: errors.slice(0, ERRORS_LISTED),
+    errorCount: errors.length,
+    sample,
+  };
+}

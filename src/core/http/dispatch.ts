@@ -1,0 +1,47 @@
+import { Readable } from 'node:stream';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { notFound } from '@shared/errors';
+import { validate } from '@shared/validation';
+import { requireAccess, type Auth } from '../auth/auth';
+import { readJsonBody, uploadStream } from './request-body';
+import { RawReply, type RouteRequest } from './route';
+import type { Router } from './router';
+
+/** Whatever an API route returns is data: opened in a browser tab, it runs nothing. */
+const API_HEADERS = { 'cache-control': 'no-store', 'content-security-policy': "sandbox; default-src 'none'" };
+
+/** Runs one API call: find the route, check the caller, and only then read the body. */
+export async function dispatch(router: Router, auth: Auth, request: FastifyRequest, reply: FastifyReply) {
+  reply.headers(API_HEADERS);
+  const found = router.find(request.method, request.url);
+  if (!found) throw notFound(`There is no route ${request.method} ${request.url.split('?')[0]}`);
+  const { route, params } = found;
+
+  const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+  requireAccess(route.access, auth.userOf(token));
+  const body = route.method === 'POST' && !route.upload ? await readJsonBody(request.raw) : undefined;
+  // A slow body must not outlast the caller's rights.
+  const user = auth.userOf(token);
+  requireAccess(route.access, user);
+
+  const query = Object.fromEntries(Object.entries(request.query as object).filter(([, value]) => value !== ''));
+  const gone = new AbortController();
+  reply.raw.once('close', () => reply.raw.writableFinished || gone.abort());
+  const call: RouteRequest = {
+    param: (name) => params[name] ?? '',
+    query: route.query ? validate(route.query, query) : query,
+    body: route.body ? validate(route.body, body ?? {}) : body,
+    stream: route.upload ? uploadStream(request.raw) : NO_BODY,
+    user,
+    token,
+    actor: { user: user?.username ?? 'anonymous', from: route.path.startsWith('/api/') ? 'api' : 'admin' },
+    address: request.ip,
+    signal: gone.signal,
+  };
+
+  const result = await route.handle(call);
+  if (result instanceof RawReply) return reply.code(result.status).headers(result.headers).send(result.body);
+  return reply.send({ data: result ?? null });
+}
+
+const NO_BODY = Readable.from([]);

@@ -1,0 +1,36 @@
+import findMyWay from 'find-my-way';
+import { AppError } from '@shared/errors';
+import type { Route } from './route';
+
+/** The API's routes. Unlike Fastify's own, they can come and go while the server runs. */
+export class Router {
+  private readonly tree = findMyWay({ caseSensitive: false, ignoreTrailingSlash: true, maxParamLength: 4096 });
+  private readonly added = new Set<Route>();
+
+  get routes(): Route[] {
+    return [...this.added];
+  }
+
+  /** Returns the function that removes the route. */
+  add<Body, Query>(typed: Route<Body, Query>): () => void {
+    const route = typed as Route;
+    if (!/^\/(adminapi|api)\//.test(route.path)) {
+      throw new AppError(400, 'bad_route', `A route must start with /api/ or /adminapi/, unlike ${route.path}`);
+    }
+    try {
+      this.tree.on(route.method, route.path, () => {}, route);
+    } catch (error) {
+      if (!String(error).includes('already declared')) throw error;
+      throw new AppError(409, 'route_taken', `The route ${route.method} ${route.path} is already taken`);
+    }
+    this.added.add(route);
+    return () => {
+      if (this.added.delete(route)) this.tree.off(route.method, route.path);
+    };
+  }
+
+  find(method: string, url: string): { route: Route; params: Record<string, string | undefined> } | undefined {
+    const found = this.tree.find(method as Route['method'], url);
+    return found?.store ? { route: found.store as Route, params: found.params } : undefined;
+  }
+}

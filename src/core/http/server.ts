@@ -1,0 +1,138 @@
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import fastifyStatic from '@fastify/static';
+import fastifyWebsocket from '@fastify/websocket';
+import fastify, { type FastifyReply } from 'fastify';
+import type { Logger } from 'pino';
+import { BUS_SOCKET_PATH } from '@shared/bus-socket';
+import { AppError, codeOf, messageOf, notFound } from '@shared/errors';
+import type { Auth } from '../auth/auth';
+import type { Bus } from '../broker/bus';
+import { readIfPresent } from '../store/durable-files';
+import { serveBusSocket } from './bus-socket';
+import { dispatch } from './dispatch';
+import { originGuard } from './origin-guard';
+import type { Router } from './router';
+
+export const DEFAULT_HTTP_PORT = 8470;
+
+/** Scripts and connections are our own. Outside media is allowed for resources, which load only on a click. */
+const PAGE_POLICY = [
+  "default-src 'self'",
+  "script-src 'self' 'wasm-unsafe-eval'",
+  "style-src 'self' 'unsafe-inline'",
+  "font-src 'self' data:",
+  "connect-src 'self' blob: data:",
+  "worker-src 'self' blob:",
+  "img-src 'self' data: blob: https: http:",
+  "media-src 'self' blob: https: http:",
+  'frame-src blob: https: http:',
+  "object-src 'none'",
+  "base-uri 'none'",
+  "form-action 'self'",
+  "frame-ancestors 'none'",
+].join('; ');
+
+export interface HttpOptions {
+  host: string;
+  port: number;
+  /** Take any free port if that one is in use. */
+  portIsWish?: boolean;
+  allowedHosts?: string[];
+}
+
+export interface HttpServer {
+  url: string;
+  port: number;
+  close(): Promise<void>;
+}
+
+interface Dependencies {
+  router: Router;
+  auth: Auth;
+  bus: Bus;
+  log: Logger;
+  /** The built user interface. */
+  pageFolder: string;
+}
+
+export async function startHttpServer(
+  options: HttpOptions,
+  { router, auth, bus, log, pageFolder }: Dependencies,
+): Promise<HttpServer> {
+  const sendError = (error: unknown, reply: FastifyReply) => {
+    const status = (error as { statusCode?: number }).statusCode ?? 500;
+    const known =
+      error instanceof AppError
+        ? error
+        : new AppError(status, status < 500 ? 'bad_request' : 'internal', messageOf(error));
+    if (known.status >= 500) log.error({ err: error }, 'A request failed');
+    reply.removeHeader('content-disposition').code(known.status).type('application/json').send(known.toBody());
+  };
+  const app = fastify({
+    forceCloseConnections: true,
+    exposeHeadRoutes: false,
+    routerOptions: { caseSensitive: false },
+    frameworkErrors: (error, _request, reply) => sendError(error, reply as FastifyReply),
+  });
+  app.setErrorHandler((error, _request, reply) => sendError(error, reply));
+  // Bodies are read by `dispatch`, after the caller is known.
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('*', (_request, _payload, done) => done(null));
+
+  await app.register(fastifyWebsocket, { options: { maxPayload: 64 * 1024 } });
+  const checkOrigin = originGuard([options.host, ...(options.allowedHosts ?? [])]);
+  app.addHook('onRequest', async (request, reply) => {
+    reply.header('x-content-type-options', 'nosniff');
+    checkOrigin(request.headers);
+  });
+
+  app.get(BUS_SOCKET_PATH, { websocket: true }, (socket) => serveBusSocket(socket, auth, bus));
+  for (const url of ['/adminapi/*', '/api/*']) app.all(url, (request, reply) => dispatch(router, auth, request, reply));
+
+  await app.register(fastifyStatic, {
+    root: join(pageFolder, 'assets'),
+    prefix: '/assets/',
+    immutable: true,
+    maxAge: '1y',
+    suppressWarning: true,
+  });
+  app.get('/*', async (_request, reply) => {
+    const page = await readIfPresent(join(pageFolder, 'index.html'));
+    if (!page) throw notFound('The user interface is not built. Run "npm run build".');
+    return reply
+      .headers({ 'content-security-policy': PAGE_POLICY, 'cache-control': 'no-cache' })
+      .type('text/html')
+      .send(page);
+  });
+
+  const { host } = options;
+  try {
+    await app.listen({ host, port: options.port }).catch((error: unknown) => {
+      if (options.portIsWish && ['EADDRINUSE', 'EACCES'].includes(codeOf(error) ?? ''))
+        return app.listen({ host, port: 0 });
+      throw error;
+    });
+  } catch (error) {
+    await app.close();
+    throw listenFailure(error, options);
+  }
+  const { port } = app.server.address() as AddressInfo;
+  const reachable = ['0.0.0.0', '::'].includes(host) ? '127.0.0.1' : host;
+  return {
+    url: `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${port}`,
+    port,
+    async close() {
+      for (const socket of app.websocketServer.clients) socket.terminate();
+      await app.close();
+    },
+  };
+}
+
+function listenFailure(error: unknown, { host, port }: HttpOptions): AppError {
+  const message =
+    codeOf(error) === 'EADDRINUSE'
+      ? `Port ${port} is in use by another program. Stop that program, or choose another port with --port.`
+      : `Cannot listen on ${host}:${port} (${messageOf(error)}). Choose another address with --host or --port.`;
+  return new AppError(409, 'cannot_listen', message);
+}

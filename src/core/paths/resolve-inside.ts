@@ -1,0 +1,45 @@
+import { lstat, realpath } from 'node:fs/promises';
+import { isAbsolute, join, relative, sep } from 'node:path';
+import { AppError, codeOf } from '@shared/errors';
+
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
+
+/** The same rules on every system, since a data folder moves between them. */
+function isPlainName(name: string): boolean {
+  return !/[\\:*?"<>|\p{Cc}]|[. ]$/u.test(name) && !WINDOWS_DEVICE.test(name) && Buffer.byteLength(name) <= 255;
+}
+
+/** Whether a `/`-separated path can only lead downwards, on Windows too. */
+export function isPlainRelativePath(path: string): boolean {
+  return !path.startsWith('/') && path.split('/').every(isPlainName);
+}
+
+/** The one way from a path that a user or a file gave to a path on disk. The target need not exist yet. */
+export async function resolveInside(root: string, path: string): Promise<string> {
+  if (!isPlainRelativePath(path)) {
+    const rule =
+      'A path is relative, and no part of it is "..", ends in a dot or space, is a Windows device name or holds \\ : * ? " < > |';
+    throw new AppError(400, 'bad_path', `"${path}" cannot be used. ${rule}`);
+  }
+  const realRoot = await realpath(root);
+  let current = realRoot;
+  for (const name of path.split('/').filter(Boolean)) {
+    current = join(current, name);
+    if (!(await isLink(current))) continue;
+    const target = await realpath(current).catch(() => undefined);
+    const way = target === undefined ? '..' : relative(realRoot, target);
+    if (way.split(sep)[0] === '..' || isAbsolute(way)) {
+      throw new AppError(403, 'outside_root', `"${path}" is a link that leads outside the folder.`);
+    }
+  }
+  return current;
+}
+
+async function isLink(path: string): Promise<boolean> {
+  try {
+    return (await lstat(path)).isSymbolicLink();
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return false;
+    throw error;
+  }
+}

@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import { defineEntity, type ItemOf } from './entity';
+
+export const groupEntity = defineEntity({
+  name: 'groups',
+  singular: 'group',
+  plural: 'groups',
+  idField: 'name',
+  schema: z.object({
+    name: z.string().trim().min(1, 'Required'),
+    workspaces: z
+      .array(z.string())
+      .default([])
+      .meta({ hint: 'The menus that its members see', refersTo: 'workspaces' }),
+    admin: z.boolean().optional().meta({ hint: 'Admins can change everything, and run code on this computer' }),
+  }),
+});
+
+export type Group = ItemOf<typeof groupEntity>;
