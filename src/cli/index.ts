@@ -4,6 +4,8 @@ import { version } from '../../package.json';
 import { addBackupCommands } from './commands/backup';
 import { addServeCommand } from './commands/serve';
 import { addUserCommands } from './commands/user';
+import { addFlashCommands } from './commands/flash';
+import { addSimulateBoardCommand } from './commands/simulate-board';
 
 const program = new Command('wirebench').description('From a bare ESP32 to a managed, talking device').version(version);
 
@@ -11,7 +13,10 @@ addServeCommand(program);
 addUserCommands(program);
 addBackupCommands(program);
 
-program.command('simulate').description('Simulated boards and devices, for work without hardware');
+addFlashCommands(program);
+
+const simulate = program.command('simulate').description('Simulated boards and devices, for work without hardware');
+addSimulateBoardCommand(simulate);
 
 try {
   await program.parseAsync();

@@ -1,0 +1,134 @@
+import { ESPLoader, type FlashSizeValues } from 'esptool-js';
+import { CHIP_FAMILIES, type ChipFamily } from '../devices/configuration';
+import { isNativeUsb, isUsbJtag } from './adapters';
+import { clearForcedDownload, mendSpiRegisters, protectionOf, stopWatchdogs } from './chip-quirks';
+import { refusal } from './flash-error';
+import type { PacketTransport } from './packet-transport';
+import { Command, joinBytes, ROM_BAUD_RATE, SECTOR_SIZE, words, xorChecksum } from './protocol';
+import { INTO_BOOTLOADER_OVER_USB_JTAG, INTO_FIRMWARE, intoBootloader, RELEASED, type ResetSequence } from './reset';
+import { pause } from './waiting';
+
+export const CONNECT_ATTEMPTS = 7;
+const PROBE_TIMEOUT = 300;
+const READ_PACKETS_IN_FLIGHT = 64;
+
+export interface BoardIdentity {
+  chip: ChipFamily;
+  mac: string;
+  flashSize: number;
+}
+
+export interface ConnectOptions {
+  /** With `no-reset` the board must already be in download mode. */
+  before?: 'default-reset' | 'no-reset';
+  connectAttempts?: number;
+}
+
+const silence = { clean() {}, write() {}, writeLine() {} };
+
+/** A conversation with a board's bootloader. esptool-js connects and loads the stub; writing and resets are ours. */
+export class Bootloader {
+  private readonly loader: ESPLoader;
+
+  constructor(private readonly transport: PacketTransport) {
+    const strategy = (sequence: ResetSequence) => ({ transport, resetDelay: 0, reset: () => this.play(sequence) });
+    this.loader = new ESPLoader({
+      transport,
+      baudrate: ROM_BAUD_RATE,
+      terminal: silence,
+      resetConstructors: {
+        classicReset: (_, bootHold) => strategy(intoBootloader(bootHold)),
+        usbJTAGSerialReset: () => strategy(INTO_BOOTLOADER_OVER_USB_JTAG),
+      },
+    });
+  }
+
+  async connect({ before, connectAttempts = CONNECT_ATTEMPTS }: ConnectOptions): Promise<BoardIdentity> {
+    const { loader } = this;
+    await loader.connect(before === 'no-reset' ? 'no_reset' : 'default_reset', connectAttempts);
+    const chip = CHIP_FAMILIES.find((family) => family === loader.chip.CHIP_NAME);
+    if (!chip) {
+      throw refusal(`Chip ${loader.chip.CHIP_NAME} is not supported`, `Supported chips: ${CHIP_FAMILIES.join(', ')}.`);
+    }
+    const protection = await protectionOf(loader, chip);
+    if (protection) {
+      throw refusal(`This board has ${protection} turned on.`, 'A plain image would leave it unable to start.');
+    }
+    mendSpiRegisters(loader, chip);
+    if (isUsbJtag(this.transport.port.info)) await stopWatchdogs(loader, chip);
+    const mac = await loader.chip.readMac(loader);
+    await loader.chip.postConnect?.(loader);
+    await loader.runStub();
+    const size = await loader.detectFlashSize();
+    if (!size) throw new Error('The flash chip does not answer. Disconnect anything wired to its pins.');
+    return { chip, mac, flashSize: loader.flashSizeBytes(size as FlashSizeValues) };
+  }
+
+  /** Fails when the board cannot be heard at the new rate. */
+  async changeBaudRate(baudRate: number): Promise<void> {
+    const { loader, transport } = this;
+    // Native USB has no baud rate, and Web Serial would reopen the port for nothing.
+    if (baudRate === transport.baudrate || isNativeUsb(transport.port.info)) return;
+    await loader.command(Command.changeBaudRate, words(baudRate, transport.baudrate), 0, true, PROBE_TIMEOUT * 3);
+    await transport.changeBaudrate(baudRate);
+    // On Windows a change of rate also changes the lines.
+    await transport.hold(RELEASED);
+    await pause(50);
+    const probe = () => loader.readReg(loader.CHIP_DETECT_MAGIC_REG_ADDR, PROBE_TIMEOUT);
+    await probe().catch(probe);
+  }
+
+  /** A board that cannot be reset stays in the stub, and the next connection must find it at the usual rate. */
+  async returnToRomBaudRate(): Promise<void> {
+    const { baudrate } = this.transport;
+    if (baudrate === ROM_BAUD_RATE) return;
+    await this.loader.command(Command.changeBaudRate, words(ROM_BAUD_RATE, baudrate), 0, true, PROBE_TIMEOUT);
+  }
+
+  md5(offset: number, length: number): Promise<string> {
+    return this.loader.flashMd5sum(offset, length);
+  }
+
+  async eraseAll(): Promise<void> {
+    await this.loader.eraseFlash();
+  }
+
+  async write(offset: number, length: number, deflated: Uint8Array, onSent: (share: number) => void): Promise<void> {
+    const { loader } = this;
+    const timeout = Math.min(loader.timeoutPerMb(loader.ERASE_WRITE_TIMEOUT_PER_MB, length), loader.MAX_TIMEOUT);
+    const blocks = await loader.flashDeflBegin(length, deflated.length, offset);
+    for (let index = 0; index < blocks; index++) {
+      const block = deflated.subarray(index * loader.FLASH_WRITE_SIZE, (index + 1) * loader.FLASH_WRITE_SIZE);
+      const packet = joinBytes([words(block.length, index, 0, 0), block]);
+      // Sent once only: if just the answer was lost, a second copy would corrupt the board's inflate stream.
+      await loader.checkCommand('write to flash', Command.deflateData, packet, xorChecksum(block), 0, timeout);
+      onSent((index + 1) / blocks);
+    }
+    await loader.flashDeflFinish(false, timeout);
+  }
+
+  /** The bytes, and the MD5 that the board made of them. */
+  async read(offset: number, length: number): Promise<{ bytes: Uint8Array; md5: string }> {
+    const { loader, transport } = this;
+    const request = words(offset, length, SECTOR_SIZE, READ_PACKETS_IN_FLIGHT);
+    await loader.checkCommand('read flash', Command.readFlash, request);
+    const bytes = new Uint8Array(length);
+    for (let received = 0; received < length;) {
+      const packet = await transport.read(loader.DEFAULT_TIMEOUT);
+      if (packet.length !== Math.min(SECTOR_SIZE, length - received)) throw new Error('Bytes were lost on the line.');
+      bytes.set(packet, received);
+      received += packet.length;
+      await transport.write(words(received));
+    }
+    return { bytes, md5: loader.toHex(await transport.read(loader.DEFAULT_TIMEOUT)) };
+  }
+
+  async startFirmware(chip: ChipFamily): Promise<void> {
+    await clearForcedDownload(this.loader, chip);
+    await this.play(INTO_FIRMWARE);
+  }
+
+  private async play(sequence: ResetSequence): Promise<void> {
+    for (const [lines, milliseconds] of sequence) await this.transport.hold(lines, milliseconds);
+  }
+}

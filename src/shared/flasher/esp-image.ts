@@ -1,0 +1,77 @@
+import { xorChecksum } from './protocol';
+
+export const IMAGE_MAGIC = 0xe9;
+export const HEADER_LENGTH = 24;
+export const APP_DESCRIPTOR_MAGIC = 0xabcd5432;
+export const PARTITION_MAGIC = 0x50aa;
+export const PARTITION_TABLE_OFFSET = 0x8000;
+
+/** Chip ids in image headers. The unsupported ones are here so that a refusal can name them. */
+export const IMAGE_CHIP_IDS: Record<string, number> = {
+  ESP32: 0,
+  'ESP32-S2': 2,
+  'ESP32-C3': 5,
+  'ESP32-S3': 9,
+  'ESP32-C2': 12,
+  'ESP32-C6': 13,
+  'ESP32-H2': 16,
+  'ESP32-P4': 18,
+  'ESP32-C61': 20,
+  'ESP32-C5': 23,
+};
+
+export const bootloaderOffset = (chip: string) => (chip === 'ESP32' || chip === 'ESP32-S2' ? 0x1000 : 0);
+
+/** A bootloader or an application. */
+export interface EspImage {
+  chip: string;
+  isApp: boolean;
+  truncated: boolean;
+  checksumMatches: boolean;
+}
+
+const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+const isEsp8266Entry = (address: number) => address >= 0x40100000 && address < 0x40110000;
+
+/** Reads the image that starts at the first byte, if one does. */
+export function readImage(bytes: Uint8Array): EspImage | undefined {
+  const [magic, segments = 0, flashMode = 0] = bytes;
+  if (bytes.length < HEADER_LENGTH || magic !== IMAGE_MAGIC || segments < 1 || segments > 16 || flashMode > 5)
+    return undefined;
+  const view = viewOf(bytes);
+  const chipId = view.getUint16(12, true);
+  const chip = isEsp8266Entry(view.getUint32(4, true))
+    ? 'ESP8266'
+    : (Object.keys(IMAGE_CHIP_IDS).find((name) => IMAGE_CHIP_IDS[name] === chipId) ?? `chip with id ${chipId}`);
+  const isApp = bytes.length >= 36 && view.getUint32(32, true) === APP_DESCRIPTOR_MAGIC;
+  const cutShort = { chip, isApp, truncated: true, checksumMatches: false };
+
+  let at = chip === 'ESP8266' ? 8 : HEADER_LENGTH;
+  let checksum = 0xef;
+  for (let segment = 0; segment < segments; segment++) {
+    if (at + 8 > bytes.length) return cutShort;
+    const end = at + 8 + view.getUint32(at + 4, true);
+    if (end > bytes.length) return cutShort;
+    checksum = xorChecksum(bytes.subarray(at + 8, end), checksum);
+    at = end;
+  }
+  const checksumAt = at | 0xf;
+  const digestLength = chip !== 'ESP8266' && bytes[23] === 1 ? 32 : 0;
+  if (checksumAt + digestLength >= bytes.length) return cutShort;
+  return { chip, isApp, truncated: false, checksumMatches: bytes[checksumAt] === checksum };
+}
+
+/** Where a whole flash's partition table puts the first application. */
+export function firstAppOffset(flash: Uint8Array): number | undefined {
+  const view = viewOf(flash);
+  const isEntry = (at: number) => at + 32 <= flash.length && view.getUint16(at, true) === PARTITION_MAGIC;
+  // A large bootloader pushes the table back by whole sectors.
+  for (let table = PARTITION_TABLE_OFFSET; table <= 0x10000; table += 0x1000) {
+    const apps: number[] = [];
+    for (let at = table; at < table + 0xc00 && isEntry(at); at += 32) {
+      if (flash[at + 2] === 0) apps.push(view.getUint32(at + 4, true));
+    }
+    if (apps.length > 0) return Math.min(...apps);
+  }
+  return undefined;
+}

@@ -1,0 +1,48 @@
+import { messageOf } from '../errors';
+
+export const FLASH_ERROR_CODES = [
+  'failed_initialize',
+  'fetch_manifest_failed',
+  'not_supported',
+  'failed_firmware_download',
+  'write_failed',
+  'cancelled',
+] as const;
+export type FlashErrorCode = (typeof FLASH_ERROR_CODES)[number];
+
+export const flashMessages = {
+  needsChromium: 'You need Chrome, Opera or Edge to upload the code to the device.',
+  choosePort: 'Connect your device and click select to chose the port.',
+  holdBoot: 'Please hold the Boot button of your ESP32 board.',
+  failedInitialize:
+    'Failed to initialize. Try resetting your device or holding the BOOT button while clicking INSTALL.',
+  writeFailed: 'Error writing the device. Check that the USB connection and serial port are correctly configured.',
+  md5Mismatch: 'MD5 of file does not match data in flash!',
+};
+
+export interface FlashFailure {
+  code: FlashErrorCode;
+  message: string;
+  /** The cause, and what to try. */
+  hint?: string;
+}
+
+export class FlashError extends Error {
+  constructor(
+    readonly code: FlashErrorCode,
+    message: string,
+    readonly hint?: string,
+  ) {
+    super(message);
+    this.name = 'FlashError';
+  }
+}
+
+export const refusal = (message: string, hint?: string) => new FlashError('not_supported', message, hint);
+export const cancelled = (hint?: string) => new FlashError('cancelled', 'Cancelled.', hint);
+
+export function failureOf(error: unknown): FlashFailure {
+  return error instanceof FlashError
+    ? { code: error.code, message: error.message, hint: error.hint }
+    : { code: 'write_failed', message: flashMessages.writeFailed, hint: messageOf(error) };
+}

@@ -1,0 +1,116 @@
+import { TimeoutError, Transport } from 'esptool-js';
+import type { Lines, Port, SerialLink } from './port';
+import { ROM_BAUD_RATE } from './protocol';
+import { SlipDecoder, slipEncode } from './slip';
+import { pause, unlessAborted } from './waiting';
+
+const WRITE_TIMEOUT = 10_000;
+
+export class PortLostError extends Error {
+  constructor() {
+    super('The board was unplugged, or its port closed.');
+  }
+}
+
+/**
+ * Carries esptool-js's packets over a `Port`. The library's own transport polls, copies its buffer for each byte
+ * and cannot be cancelled; this one wakes on data and gives up as soon as the signal aborts or the port is lost.
+ */
+export class PacketTransport extends Transport {
+  /** Aborts on a cancel and on an unplug. */
+  readonly signal: AbortSignal;
+  private readonly ending = new AbortController();
+  private readonly decoder = new SlipDecoder();
+  private packets: Uint8Array[] = [];
+  private wake?: () => void;
+  private link?: SerialLink;
+  private readonly cancel = () => this.ending.abort(this.cancelSignal.reason);
+
+  constructor(
+    readonly port: Port,
+    private readonly cancelSignal: AbortSignal,
+  ) {
+    // With every method that touches the device replaced below, the library asks it only for its USB ids.
+    super({ getInfo: (): SerialPortInfo => port.info } as SerialPort);
+    this.signal = this.ending.signal;
+    this.signal.addEventListener('abort', () => this.wake?.());
+    cancelSignal.addEventListener('abort', this.cancel);
+  }
+
+  get hasLines(): boolean {
+    return this.link?.setLines !== undefined;
+  }
+
+  async open(): Promise<void> {
+    this.cancelSignal.throwIfAborted();
+    const onData = (bytes: Uint8Array) => {
+      for (const packet of this.decoder.push(bytes)) this.packets.push(packet);
+      if (this.packets.length > 0) this.wake?.();
+    };
+    const onLost = () => this.ending.abort(new PortLostError());
+    this.link = await this.port.open(ROM_BAUD_RATE, { onData, onLost }, this.signal);
+    this.baudrate = ROM_BAUD_RATE;
+  }
+
+  async close(): Promise<void> {
+    this.cancelSignal.removeEventListener('abort', this.cancel);
+    await this.link?.close();
+  }
+
+  /** Sets the lines, then keeps them so for a time. */
+  async hold(lines: Lines, milliseconds = 0): Promise<void> {
+    this.signal.throwIfAborted();
+    if (!this.link?.setLines) return;
+    await unlessAborted(this.link.setLines(lines), this.signal);
+    if (milliseconds > 0) await unlessAborted(pause(milliseconds), this.signal);
+  }
+
+  override async changeBaudrate(baudRate: number): Promise<boolean> {
+    await unlessAborted(this.link!.setBaudRate(baudRate), this.signal);
+    this.baudrate = baudRate;
+    return false;
+  }
+
+  override async write(packet: Uint8Array): Promise<void> {
+    this.signal.throwIfAborted();
+    // A wedged adapter accepts no bytes and reports no error.
+    const stalled = setTimeout(() => this.ending.abort(new TimeoutError('Timeout')), WRITE_TIMEOUT);
+    try {
+      await unlessAborted(this.link!.write(slipEncode(packet)), this.signal);
+    } finally {
+      clearTimeout(stalled);
+    }
+  }
+
+  override async read(timeout: number): Promise<Uint8Array> {
+    if (this.packets.length === 0 && !this.signal.aborted) {
+      let timer: ReturnType<typeof setTimeout> | undefined;
+      await new Promise<void>((resolve) => {
+        this.wake = resolve;
+        // After a busy spell timers fire before waiting input is read, so give the input one more turn.
+        timer = setTimeout(() => (timer = setTimeout(resolve, 5)), timeout);
+      });
+      clearTimeout(timer);
+    }
+    this.signal.throwIfAborted();
+    const packet = this.packets.shift();
+    if (!packet) throw new TimeoutError('Timeout');
+    return packet;
+  }
+
+  override flushInput(): void {
+    this.packets = [];
+    this.decoder.clear();
+  }
+
+  override async drainInput(): Promise<void> {
+    await pause(20);
+    this.flushInput();
+  }
+
+  // The port stays open across the library's reconnections: closing it can reset the board.
+  override async connect(): Promise<void> {}
+  override async disconnect(): Promise<void> {}
+  override async readLoop(): Promise<void> {}
+  override trace(): void {}
+}

@@ -1,0 +1,58 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { SimulatedBoard } from '@simulator/board/board';
+import { serveBoard } from '@simulator/board/board-server';
+import { sampleApp, sampleImage } from '@simulator/board/sample-image';
+import { fileWith, holds, MiB, startBoardProcess } from '../support/boards';
+import { wirebench } from '../support/peers';
+import { scratchFolder } from '../support/scratch';
+
+async function served(options, rfc2217) {
+  const board = new SimulatedBoard({ flashSize: MiB, ...options });
+  const server = await serveBoard(board, { host: '127.0.0.1', port: 0, rfc2217 });
+  onTestFinished(server.close);
+  return { board, url: server.url };
+}
+
+test('`simulate board` keeps its flash between connections', async () => {
+  const board = await startBoardProcess('--chip', 'esp32c3');
+  onTestFinished(board.stop);
+  const command = ['flash', fileWith(sampleImage('ESP32-C3')), '--port', board.url, '--before', 'no-reset'];
+  expect(await wirebench(command)).toMatchObject({ code: 0, stdout: expect.stringContaining('at 921600 baud') });
+  expect((await wirebench(command)).stdout).toContain('already had this firmware');
+});
+
+test('a manifest gives each board its own build, and one failure stops no other', async () => {
+  const boards = [
+    await served({ chip: 'ESP32' }, true),
+    await served({ chip: 'ESP8266' }),
+    await served({ chip: 'ESP32-S3' }),
+  ];
+  const chips = ['ESP32', 'ESP8266'];
+  const builds = chips.map((chipFamily) => ({ chipFamily, parts: [{ path: `${chipFamily}.bin`, offset: 0 }] }));
+  const manifest = fileWith(JSON.stringify({ name: 'two', builds }), 'manifest.json');
+  for (const chip of chips) writeFileSync(join(dirname(manifest), `${chip}.bin`), sampleImage(chip));
+  const backups = scratchFolder();
+
+  const ports = boards.flatMap(({ url }) => ['--port', url]);
+  const { code, stdout, stderr } = await wirebench(['flash', manifest, ...ports, '--backup', backups]);
+  expect(stdout).toContain('Flashed 2 of 3 boards.');
+  expect(stderr).toContain(`${boards[2].url}: Your ESP32-S3 board is not supported.`);
+  expect(code).toBe(1);
+  expect(chips.map((chip, index) => holds(boards[index].board, sampleImage(chip)))).toEqual([true, true]);
+  expect(readdirSync(backups).map((file) => readFileSync(join(backups, file)).length)).toEqual([MiB, MiB]);
+});
+
+test('bad input is named before any port is opened', async () => {
+  const port = join(scratchFolder(), 'no-port');
+  const cases = [
+    [[fileWith(sampleApp('ESP32', 0x8000)), '--port', port], 'firmware.factory.bin'],
+    [[fileWith(sampleImage('ESP32')), '--port', 'socket://127.0.0.1'], 'is not a port'],
+    [[fileWith(sampleImage('ESP32')), '--port', port], 'There is no such port'],
+    [[join(scratchFolder(), 'gone.bin'), '--port', port], 'There is no file'],
+  ];
+  for (const [args, message] of cases) {
+    expect(await wirebench(['flash', ...args])).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
+  }
+});

@@ -1,0 +1,63 @@
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { deflateSync } from 'node:zlib';
+import { networkPort } from '@core/serial/network-port';
+import { sampleImage } from '@simulator/board/sample-image';
+import { fileWith, flashBoard, MiB, startBoardProcess } from '../support/boards';
+import { peer, run, wirebench } from '../support/peers';
+
+const BAUD = 921_600;
+
+async function seconds(start) {
+  const began = performance.now();
+  const { code, output } = await start();
+  if (code !== 0) throw new Error(output);
+  return (performance.now() - began) / 1000;
+}
+
+/** Each measurement gets blank boards, in processes of their own. */
+async function withBoards(count, work) {
+  const boards = await Promise.all(Array.from({ length: count }, () => startBoardProcess('--throttle')));
+  try {
+    return await work(boards.map((board) => board.url));
+  } finally {
+    await Promise.all(boards.map((board) => board.stop()));
+  }
+}
+
+const ours = (file, urls) => seconds(() => wirebench(['flash', file, '--baud', `${BAUD}`, '--port', ...urls]));
+
+export async function measure(report) {
+  const image = sampleImage('ESP32', MiB);
+  const file = fileWith(image);
+  const deflated = deflateSync(image, { level: 9 }).length;
+  const wire = (deflated * 10) / BAUD;
+  const changed = Buffer.from(image);
+  for (const sector of [30, 120, 220]) changed[sector * 0x1000 + 7] ^= 0xff;
+
+  const esptool = await withBoards(1, ([url]) => {
+    const options = ['--port', url, '--baud', `${BAUD}`, '--before', 'no-reset', '--after', 'no-reset-stub'];
+    return seconds(() => run(peer('esptool'), [...options, 'write-flash', '0', file]));
+  });
+  const [full, rewrite, replace] = await withBoards(1, async (urls) => [
+    await ours(file, urls),
+    await ours(fileWith(changed), urls),
+    await ours(fileWith(sampleImage('ESP32', MiB, 'another')), urls),
+  ]);
+  const eight = await withBoards(8, (urls) => ours(file, urls));
+  const stall = await withBoards(8, async (urls) => {
+    const delay = monitorEventLoopDelay({ resolution: 1 });
+    delay.enable();
+    await Promise.all(urls.map((url) => flashBoard(undefined, image, { port: networkPort(url), baudRate: BAUD })));
+    delay.disable();
+    return delay.max / 1e6;
+  });
+
+  const took = (time) => `${time.toFixed(2)} s`;
+  report('The image deflates to', (100 * deflated) / MiB, { unit: '%', detail: `${took(wire)} on the wire` });
+  report('Full write / esptool', full / esptool, { atMost: 0.9, detail: `${took(full)} against ${took(esptool)}` });
+  report('Full write / the wire', full / wire, { atMost: 1.25 });
+  report('Write over other firmware / the wire', replace / wire, { atMost: 1.25, detail: took(replace) });
+  report('Three sectors changed / full write', rewrite / full, { atMost: 0.25, detail: took(rewrite) });
+  report('Eight boards / one', eight / full, { atMost: 1.3, detail: took(eight) });
+  report('Longest stall with eight boards', stall, { unit: 'ms', atMost: 100 });
+}

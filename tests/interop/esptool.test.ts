@@ -1,0 +1,112 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { CHIP_FAMILIES } from '@shared/devices/configuration';
+import { SimulatedBoard } from '@simulator/board/board';
+import { serveBoard } from '@simulator/board/board-server';
+import { sampleApp, sampleImage } from '@simulator/board/sample-image';
+import { fileWith, holds, MiB } from '../support/boards';
+import { peer, run, wirebench } from '../support/peers';
+import { scratchFolder } from '../support/scratch';
+
+const NO_RESET = ['--before', 'no-reset', '--after', 'no-reset-stub'];
+const esptool = (...args) => run(peer('esptool'), args);
+
+async function served(options, rfc2217 = false) {
+  const board = new SimulatedBoard(options);
+  const server = await serveBoard(board, { host: '127.0.0.1', port: 0, rfc2217 });
+  onTestFinished(server.close);
+  return { board, url: server.url };
+}
+
+describe.each(CHIP_FAMILIES)('%s', (chip) => {
+  test('esptool identifies the simulated board and writes to it', async () => {
+    const { board, url } = await served({ chip });
+    const image = sampleImage(chip);
+    const { code, output } = await esptool('--port', url, ...NO_RESET, 'write-flash', '0', fileWith(image));
+    expect(output).toContain(`Connected to ${chip} `);
+    expect(output).toContain(board.mac);
+    expect(output).toContain('Hash of data verified');
+    expect(code).toBe(0);
+    expect(holds(board, image)).toBe(true);
+  });
+
+  test('esptool verifies 1 MiB that we wrote', async () => {
+    const { board, url } = await served({ chip });
+    const file = fileWith(sampleImage(chip, MiB));
+    const ours = await wirebench(['flash', file, '--port', url]);
+    expect(ours.stdout).toContain(`${chip} ${board.mac}: Wrote`);
+    expect(ours.stderr).toBe('');
+    const { code, output } = await esptool('--port', url, ...NO_RESET, 'verify-flash', '0', file);
+    expect(output).toMatch(/digest matched/);
+    expect(code).toBe(0);
+  });
+});
+
+test('esptool notices one changed bit', async () => {
+  const { board, url } = await served({ chip: 'ESP32' });
+  const file = fileWith(sampleImage('ESP32'));
+  await wirebench(['flash', file, '--port', url]);
+  board.memory.bytes[0x20000] ^= 1;
+  expect((await esptool('--port', url, ...NO_RESET, 'verify-flash', '0', file)).output).toMatch(/digest mismatch/);
+});
+
+test('esptool resets the board over RFC 2217, and reads the same backup as we do', async () => {
+  const { board, url } = await served({ chip: 'ESP32-C3', flashSize: MiB }, true);
+  board.memory.bytes.set(sampleImage('ESP32-C3'));
+  const [theirs, ours] = ['theirs.bin', 'ours.bin'].map((name) => join(scratchFolder(), name));
+  expect((await esptool('--port', url, 'read-flash', '0', '0x4000', theirs)).code).toBe(0);
+  expect((await wirebench(['read-flash', ours, '--port', url])).code).toBe(0);
+  expect(readFileSync(theirs).equals(readFileSync(ours).subarray(0, 0x4000))).toBe(true);
+  expect(readFileSync(ours).equals(board.memory.bytes)).toBe(true);
+});
+
+test('esptool finds our sample application well-formed', async () => {
+  const { output } = await esptool('image-info', fileWith(sampleApp('ESP32-S3', 0x8000)));
+  expect(output).toContain('ESP32-S3');
+  expect(output).toMatch(/Checksum: \S+ \(valid\)\s+Validation hash: \S+ \(valid\)/);
+});
+
+test('serialport flashes through a pseudo-terminal, twice in a row', async () => {
+  const { board, url } = await served({ chip: 'ESP32' });
+  const terminal = join(scratchFolder(), 'tty');
+  const socat = spawn(peer('socat'), [`PTY,link=${terminal},rawer`, `TCP:${new URL(url).host},nodelay`]);
+  onTestFinished(() => void socat.kill());
+  await expect.poll(() => existsSync(terminal) && board.isConnected).toBe(true);
+
+  for (const seed of ['first', 'second']) {
+    const image = sampleImage('ESP32', MiB, seed);
+    const { code, output } = await wirebench(['flash', fileWith(image), '--port', terminal, '--before', 'no-reset']);
+    expect(output).toContain('Verified by MD5. Reset the board to start it.');
+    expect(code).toBe(0);
+    expect(holds(board, image)).toBe(true);
+  }
+});
+
+test('a pseudo-terminal that vanishes in mid-write ends the flash', async () => {
+  const { board, url } = await served({ chip: 'ESP32', faults: ['unplug'] });
+  const terminal = join(scratchFolder(), 'tty');
+  const socat = spawn(peer('socat'), ['-t0', `PTY,link=${terminal},rawer`, `TCP:${new URL(url).host},nodelay`]);
+  onTestFinished(() => void socat.kill());
+  await expect.poll(() => existsSync(terminal) && board.isConnected).toBe(true);
+  const { code, output } = await wirebench(['flash', fileWith(sampleImage('ESP32')), '--port', terminal]);
+  expect(output).toContain('The board was unplugged');
+  expect(code).toBe(1);
+});
+
+test("our RFC 2217 client flashes through pyserial's server", async () => {
+  const { board, url } = await served({ chip: 'ESP32' });
+  const bridge = spawn(peer('python'), [join(import.meta.dirname, 'fixtures/rfc2217_bridge.py'), url]);
+  onTestFinished(() => void bridge.kill());
+  let said = '';
+  bridge.stdout.on('data', (text) => (said += text));
+  await once(bridge.stdout, 'data');
+  const image = sampleImage('ESP32');
+  const { code } = await wirebench(['flash', fileWith(image), '--port', `rfc2217://127.0.0.1:${said.trim()}`]);
+  expect(code).toBe(0);
+  expect(holds(board, image)).toBe(true);
+  await expect.poll(() => said).toContain('baud rates [9600, 115200, 921600] lines [');
+  expect(said).toContain('(True, False)');
+});
