@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { defineComponent } from '../component';
+import { count, firmwareText, flag } from '../param-kinds';
+import { literal } from '../yaml/writing';
+
+export const mqtt = defineComponent({
+  type: 'mqtt',
+  label: 'MQTT',
+  category: 'Network and power',
+  description: 'Connects to the broker, so that the device can be watched and controlled.',
+  single: true,
+  needs: ['wifi'],
+  params: {
+    broker: z
+      .string()
+      .trim()
+      .max(253)
+      .regex(/^[\w.:-]*$/, 'Must be a host name or an IP address, with no mqtt:// before it')
+      .default('')
+      .meta({ label: 'Broker', hint: "Empty for Wirebench's own" }),
+    port: count(1883, 1, 65_535, { label: 'Port', hint: 'Of the broker named above' }),
+    username: firmwareText(128).default('').meta({ label: 'User name', hint: "Empty for the device's own sign-in" }),
+    password: firmwareText(128).default('').meta({ label: 'Password', hint: 'Goes with the user name', secret: true }),
+    topic_prefix: firmwareText(64)
+      .regex(/^([^/+#$]+(\/[^/+#$]+)*)?$/, 'Must not hold +, # or $, or start or end with /')
+      .default('')
+      .meta({ label: 'Topic prefix', hint: "Empty for the device's name, which is where Wirebench listens" }),
+    discovery: flag(false, { label: 'Home Assistant discovery', hint: 'Publishes outside the prefix' }),
+  },
+  imports: [
+    {
+      section: 'mqtt',
+      fields: {
+        broker: 'broker',
+        port: 'port',
+        username: 'username',
+        password: 'password',
+        topic_prefix: 'topic_prefix',
+        discovery: { path: 'discovery', absent: true },
+      },
+    },
+  ],
+  refuse: ({ broker }) =>
+    /^(localhost|127\.[\d.]+|::1|0\.0\.0\.0)$/i.test(broker)
+      ? `To the board, "${broker}" is the board itself. Leave the broker empty to use this computer.`
+      : undefined,
+  build({ assembly }, params) {
+    const { name, broker } = assembly.identity;
+    assembly.set('mqtt', {
+      broker: params.broker || broker.host,
+      port: params.broker ? params.port : broker.port,
+      username: literal(params.username || name),
+      password: assembly.secret('device_mqtt_password', params.username ? params.password : broker.password),
+      topic_prefix: assembly.prefix,
+      discovery: params.discovery,
+      // Otherwise the board restarts every 15 minutes once the computer with the broker has left.
+      reboot_timeout: '0s',
+      on_connect: [
+        { 'mqtt.publish': { topic: assembly.topic('version'), payload: '${config_version}', retain: true } },
+      ],
+    });
+  },
+});

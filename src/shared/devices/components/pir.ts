@@ -1,0 +1,29 @@
+import { defineComponent } from '../component';
+import { duration, secondsIn } from '../param-kinds';
+
+export const pir = defineComponent({
+  type: 'pir',
+  label: 'PIR motion sensor',
+  category: 'Inputs',
+  description: 'A passive infrared sensor such as the HC-SR501.',
+  supply: '5 V',
+  params: { hold: duration('0s', { label: 'Hold', hint: 'Stays on this long after the last motion' }) },
+  pins: { pin: { label: 'OUT', use: 'input' } },
+  imports: [
+    {
+      section: 'binary_sensor',
+      platform: 'gpio',
+      when: (entry) => entry.device_class === 'motion',
+      fields: { pin: 'pin' },
+    },
+  ],
+  build(part, { pin, hold }) {
+    part.add('binary_sensor', {
+      platform: 'gpio',
+      ...part.binary('', 'Whether something moves'),
+      pin: part.pin(pin),
+      device_class: 'motion',
+      filters: secondsIn(hold) > 0 ? [{ delayed_off: hold }] : undefined,
+    });
+  },
+});

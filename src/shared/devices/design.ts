@@ -1,0 +1,50 @@
+import type { DeviceBoard, Port } from '../entities/device-board';
+import type { DeviceCore } from '../entities/device-core';
+import type { DeviceDefinition } from '../entities/device-definition';
+import { AppError } from '../errors';
+import { chips, ESP8266_A0, type Chip } from './chips';
+import { CHIP_FAMILIES } from './configuration';
+import type { Part } from './part';
+
+/** A definition with its board and chip looked up: all that generating and checking need. */
+export interface Design {
+  name: string;
+  board: DeviceBoard;
+  chip: Chip;
+  sdk: string;
+  parts: Part[];
+  /** Hand-written YAML; for an import, the whole file. */
+  yaml: string;
+  imported?: NonNullable<DeviceDefinition['config']>['imported'];
+  secrets: Record<string, string>;
+  files: Record<string, string>;
+}
+
+const lettersOf = (text: string) => text.toLowerCase().replace(/[^a-z0-9]/g, '');
+
+export const chipNamed = (name: string): Chip | undefined =>
+  Object.values(chips).find(({ family }) => lettersOf(family) === lettersOf(name));
+
+export const chipOfCore = (core: DeviceCore) => chipNamed(core.config.chip ?? core.name);
+
+export function designOf(definition: DeviceDefinition, board: DeviceBoard, core: DeviceCore): Design {
+  const chip = chipOfCore(core);
+  if (!chip) {
+    const message = `The core "${core.name}" names no chip. Set "chip" in its config to one of ${CHIP_FAMILIES.join(', ')}.`;
+    throw new AppError(400, 'unknown_chip', message);
+  }
+  const { components = [], imported, secrets = {}, files = {} } = definition.config ?? {};
+  const { name, sdk, yaml = '' } = definition;
+  return { name, board, chip, sdk, parts: components, yaml, imported, secrets, files };
+}
+
+/** The GPIO behind a port: the one given, or else the one in a name such as `IO4`. */
+export function gpioOf(port: Port): number | undefined {
+  if (port.type !== 'I' && port.type !== 'IO') return undefined;
+  if (port.gpio !== undefined) return port.gpio;
+  if (port.name === 'A0') return ESP8266_A0;
+  const digits = /^(?:GPIO|IO)?(\d+)$/i.exec(port.name)?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}
+
+export const portOf = (board: DeviceBoard, gpio: number) => board.ports.find((port) => gpioOf(port) === gpio);

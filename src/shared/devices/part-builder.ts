@@ -1,0 +1,171 @@
+import type { Assembly, Claim } from './assembly';
+import { isEsp8266, pinName, type Chip } from './chips';
+import { hexAddress, secondsIn } from './param-kinds';
+import { nameOf, slugOf, type Params, type Part } from './part';
+import type { ActionControl, MonitorReading, Subsystem } from './subsystem';
+
+/** Where an entity speaks, below the device's prefix. */
+export interface Endpoints {
+  state: string;
+  command: string;
+}
+
+/** Finds an entity of an imported entry, which may not have it. `key` is empty for the entry's own entity. */
+export type EndpointFinder = (domain: string, key: string) => Endpoints | undefined;
+
+type NumberReading = Omit<Extract<MonitorReading, { kind: 'number' }>, 'kind'>;
+type Slider = Omit<Extract<ActionControl, { kind: 'slider' }>, 'kind'>;
+
+export const idOf = (part: Part, key = '') => `part_${slugOf(part)}${key && `_${key}`}`;
+
+/** What a component builds with. Each entity is declared once, and that gives both its YAML and its subsystem. */
+export class PartBuilder {
+  readonly subsystem: Subsystem;
+  readonly chip: Chip;
+
+  constructor(
+    readonly assembly: Assembly,
+    private readonly part: Part,
+    private readonly params: Params,
+    private readonly findEndpoints?: EndpointFinder,
+  ) {
+    this.chip = assembly.chip;
+    this.subsystem = { name: slugOf(part), type: part.type, actions: [], monitors: [] };
+  }
+
+  id(key = ''): string {
+    return `part_${this.subsystem.name}${key && `_${key}`}`;
+  }
+
+  add(section: string, entry: Params): void {
+    this.assembly.add(section, entry);
+  }
+
+  claim(kind: Claim['kind'], key: string | number): void {
+    this.assembly.claims.push({ part: this.part, kind, key: String(key) });
+  }
+
+  pin(gpio: number | undefined, { inverted = false, pull = 'none' } = {}) {
+    if (gpio === undefined) return undefined;
+    const number = pinName(this.chip, gpio);
+    const isAccepted = this.chip.variant && this.part.acknowledged?.includes(`strapping:${gpio}`);
+    if (!inverted && pull === 'none' && !isAccepted) return number;
+    return {
+      number,
+      mode: pull === 'none' ? undefined : `INPUT_PULL${pull.toUpperCase()}`,
+      inverted: inverted || undefined,
+      ignore_strapping_warning: (isAccepted && this.chip.strapping.includes(gpio)) || undefined,
+    };
+  }
+
+  /** The keys that put an entry on the part's I2C bus. Parts that give the same `sharedAs` may share the address. */
+  i2c(sharedAs?: string) {
+    const { sda, scl, address } = this.params as { sda?: number; scl?: number; address: string };
+    const bus = `i2c_${sda}_${scl}`;
+    this.claim('i2c bus', bus);
+    this.claim('i2c address', `${bus} ${hexAddress(Number(address))} ${sharedAs ?? this.id()}`);
+    return { i2c_id: this.assembly.share('i2c', bus, { sda: this.pin(sda), scl: this.pin(scl) }), address };
+  }
+
+  uart(settings: Params) {
+    const { tx_pin, rx_pin } = this.params as { tx_pin?: number; rx_pin?: number };
+    const bus = `uart_${tx_pin ?? this.id()}_${rx_pin}`;
+    this.claim('uart', bus);
+    return this.assembly.share('uart', bus, { tx_pin: this.pin(tx_pin), rx_pin: this.pin(rx_pin), ...settings });
+  }
+
+  /** Takes an RMT channel. Its memory is a fair share, as ESPHome's default would starve the next part. */
+  rmtSymbols(): number | undefined {
+    if (!this.chip.rmt) return undefined;
+    this.claim('rmt channel', this.id());
+    const users = this.assembly.parts.filter(({ type }) => type === 'neopixel' || type === 'ir_climate').length;
+    return this.chip.rmt.symbols * Math.min(3, Math.max(1, Math.floor(this.chip.rmt.channels / users)));
+  }
+
+  pwmOutput(gpio: number | undefined, frequency: number, inverted = false): string {
+    const output = {
+      id: this.id('output'),
+      pin: this.pin(gpio),
+      frequency: `${frequency}Hz`,
+      inverted: inverted || undefined,
+    };
+    if (isEsp8266(this.chip)) this.add('output', { platform: 'esp8266_pwm', ...output });
+    else {
+      const channel = this.assembly.pwmChannel(frequency);
+      this.claim('pwm channel', channel);
+      this.add('output', { platform: 'ledc', ...output, channel });
+    }
+    return output.id;
+  }
+
+  /** Names an entity. Its `keys` go into the YAML; without `at`, it cannot be reached. */
+  entity(domain: string, key: string) {
+    const path = `${domain}/${this.subsystem.name}${key && `_${key}`}`;
+    const name = key ? `${nameOf(this.part)} ${key.replaceAll('_', ' ')}` : nameOf(this.part);
+    this.claim('entity', this.id(key));
+    const at = this.findEndpoints
+      ? this.findEndpoints(domain, key)
+      : { state: `${path}/state`, command: `${path}/command` };
+    const topic = (endpoint?: string) => endpoint && this.assembly.topic(endpoint);
+    return { at, keys: { id: this.id(key), name }, state_topic: topic(at?.state), command_topic: topic(at?.command) };
+  }
+
+  monitor(name: string, description: string, endpoint: string | undefined, reading: MonitorReading, every?: unknown) {
+    if (endpoint === undefined) return;
+    const intervalSeconds = secondsIn(every);
+    const timing = intervalSeconds > 0 && { intervalSeconds };
+    this.subsystem.monitors.push({ name, description, endpoint, connectionType: 'mqtt', reading, ...timing });
+  }
+
+  action(
+    name: string,
+    description: string,
+    endpoint: string | undefined,
+    { value, control, monitor }: { value: string | object; control: ActionControl; monitor?: string },
+  ) {
+    if (endpoint === undefined) return;
+    const payload = { type: typeof value === 'string' ? ('str' as const) : ('json' as const), value };
+    this.subsystem.actions.push({ name, description, endpoint, connectionType: 'mqtt', payload, control, monitor });
+  }
+
+  /** The keys of a numeric sensor, which reports at the part's update interval. */
+  reading(key: string, description: string, reading: NumberReading) {
+    const { at, keys, state_topic } = this.entity('sensor', key);
+    this.monitor(key || 'value', description, at?.state, { kind: 'number', ...reading }, this.params.update_interval);
+    return { ...keys, state_topic };
+  }
+
+  /** The keys of a binary sensor. */
+  binary(key: string, description: string) {
+    const { at, keys, state_topic } = this.entity('binary_sensor', key);
+    this.monitor(key || 'state', description, at?.state, { kind: 'binary' });
+    return { ...keys, state_topic };
+  }
+
+  button(key: string, description: string, actions: Params[]): void {
+    const { at, keys, command_topic } = this.entity('button', key);
+    this.action(key, description, at?.command, { value: 'PRESS', control: { kind: 'button' } });
+    this.add('button', { platform: 'template', ...keys, command_topic, on_press: actions });
+  }
+
+  /** A number that is set over MQTT, for hardware with no entity of its own. `behaviour` says what setting it does. */
+  slider(key: string, description: string, { initial, ...range }: Slider & { initial: number }, behaviour: Params) {
+    const { at, keys, state_topic, command_topic } = this.entity('number', key);
+    this.monitor(key, description, at?.state, { kind: 'number', unit: range.unit, decimals: 0 });
+    const control = { kind: 'slider' as const, ...range };
+    this.action(key, description, at?.command, { value: String(initial), control, monitor: key });
+    this.add('number', {
+      platform: 'template',
+      ...keys,
+      state_topic,
+      command_topic,
+      min_value: range.min,
+      max_value: range.max,
+      step: range.step,
+      unit_of_measurement: range.unit,
+      initial_value: initial,
+      optimistic: true,
+      ...behaviour,
+    });
+  }
+}

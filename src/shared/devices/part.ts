@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { firmwareText } from './param-kinds';
+
+export type Params = Record<string, unknown>;
+
+export const partName = firmwareText(60)
+  .refine((name) => name !== '' && name === name.trim(), 'Must not be empty, or start or end with a space')
+  .refine((name) => !name.includes('/'), 'Must not hold "/", which ESPHome reserves')
+  .refine((name) => !name.includes('$'), 'Must not hold "$", which starts a substitution')
+  .refine((name) => name.toLowerCase() !== 'none', 'ESPHome reads "none" as no name');
+
+/** One use of a component in a definition. */
+export const partShape = z.strictObject({
+  type: z.string(),
+  name: partName.optional(),
+  params: z.record(z.string(), z.unknown()).default({}),
+  /** Where the editor draws it. */
+  position: z.object({ x: z.number(), y: z.number() }).optional(),
+  /** The warnings that its user has accepted. */
+  acknowledged: z.array(z.string()).optional(),
+  /** The entry of the imported file that it stands for, as `section.index`. */
+  origin: z.string().optional(),
+});
+
+export type Part = z.output<typeof partShape>;
+
+export const nameOf = (part: Part) => part.name ?? part.type;
+
+/** The part's name as it stands in topics, ids and URLs. */
+export function slugOf(part: Part): string {
+  const letters = nameOf(part).normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+  return letters.replace(/[^a-z0-9]+/g, '_').replace(/^_|_$/g, '') || part.type;
+}
+
+/** `wanted`, or the first of `wanted 2`, `wanted 3` and so on that no part has. */
+export function freeName(wanted: string, type: string, parts: readonly Part[]): string {
+  const taken = new Set(parts.map(slugOf));
+  const isFree = (name: string) => !taken.has(slugOf({ type, name, params: {} }));
+  if (isFree(wanted)) return wanted;
+  const stem = wanted.replace(/ \d+$/, '');
+  let number = 2;
+  while (!isFree(`${stem} ${number}`)) number++;
+  return `${stem} ${number}`;
+}

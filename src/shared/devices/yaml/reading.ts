@@ -1,0 +1,139 @@
+import {
+  EVENT_ID,
+  eventsToAst,
+  parseEvents,
+  YAML11_SCHEMA,
+  YAMLException,
+  type Event,
+  type MappingNode,
+  type Node,
+} from 'js-yaml';
+import { AppError, tooLarge } from '../../errors';
+import { inMegabytes, limits } from '../../limits';
+import { utf8Length } from '../param-kinds';
+import { Tagged, toNode } from './writing';
+
+/** The most nodes that aliases may add to a file. */
+const ALIASED_NODES = 100_000;
+
+export interface YamlFile {
+  text: string;
+  /** As written: aliases and `<<` keys are still there. */
+  root: MappingNode;
+  events: Map<Node, Event>;
+  /** The node that each alias stands for. */
+  targets: Map<Node, Node>;
+}
+
+export const childrenOf = (node: Node): Node[] =>
+  node.kind === 'mapping'
+    ? node.items.flatMap(({ key, value }) => [key, value])
+    : node.kind === 'sequence'
+      ? node.items
+      : [];
+
+export const keyText = (key: Node) => (key.kind === 'scalar' ? key.value : '');
+
+export const ownValue = (node: Node | undefined, name: string) =>
+  node?.kind === 'mapping' ? node.items.find(({ key }) => keyText(key) === name)?.value : undefined;
+
+/** Reads one ESPHome file, whatever its tags. A mistake is an error with its line and column. */
+export function readYaml(text: string): YamlFile {
+  if (text.length > limits.yamlBytes || utf8Length(text) > limits.yamlBytes) {
+    throw tooLarge(`The YAML is larger than the limit of ${inMegabytes(limits.yamlBytes)}`);
+  }
+  try {
+    return parse(text);
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    const line = (error.mark?.line ?? 0) + 1;
+    const column = (error.mark?.column ?? 0) + 1;
+    // The library's own message quotes the lines around, which may hold passwords.
+    const message = `YAML error at line ${line}, column ${column}: ${error.reason}`;
+    throw new AppError(400, 'invalid_yaml', message, { details: { line, column } });
+  }
+}
+
+function parse(text: string): YamlFile {
+  const all = parseEvents(text, { maxDepth: limits.jsonDepth });
+  const nodeEvents = all.filter(({ type }) => type !== EVENT_ID.POP && type !== EVENT_ID.DOCUMENT).values();
+  const events = new Map<Node, Event>();
+  const targets = new Map<Node, Node>();
+  const anchors = new Map<string, { node: Node; size: number }>();
+  let aliased = 0;
+
+  const fail = (node: Node, reason: string) => YAMLException.throwAt(text, offsetOf(events.get(node)), reason);
+
+  function visit(node: Node): number {
+    events.set(node, nodeEvents.next().value!);
+    if (node.kind === 'alias') {
+      const target = anchors.get(node.anchor) ?? fail(node, `no anchor "${node.anchor}" ends before this alias`);
+      aliased += target.size;
+      if (aliased > ALIASED_NODES) fail(node, `aliases repeat more than the limit of ${ALIASED_NODES} values`);
+      targets.set(node, target.node);
+      return target.size;
+    }
+    const size = childrenOf(node).reduce((sum, child) => sum + visit(child), 1);
+    if (node.kind === 'mapping') {
+      const seen = new Set<string>();
+      for (const { key } of node.items) {
+        const name = keyText(key);
+        if (name !== '<<' && name !== '' && seen.has(name)) fail(key, `the key "${name}" is there twice`);
+        seen.add(name);
+      }
+    }
+    if (node.anchor) anchors.set(node.anchor, { node, size });
+    return size;
+  }
+
+  const documents = eventsToAst(all, { source: text, schema: YAML11_SCHEMA }).map(({ contents }) => contents);
+  for (const contents of documents) if (contents) visit(contents);
+  const [root, second] = documents.filter((node) => node && !(node.kind === 'scalar' && node.value === ''));
+  if (second) fail(second, 'a second document starts here, and ESPHome reads only one');
+  if (root && root.kind !== 'mapping') return fail(root, 'expected sections such as "esphome:" at the top');
+  return { text, root: root ?? (toNode({}) as MappingNode), events, targets };
+}
+
+function offsetOf(event?: Event): number {
+  if (event?.type === EVENT_ID.SCALAR) return Math.max(event.valueStart, 0);
+  if (event?.type === EVENT_ID.ALIAS) return event.anchorStart - 1;
+  return event && 'start' in event ? event.start : 0;
+}
+
+/** A copy without anchors, aliases or the `<<` keys that can be settled here: `<<: !include` stays. */
+export function expanded(file: YamlFile, written: Node): Node {
+  const node = file.targets.get(written) ?? written;
+  if (node.kind === 'alias') return node;
+  if (node.kind === 'scalar') return { ...node, anchor: undefined };
+  if (node.kind === 'sequence') {
+    return { ...node, anchor: undefined, items: node.items.map((item) => expanded(file, item)) };
+  }
+  const taken = new Set(node.items.map(({ key }) => keyText(key)));
+  const items = node.items.flatMap((item) => {
+    const [key, value] = [expanded(file, item.key), expanded(file, item.value)];
+    if (keyText(key) !== '<<') return [{ key, value }];
+    return (value.kind === 'sequence' ? value.items : [value]).flatMap((source) => {
+      if (source.kind !== 'mapping' || source.tagged) return [{ key, value: source }];
+      const added = source.items.filter((pair) => keyText(pair.key) === '<<' || !taken.has(keyText(pair.key)));
+      for (const pair of added) taken.add(keyText(pair.key));
+      return added;
+    });
+  });
+  return { ...node, anchor: undefined, items };
+}
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Tagged);
+
+/** The value of an expanded node. Whatever has one of ESPHome's tags is a `Tagged`. */
+export function plainValue(node: Node, substitute: (text: string) => unknown = (text) => text): unknown {
+  if (node.kind === 'alias') return undefined;
+  if (node.tagged && !node.tag.startsWith('!!')) return new Tagged(node.tag, keyText(ownValue(node, 'file') ?? node));
+  if (node.kind === 'sequence') return node.items.map((item) => plainValue(item, substitute));
+  if (node.kind === 'mapping') {
+    return Object.fromEntries(node.items.map(({ key, value }) => [keyText(key), plainValue(value, substitute)]));
+  }
+  // Unlike the standard, ESPHome's reader takes a lone y or n as text.
+  const isTyped = /:(int|float|bool|null)$/.test(node.tag) && !/^[yn]$/i.test(node.value);
+  return isTyped ? YAML11_SCHEMA.resolveImplicitScalarTag(node.value).value : substitute(node.value);
+}

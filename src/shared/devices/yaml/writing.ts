@@ -1,0 +1,33 @@
+import { defineScalarTag, DUMP_SCHEMA, jsToAst, present, type Node } from 'js-yaml';
+
+/** A scalar under one of ESPHome's tags. */
+export class Tagged {
+  constructor(
+    readonly tag: string,
+    readonly text: string,
+  ) {}
+}
+
+export const secret = (name: string) => new Tagged('!secret', name);
+export const lambda = (code: string) => new Tagged('!lambda', code);
+
+/** ESPHome expands `$name` even inside quotes and secrets, unless the text is marked as literal. */
+export const literal = (text: string) => (text.includes('$') ? new Tagged('!literal', text) : text);
+
+const schema = DUMP_SCHEMA.withTags(
+  ['!secret', '!lambda', '!literal'].map((tag) =>
+    defineScalarTag(tag, {
+      resolve: (text) => new Tagged(tag, text),
+      identify: (value) => value instanceof Tagged && value.tag === tag,
+      represent: (value: Tagged) => value.text,
+    }),
+  ),
+);
+
+/** Keys whose value is undefined are left out. */
+export const toNode = (value: unknown): Node => jsToAst(value, schema, { noRefs: true })[0]!.contents!;
+
+export const writeNode = (contents: Node) => present([{ contents, directives: [] }], { schema, lineWidth: -1 });
+
+/** With an empty line between the top-level sections, as people write these files. */
+export const writeSections = (root: Node) => writeNode(root).replace(/\n(?=[^\s-])/g, '\n\n');

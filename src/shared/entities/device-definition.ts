@@ -1,0 +1,109 @@
+import { z } from 'zod';
+import { catalogue, findComponent } from '../devices/catalogue';
+import { partShape, type Part } from '../devices/part';
+import { readYaml } from '../devices/yaml/reading';
+import { messageOf } from '../errors';
+import { defineEntity, SECRET_MASK } from './entity';
+
+export const MAX_PARTS = 500;
+
+export const partSchema = partShape.superRefine(({ type, params }, context) => {
+  const component = findComponent(type);
+  if (!component) {
+    const message = `There is no component "${type}". The types are ${catalogue.map((known) => known.type).join(', ')}.`;
+    return context.addIssue({ code: 'custom', path: ['type'], message });
+  }
+  for (const { path, message } of component.schema.safeParse(params).error?.issues ?? []) {
+    context.addIssue({ code: 'custom', path: ['params', ...path], message });
+  }
+});
+
+const yamlText = z.string().superRefine((text, context) => {
+  try {
+    readYaml(text);
+  } catch (error) {
+    context.addIssue({ code: 'custom', message: messageOf(error) });
+  }
+});
+
+/** Such a path cannot leave the build folder, or replace the secrets that are written there. */
+export const isIncludablePath = (path: string) =>
+  /^[\w-][\w. -]*(\/[\w-][\w. -]*)*$/.test(path) && path.toLowerCase() !== 'secrets.yaml';
+
+const files = z.record(z.string(), z.string()).refine((record) => Object.keys(record).every(isIncludablePath), {
+  error: 'A file needs a path such as common/base.yaml, with no ".." and other than secrets.yaml',
+});
+
+const config = z.object({
+  components: z.array(partSchema).max(MAX_PARTS).default([]),
+  /** The values of the `!secret` names in `yaml`. */
+  secrets: z.record(z.string(), z.string()).optional(),
+  /** What `yaml` includes, by relative path. */
+  files: files.optional(),
+  /** Present when `yaml` is a whole ESPHome file. `board` is the board chosen for it on import. */
+  imported: z.object({ board: z.string() }).optional(),
+});
+
+export const definitionName = z.string().trim().min(1).max(64);
+
+const schema = z.object({
+  name: definitionName.meta({ search: true, static: true }),
+  board: z
+    .string()
+    .min(1)
+    .meta({ search: true, refersTo: 'deviceboards', generateOptions: { url: '/adminapi/v1/deviceboards?all=1' } }),
+  sdk: z
+    .string()
+    .min(1)
+    .default('esphome')
+    .meta({
+      label: 'SDK',
+      search: true,
+      dependsOn: 'board',
+      generateOptions: { url: '/adminapi/v1/deviceboards/{board}/sdks' },
+    }),
+  subsystems: z.record(z.string(), z.unknown()).optional().meta({ hidden: true }),
+  config: config.optional(),
+  yaml: yamlText.optional().meta({
+    label: 'YAML',
+    hint: 'Hand-written YAML, merged over what the components generate',
+    multiline: true,
+    monospace: true,
+    size: 2,
+  }),
+});
+
+export type DeviceDefinition = z.output<typeof schema>;
+
+const maskValues = (record?: Record<string, string>) =>
+  record && Object.fromEntries(Object.keys(record).map((key) => [key, SECRET_MASK]));
+
+function maskPart(part: Part): Part {
+  const fields = findComponent(part.type)?.settings.shape;
+  const params = Object.entries(part.params).map(([name, value]) => [
+    name,
+    value && fields?.[name]?.meta()?.secret ? SECRET_MASK : value,
+  ]);
+  return { ...part, params: Object.fromEntries(params) };
+}
+
+/** Free text can hold a password anywhere, so only the start that lists show is kept. */
+export const maskYaml = (yaml: string) => yaml.slice(0, 5) + SECRET_MASK;
+
+export const deviceDefinition = defineEntity({
+  name: 'devicedefinitions',
+  singular: 'device definition',
+  plural: 'device definitions',
+  idField: 'name',
+  schema,
+  redact: (item) => ({
+    ...item,
+    yaml: item.yaml && maskYaml(item.yaml),
+    config: item.config && {
+      ...item.config,
+      components: item.config.components.map(maskPart),
+      secrets: maskValues(item.config.secrets),
+      files: maskValues(item.config.files),
+    },
+  }),
+});

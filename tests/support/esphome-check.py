@@ -1,0 +1,44 @@
+"""Does for each file named what `esphome config` does, and prints one JSON line about it.
+
+ESPHome takes seconds to load and keeps state in globals, so it is loaded once and each file gets a fork.
+With --generate it also writes the C++ that it would compile.
+"""
+
+import contextlib
+import io
+import json
+import logging
+import os
+from pathlib import Path
+import sys
+
+from esphome import __main__ as cli, config, loader
+from esphome.core import CORE
+
+PRELOADED = "esp32 esp8266 wifi mqtt logger sensor binary_sensor switch light number button climate i2c uart output"
+
+
+def check(path, generate):
+    log = io.StringIO()
+    logging.basicConfig(stream=log, level=logging.WARNING, force=True)
+    CORE.config_path = Path(path)
+    result = {"path": path}
+    with contextlib.redirect_stdout(log):
+        try:
+            CORE.config = result["config"] = config.read_config({}, skip_external_update=True)
+            if generate and CORE.config:
+                cli.generate_cpp_contents(CORE.config)
+                result["cpp"] = CORE.cpp_global_section + CORE.cpp_main_section
+        except Exception as error:
+            result["config"] = None
+            print(repr(error))
+    return json.dumps({**result, "log": log.getvalue()}, default=str)
+
+
+for name in PRELOADED.split():
+    loader.get_component(name)
+for file in [argument for argument in sys.argv[1:] if argument != "--generate"]:
+    if os.fork() == 0:
+        print(check(file, "--generate" in sys.argv), flush=True)
+        os._exit(0)
+    os.wait()
