@@ -8,6 +8,7 @@ import { FeatureContext, type Services } from './feature';
 import { startAccounts } from './features/accounts';
 import { startBackups } from './features/backups';
 import { startDatabases } from './features/databases';
+import { startDefinitions } from './features/definitions';
 import { startOpenApi } from './features/openapi';
 import { startRecords } from './features/records';
 import { startResources } from './features/resources';
@@ -40,7 +41,8 @@ async function startFeatures(start: Start) {
   start(startOpenApi);
   await start(startDatabases);
   const resources = await start(startResources);
-  return { resources };
+  const definitions = await start(startDefinitions);
+  return { definitions, resources };
 }
 
 export type Features = Awaited<ReturnType<typeof startFeatures>>;

@@ -3,21 +3,51 @@ import { componentOf, paramsOf } from './catalogue';
 import { isEsp8266 } from './chips';
 import type { DeviceIdentity } from './configuration';
 import type { Design } from './design';
+import { newNameOf } from './import/edits';
+import { endpointFinder } from './import/endpoints';
+import { importedEntries } from './import/entries';
+import { entriesIn, gpioIn, readSource } from './import/source';
 import type { Params, Part } from './part';
 import { PartBuilder, type EndpointFinder } from './part-builder';
 import type { Subsystem } from './subsystem';
+import { isRecord } from './yaml/reading';
 import { literal } from './yaml/writing';
 
-export function startAssembly(design: Design, identity: DeviceIdentity): Assembly {
-  const mqtt = design.parts.find(({ type }) => type === 'mqtt');
-  return new Assembly(design.chip, design.parts, identity, String(mqtt?.params.topic_prefix || identity.name));
+/** Stands in for a device where a definition is shown alone. */
+export function previewIdentity(definitionName: string, host = 'wirebench.local', port = 1883): DeviceIdentity {
+  const name = definitionName.toLowerCase().replace(/[^a-z0-9]/g, '');
+  return { name: name.slice(0, 31) || 'device', broker: { host, port, password: '' }, substitutions: {}, modes: [] };
 }
 
-export function buildPart(assembly: Assembly, part: Part, findEndpoints?: EndpointFinder): Subsystem {
-  const params = paramsOf(part, assembly.chip);
-  const builder = new PartBuilder(assembly, part, params, findEndpoints);
-  componentOf(part).build(builder, params);
-  return builder.subsystem;
+/** Builds every part. Those of an imported file give only their subsystems and claims: their YAML is in the file. */
+export function assemble(design: Design, identity: DeviceIdentity) {
+  const { chip, parts } = design;
+  const ownPrefix = parts.find(({ type }) => type === 'mqtt')?.params.topic_prefix;
+  const assembly = new Assembly(chip, parts, identity, String(ownPrefix || identity.name));
+  const subsystems: Subsystem[] = [];
+  const build = (part: Part, findEndpoints?: EndpointFinder) => {
+    const params = paramsOf(part, chip);
+    const builder = new PartBuilder(assembly, part, params, findEndpoints);
+    componentOf(part).build(builder, params);
+    subsystems.push(builder.subsystem);
+  };
+
+  if (design.imported) {
+    const source = readSource(design.yaml);
+    for (const part of parts) {
+      const entry = importedEntries(source, chip).get(part.origin ?? '');
+      if (entry) build(part, endpointFinder(entry, assembly.prefix, newNameOf(part, entry)));
+    }
+    assembly.discardYaml();
+    for (const bus of entriesIn(source.config.i2c).filter(isRecord)) {
+      const [sda, scl] = [gpioIn(bus.sda, chip) ?? chip.i2c.sda, gpioIn(bus.scl, chip) ?? chip.i2c.scl];
+      assembly.adopt(`i2c_${sda}_${scl}`, bus.id as string | undefined);
+    }
+    const [clock] = entriesIn(source.config.time).filter(isRecord);
+    if (typeof clock?.id === 'string') assembly.adopt('network_time', clock.id);
+  }
+  for (const part of parts) if (!part.origin) build(part);
+  return { assembly, subsystems };
 }
 
 /** The `esp32` or `esp8266` section. */

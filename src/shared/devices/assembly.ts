@@ -10,12 +10,14 @@ export interface Claim {
   kind: 'i2c bus' | 'i2c address' | 'uart' | 'rmt channel' | 'pwm channel' | 'pca9685 channel' | 'entity';
   /** Claims with the same key are for the same thing. */
   key: string;
+  /** Claims that agree in this can have the thing together. */
+  sharedAs?: string;
 }
 
 /** The configuration while the parts add to it. */
 export class Assembly {
-  readonly sections: Record<string, Params | Params[]> = {};
-  readonly secrets: Record<string, string> = {};
+  sections: Record<string, Params | Params[]> = {};
+  secrets: Record<string, string> = {};
   readonly claims: Claim[] = [];
   /** The frequency of each LEDC channel in use. */
   private readonly pwmChannels: number[] = [];
@@ -45,6 +47,18 @@ export class Assembly {
 
   topic(endpoint: string) {
     return literal(`${this.prefix}/${endpoint}`);
+  }
+
+  /** The action by which the firmware tells its version. */
+  versionReport(): Params {
+    return { 'mqtt.publish': { topic: this.topic('version'), payload: '${config_version}', retain: true } };
+  }
+
+  /** Forgets the YAML so far, but not the channels and addresses that it took. */
+  discardYaml(): void {
+    this.sections = {};
+    this.secrets = {};
+    this.shared.clear();
   }
 
   /** Makes `share` answer with an entry that the user's own YAML has, whose id may be missing. */

@@ -1,56 +1,87 @@
-import { addDeviceServices, buildPart, platformSection, startAssembly, substitutionsOf } from './assemble';
-import type { Params } from './part';
+import { addDeviceServices, assemble, platformSection, previewIdentity, substitutionsOf } from './assemble';
 import type { Configuration, DeviceIdentity } from './configuration';
 import type { Design } from './design';
+import { importedYaml } from './import/export';
+import { readSource, valueAt } from './import/source';
+import type { Params } from './part';
 import type { Subsystem } from './subsystem';
 import { stampVersion, VERSION_PLACEHOLDER } from './version';
 import { mergeNodes } from './yaml/merging';
-import { expanded, readYaml } from './yaml/reading';
-import { literal, toNode, writeNode, writeSections } from './yaml/writing';
-
-/** Stands in for a device where a definition is shown alone. */
-export function previewIdentity(definitionName: string, host = 'wirebench.local', port = 1883): DeviceIdentity {
-  const name = definitionName.toLowerCase().replace(/[^a-z0-9]/g, '');
-  return { name: name.slice(0, 31) || 'device', broker: { host, port, password: '' }, substitutions: {}, modes: [] };
-}
+import { expanded } from './yaml/reading';
+import { literal, Tagged, toNode, writeNode, writeSections } from './yaml/writing';
 
 export function subsystemsOf(design: Design): Subsystem[] {
-  const assembly = startAssembly(design, previewIdentity(design.name));
-  const subsystems = design.parts.map((part) => buildPart(assembly, part));
+  const { subsystems } = assemble(design, previewIdentity(design.name));
   return subsystems.filter(({ actions, monitors }) => actions.length + monitors.length > 0);
 }
 
+/** The configuration of one device. */
+export function generate(design: Design, identity: DeviceIdentity): Configuration {
+  return finish(
+    design,
+    identity,
+    design.imported ? importedYaml(design, identity, true) : generatedYaml(design, identity),
+  );
+}
+
+/** The configuration of a definition on its own. For an unedited import, that is the file. */
+export function preview(design: Design, broker?: { host: string; port: number }): Configuration {
+  const identity = previewIdentity(design.name, broker?.host, broker?.port);
+  if (!design.imported) return generate(design, identity);
+  const name = valueAt(readSource(design.yaml).config, 'esphome.name');
+  if (typeof name === 'string') identity.name = name;
+  return finish(design, identity, importedYaml(design, identity, false));
+}
+
 function generatedYaml(design: Design, identity: DeviceIdentity) {
-  const assembly = startAssembly(design, identity);
-  for (const part of design.parts) buildPart(assembly, part);
+  const { assembly } = assemble(design, identity);
   addDeviceServices(assembly);
   const substitutions: Params = { config_version: VERSION_PLACEHOLDER, ...substitutionsOf(identity) };
   const ownKeys = { substitutions, esphome: { name: identity.name } };
   let root = toNode({ ...ownKeys, ...platformSection(design), logger: {}, ...assembly.sections });
   if (design.yaml.trim()) {
-    const file = readYaml(design.yaml);
+    const { file } = readSource(design.yaml);
     root = mergeNodes(root, expanded(file, file.root));
-    // Hand-written substitutions are defaults, which the device's own replace.
-    root = mergeNodes(root, toNode({ substitutions: { modes: substitutions.modes && '' } }));
+    // Hand-written substitutions are defaults, which the device's own replace. Lists would be joined, hence the blank.
+    if (substitutions.modes) root = mergeNodes(root, toNode({ substitutions: { modes: '' } }));
     root = mergeNodes(root, toNode(ownKeys));
   }
   return { yaml: writeSections(root), secrets: assembly.secrets };
 }
 
-export function generate(design: Design, identity: DeviceIdentity): Configuration {
-  const built = generatedYaml(design, identity);
+function finish(
+  design: Design,
+  identity: DeviceIdentity,
+  built: { yaml: string; secrets: Record<string, string> },
+): Configuration {
   const values = Object.entries({ ...design.secrets, ...built.secrets });
-  const secrets =
-    values.length > 0
-      ? writeNode(toNode(Object.fromEntries(values.map(([name, value]) => [name, literal(value)]))))
-      : '';
-  const mqtt = design.parts.find(({ type }) => type === 'mqtt');
+  const literals = Object.fromEntries(values.map(([name, value]) => [name, literal(value)]));
+  const secrets = values.length > 0 ? writeNode(toNode(literals)) : '';
+  const inline = design.parts
+    .map(({ params }) => params.password)
+    .concat(inlinePasswords(readSource(design.yaml).config));
+  const secretValues = [...values.map(([, value]) => value), ...inline].filter((value) => typeof value === 'string');
   return {
     ...stampVersion(built.yaml, [secrets, design.files]),
     secrets,
     files: design.files,
-    secretValues: values.map(([, value]) => value).filter(Boolean),
+    secretValues: [...new Set(secretValues)].filter(Boolean),
     chip: design.chip.family,
-    brokerHost: mqtt && String(mqtt.params.broker || identity.broker.host),
+    brokerHost: brokerHostOf(design, identity),
   };
+}
+
+function inlinePasswords(value: unknown): unknown[] {
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, inner]) =>
+    /(password|psk|(^|private_|preshared_|api_)key)$/.test(key) ? [inner] : inlinePasswords(inner),
+  );
+}
+
+function brokerHostOf(design: Design, identity: DeviceIdentity): string | undefined {
+  const mqtt = design.parts.find(({ type }) => type === 'mqtt');
+  const written = valueAt(readSource(design.yaml).config, 'mqtt.broker');
+  if (written instanceof Tagged) return design.secrets[written.text];
+  if (typeof written === 'string' && !mqtt?.origin) return written;
+  return mqtt && String(mqtt.params.broker || identity.broker.host);
 }

@@ -1,13 +1,13 @@
 import type { Assembly, Claim } from './assembly';
 import { isEsp8266, pinName, type Chip } from './chips';
-import { hexAddress, secondsIn } from './param-kinds';
+import { secondsIn } from './param-kinds';
 import { nameOf, slugOf, type Params, type Part } from './part';
 import type { ActionControl, MonitorReading, Subsystem } from './subsystem';
 
 /** Where an entity speaks, below the device's prefix. */
 export interface Endpoints {
-  state: string;
-  command: string;
+  state?: string;
+  command?: string;
 }
 
 /** Finds an entity of an imported entry, which may not have it. `key` is empty for the entry's own entity. */
@@ -34,15 +34,17 @@ export class PartBuilder {
   }
 
   id(key = ''): string {
-    return `part_${this.subsystem.name}${key && `_${key}`}`;
+    const id = `part_${this.subsystem.name}${key && `_${key}`}`;
+    this.claim('entity', id);
+    return id;
   }
 
   add(section: string, entry: Params): void {
     this.assembly.add(section, entry);
   }
 
-  claim(kind: Claim['kind'], key: string | number): void {
-    this.assembly.claims.push({ part: this.part, kind, key: String(key) });
+  claim(kind: Claim['kind'], key: string | number, sharedAs?: string): void {
+    this.assembly.claims.push({ part: this.part, kind, key: String(key), sharedAs });
   }
 
   pin(gpio: number | undefined, { inverted = false, pull = 'none' } = {}) {
@@ -63,7 +65,7 @@ export class PartBuilder {
     const { sda, scl, address } = this.params as { sda?: number; scl?: number; address: string };
     const bus = `i2c_${sda}_${scl}`;
     this.claim('i2c bus', bus);
-    this.claim('i2c address', `${bus} ${hexAddress(Number(address))} ${sharedAs ?? this.id()}`);
+    this.claim('i2c address', `${bus} ${address}`, sharedAs);
     return { i2c_id: this.assembly.share('i2c', bus, { sda: this.pin(sda), scl: this.pin(scl) }), address };
   }
 
@@ -102,7 +104,6 @@ export class PartBuilder {
   entity(domain: string, key: string) {
     const path = `${domain}/${this.subsystem.name}${key && `_${key}`}`;
     const name = key ? `${nameOf(this.part)} ${key.replaceAll('_', ' ')}` : nameOf(this.part);
-    this.claim('entity', this.id(key));
     const at = this.findEndpoints
       ? this.findEndpoints(domain, key)
       : { state: `${path}/state`, command: `${path}/command` };

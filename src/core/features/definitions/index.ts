@@ -1,25 +1,17 @@
 import type { Configuration, DeviceIdentity } from '@shared/devices/configuration';
-import { designOf } from '@shared/devices/design';
 import { generate, subsystemsOf } from '@shared/devices/generate';
 import type { Subsystem } from '@shared/devices/subsystem';
-import { deviceBoard } from '@shared/entities/device-board';
-import { deviceCore } from '@shared/entities/device-core';
-import { deviceDefinition } from '@shared/entities/device-definition';
-import { deviceSdk } from '@shared/entities/device-sdk';
 import type { FeatureContext } from '../../feature';
+import { openLibrary } from './library';
+import { keepRevisions } from './revisions';
+import { addRoutes } from './routes';
 
 export async function startDefinitions(context: FeatureContext) {
-  const sdks = await context.collection(deviceSdk);
-  const cores = await context.collection(deviceCore);
-  const boards = await context.collection(deviceBoard);
-  const definitions = await context.collection(deviceDefinition);
+  const library = await openLibrary(context);
+  const { sdks, cores, boards, definitions, designNamed } = library;
   for (const collection of [sdks, cores, boards, definitions]) context.serve(collection);
-
-  function designNamed(name: string) {
-    const definition = definitions.require(name);
-    const board = boards.require(definition.board);
-    return designOf(definition, board, cores.require(board.core));
-  }
+  addRoutes(context, library);
+  await keepRevisions(context, definitions);
 
   return {
     definitions,

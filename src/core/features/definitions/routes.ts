@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import { catalogue } from '@shared/devices/catalogue';
+import { checkDesign } from '@shared/devices/checks/check-design';
+import { describeComponent } from '@shared/devices/describe-component';
+import { preview, subsystemsOf } from '@shared/devices/generate';
+import { importDefinition } from '@shared/devices/import/importing';
+import { missingFrom } from '@shared/devices/import/needs';
+import { nameOf } from '@shared/devices/part';
+import { definitionName } from '@shared/entities/device-definition';
+import type { FeatureContext } from '../../feature';
+import type { Library } from './library';
+
+const texts = z.record(z.string(), z.string()).optional();
+
+export function addRoutes(context: FeatureContext, { cores, boards, definitions, coreOf, designNamed }: Library): void {
+  context.route({
+    method: 'GET',
+    path: '/adminapi/v1/devicecomponents',
+    summary: 'The catalogue of components',
+    handle() {
+      const items = catalogue.map(describeComponent);
+      return { items, total: items.length, itemsPerPage: items.length, page: 0, pages: 1 };
+    },
+  });
+
+  context.route({
+    method: 'GET',
+    path: '/adminapi/v1/deviceboards/:name/sdks',
+    summary: "The SDKs that a board's core offers",
+    handle: ({ param }) => coreOf(param('name')).sdks,
+  });
+
+  context.route({
+    method: 'GET',
+    path: '/adminapi/v1/devicedefinitions/:name/yaml',
+    summary: "A definition's ESPHome configuration and the text of its secrets.yaml",
+    handle({ param }) {
+      const { yaml, secrets } = preview(designNamed(param('name')), context.services.broker.boardAddress);
+      return { yaml, secrets };
+    },
+  });
+
+  context.route({
+    method: 'GET',
+    path: '/adminapi/v1/devicedefinitions/:name/subsystems',
+    summary: 'The actions and monitors of each part of a definition',
+    handle: ({ param }) => subsystemsOf(designNamed(param('name'))),
+  });
+
+  context.route({
+    method: 'GET',
+    path: '/adminapi/v1/devicedefinitions/:name/problems',
+    summary: "What the editor's checks find in a definition",
+    handle({ param }) {
+      const design = designNamed(param('name'));
+      return checkDesign(design).map(({ rule, severity, message, part, param: parameter, acknowledged = false }) => ({
+        rule,
+        severity,
+        message,
+        acknowledged,
+        param: parameter,
+        part: part === undefined ? undefined : nameOf(design.parts[part]!),
+      }));
+    },
+  });
+
+  context.route({
+    method: 'POST',
+    path: '/adminapi/v1/imports/esphome',
+    summary: 'Makes a definition from an ESPHome file',
+    body: z.object({ name: definitionName, yaml: z.string(), secrets: texts, files: texts }),
+    async handle({ body: { name, yaml, secrets, files }, actor }) {
+      const imported = importDefinition(name, yaml, boards.all(), cores.all());
+      const created = await definitions.create({ ...imported, config: { ...imported.config, secrets, files } }, actor);
+      return { ...created, missing: missingFrom(designNamed(name)) };
+    },
+  });
+}

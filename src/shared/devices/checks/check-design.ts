@@ -1,0 +1,29 @@
+import type { Design } from '../design';
+import { missingFrom } from '../import/needs';
+import { checkParts } from './part-checks';
+import { checkPins } from './pin-checks';
+import type { Problem } from './problem';
+import { checkResources } from './resource-checks';
+
+function checkReferences(design: Design): Problem[] {
+  const { secrets, includes, boards } = missingFrom(design);
+  const problem = (rule: string, severity: Problem['severity'], message: string) => ({ rule, severity, message });
+  return [
+    ...secrets.map((name) => problem('missing-secret', 'error', `The secret "${name}" has no value yet.`)),
+    ...includes.map((path) => problem('missing-include', 'error', `The included file ${path} has not been supplied.`)),
+    ...boards.map((board) =>
+      problem(
+        'missing-board',
+        'warning',
+        `The file's board ${board} is unknown here, so pins are drawn and checked as on the ${design.board.name}.`,
+      ),
+    ),
+  ];
+}
+
+/** All that is wrong with a design, errors first. */
+export function checkDesign(design: Design): Problem[] {
+  const problems = [...checkParts(design), ...checkPins(design), ...checkResources(design), ...checkReferences(design)];
+  const rank = ({ severity, acknowledged }: Problem) => (severity === 'error' ? 0 : acknowledged ? 2 : 1);
+  return problems.sort((a, b) => rank(a) - rank(b));
+}

@@ -1,0 +1,96 @@
+import { componentOf, findComponent, paramsOf, runsOn } from '../catalogue';
+import type { Design } from '../design';
+import { readSource } from '../import/source';
+import { freeName, nameOf, type Part } from '../part';
+import { canEdit, withParams } from '../wiring';
+import type { Problem } from './problem';
+
+const adding = ({ parts }: Design, type: string) => ({
+  label: `Add ${findComponent(type)!.label}`,
+  apply: () => [...parts, { type, name: freeName(type, type, parts), params: {} }],
+});
+
+/** Whether the design has it, or may get it from YAML that cannot be seen from here. */
+function mayHave({ parts, yaml, imported }: Design, type: string): boolean {
+  if (parts.some((part) => part.type === type)) return true;
+  const { config } = readSource(yaml);
+  return (type === 'wifi' ? ['ethernet', 'packages', '<<'] : [])
+    .concat(imported ? [] : type)
+    .some((key) => key in config);
+}
+
+export function checkParts(design: Design): Problem[] {
+  const problems: Problem[] = design.parts.flatMap((part, index) =>
+    checkPart(design, part, index).map((problem) => ({ ...problem, part: index })),
+  );
+  if (!mayHave(design, 'mqtt') && !problems.some(({ mend }) => mend?.label === 'Add MQTT')) {
+    const message = 'Without MQTT, Wirebench cannot watch or control the device.';
+    problems.push({ rule: 'no-mqtt', severity: 'warning', message, mend: adding(design, 'mqtt') });
+  }
+  return problems;
+}
+
+function checkPart(design: Design, part: Part, index: number): Problem[] {
+  const { chip, parts } = design;
+  const component = componentOf(part);
+  const params = paramsOf(part, chip);
+  const problems: Problem[] = [];
+  const error = (rule: string, message: string, mend?: Problem['mend']) =>
+    problems.push({ rule, severity: 'error', message, mend });
+  const remove = { label: 'Remove it', apply: () => parts.toSpliced(index, 1) };
+  const clearing = (param: string, label: string) =>
+    canEdit(design, part, param)
+      ? { label, apply: () => parts.with(index, withParams(part, { [param]: undefined })) }
+      : undefined;
+
+  if (!runsOn(component, chip))
+    error('chip-lacks-part', `An ${chip.family} has no Bluetooth, which this part needs.`, remove);
+  if (component.single && parts.findIndex(({ type }) => type === part.type) !== index && !part.origin) {
+    error('only-one', `A device can have only one ${component.label} part.`, remove);
+  }
+  for (const type of component.needs ?? []) {
+    if (!mayHave(design, type))
+      error('needs-part', `It needs a ${findComponent(type)!.label} part.`, adding(design, type));
+  }
+  const refusal = !part.origin && component.refuse?.(params, chip);
+  if (refusal) error('parameter', refusal);
+  for (const [param, type] of Object.entries(component.refers ?? {})) {
+    if (
+      params[param] &&
+      !parts.some((other) => other.type === type && !other.origin && nameOf(other) === params[param])
+    ) {
+      error(
+        'no-such-part',
+        `No ${findComponent(type)!.label} part that was added here is named "${String(params[param])}".`,
+        clearing(param, 'Leave it out'),
+      );
+    }
+  }
+  if (part.type === 'mqtt') {
+    const warn = (param: string, message: string, label: string) => {
+      const key = `own-${param}`;
+      problems.push({
+        rule: key,
+        key,
+        severity: 'warning',
+        param,
+        message,
+        acknowledged: part.acknowledged?.includes(key),
+        mend: clearing(param, label),
+      });
+    };
+    if (params.topic_prefix)
+      warn(
+        'topic_prefix',
+        "Wirebench listens under each device's name, so it will not hear this prefix.",
+        "Use the device's name",
+      );
+    if (params.broker || !canEdit(design, part, 'broker'))
+      warn(
+        'broker',
+        'It names a broker itself. Wirebench hears the device only if it uses that one too.',
+        "Use Wirebench's broker",
+      );
+  }
+  return problems;
+}

@@ -1,0 +1,64 @@
+import { componentOf, paramsOf } from '../catalogue';
+import type { PinNeed } from '../component';
+import type { Design } from '../design';
+import { importedEntries } from '../import/entries';
+import { gpioIn, readSource } from '../import/source';
+import { nameOf, type Part } from '../part';
+import { isRecord } from '../yaml/reading';
+
+/** A wire to a pin of the board, from a part or from hand-written YAML. */
+export interface PinUse {
+  gpio: number;
+  part?: Part;
+  param: string;
+  bus?: PinNeed['bus'];
+  /** The same for all who are on one bus. */
+  busKey?: string;
+  /** Who uses it, for messages. */
+  owner: string;
+}
+
+export function partPinUses(design: Design, part: Part): PinUse[] {
+  const params = paramsOf(part, design.chip);
+  const needs = Object.entries(componentOf(part).pins);
+  const busKey = needs.flatMap(([param, { bus }]) => (bus ? String(params[param]) : [])).join();
+  return needs.flatMap(([param, { bus, label }]) => {
+    const gpio = params[param] as number | undefined;
+    return gpio === undefined ? [] : { gpio, part, param, bus, busKey, owner: `${nameOf(part)} (${label})` };
+  });
+}
+
+export function handWrittenPinUses({ yaml, chip, imported }: Design): PinUse[] {
+  if (!yaml.trim()) return [];
+  const source = readSource(yaml);
+  const ofParts = new Set<unknown>(
+    imported ? [...importedEntries(source, chip).values()].map(({ entry }) => entry) : [],
+  );
+  const uses: PinUse[] = [];
+  function visit(value: unknown, section: string): void {
+    if (Array.isArray(value)) return value.forEach((item) => visit(item, section));
+    if (!isRecord(value) || ofParts.has(value)) return;
+    for (const [param, inner] of Object.entries(value)) {
+      const gpio = /(^|_)pin(_[a-d])?$|^s(da|cl)$/.test(param) ? gpioIn(inner, chip) : undefined;
+      const bus =
+        section === 'i2c' && imported
+          ? { bus: 'i2c' as const, busKey: `${gpioIn(value.sda, chip)},${gpioIn(value.scl, chip)}` }
+          : {};
+      if (gpio === undefined) visit(inner, section);
+      else uses.push({ gpio, param, ...bus, owner: `"${section}" in the YAML` });
+    }
+  }
+  for (const [section, value] of Object.entries(source.config)) {
+    if (section !== 'substitutions' && !section.startsWith('.')) visit(value, section);
+  }
+  return uses;
+}
+
+export const pinUses = (design: Design) => [
+  ...handWrittenPinUses(design),
+  ...design.parts.flatMap((part) => partPinUses(design, part)),
+];
+
+/** Whether both play the same role on a kind of bus that parts can share. A UART has one device. */
+export const isSameLine = (a: Pick<PinUse, 'bus' | 'param'>, b: PinUse) =>
+  a.bus !== undefined && a.bus !== 'uart' && a.bus === b.bus && a.param === b.param;

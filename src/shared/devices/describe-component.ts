@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { Assembly } from './assembly';
+import { previewIdentity } from './assemble';
+import { paramsOf } from './catalogue';
+import { chips } from './chips';
+import type { Component } from './component';
+import { CHIP_FAMILIES } from './configuration';
+import { PartBuilder } from './part-builder';
+
+/** A component as plain data, with the subsystem that a part named after it has when every pin is wired. */
+export function describeComponent(component: Component) {
+  const { type, label, category, description, single = false, needs = [] } = component;
+  const part = { type, params: Object.fromEntries(Object.keys(component.pins).map((pin, index) => [pin, index])) };
+  const params = paramsOf(part, chips.ESP32);
+  const builder = new PartBuilder(new Assembly(chips.ESP32, [part], previewIdentity('device'), 'device'), part, params);
+  component.build(builder, params);
+  return {
+    id: type,
+    type,
+    label,
+    category,
+    description,
+    single,
+    needs,
+    chips: component.chips ?? [...CHIP_FAMILIES],
+    pins: Object.entries(component.pins).map(([name, { label: pinLabel, use, optional = false, bus }]) => ({
+      name,
+      label: pinLabel,
+      use,
+      optional,
+      bus,
+    })),
+    params: z.toJSONSchema(component.schema, { io: 'input' }),
+    actions: builder.subsystem.actions,
+    monitors: builder.subsystem.monitors,
+  };
+}

@@ -1,0 +1,97 @@
+import type { DeviceBoard } from '../entities/device-board';
+import { componentOf, paramsOf } from './catalogue';
+import { pinFault } from './checks/pin-rules';
+import { checkResources } from './checks/resource-checks';
+import type { Chip } from './chips';
+import type { Design } from './design';
+import { freeName, nameOf, type Part } from './part';
+import { canEdit, requiredPins, wired, withParams } from './wiring';
+
+/** The parts with one more, which gets a name, pins, an address and a channel that are free. */
+export function withPartAdded(
+  design: Design,
+  { origin: _origin, acknowledged: _acknowledged, ...given }: Part,
+): Part[] {
+  const { pins } = componentOf(given);
+  const named = { ...given, name: freeName(given.name ?? given.type.replaceAll('_', ' '), given.type, design.parts) };
+  const wanted = Object.keys(pins).filter((param) => !pins[param]!.optional || param in given.params);
+  const parts = [...design.parts, wired(design, named, wanted)];
+  const clash = checkResources({ ...design, parts }).find(({ part, mend }) => mend && part === design.parts.length);
+  return clash?.mend?.apply() ?? parts;
+}
+
+/** Renames a part, and with it whatever refers to it. */
+export function withPartRenamed(parts: readonly Part[], index: number, name: string): Part[] {
+  const renamed = parts[index]!;
+  return parts.map((part) => {
+    if (part === renamed) return { ...part, name };
+    const references = Object.entries(componentOf(part).refers ?? {}).filter(
+      ([param, type]) => type === renamed.type && part.params[param] === nameOf(renamed),
+    );
+    return references.reduce((changed, [param]) => withParams(changed, { [param]: name }), part);
+  });
+}
+
+export interface PinMove {
+  part: number;
+  param: string;
+  from: number | undefined;
+  /** Absent when the new board has no pin left that can do the job. */
+  to: number | undefined;
+}
+
+/** The parts on another board. A pin stays where it is as good there as it was; the others get new ones. */
+export function movedToBoard(design: Design, board: DeviceBoard, chip: Chip): { parts: Part[]; moves: PinMove[] } {
+  const target = { ...design, board, chip };
+  const plans = design.parts.map((part) => {
+    const params = paramsOf(part, design.chip);
+    const { pins } = componentOf(part);
+    const wanted = Object.keys(pins).filter(
+      (param) => (params[param] !== undefined || requiredPins(part).includes(param)) && canEdit(design, part, param),
+    );
+    const isWorse = (param: string) => {
+      const gpio = params[param] as number | undefined;
+      if (gpio === undefined) return true;
+      const fault = pinFault(target, pins[param]!, params, gpio);
+      return (
+        fault !== undefined &&
+        (fault.severity === 'error' || fault.rule !== pinFault(design, pins[param]!, params, gpio)?.rule)
+      );
+    };
+    const movesBus = wanted.some((param) => pins[param]!.bus && isWorse(param));
+    const moving = wanted.filter((param) => isWorse(param) || (movesBus && pins[param]!.bus));
+    const kept = withParams(
+      part,
+      Object.fromEntries(wanted.map((param) => [param, moving.includes(param) ? undefined : params[param]])),
+    );
+    const bus = Object.keys(pins)
+      .flatMap((param) => (pins[param]!.bus ? `${param} ${String(params[param])}` : []))
+      .join();
+    const isChoosy = moving.some((param) => ['analog', 'wake'].includes(pins[param]!.use));
+    return { params, moving, kept, bus: movesBus ? bus : '', order: isChoosy ? 0 : movesBus ? 1 : 2 };
+  });
+
+  const parts = plans.map(({ kept }) => kept);
+  // An I2C part without pins would seem to be on the usual ones, so it is left out until it has its own.
+  const waiting = new Set(plans.filter(({ bus }) => bus).map(({ kept }) => kept));
+  const buses = new Map<string, Part>();
+  for (const [index, { moving, kept, bus }] of [...plans.entries()].sort(([, a], [, b]) => a.order - b.order)) {
+    if (moving.length === 0) continue;
+    const neighbour = buses.get(bus);
+    const shared = neighbour ? moving.filter((param) => componentOf(kept).pins[param]!.bus) : [];
+    const joined = withParams(kept, Object.fromEntries(shared.map((param) => [param, neighbour?.params[param]])));
+    const others = parts.filter((part) => part !== kept && !waiting.has(part));
+    parts[index] = wired(
+      { ...target, parts: others },
+      joined,
+      moving.filter((param) => !shared.includes(param)),
+      { ownBus: true },
+    );
+    if (bus) buses.set(bus, parts[index]);
+  }
+
+  const moves = plans.flatMap(({ params, moving }, part) =>
+    moving.map((param) => ({ part, param, from: params[param], to: parts[part]!.params[param] }) as PinMove),
+  );
+  return { parts, moves: moves.filter(({ from, to }) => from !== to) };
+}

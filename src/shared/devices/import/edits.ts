@@ -1,0 +1,63 @@
+import { componentOf, paramsOf } from '../catalogue';
+import { pinName, type Chip } from '../chips';
+import type { Design } from '../design';
+import { nameOf, type Params, type Part } from '../part';
+import { ListPatch, REMOVE } from '../yaml/patching';
+import { isRecord } from '../yaml/reading';
+import { literal } from '../yaml/writing';
+import { importedEntries, type ImportedEntry } from './entries';
+import { entriesIn, readSource, valueAt } from './source';
+
+/** The entity's new name, if its part was renamed. An entry without a name must not gain one: that would publish it. */
+export const newNameOf = (part: Part, imported: ImportedEntry) =>
+  typeof imported.entry.name === 'string' && nameOf(part) !== nameOf(imported.part) ? nameOf(part) : undefined;
+
+function entryPatch(part: Part, imported: ImportedEntry, rawEntry: unknown, chip: Chip): Params | undefined {
+  const [before, after] = [paramsOf(imported.part, chip), paramsOf(part, chip)];
+  const patch: Params = {};
+  const newName = newNameOf(part, imported);
+  if (newName) patch.name = newName;
+  for (const [name, { path, write }] of imported.fields) {
+    if (before[name] === after[name]) continue;
+    const isPin = name in componentOf(part).pins;
+    const value =
+      isPin && after[name] !== undefined
+        ? pinValue(after[name] as number, imported, chip)
+        : write
+          ? write(after[name])
+          : after[name];
+    const written = value === undefined || value === '' ? REMOVE : typeof value === 'string' ? literal(value) : value;
+    const [key = '', inner = isPin && written !== REMOVE ? 'number' : undefined] = path.split('.');
+    const rawPin = valueAt(rawEntry, key);
+    if (inner === undefined || (isPin && !isRecord(rawPin))) patch[key] = written;
+    else if (patch[key] !== REMOVE && (rawPin != null || key in patch)) {
+      // A pin written as a bare number becomes a mapping once it has an option.
+      const earlier = patch[key] ?? (isRecord(rawPin) ? {} : rawPin);
+      patch[key] = { ...(isRecord(earlier) ? earlier : { number: earlier }), [inner]: written };
+    }
+  }
+  return Object.keys(patch).length > 0 ? patch : undefined;
+}
+
+const pinValue = (gpio: number, { entry }: ImportedEntry, chip: Chip) =>
+  typeof entry.pin === 'number' ? gpio : pinName(chip, gpio);
+
+/** What must change in an imported file for its entries to match the design's parts. */
+export function partEdits({ yaml, parts, chip }: Design): Params {
+  const source = readSource(yaml);
+  const byOrigin = new Map(parts.map((part) => [part.origin, part]));
+  const edits = new Map<string, Map<number, unknown>>();
+  for (const [origin, imported] of importedEntries(source, chip)) {
+    const part = byOrigin.get(origin);
+    const rawEntry = entriesIn(source.raw[imported.section])[imported.index];
+    const edit = part?.type === imported.part.type ? entryPatch(part, imported, rawEntry, chip) : REMOVE;
+    if (edit) edits.set(imported.section, (edits.get(imported.section) ?? new Map()).set(imported.index, edit));
+  }
+  const sectionPatch = (written: unknown, changes: Map<number, unknown>) => {
+    if (!Array.isArray(written)) return changes.get(0);
+    return written.every((_, index) => changes.get(index) === REMOVE) ? REMOVE : new ListPatch(changes);
+  };
+  return Object.fromEntries(
+    [...edits].map(([section, changes]) => [section, sectionPatch(source.raw[section], changes)]),
+  );
+}

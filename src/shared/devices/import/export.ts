@@ -1,0 +1,90 @@
+import { addDeviceServices, assemble, platformSection, substitutionsOf } from '../assemble';
+import type { Assembly } from '../assembly';
+import type { DeviceIdentity } from '../configuration';
+import type { Design } from '../design';
+import type { Params } from '../part';
+import { VERSION_PLACEHOLDER } from '../version';
+import { ListPatch, patchYaml, REMOVE, Replace } from '../yaml/patching';
+import { isRecord } from '../yaml/reading';
+import { Tagged } from '../yaml/writing';
+import { partEdits } from './edits';
+import { entriesIn, hardwareOf, readSource, valueAt, type Source } from './source';
+
+/** The file with what was done to its own parts and to its board, and nothing added. */
+export function editedSource(design: Design): string {
+  const source = readSource(design.yaml);
+  return patchYaml(source.file, { ...partEdits(design), ...boardEdits(design, source) });
+}
+
+function boardEdits(design: Design, source: Source): Params {
+  // A file that leaves its chip to an include cannot be moved from here.
+  if (design.board.name === design.imported?.board || !hardwareOf(source).named) return {};
+  const [[section, values]] = Object.entries(platformSection(design)) as [[string, Params]];
+  const isSameChip = hardwareOf(source).chip === design.chip && isRecord(source.config[section]);
+  const board = design.board.config.esphome_board;
+  if (isSameChip) return board && board !== hardwareOf(source).board ? { [section]: { board } } : {};
+  return { esp32: REMOVE, esp8266: REMOVE, [section]: new Replace(values) };
+}
+
+/** An imported file with the design's edits and added parts. Only for a device is the identity written into it. */
+export function importedYaml(design: Design, identity: DeviceIdentity, isDevice: boolean) {
+  const { assembly } = assemble(design, identity);
+  const edited = editedSource(design);
+  if (!isDevice && design.parts.every(({ origin }) => origin)) return { yaml: edited, secrets: {} };
+
+  const source = readSource(edited);
+  addDeviceServices(assembly);
+  const { modes, ...texts } = substitutionsOf(identity);
+  const additions: Params = {
+    ...assembly.sections,
+    substitutions: { config_version: VERSION_PLACEHOLDER, ...texts, modes: modes && new Replace(modes) },
+    ...(isDevice && deviceEdits(assembly, source)),
+  };
+  return { yaml: patchYaml(source.file, placed(additions, source)), secrets: assembly.secrets };
+}
+
+function deviceEdits(assembly: Assembly, { config }: Source): Params {
+  const { name, broker } = assembly.identity;
+  const edits: Params = { esphome: { name } };
+  if (isRecord(config.mqtt)) {
+    const has = (key: string) => valueAt(config.mqtt, key) != null;
+    edits.mqtt = {
+      ...(!has('broker') && { broker: broker.host, port: broker.port }),
+      ...(!(has('broker') && has('username')) && {
+        username: name,
+        password: assembly.secret('device_mqtt_password', broker.password),
+      }),
+      ...(!has('topic_prefix') && { topic_prefix: name }),
+      ...(!has('reboot_timeout') && { reboot_timeout: '0s' }),
+      on_connect: joinedTo(config.mqtt.on_connect, assembly.versionReport()),
+    };
+  }
+  const [ota] = entriesIn(assembly.sections.ota);
+  if (ota && 'ota' in config && !(config.ota instanceof Tagged)) {
+    const index = entriesIn(config.ota).findIndex((entry) => (valueAt(entry, 'platform') ?? 'esphome') === 'esphome');
+    if (index >= 0) edits.ota = Array.isArray(config.ota) ? new ListPatch(new Map([[index, ota]])) : ota;
+  }
+  return edits;
+}
+
+/** A patch that adds an action to a trigger, in whichever of its three forms that is written. */
+function joinedTo(trigger: unknown, action: Params): unknown {
+  // oxlint-disable-next-line unicorn/no-thenable -- ESPHome's key
+  const automation = { then: [action] };
+  if (valueAt(trigger, 'then')) return automation;
+  return [valueAt(entriesIn(trigger)[0], 'then') ? automation : action];
+}
+
+/** A section that an include may bring cannot be written beside it without hiding it, so that goes into a package. */
+function placed(additions: Params, { config }: Source): Params {
+  const isOutOfReach = (section: string) =>
+    config[section] instanceof Tagged || (!(section in config) && '<<' in config);
+  const entries = Object.entries(additions);
+  const packaged = entries.filter(([section]) => isOutOfReach(section));
+  if (packaged.length === 0) return additions;
+  const wirebench = Object.fromEntries(packaged);
+  return {
+    ...Object.fromEntries(entries.filter(([section]) => !isOutOfReach(section))),
+    packages: Array.isArray(config.packages) ? [wirebench] : { wirebench },
+  };
+}
