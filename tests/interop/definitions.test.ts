@@ -1,0 +1,230 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { catalogue, findComponent, runsOn } from '@shared/devices/catalogue';
+import { chips } from '@shared/devices/chips';
+import { generate, subsystemsOf } from '@shared/devices/generate';
+import { importDefinition } from '@shared/devices/import/importing';
+import { partName } from '@shared/devices/part';
+import { withParams } from '@shared/devices/wiring';
+import {
+  boards,
+  cores,
+  designFrom,
+  designWith,
+  fullIdentity,
+  identity,
+  network,
+  part,
+  starterDesigns,
+} from '../support/designs';
+import { checkWithEsphome, writeConfiguration } from '../support/esphome-check';
+import { peer, run } from '../support/peers';
+import { adding, errorsIn, randomDesign, usablePart } from '../support/random-designs';
+
+/** The editor gives these warnings itself, and its user may accept them. */
+const ABOUT_A_CHOSEN_PIN = /strapping|USB-Serial-JTAG|PSRAM|GPIO16.*(polling|interrupt)/is;
+
+function textsIn(value, keyPattern) {
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, inner]) =>
+    keyPattern.test(key) && typeof inner === 'string' ? inner : textsIn(inner, keyPattern),
+  );
+}
+
+/** Accepted without a warning, and with each topic of each subsystem both in the configuration and in the C++. */
+async function expectAccepted(designs, device = identity) {
+  const results = await checkWithEsphome(
+    designs.map((design) => generate(design, device)),
+    { generate: true },
+  );
+  for (const [index, { config, log, cpp }] of results.entries()) {
+    const design = designs[index];
+    const label = `${design.name} ${index} on ${design.chip.family}`;
+    expect
+      .soft(
+        log.split(/^(?=WARNING)/m).filter((entry) => entry && !(config && ABOUT_A_CHOSEN_PIN.test(entry))),
+        label,
+      )
+      .toEqual([]);
+    if (!config) continue;
+    const endpoints = subsystemsOf(design).flatMap(({ actions, monitors }) => [...actions, ...monitors]);
+    const topics = [...endpoints.map(({ endpoint }) => endpoint), 'version'].map(
+      (endpoint) => `${device.name}/${endpoint}`,
+    );
+    const resolved = textsIn(config, /topic$/);
+    expect
+      .soft(
+        topics.filter((topic) => !resolved.includes(topic) || !cpp.includes(`"${topic}"`)),
+        label,
+      )
+      .toEqual([]);
+  }
+  return results;
+}
+
+const starter = (name) => starterDesigns.find((design) => design.name === name);
+
+test('`esphome config` accepts demo', async () => {
+  const { code, output } = await run(peer('esphome'), [
+    'config',
+    writeConfiguration(generate(starter('demo'), identity)),
+  ]);
+  expect(output).toContain('Configuration is valid');
+  expect([code, output.includes('WARNING')]).toEqual([0, false]);
+});
+
+test('ESPHome refuses what our checks refuse, and its warnings are heard', async () => {
+  const mistakes = [
+    [part('relay', { pin: 34 })],
+    [part('adc', { pin: 25 })],
+    [part('relay', { pin: 4 }), part('pir', { pin: 4 })],
+    [part('deep_sleep', { wakeup_pin: 23 })],
+  ];
+  const designs = mistakes.map((parts) => designWith([...network(), ...parts]));
+  expect(designs.map((design) => errorsIn(design).length)).toEqual([1, 1, 1, 1]);
+  const strapped = [[], ['strapping:12']].map((acknowledged) =>
+    designWith([{ ...part('relay', { pin: 12 }), acknowledged }]),
+  );
+  const results = await checkWithEsphome([...designs, ...strapped].map((design) => generate(design, identity)));
+  expect(results.map(({ config }) => config !== null)).toEqual([false, false, false, false, true, true]);
+  expect(results.slice(4).map(({ log }) => log)).toEqual([expect.stringContaining('strapping'), '']);
+});
+
+test('every starter definition is accepted, alone and for a device with everything set', async () => {
+  await expectAccepted(starterDesigns);
+  const results = await expectAccepted(starterDesigns, fullIdentity);
+  const { config, cpp } = results[starterDesigns.indexOf(starter('waste-bin'))];
+  expect(config.select[0].options).toEqual(['summer', 'low "sun"']);
+  expect(config.wireguard.address).toBe('10.8.0.7');
+  for (const text of [
+    'from = "23:30:00"',
+    '>= 150;',
+    '{ 80, 20 }',
+    generate(starter('waste-bin'), fullIdentity).version,
+  ])
+    expect(cpp).toContain(text);
+});
+
+test.each(Object.values(chips))('every component is accepted on an $family', async (chip) => {
+  const empty = () => designWith(network(), { chip: chip.family });
+  const designs = [empty()];
+  for (const component of catalogue.slice(2).filter((candidate) => runsOn(candidate, chip))) {
+    const added =
+      chip.wake.length === 0 && component.type === 'deep_sleep' ? part('deep_sleep') : usablePart(component);
+    if (errorsIn(adding(designs.at(-1), added)).length > 0) designs.push(empty());
+    designs.push(adding(designs.pop(), added));
+  }
+  expect(designs.flatMap(errorsIn)).toEqual([]);
+  await expectAccepted(designs);
+});
+
+test('30 random designs that pass our checks are accepted', async () => {
+  const first = Number(process.env.WIREBENCH_SEED ?? 1);
+  const designs = Array.from({ length: 30 }, (_, offset) => randomDesign(first + offset));
+  expect(Math.min(...designs.map(({ parts }) => parts.length))).toBeGreaterThan(4);
+  await expectAccepted(designs);
+});
+
+test('an SSID, password or name arrives as typed, or is refused', async () => {
+  const tricky = [
+    'on',
+    '22:00:00',
+    '01234567',
+    '20182018.',
+    '!x',
+    'a$b',
+    '$apn',
+    '${apn}',
+    '${1 + 1}',
+    '<% x %>$',
+    `it's "q" #`,
+    '😀 café',
+    '*a',
+    '&a',
+    '~',
+    'null',
+    '=',
+    '<<',
+    ' pad ',
+    'a\\n',
+    '- a',
+    'a: b',
+    'None',
+    '1e3',
+    '0x1F',
+    'a/b',
+    '\uFEFFx',
+  ];
+  const pieces = fc.oneof(fc.constantFrom(...tricky), fc.string({ unit: 'grapheme', maxLength: 4 }), fc.string());
+  const texts = [
+    ...tricky,
+    ...fc
+      .sample(fc.array(pieces, { minLength: 1, maxLength: 3 }), { seed: 4, numRuns: 20 })
+      .map((list) => list.join('')),
+  ];
+  const fields = findComponent('wifi').schema.shape;
+  const orElse = (schema, text, fallback) => (text && schema.safeParse(text).success ? text : fallback);
+  const cases = texts.map((text) => ({
+    ssid: orElse(fields.ssid, text, 'refused'),
+    password: orElse(fields.password, text, orElse(fields.password, text.repeat(8).slice(0, 16), 'refused-too')),
+    name: orElse(partName, text, 'refused'),
+  }));
+  expect(cases.filter(({ ssid }) => ssid === 'refused').length).toBeLessThan(6);
+  const designs = cases.map(({ name, ...wifi }) =>
+    designWith([part('wifi', wifi), part('mqtt'), part('relay', { pin: 4 }, name)], { chip: 'ESP8266' }),
+  );
+  const results = await checkWithEsphome(
+    designs.map((design) => generate(design, { ...identity, substitutions: { apn: 'em' } })),
+  );
+  const arrived = results.map(({ config, log }) =>
+    config
+      ? { ssid: config.wifi.networks[0].ssid, password: config.wifi.networks[0].password, name: config.switch[0].name }
+      : log,
+  );
+  expect(arrived).toEqual(cases);
+});
+
+test('an imported file with an edit and an added part is accepted for a device', async () => {
+  const yaml = readFileSync(join(import.meta.dirname, '../unit/fixtures/greenhouse.yaml'), 'utf8');
+  const imported = designFrom(importDefinition('greenhouse', yaml, boards, cores));
+  const parts = imported.parts.map((each) =>
+    each.name === 'Door' ? withParams(each, { pull: 'down', pin: 19 }) : each,
+  );
+  const supplied = {
+    secrets: { wifi_password: 'a$b-12345' },
+    files: { 'common/base.yaml': 'logger:\nbutton:\n  - platform: restart\n    name: Restart\n' },
+  };
+  const design = adding(adding({ ...imported, ...supplied, parts }, part('sen55')), part('keep_alive'));
+  expect(errorsIn(design)).toEqual([]);
+  const [{ config, log }] = await checkWithEsphome([generate(design, fullIdentity)]);
+  expect(config, log).toMatchObject({ esphome: { name: 'unit7' }, mqtt: { username: 'unit7', topic_prefix: 'unit7' } });
+  expect(config.binary_sensor.map(({ pin }) => [pin.number, pin.mode.pullup])).toEqual([
+    [19, false],
+    [23, true],
+  ]);
+  expect(config.button.map(({ name }) => name).sort()).toEqual(['Restart', 'keep alive send']);
+  expect([config.i2c.length, config.ota.length, config.mqtt.on_connect[0].then.length]).toEqual([1, 1, 2]);
+});
+
+test("each method that our lambdas call is declared in ESPHome's headers", async () => {
+  const script = 'import esphome, os; print(os.path.dirname(esphome.__file__))';
+  const root = (await run(join(dirname(peer('esphome')), 'python'), ['-c', script])).stdout.trim();
+  const headers = [
+    'components/sensor/sensor.h',
+    'components/select/select.h',
+    'components/deep_sleep/deep_sleep_component.h',
+    'components/time/real_time_clock.h',
+    'core/entity_base.h',
+    'core/time.h',
+  ]
+    .map((path) => readFileSync(join(root, path), 'utf8'))
+    .join('\n');
+  const everything = designWith(catalogue.map(({ type }) => part(type)));
+  const yaml = [everything, ...starterDesigns].map((design) => generate(design, identity).yaml).join('\n');
+  const methods = new Set([...yaml.matchAll(/\.(\w+)\(/g)].map(([, name]) => name));
+  methods.delete('value_or');
+  expect(methods.size).toBeGreaterThan(8);
+  expect([...methods].filter((name) => !new RegExp(`^ +\\w[\\w:<>]* ${name}\\(`, 'm').test(headers))).toEqual([]);
+});
