@@ -30,7 +30,8 @@ export function describeComponent(component: Component) {
       optional,
       bus,
     })),
-    params: z.toJSONSchema(component.schema, { io: 'input' }),
+    // Every parameter has a default or is a pin, so none is required.
+    params: { ...z.toJSONSchema(component.schema), required: [] },
     actions: builder.subsystem.actions,
     monitors: builder.subsystem.monitors,
   };

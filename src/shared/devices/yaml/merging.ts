@@ -1,12 +1,11 @@
 import { COLLECTION_STYLE, type MappingNode, type Node, type SequenceNode } from 'js-yaml';
 import { keyText, ownValue } from './reading';
-import { toNode } from './writing';
+import { listOf, mappingOf, toNode } from './writing';
 
 const hasTag = (node: Node | undefined, tag: string) => node?.kind === 'scalar' && node.tag === tag;
 const isEmpty = (node: Node) => node.kind === 'scalar' && node.tag.endsWith(':null');
 const isMapping = (node: Node): node is MappingNode => node.kind === 'mapping' && !node.tagged;
 const isList = (node: Node): node is SequenceNode => node.kind === 'sequence' && !node.tagged;
-const listOf = (items: Node[]): SequenceNode => ({ ...(toNode([]) as SequenceNode), items });
 const itemsOf = (node: Node) => (isList(node) ? node.items : [node]);
 
 /**
@@ -25,7 +24,7 @@ export function mergeNodes(base: Node, over: Node, key = ''): Node {
 /** A trigger takes actions, one automation or a list of them; only the last form can be joined. */
 function automationsIn(node: Node): Node[] {
   if (itemsOf(node).every((item) => ownValue(item, 'then'))) return itemsOf(node);
-  return [{ ...(toNode({}) as MappingNode), items: [{ key: toNode('then'), value: node }] }];
+  return [mappingOf([{ key: toNode('then'), value: node }])];
 }
 
 function mergeMappings(base: MappingNode, over: MappingNode): MappingNode {

@@ -1,6 +1,6 @@
 import { COLLECTION_STYLE, EVENT_ID, SCALAR_STYLE, type MappingNode, type Node, type SequenceNode } from 'js-yaml';
 import { childrenOf, expanded, isRecord, keyText, ownValue, type YamlFile } from './reading';
-import { toNode, writeNode } from './writing';
+import { listOf, mappingOf, toNode, writeNode } from './writing';
 
 export const REMOVE = Symbol('remove');
 
@@ -23,7 +23,6 @@ const asListPatch = (patch: unknown) =>
   Array.isArray(patch) ? new ListPatch(undefined, patch) : patch instanceof ListPatch ? patch : undefined;
 const isBlock = (node: Node) =>
   (node.kind === 'mapping' || node.kind === 'sequence') && node.style === COLLECTION_STYLE.BLOCK && !node.tagged;
-const mappingOf = (items: MappingNode['items']): Node => ({ ...(toNode({}) as MappingNode), items });
 
 /** The patched form of an expanded node. */
 function patched(node: Node | undefined, patch: unknown): Node {
@@ -32,7 +31,7 @@ function patched(node: Node | undefined, patch: unknown): Node {
   if (list) {
     const before = node?.kind === 'sequence' ? node.items : node?.kind === 'mapping' ? [node] : [];
     const kept = before.flatMap((item, at) => (list.edits.get(at) === REMOVE ? [] : patched(item, list.edits.get(at))));
-    return { ...(toNode([]) as SequenceNode), items: [...kept, ...list.added.map(toNode)] };
+    return listOf([...kept, ...list.added.map(toNode)]);
   }
   if (!isMerge(patch)) return toNode(patch instanceof Replace ? patch.value : patch);
   const added = newKeys(node, patch).map((name) => ({ key: toNode(name), value: undefined }));
@@ -88,10 +87,8 @@ class TextEditor {
     for (const [index, { key, value }] of node.items.entries()) {
       const change = changeAt(patch, key);
       if (change === REMOVE) {
-        const [from, next] = [this.startOf(key), node.items[index + 1]];
-        const startsLine = this.text.slice(from - column, from).trim() === '';
-        if (!startsLine && next) this.splices.push({ from, to: this.startOf(next.key), text: '' });
-        else this.splices.push({ from: from - column, to: this.nextLine(this.pairEnd(key, value)), text: '' });
+        const next = node.items[index + 1];
+        this.remove(this.startOf(key), this.pairEnd(key, value), next && this.startOf(next.key));
         this.markChanged(value);
       } else if (!this.visit(value, change)) {
         const pair = mappingOf([{ key, value: patched(expanded(this.file, value), change) }]);
@@ -105,19 +102,37 @@ class TextEditor {
   }
 
   private visitSequence(node: SequenceNode, { edits, added }: ListPatch): void {
-    const column = this.columnAt((this.file.events.get(node) as { start: number }).start);
+    const dashes = this.dashesOf(node);
+    const endOfItem = (index: number) => Math.max(dashes[index]! + 1, this.endOf(node.items[index]!));
     for (const [index, item] of node.items.entries()) {
       const change = edits.get(index);
       if (change === REMOVE) {
-        let from = this.lineStart(this.startOf(item));
-        while (from > 0 && this.text.slice(from, from + column + 1).trim() !== '-') from = this.lineStart(from - 1);
-        this.splices.push({ from, to: this.nextLine(this.endOf(item)), text: '' });
+        this.remove(dashes[index]!, endOfItem(index), dashes[index + 1]);
         this.markChanged(item);
       } else if (!this.visit(item, change)) {
-        this.rewrite(this.startOf(item), this.endOf(item), patched(expanded(this.file, item), change));
+        this.rewrite(dashes[index]!, endOfItem(index), listOf([patched(expanded(this.file, item), change)]));
       }
     }
-    if (added.length > 0) this.append(node, column, toNode(added));
+    if (added.length > 0) this.append(node, this.columnAt(dashes[0]!), toNode(added));
+  }
+
+  /** Where each item of a block list starts. The parser says so only of the first. */
+  private dashesOf(node: SequenceNode): number[] {
+    const dashes = [(this.file.events.get(node) as { start: number }).start];
+    const nextDash = /^ *-/gm;
+    for (const item of node.items.slice(0, -1)) {
+      nextDash.lastIndex = Math.max(dashes.at(-1)! + 1, this.endOf(item));
+      nextDash.test(this.text);
+      dashes.push(nextDash.lastIndex - 1);
+    }
+    return dashes;
+  }
+
+  /** Takes out whole lines, unless the first also holds the dash of an outer list: then the next sibling moves up. */
+  private remove(from: number, to: number, nextSibling?: number): void {
+    const line = this.lineStart(from);
+    if (this.text.slice(line, from).trim() === '') this.splices.push({ from: line, to: this.nextLine(to), text: '' });
+    else this.splices.push({ from, to: nextSibling ?? to, text: '' });
   }
 
   /** Edits inside the node where it can. False means that the caller must write the whole node anew. */
@@ -189,6 +204,10 @@ class TextEditor {
       return Math.max(end, event.anchorEnd, event.tagEnd);
     }
     if (!('start' in event)) return -1;
+    if (node.kind === 'sequence' && event.style === COLLECTION_STYLE.BLOCK) {
+      const end = this.endOf(node.items.at(-1)!);
+      return end >= 0 ? end : this.dashesOf(node).at(-1)! + 1;
+    }
     const lastEnds = childrenOf(node)
       .slice(-2)
       .map((child) => this.endOf(child));

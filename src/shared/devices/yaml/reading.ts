@@ -11,7 +11,7 @@ import {
 import { AppError, tooLarge } from '../../errors';
 import { inMegabytes, limits } from '../../limits';
 import { utf8Length } from '../param-kinds';
-import { Tagged, toNode } from './writing';
+import { mappingOf, Tagged } from './writing';
 
 /** The most nodes that aliases may add to a file. */
 const ALIASED_NODES = 100_000;
@@ -91,7 +91,7 @@ function parse(text: string): YamlFile {
   const [root, second] = documents.filter((node) => node && !(node.kind === 'scalar' && node.value === ''));
   if (second) fail(second, 'a second document starts here, and ESPHome reads only one');
   if (root && root.kind !== 'mapping') return fail(root, 'expected sections such as "esphome:" at the top');
-  return { text, root: root ?? (toNode({}) as MappingNode), events, targets };
+  return { text, root: root ?? mappingOf([]), events, targets };
 }
 
 function offsetOf(event?: Event): number {

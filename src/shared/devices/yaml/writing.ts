@@ -1,4 +1,12 @@
-import { defineScalarTag, DUMP_SCHEMA, jsToAst, present, type Node } from 'js-yaml';
+import {
+  defineScalarTag,
+  DUMP_SCHEMA,
+  jsToAst,
+  present,
+  type MappingNode,
+  type Node,
+  type SequenceNode,
+} from 'js-yaml';
 
 /** A scalar under one of ESPHome's tags. */
 export class Tagged {
@@ -26,6 +34,9 @@ const schema = DUMP_SCHEMA.withTags(
 
 /** Keys whose value is undefined are left out. */
 export const toNode = (value: unknown): Node => jsToAst(value, schema, { noRefs: true })[0]!.contents!;
+
+export const mappingOf = (items: MappingNode['items']): MappingNode => ({ ...(toNode({}) as MappingNode), items });
+export const listOf = (items: Node[]): SequenceNode => ({ ...(toNode([]) as SequenceNode), items });
 
 export const writeNode = (contents: Node) => present([{ contents, directives: [] }], { schema, lineWidth: -1 });
 
