@@ -9,6 +9,7 @@ import { startAccounts } from './features/accounts';
 import { startBackups } from './features/backups';
 import { startDatabases } from './features/databases';
 import { startDefinitions } from './features/definitions';
+import { startEsphome } from './features/esphome';
 import { startOpenApi } from './features/openapi';
 import { startRecords } from './features/records';
 import { startResources } from './features/resources';
@@ -40,9 +41,10 @@ async function startFeatures(start: Start) {
   start(startBackups);
   start(startOpenApi);
   await start(startDatabases);
+  const esphome = start(startEsphome);
   const resources = await start(startResources);
   const definitions = await start(startDefinitions);
-  return { definitions, resources };
+  return { definitions, esphome, resources };
 }
 
 export type Features = Awaited<ReturnType<typeof startFeatures>>;

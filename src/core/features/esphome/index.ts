@@ -1,0 +1,84 @@
+import { join } from 'node:path';
+import type { Configuration } from '@shared/devices/configuration';
+import type { EsphomeStatus } from '@shared/firmware/esphome-status';
+import type { FeatureContext } from '../../feature';
+import type { BackEnd, Job } from './back-end';
+import { BuildError, unavailable } from './build-error';
+import { Installer } from './installer';
+import { LocalEsphome } from './local-esphome';
+import { RemoteBuilder } from './remote-builder';
+import { secretMask } from './secret-mask';
+import { esphomeSettingsSchema } from './settings';
+import { Validator, type Problem } from './validator';
+
+export { BuildError };
+export type Esphome = ReturnType<typeof startEsphome>;
+
+const ESPHOME = '/adminapi/v1/esphome';
+
+/** Finds, installs and runs ESPHome. No line that it hands out holds a secret. */
+export function startEsphome(context: FeatureContext) {
+  const folder = join(context.services.paths.data, 'esphome');
+  const settings = context.settings('esphome', 'ESPHome', esphomeSettingsSchema);
+  const local = new LocalEsphome(folder, () => process.env.WIREBENCH_ESPHOME ?? settings.get().program);
+  const validator = new Validator(join(folder, 'validation'));
+  const installer = new Installer(local.venv, () => {
+    validator.stop();
+    local.forget();
+  });
+  context.onDispose(() => installer.cancel());
+  context.onDispose(() => validator.stop());
+
+  function backEnd(): BackEnd {
+    if (settings.get().backEnd === 'remote') return new RemoteBuilder(settings.get());
+    if (installer.progress?.state === 'running') throw unavailable('ESPHome is still being installed.');
+    return local;
+  }
+
+  async function status(): Promise<EsphomeStatus> {
+    const common = { backEnd: settings.get().backEnd, installation: installer.progress };
+    try {
+      return { ...common, available: true, ...(await backEnd().describe()) };
+    } catch (error) {
+      if (!(error instanceof BuildError)) throw error;
+      return { ...common, available: false, problem: [error.message, error.failure.hint].filter(Boolean).join(' ') };
+    }
+  }
+
+  function masked(job: Job): Job {
+    const mask = secretMask(job.configuration.secretValues);
+    return { ...job, onLine: (line) => job.onLine(mask(line)) };
+  }
+
+  context.route({ method: 'GET', path: ESPHOME, summary: 'Whether ESPHome is there, and which', handle: status });
+  context.route({
+    method: 'POST',
+    path: `${ESPHOME}/install`,
+    summary: "Start installing ESPHome into the app's own folder",
+    handle({ actor }) {
+      installer.start();
+      context.services.events.record('esphome/install', actor);
+      return status();
+    },
+  });
+  context.route({
+    method: 'POST',
+    path: `${ESPHOME}/install/cancel`,
+    summary: 'Stop installing ESPHome',
+    handle: () => installer.cancel().then(status),
+  });
+
+  return {
+    /** Asks the local ESPHome what is wrong with a configuration. */
+    async validate(configuration: Configuration): Promise<{ available: boolean; problems: Problem[] }> {
+      const found = await local.describe().catch(() => undefined);
+      if (!found) return { available: false, problems: [] };
+      const mask = secretMask(configuration.secretValues);
+      const problems = await validator.check(found.location, configuration);
+      return { available: true, problems: problems.map((problem) => ({ ...problem, message: mask(problem.message) })) };
+    },
+    save: async (device: string, configuration: Configuration) => backEnd().save(device, configuration),
+    compile: async (job: Job) => backEnd().compile(masked(job)),
+    upload: (job: Job, address: string, image: Buffer) => local.upload(masked(job), address, image),
+  };
+}

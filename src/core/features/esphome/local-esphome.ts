@@ -1,0 +1,97 @@
+import { readFile, rm, writeFile } from 'node:fs/promises';
+import { dirname, join, parse } from 'node:path';
+import type { Configuration } from '@shared/devices/configuration';
+import { messageOf } from '@shared/errors';
+import { artifactNames, keepTail, type Artifacts, type BackEnd, type Job } from './back-end';
+import { BuildError, failedBuild, unavailable } from './build-error';
+import { findProgram, IS_WINDOWS, isProgram, outputOf, runProgram } from './programs';
+import { PROJECT_FILE, writeProject } from './project';
+
+export const programInVenv = (venv: string, name: string) =>
+  IS_WINDOWS ? join(venv, 'Scripts', `${name}.exe`) : join(venv, 'bin', name);
+
+/** The `esphome` program on this computer. */
+export class LocalEsphome implements BackEnd {
+  readonly venv: string;
+  private found?: { version: string; location: string };
+
+  constructor(
+    private readonly folder: string,
+    private readonly chosenProgram: () => string,
+  ) {
+    this.venv = join(folder, 'venv');
+  }
+
+  forget(): void {
+    this.found = undefined;
+  }
+
+  async describe() {
+    const chosen = this.chosenProgram();
+    const own = programInVenv(this.venv, 'esphome');
+    const location = chosen || ((await isProgram(own)) ? own : await findProgram('esphome'));
+    if (!location) {
+      throw unavailable('ESPHome is not installed.', 'Install it under Settings, which needs the internet once.');
+    }
+    if (!(await isProgram(location))) {
+      throw unavailable(`There is no ESPHome at ${location}.`, 'Correct or clear its path under Settings.');
+    }
+    if (this.found?.location === location) return this.found;
+    const version = /Version: (\S+)/.exec((await outputOf(location, ['version'])) ?? '')?.[1];
+    if (!version) throw unavailable(`${location} does not run as ESPHome.`, 'Install it anew under Settings.');
+    return (this.found = { version, location });
+  }
+
+  save(device: string, configuration: Configuration): Promise<void> {
+    return writeProject(this.projectOf(device), configuration);
+  }
+
+  async compile({ device, configuration, signal, onLine }: Job): Promise<Artifacts> {
+    const { location, version } = await this.describe();
+    const cwd = this.projectOf(device);
+    await this.save(device, configuration);
+    const log = keepTail(onLine);
+    const env = { ESPHOME_DATA_DIR: this.dataFolderOf(device) };
+    const code = await runProgram(location, ['compile', PROJECT_FILE], { cwd, env, signal, onLine: log.onLine });
+    if (code !== 0) throw failedBuild(code, log.lines);
+    try {
+      // Where the images land depends on the toolchain, and ESPHome notes it here.
+      const storage = await readFile(join(env.ESPHOME_DATA_DIR, 'storage', `${PROJECT_FILE}.json`), 'utf8');
+      const output = dirname((JSON.parse(storage) as { firmware_bin_path: string }).firmware_bin_path);
+      const { factory, ota } = artifactNames(configuration);
+      return {
+        esphomeVersion: version,
+        factory: await readFile(join(output, factory)),
+        ota: await readFile(join(output, ota)),
+      };
+    } catch (error) {
+      throw new BuildError({ kind: 'toolchain', message: 'ESPHome left no firmware image.', hint: messageOf(error) });
+    }
+  }
+
+  /** Sends an image over the air, and says whether the device took it. */
+  async upload({ device, configuration, signal, onLine }: Job, address: string, image: Buffer): Promise<boolean> {
+    const { location } = await this.describe();
+    // Not the device's project, in which a build may be running.
+    const cwd = join(this.folder, 'uploads', device);
+    try {
+      await writeProject(cwd, configuration);
+      await writeFile(join(cwd, 'update.bin'), image);
+      const args = ['upload', PROJECT_FILE, '--device', address, '--file', 'update.bin'];
+      const env = { ESPHOME_DATA_DIR: join(cwd, '.esphome') };
+      return (await runProgram(location, args, { cwd, env, signal, onLine })) === 0;
+    } finally {
+      await rm(cwd, { recursive: true, force: true, maxRetries: 5 });
+    }
+  }
+
+  private projectOf(device: string): string {
+    return join(this.folder, 'projects', device);
+  }
+
+  private dataFolderOf(device: string): string {
+    const usual = join(this.projectOf(device), '.esphome');
+    // A space in the build path breaks the toolchain on Windows, and user names often have one.
+    return IS_WINDOWS && usual.includes(' ') ? join(parse(usual).root, 'wirebench-builds', device) : usual;
+  }
+}

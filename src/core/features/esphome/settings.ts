@@ -1,0 +1,34 @@
+import { z } from 'zod';
+
+const remoteOnly = { dependsOn: 'backEnd', dependsOnValue: 'remote' };
+
+export const esphomeSettingsSchema = z.object({
+  backEnd: z
+    .enum(['local', 'remote'])
+    .default('local')
+    .meta({ label: 'Build with', hint: 'ESPHome on this computer, or a remote Device Builder' }),
+  program: z
+    .string()
+    .trim()
+    .default('')
+    .meta({ label: 'Path of the esphome program', hint: 'Leave it empty to have it found', monospace: true }),
+  builderUrl: z
+    .string()
+    .trim()
+    .refine(
+      (url) => url === '' || (/^https?:\/\//i.test(url) && URL.canParse(url)),
+      'Must start with http:// or https://',
+    )
+    .default('')
+    .meta({ label: 'Device Builder address', hint: 'Such as http://builder.local:6052', size: 2, ...remoteOnly }),
+  builderUsername: z
+    .string()
+    .default('')
+    .meta({ label: 'Device Builder user name', ...remoteOnly }),
+  builderPassword: z
+    .string()
+    .optional()
+    .meta({ label: 'Device Builder password', secret: true, ...remoteOnly }),
+});
+
+export type EsphomeSettings = z.output<typeof esphomeSettingsSchema>;

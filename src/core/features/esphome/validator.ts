@@ -1,0 +1,106 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { mkdir, readdir, rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import type { Configuration } from '@shared/devices/configuration';
+import { endTree, startProgram } from './programs';
+import { PROJECT_FILE, writeProject } from './project';
+
+const IDLE_MS = 2 * 60_000;
+const ANSWER_MS = 60_000;
+
+export interface Problem {
+  message: string;
+  /** In the YAML, counted from 1. */
+  line?: number;
+}
+
+interface Answer {
+  type: 'version' | 'read_file' | 'result';
+  yaml_errors: { message: string }[];
+  validation_errors: { message: string; range: { document: string; start_line: number } | null }[];
+}
+
+interface Running {
+  program: string;
+  child: ChildProcessWithoutNullStreams;
+  lines: AsyncIterator<string>;
+}
+
+/** Keeps ESPHome's editor service up between checks, which saves its start-up each time. */
+export class Validator {
+  private running?: Running;
+  private turn: Promise<unknown> = Promise.resolve();
+  private timer?: NodeJS.Timeout;
+
+  constructor(private readonly folder: string) {}
+
+  check(program: string, configuration: Configuration): Promise<Problem[]> {
+    const result = this.turn.then(() => this.ask(program, configuration));
+    this.turn = result.catch(() => {});
+    return result;
+  }
+
+  stop(): void {
+    clearTimeout(this.timer);
+    if (this.running) endTree(this.running.child);
+    this.running = undefined;
+  }
+
+  private stopIn(milliseconds: number): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.stop(), milliseconds).unref();
+  }
+
+  private start(program: string): Running {
+    if (this.running?.program === program && this.running.child.exitCode === null) return this.running;
+    this.stop();
+    const child = startProgram(program, ['vscode', '--ace', this.folder], { cwd: this.folder });
+    const output = createInterface({ input: child.stdout });
+    child.stderr.resume();
+    child.stdin.on('error', () => {});
+    child.on('error', () => output.close());
+    return (this.running = { program, child, lines: output[Symbol.asyncIterator]() });
+  }
+
+  private async ask(program: string, configuration: Configuration): Promise<Problem[]> {
+    clearTimeout(this.timer);
+    await this.clearFolder();
+    await writeProject(this.folder, configuration);
+    const { child, lines } = this.start(program);
+    const send = (message: object) => child.stdin.write(`${JSON.stringify(message)}\n`);
+    this.stopIn(ANSWER_MS);
+    send({ type: 'validate', file: PROJECT_FILE });
+    for (let line = await lines.next(); !line.done; line = await lines.next()) {
+      if (!line.value.startsWith('{"type"')) continue;
+      const answer = JSON.parse(line.value) as Answer;
+      if (answer.type === 'read_file') send({ type: 'file_response', content: configuration.yaml });
+      if (answer.type !== 'result') continue;
+      this.stopIn(IDLE_MS);
+      return this.problemsIn(answer);
+    }
+    this.stop();
+    return [{ message: 'ESPHome stopped or ran out of time before it had checked the configuration.' }];
+  }
+
+  /** A file left by another configuration must not satisfy this one's `!include`. */
+  private async clearFolder(): Promise<void> {
+    await mkdir(this.folder, { recursive: true, mode: 0o700 });
+    for (const name of await readdir(this.folder)) {
+      if (name !== '.esphome') await rm(join(this.folder, name), { recursive: true, force: true });
+    }
+  }
+
+  private problemsIn({ yaml_errors, validation_errors }: Answer): Problem[] {
+    const syntax = yaml_errors.map(({ message }) => {
+      const line = message.split(`${PROJECT_FILE}", line `).slice(1).at(-1);
+      return { message, line: line ? Number.parseInt(line) : undefined };
+    });
+    const meaning = validation_errors.map(({ message, range }) => ({
+      message,
+      line: range && basename(range.document) === PROJECT_FILE ? range.start_line + 1 : undefined,
+    }));
+    const withoutFolder = (message: string) => message.replaceAll(join(this.folder, '/'), '');
+    return [...syntax, ...meaning].map(({ message, line }) => ({ message: withoutFolder(message), line }));
+  }
+}

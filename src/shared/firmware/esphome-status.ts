@@ -1,0 +1,22 @@
+/** The release that Wirebench installs, and that its generated YAML is checked against. */
+export const PINNED_ESPHOME = '2026.10.0';
+
+export interface EsphomeInstallation {
+  state: 'running' | 'done' | 'failed' | 'cancelled';
+  /** The step under way, or why it failed. */
+  message: string;
+  percent: number;
+  log: string[];
+}
+
+export interface EsphomeStatus {
+  backEnd: 'local' | 'remote';
+  /** Whether a build can be started. */
+  available: boolean;
+  version?: string;
+  /** The program's path, or the Device Builder's address. */
+  location?: string;
+  /** What is missing. */
+  problem?: string;
+  installation?: EsphomeInstallation;
+}
