@@ -22,6 +22,8 @@ export default defineConfig({
       // The core serves the page at every route, so assets need absolute addresses.
       { name: 'absolute-base', enforce: 'post', config: () => ({ base: '/' }) },
     ],
+    server: { proxy: { '^/(adminapi|api)/': { target: 'http://127.0.0.1:8470', ws: true } } },
+    worker: { format: 'es' },
     build: { minify: true, reportCompressedSize: false, chunkSizeWarningLimit: 8000 },
   },
 });

@@ -21,7 +21,7 @@ export async function claimDataFolder(folder: string, migrations = MIGRATIONS): 
 
 /** A backup takes, and a restore replaces, all that is in the folder, so it must be ours alone. */
 async function refuseForeignFolder(folder: string): Promise<void> {
-  const harmless = /^(\.|wirebench\.|backups$|logs$|lost\+found$|desktop\.ini$|Thumbs\.db$)/;
+  const harmless = /^(\.|wirebench\.|backups$|logs$|cache$|lost\+found$|desktop\.ini$|Thumbs\.db$)/;
   const foreign = (await readdir(folder)).find((name) => !harmless.test(name));
   if (foreign === undefined) return;
   const message = `${folder} is not a Wirebench data folder, and holds other files such as "${foreign}". Choose a new or empty folder.`;

@@ -1,0 +1,4 @@
+import type { DesktopBridge } from '@shared/desktop';
+
+/** Absent in a browser. */
+export const desktop = (globalThis as { desktop?: DesktopBridge }).desktop;

@@ -1,0 +1,97 @@
+import { keepPreviousData, QueryClient, useQuery } from '@tanstack/react-query';
+import { useEffect, useRef } from 'react';
+import type { Page } from '@shared/list-query';
+import type { SignedInUser } from '@shared/session';
+import { api, apiUrl, type QueryValues } from './client';
+import { useBusStatus, useTopic } from './live-bus';
+import { useSession } from './session';
+
+export const queryClient = new QueryClient({
+  // The core is on this computer, so the browser's idea of being offline does not matter.
+  defaultOptions: {
+    queries: { retry: false, networkMode: 'always', refetchOnWindowFocus: false },
+    mutations: { networkMode: 'always' },
+  },
+});
+
+/** Fetches again every query whose address starts with the path. */
+export function refresh(path: string): Promise<void> {
+  const prefix = apiUrl(path).toLowerCase();
+  return queryClient.invalidateQueries({
+    predicate: ({ queryKey }) => String(queryKey[0]).toLowerCase().startsWith(prefix),
+  });
+}
+
+export const notificationsOf = (entityName: string) => `notifications/${entityName}/#`;
+
+const REFETCH_GAP_MS = 400;
+
+export interface ApiOptions {
+  /** A topic filter; any message under it makes the query fetch again, a few times a second at most. */
+  live?: string;
+  refetchInterval?: number;
+  /** Keep showing the last answer while that of a new address loads. */
+  keepPrevious?: boolean;
+}
+
+/** A GET as server state. Without a path it waits. */
+export function useApi<T>(path: string | undefined, { live, refetchInterval, keepPrevious }: ApiOptions = {}) {
+  const url = path && apiUrl(path);
+  const query = useQuery({
+    queryKey: [url],
+    queryFn: ({ signal }) => api.get<T>(url!, signal),
+    enabled: url !== undefined,
+    refetchInterval,
+    placeholderData: keepPrevious ? keepPreviousData : undefined,
+  });
+
+  const pending = useRef<ReturnType<typeof setTimeout>>(undefined);
+  useEffect(
+    () => () => {
+      clearTimeout(pending.current);
+      pending.current = undefined;
+    },
+    [url],
+  );
+  const refetchSoon = (delay: number) => {
+    pending.current ??= setTimeout(() => {
+      pending.current = undefined;
+      // A slow answer is let through, or steady traffic would cancel every one.
+      if (queryClient.isFetching({ queryKey: [url] })) refetchSoon(REFETCH_GAP_MS);
+      else void queryClient.invalidateQueries({ queryKey: [url] });
+    }, delay);
+  };
+  useTopic(url && live, () => refetchSoon(REFETCH_GAP_MS));
+  return query;
+}
+
+/** One page of a list, kept live: an update is patched in at once, and the page is then fetched again. */
+export function useList<T extends { id: string }>(
+  source: string,
+  entityName: string,
+  values: QueryValues = {},
+  refetchInterval?: number,
+) {
+  const url = apiUrl(source, values);
+  useTopic(`notifications/${entityName}/update/#`, (messages) => {
+    const updates = new Map(messages.map(({ payload }) => JSON.parse(payload) as T).map((item) => [item.id, item]));
+    if (updates.size === 0) return;
+    queryClient.setQueryData<Page<T>>(
+      [url],
+      (page) => page && { ...page, items: page.items.map((item) => updates.get(item.id) ?? item) },
+    );
+  });
+  return useApi<Page<T>>(url, { live: notificationsOf(entityName), keepPrevious: true, refetchInterval });
+}
+
+export function useAuthStatus() {
+  const { token } = useSession();
+  const refusals = useBusStatus((status) => status.refusals);
+  return useQuery({
+    queryKey: [apiUrl('auth/status'), token, refusals],
+    queryFn: () => api.get<{ needsSetup: boolean; user: SignedInUser | null }>('auth/status'),
+    // Unsaved work on the screen outlasts a check of the sign-in, such as after a change of password.
+    placeholderData: (previous) => (token && previous?.user ? previous : undefined),
+    staleTime: 10_000,
+  });
+}

@@ -1,0 +1,34 @@
+import { MantineProvider } from '@mantine/core';
+import { Notifications } from '@mantine/notifications';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { createBrowserRouter } from 'react-router';
+import { RouterProvider } from 'react-router/dom';
+import { queryClient } from './api/queries';
+import { accountsFeature } from './features/accounts';
+import { authFeature } from './features/auth';
+import { buildRoutes } from './shell/routes';
+import { cssVariables, theme } from './theme';
+import { UiFeatures, type UiFeature } from './ui-feature';
+
+const features: UiFeature[] = [
+  // Devices and their firmware.
+
+  // The platform.
+  authFeature,
+  accountsFeature,
+];
+
+const router = createBrowserRouter(buildRoutes(features));
+
+export function App() {
+  return (
+    <MantineProvider theme={theme} cssVariablesResolver={cssVariables} defaultColorScheme="auto">
+      <QueryClientProvider client={queryClient}>
+        <UiFeatures value={features}>
+          <Notifications position="bottom-left" containerWidth={360} limit={4} />
+          <RouterProvider router={router} />
+        </UiFeatures>
+      </QueryClientProvider>
+    </MantineProvider>
+  );
+}

@@ -1,0 +1,39 @@
+import { ActionIcon, Menu } from '@mantine/core';
+import { IconDots } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { attempt } from '../ui/toasts';
+import type { Action } from './data-view-options';
+
+interface Props<T> {
+  label: string;
+  target: T;
+  actions: Action<T>[];
+  /** Further items, at the end. */
+  children?: ReactNode;
+}
+
+export function ActionMenu<T>({ label, target, actions, children }: Props<T>) {
+  const shown = actions.filter(({ visible }) => visible?.(target) ?? true);
+  if (shown.length === 0 && !children) return null;
+  return (
+    <Menu>
+      <Menu.Target>
+        <ActionIcon aria-label={label}>
+          <IconDots size={16} />
+        </ActionIcon>
+      </Menu.Target>
+      <Menu.Dropdown miw={160}>
+        {shown.map(({ label: text, icon: Picture, run }) => (
+          <Menu.Item
+            key={text}
+            leftSection={Picture && <Picture size={14} />}
+            onClick={() => attempt(() => run(target))}
+          >
+            {text}
+          </Menu.Item>
+        ))}
+        {children}
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

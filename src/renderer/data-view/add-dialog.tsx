@@ -1,0 +1,39 @@
+import { useState } from 'react';
+import { capitalise } from '@shared/entities/description';
+import type { Fields } from '@shared/entities/entity';
+import { api } from '../api/client';
+import { refresh } from '../api/queries';
+import { startingValue } from '../form/field-kind';
+import { RecordForm } from '../form/record-form';
+import { confirmDiscard } from '../ui/confirm';
+import { toast } from '../ui/toasts';
+import { sourceOf, type DataViewOptions, type Row } from './data-view-options';
+import { RecordDialog } from './record-dialog';
+
+type Props<T extends Row> = Pick<DataViewOptions<T>, 'entity' | 'source' | 'form'> & { onClose(created?: T): void };
+
+export function AddDialog<T extends Row>({ entity, source, form, onClose }: Props<T>) {
+  const path = sourceOf({ entity, source });
+  const schema = form?.schema?.('add') ?? entity.schema;
+  const [dirty, setDirty] = useState(false);
+  const close = async () => (!dirty || (await confirmDiscard())) && onClose();
+  return (
+    <RecordDialog title={`Add ${entity.singular}`} schema={schema} onClose={close}>
+      <RecordForm
+        inDialog
+        mode="add"
+        schema={schema}
+        initial={{ ...(startingValue(schema) as Fields), ...form?.initial }}
+        customFields={form?.customFields}
+        save={async (values) => api.post<T>(path, form?.toBody?.(values) ?? values)}
+        onDirtyChange={setDirty}
+        onCancel={close}
+        onSaved={(created) => {
+          toast(`${capitalise(entity.singular)} created`, created.id);
+          void refresh(path);
+          onClose(created);
+        }}
+      />
+    </RecordDialog>
+  );
+}

@@ -1,0 +1,24 @@
+import { api, itemPath } from '../api/client';
+import { refresh } from '../api/queries';
+import { confirmDelete } from '../ui/confirm';
+import { plural } from '../ui/format';
+import { toast } from '../ui/toasts';
+import { nameOf, sourceOf, type DataViewOptions, type Row } from './data-view-options';
+
+/** Asks, then deletes. Several records go in one request, so that a refusal deletes none. */
+export function deleterOf<T extends Row>(options: DataViewOptions<T>): (items: T[]) => Promise<void> {
+  const { entity, deleteNote = 'The trash keeps what you delete.' } = options;
+  const source = sourceOf(options);
+  return async (items) => {
+    const [first] = items;
+    const what = items.length === 1 ? nameOf(first!) : plural(items.length, entity.singular, entity.plural);
+    if (!(await confirmDelete(`${what}. ${deleteNote}`))) return;
+    try {
+      if (items.length === 1) await api.get(`${itemPath(source, first!.id)}/delete`);
+      else await api.post(`records/${entity.name}/delete`, { ids: items.map(({ id }) => id) });
+      toast(`Deleted ${what}`);
+    } finally {
+      await refresh(source);
+    }
+  };
+}

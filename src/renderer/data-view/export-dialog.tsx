@@ -1,0 +1,56 @@
+import { Button, Checkbox, Group, Modal, SegmentedControl, Stack, Text } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import type { EntityDescription } from '@shared/entities/description';
+import { api, apiUrl } from '../api/client';
+import { ErrorAlert } from '../ui/error-alert';
+import { plural } from '../ui/format';
+import type { ListParams } from './use-list-params';
+
+interface Props {
+  entity: EntityDescription;
+  query: ListParams['query'];
+  total: number;
+  onClose(): void;
+}
+
+export function ExportDialog({ entity, query: { search, orderBy, orderDirection }, total, onClose }: Props) {
+  const [format, setFormat] = useState('csv');
+  const [secrets, setSecrets] = useState(false);
+  const download = useMutation({
+    mutationFn: () =>
+      api.download(apiUrl(`records/${entity.name}/export`, { search, orderBy, orderDirection, format, secrets })),
+    onSuccess: onClose,
+  });
+  return (
+    <Modal opened onClose={onClose} title={`Export ${entity.plural}`}>
+      <Stack>
+        {download.error && <ErrorAlert error={download.error} />}
+        <Text size="sm">
+          {plural(total, entity.singular, entity.plural)}
+          {search && `, matching “${search}”`}.
+        </Text>
+        <SegmentedControl
+          aria-label="Format"
+          value={format}
+          onChange={setFormat}
+          data={[
+            { value: 'csv', label: 'CSV' },
+            { value: 'json', label: 'JSON' },
+          ]}
+        />
+        <Checkbox
+          label="Include secrets"
+          description="Such as Wi-Fi and broker passwords. Users' passwords are never exported."
+          checked={secrets}
+          onChange={(event) => setSecrets(event.currentTarget.checked)}
+        />
+        <Group justify="flex-end">
+          <Button loading={download.isPending} onClick={() => download.mutate()}>
+            Download
+          </Button>
+        </Group>
+      </Stack>
+    </Modal>
+  );
+}

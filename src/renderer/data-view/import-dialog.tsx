@@ -1,0 +1,88 @@
+import { Button, Checkbox, FileButton, Group, Modal, NativeSelect, Stack, Text } from '@mantine/core';
+import { IconFileUpload } from '@tabler/icons-react';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useRef, useState } from 'react';
+import { fieldNames, type EntityDescription } from '@shared/entities/description';
+import type { ImportReport } from '@shared/record-import';
+import { api, apiUrl } from '../api/client';
+import { ErrorAlert } from '../ui/error-alert';
+import { plural } from '../ui/format';
+import { Remote } from '../ui/remote';
+import { toast } from '../ui/toasts';
+import { ImportPreview } from './import-preview';
+
+const DECIMAL_MARKS = [
+  { value: '', label: 'Decimal mark: from the file' },
+  { value: '.', label: 'Decimal point (1,234.5)' },
+  { value: ',', label: 'Decimal comma (1.234,5)' },
+];
+
+export function ImportDialog({ entity, onClose }: { entity: EntityDescription; onClose(): void }) {
+  const [chosen, setChosen] = useState<{ file: File; turn: number }>();
+  const [overwrite, setOverwrite] = useState(false);
+  const [decimal, setDecimal] = useState('');
+  const forgetChoice = useRef<() => void>(null);
+  const send = (commit: boolean) =>
+    api.upload<ImportReport>(apiUrl(`records/${entity.name}/import`, { commit, overwrite, decimal }), chosen!.file);
+  const preview = useQuery({
+    queryKey: ['import', chosen?.turn, overwrite, decimal],
+    queryFn: () => send(false),
+    enabled: !!chosen,
+    gcTime: 0,
+  });
+  const commit = useMutation({
+    mutationFn: () => send(true),
+    onSuccess({ creates, updates }) {
+      toast(`Imported ${plural(creates + updates, entity.singular, entity.plural)}`);
+      onClose();
+    },
+  });
+  function choose(file: File | null) {
+    if (file) setChosen((before) => ({ file, turn: (before?.turn ?? 0) + 1 }));
+    commit.reset();
+    // So that the same file can be chosen again once it is mended.
+    forgetChoice.current?.();
+  }
+  const columns = fieldNames(entity.schema, (field) => !field.readOnly && !field.hidden);
+
+  return (
+    <Modal opened onClose={onClose} title={`Import ${entity.plural}`} size={820}>
+      <Stack>
+        <Text size="sm" c="dimmed">
+          A CSV or JSON file with any of these columns: <span className="mono">{columns.join(', ')}</span>
+        </Text>
+        <Group>
+          <FileButton onChange={choose} resetRef={forgetChoice} accept=".csv,.tsv,.txt,.json,.jsonl">
+            {(props) => (
+              <Button variant="default" leftSection={<IconFileUpload size={14} />} {...props}>
+                {chosen?.file.name ?? 'Choose a file'}
+              </Button>
+            )}
+          </FileButton>
+          <NativeSelect
+            size="xs"
+            aria-label="Decimal mark"
+            data={DECIMAL_MARKS}
+            value={decimal}
+            onChange={(event) => setDecimal(event.currentTarget.value)}
+          />
+          <Checkbox
+            label="Update records whose id exists"
+            checked={overwrite}
+            onChange={(event) => setOverwrite(event.currentTarget.checked)}
+          />
+        </Group>
+        {commit.error && <ErrorAlert error={commit.error} />}
+        {chosen && <Remote query={preview}>{(report) => <ImportPreview report={report} entity={entity} />}</Remote>}
+        <Group justify="flex-end" gap="xs">
+          <Button variant="default" onClick={onClose}>
+            Cancel
+          </Button>
+          <Button disabled={preview.data?.errorCount !== 0} loading={commit.isPending} onClick={() => commit.mutate()}>
+            Import
+          </Button>
+        </Group>
+      </Stack>
+    </Modal>
+  );
+}

@@ -1,0 +1,91 @@
+import { Stack } from '@mantine/core';
+import { IconEye, IconPencil } from '@tabler/icons-react';
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { capitalise } from '@shared/entities/description';
+import type { Fields } from '@shared/entities/entity';
+import { api, apiUrl, itemPath } from '../api/client';
+import { queryClient, refresh } from '../api/queries';
+import { RecordForm } from '../form/record-form';
+import { SchemaForm } from '../form/schema-form';
+import { confirmDiscard } from '../ui/confirm';
+import { IconButton } from '../ui/icon-button';
+import { Remote } from '../ui/remote';
+import { toast } from '../ui/toasts';
+import { sourceOf, type DataViewOptions, type Row } from './data-view-options';
+import { RecordDialog } from './record-dialog';
+
+type Props<T extends Row> = Pick<DataViewOptions<T>, 'entity' | 'source' | 'form' | 'readOnly' | 'openMode'> & {
+  id: string;
+  /** Must take `item` out of the URL, which is what asks about unsaved changes. */
+  onClose(): void;
+};
+
+/** One record, to view or edit. A save returns to where the edit began: the view, or the list. */
+export function ItemDialog<T extends Row>({
+  entity,
+  source,
+  form,
+  readOnly,
+  openMode = 'edit',
+  id,
+  onClose,
+}: Props<T>) {
+  const list = sourceOf({ entity, source });
+  const path = itemPath(list, id);
+  const queryKey = [apiUrl(path), 'dialog'];
+  // Not cached: an edit must start from what is stored now.
+  const item = useQuery({ queryKey, queryFn: () => api.get<T & Fields>(path), gcTime: 0 });
+  const [{ mode, cameFromView }, setMode] = useState({ mode: readOnly ? 'view' : openMode, cameFromView: false });
+  const [dirty, setDirty] = useState(false);
+  const schema = form?.schema?.(mode) ?? entity.schema;
+
+  const showView = () => setMode({ mode: 'view', cameFromView: false });
+  const leaveEdit = async () => (!dirty || (await confirmDiscard())) && showView();
+  const toggle =
+    mode === 'view' ? (
+      <IconButton label="Edit" icon={IconPencil} onClick={() => setMode({ mode: 'edit', cameFromView: true })} />
+    ) : (
+      <IconButton label="View" icon={IconEye} onClick={leaveEdit} />
+    );
+
+  return (
+    <RecordDialog
+      title={`${capitalise(mode)} ${entity.singular}`}
+      schema={schema}
+      wide={form?.details !== undefined}
+      tools={!readOnly && toggle}
+      onClose={onClose}
+    >
+      <Remote query={item}>
+        {(data) =>
+          mode === 'view' ? (
+            <Stack>
+              <SchemaForm schema={schema} value={data} mode="view" customFields={form?.customFields} />
+              {form?.details?.(data)}
+            </Stack>
+          ) : (
+            <RecordForm
+              inDialog
+              mode="edit"
+              schema={schema}
+              initial={data}
+              keptBy={['item']}
+              customFields={form?.customFields}
+              save={async (values) => api.post<T>(path, form?.toBody?.(values) ?? values)}
+              onDirtyChange={setDirty}
+              onCancel={cameFromView ? leaveEdit : onClose}
+              onSaved={(saved) => {
+                toast(`${capitalise(entity.singular)} updated`, `Saved new settings for: ${id}`);
+                queryClient.setQueryData(queryKey, saved);
+                void refresh(list);
+                if (cameFromView) showView();
+                else onClose();
+              }}
+            />
+          )
+        }
+      </Remote>
+    </RecordDialog>
+  );
+}

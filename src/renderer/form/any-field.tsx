@@ -1,0 +1,40 @@
+import { Select } from '@mantine/core';
+import type { ComponentType } from 'react';
+import { BooleanField } from './boolean-field';
+import { ChoiceField } from './choice-field';
+import { kindOf, type FieldKind } from './field-kind';
+import { useFormState, useInputProps, type FieldProps } from './form-context';
+import { JsonField } from './json-field';
+import { ListField } from './list-field';
+import { NumberField } from './number-field';
+import { ObjectField } from './object-field';
+import { RecordField } from './record-field';
+import { TextField } from './text-field';
+import { VariantsField } from './variants-field';
+
+const INPUTS: Record<FieldKind, ComponentType<FieldProps>> = {
+  text: TextField,
+  number: NumberField,
+  boolean: BooleanField,
+  choice: ChoiceField,
+  choices: ChoiceField,
+  list: ListField,
+  object: ObjectField,
+  record: RecordField,
+  variants: VariantsField,
+  json: JsonField,
+};
+
+export function AnyField(props: FieldProps) {
+  const { root, customFields } = useFormState();
+  const input = useInputProps(props);
+  const { dependsOn, dependsOnValue } = props.schema;
+  const needed = dependsOn === undefined ? true : props.siblings?.[dependsOn];
+  const waiting =
+    dependsOnValue === undefined ? needed == null || needed === '' || needed === false : needed !== dependsOnValue;
+  if (waiting) return <Select {...input} disabled placeholder={`Fill ${dependsOn} property first`} />;
+
+  const custom = customFields && Object.hasOwn(customFields, props.path) ? customFields[props.path] : undefined;
+  const Input = custom ?? INPUTS[kindOf(props.schema, root)];
+  return <Input {...props} />;
+}

@@ -1,0 +1,59 @@
+import { Divider } from '@mantine/core';
+import { Fragment } from 'react';
+import { fieldsOf, isPlainObject, labelOf, type FieldSchema } from '@shared/entities/description';
+import { kindOf } from './field-kind';
+import { childPath, useFormState, type FieldProps } from './form-context';
+import classes from './form.module.css';
+
+const WIDE_KINDS = ['list', 'object', 'record', 'variants', 'json'];
+
+/** The fields of an object in columns: those without a group first, then each group under its heading. */
+export function ObjectFields({ path, schema, value, onChange, locked }: Omit<FieldProps, 'label'>) {
+  const { root, mode, Field } = useFormState();
+  const values = isPlainObject(value) ? value : {};
+  const all = fieldsOf(schema, root);
+  const shown = all.filter(
+    ([, field]) =>
+      !field.hidden &&
+      field.const === undefined &&
+      !(field.readOnly && mode === 'add') &&
+      !(field.writeOnly && mode === 'view'),
+  );
+  const groups = [...new Set([undefined, ...shown.map(([, field]) => field.group)])];
+  const isWide = (field: FieldSchema) =>
+    field.size ? field.size === 2 : field.multiline || WIDE_KINDS.includes(kindOf(field, root));
+
+  function change(name: string, next: unknown) {
+    if (next === values[name]) return;
+    // A choice made for the old value of this field may not exist for the new one.
+    const outdated = all.flatMap(([other, field]) => (field.dependsOn === name ? [[other, undefined]] : []));
+    onChange({ ...values, ...Object.fromEntries(outdated), [name]: next });
+  }
+
+  return (
+    <div className={classes.columns}>
+      {groups.map((group) => (
+        <Fragment key={group ?? ''}>
+          {group && <Divider className={classes.wide} label={group} labelPosition="left" />}
+          {shown.map(
+            ([name, field]) =>
+              field.group === group && (
+                <div key={name} className={isWide(field) ? classes.wide : undefined}>
+                  <Field
+                    path={childPath(path, name)}
+                    label={labelOf(name, field)}
+                    schema={field}
+                    value={values[name] ?? field.default}
+                    onChange={(next) => change(name, next)}
+                    required={schema.required?.includes(name)}
+                    locked={locked || field.readOnly || (field.static && mode === 'edit')}
+                    siblings={values}
+                  />
+                </div>
+              ),
+          )}
+        </Fragment>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,21 @@
+import { resolveSchema } from '@shared/entities/description';
+import type { Fields } from '@shared/entities/entity';
+import type { Page } from '@shared/list-query';
+import { useApi } from '../api/queries';
+import { literalsOf } from './field-kind';
+import { useFormState, type FieldProps } from './form-context';
+
+/** The values that a dropdown offers: those of the schema, or those that the API lists. */
+export function useOptions({ schema, siblings, locked }: FieldProps): { options: unknown[]; error?: string } {
+  const { root } = useFormState();
+  const { generateOptions, refersTo } = schema;
+  const url = generateOptions?.url.replace(/\{(\w+)\}/g, (_, name: string) =>
+    encodeURIComponent(String(siblings?.[name] ?? '')),
+  );
+  const { data, error } = useApi<unknown[] | Page<Fields>>(
+    locked ? undefined : (url ?? (refersTo && `${refersTo}?all=1&orderBy=id`)),
+  );
+  const fetched = Array.isArray(data) ? data : data?.items.map((item) => item[generateOptions?.field ?? 'id']);
+  const fixed = literalsOf(schema.type === 'array' ? resolveSchema(schema.items ?? {}, root) : schema);
+  return { options: fetched ?? fixed ?? [], error: error?.message };
+}

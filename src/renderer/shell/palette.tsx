@@ -1,0 +1,78 @@
+import { useDebouncedValue } from '@mantine/hooks';
+import { Spotlight, type SpotlightActionData } from '@mantine/spotlight';
+import { IconSearch } from '@tabler/icons-react';
+import { useQueries } from '@tanstack/react-query';
+import { useState } from 'react';
+import { useNavigate } from 'react-router';
+import type { Page } from '@shared/list-query';
+import { menuItemPath } from '@shared/menu';
+import { api, apiUrl } from '../api/client';
+import { nameOf, type Row } from '../data-view/data-view-options';
+import { useContributions } from '../ui-feature';
+import { useWorkspace } from './use-workspace';
+
+const HITS_PER_LIST = 5;
+
+/** Ctrl or Cmd+K: any screen, and any record of the lists that offer theirs. */
+export function Palette() {
+  const navigate = useNavigate();
+  const screens = useContributions('screens');
+  const menu = Object.values(useWorkspace().current?.menu ?? {}).flat();
+  const [text, setText] = useState('');
+  const [search] = useDebouncedValue(text.trim(), 150);
+
+  const searchable = screens.filter(({ records }) => records);
+  const hits = useQueries({
+    queries: searchable.map(({ records }) => {
+      const url = apiUrl(records!.source, { search, itemsPerPage: HITS_PER_LIST });
+      return { queryKey: [url], queryFn: () => api.get<Page<Row>>(url), enabled: search !== '' };
+    }),
+  });
+
+  const go = (label: string, to: string): SpotlightActionData => ({ id: to, label, onClick: () => void navigate(to) });
+  const places = new Map([
+    ...menu.flatMap((item) => (item.type === 'create' ? [] : [[menuItemPath(item), item.name] as const])),
+    ...screens.flatMap(({ path, title }) => (title ? [[`/admin/${path.replace(/\/\*$/, '')}`, title] as const] : [])),
+  ]);
+  const groups = [
+    {
+      group: 'Screens',
+      actions: [...places].flatMap(([to, name]) =>
+        name.toLowerCase().includes(text.trim().toLowerCase()) ? [go(name, to)] : [],
+      ),
+    },
+    ...searchable.map(({ path, title = path, records }, at) => ({
+      group: title,
+      actions: (search === text.trim() && search ? (hits[at]?.data?.items ?? []) : []).map((item) =>
+        go(
+          nameOf(item),
+          records!.link?.(item.id) ?? `/admin/${path.replace(/\/\*$/, '')}?item=${encodeURIComponent(item.id)}`,
+        ),
+      ),
+    })),
+  ];
+
+  return (
+    <Spotlight
+      actions={groups.filter(({ actions }) => actions.length > 0)}
+      filter={(_query, actions) => actions}
+      query={text}
+      onQueryChange={setText}
+      tagsToIgnore={[]}
+      scrollable
+      nothingFound="Nothing found"
+      aria-label="Go to"
+      searchProps={{
+        leftSection: <IconSearch size={18} />,
+        placeholder: 'Go to a screen or a record',
+        'aria-label': 'Go to a screen or a record',
+        // Hits that arrive after the typing are not highlighted, but Enter should still take the first.
+        onKeyDown: ({ key, currentTarget }) => {
+          const dialog = currentTarget.closest('[role=dialog]');
+          if (key === 'Enter' && !dialog?.querySelector('[data-selected]'))
+            dialog?.querySelector<HTMLElement>('[data-action]')?.click();
+        },
+      }}
+    />
+  );
+}

@@ -1,0 +1,20 @@
+import { ModalsProvider } from '@mantine/modals';
+import { Suspense } from 'react';
+import { Outlet } from 'react-router';
+import { Loading } from '../ui/loading';
+import { useUnsavedQuestion } from '../ui/unsaved-work';
+import classes from './shell.module.css';
+
+/** Inside the router, so that dialogs can hold links. */
+export function RootLayout() {
+  useUnsavedQuestion();
+  return (
+    <ModalsProvider>
+      <div className={classes.root}>
+        <Suspense fallback={<Loading />}>
+          <Outlet />
+        </Suspense>
+      </div>
+    </ModalsProvider>
+  );
+}

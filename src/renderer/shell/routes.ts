@@ -1,0 +1,31 @@
+import type { RouteObject } from 'react-router';
+import type { UiFeature } from '../ui-feature';
+import { AdminGate } from './admin-gate';
+import { FirstScreen } from './first-screen';
+import { NotFound } from './not-found';
+import { RootLayout } from './root-layout';
+import { ScreenFailure } from './screen-failure';
+
+const routesOf = (entries: UiFeature['pages'] = []): RouteObject[] =>
+  entries.map(({ path, component }) => ({ path, Component: component, ErrorBoundary: ScreenFailure }));
+
+/** Of two equal paths the first wins, so a feature can take over `*`. */
+export function buildRoutes(features: UiFeature[]): RouteObject[] {
+  const screens = [
+    { index: true, Component: FirstScreen },
+    ...features.flatMap(({ screens }) => routesOf(screens)),
+    { path: '*', Component: NotFound },
+  ];
+  return [
+    {
+      Component: RootLayout,
+      ErrorBoundary: ScreenFailure,
+      children: [
+        { path: '/admin', Component: AdminGate, children: screens },
+        ...features.flatMap(({ pages }) => routesOf(pages)),
+        { path: '/404', Component: NotFound },
+        { path: '*', Component: NotFound },
+      ],
+    },
+  ];
+}

@@ -1,0 +1,25 @@
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import type { Workspace } from '@shared/entities/workspace';
+import type { Page } from '@shared/list-query';
+import { notificationsOf, useApi, useAuthStatus } from '../api/queries';
+
+interface MenuState {
+  workspace?: string;
+  collapsedSections: string[];
+}
+
+export const useMenuState = create<MenuState>()(
+  persist((): MenuState => ({ collapsedSections: [] }), { name: 'wirebench.menu' }),
+);
+
+/** The workspaces of the user's group, and the one in use. A group that names none gets them all. */
+export function useWorkspace() {
+  const names = useAuthStatus().data?.user?.workspaces ?? [];
+  const query = useApi<Page<Workspace>>('workspaces?all=1&orderBy=name', { live: notificationsOf('workspaces') });
+  const chosen = useMenuState((state) => state.workspace);
+  const available = query.data?.items.filter(({ id }) => names.length === 0 || names.includes(id)) ?? [];
+  const current =
+    available.find(({ id }) => id === chosen) ?? available.find((workspace) => workspace.default) ?? available[0];
+  return { available, current, isPending: query.isPending };
+}

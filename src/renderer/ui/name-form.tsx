@@ -1,0 +1,47 @@
+import { Button, Group, TextInput } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+
+export interface NameQuestion {
+  label: string;
+  initial?: string;
+  confirm?: string;
+  /** Runs before the dialog closes. What it throws is shown under the input. */
+  accept?(name: string): unknown;
+}
+
+export function NameForm({
+  label,
+  initial = '',
+  confirm = 'Add',
+  accept,
+  onDone,
+}: NameQuestion & { onDone(name?: string): void }) {
+  const [text, setText] = useState(initial);
+  const name = text.trim();
+  const submit = useMutation({ mutationFn: async () => accept?.(name), onSuccess: () => onDone(name) });
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        submit.mutate();
+      }}
+    >
+      <TextInput
+        label={label}
+        data-autofocus
+        value={text}
+        error={submit.error?.message}
+        onChange={(event) => setText(event.currentTarget.value)}
+      />
+      <Group justify="flex-end" gap="xs" mt="md">
+        <Button variant="default" onClick={() => onDone()}>
+          Cancel
+        </Button>
+        <Button type="submit" disabled={name === ''} loading={submit.isPending}>
+          {confirm}
+        </Button>
+      </Group>
+    </form>
+  );
+}

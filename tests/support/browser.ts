@@ -1,0 +1,62 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import axe from 'axe-core';
+import { chromium } from 'playwright-core';
+import { peer } from './peers';
+
+export const launchChromium = () =>
+  chromium.launch({
+    executablePath: process.env.CHROMIUM_PATH ?? peer('chromium'),
+    args: ['--disable-background-networking', '--disable-component-update', '--disable-quic'],
+  });
+
+/** Collects what no test should meet: uncaught errors, and requests to another host. */
+export function watchPage(page) {
+  const problems = [];
+  page.setDefaultTimeout(30_000);
+  page.on('pageerror', (error) => problems.push(String(error)));
+  page.on('request', (request) => {
+    const { protocol, hostname } = new URL(request.url());
+    if (/^(http|ws)/.test(protocol) && hostname !== '127.0.0.1') problems.push(`Outside request: ${request.url()}`);
+  });
+  return problems;
+}
+
+/** A page of the app, signed in if there is a token. `page.goto('/admin/users')` works, and `page.problems` should stay empty. */
+export async function openPage(browser, url, token, options = {}) {
+  const localStorage = token
+    ? [{ name: 'wirebench.session', value: JSON.stringify({ state: { token }, version: 0 }) }]
+    : [];
+  const context = await browser.newContext({
+    baseURL: url,
+    viewport: { width: 1280, height: 720 },
+    reducedMotion: 'reduce',
+    permissions: ['clipboard-read', 'clipboard-write'],
+    storageState: { cookies: [], origins: [{ origin: url, localStorage }] },
+    ...options,
+  });
+  const page = await context.newPage();
+  return Object.assign(page, { problems: watchPage(page) });
+}
+
+/** The serious and critical findings of axe, one line each. */
+export async function accessibilityProblems(page) {
+  // Text that is still fading in has no contrast yet.
+  await page.waitForFunction(() =>
+    document
+      .getAnimations()
+      .every(({ playState, effect }) => playState !== 'running' || effect.getTiming().iterations === Infinity),
+  );
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'], iframes: false }));
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) => nodes.map(({ html, any }) => `${id}: ${html.slice(0, 200)} ${any[0]?.message ?? ''}`));
+}
+
+/** Saves a screenshot if SCREENSHOTS names a folder. */
+export async function screenshot(page, name) {
+  if (!process.env.SCREENSHOTS) return;
+  mkdirSync(process.env.SCREENSHOTS, { recursive: true });
+  await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), animations: 'disabled' });
+}
