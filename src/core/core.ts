@@ -10,10 +10,14 @@ import { startBackups } from './features/backups';
 import { startDatabases } from './features/databases';
 import { startDefinitions } from './features/definitions';
 import { startEsphome } from './features/esphome';
+import { startDevices } from './features/devices';
+import { startMqtt } from './features/mqtt';
 import { startOpenApi } from './features/openapi';
 import { startRecords } from './features/records';
 import { startResources } from './features/resources';
 import { startSettings } from './features/settings';
+import { startTelemetry } from './features/telemetry';
+import { startVirtualDevices } from './features/virtual-devices';
 import { Router } from './http/router';
 import { startHttpServer, type HttpOptions } from './http/server';
 import { claimDataFolder, markStarted, prepareDataFolder } from './open-data-folder';
@@ -44,7 +48,11 @@ async function startFeatures(start: Start) {
   const esphome = start(startEsphome);
   const resources = await start(startResources);
   const definitions = await start(startDefinitions);
-  return { definitions, esphome, resources };
+  const devices = await start((context) => startDevices(context, { definitions }));
+  const telemetry = await start((context) => startTelemetry(context, { devices }));
+  await start((context) => startMqtt(context, { devices }));
+  start((context) => startVirtualDevices(context, { devices }));
+  return { definitions, devices, esphome, telemetry, resources };
 }
 
 export type Features = Awaited<ReturnType<typeof startFeatures>>;

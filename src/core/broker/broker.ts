@@ -79,6 +79,10 @@ export class Broker {
     return this.transport.problem;
   }
 
+  get isExternal(): boolean {
+    return this.current.url !== '';
+  }
+
   get retained(): Pick<RetainedMessages, 'get' | 'matching'> {
     return this.transport.retained;
   }

@@ -93,7 +93,7 @@ export class EmbeddedBroker implements Transport {
   }
 
   async publish(topic: string, payload: Buffer, { retain = false, qos = 0 }: PublishOptions): Promise<void> {
-    if (!isCoreTopic(topic)) await this.context.store.current?.(topic, payload);
+    if (!isCoreTopic(topic)) await this.context.store.current?.(topic, payload, retain);
     if (this.aedes.closed) return;
     await new Promise<void>((resolve, reject) =>
       this.aedes.publish({ cmd: 'publish', topic, payload, qos, retain, dup: false }, (error) =>
@@ -190,7 +190,7 @@ export class EmbeddedBroker implements Transport {
     // At shutdown the store has gone before the wills go out.
     if (isResent || (client.closed && !this.context.store.current)) return done();
     this.context.store.use((store) =>
-      connection.turns.after(store(topic, payload), (error) =>
+      connection.turns.after(store(topic, payload, packet.retain), (error) =>
         done(error ? this.refuse(connection, `A message could not be stored: ${messageOf(error)}`) : null),
       ),
     );

@@ -166,7 +166,7 @@ export class ExternalBroker implements Transport {
     const goOn = () => takeNext(qos === 1 ? ACKNOWLEDGED_LATER : undefined);
     const isOurs = isCoreTopic(topic);
     const mustWait = ++this.unstored >= UNSTORED_MESSAGES;
-    this.turns.after(isOurs ? undefined : this.context.store.current?.(topic, payload), (error) => {
+    this.turns.after(isOurs ? undefined : this.context.store.current?.(topic, payload, retain), (error) => {
       this.unstored--;
       if (error) {
         // Unacknowledged, it comes again on the next connection.

@@ -15,7 +15,7 @@ export interface DeviceGate {
 }
 
 /** Gets each fresh message before anyone else. It is acknowledged and forwarded once the promise, if any, resolves. */
-export type MessageStore = (topic: string, payload: Buffer) => Promise<unknown> | undefined;
+export type MessageStore = (topic: string, payload: Buffer, retain: boolean) => Promise<unknown> | undefined;
 
 export interface TransportContext {
   log: Logger;

@@ -1,0 +1,172 @@
+import { createHash } from 'node:crypto';
+import { load } from 'js-yaml';
+import type { Configuration, DeviceIdentity } from '@shared/devices/configuration';
+import type { Subsystem } from '@shared/devices/subsystem';
+import type { Device } from '@shared/entities/device';
+import { AppError } from '@shared/errors';
+import type { FirmwareDiff, FirmwareStanding } from '@shared/fleet/device-state';
+import type { Services } from '../../feature';
+import type { Table } from '../../store/table';
+import type { Definitions } from '../definitions';
+
+/** A configuration that was handed out, kept so that a device that runs it can be compared with its definition later. */
+interface Issued {
+  version: string;
+  yaml: string;
+  /** A digest for each secret and included file. */
+  digests: Record<string, string>;
+  broker?: { host: string; port: number };
+}
+
+export interface IssuedRecord {
+  id: string;
+  /** Oldest first. */
+  issued: Issued[];
+}
+
+/** A definition's subsystems, and its endpoints sorted for a quick look at each message. */
+export interface Layout {
+  subsystems: Subsystem[];
+  monitors: Set<string>;
+  commands: Set<string>;
+  /** Seconds between keep-alives, if the firmware sends them. */
+  keepAliveSeconds?: number;
+}
+
+const ISSUED_KEPT = 8;
+
+/** The value, or the message of an error that is the user's to mend. */
+function attempt<T>(work: () => T): { value?: T; problem?: string } {
+  try {
+    return { value: work() };
+  } catch (error) {
+    if (error instanceof AppError) return { problem: error.message };
+    throw error;
+  }
+}
+
+/** What each device's definition gives now, and what it gave before. */
+export class Configurations {
+  private readonly layouts = new Map<string, Layout>();
+  private versions = new WeakMap<Device, { address: string; value?: string; problem?: string }>();
+
+  constructor(
+    private readonly services: Services,
+    private readonly definitions: Definitions,
+    private readonly table: Table<IssuedRecord>,
+    private readonly reportedVersionOf: (name: string) => string | undefined,
+  ) {}
+
+  /** For when a definition or a board has changed. */
+  invalidate(): void {
+    this.layouts.clear();
+    this.versions = new WeakMap();
+  }
+
+  layoutOf({ deviceDefinition }: Device): Layout {
+    let layout = this.layouts.get(deviceDefinition);
+    if (!layout) {
+      const subsystems = attempt(() => this.definitions.subsystemsOf(deviceDefinition)).value ?? [];
+      const monitors = subsystems.flatMap((subsystem) => subsystem.monitors);
+      layout = {
+        subsystems,
+        monitors: new Set(monitors.map(({ endpoint }) => endpoint)),
+        commands: new Set(subsystems.flatMap(({ actions }) => actions.map(({ endpoint }) => endpoint))),
+        keepAliveSeconds: monitors.find(({ endpoint }) => endpoint === 'keepalive')?.intervalSeconds,
+      };
+      this.layouts.set(deviceDefinition, layout);
+    }
+    return layout;
+  }
+
+  /** The device's configuration, for building or running. It is remembered. */
+  issue(device: Device): Configuration {
+    const configuration = this.generate(device);
+    const { id } = device;
+    const isLatest = (record?: IssuedRecord) => record?.issued.at(-1)?.version === configuration.version;
+    if (isLatest(this.table.get(id))) return configuration;
+    const latest = this.summarize(device, configuration);
+    this.table
+      .commit((draft) => {
+        const earlier = (draft.get(id)?.issued ?? []).filter(({ version }) => version !== latest.version);
+        const isKept = ({ version }: Issued, index: number) =>
+          index > earlier.length - ISSUED_KEPT || version === this.reportedVersionOf(id);
+        return { put: [{ id, issued: [...earlier.filter(isKept), latest] }] };
+      })
+      .catch((err: unknown) => this.services.log.error({ err }, `Could not keep the configuration of ${id}`));
+    return configuration;
+  }
+
+  problemOf(device: Device): string | undefined {
+    return this.currentVersionOf(device).problem;
+  }
+
+  standingOf(device: Device): FirmwareStanding {
+    const reported = this.reportedVersionOf(device.id);
+    const current = reported && this.currentVersionOf(device).value;
+    if (!current) return 'unknown';
+    return current === reported ? 'current' : 'outdated';
+  }
+
+  diffOf(device: Device): FirmwareDiff {
+    const current = this.summarize(device, this.generate(device));
+    const runningVersion = this.reportedVersionOf(device.id);
+    const running = runningVersion === current.version ? current : this.running(device.id);
+    const names = running ? Object.keys({ ...running.digests, ...current.digests }) : [];
+    return {
+      firmware: this.standingOf(device),
+      runningVersion,
+      currentVersion: current.version,
+      runningYaml: running?.yaml,
+      currentYaml: current.yaml,
+      otherChanges: names.filter((name) => running?.digests[name] !== current.digests[name]),
+    };
+  }
+
+  /** Where the device's firmware looks for this broker: by the version that it reports, else the last one handed out. */
+  compiledBrokerOf(name: string): Issued['broker'] {
+    return (this.running(name) ?? this.table.get(name)?.issued.at(-1))?.broker;
+  }
+
+  private running(name: string): Issued | undefined {
+    return this.table.get(name)?.issued.find(({ version }) => version === this.reportedVersionOf(name));
+  }
+
+  private currentVersionOf(device: Device) {
+    const address = Object.values(this.services.broker.boardAddress).join();
+    let known = this.versions.get(device);
+    if (known?.address !== address) {
+      known = { address, ...attempt(() => this.generate(device).version) };
+      this.versions.set(device, known);
+    }
+    return known;
+  }
+
+  private generate(device: Device): Configuration {
+    const { modes = {}, ...substitutions } = device.substitutions;
+    const { publicKey: _publicKey, ...wireguard } = device.wgConfig ?? {};
+    const identity: DeviceIdentity = {
+      name: device.name,
+      broker: { ...this.services.broker.boardAddress, password: device.mqttPassword! },
+      otaPassword: device.otaEnabled ? device.otaPassword : undefined,
+      substitutions: substitutions as Record<string, string>,
+      modes: Object.entries(modes).map(([name, mode]) => ({ name, ...mode })),
+      wireguard: device.wgConfig && (wireguard as DeviceIdentity['wireguard']),
+    };
+    return this.definitions.configurationOf(device.deviceDefinition, identity);
+  }
+
+  private summarize(device: Device, { version, yaml, secrets, files, brokerHost }: Configuration): Issued {
+    const parts = { ...(secrets.trim() ? (load(secrets) as object) : {}), ...files };
+    const digestOf = (value: unknown) =>
+      createHash('sha256').update(`${device.created}${value}`).digest('hex').slice(0, 12);
+    const broker = this.services.broker.boardAddress;
+    return {
+      version,
+      yaml,
+      digests: Object.fromEntries(Object.entries(parts).map(([name, value]) => [name, digestOf(value)])),
+      // A definition that names a broker of its own is not ours to warn about.
+      broker: brokerHost === broker.host ? broker : undefined,
+    };
+  }
+}

@@ -1,0 +1,63 @@
+import { batchNames, deviceBatchSchema } from '@shared/entities/device';
+import { AppError } from '@shared/errors';
+import type { FleetOverview, StaleAddress } from '@shared/fleet/device-state';
+import type { FeatureContext } from '../../feature';
+import type { DeviceParts } from './parts';
+
+const FLEET = '/adminapi/v1/fleet';
+
+export function addFleetRoutes(context: FeatureContext, { devices, fleet, configurations }: DeviceParts): void {
+  context.route({
+    method: 'GET',
+    path: FLEET,
+    summary: 'How many devices are online, and the open alerts',
+    handle(): FleetOverview {
+      const states = devices.all().map((device) => ({ name: device.name, ...fleet.stateOf(device) }));
+      const presence = { online: 0, asleep: 0, late: 0, offline: 0 };
+      for (const state of states) presence[state.presence]++;
+      return {
+        total: states.length,
+        presence,
+        outdated: devices.all().filter((device) => configurations.standingOf(device) === 'outdated').length,
+        simulated: states.filter(({ simulated }) => simulated).length,
+        alerts: states.flatMap(({ alerts }) => alerts).sort((a, b) => b.since - a.since),
+        devices: states.map(({ name, presence, simulated, battery, lastSeen }) => ({
+          name,
+          presence,
+          simulated,
+          battery,
+          lastSeen,
+        })),
+      };
+    },
+  });
+  context.route({
+    method: 'POST',
+    path: `${FLEET}/devices`,
+    summary: 'Create many devices from one definition: all of them, or none',
+    body: deviceBatchSchema,
+    async handle({ body, actor }) {
+      const names = batchNames(body);
+      const { deviceDefinition, otaEnabled } = body;
+      const rows = names.map((name) => ({ name, deviceDefinition, otaEnabled }));
+      const [refused] = await devices.saveMany(rows, actor);
+      if (!refused) return { names };
+      const { status, code, message } = refused.error;
+      throw new AppError(status, code, `${names[refused.index]}: ${message}. No device was created.`);
+    },
+  });
+  context.route({
+    method: 'GET',
+    path: `${FLEET}/stale-addresses`,
+    summary: 'Devices whose firmware looks for the broker at an address that it no longer has',
+    handle(): StaleAddress[] {
+      const { host, port, addresses, mode } = context.services.broker.status();
+      const hosts = mode === 'embedded' ? [host, ...addresses] : [host];
+      return devices.all().flatMap(({ name }) => {
+        const compiled = configurations.compiledBrokerOf(name);
+        if (!compiled || (hosts.includes(compiled.host) && compiled.port === port)) return [];
+        return [{ device: name, compiled: `${compiled.host}:${compiled.port}` }];
+      });
+    },
+  });
+}

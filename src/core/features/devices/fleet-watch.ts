@@ -1,0 +1,102 @@
+import type { Device, DeviceFields } from '@shared/entities/device';
+import type { AlertKind, Presence } from '@shared/fleet/device-state';
+import { hasMissedKeepAlive } from '@shared/fleet/presence';
+import { notificationTopic } from '@shared/topics';
+import type { Services } from '../../feature';
+import type { Collection } from '../../store/collection';
+import type { Fleet } from './fleet';
+import type { Observations } from './observations';
+
+const ACTOR = { user: 'system', from: 'fleet' };
+/** A large fleet's news goes out in turns, so that it does not flood the bus. */
+const NOTIFICATIONS_PER_TURN = 25;
+const TURN_MS = 250;
+/** A level that hovers at the minimum raises one alert, not one with each keep-alive. */
+const RECOVERY_PERCENT = 3;
+
+/** Raises and clears alerts, and tells lists of changes that no write caused. */
+export class FleetWatch {
+  private readonly news = new Set<string>();
+  private readonly presences = new Map<string, Presence>();
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly services: Services,
+    private readonly devices: Collection<DeviceFields>,
+    private readonly fleet: Fleet,
+    private readonly observations: Observations,
+    private readonly defaultMinimumBattery: () => number,
+  ) {}
+
+  onNews(name: string): void {
+    this.news.add(name);
+    this.timer ??= setTimeout(() => this.announce(), TURN_MS);
+  }
+
+  /** Looks at every device, since a silence brings no message to react to. */
+  review(now = Date.now()): void {
+    for (const device of this.devices.all()) {
+      if (!this.observations.peek(device.id)) continue;
+      const { presence, battery } = this.fleet.stateOf(device, now);
+      if (presence !== (this.presences.get(device.id) ?? presence)) this.onNews(device.id);
+      this.presences.set(device.id, presence);
+      this.reviewKeepAlive(device, now);
+      this.reviewBattery(device, battery?.percent, now);
+    }
+  }
+
+  stop(): void {
+    clearTimeout(this.timer);
+  }
+
+  private reviewKeepAlive(device: Device, now: number): void {
+    const signs = this.fleet.signsOf(device, now);
+    const raised = this.observations.peek(device.id)?.alerts['missed-keepalive'];
+    if (raised && signs.lastKeepAlive! > raised.since) this.clear(device.id, 'missed-keepalive');
+    else if (!raised && hasMissedKeepAlive(signs, now))
+      this.raise(device.id, 'missed-keepalive', 'Missed its keep-alive', now);
+  }
+
+  private reviewBattery(device: Device, percent: number | undefined, now: number): void {
+    if (percent === undefined) return;
+    const minimum = this.fleet.modeOf(device)?.minimum_battery_level ?? this.defaultMinimumBattery();
+    if (this.observations.peek(device.id)?.alerts['low-battery']) {
+      if (minimum === 0 || percent >= Math.min(100, minimum + RECOVERY_PERCENT)) this.clear(device.id, 'low-battery');
+    } else if (percent < minimum) {
+      this.raise(device.id, 'low-battery', `Battery fell to ${percent}%, below the minimum of ${minimum}%`, now);
+    }
+  }
+
+  private raise(device: string, kind: AlertKind, message: string, since: number): void {
+    const observed = this.observations.edit(device);
+    observed.alerts[kind] = { message, since };
+    const alert = { device, kind, message, since, simulated: observed.simulated === true };
+    this.services.events.record(`alerts/${kind}/${device}`, ACTOR, alert);
+    this.notify(notificationTopic('alerts', 'create', `${device}.${kind}`), alert);
+    this.onNews(device);
+  }
+
+  private clear(device: string, kind: AlertKind): void {
+    const observed = this.observations.edit(device);
+    delete observed.alerts[kind];
+    const alert = { device, kind, simulated: observed.simulated === true };
+    this.services.events.record(`alerts/cleared/${device}`, ACTOR, alert);
+    this.notify(notificationTopic('alerts', 'delete', `${device}.${kind}`), alert);
+    this.onNews(device);
+  }
+
+  private announce(): void {
+    this.timer = undefined;
+    let left = NOTIFICATIONS_PER_TURN;
+    for (const name of this.news) {
+      if (left-- === 0) return this.onNews(name);
+      this.news.delete(name);
+      const device = this.devices.get(name);
+      if (device) this.notify(notificationTopic('devices', 'update', name), this.devices.listed(device));
+    }
+  }
+
+  private notify(topic: string, item: object): void {
+    void this.services.broker.bus.publish(topic, JSON.stringify(item));
+  }
+}

@@ -1,0 +1,112 @@
+import { z } from 'zod';
+import { deviceEntity, type Device, type DeviceFields } from '@shared/entities/device';
+import type { Smafy } from '@shared/entities/telemetry';
+import type { DeviceState } from '@shared/fleet/device-state';
+import type { FeatureContext } from '../../feature';
+import type { Collection } from '../../store/collection';
+import type { Definitions } from '../definitions';
+import { Commands, type PendingRecord } from './commands';
+import { Configurations, type IssuedRecord } from './configurations';
+import { generatePassword, signInRefusal } from './credentials';
+import { addDeviceRoutes } from './device-routes';
+import { Fleet } from './fleet';
+import { addFleetRoutes } from './fleet-routes';
+import { FleetWatch } from './fleet-watch';
+import { Observations, type Observed } from './observations';
+
+export type { DeviceMessage } from './fleet';
+export type DevicesFeature = Awaited<ReturnType<typeof startDevices>>;
+
+const DESIGN_ENTITIES = ['devicedefinitions', 'deviceboards', 'devicecores'];
+const REVIEW_MS = 1000;
+const SAVE_MS = 5000;
+const LISTED_STATE = ['presence', 'lastSeen', 'lastKeepAlive', 'version', 'battery', 'simulated', 'alerts'] as const;
+
+const alertSettingsSchema = z.object({
+  minimumBatteryLevel: z
+    .number()
+    .min(0)
+    .max(100)
+    .default(20)
+    .meta({ hint: 'Percent, for a device that has no mode. 0 turns the alert off' }),
+});
+
+export async function startDevices(context: FeatureContext, { definitions }: { definitions: Definitions }) {
+  const { services } = context;
+  const { store, broker, log } = services;
+  const settings = context.settings('alerts', 'Fleet alerts', alertSettingsSchema);
+  const observations = new Observations(await store.table<Observed>('fleet.observed'));
+  const issued = await store.table<IssuedRecord>('fleet.issued');
+  const pending = await store.table<PendingRecord>('fleet.pending');
+  const configurations = new Configurations(services, definitions, issued, (name) => observations.peek(name)?.version);
+
+  const listedState = (key: keyof DeviceState) => (device: Device) => fleet.stateOf(device)[key];
+  const devices: Collection<DeviceFields> = await context.collection(deviceEntity, {
+    prepare: ({ mqttPassword = generatePassword(), otaPassword = generatePassword() }, { previous }) =>
+      previous ? {} : { mqttPassword, otaPassword },
+    computed: {
+      ...Object.fromEntries(LISTED_STATE.map((key) => [key, listedState(key)])),
+      firmware: (device) => configurations.standingOf(device),
+    },
+  });
+  const fleet: Fleet = new Fleet(devices, observations, configurations, {
+    onNews: (name) => watch.onNews(name),
+    onAwake: (name) => commands.onAwake(name),
+  });
+  const watch = new FleetWatch(services, devices, fleet, observations, () => settings.get().minimumBatteryLevel);
+  const commands = new Commands(services, pending, fleet, (name) => watch.onNews(name));
+
+  context.onDispose(
+    store.onChange(({ entity }) => DESIGN_ENTITIES.includes(entity.name) && configurations.invalidate()),
+  );
+  context.onDispose(
+    devices.onChange(({ kind, item: { name, mqttPassword }, before }) => {
+      if (kind === 'delete' || (before && before.mqttPassword !== mqttPassword)) broker.disconnectUser(name);
+      if (kind !== 'delete') return;
+      fleet.forget(name);
+      commands.cancelAll(name).catch((err: unknown) => log.error({ err }, `Could not drop the commands of ${name}`));
+      // A later device of this name must not start out with this one's values.
+      for (const { topic } of broker.retained.matching(`${name}/#`)) {
+        context.bus
+          .publish(topic, '', { retain: true })
+          .catch((err: unknown) => log.warn({ err }, `Could not clear ${topic}`));
+      }
+    }),
+  );
+
+  const save = () =>
+    observations.save().catch((err: unknown) => log.error({ err }, "Could not save the devices' state"));
+  const timers = services.listening ? [setInterval(() => watch.review(), REVIEW_MS), setInterval(save, SAVE_MS)] : [];
+  context.onDispose(() => {
+    timers.forEach(clearInterval);
+    watch.stop();
+    return save();
+  });
+  context.onDispose(
+    broker.devices.fill({
+      refusalOf: (name, password) => signInRefusal(devices.get(name), password),
+      onConnection: (name, connected) => fleet.setConnected(name, connected),
+    }),
+  );
+
+  const parts = { devices, fleet, configurations, observations, commands };
+  context.serve(devices);
+  addDeviceRoutes(context, parts);
+  addFleetRoutes(context, parts);
+
+  return {
+    devices,
+    configurationOf: (name: string) => configurations.issue(devices.require(name)),
+    subsystemsOf: (name: string) => configurations.layoutOf(devices.require(name)).subsystems,
+    stateOf: (name: string) => fleet.stateOf(devices.require(name)),
+    isConnected: (name: string) => fleet.isConnected(name),
+    /** For telemetry, which hands over each fresh message and, at start-up, the keep-alives that it has stored. */
+    intake: fleet as Pick<Fleet, 'receive' | 'noteKeepAlive'>,
+    smafyOf(name: string): Smafy | undefined {
+      const { keepAlive, simulated } = observations.peek(name) ?? {};
+      if (!keepAlive) return undefined;
+      const marks = simulated ? { simulated } : {};
+      return { binId: name, last_keep_allive_ts: keepAlive.ts, last_keep_alive_data: keepAlive.data, ...marks };
+    },
+  };
+}

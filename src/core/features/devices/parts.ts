@@ -1,0 +1,15 @@
+import type { DeviceFields } from '@shared/entities/device';
+import type { Collection } from '../../store/collection';
+import type { Commands } from './commands';
+import type { Configurations } from './configurations';
+import type { Fleet } from './fleet';
+import type { Observations } from './observations';
+
+/** What the feature's routes work with. */
+export interface DeviceParts {
+  devices: Collection<DeviceFields>;
+  fleet: Fleet;
+  configurations: Configurations;
+  observations: Observations;
+  commands: Commands;
+}

@@ -1,0 +1,105 @@
+import { z } from 'zod';
+import { EXPORT_KINDS, exportQuerySchema, timeRangeSchema, type TelemetryUsage } from '@shared/fleet/telemetry';
+import type { FeatureContext } from '../../feature';
+import type { DevicesFeature } from '../devices';
+import { exportTelemetry } from './exports';
+import { readHistory } from './history';
+import { addListRoutes } from './list-routes';
+import { openLogs, storeMessage, type TelemetryLogs } from './logs';
+
+const DAY_MS = 24 * 3600_000;
+const MB = 1024 * 1024;
+const PRUNE_EVERY_MS = 60_000;
+/** More than the devices feature lets pass between two saves of its state. */
+const UNSAVED_MS = 15_000;
+
+const retentionSchema = z.object({
+  keepDays: z.number().int().min(1).default(365).meta({ label: 'Days to keep history' }),
+  keepMegabytes: z.number().int().min(10).default(2000).meta({
+    label: 'Largest size, in MB',
+    hint: 'For each of keep-alives, all data and device logs. Past it, the oldest go first',
+  }),
+});
+
+/** After a crash, the last keep-alives are in the log but not yet in the devices' saved state. */
+async function catchUp({ lectures }: TelemetryLogs, { devices, intake, smafyOf }: DevicesFeature): Promise<void> {
+  const newest = await lectures.read(lectures.lastId);
+  if (!newest) return;
+  for await (const rows of lectures.rows({ from: newest.ts - UNSAVED_MS, to: newest.ts })) {
+    for (const { binId, ts, data } of rows) {
+      const known = smafyOf(binId)?.last_keep_allive_ts ?? Date.parse(devices.get(binId)?.created ?? '');
+      if (ts >= known) intake.noteKeepAlive(binId, ts, data);
+    }
+  }
+}
+
+export async function startTelemetry(context: FeatureContext, { devices }: { devices: DevicesFeature }) {
+  const { paths, broker, log, listening } = context.services;
+  const logs = await openLogs(paths.data);
+  const allLogs = [logs.lectures, logs.allData, logs.deviceLogs];
+  context.onDispose(() => Promise.all(allLogs.map((each) => each.close())));
+  await catchUp(logs, devices);
+  context.onDispose(
+    broker.store.fill((topic, payload, retain) => {
+      // Clearing a retained value says nothing about the device.
+      const message = retain && payload.length === 0 ? undefined : devices.intake.receive(topic, payload);
+      return message && storeMessage(logs, topic, message);
+    }),
+  );
+
+  const retention = context.settings('telemetry', 'Telemetry history', retentionSchema);
+  function prune() {
+    const { keepDays, keepMegabytes } = retention.get();
+    Promise.all(allLogs.map((each) => each.prune({ maxAgeMs: keepDays * DAY_MS, maxBytes: keepMegabytes * MB }))).catch(
+      (err: unknown) => log.error({ err }, 'Could not remove old telemetry'),
+    );
+  }
+  retention.onChange(prune);
+  if (listening) {
+    const pruning = setInterval(prune, PRUNE_EVERY_MS);
+    context.onDispose(() => clearInterval(pruning));
+  }
+
+  addListRoutes(context, logs, devices);
+  const machineOf = (name: string) => devices.devices.get(name)?.machineName || name;
+  for (const kind of EXPORT_KINDS) {
+    context.route({
+      method: 'GET',
+      path: `/adminapi/v1/telemetry/${kind}`,
+      summary: `Download ${{ keepalives: 'keep-alives', alldata: 'all data', raw: 'raw data' }[kind]} as CSV or JSON`,
+      query: exportQuerySchema,
+      handle: ({ query }) => exportTelemetry(logs, kind, query, machineOf),
+    });
+  }
+  context.route({
+    method: 'GET',
+    path: '/adminapi/v1/telemetry',
+    summary: 'How much history is kept',
+    handle: (): TelemetryUsage => ({
+      ...retention.get(),
+      logs: ['Keep-alives', 'All data', 'Device logs'].map((name, index) => ({ name, ...allLogs[index]!.stats() })),
+    }),
+  });
+  context.route({
+    method: 'GET',
+    path: '/adminapi/v1/devices/:id/history',
+    summary: "A device's numeric readings, reduced for a chart. By default, the last day",
+    query: timeRangeSchema.extend({ points: z.coerce.number().int().min(1).max(2000).default(300) }),
+    handle({ param, query: { to = Date.now(), from = to - DAY_MS, points } }) {
+      return readHistory(logs.allData, { device: devices.devices.require(param('id')).name, from, to, points });
+    },
+  });
+  context.route({
+    method: 'GET',
+    path: '/adminapi/v1/devices/:id/log',
+    summary: "The latest lines of a device's log, oldest first",
+    query: z.object({ lines: z.coerce.number().int().min(1).max(10_000).default(500) }),
+    async handle({ param, query }) {
+      const key = devices.devices.require(param('id')).name;
+      const batches = [];
+      for await (const rows of logs.deviceLogs.rows({ key, newestFirst: true, limit: query.lines })) batches.push(rows);
+      return batches.flat().reverse();
+    },
+  });
+  return { logs };
+}

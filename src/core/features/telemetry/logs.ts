@@ -1,0 +1,37 @@
+import { join } from 'node:path';
+import type { DataRow, Lecture } from '@shared/entities/telemetry';
+import { textOfPayload } from '@shared/fleet/payload';
+import type { LogLine } from '@shared/fleet/telemetry';
+import { SegmentLog } from '../../segments/segment-log';
+import type { DeviceMessage } from '../devices';
+
+export interface TelemetryLogs {
+  lectures: SegmentLog<Lecture>;
+  allData: SegmentLog<DataRow>;
+  deviceLogs: SegmentLog<LogLine>;
+}
+
+/** ESPHome's log topic. */
+const LOG_ENDPOINT = 'debug';
+
+export async function openLogs(dataFolder: string): Promise<TelemetryLogs> {
+  const open = <Row extends { ts: number; binId: string }>(name: string) =>
+    SegmentLog.open<Row>(join(dataFolder, 'telemetry', name), { timeOf: (row) => row.ts, keyOf: (row) => row.binId });
+  const [lectures, allData, deviceLogs] = await Promise.all([
+    open<Lecture>('lectures'),
+    open<DataRow>('alldata'),
+    open<LogLine>('logs'),
+  ]);
+  return { lectures, allData, deviceLogs };
+}
+
+/** Resolves once the message is on disk. */
+export function storeMessage(logs: TelemetryLogs, topic: string, message: DeviceMessage): Promise<unknown> {
+  const { device: binId, endpoint, ts, payload } = message;
+  if (endpoint === LOG_ENDPOINT) return logs.deviceLogs.append({ ts, binId, text: textOfPayload(payload) });
+  const { value, raw, encoding } = payload;
+  const simulated = message.simulated || undefined;
+  const stored = logs.allData.append({ ts, binId, data: { topic, value }, raw, encoding, simulated });
+  if (endpoint !== 'keepalive') return stored;
+  return Promise.all([stored, logs.lectures.append({ ts, binId, data: value, raw, encoding, simulated })]);
+}

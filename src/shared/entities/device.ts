@@ -1,0 +1,138 @@
+import { z } from 'zod';
+import { defineEntity, type ItemOf } from './entity';
+
+/** First topic levels that belong to Wirebench or ESPHome. */
+export const RESERVED_DEVICE_NAMES = ['notifications', 'firmware', 'esphome', 'homeassistant'];
+
+export const deviceNameSchema = z
+  .string()
+  .regex(/^[a-z0-9]+$/, 'Only lower case chars or numbers')
+  .max(31, 'At most 31 characters')
+  .refine((name) => !RESERVED_DEVICE_NAMES.includes(name), 'This name is reserved');
+
+const count = z.string().regex(/^\d+$/, 'Must be a whole number');
+const duration = z.string().regex(/^\d+(\.\d+)?\s*(ms|s|sec|min|h|d)$/, 'Must be a time such as 0.2s, 15min or 2h');
+const timeOfDay = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d:[0-5]\d$/, 'Must be in HH:MM:SS format');
+
+const pressingCurrentSchema = z.object({
+  current_hold_down: z.number().nonnegative().default(4),
+  current_hold_count_down: z.number().int().nonnegative().default(1000),
+  current_fail: z.number().nonnegative().default(45),
+});
+
+export const modeSchema = z.object({
+  max_pressings_per_day: z.number().int().min(-1).default(-1).meta({ hint: '-1 is no limit' }),
+  keep_alives_per_day: z.number().int().min(1).default(16),
+  minimum_battery_level: z.number().min(0).max(100).default(80).meta({ hint: 'Percent' }),
+  pressing_currents: z.array(pressingCurrentSchema).max(100).default([]),
+});
+
+const substitutionsSchema = z
+  .object({
+    num_openings_to_press: count.default('200'),
+    apn: z.string().default('em').meta({ label: 'APN' }),
+    top_door_max_time: duration.default('50min'),
+    front_door_max_time: duration.default('15min'),
+    waste_door_max_time: duration.default('15min'),
+    waste_door_minimum_opening_time: duration.default('0.2s'),
+    encoder_max_value: count.default('380'),
+    volumetric_press_threshold: count.default('350'),
+    night_mode_start: timeOfDay.default('22:00:00'),
+    night_mode_end: timeOfDay.default('08:00:00'),
+    modes: z
+      .record(z.string().regex(/^[A-Za-z]\w{0,39}$/, 'A letter, then letters, digits or _'), modeSchema)
+      .optional()
+      .meta({ keyName: 'mode', size: 2, hint: 'The first applies until a keep-alive names another' }),
+  })
+  .catchall(z.unknown())
+  .superRefine(({ modes: _modes, ...values }, context) => {
+    for (const [key, value] of Object.entries(values)) {
+      const refuse = (message: string) => context.addIssue({ code: 'custom', path: [key], message });
+      if (!/^[A-Za-z]\w*$/.test(key)) refuse('A name is a letter, then letters, digits or _');
+      else if (typeof value !== 'string') refuse('Must be text');
+    }
+  });
+
+const wireguardKey = z
+  .string()
+  .regex(/^[A-Za-z0-9+/]{42}[AEIMQUYcgkosw048]=$/, 'Must be a WireGuard key: 44 characters');
+
+/** What the user says about the tunnel. The device's keys are generated. */
+export const wireguardPeerSchema = z.object({
+  address: z.ipv4('Must be an IPv4 address such as 10.8.0.2').meta({ label: "Device's address in the tunnel" }),
+  peerEndpoint: z
+    .string()
+    .regex(/^[\w.-]+$/, 'Must be a host name or an IPv4 address, without a port')
+    .meta({ label: "Server's host" }),
+  peerPort: z.number().int().min(1).max(65535).default(51820).meta({ label: "Server's port" }),
+  peerPublicKey: wireguardKey.meta({ label: "Server's public key", monospace: true }),
+});
+
+const batterySchema = z
+  .object({ emptyVolts: z.number().nonnegative().optional(), fullVolts: z.number().positive().optional() })
+  .refine(({ emptyVolts, fullVolts }) => (emptyVolts === undefined) === (fullVolts === undefined), 'Give both voltages')
+  .refine(({ emptyVolts = 0, fullVolts = Infinity }) => fullVolts > emptyVolts, 'Full must be above empty');
+
+const definitionName = z
+  .string()
+  .min(1, 'Required')
+  .meta({
+    search: true,
+    refersTo: 'devicedefinitions',
+    generateOptions: { url: '/adminapi/v1/devicedefinitions?all=1' },
+  });
+
+const generatedPassword = z.string().optional().meta({ secret: true, readOnly: true, hidden: true });
+
+export const deviceEntity = defineEntity({
+  name: 'devices',
+  singular: 'device',
+  plural: 'devices',
+  idField: 'name',
+  schema: z.object({
+    name: deviceNameSchema.meta({ static: true, search: true, monospace: true, hint: 'Also its MQTT topic prefix' }),
+    machineName: z.string().max(200).optional().meta({ search: true, hint: 'The machine code in exports' }),
+    deviceDefinition: definitionName,
+    otaEnabled: z.boolean().default(false).meta({ label: 'Updates over the air' }),
+    substitutions: substitutionsSchema.prefault({}),
+    batteryRange: batterySchema
+      .optional()
+      .meta({ hint: 'Turns a voltage into a level. Empty: guessed from the voltage' }),
+    wgConfig: wireguardPeerSchema
+      .extend({ privateKey: wireguardKey.meta({ secret: true }), publicKey: wireguardKey.optional() })
+      .optional()
+      .meta({ label: 'WireGuard', hidden: true }),
+    subsystem: z.record(z.string(), z.unknown()).optional(),
+    data: z.array(z.record(z.string(), z.unknown())).optional(),
+    mqttPassword: generatedPassword,
+    otaPassword: generatedPassword,
+  }),
+});
+
+export type DeviceFields = z.output<typeof deviceEntity.schema>;
+export type Device = ItemOf<typeof deviceEntity>;
+
+export const MAX_DEVICES_AT_ONCE = 5000;
+
+/** Many devices from one definition, named by a prefix and a running number. */
+export const deviceBatchSchema = z.object({
+  deviceDefinition: definitionName,
+  prefix: z
+    .string()
+    .regex(/^[a-z0-9]+$/, 'Only lower case chars or numbers')
+    .max(24)
+    .meta({ monospace: true }),
+  count: z
+    .number()
+    .int()
+    .min(1)
+    .refine((n) => n <= MAX_DEVICES_AT_ONCE, `At most ${MAX_DEVICES_AT_ONCE} at once`)
+    .default(10),
+  start: z.number().int().min(0).default(1).meta({ label: 'First number' }),
+  otaEnabled: z.boolean().default(false).meta({ label: 'Updates over the air' }),
+});
+
+/** `bin001`, `bin002`: at least three digits, so that names sort in order anywhere. */
+export function batchNames({ prefix, count, start }: { prefix: string; count: number; start: number }): string[] {
+  return Array.from({ length: count }, (_, index) => prefix + String(start + index).padStart(3, '0'));
+}

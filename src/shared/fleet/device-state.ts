@@ -1,0 +1,93 @@
+import type { Subsystem } from '../devices/subsystem';
+import type { Device } from '../entities/device';
+
+export const PRESENCES = ['online', 'asleep', 'late', 'offline'] as const;
+export type Presence = (typeof PRESENCES)[number];
+
+/** Whether the version that a device reports is the one that its definition would give now. */
+export type FirmwareStanding = 'current' | 'outdated' | 'unknown';
+
+export interface Battery {
+  percent?: number;
+  volts?: number;
+}
+
+export type AlertKind = 'missed-keepalive' | 'low-battery';
+
+export interface Alert {
+  device: string;
+  kind: AlertKind;
+  message: string;
+  since: number;
+  simulated: boolean;
+}
+
+/** What is known of a device from its messages. Times are milliseconds since 1970, on Wirebench's clock. */
+export interface DeviceState {
+  presence: Presence;
+  lastSeen?: number;
+  lastKeepAlive?: number;
+  /** As the device reports it. */
+  version?: string;
+  ip?: string;
+  battery?: Battery;
+  simulated: boolean;
+  alerts: Alert[];
+}
+
+/** A device as lists give it. */
+export type ListedDevice = Device & Omit<DeviceState, 'ip'> & { firmware: FirmwareStanding };
+
+export interface PendingCommand {
+  id: string;
+  device: string;
+  subsystem: string;
+  action: string;
+  topic: string;
+  payload: string;
+  since: number;
+}
+
+export interface MonitorValue {
+  /** The payload as text. */
+  text: string;
+  /** Absent for a retained value whose arrival was not seen. */
+  at?: number;
+}
+
+/** All that a device's page shows. */
+export interface DeviceView extends DeviceState {
+  firmware: FirmwareStanding;
+  subsystems: Subsystem[];
+  /** By endpoint. */
+  values: Record<string, MonitorValue>;
+  pending: PendingCommand[];
+  /** Why the definition gives no firmware. */
+  problem?: string;
+}
+
+export interface FirmwareDiff {
+  firmware: FirmwareStanding;
+  runningVersion?: string;
+  currentVersion: string;
+  /** Absent when the running firmware's configuration did not come from this data folder. */
+  runningYaml?: string;
+  currentYaml: string;
+  /** Names of secrets and included files that differ; their values are not kept. */
+  otherChanges: string[];
+}
+
+/** A device whose firmware looks for the broker where it no longer is. */
+export interface StaleAddress {
+  device: string;
+  compiled: string;
+}
+
+export interface FleetOverview {
+  total: number;
+  presence: Record<Presence, number>;
+  outdated: number;
+  simulated: number;
+  alerts: Alert[];
+  devices: Pick<ListedDevice, 'name' | 'presence' | 'simulated' | 'battery' | 'lastSeen'>[];
+}

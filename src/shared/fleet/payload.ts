@@ -1,0 +1,51 @@
+import { limits } from '../limits';
+
+/** A payload as a JSON value, and what is needed besides to give back its exact bytes. */
+export interface KeptPayload {
+  value: unknown;
+  raw?: string;
+  encoding?: 'base64';
+}
+
+const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+function isShallow(value: unknown, levels: number): boolean {
+  if (typeof value === 'number') return Number.isFinite(value);
+  if (typeof value !== 'object' || value === null) return true;
+  return levels > 0 && Object.values(value).every((child) => isShallow(child, levels - 1));
+}
+
+/** The JSON value of a text, or the text itself: `nan`, `ON` and broken JSON stay as they are. */
+export function valueOfText(text: string): unknown {
+  if (!/^\s*(?:[[{\d-]|true|false|null)/.test(text)) return text;
+  try {
+    const value: unknown = JSON.parse(text);
+    return isShallow(value, limits.jsonDepth) ? value : text;
+  } catch {
+    return text;
+  }
+}
+
+export function keepPayload(bytes: Uint8Array): KeptPayload {
+  let text: string;
+  try {
+    text = utf8.decode(bytes);
+  } catch {
+    return { value: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join('')), encoding: 'base64' };
+  }
+  const value = valueOfText(text);
+  return value === text || JSON.stringify(value) === text ? { value } : { value, raw: text };
+}
+
+/** The payload as it came, or its base64. */
+export const textOfPayload = ({ value, raw }: KeptPayload): string =>
+  raw ?? (typeof value === 'string' ? value : JSON.stringify(value));
+
+/** What a chart draws for a value: a number, or 1 and 0 for on and off. */
+export function numberOf(value: unknown): number | undefined {
+  if (typeof value === 'number') return value;
+  if (typeof value === 'boolean') return Number(value);
+  if (value === 'ON' || value === 'OFF') return Number(value === 'ON');
+  const parsed = typeof value === 'string' && value.trim() !== '' ? Number(value) : NaN;
+  return Number.isFinite(parsed) ? parsed : undefined;
+}

@@ -1,0 +1,27 @@
+import type { Presence } from './device-state';
+
+export interface Signs {
+  connected: boolean;
+  /** It is meant to be away between its reports. */
+  sleeps: boolean;
+  lastSeen?: number;
+  lastKeepAlive?: number;
+  keepAliveMs: number;
+  /** When Wirebench started. A keep-alive sent before then could not be heard. */
+  listeningSince: number;
+}
+
+/** A keep-alive is missed half an interval after it was due, and a sleeper is given up after three. */
+const LATE_AFTER = 1.5;
+const GONE_AFTER = 3;
+
+export function hasMissedKeepAlive({ lastKeepAlive, keepAliveMs, listeningSince }: Signs, now: number): boolean {
+  return lastKeepAlive !== undefined && now - Math.max(lastKeepAlive, listeningSince) > LATE_AFTER * keepAliveMs;
+}
+
+export function presenceOf(signs: Signs, now: number): Presence {
+  const { connected, sleeps, lastSeen, lastKeepAlive, keepAliveMs } = signs;
+  if (connected) return hasMissedKeepAlive(signs, now) ? 'late' : 'online';
+  if (!sleeps || lastSeen === undefined || now - lastSeen > GONE_AFTER * keepAliveMs) return 'offline';
+  return now - (lastKeepAlive ?? lastSeen) > LATE_AFTER * keepAliveMs ? 'late' : 'asleep';
+}

@@ -1,0 +1,28 @@
+import { z } from 'zod';
+import type { Subsystem } from '../devices/subsystem';
+
+export const faultsSchema = z.object({
+  flatBattery: z.boolean().default(false),
+  missedKeepAlives: z.boolean().default(false),
+  droppedOff: z.boolean().default(false),
+});
+
+export type Faults = z.output<typeof faultsSchema>;
+
+/** A virtual device says so here, just before its birth message. */
+export const SIMULATED_ENDPOINT = 'simulated';
+
+/** All that a virtual device needs to stand in for a real one. */
+export interface VirtualDevicePlan {
+  name: string;
+  password: string;
+  version: string;
+  subsystems: Subsystem[];
+}
+
+export interface Simulation {
+  running: boolean;
+  faults: Faults;
+  /** Why it cannot connect. */
+  problem?: string;
+}

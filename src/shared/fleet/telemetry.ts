@@ -1,0 +1,58 @@
+import { z } from 'zod';
+
+const instant = z
+  .string()
+  .transform((text, context) => {
+    if (/^\d{1,15}$/.test(text)) return Number(text);
+    // An unescaped + in a query arrives as a space.
+    const iso = text.replace(/ (\d\d:\d\d)$/, '+$1');
+    if (z.iso.datetime({ offset: true }).safeParse(iso).success) return Date.parse(iso);
+    const message = 'Must be milliseconds since 1970, or a time with its zone such as 2026-03-01T08:00:00Z';
+    context.addIssue({ code: 'custom', message });
+    return z.NEVER;
+  })
+  .optional();
+
+export const timeRangeSchema = z.object({ from: instant, to: instant });
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+export const EXPORT_KINDS = ['keepalives', 'alldata', 'raw'] as const;
+export type ExportKind = (typeof EXPORT_KINDS)[number];
+
+export const exportQuerySchema = timeRangeSchema
+  .extend({
+    device: z.string().optional().meta({ description: 'Without it, every device' }),
+    format: z.enum(['csv', 'json']).default('csv'),
+    timeZone: z.string().refine(isTimeZone, 'Must be a time zone such as UTC or Europe/Madrid').default('UTC'),
+  })
+  .refine(({ from = 0, to = Infinity }) => from <= to, { path: ['to'], error: 'The range ends before it starts' });
+
+/** The readings that fell in one stretch of a chart. `at` is their mean time. */
+export interface HistoryPoint {
+  at: number;
+  mean: number;
+  min: number;
+  max: number;
+}
+
+/** By endpoint. The battery's voltage is under `keepalive`. */
+export type History = Record<string, HistoryPoint[]>;
+
+export interface LogLine {
+  ts: number;
+  binId: string;
+  text: string;
+}
+
+export interface TelemetryUsage {
+  keepDays: number;
+  keepMegabytes: number;
+  logs: { name: string; rows: number; bytes: number; since?: number }[];
+}
