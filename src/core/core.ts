@@ -122,12 +122,13 @@ export async function startCore({ dataFolder, appFolder, log, http, mqtt, restar
       return feature(context);
     };
     start((context) => context.serve(events.source));
+    const started = new Date().toISOString();
     router.add({
       method: 'GET',
       path: '/adminapi/v1/health',
       access: 'public',
       summary: 'Whether the core runs',
-      handle: () => ({ status: 'ok' }),
+      handle: () => ({ status: 'ok', started }),
     });
     const features = await startFeatures(start);
     if (isNew) await markStarted(dataFolder);

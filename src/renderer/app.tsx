@@ -6,6 +6,12 @@ import { RouterProvider } from 'react-router/dom';
 import { queryClient } from './api/queries';
 import { accountsFeature } from './features/accounts';
 import { authFeature } from './features/auth';
+import { databasesFeature } from './features/databases';
+import { eventsFeature } from './features/events';
+import { resourcesFeature } from './features/resources';
+import { settingsFeature } from './features/settings';
+import { trashFeature } from './features/trash';
+import { welcomeFeature } from './features/welcome';
 import { buildRoutes } from './shell/routes';
 import { cssVariables, theme } from './theme';
 import { UiFeatures, type UiFeature } from './ui-feature';
@@ -16,6 +22,12 @@ const features: UiFeature[] = [
   // The platform.
   authFeature,
   accountsFeature,
+  databasesFeature,
+  eventsFeature,
+  resourcesFeature,
+  settingsFeature,
+  trashFeature,
+  welcomeFeature,
 ];
 
 const router = createBrowserRouter(buildRoutes(features));

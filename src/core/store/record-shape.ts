@@ -29,10 +29,10 @@ export class RecordShape<F extends Fields> {
 
   constructor(private readonly entity: Entity<F>) {
     this.description = describeEntity(entity);
-    const { schema, idField } = this.description;
+    const { schema } = this.description;
     this.schemaFields = Object.keys(schema.properties ?? {});
     this.writeOnlyFields = fieldNames(schema, (field) => field.writeOnly);
-    this.fixedFields = [...fieldNames(schema, (field) => field.static), ...(idField ? [idField] : [])];
+    this.fixedFields = fieldNames(schema, (field) => field.static);
     this.secretive = hasSecrets(schema);
   }
 

@@ -1,6 +1,7 @@
 import { Badge, Text, UnstyledButton } from '@mantine/core';
 import { IconChevronDown, IconChevronRight } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
+import { valueAt } from '@shared/search';
 import { useFormState, type FieldProps } from './form-context';
 import classes from './form.module.css';
 
@@ -12,9 +13,10 @@ interface Props {
 }
 
 /** The collapsible frame around an object, a list or a record. It stays open while it holds an error. */
-export function FieldGroup({ field: { path, label, schema, bare }, count, action, children }: Props) {
+export function FieldGroup({ field: { path, label, schema, bare, value }, count, action, children }: Props) {
   const { errors = {} } = useFormState();
-  const [collapsed, setCollapsed] = useState(false);
+  // A named row of a list says enough by its name, and long lists stay readable.
+  const [collapsed, setCollapsed] = useState(Boolean(bare && valueAt(value, 'name')));
   const open = !collapsed || Object.keys(errors).some((at) => at.startsWith(`${path}.`));
   const Chevron = open ? IconChevronDown : IconChevronRight;
   const hint = schema.hint ?? schema.description;

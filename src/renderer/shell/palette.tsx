@@ -61,7 +61,7 @@ export function Palette() {
       tagsToIgnore={[]}
       scrollable
       nothingFound="Nothing found"
-      aria-label="Go to"
+      attributes={{ content: { 'aria-label': 'Go to' } }}
       searchProps={{
         leftSection: <IconSearch size={18} />,
         placeholder: 'Go to a screen or a record',

@@ -15,5 +15,7 @@ export function describeSchema(schema: z.ZodType): FieldSchema {
 }
 
 export function describeEntity({ name, singular, plural, idField, schema }: Entity): EntityDescription {
-  return { name, singular, plural, idField, schema: describeSchema(schema) };
+  const plain = describeSchema(schema);
+  const id = idField && { [idField]: { ...plain.properties?.[idField], static: true } };
+  return { name, singular, plural, idField, schema: { ...plain, properties: { ...plain.properties, ...id } } };
 }

@@ -1,0 +1,107 @@
+import { ActionIcon, Button } from '@mantine/core';
+import { IconArrowLeft, IconPlus } from '@tabler/icons-react';
+import { useState } from 'react';
+import { Link, useParams } from 'react-router';
+import type { DatabaseEntry } from '@shared/entities/database';
+import { api, apiUrl, itemPath } from '../../api/client';
+import { useApi } from '../../api/queries';
+import { CardGrid } from '../../data-view/card-grid';
+import { Pager } from '../../data-view/pager';
+import { useListParams } from '../../data-view/use-list-params';
+import { askName } from '../../ui/ask-name';
+import { EmptyState } from '../../ui/empty-state';
+import { Remote } from '../../ui/remote';
+import { Screen } from '../../ui/screen';
+import { useSearchScope } from '../../ui/search-scope';
+import { useUnsavedGuard } from '../../ui/unsaved-work';
+import { EntryCard } from './entry-card';
+
+interface Entries {
+  entries: DatabaseEntry[];
+  total: number;
+}
+
+export default function DatabaseScreen() {
+  const { name = '' } = useParams();
+  const source = itemPath('databases', name);
+  const list = useListParams();
+  const page = useApi<Entries>(apiUrl(source, list.query), { live: 'notifications/#', keepPrevious: true });
+  const [drafts, setDrafts] = useState(new Map<string, string>());
+  const [shownName, setShownName] = useState(name);
+  if (shownName !== name) {
+    setShownName(name);
+    setDrafts(new Map());
+  }
+  useUnsavedGuard(drafts.size > 0);
+  useSearchScope('entries');
+
+  const setDraft = (key: string, text?: string) =>
+    setDrafts((before) => {
+      const next = new Map(before);
+      if (text === undefined) next.delete(key);
+      else next.set(key, text);
+      return next;
+    });
+
+  async function add() {
+    const key = await askName({
+      title: 'Add entry',
+      label: 'Key',
+      async accept(wanted) {
+        const { entries } = await api.get<Entries>(apiUrl(source, { search: `"${wanted}"`, all: true }));
+        if (drafts.has(wanted) || entries.some((entry) => entry.key === wanted))
+          throw new Error('This id already exists');
+      },
+    });
+    if (key) setDraft(key, '{\n  \n}');
+  }
+
+  return (
+    <Screen
+      fill
+      title={name}
+      count={page.data?.total}
+      lead={
+        <ActionIcon component={Link} to="/admin/databases" aria-label="All databases">
+          <IconArrowLeft size={16} />
+        </ActionIcon>
+      }
+      actions={
+        <Button leftSection={<IconPlus size={14} />} onClick={add}>
+          Add entry
+        </Button>
+      }
+    >
+      <Remote query={page}>
+        {({ entries, total }) => {
+          // Unsaved entries stay in sight, whichever page is shown.
+          const unsaved = [...drafts.keys()].filter((key) => !entries.some((entry) => entry.key === key));
+          const shown = [...unsaved.map((key) => ({ key, value: undefined })), ...entries];
+          if (shown.length === 0)
+            return (
+              <EmptyState
+                title={list.query.search ? 'No entries match' : 'No entries yet'}
+                hint="An entry is a key and its JSON value."
+              />
+            );
+          return (
+            <>
+              <CardGrid items={shown} minWidth={500}>
+                {(entry) => (
+                  <EntryCard
+                    key={entry.key}
+                    source={source}
+                    entry={entry}
+                    draft={drafts.get(entry.key)}
+                    onDraft={(text) => setDraft(entry.key, text)}
+                  />
+                )}
+              </CardGrid>
+              <Pager total={total} list={list} />
+            </>
+          );
+        }}
+      </Remote>
+    </Screen>
+  );
+}

@@ -1,0 +1,83 @@
+import { Button, FileButton, Group, Stack, Table, Text } from '@mantine/core';
+import { IconArrowBackUp, IconDownload, IconTrash } from '@tabler/icons-react';
+import { useMutation } from '@tanstack/react-query';
+import { useRef } from 'react';
+import { api, itemPath } from '../../api/client';
+import { refresh, useApi } from '../../api/queries';
+import { confirmDelete } from '../../ui/confirm';
+import { ErrorAlert } from '../../ui/error-alert';
+import { formatBytes, formatDate } from '../../ui/format';
+import { IconButton } from '../../ui/icon-button';
+import { Remote } from '../../ui/remote';
+import { restoreBackup } from './restore-backup';
+
+interface Backup {
+  id: string;
+  size: number;
+  created: string;
+}
+
+export default function BackupsPanel() {
+  const backups = useApi<Backup[]>('backups');
+  const work = useMutation({ mutationFn: (run: () => Promise<unknown>) => run(), onSuccess: () => refresh('backups') });
+  const forgetChoice = useRef<() => void>(null);
+  function restoreFile(file: File | null) {
+    if (file) work.mutate(() => restoreBackup(file.name, () => api.upload('restore', file)));
+    forgetChoice.current?.();
+  }
+  const row = ({ id, size, created }: Backup) => {
+    const path = itemPath('backups', id);
+    const button = (label: string, icon: typeof IconTrash, run: () => Promise<unknown>) => (
+      <IconButton label={`${label} ${id}`} icon={icon} disabled={work.isPending} onClick={() => work.mutate(run)} />
+    );
+    return (
+      <Table.Tr key={id}>
+        <Table.Td className="mono" style={{ overflowWrap: 'anywhere' }}>
+          {id}
+        </Table.Td>
+        <Table.Td visibleFrom="sm">{formatDate(created)}</Table.Td>
+        <Table.Td>{formatBytes(size)}</Table.Td>
+        <Table.Td>
+          <Group gap={2} justify="flex-end" wrap="nowrap">
+            {button('Download', IconDownload, () => api.download(path))}
+            {button('Restore', IconArrowBackUp, () => restoreBackup(id, () => api.post(`${path}/restore`)))}
+            {button('Delete', IconTrash, async () => (await confirmDelete(id)) && api.post(`${path}/delete`))}
+          </Group>
+        </Table.Td>
+      </Table.Tr>
+    );
+  };
+
+  return (
+    <Stack>
+      <Text size="sm" c="dimmed">
+        A backup is one file with all records, files, firmware and telemetry. It holds Wi-Fi passwords, so keep it safe.
+        Download a copy: those listed here are on the same disk as the data.
+      </Text>
+      <Group gap="xs">
+        <Button loading={work.isPending} onClick={() => work.mutate(() => api.post('backups'))}>
+          Back up now
+        </Button>
+        <FileButton onChange={restoreFile} resetRef={forgetChoice}>
+          {(props) => (
+            <Button variant="default" disabled={work.isPending} {...props}>
+              Restore from a file
+            </Button>
+          )}
+        </FileButton>
+      </Group>
+      {work.error && <ErrorAlert error={work.error} />}
+      <Remote query={backups}>
+        {(list) =>
+          list.length === 0 ? (
+            <Text size="sm">No backups yet.</Text>
+          ) : (
+            <Table fz="sm" aria-label="Backups">
+              <Table.Tbody>{list.map(row)}</Table.Tbody>
+            </Table>
+          )
+        }
+      </Remote>
+    </Stack>
+  );
+}

@@ -1,0 +1,10 @@
+import { lazy } from 'react';
+import type { UiFeature } from '../../ui-feature';
+
+export const settingsFeature: UiFeature = {
+  screens: [{ path: 'settings', title: 'Settings', component: lazy(() => import('./settings-screen')) }],
+  settingsPanels: [
+    { section: 'backups', label: 'Backups', component: lazy(() => import('./backups-panel')) },
+    { section: 'api', label: 'API', component: lazy(() => import('./api-panel')) },
+  ],
+};

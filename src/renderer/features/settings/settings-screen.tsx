@@ -1,0 +1,70 @@
+import { Box, Stack, Tabs } from '@mantine/core';
+import { Suspense } from 'react';
+import type { SettingsView } from '@shared/settings-view';
+import { api, itemPath } from '../../api/client';
+import { refresh, useApi } from '../../api/queries';
+import { RecordForm } from '../../form/record-form';
+import { useContributions } from '../../ui-feature';
+import { Loading } from '../../ui/loading';
+import { Remote } from '../../ui/remote';
+import { Screen } from '../../ui/screen';
+import { toast } from '../../ui/toasts';
+import { useUrlParams } from '../../ui/url-params';
+
+export default function SettingsScreen() {
+  const panels = useContributions('settingsPanels');
+  const [params, change] = useUrlParams();
+  return (
+    <Screen title="Settings">
+      <Remote query={useApi<SettingsView[]>('settings')}>
+        {(sections) => {
+          const tabs = new Map([
+            ...sections.map(({ id, label }) => [id, label] as const),
+            ...panels.flatMap(({ section, label }) => (label ? [[section, label] as const] : [])),
+          ]);
+          const current = [...tabs.keys()].find((id) => id === params.get('section')) ?? [...tabs.keys()][0]!;
+          const section = sections.find(({ id }) => id === current);
+          return (
+            <Tabs value={current} onChange={(id) => change({ section: id ?? undefined })}>
+              <Tabs.List mb="lg">
+                {[...tabs].map(([id, label]) => (
+                  <Tabs.Tab key={id} value={id}>
+                    {label}
+                  </Tabs.Tab>
+                ))}
+              </Tabs.List>
+              <Tabs.Panel value={current}>
+                <Stack maw={780} gap="xl">
+                  {section && (
+                    <RecordForm
+                      key={JSON.stringify([current, section.values])}
+                      mode="edit"
+                      schema={section.schema}
+                      initial={section.values}
+                      keptBy={['section']}
+                      save={(values) => api.post(itemPath('settings', current), values)}
+                      onSaved={() => {
+                        toast('Settings updated', `Saved new settings for: ${section.label}`);
+                        void refresh('');
+                      }}
+                    />
+                  )}
+                  {panels.map(
+                    ({ section: id, component: Panel }, at) =>
+                      id === current && (
+                        <Box key={at}>
+                          <Suspense fallback={<Loading />}>
+                            <Panel />
+                          </Suspense>
+                        </Box>
+                      ),
+                  )}
+                </Stack>
+              </Tabs.Panel>
+            </Tabs>
+          );
+        }}
+      </Remote>
+    </Screen>
+  );
+}
