@@ -10,12 +10,12 @@ export const dataOption = () =>
     .argParser((folder) => resolve(folder));
 
 export async function coreOptionsFor(dataFolder: string): Promise<CoreOptions> {
-  const { pino } = await import('pino');
+  const { createLog } = await import('@core/log');
   return {
     dataFolder,
     // Every built file of the command line lies in out/cli.
     appFolder: fileURLToPath(new URL('../..', import.meta.url)),
-    log: pino({ level: process.env.WIREBENCH_LOG ?? 'warn', base: null }, process.stderr),
+    log: createLog(),
   };
 }
 

@@ -1,6 +1,6 @@
 import { app, dialog, shell } from 'electron';
-import { pino } from 'pino';
 import type { Core } from '@core/core';
+import { createLog } from '@core/log';
 import { repairDataFolder } from '@core/open-data-folder';
 import { DAMAGED_DATA } from '@core/store/table-loading';
 import { DEFAULT_HTTP_PORT, superviseCore, type RunningCore } from '@core/supervisor';
@@ -12,7 +12,7 @@ const numberIn = (text?: string) => (text ? Number(text) : undefined);
 /** Starts the core. If it cannot start, says why and offers the ways on; gives nothing when the user quits. */
 export async function openCore(firstFolder: string, onRestart: (core: Core) => void): Promise<RunningCore | undefined> {
   const { env } = process;
-  const log = pino({ level: env.WIREBENCH_LOG ?? 'warn', base: null }, process.stderr);
+  const log = createLog();
   const http = { host: '127.0.0.1', port: numberIn(env.WIREBENCH_PORT) ?? DEFAULT_HTTP_PORT, portIsWish: true };
   const mqtt = { host: env.WIREBENCH_MQTT_HOST, port: numberIn(env.WIREBENCH_MQTT_PORT) };
   for (let dataFolder: string | undefined = firstFolder; dataFolder;) {

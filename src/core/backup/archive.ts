@@ -5,7 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import dayjs from 'dayjs';
 import { AppError, codeOf, messageOf } from '@shared/errors';
-import { isPlainRelativePath } from '../paths/resolve-inside';
+import { leadsOutside } from '../paths/resolve-inside';
 import { FORMAT_FILE, readFormat } from '../store/data-folder';
 import { replaceFile } from '../store/durable-files';
 import { LOCK_FILE } from '../store/folder-lock';
@@ -83,33 +83,40 @@ async function tableFilesInOrder(folder: string): Promise<string[]> {
 const notABackup = (cause: string) =>
   new AppError(400, 'bad_backup', `This backup cannot be restored: ${cause}. Nothing was changed.`);
 
-/** Unpacks a backup into an empty folder, and checks that all of it can be opened. */
-export async function unpackBackup(file: string, into: string): Promise<void> {
-  const { bavail, bsize } = await statfs(into);
-  let room = bavail * bsize;
+/** Reads the whole archive without writing anything. */
+async function checkArchive(file: string, room: number): Promise<void> {
+  const { Parser } = await import('tar');
   let refusal: string | undefined;
-  const { extract } = await import('tar');
-  const unpacker = extract({
-    cwd: into,
+  let isOurs = false;
+  const parser = new Parser({
     strict: true,
-    preserveOwner: false,
-    filter(path, entry) {
-      if (!('type' in entry) || !['File', 'Directory'].includes(entry.type)) refusal ??= `${path} is not a plain file`;
-      if (!isPlainRelativePath(path) || NOT_BACKED_UP.includes(path.split('/')[0]!))
+    onReadEntry(entry) {
+      const { path, type, size } = entry;
+      if (type !== 'File' && type !== 'Directory') refusal ??= `${path} is not a plain file`;
+      if (leadsOutside(path) || NOT_BACKED_UP.includes(path.split('/')[0]!))
         refusal ??= `${path} is no part of a backup`;
-      if ((room -= entry.size) < 0) refusal ??= 'it does not fit on this disk';
-      return refusal === undefined;
+      if ((room -= size) < 0) refusal ??= 'it does not fit on this disk';
+      isOurs ||= path === FORMAT_FILE;
+      if (refusal) parser.abort(new Error(refusal));
+      entry.resume();
     },
   });
   try {
     // Node's own gunzip, since it notices a file that was cut short.
-    await pipeline(createReadStream(file), createGunzip(), unpacker);
+    await pipeline(createReadStream(file), createGunzip(), parser);
   } catch (error) {
     if (codeOf(error) === 'ENOENT') throw notABackup(`there is no file ${file}`);
-    throw notABackup(refusal ?? `it is damaged, cut short or not a Wirebench backup (${messageOf(error)})`);
+    refusal ??= `it is damaged, cut short or not a Wirebench backup (${messageOf(error)})`;
   }
-  if (refusal) throw notABackup(refusal);
-  if (!(await readdir(into)).includes(FORMAT_FILE)) throw notABackup('it is not a Wirebench backup');
+  if (refusal || !isOurs) throw notABackup(refusal ?? 'it is not a Wirebench backup');
+}
+
+/** Unpacks a backup into an empty folder, and checks that all of it can be opened. */
+export async function unpackBackup(file: string, into: string): Promise<void> {
+  const { bavail, bsize } = await statfs(into);
+  await checkArchive(file, bavail * bsize);
+  const { extract } = await import('tar');
+  await extract({ file, cwd: into, strict: true, preserveOwner: false });
   await readFormat(into);
   const collections = join(into, COLLECTIONS_FOLDER);
   for (const name of await tableNamesIn(collections)) {

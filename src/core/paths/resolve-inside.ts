@@ -1,5 +1,5 @@
 import { lstat, realpath } from 'node:fs/promises';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { join, relative } from 'node:path';
 import { AppError, codeOf } from '@shared/errors';
 
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
@@ -9,14 +9,14 @@ function isPlainName(name: string): boolean {
   return !/[\\:*?"<>|\p{Cc}]|[. ]$/u.test(name) && !WINDOWS_DEVICE.test(name) && Buffer.byteLength(name) <= 255;
 }
 
-/** Whether a `/`-separated path can only lead downwards, on Windows too. */
-export function isPlainRelativePath(path: string): boolean {
-  return !path.startsWith('/') && path.split('/').every(isPlainName);
+/** Whether a path is absolute or climbs, as any system would read it. */
+export function leadsOutside(path: string): boolean {
+  return /^([/\\]|[a-z]:)/i.test(path) || path.split(/[/\\]/).includes('..');
 }
 
 /** The one way from a path that a user or a file gave to a path on disk. The target need not exist yet. */
 export async function resolveInside(root: string, path: string): Promise<string> {
-  if (!isPlainRelativePath(path)) {
+  if (leadsOutside(path) || !path.split('/').every(isPlainName)) {
     const rule =
       'A path is relative, and no part of it is "..", ends in a dot or space, is a Windows device name or holds \\ : * ? " < > |';
     throw new AppError(400, 'bad_path', `"${path}" cannot be used. ${rule}`);
@@ -28,7 +28,7 @@ export async function resolveInside(root: string, path: string): Promise<string>
     if (!(await isLink(current))) continue;
     const target = await realpath(current).catch(() => undefined);
     const way = target === undefined ? '..' : relative(realRoot, target);
-    if (way.split(sep)[0] === '..' || isAbsolute(way)) {
+    if (leadsOutside(way)) {
       throw new AppError(403, 'outside_root', `"${path}" is a link that leads outside the folder.`);
     }
   }

@@ -31,5 +31,7 @@ export function columnFinder({ schema, idField }: EntityDescription): (heading: 
     ...columns.map((column) => [plain(column.path.join('')), column] as const),
   ]);
   loose.delete('');
+  // Our own exports have these columns, whatever field is labelled alike.
+  for (const stamp of STAMPS) if (!exact.has(stamp) && stamp !== 'id') loose.delete(stamp);
   return (heading) => exact.get(heading) ?? loose.get(plain(heading));
 }
