@@ -78,7 +78,7 @@ test('`esphome config` accepts demo', async () => {
 test('ESPHome refuses what our checks refuse, and its warnings are heard', async () => {
   const mistakes = [
     [part('relay', { pin: 34 })],
-    [part('adc', { pin: 25 })],
+    [part('adc', { pin: 23 })],
     [part('relay', { pin: 4 }), part('pir', { pin: 4 })],
     [part('deep_sleep', { wakeup_pin: 23 })],
   ];

@@ -22,8 +22,10 @@ export function previewIdentity(definitionName: string, host = 'wirebench.local'
 /** Builds every part. Those of an imported file give only their subsystems and claims: their YAML is in the file. */
 export function assemble(design: Design, identity: DeviceIdentity) {
   const { chip, parts } = design;
-  const ownPrefix = parts.find(({ type }) => type === 'mqtt')?.params.topic_prefix;
-  const assembly = new Assembly(chip, parts, identity, String(ownPrefix || identity.name));
+  const source = readSource(design.yaml);
+  const mqtt = parts.find(({ type }) => type === 'mqtt');
+  const hasMqtt = mqtt !== undefined || (!design.imported && 'mqtt' in source.config);
+  const assembly = new Assembly(chip, parts, identity, String(mqtt?.params.topic_prefix || identity.name), hasMqtt);
   const subsystems: Subsystem[] = [];
   const build = (part: Part, findEndpoints?: EndpointFinder) => {
     const params = paramsOf(part, chip);
@@ -33,7 +35,6 @@ export function assemble(design: Design, identity: DeviceIdentity) {
   };
 
   if (design.imported) {
-    const source = readSource(design.yaml);
     for (const part of parts) {
       const entry = importedEntries(source, chip).get(part.origin ?? '');
       if (entry) build(part, endpointFinder(entry, assembly.prefix, newNameOf(part, entry)));

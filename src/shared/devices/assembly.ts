@@ -29,6 +29,7 @@ export class Assembly {
     readonly identity: DeviceIdentity,
     /** What every topic starts with. */
     readonly prefix: string,
+    private readonly hasMqtt = true,
   ) {}
 
   add(section: string, entry: Params): void {
@@ -47,6 +48,11 @@ export class Assembly {
 
   topic(endpoint: string) {
     return literal(`${this.prefix}/${endpoint}`);
+  }
+
+  /** ESPHome refuses an entity's topic where there is no MQTT. */
+  entityTopic(endpoint: string | undefined) {
+    return endpoint && this.hasMqtt ? this.topic(endpoint) : undefined;
   }
 
   /** The action by which the firmware tells its version. */

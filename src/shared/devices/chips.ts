@@ -123,3 +123,9 @@ export const chips: Record<ChipFamily, Chip> = {
 export const isEsp8266 = (chip: Chip) => chip.family === 'ESP8266';
 
 export const pinName = (chip: Chip, gpio: number) => (isEsp8266(chip) && gpio === ESP8266_A0 ? 'A0' : `GPIO${gpio}`);
+
+const lettersOf = (text: string) => text.toLowerCase().replace(/[^a-z0-9]/g, '');
+
+export const chipNamed = (name: string): Chip | undefined =>
+  Object.values(chips).find(({ family }) => lettersOf(family) === lettersOf(name));
+

@@ -2,7 +2,7 @@ import type { DeviceBoard, Port } from '../entities/device-board';
 import type { DeviceCore } from '../entities/device-core';
 import type { DeviceDefinition } from '../entities/device-definition';
 import { AppError } from '../errors';
-import { chips, ESP8266_A0, type Chip } from './chips';
+import { chipNamed, ESP8266_A0, type Chip } from './chips';
 import { CHIP_FAMILIES } from './configuration';
 import type { Part } from './part';
 
@@ -19,11 +19,6 @@ export interface Design {
   secrets: Record<string, string>;
   files: Record<string, string>;
 }
-
-const lettersOf = (text: string) => text.toLowerCase().replace(/[^a-z0-9]/g, '');
-
-export const chipNamed = (name: string): Chip | undefined =>
-  Object.values(chips).find(({ family }) => lettersOf(family) === lettersOf(name));
 
 export const chipOfCore = (core: DeviceCore) => chipNamed(core.config.chip ?? core.name);
 

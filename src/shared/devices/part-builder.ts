@@ -107,7 +107,7 @@ export class PartBuilder {
     const at = this.findEndpoints
       ? this.findEndpoints(domain, key)
       : { state: `${path}/state`, command: `${path}/command` };
-    const topic = (endpoint?: string) => endpoint && this.assembly.topic(endpoint);
+    const topic = (endpoint?: string) => this.assembly.entityTopic(endpoint);
     return { at, keys: { id: this.id(key), name }, state_topic: topic(at?.state), command_topic: topic(at?.command) };
   }
 

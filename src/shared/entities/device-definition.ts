@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { catalogue, findComponent } from '../devices/catalogue';
+import { readSource } from '../devices/import/source';
 import { partShape, type Part } from '../devices/part';
-import { readYaml } from '../devices/yaml/reading';
 import { messageOf } from '../errors';
 import { defineEntity, SECRET_MASK } from './entity';
 
@@ -20,7 +20,7 @@ export const partSchema = partShape.superRefine(({ type, params }, context) => {
 
 const yamlText = z.string().superRefine((text, context) => {
   try {
-    readYaml(text);
+    readSource(text);
   } catch (error) {
     context.addIssue({ code: 'custom', message: messageOf(error) });
   }

@@ -97,8 +97,8 @@ export const irClimate = defineComponent({
           : ({ kind: 'text' } as const);
       part.monitor(name, description, state, reading);
       part.action(name, description, command, { value, control, monitor: name });
-      topics[`${name}_state_topic`] = state && part.assembly.topic(state);
-      topics[`${name}_command_topic`] = command && part.assembly.topic(command);
+      topics[`${name}_state_topic`] = part.assembly.entityTopic(state);
+      topics[`${name}_command_topic`] = part.assembly.entityTopic(command);
     };
     setting('mode', 'Mode', 'off', { kind: 'select', options: MODES });
     setting('fan_mode', 'Fan speed', 'auto', { kind: 'select', options: FAN_MODES });

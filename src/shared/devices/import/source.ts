@@ -1,5 +1,4 @@
-import { chips, ESP8266_A0, isEsp8266, type Chip } from '../chips';
-import { chipNamed } from '../design';
+import { chipNamed, chips, ESP8266_A0, isEsp8266, type Chip } from '../chips';
 import type { Params } from '../part';
 import { expanded, isRecord, plainValue, readYaml, type YamlFile } from '../yaml/reading';
 
