@@ -9,12 +9,12 @@ import {
   type Search,
   type SortKey,
 } from '@shared/search';
+import { TextIndex } from './text-index';
 
 interface Row {
   item: Item;
   /** Rises with each creation, and breaks ties in every order. */
   position: number;
-  searchText?: string;
 }
 
 /** Rows by one field, with their keys at the same places. */
@@ -32,9 +32,16 @@ export class ListIndex {
   private readonly byId = new Map<string, Row>();
   private oldestFirst: Row[] = [];
   private readonly orders = new Map<string, Order>();
-  private nextPosition = 0;
+  /** A deleted row leaves a gap. */
+  private readonly byPosition: (Row | undefined)[] = [];
+  private readonly texts: TextIndex;
 
-  constructor(private readonly searchFields: readonly string[]) {}
+  constructor(searchFields: readonly string[]) {
+    this.texts = new TextIndex((position) => {
+      const row = this.byPosition[position];
+      return row ? searchTextOf(row.item, searchFields) : '';
+    });
+  }
 
   get size(): number {
     return this.byId.size;
@@ -51,12 +58,13 @@ export class ListIndex {
       if (row) {
         this.leaveOrders(row);
         row.item = item;
-        row.searchText = undefined;
       } else {
-        row = { item, position: this.nextPosition++, searchText: undefined };
+        row = { item, position: this.byPosition.length };
+        this.byPosition.push(row);
         this.byId.set(item.id, row);
         this.oldestFirst.push(row);
       }
+      this.texts.invalidate(row.position);
       for (const [field, order] of this.orders) {
         const key = sortKeyOf(valueAt(item, field));
         const at = placeOf(order, key, row);
@@ -71,6 +79,8 @@ export class ListIndex {
     for (const id of ids) {
       const row = this.byId.get(id)!;
       this.byId.delete(id);
+      this.byPosition[row.position] = undefined;
+      this.texts.invalidate(row.position);
       this.leaveOrders(row);
       if (ids.length <= BULK) this.oldestFirst.splice(this.oldestFirst.indexOf(row), 1);
     }
@@ -88,22 +98,26 @@ export class ListIndex {
       for (let at = start; at < Math.min(end, rows.length); at++) items.push(rowAt(at).item);
       return toPage(items, rows.length, query);
     }
-    const passesFilters = filterTest(search);
-    let total = 0;
-    for (let at = 0; at < rows.length; at++) {
+    const { marks, total } = this.matches(search);
+    for (let at = 0, seen = 0; seen < Math.min(end, total); at++) {
       const row = rowAt(at);
-      if (!this.hasWords(row, search.words) || !passesFilters(row.item)) continue;
-      if (total >= start && total < end) items.push(row.item);
-      total++;
+      if (marks[row.position] && seen++ >= start) items.push(row.item);
     }
     return toPage(items, total, query);
   }
 
-  private hasWords(row: Row, words: string[]): boolean {
-    for (const word of words) {
-      if (!(row.searchText ??= searchTextOf(row.item, this.searchFields)).includes(word)) return false;
-    }
-    return true;
+  private matches(search: Search): { marks: Uint8Array; total: number } {
+    const marks = new Uint8Array(this.byPosition.length);
+    const passesFilters = search.filters.length > 0 ? filterTest(search) : undefined;
+    let total = 0;
+    const consider = (position: number) => {
+      if (passesFilters && !passesFilters(this.byPosition[position]!.item)) return;
+      marks[position] = 1;
+      total++;
+    };
+    if (search.words.length > 0) this.texts.find(search.words, marks.length, consider);
+    else for (const { position } of this.oldestFirst) consider(position);
+    return { marks, total };
   }
 
   private orderBy(field: string): Order {
