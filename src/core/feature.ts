@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import type { WebSocket } from 'ws';
 import type { z } from 'zod';
 import type { Entity, Fields } from '@shared/entities/entity';
 import type { Auth } from './auth/auth';
@@ -55,6 +56,12 @@ export class FeatureContext {
 
   route<Body, Query>(route: Route<Body, Query>): void {
     this.onDispose(this.services.router.add(route));
+  }
+
+  /** A websocket at `/adminapi/v1/sockets/{name}`. `serve` must check the sign-in. */
+  socket(name: string, serve: (socket: WebSocket) => void): void {
+    this.services.router.sockets.set(name, serve);
+    this.onDispose(() => this.services.router.sockets.delete(name));
   }
 
   /** The list and item routes of a source, and its write routes if it has them. */

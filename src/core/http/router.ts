@@ -1,4 +1,5 @@
 import findMyWay from 'find-my-way';
+import type { WebSocket } from 'ws';
 import { AppError } from '@shared/errors';
 import type { Route } from './route';
 
@@ -6,6 +7,8 @@ import type { Route } from './route';
 export class Router {
   private readonly tree = findMyWay({ caseSensitive: false, ignoreTrailingSlash: true, maxParamLength: 4096 });
   private readonly added = new Set<Route>();
+  /** By name. Each handler checks the sign-in itself, since a page cannot send a header with a websocket. */
+  readonly sockets = new Map<string, (socket: WebSocket) => void>();
 
   get routes(): Route[] {
     return [...this.added];

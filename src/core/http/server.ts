@@ -88,6 +88,11 @@ export async function startHttpServer(
   });
 
   app.get(BUS_SOCKET_PATH, { websocket: true }, (socket) => serveBusSocket(socket, auth, bus));
+  app.get<{ Params: { name: string } }>('/adminapi/v1/sockets/:name', { websocket: true }, (socket, { params }) => {
+    const serve = router.sockets.get(params.name);
+    if (serve) serve(socket);
+    else socket.close();
+  });
   for (const url of ['/adminapi/*', '/api/*']) app.all(url, (request, reply) => dispatch(router, auth, request, reply));
 
   await app.register(fastifyStatic, {
