@@ -11,11 +11,14 @@ import { startDatabases } from './features/databases';
 import { startDefinitions } from './features/definitions';
 import { startEsphome } from './features/esphome';
 import { startDevices } from './features/devices';
+import { startFirmware } from './features/firmware';
+import { startFlashes } from './features/flashes';
 import { startMqtt } from './features/mqtt';
 import { startOpenApi } from './features/openapi';
 import { startRecords } from './features/records';
 import { startResources } from './features/resources';
 import { startSettings } from './features/settings';
+import { startSimulatedBoards } from './features/simulated-boards';
 import { startTelemetry } from './features/telemetry';
 import { startVirtualDevices } from './features/virtual-devices';
 import { Router } from './http/router';
@@ -52,7 +55,10 @@ async function startFeatures(start: Start) {
   const telemetry = await start((context) => startTelemetry(context, { devices }));
   await start((context) => startMqtt(context, { devices }));
   start((context) => startVirtualDevices(context, { devices }));
-  return { definitions, devices, esphome, telemetry, resources };
+  const firmware = await start((context) => startFirmware(context, { devices, esphome }));
+  await start((context) => startFlashes(context, { devices, esphome, firmware }));
+  const simulatedBoards = start(startSimulatedBoards);
+  return { definitions, devices, esphome, firmware, simulatedBoards, telemetry, resources };
 }
 
 export type Features = Awaited<ReturnType<typeof startFeatures>>;

@@ -19,3 +19,15 @@ export const simulatedPortInfo = ({ id, chip }: Pick<SimulatedBoardInfo, 'id' | 
   label: `Simulated ${chip} board`,
   simulated: true,
 });
+
+/** The websocket that is a page's cable to a simulated board. Binary frames are the bytes; text frames are JSON. */
+export const BOARD_SOCKET = 'simulated-board';
+
+const baudRate = z.number().int().positive();
+
+export const boardSocketRequestSchema = z.union([
+  z.object({ token: z.string(), board: z.string(), baudRate }),
+  z.object({ lines: z.object({ dtr: z.boolean(), rts: z.boolean() }) }),
+  z.object({ baudRate }),
+]);
+export type BoardSocketRequest = z.output<typeof boardSocketRequestSchema>;

@@ -32,7 +32,7 @@ export class SimulatedBoard {
   readonly chip: ChipFamily;
   readonly mac: string;
   readonly memory: FlashMemory;
-  faults: Set<BoardFault>;
+  readonly faults: Set<BoardFault>;
   private readonly clock?: WireClock;
   private readonly decoder = new SlipDecoder();
   private cable?: { listener: LinkListener; baudRate?: number };

@@ -1,0 +1,25 @@
+import type { LogPage } from '@shared/firmware/build';
+
+const KEPT_LINES = 10_000;
+const LONGEST_LINE = 2000;
+
+/** A build's output. When it grows too long the start goes, since errors come last. */
+export class BuildLog {
+  private lines: string[] = [];
+  private dropped = 0;
+
+  /** Gives the line as it was kept. */
+  add(text: string): string {
+    const line = text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text;
+    if (this.lines.push(line) > 2 * KEPT_LINES) this.dropped += this.lines.splice(0, KEPT_LINES).length;
+    return line;
+  }
+
+  from(index: number): LogPage {
+    return { lines: this.lines.slice(Math.max(0, index - this.dropped)), next: this.dropped + this.lines.length };
+  }
+
+  toString(): string {
+    return `${this.lines.join('\n')}\n`;
+  }
+}

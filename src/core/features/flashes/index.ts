@@ -1,0 +1,126 @@
+import { z } from 'zod';
+import { firmwareLabel } from '@shared/entities/firmware';
+import { flashEntity, flashReportSchema, type FlashRecord } from '@shared/entities/flash';
+import { passportEntity } from '@shared/entities/passport';
+import type { FeatureContext } from '../../feature';
+import { SYSTEM, type Actor } from '../../store/record-source';
+import type { DevicesFeature } from '../devices';
+import type { Esphome } from '../esphome';
+import type { FirmwareFeature } from '../firmware';
+import { DeviceWatch } from './device-watch';
+import { OtaUpdates } from './ota-updates';
+
+const OTA = '/adminapi/v1/ota';
+
+const settingsSchema = z.object({
+  waitSeconds: z
+    .number()
+    .int()
+    .min(1)
+    .default(90)
+    .refine((seconds) => seconds <= 3600, 'At most 3600')
+    .meta({ label: 'Seconds to wait for a device', hint: 'After a flash or an update, for it to come up on MQTT' }),
+});
+
+const deviceList = z.array(z.string()).min(1).max(1000);
+
+/** The log of flashes, board passports, the check after a flash, and updates over the air. */
+export async function startFlashes(
+  context: FeatureContext,
+  others: { devices: DevicesFeature; esphome: Esphome; firmware: FirmwareFeature },
+) {
+  const { devices, firmware } = others;
+  const { broker, log, listening } = context.services;
+  const settings = context.settings('flashing', 'Flashing', settingsSchema);
+  const waitSeconds = () => settings.get().waitSeconds;
+  const passports = await context.collection(passportEntity);
+  const flashes = await context.collection(flashEntity);
+  context.serve(passports);
+  // A log is never edited.
+  context.serve({ entity: flashes.entity, list: flashes.list.bind(flashes), read: flashes.read.bind(flashes) });
+
+  const record = (entry: Partial<FlashRecord>, actor: Actor) => flashes.create({ ...entry, user: actor.user }, actor);
+  const settle = (id: string, passed: boolean, checkDetail: string) =>
+    flashes.update(id, { check: passed ? 'passed' : 'failed', checkDetail }, SYSTEM);
+  for (const { id, check } of listening ? flashes.all() : []) {
+    if (check === 'waiting') await settle(id, false, 'Wirebench stopped while it waited for the device.');
+  }
+
+  const closing = new AbortController();
+  const checks = new Set<Promise<unknown>>();
+  context.onDispose(() => {
+    closing.abort();
+    return Promise.all(checks);
+  });
+
+  function checkDevice(id: string, watch: DeviceWatch): void {
+    const check = watch
+      .verdict(waitSeconds(), closing.signal)
+      .then(({ passed, detail }) => settle(id, passed, detail))
+      .catch((err: unknown) => log.error({ err }, 'Could not record the check of a flash'))
+      .finally(() => checks.delete(check));
+    checks.add(check);
+  }
+
+  async function stampPassport({ mac, chip, device }: FlashRecord, actor: Actor): Promise<void> {
+    const known = mac && passports.get(mac);
+    if (known && !device) await passports.remove(known.id, actor);
+    else if (known && known.device !== device) await passports.update(known.id, { device }, actor);
+    else if (!known && mac && chip && device) await passports.create({ mac, chip, device }, actor);
+  }
+
+  context.route({
+    method: 'POST',
+    path: '/adminapi/v1/flashes',
+    summary: 'Log a flash by cable, and with `check` wait for the device on MQTT',
+    body: flashReportSchema.extend({ check: z.boolean().default(false) }),
+    async handle({ body: { check, ...report }, actor }) {
+      const { device, result } = report;
+      const written = firmware.library.records.get(report.firmware);
+      const checked =
+        check && result === 'written' && device !== undefined && devices.devices.get(device) !== undefined;
+      const firmwareName = written ? firmwareLabel(written) : 'Deleted firmware';
+      const subsystems = checked ? devices.subsystemsOf(device) : [];
+      const entry = await record(
+        { ...report, via: 'serial', firmwareName, check: checked ? 'waiting' : undefined },
+        actor,
+      );
+      if (checked) {
+        checkDevice(
+          entry.id,
+          new DeviceWatch(broker.bus, { device, version: written?.configurationVersion, subsystems }),
+        );
+      }
+      if (result === 'written') await stampPassport(entry, actor);
+      return entry;
+    },
+  });
+
+  const updates = new OtaUpdates({ ...others, bus: broker.bus, waitSeconds, record });
+  context.onDispose(() => updates.cancel());
+  context.route({
+    method: 'GET',
+    path: OTA,
+    summary: "Each device's latest update over the air",
+    handle: () => updates.all(),
+  });
+  context.route({
+    method: 'POST',
+    path: OTA,
+    summary: 'Update devices over the air, to their present configuration or to an earlier firmware',
+    body: z.object({ devices: deviceList, firmware: z.string().optional() }),
+    handle({ body, actor }) {
+      for (const device of body.devices) devices.devices.require(device);
+      return body.devices.map((device) => updates.start(device, body.firmware, actor));
+    },
+  });
+  context.route({
+    method: 'POST',
+    path: `${OTA}/cancel`,
+    summary: 'Stop updates over the air',
+    body: z.object({ devices: deviceList }),
+    handle: ({ body }) => updates.cancel(body.devices).then(() => updates.all()),
+  });
+
+  return { flashes, passports };
+}

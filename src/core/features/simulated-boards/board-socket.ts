@@ -1,0 +1,50 @@
+import type { WebSocket } from 'ws';
+import { messageOf } from '@shared/errors';
+import type { Port, SerialLink } from '@shared/flasher/port';
+import { boardSocketRequestSchema, type BoardSocketRequest } from '@shared/flasher/simulated-board';
+import type { Auth } from '../../auth/auth';
+
+const SIGN_IN_MS = 5000;
+const POLICY_VIOLATION = 1008;
+
+/** Lets the flasher in a browser reach a simulated board, as Web Serial lets it reach a real one. */
+export function serveBoardSocket(socket: WebSocket, auth: Auth, portOf: (id: string) => Port): void {
+  let opening: Promise<SerialLink> | undefined;
+  let token: string | undefined;
+  const signInTimer = setTimeout(() => socket.close(POLICY_VIOLATION, 'Sign in as an admin'), SIGN_IN_MS);
+
+  async function receive(frame: Buffer, isBinary: boolean): Promise<void> {
+    const request: BoardSocketRequest | { bytes: Buffer } = isBinary
+      ? { bytes: frame }
+      : boardSocketRequestSchema.parse(JSON.parse(String(frame)));
+    if ('board' in request) token ??= request.token;
+    if (!auth.userOf(token)?.admin) throw new Error('Sign in as an admin');
+    if ('board' in request && !opening) {
+      clearTimeout(signInTimer);
+      const listener = { onData: (bytes: Uint8Array) => socket.send(bytes), onLost: () => socket.close() };
+      opening = portOf(request.board).open(request.baudRate, listener, new AbortController().signal);
+      await opening;
+      return socket.send('{"open":true}');
+    }
+    const link = await opening;
+    if ('bytes' in request) await link?.write(request.bytes);
+    else if ('lines' in request) await link?.setLines?.(request.lines);
+    else await link?.setBaudRate(request.baudRate);
+  }
+
+  socket.on('message', (frame: Buffer, isBinary) => {
+    // A close reason is at most 123 bytes.
+    const refuse = (error: unknown) =>
+      socket.close(
+        POLICY_VIOLATION,
+        messageOf(error)
+          .replace(/[^ -~]/g, '')
+          .slice(0, 120),
+      );
+    receive(frame, isBinary).catch(refuse);
+  });
+  socket.on('close', () => {
+    clearTimeout(signInTimer);
+    opening?.then((link) => link.close()).catch(() => {});
+  });
+}

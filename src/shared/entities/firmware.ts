@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { defineEntity, type ItemOf } from './entity';
+
+/** Files are stored and fetched by their SHA-256. */
+export const sha256Schema = z.string().regex(/^[\da-f]{64}$/, 'Must be a SHA-256 in lower-case hex');
+
+export const firmwareEntity = defineEntity({
+  name: 'firmwares',
+  singular: 'firmware',
+  plural: 'firmware',
+  schema: z.object({
+    name: z.string().trim().min(1).max(200).meta({ search: true }),
+    version: z.string().meta({ hint: 'For a build, the ESPHome that made it', search: true }),
+    source: z.enum(['build', 'import', 'backup', 'sample']).meta({ search: true }),
+    device: z.string().optional().meta({ hint: 'The device whose identity it holds', search: true }),
+    configurationVersion: z.string().optional().meta({ hint: 'What it reports over MQTT', search: true }),
+    builds: z.array(
+      z.object({
+        chipFamily: z.string(),
+        parts: z.array(z.object({ path: z.string(), offset: z.number(), size: z.number(), sha256: sha256Schema })),
+      }),
+    ),
+    size: z.number(),
+    hash: sha256Schema.meta({ hint: "The SHA-256 of its one part, or of its parts' hashes", search: true }),
+    attachments: z.object({ ota: sha256Schema, yaml: sha256Schema, log: sha256Schema }).optional(),
+  }),
+});
+
+export type Firmware = ItemOf<typeof firmwareEntity>;
+
+export const chipsOf = ({ builds }: Pick<Firmware, 'builds'>) => builds.map(({ chipFamily }) => chipFamily);
+
+export const firmwareLabel = ({ name, version, configurationVersion }: Firmware) =>
+  `${name} ${configurationVersion ?? version}`.trim();

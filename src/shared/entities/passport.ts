@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { CHIP_FAMILIES } from '../devices/configuration';
+import { defineEntity, type ItemOf } from './entity';
+
+export const macSchema = z.string().regex(/^[\da-f]{2}(:[\da-f]{2}){5}$/, 'Must be like 24:0a:c4:12:34:56');
+
+/** Ties a physical board to the device whose firmware it last got. */
+export const passportEntity = defineEntity({
+  name: 'passports',
+  singular: 'board passport',
+  plural: 'board passports',
+  idField: 'mac',
+  schema: z.object({
+    mac: macSchema.meta({ label: 'MAC', static: true, monospace: true, search: true }),
+    device: z
+      .string()
+      .min(1)
+      .meta({ search: true, generateOptions: { url: '/adminapi/v1/devices?all=1' } }),
+    chip: z.enum(CHIP_FAMILIES),
+  }),
+});
+
+export type Passport = ItemOf<typeof passportEntity>;

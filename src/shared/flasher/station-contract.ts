@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import type { FlashFailure } from './flash-error';
+import type { FlashProgress, FlashResult } from './flash-progress';
+import type { PortInfo } from './port';
+
+const port = z.string().min(1).max(500);
+
+/** What a page can ask of the station, which runs in the desktop's main process or in the page itself. */
+export const stationRequestSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('look') }),
+  z.object({
+    type: z.literal('flash'),
+    port,
+    firmware: z.string(),
+    /** By default, the device that the firmware was built for. */
+    device: z.string().optional(),
+    eraseAll: z.boolean().optional(),
+    backup: z.boolean().optional(),
+    check: z.boolean().optional(),
+    batch: z.string().max(100).optional(),
+  }),
+  z.object({ type: z.literal('back-up'), port }),
+  z.object({ type: z.literal('answer'), port, proceed: z.boolean() }),
+  z.object({ type: z.literal('cancel'), port }),
+  z.object({ type: z.literal('monitor'), port, baudRate: z.number().int().min(300).max(12_000_000) }),
+  z.object({ type: z.literal('end-monitor'), port }),
+  z.object({ type: z.literal('reset'), port }),
+]);
+export type StationRequest = z.output<typeof stationRequestSchema>;
+export type FlashRequest = Extract<StationRequest, { type: 'flash' }>;
+
+/** The work on one port, or the last that ended there. */
+export interface PortJob extends FlashProgress {
+  id: string;
+  port: string;
+  kind: 'flash' | 'back-up';
+  device?: string;
+  /** Set while the job waits to hear whether it may overwrite this device's board. */
+  owner?: string;
+  result?: FlashResult;
+  failure?: FlashFailure;
+  /** The backup's id in the firmware library. */
+  backup?: string;
+  /** The id of its entry in the log of flashes. */
+  record?: string;
+}
+
+export const isBusy = (job?: PortJob) => job !== undefined && job.state !== 'finished' && job.state !== 'error';
+
+/** `paused` is while the flasher has the port; `lost` until an unplugged board is back. */
+export type MonitorState = 'open' | 'paused' | 'lost' | 'closed';
+
+export type StationEvent =
+  | { type: 'job'; job: PortJob }
+  | { type: 'monitor'; port: string; state: MonitorState; failure?: FlashFailure }
+  | { type: 'output'; port: string; text: string };
+
+/** The answer to every request. */
+export interface StationView {
+  ports: PortInfo[];
+  jobs: PortJob[];
+  /** Why the ports could not be listed. */
+  problem?: string;
+}

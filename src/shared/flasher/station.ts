@@ -1,0 +1,126 @@
+import { messageOf } from '../errors';
+import type { BenchApi } from './bench-api';
+import type { Codecs } from './codecs';
+import { FlashError } from './flash-error';
+import type { Port } from './port';
+import { SerialMonitor } from './serial-monitor';
+import type { PortJob, StationEvent, StationRequest, StationView } from './station-contract';
+import { runBackup, runFlash, type JobContext } from './station-job';
+
+export interface StationHost {
+  /** The ports that are there now. A source that fails hides no other's ports. */
+  portSources: (() => Promise<Port[]>)[];
+  codecs: Codecs;
+  emit(event: StationEvent): void;
+}
+
+interface Work {
+  cancelling: AbortController;
+  ended: Promise<void>;
+  answer?(proceed: boolean): void;
+}
+
+/** Owns the ports of one computer: it runs a job on each, and lends a port to the monitor between jobs. */
+export class Station {
+  private readonly jobs = new Map<string, PortJob>();
+  private readonly working = new Map<string, Work>();
+  private readonly monitors = new Map<string, SerialMonitor>();
+  private ports: Port[] = [];
+  private problem?: string;
+  private lastJobId = 0;
+
+  constructor(private readonly host: StationHost) {}
+
+  get isFlashing(): boolean {
+    return this.working.size > 0;
+  }
+
+  /** A job is only started here; its progress and its end arrive as events. */
+  async handle(request: StationRequest, api: BenchApi): Promise<StationView> {
+    if (request.type === 'look') await this.look();
+    else if (request.type === 'flash') this.start(request, api, (context) => runFlash(request, context));
+    else if (request.type === 'back-up') this.start(request, api, runBackup);
+    else if (request.type === 'answer') this.working.get(request.port)?.answer?.(request.proceed);
+    else if (request.type === 'cancel') this.working.get(request.port)?.cancelling.abort();
+    else if (request.type === 'reset') await this.monitors.get(request.port)?.reset();
+    else await this.setMonitor(request.port, request.type === 'monitor' ? request.baudRate : undefined);
+    return { ports: this.ports.map(({ info }) => info), jobs: [...this.jobs.values()], problem: this.problem };
+  }
+
+  async closeMonitors(): Promise<void> {
+    await Promise.all([...this.monitors.keys()].map((path) => this.setMonitor(path)));
+  }
+
+  async close(): Promise<void> {
+    await this.closeMonitors();
+    const works = [...this.working.values()];
+    for (const { cancelling } of works) cancelling.abort();
+    await Promise.all(works.map(({ ended }) => ended));
+  }
+
+  private async look(): Promise<void> {
+    const lists = await Promise.allSettled(this.host.portSources.map((source) => source()));
+    this.ports = lists.flatMap((list) => (list.status === 'fulfilled' ? list.value : []));
+    const failed = lists.find((list) => list.status === 'rejected');
+    this.problem = failed && `Ports could not be listed: ${messageOf(failed.reason)}`;
+    // What happened to one board says nothing of the next on that port.
+    for (const path of this.jobs.keys()) if (!this.working.has(path) && !this.known(path)) this.jobs.delete(path);
+  }
+
+  private known(path: string): Port | undefined {
+    return this.ports.find(({ info }) => info.path === path);
+  }
+
+  /** Only a listed port is ever opened, so a page cannot name any other file or host. */
+  private async findPort(path: string): Promise<Port> {
+    await this.look();
+    const port = this.known(path);
+    if (!port) throw new FlashError('failed_initialize', `Could not open ${path}.`, 'Is the board plugged in?');
+    return port;
+  }
+
+  private async setMonitor(path: string, baudRate?: number): Promise<void> {
+    const previous = this.monitors.get(path);
+    const next = baudRate ? new SerialMonitor(path, baudRate, (at) => this.findPort(at), this.host.emit) : undefined;
+    if (next) this.monitors.set(path, next);
+    else this.monitors.delete(path);
+    await previous?.close();
+    if (this.monitors.get(path) === next) await (this.working.has(path) ? next?.pause() : next?.open());
+  }
+
+  private start(
+    { type: kind, port: path }: { type: PortJob['kind']; port: string },
+    api: BenchApi,
+    run: (context: JobContext) => Promise<Partial<PortJob>>,
+  ): void {
+    if (this.working.has(path)) throw new Error(`${path} is busy. Wait for its flash to end, or cancel it.`);
+    const job: PortJob = { id: String(++this.lastJobId), port: path, kind, state: 'initializing', message: 'Starting' };
+    const update = (change: Partial<PortJob>) =>
+      this.host.emit({ type: 'job', job: { ...Object.assign(job, change) } });
+    const work: Work = { cancelling: new AbortController(), ended: Promise.resolve() };
+    this.working.set(path, work);
+    this.jobs.set(path, job);
+    update({});
+
+    work.ended = run({
+      api,
+      job,
+      update,
+      codecs: this.host.codecs,
+      signal: work.cancelling.signal,
+      takePort: async () => {
+        await this.monitors.get(path)?.pause();
+        return this.findPort(path);
+      },
+      confirm: (owner) =>
+        new Promise<boolean>((resolve) => {
+          work.answer = resolve;
+          update({ owner });
+        }).finally(() => update({ owner: undefined })),
+    }).then((end) => {
+      this.working.delete(path);
+      update({ ...end, owner: undefined });
+      void this.monitors.get(path)?.open(true);
+    });
+  }
+}

@@ -1,0 +1,210 @@
+import { once } from 'node:events';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { WebSocket } from 'ws';
+import { nodeCodecs } from '@core/serial/node-codecs';
+import { BenchApi } from '@shared/flasher/bench-api';
+import { Station } from '@shared/flasher/station';
+import { isBusy } from '@shared/flasher/station-contract';
+import { SimulatedBoard } from '@simulator/board/board';
+import { boardPort } from '@simulator/board/board-port';
+import { sampleImage } from '@simulator/board/sample-image';
+import { holds, MiB } from '../support/boards';
+import { buildOf } from '../support/builds';
+import { ADMIN, startTestCore } from '../support/core';
+import { esphomeDouble } from '../support/esphome-double';
+
+let core, api, esphome;
+const built = {};
+beforeAll(async () => {
+  core = await startTestCore();
+  api = core.api;
+  esphome = esphomeDouble();
+  await api.post('settings/esphome', { program: esphome.program });
+  await api.post('devices', { name: 'second', deviceDefinition: 'demo', otaEnabled: true });
+  for (const device of ['demo', 'second']) built[device] = (await buildOf(api, device)).firmware;
+});
+afterAll(() => core.close());
+
+const publish = (topic, payload, options) => core.services.broker.bus.publish(topic, payload, options);
+const versionOf = (device) => core.features.devices.configurationOf(device).version;
+const esp32 = (options) => new SimulatedBoard({ chip: 'ESP32', flashSize: MiB, ...options });
+
+/** A station with these boards on the ports `simulated:0` and up. */
+function bench(...boards) {
+  const events = [];
+  const ports = boards.map((board, index) => boardPort(String(index), board));
+  const station = new Station({
+    portSources: [async () => ports],
+    codecs: nodeCodecs,
+    emit: (event) => events.push(event),
+  });
+  onTestFinished(() => station.close());
+  const send = (request) => station.handle({ port: 'simulated:0', ...request }, new BenchApi(core.url, api.token));
+  const job = (port = 'simulated:0') => events.findLast((event) => event.job?.port === port).job;
+  async function ended(port) {
+    await expect.poll(() => isBusy(job(port))).toBe(false);
+    return job(port);
+  }
+  const flash = (request) => send({ type: 'flash', ...request }).then(() => ended(request.port));
+  return { events, ports, send, job, ended, flash };
+}
+
+describe('the station', () => {
+  test("a flash is logged, ties the board to its device, and another device's asks first", async () => {
+    const board = esp32();
+    const { flash, send, job, ended } = bench(board);
+    const { record } = await flash({ firmware: built.demo });
+    expect(holds(board, esphome.images.ESP32)).toBe(true);
+    expect((await api.get(`flashes/${record}`)).data).toMatchObject({
+      user: ADMIN.username,
+      mac: board.mac,
+      device: 'demo',
+      firmware: built.demo,
+      result: 'written',
+      simulated: true,
+    });
+    expect((await flash({ firmware: built.demo })).state).toBe('finished');
+
+    for (const [proceed, state, owner] of [
+      [false, 'error', 'demo'],
+      [true, 'finished', 'second'],
+    ]) {
+      await send({ type: 'flash', firmware: built.second });
+      await expect.poll(() => job().owner).toBe('demo');
+      await send({ type: 'answer', proceed });
+      expect((await ended()).state).toBe(state);
+      expect((await api.get(`passports/${board.mac}`)).data.device).toBe(owner);
+    }
+    expect((await api.post(`flashes/${record}`, { result: 'failed' })).status).toBeGreaterThanOrEqual(400);
+  });
+
+  test('a backup goes back as it came', async () => {
+    const board = esp32();
+    board.memory.bytes.set(sampleImage('ESP32', 0x30000, 'the original').subarray(0, 0x28000));
+    const original = Buffer.from(board.memory.bytes);
+    const { flash } = bench(board);
+    const { backup } = await flash({ firmware: built.demo, backup: true, eraseAll: true });
+    expect(holds(board, original)).toBe(false);
+    await flash({ firmware: backup, device: 'demo' });
+    expect(holds(board, original)).toBe(true);
+  });
+
+  test('one failure in a batch stops no other, and the report exports as CSV', async () => {
+    const { flash } = bench(esp32(), esp32({ faults: ['unplug'] }), new SimulatedBoard({ chip: 'ESP8266' }));
+    const jobs = await Promise.all(
+      [0, 1, 2].map((index) => flash({ port: `simulated:${index}`, firmware: built.demo, batch: 'b1' })),
+    );
+    expect(jobs.map(({ failure }) => failure?.code)).toEqual([undefined, 'write_failed', 'not_supported']);
+    const { text } = await api.get('records/flashes/export?search=batch:b1');
+    expect(text.trim().split('\n')).toHaveLength(4);
+    expect(text).toContain('Your ESP8266 board is not supported.');
+  });
+
+  test('it refuses a missing firmware, an unlisted port, a busy port, and the sample on a real one', async () => {
+    const { flash, send, ports } = bench(esp32());
+    expect((await flash({ firmware: 'gone' })).failure.code).toBe('fetch_manifest_failed');
+    expect((await flash({ firmware: built.demo, port: 'simulated:9' })).failure.code).toBe('failed_initialize');
+    ports[0].info.simulated = false;
+    expect((await flash({ firmware: (await api.post('firmwares/samples')).data.id })).message).toContain(
+      'simulated boards only',
+    );
+    await send({ type: 'back-up' });
+    await expect(send({ type: 'flash', firmware: built.demo })).rejects.toThrow('is busy');
+  });
+
+  test('the monitor yields its port to the flasher, and then shows the new firmware start', async () => {
+    const board = esp32();
+    const { events, send, flash } = bench(board);
+    const output = () => events.map((event) => event.text ?? '').join('');
+    await send({ type: 'monitor', baudRate: 115_200 });
+    await send({ type: 'reset' });
+    await expect.poll(output).toContain('invalid header: 0xffffffff');
+    expect((await flash({ firmware: built.demo })).state).toBe('finished');
+    await send({ type: 'reset' });
+    await expect.poll(output).toContain('Found a bootloader');
+    board.unplug();
+    const states = () => events.filter(({ type }) => type === 'monitor').map(({ state }) => state);
+    await expect.poll(states).toEqual(['open', 'paused', 'open', 'lost', 'open']);
+  });
+});
+
+describe('the check after a flash', () => {
+  async function verdictAfter(speak, waitSeconds) {
+    await api.post('settings/flashing', { waitSeconds });
+    const report = { result: 'written', device: 'demo', firmware: built.demo, port: 'COM3', seconds: 1, check: true };
+    const { id } = (await api.post('flashes', report)).data;
+    await speak();
+    const read = async () => (await api.get(`flashes/${id}`)).data;
+    await expect.poll(async () => (await read()).check).not.toBe('waiting');
+    return read();
+  }
+  async function comeUp(reading) {
+    await publish('demo/version', versionOf('demo'), { retain: true });
+    for (const { monitors } of core.features.devices.subsystemsOf('demo')) {
+      for (const monitor of monitors) await publish(`demo/${monitor.endpoint}`, reading(monitor), { retain: true });
+    }
+  }
+
+  test('passes when the version is right and each monitor speaks', async () => {
+    expect(await verdictAfter(() => comeUp(() => '1'), 60)).toMatchObject({ check: 'passed' });
+  });
+
+  test.each([
+    ['only retained messages are there', () => {}, 'did not come up'],
+    ['the version is old', () => publish('demo/keepalive', '{"fw_version":"v0"}'), 'It reports v0, not'],
+    [
+      'a sensor reads nan',
+      () => comeUp(({ reading }) => (reading.kind === 'number' ? 'nan' : 'ON')),
+      'No reading from',
+    ],
+  ])('fails when %s', async (_, speak, detail) => {
+    expect(await verdictAfter(speak, 1)).toMatchObject({
+      check: 'failed',
+      checkDetail: expect.stringContaining(detail),
+    });
+  });
+});
+
+describe('updates over the air', () => {
+  const update = async (device) => (await api.get('ota')).data.find((each) => each.device === device);
+
+  test('one counts as done only when the device reports the new version', async () => {
+    await api.post('settings/flashing', { waitSeconds: 60 });
+    await api.post('ota', { devices: ['second', 'demo'] });
+    await expect.poll(async () => (await update('second')).state).toBe('waiting');
+    expect((await update('demo')).message).toContain('OTA is not enabled');
+    await publish('second/version', 'v0');
+    expect((await update('second')).state).toBe('waiting');
+    await publish('second/version', versionOf('second'));
+    await expect.poll(async () => (await update('second')).state).toBe('done');
+    expect((await api.get('flashes?search=via:ota')).data.items).toMatchObject([{ device: 'second', check: 'passed' }]);
+  });
+
+  test.each([
+    ['the device stays silent', {}, undefined, 'The image was sent. The device did not come up'],
+    ['the upload fails', { code: 1, lines: ['ERROR Authentication invalid'] }, undefined, 'Authentication invalid'],
+    ["the firmware is another device's", {}, 'demo', 'was not built for second'],
+  ])('one fails when %s', async (_, behaviour, other, message) => {
+    await api.post('settings/flashing', { waitSeconds: 1 });
+    esphome.behave(behaviour);
+    await api.post('ota', { devices: ['second'], firmware: built[other] });
+    await expect
+      .poll(() => update('second'))
+      .toMatchObject({ state: 'failed', message: expect.stringContaining(message) });
+  });
+
+  test('one can be cancelled', async () => {
+    esphome.behave({ hang: true });
+    await api.post('ota', { devices: ['second'] });
+    await expect.poll(async () => (await update('second')).log.length).toBeGreaterThan(0);
+    await api.post('ota/cancel', { devices: ['second'] });
+    expect((await update('second')).state).toBe('cancelled');
+  });
+});
+
+test("a simulated board's socket is for admins only", async () => {
+  const socket = new WebSocket(`${core.url}/adminapi/v1/sockets/simulated-board`);
+  await once(socket, 'open');
+  socket.send(JSON.stringify({ token: 'wrong', board: '1', baudRate: 115_200 }));
+  expect(String((await once(socket, 'close'))[1])).toBe('Sign in as an admin');
+});
