@@ -56,9 +56,9 @@ async function startFeatures(start: Start) {
   await start((context) => startMqtt(context, { devices }));
   start((context) => startVirtualDevices(context, { devices }));
   const firmware = await start((context) => startFirmware(context, { devices, esphome }));
-  await start((context) => startFlashes(context, { devices, esphome, firmware }));
+  const flashes = await start((context) => startFlashes(context, { devices, esphome, firmware }));
   const simulatedBoards = start(startSimulatedBoards);
-  return { definitions, devices, esphome, firmware, simulatedBoards, telemetry, resources };
+  return { definitions, devices, esphome, firmware, flashes, simulatedBoards, telemetry, resources };
 }
 
 export type Features = Awaited<ReturnType<typeof startFeatures>>;

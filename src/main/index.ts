@@ -2,7 +2,9 @@ import { join } from 'node:path';
 import { app, type BrowserWindow } from 'electron';
 import type { Core } from '@core/core';
 import { defaultDataFolder } from '@core/paths/default-data-folder';
+import { serveStation } from './flashing';
 import { harden, keepSpellingOffline } from './hardening';
+import { checkedIpc } from './ipc';
 import { openCore } from './open-core';
 import { createWindow } from './window';
 
@@ -25,14 +27,17 @@ async function run(): Promise<void> {
   // Restored data may have no admin, and only this process knows the key that makes one.
   const running = await openCore(defaultDataFolder(), (core) => core.services.auth.needsSetup && showFirstPage(core));
   if (!running) return app.quit();
-  app.once('will-quit', (event) => {
-    event.preventDefault();
-    void running.close().finally(() => app.quit());
-  });
-
   const origin = originOf(running.core);
   harden(origin);
-  // IPC features go here: `checkedIpc(origin)` gives them their `handle`.
+  const station = serveStation(checkedIpc(origin), () => running.core);
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    // A flash that is cut short still needs the core, to be logged.
+    void station
+      .close()
+      .then(running.close)
+      .finally(() => app.quit());
+  });
 
   window = createWindow();
   window.on('closed', () => app.quit());

@@ -12,12 +12,14 @@ import { resourcesFeature } from './features/resources';
 import { settingsFeature } from './features/settings';
 import { trashFeature } from './features/trash';
 import { welcomeFeature } from './features/welcome';
+import { firmwareFeature } from './features/firmware';
 import { buildRoutes } from './shell/routes';
 import { cssVariables, theme } from './theme';
 import { UiFeatures, type UiFeature } from './ui-feature';
 
 const features: UiFeature[] = [
   // Devices and their firmware.
+  firmwareFeature,
 
   // The platform.
   authFeature,

@@ -205,6 +205,6 @@ describe('updates over the air', () => {
 test("a simulated board's socket is for admins only", async () => {
   const socket = new WebSocket(`${core.url}/adminapi/v1/sockets/simulated-board`);
   await once(socket, 'open');
-  socket.send(JSON.stringify({ token: 'wrong', board: '1', baudRate: 115_200 }));
+  socket.send(JSON.stringify({ open: { token: 'wrong', board: '1', baudRate: 115_200 } }));
   expect(String((await once(socket, 'close'))[1])).toBe('Sign in as an admin');
 });

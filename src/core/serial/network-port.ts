@@ -9,12 +9,16 @@ const CONNECT_TIMEOUT = 5000;
 
 export const isNetworkPort = (path: string) => /^[a-z0-9]+:\/\//i.test(path);
 
+export function isPortPath(path: string): boolean {
+  return !isNetworkPort(path) || (/^(socket|rfc2217):/i.test(path) && URL.canParse(path) && new URL(path).port !== '');
+}
+
 /** A port at `socket://host:port` or `rfc2217://host:port`. */
 export function networkPort(path: string): Port {
-  const url = URL.canParse(path) ? new URL(path) : undefined;
-  if (!url?.port || !['socket:', 'rfc2217:'].includes(url.protocol)) {
+  if (!isPortPath(path)) {
     throw new Error(`"${path}" is not a port. Give a serial path, socket://host:port or rfc2217://host:port.`);
   }
+  const url = new URL(path);
   return {
     info: { path, label: 'Network port' },
     async open(baudRate, listener, signal) {

@@ -128,4 +128,3 @@ const lettersOf = (text: string) => text.toLowerCase().replace(/[^a-z0-9]/g, '')
 
 export const chipNamed = (name: string): Chip | undefined =>
   Object.values(chips).find(({ family }) => lettersOf(family) === lettersOf(name));
-

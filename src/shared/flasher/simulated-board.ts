@@ -26,7 +26,7 @@ export const BOARD_SOCKET = 'simulated-board';
 const baudRate = z.number().int().positive();
 
 export const boardSocketRequestSchema = z.union([
-  z.object({ token: z.string(), board: z.string(), baudRate }),
+  z.object({ open: z.object({ token: z.string(), board: z.string(), baudRate }) }),
   z.object({ lines: z.object({ dtr: z.boolean(), rts: z.boolean() }) }),
   z.object({ baudRate }),
 ]);

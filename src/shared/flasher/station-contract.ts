@@ -14,6 +14,8 @@ export const stationRequestSchema = z.discriminatedUnion('type', [
     firmware: z.string(),
     /** By default, the device that the firmware was built for. */
     device: z.string().optional(),
+    /** Refuses any other board. */
+    mac: z.string().optional(),
     eraseAll: z.boolean().optional(),
     backup: z.boolean().optional(),
     check: z.boolean().optional(),

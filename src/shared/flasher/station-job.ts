@@ -86,6 +86,8 @@ async function write(request: FlashRequest, context: JobContext): Promise<Partia
       return api.parts(firmware.id, build);
     },
     async approve({ mac }) {
+      if (request.mac && request.mac !== mac)
+        throw refusal(`This board is ${mac}, not ${request.mac}.`, 'Nothing was written.');
       const owner = await api.ownerOf(mac);
       if (!owner || owner === device || (await context.confirm(owner))) return;
       throw cancelled(`The board was left as ${owner}.`);

@@ -31,10 +31,6 @@ export class Station {
 
   constructor(private readonly host: StationHost) {}
 
-  get isFlashing(): boolean {
-    return this.working.size > 0;
-  }
-
   /** A job is only started here; its progress and its end arrive as events. */
   async handle(request: StationRequest, api: BenchApi): Promise<StationView> {
     if (request.type === 'look') await this.look();
@@ -44,7 +40,11 @@ export class Station {
     else if (request.type === 'cancel') this.working.get(request.port)?.cancelling.abort();
     else if (request.type === 'reset') await this.monitors.get(request.port)?.reset();
     else await this.setMonitor(request.port, request.type === 'monitor' ? request.baudRate : undefined);
-    return { ports: this.ports.map(({ info }) => info), jobs: [...this.jobs.values()], problem: this.problem };
+    return {
+      ports: this.ports.map(({ info }) => info),
+      jobs: Array.from(this.jobs.values(), (job) => ({ ...job })),
+      problem: this.problem,
+    };
   }
 
   async closeMonitors(): Promise<void> {
@@ -60,7 +60,8 @@ export class Station {
 
   private async look(): Promise<void> {
     const lists = await Promise.allSettled(this.host.portSources.map((source) => source()));
-    this.ports = lists.flatMap((list) => (list.status === 'fulfilled' ? list.value : []));
+    const found = lists.flatMap((list) => (list.status === 'fulfilled' ? list.value : []));
+    this.ports = found.filter((port) => port === found.find(({ info }) => info.path === port.info.path));
     const failed = lists.find((list) => list.status === 'rejected');
     this.problem = failed && `Ports could not be listed: ${messageOf(failed.reason)}`;
     // What happened to one board says nothing of the next on that port.

@@ -3,6 +3,7 @@ import { firmwareLabel } from '@shared/entities/firmware';
 import { flashEntity, flashReportSchema, type FlashRecord } from '@shared/entities/flash';
 import { passportEntity } from '@shared/entities/passport';
 import type { FeatureContext } from '../../feature';
+import { isPortPath } from '../../serial/network-port';
 import { SYSTEM, type Actor } from '../../store/record-source';
 import type { DevicesFeature } from '../devices';
 import type { Esphome } from '../esphome';
@@ -20,6 +21,19 @@ const settingsSchema = z.object({
     .default(90)
     .refine((seconds) => seconds <= 3600, 'At most 3600')
     .meta({ label: 'Seconds to wait for a device', hint: 'After a flash or an update, for it to come up on MQTT' }),
+  extraPorts: z
+    .array(
+      z
+        .string()
+        .trim()
+        .min(1, 'Required')
+        .refine(isPortPath, 'Must be a serial path, socket://host:port or rfc2217://host:port'),
+    )
+    .default([])
+    .meta({
+      label: 'More ports',
+      hint: 'For the desktop app: socket://host:port, rfc2217://host:port, or a path that is not listed',
+    }),
 });
 
 const deviceList = z.array(z.string()).min(1).max(1000);
@@ -122,5 +136,5 @@ export async function startFlashes(
     handle: ({ body }) => updates.cancel(body.devices).then(() => updates.all()),
   });
 
-  return { flashes, passports };
+  return { extraPorts: () => settings.get().extraPorts };
 }

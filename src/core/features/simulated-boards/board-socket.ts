@@ -1,7 +1,7 @@
 import type { WebSocket } from 'ws';
 import { messageOf } from '@shared/errors';
 import type { Port, SerialLink } from '@shared/flasher/port';
-import { boardSocketRequestSchema, type BoardSocketRequest } from '@shared/flasher/simulated-board';
+import { boardSocketRequestSchema } from '@shared/flasher/simulated-board';
 import type { Auth } from '../../auth/auth';
 
 const SIGN_IN_MS = 5000;
@@ -14,22 +14,20 @@ export function serveBoardSocket(socket: WebSocket, auth: Auth, portOf: (id: str
   const signInTimer = setTimeout(() => socket.close(POLICY_VIOLATION, 'Sign in as an admin'), SIGN_IN_MS);
 
   async function receive(frame: Buffer, isBinary: boolean): Promise<void> {
-    const request: BoardSocketRequest | { bytes: Buffer } = isBinary
-      ? { bytes: frame }
-      : boardSocketRequestSchema.parse(JSON.parse(String(frame)));
-    if ('board' in request) token ??= request.token;
+    const request = isBinary ? { bytes: frame } : boardSocketRequestSchema.parse(JSON.parse(String(frame)));
+    if ('open' in request) token ??= request.open.token;
     if (!auth.userOf(token)?.admin) throw new Error('Sign in as an admin');
-    if ('board' in request && !opening) {
+    if ('open' in request && !opening) {
       clearTimeout(signInTimer);
       const listener = { onData: (bytes: Uint8Array) => socket.send(bytes), onLost: () => socket.close() };
-      opening = portOf(request.board).open(request.baudRate, listener, new AbortController().signal);
+      opening = portOf(request.open.board).open(request.open.baudRate, listener, new AbortController().signal);
       await opening;
       return socket.send('{"open":true}');
     }
     const link = await opening;
     if ('bytes' in request) await link?.write(request.bytes);
     else if ('lines' in request) await link?.setLines?.(request.lines);
-    else await link?.setBaudRate(request.baudRate);
+    else if ('baudRate' in request) await link?.setBaudRate(request.baudRate);
   }
 
   socket.on('message', (frame: Buffer, isBinary) => {

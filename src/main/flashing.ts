@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import type { WebContents } from 'electron';
+import { z } from 'zod';
+import { requireAccess } from '@core/auth/auth';
+import type { Core } from '@core/core';
+import { listNativePorts, nativePort } from '@core/serial/native-port';
+import { isNetworkPort, networkPort } from '@core/serial/network-port';
+import { nodeCodecs } from '@core/serial/node-codecs';
+import { STATION_CHANNEL } from '@shared/desktop';
+import { BenchApi } from '@shared/flasher/bench-api';
+import type { Port } from '@shared/flasher/port';
+import { Station } from '@shared/flasher/station';
+import { stationRequestSchema } from '@shared/flasher/station-contract';
+import type { HandleIpc } from './ipc';
+
+const payloadSchema = z.object({ token: z.string(), request: stationRequestSchema });
+
+function extraPort(path: string): Port[] {
+  if (isNetworkPort(path)) return [networkPort(path)];
+  return isAbsolute(path) && !existsSync(path) ? [] : [nativePort({ path, label: 'Serial port' })];
+}
+
+/** Gives the page this computer's serial ports, for as long as an admin is signed in to it. */
+export function serveStation(handle: HandleIpc, core: () => Core): Station {
+  let page: WebContents | undefined;
+  const station = new Station({
+    codecs: nodeCodecs,
+    portSources: [
+      async () => (await listNativePorts()).map(nativePort),
+      async () => core().features.flashes.extraPorts().flatMap(extraPort),
+      async () => core().features.simulatedBoards.ports(),
+    ],
+    emit: (event) => page && !page.isDestroyed() && page.send(STATION_CHANNEL, event),
+  });
+
+  handle(STATION_CHANNEL, payloadSchema, ({ token, request }, sender) => {
+    const { services, url } = core();
+    requireAccess('admin', services.auth.userOf(token));
+    // A reloaded page has forgotten its monitors, which would hold their ports for good. Flashes go on.
+    if (page !== sender) sender.on('did-navigate', () => void station.closeMonitors());
+    page = sender;
+    return station.handle(request, new BenchApi(url, token));
+  });
+  return station;
+}

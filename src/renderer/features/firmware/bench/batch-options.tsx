@@ -1,0 +1,59 @@
+import { Checkbox, Group, MultiSelect, Select, Stack } from '@mantine/core';
+import { firmwareLabel, type Firmware } from '@shared/entities/firmware';
+import { useList } from '../../../api/queries';
+import { useBatch } from './batch';
+
+const OWN_BUILD = 'own';
+
+const SWITCHES = {
+  asPluggedIn: 'Flash boards as they are plugged in',
+  check: 'Then check each device on MQTT',
+  backup: 'Back up first',
+  eraseAll: 'Erase the whole flash',
+} as const;
+
+export function BatchOptions({ devices }: { devices: string[] }) {
+  const batch = useBatch();
+  const library = useList<Firmware>('firmwares', 'firmwares', { all: 1 }).data?.items ?? [];
+  // A build holds one device's name and password, so it is no firmware for many boards.
+  const shared = library.filter(({ device, source }) => !device && source !== 'backup');
+  return (
+    <Stack gap="sm">
+      <Group gap="sm" align="flex-start">
+        <Select
+          label="Firmware"
+          flex="0 1 280px"
+          allowDeselect={false}
+          value={batch.firmware ?? OWN_BUILD}
+          data={[
+            { value: OWN_BUILD, label: "Each device's own build" },
+            ...shared.map((firmware) => ({ value: firmware.id, label: firmwareLabel(firmware) })),
+          ]}
+          onChange={(value) => useBatch.setState({ firmware: value && value !== OWN_BUILD ? value : undefined })}
+        />
+        <MultiSelect
+          label="Devices to hand out"
+          placeholder={batch.waiting.length > 0 ? undefined : 'Given in order to the ports that have none'}
+          flex="1 1 280px"
+          searchable
+          hidePickedOptions
+          limit={100}
+          data={devices}
+          value={batch.waiting}
+          onChange={(waiting) => useBatch.setState({ waiting })}
+        />
+      </Group>
+      <Group gap="lg" style={{ rowGap: 8 }}>
+        {(Object.keys(SWITCHES) as (keyof typeof SWITCHES)[]).map((name) => (
+          <Checkbox
+            key={name}
+            size="xs"
+            label={SWITCHES[name]}
+            checked={batch[name]}
+            onChange={(event) => useBatch.setState({ [name]: event.target.checked })}
+          />
+        ))}
+      </Group>
+    </Stack>
+  );
+}

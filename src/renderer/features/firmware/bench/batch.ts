@@ -1,0 +1,115 @@
+import dayjs from 'dayjs';
+import { create } from 'zustand';
+import { messageOf } from '@shared/errors';
+import { isNativeUsb } from '@shared/flasher/adapters';
+import type { PortInfo } from '@shared/flasher/port';
+import { isBusy } from '@shared/flasher/station-contract';
+import { followBuild, startBuild } from '../library/builds';
+import { runJob, tellStation, useStation } from '../station/station-client';
+
+/** A board on native USB leaves and comes back as it restarts, which is no new board. */
+const RESTART_MS = 8000;
+
+/** What the bench knows of a port, beside the station's job on it. */
+export interface Slot {
+  device?: string;
+  /** Set while its firmware is being built. */
+  building?: AbortController;
+  /** Why it never got as far as the flasher. */
+  problem?: string;
+  endedAt?: number;
+}
+
+interface Batch {
+  /** Marks this batch's entries in the flash log. */
+  id: string;
+  /** One firmware for every board. Without it, each device's own is built. */
+  firmware?: string;
+  /** Handed out in order to the ports that have no device. */
+  waiting: string[];
+  asPluggedIn: boolean;
+  check: boolean;
+  backup: boolean;
+  eraseAll: boolean;
+  slots: Record<string, Slot>;
+}
+
+const newBatchId = () => dayjs().format('YYYYMMDD-HHmmss');
+
+export const useBatch = create<Batch>(() => ({
+  id: newBatchId(),
+  waiting: [],
+  asPluggedIn: false,
+  check: false,
+  backup: false,
+  eraseAll: false,
+  slots: {},
+}));
+
+export const startNewBatch = () => useBatch.setState({ id: newBatchId() });
+
+const slotOf = (port: string): Slot => useBatch.getState().slots[port] ?? {};
+
+export const changeSlot = (port: string, change: Slot) =>
+  useBatch.setState(({ slots }) => ({ slots: { ...slots, [port]: { ...slots[port], ...change } } }));
+
+export const isWorking = (port: string) =>
+  slotOf(port).building !== undefined || isBusy(useStation.getState().jobs.find((job) => job.port === port));
+
+function deviceFor(port: string): string | undefined {
+  const { slots, waiting } = useBatch.getState();
+  const device =
+    slotOf(port).device ?? waiting.find((name) => !Object.values(slots).some((slot) => slot.device === name));
+  changeSlot(port, { device });
+  return device;
+}
+
+async function build(port: string, device: string | undefined): Promise<string> {
+  if (!device) throw new Error('Choose a device for this port.');
+  const building = new AbortController();
+  changeSlot(port, { building });
+  try {
+    const { firmware, failure } = await followBuild((await startBuild(device)).id, building.signal, () => {});
+    if (firmware) return firmware;
+    throw new Error(failure ? `${failure.message} ${failure.hint ?? ''}` : 'Its build was cancelled.');
+  } catch (error) {
+    throw building.signal.aborted ? new Error('Cancelled. The build goes on under Firmware.') : error;
+  } finally {
+    changeSlot(port, { building: undefined });
+  }
+}
+
+/** Never rejects: a port's failure is shown on its row, and stops no other. */
+export async function flashPort(port: string): Promise<void> {
+  if (isWorking(port)) return;
+  const { id: batch, firmware: shared, check, backup, eraseAll } = useBatch.getState();
+  const device = deviceFor(port);
+  changeSlot(port, { problem: undefined });
+  try {
+    const firmware = shared ?? (await build(port, device));
+    const { state } = await runJob({ type: 'flash', port, firmware, device, batch, check, backup, eraseAll });
+    if (state === 'finished')
+      useBatch.setState(({ waiting }) => ({ waiting: waiting.filter((name) => name !== device) }));
+    changeSlot(port, { endedAt: state === 'finished' ? Date.now() : undefined });
+  } catch (error) {
+    changeSlot(port, { problem: messageOf(error) });
+  }
+}
+
+export async function cancelPort(port: string): Promise<void> {
+  slotOf(port).building?.abort();
+  await tellStation({ type: 'cancel', port });
+}
+
+/** Forgets the boards that left, and flashes those that came if the batch says so. */
+export function onPortsChanged(ports: PortInfo[], before: PortInfo[]): void {
+  const missingFrom = (list: PortInfo[]) => (port: PortInfo) => !list.some(({ path }) => path === port.path);
+  for (const { path } of before.filter(missingFrom(ports))) {
+    slotOf(path).building?.abort();
+    changeSlot(path, { device: undefined, problem: undefined });
+  }
+  for (const { path, usbVendorId } of ports.filter(missingFrom(before))) {
+    const isRestart = isNativeUsb({ usbVendorId }) && Date.now() - (slotOf(path).endedAt ?? 0) < RESTART_MS;
+    if (useBatch.getState().asPluggedIn && !isRestart) void flashPort(path);
+  }
+}

@@ -1,0 +1,69 @@
+import { ActionIcon, Menu, Text } from '@mantine/core';
+import { IconArchive, IconDots, IconPlugOff, IconSquare, IconSquareCheck, IconTerminal2 } from '@tabler/icons-react';
+import { Link } from 'react-router';
+import { BOARD_FAULT_NAMES, BOARD_FAULTS, type BoardFault } from '@shared/flasher/board-faults';
+import { SIMULATED_PREFIX, type SimulatedBoardInfo } from '@shared/flasher/simulated-board';
+import { api } from '../../../api/client';
+import { refresh, useApi } from '../../../api/queries';
+import { attempt } from '../../../ui/toasts';
+import { lookForPorts, runJob } from '../station/station-client';
+import { changeSlot } from './batch';
+
+export function PortMenu({ port, busy }: { port: string; busy: boolean }) {
+  const board = useApi<SimulatedBoardInfo[]>('simulatedboards').data?.find(({ id }) => SIMULATED_PREFIX + id === port);
+  const change = (path: string, body?: object) =>
+    attempt(() =>
+      api
+        .post(`simulatedboards/${board!.id}${path}`, body)
+        .then(() => Promise.all([refresh('simulatedboards'), lookForPorts()])),
+    );
+  const toggle = (fault: BoardFault) =>
+    change('', { faults: BOARD_FAULT_NAMES.filter((name) => board!.faults.includes(name) !== (name === fault)) });
+  function backUp() {
+    changeSlot(port, { problem: undefined });
+    return runJob({ type: 'back-up', port });
+  }
+  return (
+    <Menu onOpen={() => refresh('simulatedboards')}>
+      <Menu.Target>
+        <ActionIcon aria-label={`More for ${port}`}>
+          <IconDots size={16} />
+        </ActionIcon>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <Menu.Item leftSection={<IconArchive size={16} />} disabled={busy} onClick={() => attempt(backUp)}>
+          Back up its flash
+        </Menu.Item>
+        <Menu.Item
+          leftSection={<IconTerminal2 size={16} />}
+          component={Link}
+          to={`/admin/monitor?${new URLSearchParams({ port })}`}
+        >
+          Open the monitor
+        </Menu.Item>
+        {board && (
+          <>
+            <Menu.Item leftSection={<IconPlugOff size={16} />} onClick={() => change('/delete')}>
+              Unplug
+            </Menu.Item>
+            <Menu.Label>Simulated faults</Menu.Label>
+            {BOARD_FAULT_NAMES.map((fault) => {
+              const isOn = board.faults.includes(fault);
+              const Box = isOn ? IconSquareCheck : IconSquare;
+              return (
+                <Menu.Item
+                  key={fault}
+                  closeMenuOnClick={false}
+                  leftSection={<Box size={16} role="img" aria-label={isOn ? 'On' : 'Off'} />}
+                  onClick={() => toggle(fault)}
+                >
+                  <Text size="sm">{BOARD_FAULTS[fault]}</Text>
+                </Menu.Item>
+              );
+            })}
+          </>
+        )}
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

@@ -1,0 +1,67 @@
+import { Box, Button, Group, Loader, Select, Text } from '@mantine/core';
+import type { PortInfo } from '@shared/flasher/port';
+import { isBusy, type PortJob } from '@shared/flasher/station-contract';
+import { attempt } from '../../../ui/toasts';
+import { JobProgress } from '../parts/job-progress';
+import { PortName } from '../parts/port-name';
+import { cancelPort, changeSlot, flashPort, useBatch } from './batch';
+import { PortMenu } from './port-menu';
+
+export function PortRow({ port, job, devices }: { port: PortInfo; job?: PortJob; devices: string[] }) {
+  const { path } = port;
+  const slots = useBatch((batch) => batch.slots);
+  const { device, building, problem } = slots[path] ?? {};
+  const busy = building !== undefined || isBusy(job);
+  // Two boards with one identity would push each other off the broker.
+  const taken = new Set(Object.values(slots).map((slot) => slot.device));
+
+  function status() {
+    if (building) {
+      return (
+        <Group gap="xs">
+          <Loader size={14} />
+          <Text size="sm">Building {device}</Text>
+        </Group>
+      );
+    }
+    if (job && isBusy(job)) return <JobProgress job={job} />;
+    const failure = problem ?? (job?.failure && `${job.failure.message} ${job.failure.hint ?? ''}`);
+    return (
+      <Text size="sm" c={failure ? 'red' : job ? 'teal' : 'dimmed'}>
+        {failure ?? job?.message ?? 'Ready'}
+      </Text>
+    );
+  }
+
+  return (
+    <Group role="group" aria-label={path} gap="sm" py={8} mih={56} style={{ borderTop: 'var(--hairline)' }}>
+      <Box flex="0 1 270px">
+        <PortName port={port} />
+      </Box>
+      <Select
+        size="xs"
+        w={150}
+        aria-label={`Device on ${path}`}
+        placeholder="Device"
+        searchable
+        clearable
+        limit={100}
+        disabled={busy}
+        data={devices.filter((name) => name === device || !taken.has(name))}
+        value={device ?? null}
+        onChange={(name) => changeSlot(path, { device: name ?? undefined, problem: undefined })}
+      />
+      <Box flex="1 1 220px">{status()}</Box>
+      <Group gap={4} wrap="nowrap">
+        <Button
+          variant={busy ? 'default' : 'light'}
+          w={76}
+          onClick={() => attempt(() => (busy ? cancelPort(path) : flashPort(path)))}
+        >
+          {busy ? 'Cancel' : 'Flash'}
+        </Button>
+        <PortMenu port={path} busy={busy} />
+      </Group>
+    </Group>
+  );
+}

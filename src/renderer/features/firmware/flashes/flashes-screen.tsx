@@ -1,0 +1,56 @@
+import { Button } from '@mantine/core';
+import { IconArrowBackUp, IconId } from '@tabler/icons-react';
+import { Link } from 'react-router';
+import { describeEntity } from '@shared/entities/describe';
+import { flashEntity, type FlashRecord } from '@shared/entities/flash';
+import { DataView } from '../../../data-view/data-view';
+import type { Column } from '../../../data-view/data-view-options';
+import { formatDate } from '../../../ui/format';
+import { IconButton } from '../../../ui/icon-button';
+import { openFlash, openOta } from '../open-dialogs';
+import { FlashOutcome } from './flash-outcome';
+
+const entity = describeEntity(flashEntity);
+
+const columns: Column<FlashRecord>[] = [
+  { field: 'created', label: 'When', width: 165, render: ({ created }) => formatDate(created) },
+  { field: 'device', width: 100 },
+  { field: 'firmwareName', label: 'Firmware', width: 170 },
+  {
+    field: 'mac',
+    label: 'Board',
+    width: 160,
+    render: ({ via, mac, port }) => <span className="mono">{via === 'ota' ? `OTA ${port}` : (mac ?? port)}</span>,
+  },
+  { field: 'user', label: 'By', width: 150 },
+  { field: 'result', render: (flash) => <FlashOutcome flash={flash} /> },
+];
+
+function goBackTo({ via, device, firmware, port, mac }: FlashRecord): void {
+  if (via === 'ota') openOta([device!], firmware);
+  else openFlash({ device, firmware, known: mac ? { port, mac } : undefined });
+}
+
+export default function FlashesScreen() {
+  return (
+    <DataView<FlashRecord>
+      entity={entity}
+      title="Flash log"
+      readOnly
+      openMode="view"
+      views={['list']}
+      columns={columns}
+      itemButtons={(flash) =>
+        flash.result === 'written' && (
+          <IconButton label="Go back to this firmware" icon={IconArrowBackUp} onClick={() => goBackTo(flash)} />
+        )
+      }
+      toolbar={
+        <Button variant="default" leftSection={<IconId size={16} />} component={Link} to="/admin/flashes/passports">
+          Board passports
+        </Button>
+      }
+      emptyHint="Each flash, by cable or over the air, is logged here. Choose Upload on a device to make the first."
+    />
+  );
+}

@@ -1,0 +1,27 @@
+import { lazy } from 'react';
+import type { UiFeature } from '../../ui-feature';
+import { Dialogs } from './dialogs';
+
+export { downloadFirmware, openOta, openUpload } from './open-dialogs';
+
+export const firmwareFeature: UiFeature = {
+  screens: [
+    {
+      path: 'firmware',
+      title: 'Firmware',
+      component: lazy(() => import('./library/firmware-screen')),
+      records: { source: 'firmwares', link: (id) => `/admin/firmware?firmware=${encodeURIComponent(id)}` },
+    },
+    { path: 'bench', title: 'Batch flashing', component: lazy(() => import('./bench/bench-screen')) },
+    { path: 'monitor', title: 'Serial monitor', component: lazy(() => import('./monitor/monitor-screen')) },
+    { path: 'flashes', title: 'Flash log', component: lazy(() => import('./flashes/flashes-screen')) },
+    {
+      path: 'flashes/passports',
+      title: 'Board passports',
+      component: lazy(() => import('./flashes/passports-screen')),
+      records: { source: 'passports' },
+    },
+  ],
+  settingsPanels: [{ section: 'esphome', component: lazy(() => import('./library/esphome-panel')) }],
+  overlays: [Dialogs],
+};

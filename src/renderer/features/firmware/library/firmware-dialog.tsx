@@ -1,0 +1,77 @@
+import { Button, Group, Modal, Stack, Table, Text } from '@mantine/core';
+import { IconDownload } from '@tabler/icons-react';
+import { firmwareLabel, type Firmware } from '@shared/entities/firmware';
+import { hexAddress } from '@shared/flasher/protocol';
+import { api, apiUrl, itemPath } from '../../../api/client';
+import { useApi } from '../../../api/queries';
+import { formatBytes, formatDate } from '../../../ui/format';
+import { IconButton } from '../../../ui/icon-button';
+import { Remote } from '../../../ui/remote';
+import { attempt } from '../../../ui/toasts';
+
+const BUILD_FILES = { ota: 'OTA image', yaml: 'YAML', log: 'Build log' };
+
+/** A firmware's manifest, with each of its files to download. */
+export function FirmwareDialog({ id, onClose }: { id: string; onClose(): void }) {
+  const path = itemPath('firmwares', id);
+  const query = useApi<Firmware>(path);
+  const save = (file: string, chip?: string) => attempt(() => api.download(apiUrl(`${path}/${file}`, { chip })));
+  const download = (label: string, file: string, chip?: string) => (
+    <Button key={label} variant="default" leftSection={<IconDownload size={14} />} onClick={() => save(file, chip)}>
+      {label}
+    </Button>
+  );
+  return (
+    <Modal opened size="lg" title={query.data ? firmwareLabel(query.data) : 'Firmware'} onClose={onClose}>
+      <Remote query={query}>
+        {({ builds, hash, source, version, created, attachments }) => (
+          <Stack gap="sm">
+            <Text size="sm" c="dimmed" style={{ overflowWrap: 'anywhere' }}>
+              {source === 'build' ? `Built by ESPHome ${version}` : 'Added'} on {formatDate(created)}
+              <br />
+              SHA-256 <span className="mono">{hash}</span>
+            </Text>
+            <Table fz="sm" verticalSpacing={4}>
+              <Table.Thead>
+                <Table.Tr>
+                  {['Chip', 'Offset', 'Part', 'Size', 'File'].map((heading) => (
+                    <Table.Th key={heading}>{heading}</Table.Th>
+                  ))}
+                </Table.Tr>
+              </Table.Thead>
+              <Table.Tbody>
+                {builds.flatMap(({ chipFamily, parts }, at) =>
+                  parts.map((part) => (
+                    <Table.Tr key={`${at} ${part.offset}`}>
+                      <Table.Td>{chipFamily}</Table.Td>
+                      <Table.Td className="mono">{hexAddress(part.offset)}</Table.Td>
+                      <Table.Td className="mono" style={{ overflowWrap: 'anywhere' }}>
+                        {part.path}
+                      </Table.Td>
+                      <Table.Td>{formatBytes(part.size)}</Table.Td>
+                      <Table.Td>
+                        <IconButton
+                          label={`Download ${part.path}`}
+                          icon={IconDownload}
+                          onClick={() => save(`parts/${part.sha256}`)}
+                        />
+                      </Table.Td>
+                    </Table.Tr>
+                  )),
+                )}
+              </Table.Tbody>
+            </Table>
+            <Group gap="xs">
+              {download('Manifest', 'manifest')}
+              {builds.map(
+                ({ chipFamily, parts }) =>
+                  parts.length > 1 && download(`Merged ${chipFamily} image`, 'factory', chipFamily),
+              )}
+              {attachments && Object.entries(BUILD_FILES).map(([file, label]) => download(label, file))}
+            </Group>
+          </Stack>
+        )}
+      </Remote>
+    </Modal>
+  );
+}

@@ -1,0 +1,58 @@
+import type { Firmware } from '@shared/entities/firmware';
+import { FlashError } from '@shared/flasher/flash-error';
+import { fileNameOf, MAX_MANIFEST_BYTES, parseManifest } from '@shared/flasher/manifest';
+import { api, apiUrl } from '../../../api/client';
+
+const FIRMWARE_FILE_TYPES = '.bin,.json';
+
+/** Imports one manifest with its parts, or any number of `.bin` images. */
+export async function importFiles(files: File[]): Promise<Firmware[]> {
+  const [manifest, another] = files.filter(({ name }) => /\.json$/i.test(name));
+  if (another) throw new Error('Choose one manifest at a time, together with its parts.');
+  if (manifest) return [await importManifest(manifest, files)];
+  const imported = [];
+  for (const file of files)
+    imported.push(await api.upload<Firmware>(apiUrl('firmwares/import', { name: file.name }), file));
+  return imported;
+}
+
+async function importManifest(file: File, files: File[]): Promise<Firmware> {
+  const manifest = await readManifest(file);
+  const paths = [...new Set(manifest.builds.flatMap(({ parts }) => parts.map(({ path }) => path)))];
+  const parts = [];
+  for (const path of paths) {
+    // A folder was chosen, or else single files, of which only the names are known.
+    const inFolder = file.webkitRelativePath.slice(0, -file.name.length) + path.replace(/^\.\//, '');
+    const exact = files.find(({ webkitRelativePath }) => webkitRelativePath === inFolder);
+    const part = exact ?? files.find(({ name }) => name === fileNameOf(path));
+    if (!part) continue;
+    if (!exact && paths.some((other) => other !== path && fileNameOf(other) === part.name)) {
+      throw new Error(`The manifest has several parts named ${part.name}. Import its whole folder instead.`);
+    }
+    parts.push({ path, ...(await api.upload<{ sha256: string }>('firmwares/parts', part)) });
+  }
+  return api.post<Firmware>('firmwares/manifests', { manifest, parts });
+}
+
+async function readManifest(file: File) {
+  try {
+    return parseManifest(new Uint8Array(await file.slice(0, MAX_MANIFEST_BYTES + 1).arrayBuffer()), file.name);
+  } catch (error) {
+    throw error instanceof FlashError ? new Error(`${error.message} ${error.hint}`) : error;
+  }
+}
+
+/** Asks for files, or for a folder, and gives none if the user cancels. */
+export function chooseFiles({ folder = false } = {}): Promise<File[]> {
+  const input = Object.assign(document.createElement('input'), {
+    type: 'file',
+    multiple: true,
+    accept: FIRMWARE_FILE_TYPES,
+    webkitdirectory: folder,
+  });
+  return new Promise((resolve) => {
+    input.onchange = input.oncancel = () =>
+      resolve([...(input.files ?? [])].filter(({ name }) => !folder || /\.(bin|json)$/i.test(name)));
+    input.click();
+  });
+}

@@ -1,0 +1,18 @@
+import { Alert } from '@mantine/core';
+
+/** A message, with its cause and what to try beneath. */
+export function Problem({ message, hint, color = 'red' }: { message: string; hint?: string; color?: string }) {
+  return (
+    <Alert
+      color={color}
+      py="xs"
+      px="sm"
+      flex="none"
+      style={{ overflowWrap: 'anywhere' }}
+      styles={{ message: { whiteSpace: 'pre-wrap' } }}
+    >
+      <b style={{ fontWeight: 600 }}>{message}</b>
+      {hint && <div>{hint}</div>}
+    </Alert>
+  );
+}
