@@ -50,7 +50,7 @@ async function startFeatures(start: Start) {
   await start(startDatabases);
   const esphome = start(startEsphome);
   const resources = await start(startResources);
-  const definitions = await start(startDefinitions);
+  const definitions = await start((context) => startDefinitions(context, { esphome }));
   const devices = await start((context) => startDevices(context, { definitions }));
   const telemetry = await start((context) => startTelemetry(context, { devices }));
   await start((context) => startMqtt(context, { devices }));

@@ -7,6 +7,7 @@ import { queryClient } from './api/queries';
 import { accountsFeature } from './features/accounts';
 import { authFeature } from './features/auth';
 import { databasesFeature } from './features/databases';
+import { definitionsFeature } from './features/definitions';
 import { eventsFeature } from './features/events';
 import { resourcesFeature } from './features/resources';
 import { settingsFeature } from './features/settings';
@@ -20,6 +21,7 @@ import { UiFeatures, type UiFeature } from './ui-feature';
 const features: UiFeature[] = [
   // Devices and their firmware.
   firmwareFeature,
+  definitionsFeature,
 
   // The platform.
   authFeature,

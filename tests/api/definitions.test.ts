@@ -52,7 +52,7 @@ test.each([
   ["an SDK that the board's core lacks", [], { board: 'ESP8266 NodeMCU', sdk: 'esphome-arduino' }, 'sdk'],
   ['an unknown board', [], { board: 'nothing' }, 'board'],
   ['broken YAML', [], { yaml: 'a: [1' }, 'yaml'],
-  ['a file outside the build folder', [], { config: { files: { '../x.yaml': '' } } }, 'config.files'],
+  ['a file outside the build folder', [], { config: { files: { 'a/../../x.yaml': '' } } }, 'config.files'],
 ])('refuses %s', async (_, components, rest, field) => {
   const { status, body } = await create('refused', components, rest);
   expect([status, Object.keys(body.fieldErrors)]).toEqual([400, [field]]);

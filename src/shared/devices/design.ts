@@ -2,7 +2,7 @@ import type { DeviceBoard, Port } from '../entities/device-board';
 import type { DeviceCore } from '../entities/device-core';
 import type { DeviceDefinition } from '../entities/device-definition';
 import { AppError } from '../errors';
-import { chipNamed, ESP8266_A0, type Chip } from './chips';
+import { chipNamed, ESP8266_A0, pinName, type Chip } from './chips';
 import { CHIP_FAMILIES } from './configuration';
 import type { Part } from './part';
 
@@ -43,3 +43,9 @@ export function gpioOf(port: Port): number | undefined {
 }
 
 export const portOf = (board: DeviceBoard, gpio: number) => board.ports.find((port) => gpioOf(port) === gpio);
+
+/** The GPIO, and what the board prints beside it where that is something else: `GPIO5 (D1)`. */
+export function pinLabel({ chip, board }: Design, gpio: number): string {
+  const [name, printed] = [pinName(chip, gpio), portOf(board, gpio)?.name];
+  return printed === undefined || name.endsWith(printed) ? name : `${name} (${printed})`;
+}

@@ -2,6 +2,7 @@ import { addDeviceServices, assemble, platformSection, previewIdentity, substitu
 import type { Configuration, DeviceIdentity } from './configuration';
 import type { Design } from './design';
 import { importedYaml } from './import/export';
+import { withinOneFolder } from './import/needs';
 import { readSource, valueAt } from './import/source';
 import type { Params } from './part';
 import type { Subsystem } from './subsystem';
@@ -17,17 +18,15 @@ export function subsystemsOf(design: Design): Subsystem[] {
 
 /** The configuration of one device. */
 export function generate(design: Design, identity: DeviceIdentity): Configuration {
-  return finish(
-    design,
-    identity,
-    design.imported ? importedYaml(design, identity, true) : generatedYaml(design, identity),
-  );
+  const built = design.imported ? importedYaml(design, identity, true) : generatedYaml(design, identity);
+  const configuration = finish(design, identity, built);
+  return { ...configuration, ...withinOneFolder(configuration) };
 }
 
 /** The configuration of a definition on its own. For an unedited import, that is the file. */
 export function preview(design: Design, broker?: { host: string; port: number }): Configuration {
   const identity = previewIdentity(design.name, broker?.host, broker?.port);
-  if (!design.imported) return generate(design, identity);
+  if (!design.imported) return finish(design, identity, generatedYaml(design, identity));
   const name = valueAt(readSource(design.yaml).config, 'esphome.name');
   if (typeof name === 'string') identity.name = name;
   return finish(design, identity, importedYaml(design, identity, false));

@@ -1,7 +1,7 @@
 import { componentOf, paramsOf } from './catalogue';
 import { pinFault, type PinFault } from './checks/pin-rules';
 import { isSameLine, pinUses, type PinUse } from './checks/pin-uses';
-import { gpioOf, type Design } from './design';
+import { gpioOf, portOf, type Design } from './design';
 import { importedEntries } from './import/entries';
 import { readSource } from './import/source';
 import type { Params, Part } from './part';
@@ -34,6 +34,8 @@ export function pinOptions(design: Design, part: Part, param: string, uses = pin
   const need = componentOf(part).pins[param]!;
   const params = paramsOf(part, chip);
   const others = uses.filter((use) => use.part !== part || use.param !== param);
+  const neighbour = others.find((use) => use.part === part);
+  const side = neighbour && portOf(design.board, neighbour.gpio)?.side;
   return design.board.ports.flatMap((port) => {
     const gpio = gpioOf(port);
     if (gpio === undefined) return [];
@@ -44,6 +46,7 @@ export function pinOptions(design: Design, part: Part, param: string, uses = pin
     const cost =
       (fault ? (fault.rule === 'console' ? 200 : 100) : 0) +
       (port.description ? 20 : 0) +
+      (side && side !== port.side ? 7 : 0) +
       (users.length > 0 ? 1000 : 0) +
       (gpio === chip.i2c.sda || gpio === chip.i2c.scl ? (gpio === chip.i2c[param as 'sda'] ? -8 : 8) : 0) +
       (chip.adc1.includes(gpio) ? 4 : 0) +
@@ -54,6 +57,10 @@ export function pinOptions(design: Design, part: Part, param: string, uses = pin
 }
 
 export const isUsable = ({ fault, takenBy }: PinOption) => fault?.severity !== 'error' && !takenBy;
+
+export const canWire = (design: Design, part: Part, param: string, gpio: number) =>
+  canEdit(design, part, param) &&
+  pinOptions(design, part, param).some((option) => option.gpio === gpio && isUsable(option));
 
 /** The best pin that nothing is wired to. */
 export function bestPin(design: Design, part: Part, param: string, uses?: PinUse[]): PinOption | undefined {
@@ -91,7 +98,8 @@ export function wired(design: Design, part: Part, params: string[], { ownBus = f
     ? undefined
     : uses.find((use) => params.some((param) => isSameLine({ bus: pins[param]!.bus, param }, use)));
   if (member) Object.assign(changes, busPinsOf(member, uses));
-  const take = (param: string, gpio: unknown) => typeof gpio === 'number' && uses.push({ gpio, param, owner: param });
+  const take = (param: string, gpio: unknown) =>
+    typeof gpio === 'number' && uses.push({ gpio, part, param, owner: param });
   for (const param of Object.keys(pins)) if (!params.includes(param)) take(param, part.params[param]);
   for (const param of params) {
     if (member && pins[param]!.bus) continue;

@@ -26,12 +26,12 @@ const yamlText = z.string().superRefine((text, context) => {
   }
 });
 
-/** Such a path cannot leave the build folder, or replace the secrets that are written there. */
+/** Leading `../` is taken care of at the build; nothing else may leave its folder or replace what is written there. */
 export const isIncludablePath = (path: string) =>
-  /^[\w-][\w. -]*(\/[\w-][\w. -]*)*$/.test(path) && path.toLowerCase() !== 'secrets.yaml';
+  /^(\.\.\/)*(\.?[\w-][\w. -]*\/)*\.?[\w-][\w. -]*$/.test(path) && !/^(secrets\.yaml$|\.esphome)/i.test(path);
 
 const files = z.record(z.string(), z.string()).refine((record) => Object.keys(record).every(isIncludablePath), {
-  error: 'A file needs a path such as common/base.yaml, with no ".." and other than secrets.yaml',
+  error: 'A file needs a path such as common/base.yaml, with ".." only at its start, and other than secrets.yaml',
 });
 
 const config = z.object({

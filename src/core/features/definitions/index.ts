@@ -2,15 +2,16 @@ import type { Configuration, DeviceIdentity } from '@shared/devices/configuratio
 import { generate, subsystemsOf } from '@shared/devices/generate';
 import type { Subsystem } from '@shared/devices/subsystem';
 import type { FeatureContext } from '../../feature';
+import type { Esphome } from '../esphome';
 import { openLibrary } from './library';
 import { keepRevisions } from './revisions';
 import { addRoutes } from './routes';
 
-export async function startDefinitions(context: FeatureContext) {
+export async function startDefinitions(context: FeatureContext, { esphome }: { esphome: Esphome }) {
   const library = await openLibrary(context);
   const { sdks, cores, boards, definitions, designNamed } = library;
   for (const collection of [sdks, cores, boards, definitions]) context.serve(collection);
-  addRoutes(context, library);
+  addRoutes(context, library, esphome);
   await keepRevisions(context, definitions);
 
   return {

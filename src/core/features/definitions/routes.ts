@@ -4,15 +4,18 @@ import { checkDesign } from '@shared/devices/checks/check-design';
 import { describeComponent } from '@shared/devices/describe-component';
 import { preview, subsystemsOf } from '@shared/devices/generate';
 import { importDefinition } from '@shared/devices/import/importing';
-import { missingFrom } from '@shared/devices/import/needs';
+import { missingFrom, withinOneFolder } from '@shared/devices/import/needs';
 import { nameOf } from '@shared/devices/part';
-import { definitionName } from '@shared/entities/device-definition';
+import { definitionName, deviceDefinition } from '@shared/entities/device-definition';
 import type { FeatureContext } from '../../feature';
+import type { Esphome } from '../esphome';
 import type { Library } from './library';
 
 const texts = z.record(z.string(), z.string()).optional();
 
-export function addRoutes(context: FeatureContext, { cores, boards, definitions, coreOf, designNamed }: Library): void {
+export function addRoutes(context: FeatureContext, library: Library, esphome: Pick<Esphome, 'validate'>): void {
+  const { cores, boards, definitions, coreOf, designFor, designNamed } = library;
+
   context.route({
     method: 'GET',
     path: '/adminapi/v1/devicecomponents',
@@ -61,6 +64,24 @@ export function addRoutes(context: FeatureContext, { cores, boards, definitions,
         param: parameter,
         part: part === undefined ? undefined : nameOf(design.parts[part]!),
       }));
+    },
+  });
+
+  context.route({
+    method: 'GET',
+    path: '/adminapi/v1/studio/broker',
+    summary: 'The broker address that generated YAML gets',
+    handle: () => context.services.broker.boardAddress,
+  });
+
+  context.route({
+    method: 'POST',
+    path: '/adminapi/v1/studio/check',
+    summary: 'What the installed ESPHome finds wrong with a definition, saved or not',
+    body: deviceDefinition.schema,
+    handle({ body }) {
+      const configuration = preview(designFor(body), context.services.broker.boardAddress);
+      return esphome.validate({ ...configuration, ...withinOneFolder(configuration) });
     },
   });
 

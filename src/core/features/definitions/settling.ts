@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Design } from '@shared/devices/design';
 import { editedSource } from '@shared/devices/import/export';
-import { partsAfterReading } from '@shared/devices/import/importing';
-import { hardwareOf, readSource } from '@shared/devices/import/source';
+import { configAfterReading, partsAfterReading } from '@shared/devices/import/importing';
 import { freeName, nameOf, slugOf, type Part } from '@shared/devices/part';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import { invalidFields } from '@shared/errors';
@@ -24,8 +23,7 @@ export function settled(
     ...design,
     parts: isOnlyTextNew ? partsAfterReading(design.yaml, design.chip, parts) : parts,
   });
-  const imported = hardwareOf(readSource(yaml)).named ? { board: design.board.name } : design.imported;
-  return { yaml, config: { ...fields.config, imported, components: partsAfterReading(yaml, design.chip, parts) } };
+  return { yaml, config: { ...fields.config, ...configAfterReading({ ...design, parts }, yaml) } };
 }
 
 function distinctlyNamed(parts: Part[]): Part[] {

@@ -13,5 +13,3 @@ export interface Problem {
   /** `apply` gives the design's parts once mended. */
   mend?: { label: string; apply(): Part[] };
 }
-
-export const isOpen = (problem: Problem) => !problem.acknowledged;

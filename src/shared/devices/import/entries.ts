@@ -12,6 +12,7 @@ export interface ImportedEntry {
   section: string;
   index: number;
   entry: Params;
+  rule: ImportRule;
   /** The part as the file has it. */
   part: Part;
   /** The parameters that can be changed, with their places. The rest are not in the entry, or not plain values. */
@@ -53,7 +54,7 @@ export function importedEntries(source: Source, chip: Chip): Map<string, Importe
         origin: `${section}.${index}`,
       };
       parts.push(part);
-      entries.set(part.origin, { section, index, entry, part, fields });
+      entries.set(part.origin, { section, index, entry, rule: match.rule, part, fields });
     }
   }
   cache.set(source, { chip, entries });

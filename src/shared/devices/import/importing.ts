@@ -3,7 +3,7 @@ import type { DeviceCore } from '../../entities/device-core';
 import type { DeviceDefinition } from '../../entities/device-definition';
 import { badRequest } from '../../errors';
 import type { Chip } from '../chips';
-import { chipOfCore } from '../design';
+import { chipOfCore, type Design } from '../design';
 import { freeName, nameOf, type Part } from '../part';
 import { importedEntries } from './entries';
 import { guessChip, hardwareOf, readSource, valueAt } from './source';
@@ -53,4 +53,10 @@ export function partsAfterReading(yaml: string, chip: Chip, before: readonly Par
     parts.push({ ...part, name: freeName(nameOf(part), part.type, parts) });
   }
   return parts;
+}
+
+/** What the config of an imported definition becomes with this text. A file that names its board is taken at its word. */
+export function configAfterReading(design: Design, yaml: string) {
+  const imported = hardwareOf(readSource(yaml)).named ? { board: design.board.name } : design.imported;
+  return { imported, components: partsAfterReading(yaml, design.chip, design.parts) };
 }

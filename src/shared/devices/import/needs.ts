@@ -1,8 +1,8 @@
-import type { Node } from 'js-yaml';
+import type { Node, ScalarEvent } from 'js-yaml';
 import type { DeviceBoard } from '../../entities/device-board';
 import { AppError } from '../../errors';
 import type { Design } from '../design';
-import { childrenOf, keyText, ownValue, readYaml } from '../yaml/reading';
+import { childrenOf, expanded, keyText, ownValue, readYaml, type YamlFile } from '../yaml/reading';
 import { hardwareOf, readSource } from './source';
 
 /** What a definition's YAML refers to, and its user has still to supply. */
@@ -11,6 +11,8 @@ export interface Missing {
   includes: string[];
   boards: string[];
 }
+
+type Files = Pick<Design, 'yaml' | 'files'>;
 
 function normalised(path: string): string {
   const levels: string[] = [];
@@ -21,36 +23,51 @@ function normalised(path: string): string {
   return levels.join('/');
 }
 
+/** An included file that is broken gives nothing here; ESPHome says what is wrong with it. */
+function readIncluded(path: string, text: string): YamlFile | undefined {
+  try {
+    return /\.ya?ml$/i.test(path) ? readYaml(text, { isFragment: true }) : undefined;
+  } catch (error) {
+    if (error instanceof AppError) return undefined;
+    throw error;
+  }
+}
+
+/** The secrets that one file names, and the files, each with its path from the main file and its place in the text. */
+function namedIn(file: YamlFile | undefined, ownPath = '') {
+  const secrets: string[] = [];
+  const paths: Node[] = [];
+  function visit(node: Node): void {
+    if (node.kind === 'alias') return;
+    if (node.tag === '!secret') secrets.push(keyText(node));
+    if (node.tag === '!include') paths.push(ownValue(node, 'file') ?? node);
+    childrenOf(node).forEach(visit);
+  }
+  if (file) visit(file.root);
+  const placed = (node: Node, folder: string) => ({
+    path: normalised(folder + keyText(node)),
+    folder,
+    at: file!.events.get(node) as ScalarEvent,
+  });
+  // C++ headers are found from the main file, wherever they are named.
+  const headers = ownValue(ownValue(file?.root, 'esphome'), 'includes');
+  const includes = [
+    ...paths.map((node) => placed(node, ownPath.replace(/[^/]*$/, ''))),
+    ...(headers ? childrenOf(headers) : []).map((node) => placed(node, '')),
+  ];
+  return { secrets, includes: includes.filter(({ path }) => /^[^<]/.test(path)) };
+}
+
 /** The secrets and files that the YAML names, also by way of the files that are there. */
-export function referencesOf({ yaml, files }: Pick<Design, 'yaml' | 'files'>) {
+export function referencesOf({ yaml, files }: Files) {
   const secrets = new Set<string>();
   const includes = new Set<string>();
-
-  function include(path: string): void {
-    if (includes.has(path)) return;
-    includes.add(path);
-    if (!Object.hasOwn(files, path) || !/\.ya?ml$/i.test(path)) return;
-    try {
-      visit(readYaml(files[path]!).root, path.replace(/[^/]*$/, ''));
-    } catch (error) {
-      // An included file may be a list or a lone value; if it is broken, ESPHome says so.
-      if (!(error instanceof AppError)) throw error;
-    }
-  }
-
-  function visit(node: Node, folder: string): void {
-    if (node.kind === 'alias') return;
-    if (node.tag === '!secret') secrets.add(keyText(node));
-    if (node.tag === '!include') include(normalised(folder + keyText(ownValue(node, 'file') ?? node)));
-    for (const child of childrenOf(node)) visit(child, folder);
-  }
-
-  const { root } = readSource(yaml).file;
-  visit(root, '');
-  const headers = ownValue(ownValue(root, 'esphome'), 'includes');
-  for (const header of headers ? childrenOf(headers).map(keyText) : []) {
-    if (header && !header.startsWith('<')) include(normalised(header));
-  }
+  const take = (named: ReturnType<typeof namedIn>) => {
+    for (const name of named.secrets) secrets.add(name);
+    for (const { path } of named.includes) includes.add(path);
+  };
+  take(namedIn(readSource(yaml).file));
+  for (const path of includes) if (Object.hasOwn(files, path)) take(namedIn(readIncluded(path, files[path]!), path));
   return { secrets: [...secrets], includes: [...includes] };
 }
 
@@ -67,4 +84,32 @@ function missingBoard(yaml: string, standIn: DeviceBoard): string[] {
   const { board, named } = hardwareOf(readSource(yaml));
   if (!named) return ['(not named in this file)'];
   return board && board !== standIn.config.esphome_board ? [board] : [];
+}
+
+/** The values in a secrets.yaml, each as it is typed there. */
+export function secretsIn(text: string): Record<string, string> {
+  const file = readYaml(text);
+  const root = expanded(file, file.root);
+  const pairs = root.kind === 'mapping' ? root.items.filter(({ value }) => value.kind === 'scalar') : [];
+  return Object.fromEntries(pairs.map(({ key, value }) => [keyText(key), keyText(value)]));
+}
+
+/** A build has one folder, so files from above the main one move into `_parent`, and the includes follow them. */
+export function withinOneFolder({ yaml, files }: Files): Files {
+  if (!Object.keys(files).some((path) => path.startsWith('../'))) return { yaml, files };
+  const moved = (path: string) => path.replace(/^(\.\.\/)+/, (ups) => ups.replaceAll('..', '_parent'));
+  const rewritten = (text: string, file: YamlFile | undefined, ownPath?: string) =>
+    namedIn(file, ownPath)
+      .includes.filter(({ path, folder }) => path.startsWith('../') || folder.startsWith('../'))
+      .sort((a, b) => b.at.valueStart - a.at.valueStart)
+      .reduce(
+        (result, { path, folder, at }) =>
+          result.slice(0, at.valueStart) + folder.replace(/[^/]+/g, '..') + moved(path) + result.slice(at.valueEnd),
+        text,
+      );
+  const entries = Object.entries(files).map(([path, text]) => [
+    moved(path),
+    rewritten(text, readIncluded(path, text), path),
+  ]);
+  return { yaml: rewritten(yaml, readYaml(yaml)), files: Object.fromEntries(entries) };
 }

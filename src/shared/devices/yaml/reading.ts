@@ -11,7 +11,7 @@ import {
 import { AppError, tooLarge } from '../../errors';
 import { inMegabytes, limits } from '../../limits';
 import { utf8Length } from '../param-kinds';
-import { mappingOf, Tagged } from './writing';
+import { mappingOf, Tagged, toNode } from './writing';
 
 /** The most nodes that aliases may add to a file. */
 const ALIASED_NODES = 100_000;
@@ -37,13 +37,16 @@ export const keyText = (key: Node) => (key.kind === 'scalar' ? key.value : '');
 export const ownValue = (node: Node | undefined, name: string) =>
   node?.kind === 'mapping' ? node.items.find(({ key }) => keyText(key) === name)?.value : undefined;
 
-/** Reads one ESPHome file, whatever its tags. A mistake is an error with its line and column. */
-export function readYaml(text: string): YamlFile {
+/**
+ * Reads one ESPHome file, whatever its tags. A mistake is an error with its line and column.
+ * A fragment, as an include may be, need not be a mapping: it is then given as the one value of one.
+ */
+export function readYaml(text: string, { isFragment = false } = {}): YamlFile {
   if (text.length > limits.yamlBytes || utf8Length(text) > limits.yamlBytes) {
     throw tooLarge(`The YAML is larger than the limit of ${inMegabytes(limits.yamlBytes)}`);
   }
   try {
-    return parse(text);
+    return parse(text, isFragment);
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const line = (error.mark?.line ?? 0) + 1;
@@ -54,7 +57,7 @@ export function readYaml(text: string): YamlFile {
   }
 }
 
-function parse(text: string): YamlFile {
+function parse(text: string, isFragment: boolean): YamlFile {
   const all = parseEvents(text, { maxDepth: limits.jsonDepth });
   const nodeEvents = all.filter(({ type }) => type !== EVENT_ID.POP && type !== EVENT_ID.DOCUMENT).values();
   const events = new Map<Node, Event>();
@@ -90,8 +93,13 @@ function parse(text: string): YamlFile {
   for (const contents of documents) if (contents) visit(contents);
   const [root, second] = documents.filter((node) => node && !(node.kind === 'scalar' && node.value === ''));
   if (second) fail(second, 'a second document starts here, and ESPHome reads only one');
-  if (root && root.kind !== 'mapping') return fail(root, 'expected sections such as "esphome:" at the top');
-  return { text, root: root ?? mappingOf([]), events, targets };
+  if (root && root.kind !== 'mapping' && !isFragment) fail(root, 'expected sections such as "esphome:" at the top');
+  return {
+    text,
+    root: root?.kind === 'mapping' ? root : mappingOf(root ? [{ key: toNode('value'), value: root }] : []),
+    events,
+    targets,
+  };
 }
 
 function offsetOf(event?: Event): number {

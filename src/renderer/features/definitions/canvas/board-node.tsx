@@ -1,0 +1,66 @@
+import { useEffect, useMemo } from 'react';
+import { Handle, Position, useUpdateNodeInternals, type NodeProps } from 'reactflow';
+import { pinUses } from '@shared/devices/checks/pin-uses';
+import { gpioOf } from '@shared/devices/design';
+import { isUsable, pinOptions } from '@shared/devices/wiring';
+import type { Port } from '@shared/entities/device-board';
+import { useEditor } from '../editor/editor-store';
+import classes from './canvas.module.css';
+import { boardHeight, portsOn, SIZES } from './layout';
+
+export function BoardNode({ id }: NodeProps) {
+  const design = useEditor((state) => state.design);
+  const wiring = useEditor((state) => state.wiring);
+  const { board } = design;
+  const uses = useMemo(() => pinUses(design), [design]);
+  const options = wiring && 'part' in wiring ? pinOptions(design, wiring.part, wiring.param, uses) : undefined;
+  const measureHandles = useUpdateNodeInternals();
+  useEffect(() => measureHandles(id), [measureHandles, id, board]);
+
+  function pinRow(port: Port, row: number) {
+    const gpio = gpioOf(port);
+    const option = options?.find((each) => each.gpio === gpio);
+    const fit = options && (option && isUsable(option) ? (option.fault ? 'risky' : 'good') : 'no');
+    const users = uses.filter((use) => use.gpio === gpio).map(({ owner }) => owner);
+    const facts = [
+      gpio !== undefined && `GPIO${gpio}`,
+      port.type === 'I' && 'input only',
+      port.analog && 'analog',
+      port.rtc && 'RTC',
+      port.description,
+    ];
+    const title = [facts.filter(Boolean).join(' · '), users.length > 0 && `Used by ${users.join(', ')}`]
+      .filter(Boolean)
+      .join('\n');
+    const isSpare = gpio === undefined || design.chip.flash.includes(gpio);
+    return (
+      <div
+        key={row}
+        className={classes.pin}
+        title={title}
+        data-gpio={gpio}
+        data-fit={fit}
+        data-used={users.length > 0 || undefined}
+        data-spare={isSpare || undefined}
+      >
+        {port.name}
+        {gpio === undefined ? (
+          <i data-type={port.type} />
+        ) : (
+          <Handle type="target" id={String(gpio)} position={port.side === 'left' ? Position.Left : Position.Right} />
+        )}
+      </div>
+    );
+  }
+
+  return (
+    <div className={classes.board} style={{ width: SIZES.boardWidth, height: boardHeight(board) }}>
+      <div className={classes.boardName} style={{ height: SIZES.boardHeader }}>
+        {board.name}
+      </div>
+      <div data-side="left">{portsOn(board, 'left').map(pinRow)}</div>
+      <div data-side="right">{portsOn(board, 'right').map(pinRow)}</div>
+      <div className={classes.usb}>USB</div>
+    </div>
+  );
+}

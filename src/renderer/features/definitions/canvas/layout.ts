@@ -1,0 +1,79 @@
+import { componentOf, paramsOf } from '@shared/devices/catalogue';
+import { portOf, type Design } from '@shared/devices/design';
+import type { Part } from '@shared/devices/part';
+import type { DeviceBoard, Port } from '@shared/entities/device-board';
+
+/** In pixels. The board's top left corner is the origin. */
+export const SIZES = { row: 22, boardWidth: 180, boardHeader: 32, partWidth: 176, partHeader: 42, gap: 10, wire: 70 };
+
+type Point = NonNullable<Part['position']>;
+
+export const portsOn = (board: DeviceBoard, side: Port['side']) =>
+  board.ports.filter((port) => port.side === side).sort((a, b) => a.number - b.number);
+
+export const rowsOf = (board: DeviceBoard) => Math.max(portsOn(board, 'left').length, portsOn(board, 'right').length);
+
+export const boardHeight = (board: DeviceBoard) => SIZES.boardHeader + (rowsOf(board) + 1) * SIZES.row;
+
+export const partHeight = (part: Part) => SIZES.partHeader + Object.keys(componentOf(part).pins).length * SIZES.row;
+
+/** Beside the pins that it is wired to, so that its first wire runs level; nothing for a part that needs no wire. */
+function wishOf(design: Design, part: Part): { side: Port['side']; y: number } | undefined {
+  const params = paramsOf(part, design.chip);
+  const pins = Object.keys(componentOf(part).pins);
+  if (pins.length === 0) return undefined;
+  const ports = pins.flatMap((param) =>
+    params[param] === undefined ? [] : (portOf(design.board, params[param] as number) ?? []),
+  );
+  const side = ports.filter((port) => port.side === 'right').length * 2 > ports.length ? 'right' : 'left';
+  const nearest = ports.find((port) => port.side === side);
+  const row = nearest ? portsOn(design.board, side).indexOf(nearest) : rowsOf(design.board);
+  return { side, y: SIZES.boardHeader + row * SIZES.row - SIZES.partHeader };
+}
+
+/** Gives each part without a position one that is free. The answer is the same list if all have one. */
+export function withPositions(design: Design): Part[] {
+  if (design.parts.every(({ position }) => position)) return design.parts;
+  const { gap, partWidth, partHeader, boardWidth, wire } = SIZES;
+  const places = new Map(design.parts.flatMap((part) => (part.position ? [[part, part.position] as const] : [])));
+  const blockerOf = (part: Part, { x, y }: Point) =>
+    [...places].find(
+      ([other, at]) =>
+        Math.abs(at.x - x) < partWidth && y < at.y + partHeight(other) + gap && at.y < y + partHeight(part) + gap,
+    );
+  const columnX = (side: Port['side'], column: number) =>
+    side === 'left' ? -(column + 1) * (partWidth + wire) : boardWidth + wire + column * (partWidth + wire);
+
+  const waiting = design.parts
+    .filter(({ position }) => !position)
+    .map((part) => ({ part, wish: wishOf(design, part) }));
+  for (const { part } of waiting.filter(({ wish }) => !wish)) {
+    const columns = [columnX('left', 0), (boardWidth - partWidth) / 2, columnX('right', 0)];
+    const slotAt = (slot: number) => ({
+      x: columns[slot % 3]!,
+      y: -(Math.floor(slot / 3) + 1) * (partHeader + gap) - 2 * gap,
+    });
+    let slot = 0;
+    while (blockerOf(part, slotAt(slot))) slot++;
+    places.set(part, slotAt(slot));
+  }
+
+  const bottom = Math.max(boardHeight(design.board), 300) * 1.5;
+  for (const side of ['left', 'right'] as const) {
+    const onSide = waiting.filter(({ wish }) => wish?.side === side).sort((a, b) => a.wish!.y - b.wish!.y);
+    let heightLeft = onSide.reduce((sum, { part }) => sum + partHeight(part) + gap, 0);
+    for (const { part, wish } of onSide) {
+      // It starts early enough for those after it to end beside the board.
+      const wanted = Math.max(-gap, Math.min(wish!.y, boardHeight(design.board) + partHeader - heightLeft));
+      heightLeft -= partHeight(part) + gap;
+      let column = 0;
+      let place = { x: columnX(side, 0), y: wanted };
+      for (let blocker; (blocker = blockerOf(part, place));) {
+        const below = blocker[1].y + partHeight(blocker[0]) + gap;
+        place = below > bottom ? { x: columnX(side, ++column), y: -gap } : { ...place, y: below };
+      }
+      places.set(part, place);
+    }
+  }
+  return design.parts.map((part) => (part.position ? part : { ...part, position: places.get(part) }));
+}

@@ -1,0 +1,100 @@
+import { Badge, Button, Text } from '@mantine/core';
+import { IconClipboard, IconCopy, IconDownload, IconFileImport } from '@tabler/icons-react';
+import { useState } from 'react';
+import { describeEntity } from '@shared/entities/describe';
+import { deviceDefinition, type DeviceDefinition } from '@shared/entities/device-definition';
+import type { Item } from '@shared/entities/entity';
+import { api, itemPath, saveFile } from '../../api/client';
+import { AddDialog } from '../../data-view/add-dialog';
+import { DataView } from '../../data-view/data-view';
+import { plural } from '../../ui/format';
+import { copyText } from '../../ui/toasts';
+import { useUrlParams } from '../../ui/url-params';
+import { ConfigField } from './config-field';
+import { duplicate } from './duplicate';
+import { EditorDialog } from './editor-dialog';
+import { EDITOR_PARAM } from './editor-path';
+import { ImportDialog } from './import-dialog';
+
+type Row = Item<DeviceDefinition> & { errors: number };
+
+const entity = describeEntity(deviceDefinition);
+const customFields = { config: ConfigField };
+const { config: _config, yaml: _yaml, ...basics } = entity.schema.properties!;
+const addForm = {
+  schema: () => ({ ...entity.schema, properties: basics }),
+  toBody: (values: object) => ({
+    ...values,
+    config: { components: ['wifi', 'mqtt', 'keep_alive'].map((type) => ({ type })) },
+  }),
+};
+
+const yamlOf = async ({ id }: Row) => (await api.get<{ yaml: string }>(`${itemPath(entity.name, id)}/yaml`)).yaml;
+
+export default function DefinitionsScreen() {
+  const [params, setParams] = useUrlParams();
+  const [dialog, setDialog] = useState<'add' | 'import'>();
+  const editing = params.get(EDITOR_PARAM);
+  const edit = (name?: string) => setParams({ [EDITOR_PARAM]: name });
+  const finish = (created?: { id: string }) => {
+    setDialog(undefined);
+    if (created) edit(created.id);
+  };
+
+  return (
+    <>
+      <DataView<Row>
+        entity={entity}
+        form={{ customFields }}
+        columns={[
+          { field: 'name' },
+          { field: 'board' },
+          { field: 'sdk' },
+          {
+            field: 'yaml',
+            sortable: false,
+            render: ({ yaml }) =>
+              yaml ? (
+                <span className="mono">{yaml.slice(0, 5)}</span>
+              ) : (
+                <Text span inherit c="dimmed">
+                  Not defined
+                </Text>
+              ),
+          },
+          {
+            field: 'errors',
+            label: 'Checks',
+            render: ({ errors }) => (
+              <Badge color={errors > 0 ? 'red' : 'gray'}>{errors > 0 ? plural(errors, 'error') : 'No errors'}</Badge>
+            ),
+          },
+        ]}
+        onAdd={() => setDialog('add')}
+        toolbar={
+          <Button variant="default" leftSection={<IconFileImport size={16} />} onClick={() => setDialog('import')}>
+            Import ESPHome YAML
+          </Button>
+        }
+        itemButtons={({ id }) => (
+          <Button variant="default" size="compact-sm" aria-label={`Edit ${id}`} onClick={() => edit(id)}>
+            Edit
+          </Button>
+        )}
+        itemActions={[
+          { label: 'Duplicate', icon: IconCopy, run: ({ id }) => duplicate(entity, id) },
+          { label: 'Copy YAML', icon: IconClipboard, run: async (row) => copyText(await yamlOf(row)) },
+          {
+            label: 'Download YAML',
+            icon: IconDownload,
+            run: async (row) => saveFile(`${row.id}.yaml`, new Blob([await yamlOf(row)])),
+          },
+        ]}
+        emptyHint="A definition says what is wired to a board. Add one, or import an ESPHome file."
+      />
+      {dialog === 'add' && <AddDialog<Row> entity={entity} form={addForm} onClose={finish} />}
+      {dialog === 'import' && <ImportDialog onClose={finish} />}
+      {editing && <EditorDialog key={editing} name={editing} onClose={() => edit(undefined)} />}
+    </>
+  );
+}

@@ -1,0 +1,14 @@
+import { capitalise, type EntityDescription } from '@shared/entities/description';
+import { api, itemPath } from '../../api/client';
+import { refresh } from '../../api/queries';
+import { askName } from '../../ui/ask-name';
+import { toast } from '../../ui/toasts';
+
+/** Asks for a name, and copies the record under it. Lists mask secrets, so the record is read afresh. */
+export async function duplicate(entity: EntityDescription, id: string): Promise<void> {
+  const name = await askName({ title: `Duplicate ${id}`, label: 'Name of the copy', confirm: 'Duplicate' });
+  if (!name) return;
+  await api.post(entity.name, { ...(await api.get<object>(itemPath(entity.name, id))), name });
+  toast(`${capitalise(entity.singular)} created`, name);
+  await refresh(entity.name);
+}

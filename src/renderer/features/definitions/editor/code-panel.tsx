@@ -1,0 +1,55 @@
+import { Tabs } from '@mantine/core';
+import { IconClipboard, IconDownload } from '@tabler/icons-react';
+import { useDeferredValue, useMemo } from 'react';
+import { preview } from '@shared/devices/generate';
+import { saveFile } from '../../../api/client';
+import { CodeEditor } from '../../../ui/code-editor';
+import { IconButton } from '../../../ui/icon-button';
+import { copyText } from '../../../ui/toasts';
+import { useEditor, useEditorStore, type EditorState } from './editor-store';
+import classes from './editor.module.css';
+import { NARROW_CODE, SourceEditor } from './source-editor';
+import { Supplies } from './supplies';
+import type { EsphomeProblem } from './use-esphome-check';
+
+export function CodePanel({ esphomeProblems }: { esphomeProblems: EsphomeProblem[] }) {
+  const store = useEditorStore();
+  const tab = useEditor((state) => state.tab);
+  const epoch = useEditor((state) => state.epoch);
+  const broker = useEditor(({ hardware }) => hardware.broker);
+  const design = useDeferredValue(useEditor((state) => state.design));
+  const { yaml } = useMemo(() => preview(design, broker), [design, broker]);
+  const markers = useMemo(() => esphomeProblems.map(({ message, line = 1 }) => ({ message, line })), [esphomeProblems]);
+
+  return (
+    <Tabs
+      className={classes.code}
+      keepMountedMode="display-none"
+      value={tab}
+      onChange={(next) => store.setState({ tab: next as EditorState['tab'] })}
+    >
+      <div className={classes.tabs}>
+        <Tabs.List flex={1}>
+          <Tabs.Tab value="yaml">YAML</Tabs.Tab>
+          <Tabs.Tab value="source">{design.imported ? 'File' : 'Hand-written'}</Tabs.Tab>
+          <Tabs.Tab value="supplies">Secrets</Tabs.Tab>
+        </Tabs.List>
+        <IconButton label="Copy YAML" icon={IconClipboard} onClick={() => copyText(yaml)} />
+        <IconButton
+          label="Download YAML"
+          icon={IconDownload}
+          onClick={() => saveFile(`${design.name}.yaml`, new Blob([yaml]))}
+        />
+      </div>
+      <Tabs.Panel value="yaml" className={classes.tabPanel}>
+        <CodeEditor label="Generated YAML" language="yaml" value={yaml} markers={markers} options={NARROW_CODE} />
+      </Tabs.Panel>
+      <Tabs.Panel value="source" className={classes.tabPanel}>
+        <SourceEditor key={epoch} />
+      </Tabs.Panel>
+      <Tabs.Panel value="supplies" className={classes.tabPanel}>
+        <Supplies />
+      </Tabs.Panel>
+    </Tabs>
+  );
+}

@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { componentOf } from '@shared/devices/catalogue';
+import { withPartAdded } from '@shared/devices/editing';
+import type { Part } from '@shared/devices/part';
+import { canEdit, rewired } from '@shared/devices/wiring';
+import { MAX_PARTS, partSchema } from '@shared/entities/device-definition';
+import { toastError } from '../../../ui/toasts';
+import type { EditorStore } from './editor-store';
+
+/** Adds the parts and selects them. `firstPin` is where the first pin of the last one goes. */
+export function addParts(store: EditorStore, added: Part[], firstPin?: number): void {
+  const { design, changeParts, select } = store.getState();
+  if (design.parts.length + added.length > MAX_PARTS) return toastError(`A definition has at most ${MAX_PARTS} parts.`);
+  let parts = design.parts;
+  for (const part of added) {
+    const existing = componentOf(part).single ? parts.findIndex(({ type }) => type === part.type) : -1;
+    if (existing >= 0 && added.length === 1) return select([existing]);
+    if (existing < 0) parts = withPartAdded({ ...design, parts }, part);
+  }
+  if (parts === design.parts) return;
+  const [param] = Object.keys(componentOf(parts.at(-1)!).pins);
+  if (param && firstPin !== undefined) parts = rewired({ ...design, parts }, parts.length - 1, param, firstPin);
+  changeParts(parts);
+  select([...parts.keys()].slice(design.parts.length));
+}
+
+export function removeSelection(store: EditorStore): void {
+  const { design, selected, selectedWire, changeParts } = store.getState();
+  if (selectedWire) {
+    const { part, param } = selectedWire;
+    if (canEdit(design, design.parts[part]!, param)) changeParts(rewired(design, part, param, undefined));
+  } else if (selected.length > 0) changeParts(design.parts.filter((_, index) => !selected.includes(index)));
+}
+
+export function selectedParts(store: EditorStore): Part[] {
+  const { design, selected } = store.getState();
+  return selected.map((index) => ({ ...design.parts[index]!, position: undefined, origin: undefined }));
+}
+
+const clipboard = z.object({ wirebenchParts: z.array(partSchema).min(1).max(MAX_PARTS) });
+
+export const toClipboard = (wirebenchParts: Part[]) => JSON.stringify({ wirebenchParts });
+
+/** Nothing, for any other text. */
+export function fromClipboard(text: string): Part[] | undefined {
+  try {
+    return clipboard.parse(JSON.parse(text)).wirebenchParts;
+  } catch {
+    return undefined;
+  }
+}

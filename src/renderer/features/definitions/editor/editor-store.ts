@@ -1,0 +1,138 @@
+import { createContext, use } from 'react';
+import { createStore, useStore, type StoreApi } from 'zustand';
+import { checkDesign } from '@shared/devices/checks/check-design';
+import type { Problem } from '@shared/devices/checks/problem';
+import { designOf, type Design } from '@shared/devices/design';
+import type { Part } from '@shared/devices/part';
+import type { DeviceDefinition } from '@shared/entities/device-definition';
+import { notFound } from '@shared/errors';
+import { withPositions } from '../canvas/layout';
+import type { Hardware } from '../use-hardware';
+
+type Config = NonNullable<DeviceDefinition['config']>;
+export type Draft = Pick<DeviceDefinition, 'name' | 'board' | 'sdk'> & { yaml: string; config: Config };
+
+/** What is being dragged: one pin of a part, which may still be in the palette, or a pin of the board. */
+export type Wiring = { part: Part; param: string } | { gpio: number };
+
+export interface EditorState {
+  hardware: Hardware;
+  draft: Draft;
+  design: Design;
+  problems: Problem[];
+  saved: Draft;
+  /** Of the stored definition; absent while there is none. */
+  revision?: number;
+  past: Draft[];
+  future: Draft[];
+  /** Goes up whenever the draft is replaced from outside the forms, so that they drop what was typed. */
+  epoch: number;
+  /** Indexes of parts. */
+  selected: number[];
+  selectedWire?: { part: number; param: string };
+  wiring?: Wiring;
+  /** What was typed but is not valid, and so is not in the draft, by the form that holds it. */
+  invalid: { part?: string; yaml?: string };
+  tab: 'yaml' | 'source' | 'supplies';
+  /** Changes with the same `gesture` that follow each other quickly are undone as one. */
+  change(changes: Partial<Draft>, gesture?: string): void;
+  changeConfig(changes: Partial<Config>, gesture?: string): void;
+  changeParts(parts: Part[], gesture?: string): void;
+  select(indexes: number[]): void;
+  undo(): void;
+  redo(): void;
+  markSaved(sent: Draft, stored: DeviceDefinition & { _revision: number }): void;
+}
+
+const UNDO_STEPS = 200;
+const GESTURE_MS = 1500;
+
+export const draftOf = ({ name, board, sdk, yaml = '', config = { components: [] } }: DeviceDefinition): Draft => ({
+  name,
+  board,
+  sdk,
+  yaml,
+  config,
+});
+
+export function designIn({ boards, cores }: Hardware, definition: DeviceDefinition): Design {
+  const board = boards.find(({ name }) => name === definition.board);
+  const core = cores.find(({ name }) => name === board?.core);
+  if (!board || !core) throw notFound(`There is no device board "${definition.board}"`);
+  return designOf(definition, board, core);
+}
+
+export function createEditorStore(initial: DeviceDefinition & { _revision?: number }, hardware: Hardware) {
+  function derive(given: Draft) {
+    const unplaced = designIn(hardware, given);
+    const design = { ...unplaced, parts: withPositions(unplaced) };
+    const draft =
+      design.parts === unplaced.parts ? given : { ...given, config: { ...given.config, components: design.parts } };
+    return { draft, design, problems: checkDesign(design) };
+  }
+
+  const start = derive(draftOf(initial));
+  let last: { gesture?: string; at: number } = { at: 0 };
+
+  return createStore<EditorState>((set, get) => {
+    function jumpTo(draft: Draft, history: Pick<EditorState, 'past' | 'future'>) {
+      last = { at: 0 };
+      set({ ...show(draft), ...history, epoch: get().epoch + 1 });
+    }
+
+    /** Parts are told apart by index, so a selection holds only while their number does. */
+    function show(draft: Draft) {
+      const selected = draft.config.components.length === get().design.parts.length ? get().selected : [];
+      return { ...derive(draft), selected, selectedWire: undefined };
+    }
+
+    return {
+      ...start,
+      hardware,
+      saved: start.draft,
+      revision: initial._revision,
+      past: [],
+      future: [],
+      epoch: 0,
+      selected: [],
+      invalid: {},
+      tab: 'yaml',
+      change(changes, gesture) {
+        const { draft, past } = get();
+        const continues = gesture !== undefined && gesture === last.gesture && Date.now() - last.at < GESTURE_MS;
+        last = { gesture, at: Date.now() };
+        set({
+          ...show({ ...draft, ...changes }),
+          past: continues ? past : [...past.slice(-UNDO_STEPS), draft],
+          future: [],
+        });
+      },
+      changeConfig: (changes, gesture) => get().change({ config: { ...get().draft.config, ...changes } }, gesture),
+      changeParts: (components, gesture) => get().changeConfig({ components }, gesture),
+      select: (selected) => set({ selected, selectedWire: undefined }),
+      undo() {
+        const { past, draft, future } = get();
+        if (past.length > 0) jumpTo(past.at(-1)!, { past: past.slice(0, -1), future: [draft, ...future] });
+      },
+      redo() {
+        const { past, draft, future } = get();
+        if (future.length > 0) jumpTo(future[0]!, { past: [...past, draft], future: future.slice(1) });
+      },
+      markSaved(sent, stored) {
+        last = { at: 0 };
+        // What was changed while the save was under way stays, as unsaved work.
+        if (get().draft !== sent) return set({ saved: sent, revision: stored._revision });
+        const shown = show(draftOf(stored));
+        set({ ...shown, saved: shown.draft, revision: stored._revision });
+      },
+    };
+  });
+}
+
+export type EditorStore = StoreApi<EditorState>;
+
+export const EditorContext = createContext<EditorStore | undefined>(undefined);
+
+export const useEditorStore = () => use(EditorContext)!;
+
+export const useEditor = <T>(selector: (state: EditorState) => T): T => useStore(useEditorStore(), selector);

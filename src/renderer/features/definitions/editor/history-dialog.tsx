@@ -1,0 +1,84 @@
+import { Button, Group, Modal, NavLink, Text } from '@mantine/core';
+import { useState } from 'react';
+import { preview } from '@shared/devices/generate';
+import type { DeviceDefinition } from '@shared/entities/device-definition';
+import { itemPath } from '../../../api/client';
+import { useApi } from '../../../api/queries';
+import { CodeDiff } from '../../../ui/code-editor';
+import { EmptyState } from '../../../ui/empty-state';
+import { formatDate } from '../../../ui/format';
+import { Remote } from '../../../ui/remote';
+import { designIn, draftOf, useEditor } from './editor-store';
+import classes from './editor.module.css';
+
+interface Revision {
+  revision: number;
+  saved: string;
+  user: string;
+}
+
+export function HistoryDialog({ onClose }: { onClose(): void }) {
+  const { draft, saved, design, hardware, change, select } = useEditor((state) => state);
+  const path = `${itemPath('devicedefinitions', draft.name)}/revisions`;
+  const revisions = useApi<Revision[]>(path);
+  const [picked, setPicked] = useState<number>();
+  // At first, the newest one that differs from what is in the editor.
+  const shown = picked ?? (revisions.data?.[draft === saved ? 1 : 0] ?? revisions.data?.[0])?.revision;
+  const old = useApi<DeviceDefinition>(shown === undefined ? undefined : `${path}/${shown}`);
+  const hasBoard = hardware.boards.some(({ name }) => name === old.data?.board);
+
+  function restore() {
+    change(draftOf(old.data!));
+    select([]);
+    onClose();
+  }
+
+  return (
+    <Modal opened title="History" size={1100} onClose={onClose}>
+      <Remote query={revisions}>
+        {(list) => (
+          <div className={classes.history}>
+            <div>
+              {list.map(({ revision, saved: at, user }) => (
+                <NavLink
+                  key={revision}
+                  component="button"
+                  active={revision === shown}
+                  label={`Revision ${revision}`}
+                  description={`${formatDate(at)} · ${user}`}
+                  onClick={() => setPicked(revision)}
+                />
+              ))}
+            </div>
+            <div>
+              <Remote query={old}>
+                {(definition) =>
+                  hasBoard ? (
+                    <CodeDiff
+                      language="yaml"
+                      original={preview(designIn(hardware, definition), hardware.broker).yaml}
+                      modified={preview(design, hardware.broker).yaml}
+                    />
+                  ) : (
+                    <EmptyState
+                      title={`The board ${definition.board} is gone`}
+                      hint="Restore it from the trash to see this revision."
+                    />
+                  )
+                }
+              </Remote>
+            </div>
+          </div>
+        )}
+      </Remote>
+      <Group justify="space-between" mt="md">
+        <Text size="sm" c="dimmed">
+          From the chosen revision to what is in the editor. A changed secret shows only as a new version.
+        </Text>
+        <Button disabled={!hasBoard} onClick={restore}>
+          Restore revision {shown}
+        </Button>
+      </Group>
+    </Modal>
+  );
+}

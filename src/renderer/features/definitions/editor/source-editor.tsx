@@ -1,0 +1,57 @@
+import { Text } from '@mantine/core';
+import { useMemo, useState } from 'react';
+import { editedSource } from '@shared/devices/import/export';
+import { configAfterReading } from '@shared/devices/import/importing';
+import { readSource, valueAt } from '@shared/devices/import/source';
+import { AppError } from '@shared/errors';
+import { CodeEditor, type CodeMarker } from '../../../ui/code-editor';
+import { useEditor, useEditorStore } from './editor-store';
+import classes from './editor.module.css';
+import { useInvalid } from './use-invalid';
+
+export const NARROW_CODE = { lineNumbersMinChars: 3, folding: false, fontSize: 12, stickyScroll: { enabled: false } };
+
+/** The hand-written YAML, or the whole of an imported file. Text that does not parse stays here, out of the draft. */
+export function SourceEditor() {
+  const store = useEditorStore();
+  const design = useEditor((state) => state.design);
+  const [broken, setBroken] = useState<{ text: string; markers: [CodeMarker] }>();
+  const text = useMemo(() => (design.imported ? editedSource(design) : design.yaml), [design]);
+  const mistake = broken?.markers[0].message;
+  useInvalid('yaml', mistake);
+
+  function type(yaml: string) {
+    try {
+      readSource(yaml);
+    } catch (error) {
+      if (!(error instanceof AppError)) throw error;
+      const place = valueAt(error.extra, 'details') as Partial<CodeMarker> | undefined;
+      return setBroken({ text: yaml, markers: [{ message: error.message, line: 1, ...place }] });
+    }
+    setBroken(undefined);
+    const { draft, design: current, change, select } = store.getState();
+    if (current.imported) select([]);
+    change({ yaml, config: { ...draft.config, ...(current.imported && configAfterReading(current, yaml)) } }, 'yaml');
+  }
+
+  return (
+    <>
+      <Text size="xs" px={12} py={6} c={mistake ? 'red' : 'dimmed'}>
+        {mistake ??
+          (design.imported
+            ? 'The imported file. Its parts follow what you type.'
+            : 'Merged over the generated YAML: by key, and list entries by id.')}
+      </Text>
+      <div className={classes.grow}>
+        <CodeEditor
+          label="Hand-written YAML"
+          language="yaml"
+          value={broken?.text ?? text}
+          markers={broken?.markers}
+          options={NARROW_CODE}
+          onChange={type}
+        />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import { Badge, Button, CloseButton, Group, Select, Text } from '@mantine/core';
+import {
+  IconArrowBackUp,
+  IconArrowForwardUp,
+  IconHistory,
+  IconLayoutDistributeVertical,
+  IconPrinter,
+} from '@tabler/icons-react';
+import { useState } from 'react';
+import { chipOfCore } from '@shared/devices/design';
+import { IconButton } from '../../../ui/icon-button';
+import { useFitView } from '../canvas/use-fit-view';
+import { SheetDialog } from '../sheet/sheet-dialog';
+import { BoardDialog } from './board-dialog';
+import { useEditor } from './editor-store';
+import classes from './editor.module.css';
+import { HistoryDialog } from './history-dialog';
+import type { useSaving } from './use-saving';
+
+export function Toolbar({ saving, onClose }: { saving: ReturnType<typeof useSaving>; onClose?(): void }) {
+  const { draft, design, hardware, revision, past, future, undo, redo, change, changeParts } = useEditor(
+    (state) => state,
+  );
+  const [dialog, setDialog] = useState<'history' | 'sheet'>();
+  const [newBoard, setNewBoard] = useState<string | null>(null);
+  const fitView = useFitView();
+  const coreNamed = (name: string) => hardware.cores.find((core) => core.name === name);
+  const boards = hardware.boards.filter(({ core }) => coreNamed(core) && chipOfCore(coreNamed(core)!));
+  const isStored = revision !== undefined;
+
+  function tidy() {
+    changeParts(design.parts.map((part) => ({ ...part, position: undefined })));
+    fitView();
+  }
+
+  return (
+    <div className={classes.toolbar}>
+      <Group gap="xs" miw={0}>
+        {isStored && (
+          <Text component="h2" fw={600} truncate maw={240}>
+            {draft.name}
+          </Text>
+        )}
+        {design.imported && <Badge color="gray">Imported</Badge>}
+        <Select
+          aria-label="Board"
+          size="xs"
+          w={180}
+          allowDeselect={false}
+          data={boards.map(({ name }) => name)}
+          value={draft.board}
+          onChange={setNewBoard}
+        />
+        {!design.imported && (
+          <Select
+            aria-label="SDK"
+            size="xs"
+            w={144}
+            allowDeselect={false}
+            data={[...new Set(coreNamed(design.board.core)?.sdks)]}
+            value={draft.sdk}
+            onChange={(sdk) => sdk && change({ sdk })}
+          />
+        )}
+      </Group>
+      <Group gap={4}>
+        <IconButton label="Undo" icon={IconArrowBackUp} disabled={past.length === 0} bg="none" onClick={undo} />
+        <IconButton label="Redo" icon={IconArrowForwardUp} disabled={future.length === 0} bg="none" onClick={redo} />
+        <IconButton label="Tidy the layout" icon={IconLayoutDistributeVertical} onClick={tidy} />
+        <IconButton label="Wiring sheet" icon={IconPrinter} onClick={() => setDialog('sheet')} />
+        {isStored && <IconButton label="History" icon={IconHistory} onClick={() => setDialog('history')} />}
+        <Button ml={6} disabled={isStored && !saving.dirty} loading={saving.isPending} onClick={saving.start}>
+          {isStored && !saving.dirty ? 'Saved' : 'Save'}
+        </Button>
+        {onClose && <CloseButton aria-label="Close the editor" onClick={onClose} />}
+      </Group>
+      {newBoard && newBoard !== draft.board && <BoardDialog board={newBoard} onClose={() => setNewBoard(null)} />}
+      {dialog === 'history' && <HistoryDialog onClose={() => setDialog(undefined)} />}
+      {dialog === 'sheet' && <SheetDialog design={design} onClose={() => setDialog(undefined)} />}
+    </div>
+  );
+}

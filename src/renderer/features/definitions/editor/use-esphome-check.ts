@@ -1,0 +1,54 @@
+import { useDebouncedValue } from '@mantine/hooks';
+import { useQuery } from '@tanstack/react-query';
+import { useMemo, useState } from 'react';
+import { api } from '../../../api/client';
+import { useEditor } from './editor-store';
+
+export interface EsphomeProblem {
+  message: string;
+  line?: number;
+}
+
+export type EsphomeCheck = ReturnType<typeof useEsphomeCheck>;
+
+const NONE: EsphomeProblem[] = [];
+
+/** Asks the installed ESPHome about the draft, once typing pauses and the editor's own checks pass. */
+export function useEsphomeCheck() {
+  const draft = useEditor((state) => state.draft);
+  const hasErrors = useEditor(({ problems }) => problems.some(({ severity }) => severity === 'error'));
+  const [isAllowed, setAllowed] = useState(false);
+  // To check a file, ESPHome downloads and runs the components that it names, so a stranger's file waits for a click.
+  const needsConsent =
+    !isAllowed && (draft.config.imported !== undefined || /external_components|packages|!include/.test(draft.yaml));
+  const body = useMemo(
+    () =>
+      JSON.stringify({
+        ...draft,
+        config: {
+          ...draft.config,
+          components: draft.config.components.map((part) => ({ ...part, position: undefined })),
+        },
+      }),
+    [draft],
+  );
+  const [settled] = useDebouncedValue(body, 700);
+  const query = useQuery({
+    queryKey: ['studio/check', settled],
+    queryFn: ({ signal }) =>
+      api.post<{ available: boolean; problems: EsphomeProblem[] }>('studio/check', JSON.parse(settled), signal),
+    enabled: settled === body && !hasErrors && !needsConsent,
+    gcTime: 0,
+  });
+
+  const answer = settled === body && !hasErrors ? query.data : undefined;
+  const waiting = hasErrors ? 'blocked' : needsConsent ? 'consent' : query.error ? 'failed' : 'checking';
+  const status = !answer
+    ? waiting
+    : !answer.available
+      ? 'missing'
+      : answer.problems.length > 0
+        ? 'refused'
+        : 'accepted';
+  return { status, error: query.error, problems: answer?.problems ?? NONE, allow: () => setAllowed(true) } as const;
+}

@@ -1,0 +1,59 @@
+import { useMutation } from '@tanstack/react-query';
+import { flushSync } from 'react-dom';
+import { sameValue } from '@shared/entities/description';
+import type { DeviceDefinition } from '@shared/entities/device-definition';
+import type { Item } from '@shared/entities/entity';
+import { AppError, badRequest } from '@shared/errors';
+import { confirm } from '../../../ui/confirm';
+import { toastError } from '../../../ui/toasts';
+import { useUnsavedGuard } from '../../../ui/unsaved-work';
+import { EDITOR_PARAM } from '../editor-path';
+import { useEditor, useEditorStore, type Draft } from './editor-store';
+
+export interface Saving {
+  /** Answers with nothing if the user thought better of it. */
+  save(draft: Draft, revision?: number): Promise<Item<DeviceDefinition> | undefined>;
+  onSaved?(saved: Item<DeviceDefinition>): void;
+}
+
+export function useSaving({ save, onSaved }: Saving) {
+  const store = useEditorStore();
+  const dirty = useEditor(
+    ({ draft, saved, invalid }) =>
+      Boolean(invalid.part ?? invalid.yaml) || (draft !== saved && !sameValue(draft, saved)),
+  );
+  const liftGuard = useUnsavedGuard(dirty, EDITOR_PARAM);
+
+  async function saveDraft(): Promise<void> {
+    const { draft, saved: before, revision, invalid, markSaved } = store.getState();
+    const mistake = invalid.part ?? invalid.yaml;
+    if (mistake) throw badRequest(mistake);
+    if (revision !== undefined && sameValue(draft, before)) return;
+    const saved = await save(draft, revision).catch(async (error: unknown) => {
+      if (!(error instanceof AppError && error.code === 'conflict')) throw error;
+      const note = 'Saving yours replaces that change, which stays in the history.';
+      return (await confirm({ title: 'This definition was changed since you opened it', note, confirm: 'Save mine' }))
+        ? save(draft)
+        : undefined;
+    });
+    if (!saved) return;
+    markSaved(draft, saved);
+    if (store.getState().draft === store.getState().saved) liftGuard();
+    onSaved?.(saved);
+  }
+
+  const { mutate, isPending } = useMutation({
+    mutationFn: saveDraft,
+    onError: (error) => toastError(error, 'Not saved'),
+  });
+
+  function start() {
+    // A number field hands over its value when it loses the focus.
+    const focused = document.activeElement as HTMLElement | null;
+    flushSync(() => focused?.blur());
+    focused?.focus();
+    if (!isPending) mutate();
+  }
+
+  return { dirty, isPending, start };
+}

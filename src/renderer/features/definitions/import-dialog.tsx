@@ -1,0 +1,76 @@
+import { Button, FileInput, Group, Modal, Stack, Textarea, TextInput } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import type { DeviceDefinition } from '@shared/entities/device-definition';
+import type { Item } from '@shared/entities/entity';
+import { api } from '../../api/client';
+import { refresh } from '../../api/queries';
+import { ErrorAlert } from '../../ui/error-alert';
+import { plural } from '../../ui/format';
+import { toast } from '../../ui/toasts';
+import { readTextFile } from './read-text-file';
+
+export function ImportDialog({ onClose }: { onClose(created?: { id: string }): void }) {
+  const [name, setName] = useState('');
+  const [file, setFile] = useState<File | null>(null);
+  const [pasted, setPasted] = useState('');
+  const importing = useMutation({
+    mutationFn: async () =>
+      api.post<Item<DeviceDefinition>>('imports/esphome', { name, yaml: file ? await readTextFile(file) : pasted }),
+    onSuccess(created) {
+      toast(
+        'Device definition created',
+        `${created.id}, with ${plural(created.config?.components.length ?? 0, 'part')}`,
+      );
+      void refresh('devicedefinitions');
+      onClose(created);
+    },
+  });
+
+  function choose(chosen: File | null) {
+    setFile(chosen);
+    if (chosen && !name) setName(chosen.name.replace(/\.ya?ml$/i, ''));
+  }
+
+  return (
+    <Modal opened title="Import ESPHome YAML" size="lg" onClose={() => onClose()}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          importing.mutate();
+        }}
+      >
+        <Stack>
+          {importing.error && <ErrorAlert error={importing.error} prefix="" />}
+          <FileInput
+            label="File"
+            placeholder="Choose a .yaml file"
+            accept=".yaml,.yml"
+            clearable
+            value={file}
+            onChange={choose}
+          />
+          {!file && (
+            <Textarea
+              label="Or paste it"
+              rows={8}
+              spellCheck={false}
+              classNames={{ input: 'mono' }}
+              value={pasted}
+              onChange={(event) => setPasted(event.currentTarget.value)}
+            />
+          )}
+          <TextInput label="Name" required value={name} onChange={(event) => setName(event.currentTarget.value)} />
+          <Group justify="end">
+            <Button variant="default" onClick={() => onClose()}>
+              Cancel
+            </Button>
+            <Button type="submit" loading={importing.isPending} disabled={!file && !pasted}>
+              Import
+            </Button>
+          </Group>
+        </Stack>
+      </form>
+    </Modal>
+  );
+}

@@ -1,0 +1,28 @@
+import { Button, Group, Modal } from '@mantine/core';
+import { IconPrinter } from '@tabler/icons-react';
+import { useState } from 'react';
+import { createPortal } from 'react-dom';
+import type { Design } from '@shared/devices/design';
+import classes from './sheet.module.css';
+import { WiringSheet } from './wiring-sheet';
+
+export function SheetDialog({ design, onClose }: { design: Design; onClose(): void }) {
+  const [date] = useState(Date.now);
+  return (
+    <Modal opened title="Wiring sheet" size={780} onClose={onClose}>
+      <Group justify="end" mb={-30}>
+        <Button data-autofocus leftSection={<IconPrinter size={16} />} onClick={() => print()}>
+          Print
+        </Button>
+      </Group>
+      <WiringSheet design={design} date={date} />
+      {/* A dialog scrolls and cannot run over pages, so the printer gets a copy outside it. */}
+      {createPortal(
+        <div className={classes.printed}>
+          <WiringSheet design={design} date={date} />
+        </div>,
+        document.body,
+      )}
+    </Modal>
+  );
+}

@@ -1,0 +1,76 @@
+import { Table } from '@mantine/core';
+import { componentOf, paramsOf } from '@shared/devices/catalogue';
+import { checkDesign } from '@shared/devices/checks/check-design';
+import { pinUses } from '@shared/devices/checks/pin-uses';
+import { gpioOf, pinLabel, portOf, type Design } from '@shared/devices/design';
+import { nameOf } from '@shared/devices/part';
+import type { Port } from '@shared/entities/device-board';
+import { formatDate } from '../../../ui/format';
+import { PinoutDiagram } from './pinout-diagram';
+import classes from './sheet.module.css';
+
+/** What someone with a soldering iron needs. It holds no secret. */
+export function WiringSheet({ design, date }: { design: Design; date: number }) {
+  const uses = pinUses(design).sort((a, b) => a.gpio - b.gpio);
+  const problems = checkDesign(design).filter(
+    ({ part, param }) => part !== undefined && param && param in componentOf(design.parts[part]!).pins,
+  );
+  const physical = design.parts.filter((part) => componentOf(part).category !== 'Network and power');
+  const kinds = [...new Set(physical.map(componentOf))];
+  const labelOf = (port: Port) =>
+    uses
+      .filter(({ gpio }) => gpio === gpioOf(port))
+      .map(({ owner }) => owner)
+      .join(', ');
+
+  const pinRows = uses.map(({ gpio, owner, part }) => {
+    const port = portOf(design.board, gpio);
+    const address =
+      part && !part.origin && componentOf(part).pins.sda
+        ? `I2C address ${String(paramsOf(part, design.chip).address)}`
+        : '';
+    return [pinLabel(design, gpio), port ? `${port.side} ${port.number}` : 'not on the board', owner, address];
+  });
+  const partRows = kinds.map((component) => {
+    const parts = physical.filter(({ type }) => type === component.type);
+    // The outputs of a PCA9685 are parts of their own, but one chip.
+    const chipOf = (part: (typeof parts)[number]) =>
+      ['sda', 'address'].map((name) => paramsOf(part, design.chip)[name]).join();
+    const quantity = component.type === 'pca9685' ? new Set(parts.map(chipOf)).size : parts.length;
+    return [quantity, component.label, parts.map(nameOf).join(', '), component.supply ?? ''];
+  });
+
+  return (
+    <article className={classes.sheet}>
+      <h2>{design.name}</h2>
+      <p>
+        {design.board.name} · {formatDate(date)}
+      </p>
+      <PinoutDiagram board={design.board} labelOf={labelOf} />
+      <h3>Pins</h3>
+      <Table
+        fz="xs"
+        verticalSpacing={3}
+        data={{ head: ['Pin', 'Place from the top', 'Goes to', 'Note'], body: pinRows }}
+      />
+      {problems.map(({ part, message }, at) => (
+        <p key={at}>
+          <b>{nameOf(design.parts[part!]!)}:</b> {message}
+        </p>
+      ))}
+      <h3>Parts</h3>
+      <Table
+        fz="xs"
+        verticalSpacing={3}
+        data={{
+          head: ['Quantity', 'Part', 'Names', 'Usual supply'],
+          body: [[1, design.board.name, '', 'USB'], ...partRows],
+        }}
+      />
+      <p>
+        Join every ground. No pin of the board takes more than 3.3 V. Check each supply against the module that you
+        have.
+      </p>
+    </article>
+  );
+}
