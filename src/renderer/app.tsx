@@ -6,9 +6,12 @@ import { RouterProvider } from 'react-router/dom';
 import { queryClient } from './api/queries';
 import { accountsFeature } from './features/accounts';
 import { authFeature } from './features/auth';
+import { brokerFeature } from './features/broker';
 import { databasesFeature } from './features/databases';
 import { definitionsFeature } from './features/definitions';
+import { devicesFeature } from './features/devices';
 import { eventsFeature } from './features/events';
+import { messagesFeature } from './features/messages';
 import { resourcesFeature } from './features/resources';
 import { settingsFeature } from './features/settings';
 import { trashFeature } from './features/trash';
@@ -22,6 +25,9 @@ const features: UiFeature[] = [
   // Devices and their firmware.
   firmwareFeature,
   definitionsFeature,
+  devicesFeature,
+  messagesFeature,
+  brokerFeature,
 
   // The platform.
   authFeature,

@@ -2,7 +2,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { badRequest, tooLarge } from '@shared/errors';
-import type { BrokerStatus } from '@shared/fleet/broker-status';
+import type { BrokerStatus, BrokerSummary } from '@shared/fleet/broker-status';
 import { inMegabytes, limits } from '@shared/limits';
 import { topicMatches } from '@shared/topics';
 import type { Settings, SettingsSection } from '../store/settings';
@@ -113,6 +113,10 @@ export class Broker {
   }
 
   status(): BrokerStatus {
+    return { ...this.summary(), clients: this.transport.clients(), refusals: this.context.refusals.newestFirst() };
+  }
+
+  summary(): BrokerSummary {
     const { url, listenOn, allowAnonymous } = this.current;
     const { running, problem, portInUse = false, tlsPort, retained } = this.transport;
     return {
@@ -125,8 +129,6 @@ export class Broker {
       portInUse,
       allowAnonymous,
       retainedMessages: retained.size,
-      clients: this.transport.clients(),
-      refusals: this.context.refusals.newestFirst(),
     };
   }
 

@@ -19,7 +19,7 @@ export interface Refusal {
   count: number;
 }
 
-export interface BrokerStatus {
+export interface BrokerSummary {
   mode: 'embedded' | 'external';
   /** The address of this computer or of the external broker, as boards should be given it. */
   host: string;
@@ -37,6 +37,9 @@ export interface BrokerStatus {
   portInUse: boolean;
   allowAnonymous: boolean;
   retainedMessages: number;
+}
+
+export interface BrokerStatus extends BrokerSummary {
   clients: BrokerClient[];
   refusals: Refusal[];
 }

@@ -12,6 +12,9 @@ export type Faults = z.output<typeof faultsSchema>;
 /** A virtual device says so here, just before its birth message. */
 export const SIMULATED_ENDPOINT = 'simulated';
 
+export const simulatedClientId = (name: string) => `${name}-simulated`;
+export const isSimulatedClient = (clientId: string) => clientId.endsWith('-simulated');
+
 /** All that a virtual device needs to stand in for a real one. */
 export interface VirtualDevicePlan {
   name: string;

@@ -1,6 +1,12 @@
 import { connect, type MqttClient } from 'mqtt';
 import { codeOf, messageOf } from '@shared/errors';
-import { faultsSchema, SIMULATED_ENDPOINT, type Faults, type VirtualDevicePlan } from '@shared/fleet/simulation';
+import {
+  faultsSchema,
+  SIMULATED_ENDPOINT,
+  simulatedClientId,
+  type Faults,
+  type VirtualDevicePlan,
+} from '@shared/fleet/simulation';
 import { sleepCycleOf } from '@shared/fleet/sleep-cycle';
 import { VirtualParts } from './virtual-parts';
 
@@ -67,7 +73,7 @@ export class VirtualDevice {
     const { name, password } = this.plan;
     clearTimeout(this.sleepTimer);
     const client = (this.client = connect(this.url, {
-      clientId: `${name}-simulated`,
+      clientId: simulatedClientId(name),
       username: name,
       password,
       keepalive: 15,

@@ -42,7 +42,10 @@ export class Commands {
     const { topic, payload } = command;
     const { connected, sleeps } = this.fleet.signsOf(device);
     // On an external broker, a board may have connected before Wirebench did.
-    const mayBeThere = broker.isExternal && broker.retained.get(`${name}/status`)?.payload.toString() === 'online';
+    const mayBeThere =
+      broker.isExternal &&
+      !this.fleet.hasLeft(name) &&
+      broker.retained.get(`${name}/status`)?.payload.toString() === 'online';
     const status = connected || mayBeThere ? 'sent' : 'pending';
     if (status === 'sent') await broker.bus.publish(topic, payload, { qos: 1 });
     else if (!sleeps) throw new AppError(409, 'device_offline', `${name} is offline, so nothing was sent.`);

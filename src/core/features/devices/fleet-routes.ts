@@ -51,9 +51,11 @@ export function addFleetRoutes(context: FeatureContext, { devices, fleet, config
     path: `${FLEET}/stale-addresses`,
     summary: 'Devices whose firmware looks for the broker at an address that it no longer has',
     handle(): StaleAddress[] {
-      const { host, port, addresses, mode } = context.services.broker.status();
+      const { host, port, addresses, mode } = context.services.broker.summary();
       const hosts = mode === 'embedded' ? [host, ...addresses] : [host];
-      return devices.all().flatMap(({ name }) => {
+      return devices.all().flatMap((device) => {
+        const { name } = device;
+        if (fleet.isConnected(name) || fleet.stateOf(device).simulated) return [];
         const compiled = configurations.compiledBrokerOf(name);
         if (!compiled || (hosts.includes(compiled.host) && compiled.port === port)) return [];
         return [{ device: name, compiled: `${compiled.host}:${compiled.port}` }];

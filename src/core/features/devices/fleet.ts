@@ -61,6 +61,11 @@ export class Fleet {
     return now < (this.onlineUntil.get(name) ?? 0);
   }
 
+  /** It was seen to go, as opposed to not having been heard since start-up. */
+  hasLeft(name: string): boolean {
+    return this.onlineUntil.get(name) === 0;
+  }
+
   forget(name: string): void {
     this.onlineUntil.delete(name);
     this.observations.forget(name);

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { publicationSchema, savedCommandEntity } from '@shared/entities/saved-command';
 import { badRequest } from '@shared/errors';
 import { isCoreTopic } from '../../broker/access-rules';
@@ -26,6 +27,19 @@ export async function startMqtt(context: FeatureContext, { devices }: { devices:
     path: `${BROKER}/retry`,
     summary: 'Apply the saved broker settings, and try again a port or a connection that failed',
     handle: () => broker.apply().then(() => broker.status()),
+  });
+  context.route({
+    method: 'GET',
+    path: `${BROKER}/summary`,
+    summary: "The broker's address, and whether it runs",
+    handle: () => broker.summary(),
+  });
+  context.route({
+    method: 'GET',
+    path: '/adminapi/v1/messages/retained',
+    summary: 'Whether a topic has a retained message',
+    query: z.object({ topic: z.string() }),
+    handle: ({ query }) => ({ retained: broker.retained.get(query.topic) !== undefined }),
   });
   for (const [fileName, write] of Object.entries(ACCESS_FILES)) {
     context.route({

@@ -78,7 +78,7 @@ export function startVirtualDevices(context: FeatureContext, { devices }: { devi
     body: startSchema.prefault({}),
     async handle({ param, body: { faults, intervalSeconds, restart }, actor }) {
       const name = param('id');
-      const { running: brokerRuns, problem } = broker.status();
+      const { running: brokerRuns, problem } = broker.summary();
       if (!brokerRuns) throw new AppError(503, 'broker_down', problem ?? 'The broker is not running');
       const { VirtualDevice } = await import('@simulator/devices/virtual-device');
       const device = running.get(name);

@@ -1,0 +1,52 @@
+import { Alert, Button, Group, Modal } from '@mantine/core';
+import { IconPlugConnectedX } from '@tabler/icons-react';
+import { useState } from 'react';
+import type { Fields } from '@shared/entities/entity';
+import type { BrokerStatus } from '@shared/fleet/broker-status';
+import type { SettingsView } from '@shared/settings-view';
+import { api } from '../../api/client';
+import { refresh, useApi } from '../../api/queries';
+import { RecordForm } from '../../form/record-form';
+import { attempt } from '../../ui/toasts';
+
+async function retry(settings?: Fields): Promise<void> {
+  if (settings) await api.post('settings/broker', settings);
+  await api.post('broker/retry');
+  await Promise.all([refresh('broker'), refresh('settings')]);
+}
+
+/** What is wrong, and the ways on. */
+export function BrokerProblem({ status: { problem, portInUse, running, port, mode } }: { status: BrokerStatus }) {
+  const [askingAccount, setAskingAccount] = useState(false);
+  const { url, username, password } = useApi<SettingsView>('settings/broker').data?.schema.properties ?? {};
+  const button = (label: string, work: () => unknown) => (
+    <Button variant="default" onClick={() => attempt(work)}>
+      {label}
+    </Button>
+  );
+  return (
+    <Alert color="red" icon={<IconPlugConnectedX size={18} />} title={running ? undefined : 'Devices cannot connect'}>
+      {problem}
+      <Group gap="xs" mt="xs">
+        {portInUse && !running && button(`Use port ${port + 1}`, () => retry({ port: port + 1 }))}
+        {portInUse && !running && button('Use that broker', () => setAskingAccount(true))}
+        {mode === 'external' && button('Use the built-in broker', () => retry({ url: '' }))}
+        {button('Try again', () => retry())}
+      </Group>
+      <Modal opened={askingAccount} onClose={() => setAskingAccount(false)} title="Use an existing broker">
+        {url && username && password && (
+          <RecordForm
+            inDialog
+            mode="add"
+            submitLabel="Connect"
+            schema={{ type: 'object', properties: { url, username, password } }}
+            initial={{ url: `mqtt://127.0.0.1:${port}` }}
+            save={retry}
+            onCancel={() => setAskingAccount(false)}
+            onSaved={() => setAskingAccount(false)}
+          />
+        )}
+      </Modal>
+    </Alert>
+  );
+}

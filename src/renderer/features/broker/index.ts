@@ -1,0 +1,9 @@
+import { lazy } from 'react';
+import type { UiFeature } from '../../ui-feature';
+
+export { BrokerWarnings } from './broker-warnings';
+export { useBrokerSummary } from './use-broker-summary';
+
+export const brokerFeature: UiFeature = {
+  screens: [{ path: 'broker', title: 'Broker', component: lazy(() => import('./broker-screen')) }],
+};

@@ -1,0 +1,30 @@
+import { Alert, Text } from '@mantine/core';
+import { IconAlertTriangle } from '@tabler/icons-react';
+import type { BrokerStatus } from '@shared/fleet/broker-status';
+import type { StaleAddress } from '@shared/fleet/device-state';
+import { useApi } from '../../api/queries';
+
+const NAMES_SHOWN = 12;
+
+export function StaleAddresses({ status: { host, port } }: { status: BrokerStatus }) {
+  const stale = useApi<StaleAddress[]>('fleet/stale-addresses', { refetchInterval: 5000 }).data ?? [];
+  if (stale.length === 0) return null;
+  return (
+    <Alert color="orange" icon={<IconAlertTriangle size={18} />} title="The broker's address has changed">
+      {[...new Set(stale.map(({ compiled }) => compiled))].map((address) => {
+        const names = stale.filter(({ compiled }) => compiled === address).map(({ device }) => device);
+        return (
+          <Text key={address} inherit>
+            Built for <span className="mono">{address}</span>: {names.slice(0, NAMES_SHOWN).join(', ')}
+            {names.length > NAMES_SHOWN && ` and ${names.length - NAMES_SHOWN} more`}.
+          </Text>
+        );
+      })}
+      Give the broker that address again, or upload new firmware, which will use{' '}
+      <span className="mono">
+        {host}:{port}
+      </span>
+      .
+    </Alert>
+  );
+}

@@ -1,0 +1,54 @@
+import { IconCloudUpload, IconDatabaseExport, IconDownload, IconHeartbeat, IconKey } from '@tabler/icons-react';
+import { describeEntity } from '@shared/entities/describe';
+import { deviceEntity, type Device } from '@shared/entities/device';
+import { api } from '../../api/client';
+import { refresh } from '../../api/queries';
+import type { Action } from '../../data-view/data-view-options';
+import { confirm } from '../../ui/confirm';
+import { copyText, toast } from '../../ui/toasts';
+import { downloadFirmware, openOta } from '../firmware';
+import { showDownload } from './dialogs';
+
+export const DEVICES = describeEntity(deviceEntity);
+
+export interface DeviceYaml {
+  yaml: string;
+  secrets: string;
+}
+
+export async function copyYaml(name: string): Promise<void> {
+  await copyText((await api.get<DeviceYaml>(`devices/${name}/yaml`)).yaml);
+}
+
+/** Starts a virtual device, or changes the one that runs. */
+export async function simulate(name: string, body: object = {}): Promise<void> {
+  await api.post(`devices/${name}/simulation`, body);
+  await refresh(`devices/${name}/simulation`);
+}
+
+export async function stopSimulating(name: string): Promise<void> {
+  await api.post(`devices/${name}/simulation/stop`);
+  await refresh(`devices/${name}/simulation`);
+}
+
+export async function rotatePassword({ name }: Device): Promise<void> {
+  const note = 'The device is disconnected, and cannot sign in until it is flashed again, by cable or over the air.';
+  if (!(await confirm({ title: `Give ${name} a new broker password?`, note, confirm: 'Rotate password' }))) return;
+  await api.post(`devices/${name}/rotate-password`);
+  await refresh('devices');
+  toast('Password rotated', `Upload new firmware to ${name}.`);
+}
+
+/** In a device's menu, in the list and on its page. */
+export const DEVICE_ACTIONS: Action<Device>[] = [
+  { label: 'Download keep alives', icon: IconHeartbeat, run: ({ name }) => showDownload('keepalives', name) },
+  { label: 'Download all data', icon: IconDatabaseExport, run: ({ name }) => showDownload('alldata', name) },
+  { label: 'Download firmware', icon: IconDownload, run: ({ name }) => downloadFirmware(name) },
+  {
+    label: 'Update over the air',
+    icon: IconCloudUpload,
+    visible: ({ otaEnabled }) => otaEnabled,
+    run: ({ name }) => openOta([name]),
+  },
+  { label: 'Rotate broker password', icon: IconKey, run: rotatePassword },
+];

@@ -1,0 +1,48 @@
+import { Anchor, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { ListedDevice } from '@shared/fleet/device-state';
+import { definitionEditorPath } from '../definitions';
+import { BatteryLevel } from './battery-level';
+import classes from './devices.module.css';
+import { FirmwareVersion } from './firmware-version';
+import { LastKeepAlive } from './last-keep-alive';
+
+/** A device's main facts: in a row on its page, in a column on its card. */
+export function DeviceFacts({ device, stacked }: { device: ListedDevice & { ip?: string }; stacked?: boolean }) {
+  const facts: [string, ReactNode][] = [
+    [
+      'Definition',
+      <Anchor
+        key="link"
+        component={Link}
+        inherit
+        to={definitionEditorPath(device.deviceDefinition)}
+        title="Open its editor"
+        onClick={(event) => event.stopPropagation()}
+      >
+        {device.deviceDefinition}
+      </Anchor>,
+    ],
+    ['Last keep alive', <LastKeepAlive key="age" time={device.lastKeepAlive} />],
+    ['Battery', <BatteryLevel key="battery" {...device} />],
+    ['Firmware', <FirmwareVersion key="version" {...device} />],
+    ['Machine', device.machineName],
+    ['Address', device.ip],
+  ];
+  return (
+    <dl className={classes.facts} data-stacked={stacked || undefined}>
+      {facts.map(
+        ([label, value]) =>
+          value && (
+            <div key={label}>
+              <Text component="dt" size="xs" c="dimmed">
+                {label}
+              </Text>
+              <dd>{value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}

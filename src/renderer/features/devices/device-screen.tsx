@@ -1,0 +1,146 @@
+import { Alert, Button, Stack, Tabs } from '@mantine/core';
+import {
+  IconAlertTriangle,
+  IconArrowLeft,
+  IconCircuitResistor,
+  IconPencil,
+  IconPlayerPlay,
+  IconUpload,
+} from '@tabler/icons-react';
+import { lazy, Suspense } from 'react';
+import { Link, useNavigate, useParams } from 'react-router';
+import { ActionMenu } from '../../data-view/action-menu';
+import { ItemDialog } from '../../data-view/item-dialog';
+import { Age } from '../../ui/age';
+import { IconButton } from '../../ui/icon-button';
+import { Loading } from '../../ui/loading';
+import { Remote } from '../../ui/remote';
+import { Screen } from '../../ui/screen';
+import { SimulatedBadge } from '../../ui/simulated-badge';
+import { attempt } from '../../ui/toasts';
+import { useUrlParams } from '../../ui/url-params';
+import { BrokerWarnings } from '../broker';
+import { definitionEditorPath } from '../definitions';
+import { openUpload } from '../firmware';
+import { ConnectionTab } from './connection-tab';
+import { ControlsTab } from './controls-tab';
+import { DEVICE_ACTIONS, DEVICES, simulate } from './device-actions';
+import { DeviceFacts } from './device-facts';
+import { LogTab } from './log-tab';
+import { PresenceBadge } from './presence-badge';
+import { SimulationBar } from './simulation-bar';
+import { useDevice } from './use-device';
+import { YamlTab } from './yaml-tab';
+
+// The chart library loads only when a chart is asked for.
+const HistoryTab = lazy(() => import('./history-tab'));
+
+const TABS = { controls: 'Controls', history: 'History', log: 'Log', yaml: 'YAML', connection: 'Connection' };
+
+export default function DeviceScreen() {
+  const { name = '' } = useParams();
+  const navigate = useNavigate();
+  const [params, changeParams] = useUrlParams();
+  const { record, view, simulation } = useDevice(name);
+  const tab = Object.keys(TABS).find((each) => each === params.get('tab')) ?? 'controls';
+  const device = record.data;
+
+  const actions = device && (
+    <>
+      {simulation.data?.running === false && (
+        <Button
+          variant="default"
+          leftSection={<IconPlayerPlay size={14} />}
+          onClick={() => attempt(() => simulate(name))}
+        >
+          Simulate
+        </Button>
+      )}
+      <Button
+        variant="default"
+        component={Link}
+        to={definitionEditorPath(device.deviceDefinition)}
+        leftSection={<IconCircuitResistor size={14} />}
+      >
+        Edit definition
+      </Button>
+      <Button leftSection={<IconUpload size={14} />} onClick={() => openUpload(name)}>
+        Upload
+      </Button>
+      <IconButton label="Edit device" icon={IconPencil} onClick={() => changeParams({ item: name })} />
+      <ActionMenu label={`Actions for ${name}`} target={device} actions={DEVICE_ACTIONS} />
+    </>
+  );
+  const badges = view.data && (
+    <>
+      <PresenceBadge presence={view.data.presence} />
+      {view.data.simulated && <SimulatedBadge />}
+    </>
+  );
+
+  return (
+    <Screen
+      title={name}
+      lead={<IconButton label="All devices" icon={IconArrowLeft} onClick={() => navigate('/admin/devices')} />}
+      badges={badges}
+      actions={actions}
+    >
+      <Remote query={record}>
+        {(device) => (
+          <Remote query={view}>
+            {(state) => (
+              <Stack key={name} gap="sm">
+                <BrokerWarnings device={name} />
+                {state.problem && (
+                  <Alert color="red" py="xs" title="Its definition gives no firmware">
+                    {state.problem}
+                  </Alert>
+                )}
+                {state.alerts.map(({ kind, message, since }) => (
+                  <Alert key={kind} color="orange" py="xs" icon={<IconAlertTriangle size={18} />}>
+                    {message}, <Age time={since} />.
+                  </Alert>
+                ))}
+                {simulation.data?.running && <SimulationBar name={name} simulation={simulation.data} state={state} />}
+                <DeviceFacts device={{ ...device, ...state }} />
+                <Tabs
+                  value={tab}
+                  keepMounted={false}
+                  onChange={(next) => changeParams({ tab: next ?? undefined }, { replace: true })}
+                >
+                  <Tabs.List mb="md">
+                    {Object.entries(TABS).map(([value, label]) => (
+                      <Tabs.Tab key={value} value={value} px="sm">
+                        {label}
+                      </Tabs.Tab>
+                    ))}
+                  </Tabs.List>
+                  <Tabs.Panel value="controls">
+                    <ControlsTab name={name} state={state} />
+                  </Tabs.Panel>
+                  <Tabs.Panel value="history">
+                    <Suspense fallback={<Loading />}>
+                      <HistoryTab name={name} subsystems={state.subsystems} />
+                    </Suspense>
+                  </Tabs.Panel>
+                  <Tabs.Panel value="log">
+                    <LogTab name={name} />
+                  </Tabs.Panel>
+                  <Tabs.Panel value="yaml">
+                    <YamlTab name={name} />
+                  </Tabs.Panel>
+                  <Tabs.Panel value="connection">
+                    <ConnectionTab device={device} />
+                  </Tabs.Panel>
+                </Tabs>
+              </Stack>
+            )}
+          </Remote>
+        )}
+      </Remote>
+      {params.has('item') && (
+        <ItemDialog entity={DEVICES} id={name} onClose={() => changeParams({ item: undefined })} />
+      )}
+    </Screen>
+  );
+}

@@ -1,0 +1,135 @@
+import { Button, Group, Stack, Text } from '@mantine/core';
+import {
+  IconClipboard,
+  IconCloudUpload,
+  IconDatabaseExport,
+  IconPencil,
+  IconPlayerPlay,
+  IconPlayerStop,
+  IconStack2,
+  IconUpload,
+} from '@tabler/icons-react';
+import { useNavigate } from 'react-router';
+import type { ListedDevice } from '@shared/fleet/device-state';
+import { DataView } from '../../data-view/data-view';
+import type { Action, Column } from '../../data-view/data-view-options';
+import { IconButton } from '../../ui/icon-button';
+import { SimulatedBadge } from '../../ui/simulated-badge';
+import { attempt } from '../../ui/toasts';
+import { useUrlParams } from '../../ui/url-params';
+import { BrokerWarnings } from '../broker';
+import { openOta, openUpload } from '../firmware';
+import { BatteryLevel } from './battery-level';
+import { copyYaml, DEVICE_ACTIONS, DEVICES, simulate, stopSimulating } from './device-actions';
+import { DeviceFacts } from './device-facts';
+import { showBatchForm, showDownload } from './dialogs';
+import { FirmwareVersion } from './firmware-version';
+import { LastKeepAlive } from './last-keep-alive';
+import { PresenceBadge } from './presence-badge';
+
+const COLUMNS: Column<ListedDevice>[] = [
+  {
+    field: 'name',
+    render: ({ name, machineName, simulated }) => (
+      <Group gap={6} wrap="nowrap">
+        <Text span inherit fw={500}>
+          {name}
+        </Text>
+        {simulated && <SimulatedBadge />}
+        <Text span inherit truncate c="dimmed">
+          {machineName}
+        </Text>
+      </Group>
+    ),
+  },
+  { field: 'presence', label: 'Status', width: 100, render: ({ presence }) => <PresenceBadge presence={presence} /> },
+  {
+    field: 'lastKeepAlive',
+    label: 'Last keep alive',
+    width: 130,
+    render: ({ lastKeepAlive }) => <LastKeepAlive time={lastKeepAlive} />,
+  },
+  { field: 'battery.percent', label: 'Battery', width: 90, render: (device) => <BatteryLevel {...device} /> },
+  {
+    field: 'version',
+    label: 'Uploaded device definition',
+    width: 200,
+    render: (device) => <FirmwareVersion {...device} />,
+  },
+  { field: 'deviceDefinition', label: 'Device definition' },
+];
+
+const isStandIn = ({ simulated, presence }: ListedDevice) => simulated && presence !== 'offline';
+const forEach = (work: (name: string) => Promise<void>) => async (devices: ListedDevice[]) => {
+  for (const { name } of devices) await work(name);
+};
+
+const SELECTION_ACTIONS: Action<ListedDevice[]>[] = [
+  { label: 'Update over the air', icon: IconCloudUpload, run: (devices) => openOta(devices.map(({ name }) => name)) },
+  { label: 'Simulate', icon: IconPlayerPlay, visible: (devices) => !devices.every(isStandIn), run: forEach(simulate) },
+  {
+    label: 'Stop simulating',
+    icon: IconPlayerStop,
+    visible: (devices) => devices.some(isStandIn),
+    run: forEach(stopSimulating),
+  },
+];
+
+const card = (device: ListedDevice) => (
+  <Stack gap="sm">
+    <Group gap={6}>
+      <PresenceBadge presence={device.presence} />
+      {device.simulated && <SimulatedBadge />}
+    </Group>
+    <DeviceFacts stacked device={device} />
+    {device.alerts.map(({ kind, message }) => (
+      <Text key={kind} size="xs" c="var(--mantine-color-error)">
+        {message}
+      </Text>
+    ))}
+  </Stack>
+);
+
+const buttons = ({ name }: ListedDevice) => (
+  <>
+    <Button variant="default" size="compact-sm" leftSection={<IconUpload size={14} />} onClick={() => openUpload(name)}>
+      Upload
+    </Button>
+    <IconButton label="Copy YAML" icon={IconClipboard} onClick={() => attempt(() => copyYaml(name))} />
+  </>
+);
+
+export default function DevicesScreen() {
+  const navigate = useNavigate();
+  const [, changeParams] = useUrlParams();
+  return (
+    <DataView<ListedDevice>
+      entity={DEVICES}
+      columns={COLUMNS}
+      wideOnlyViews={['raw']}
+      card={card}
+      cardSize={{ minWidth: 320, height: 320 }}
+      banner={<BrokerWarnings inset />}
+      emptyHint="A device is one board, made from a definition. Add one, or many at once from the menu."
+      deleteNote="It can no longer sign in to the broker. Its history stays, and the trash keeps the record."
+      onOpen={({ name }) => navigate(`/admin/devices/${name}`)}
+      itemButtons={buttons}
+      itemActions={[
+        { label: 'Edit', icon: IconPencil, run: ({ id }) => changeParams({ item: id }) },
+        {
+          label: 'Simulate',
+          icon: IconPlayerPlay,
+          visible: (device) => !isStandIn(device),
+          run: ({ name }) => simulate(name),
+        },
+        { label: 'Stop simulating', icon: IconPlayerStop, visible: isStandIn, run: ({ name }) => stopSimulating(name) },
+        ...DEVICE_ACTIONS,
+      ]}
+      selectionActions={SELECTION_ACTIONS}
+      listActions={[
+        { label: 'Add many devices', icon: IconStack2, run: showBatchForm },
+        { label: 'Download raw data', icon: IconDatabaseExport, run: () => showDownload('raw') },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,23 @@
+import { modals } from '@mantine/modals';
+import type { ExportKind } from '@shared/fleet/telemetry';
+import { BatchForm } from './batch-form';
+import { DownloadForm } from './download-form';
+import { FirmwareChanges } from './firmware-changes';
+
+const DOWNLOAD_TITLES = { keepalives: 'Download keep alives', alldata: 'Download all data', raw: 'Download raw data' };
+
+export function showDiff(name: string): void {
+  modals.open({ title: `Firmware changes for ${name}`, size: 1100, children: <FirmwareChanges name={name} /> });
+}
+
+/** Without a device, the download covers the whole fleet. */
+export function showDownload(kind: ExportKind, device?: string): void {
+  const id = modals.open({
+    title: `${DOWNLOAD_TITLES[kind]} of ${device ?? 'all devices'}`,
+    children: <DownloadForm kind={kind} device={device} onDone={() => modals.close(id)} />,
+  });
+}
+
+export function showBatchForm(): void {
+  const id = modals.open({ title: 'Add many devices', children: <BatchForm onDone={() => modals.close(id)} /> });
+}

@@ -1,0 +1,59 @@
+import { Button, Group, SegmentedControl, Select, Stack } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { useEffect, useRef, useState } from 'react';
+import type { ExportKind } from '@shared/fleet/telemetry';
+import { api, apiUrl } from '../../api/client';
+import { ErrorAlert } from '../../ui/error-alert';
+import { boundsOf, type TimeRange } from './time-range';
+import { TimeRangeInput } from './time-range-input';
+
+const LOCAL_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+const ZONES = [...new Set([LOCAL_ZONE, 'UTC', ...Intl.supportedValuesOf('timeZone')])];
+
+export function DownloadForm({ kind, device, onDone }: { kind: ExportKind; device?: string; onDone(): void }) {
+  const [range, setRange] = useState<TimeRange>({ range: 'all', from: '', to: '' });
+  const [timeZone, setTimeZone] = useState(LOCAL_ZONE);
+  const [format, setFormat] = useState('csv');
+  const running = useRef<AbortController>(undefined);
+  useEffect(() => () => running.current?.abort(), []);
+  const download = useMutation({
+    mutationFn() {
+      const { signal } = (running.current = new AbortController());
+      return api.download(apiUrl(`telemetry/${kind}`, { device, format, timeZone, ...boundsOf(range, Date.now()) }), {
+        signal,
+      });
+    },
+    onSuccess: onDone,
+  });
+  return (
+    <Stack>
+      {download.error && <ErrorAlert error={download.error} prefix="" />}
+      <TimeRangeInput value={range} onChange={setRange} />
+      <Select
+        searchable
+        allowDeselect={false}
+        label="Time zone of the dates in the file"
+        data={ZONES}
+        value={timeZone}
+        onChange={(zone) => setTimeZone(zone ?? LOCAL_ZONE)}
+      />
+      <SegmentedControl
+        aria-label="Format"
+        value={format}
+        onChange={setFormat}
+        data={[
+          { value: 'csv', label: 'CSV' },
+          { value: 'json', label: 'JSON' },
+        ]}
+      />
+      <Group justify="flex-end" gap="xs">
+        <Button variant="default" onClick={onDone}>
+          Cancel
+        </Button>
+        <Button loading={download.isPending} onClick={() => download.mutate()}>
+          Download
+        </Button>
+      </Group>
+    </Stack>
+  );
+}

@@ -1,0 +1,30 @@
+import { Stack, Text } from '@mantine/core';
+import type { FirmwareDiff } from '@shared/fleet/device-state';
+import { useApi } from '../../api/queries';
+import { CodeDiff } from '../../ui/code-editor';
+import { EmptyState } from '../../ui/empty-state';
+import { Remote } from '../../ui/remote';
+
+export function FirmwareChanges({ name }: { name: string }) {
+  return (
+    <Remote query={useApi<FirmwareDiff>(`devices/${name}/diff`)}>
+      {({ runningVersion, currentVersion, runningYaml, currentYaml, otherChanges }) => (
+        <Stack gap="xs">
+          <Text size="sm">
+            It runs <span className="mono">{runningVersion}</span>. Its definition now gives{' '}
+            <span className="mono">{currentVersion}</span>.
+            {otherChanges.length > 0 && ` Changed outside the YAML: ${otherChanges.join(', ')}.`}
+          </Text>
+          {runningYaml === undefined ? (
+            <EmptyState
+              title="Its configuration is not known here"
+              hint="That firmware was built somewhere else. Upload the current one to compare from then on."
+            />
+          ) : (
+            <CodeDiff original={runningYaml} modified={currentYaml} language="yaml" height="60vh" />
+          )}
+        </Stack>
+      )}
+    </Remote>
+  );
+}

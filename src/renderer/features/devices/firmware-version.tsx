@@ -1,0 +1,46 @@
+import { Badge, Group, Text } from '@mantine/core';
+import { IconCheck } from '@tabler/icons-react';
+import type { ListedDevice } from '@shared/fleet/device-state';
+import { showDiff } from './dialogs';
+
+/** The version that a device reports. If its definition would now give another, a click shows the difference. */
+export function FirmwareVersion({ name, version, firmware }: Pick<ListedDevice, 'name' | 'version' | 'firmware'>) {
+  if (!version)
+    return (
+      <Text span inherit c="dimmed">
+        Not reported
+      </Text>
+    );
+  return (
+    <Group gap={6} wrap="nowrap">
+      <Text span truncate className="mono" fz="xs" title={version}>
+        {version}
+      </Text>
+      {firmware === 'current' && (
+        <IconCheck
+          size={14}
+          color="var(--mantine-color-teal-6)"
+          role="img"
+          aria-label="Up to date"
+          title="Up to date"
+        />
+      )}
+      {firmware === 'outdated' && (
+        <Badge
+          component="button"
+          color="orange"
+          size="sm"
+          flex="none"
+          title="Show what has changed"
+          style={{ cursor: 'pointer' }}
+          onClick={(event) => {
+            event.stopPropagation();
+            showDiff(name);
+          }}
+        >
+          Outdated
+        </Badge>
+      )}
+    </Group>
+  );
+}

@@ -1,0 +1,25 @@
+import { Table } from '@mantine/core';
+import type { TelemetryUsage } from '@shared/fleet/telemetry';
+import { useApi } from '../../api/queries';
+import { formatBytes, formatCount, formatDate } from '../../ui/format';
+import { Remote } from '../../ui/remote';
+
+export default function HistoryUsage() {
+  return (
+    <Remote query={useApi<TelemetryUsage>('telemetry', { refetchInterval: 5000 })}>
+      {({ logs }) => (
+        <Table
+          data={{
+            head: ['Stored now', 'Rows', 'Size', 'Oldest'],
+            body: logs.map(({ name, rows, bytes, since }) => [
+              name,
+              formatCount(rows),
+              formatBytes(bytes),
+              since === undefined ? '–' : formatDate(since),
+            ]),
+          }}
+        />
+      )}
+    </Remote>
+  );
+}

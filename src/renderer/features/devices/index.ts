@@ -1,0 +1,18 @@
+import { lazy } from 'react';
+import type { UiFeature } from '../../ui-feature';
+import { AlertNotifier } from './alert-notifier';
+
+export const devicesFeature: UiFeature = {
+  screens: [
+    { path: 'fleet', title: 'Fleet overview', component: lazy(() => import('./fleet-screen')) },
+    {
+      path: 'devices',
+      title: 'Devices',
+      component: lazy(() => import('./devices-screen')),
+      records: { source: 'devices', link: (name) => `/admin/devices/${name}` },
+    },
+    { path: 'devices/:name', component: lazy(() => import('./device-screen')) },
+  ],
+  settingsPanels: [{ section: 'telemetry', component: lazy(() => import('./history-usage')) }],
+  overlays: [AlertNotifier],
+};

@@ -1,0 +1,12 @@
+import { Badge } from '@mantine/core';
+import type { Presence } from '@shared/fleet/device-state';
+import { PRESENCE_LOOK } from './presence-look';
+
+export function PresenceBadge({ presence }: { presence: Presence }) {
+  const { label, color, meaning } = PRESENCE_LOOK[presence];
+  return (
+    <Badge variant="dot" color={color} title={meaning} flex="none" style={{ verticalAlign: 'middle' }}>
+      {label}
+    </Badge>
+  );
+}

@@ -1,0 +1,18 @@
+import { Anchor, Text } from '@mantine/core';
+import { Link } from 'react-router';
+import type { TelemetryUsage } from '@shared/fleet/telemetry';
+import { useApi } from '../../api/queries';
+import { formatCount, plural } from '../../ui/format';
+
+export function RetentionNote() {
+  const { data } = useApi<TelemetryUsage>('telemetry');
+  if (!data) return null;
+  return (
+    <Text size="xs" c="dimmed">
+      History is kept for {plural(data.keepDays, 'day')}, up to {formatCount(data.keepMegabytes)} MB.{' '}
+      <Anchor component={Link} to="/admin/settings?section=telemetry" inherit underline="always">
+        Change
+      </Anchor>
+    </Text>
+  );
+}

@@ -1,0 +1,31 @@
+import { useState } from 'react';
+import type { DeviceView, ListedDevice, MonitorValue } from '@shared/fleet/device-state';
+import type { Simulation } from '@shared/fleet/simulation';
+import { useTopic } from '../../api/live-bus';
+import { refresh, useApi } from '../../api/queries';
+
+/** A device's record, state and simulation, kept live. */
+export function useDevice(name: string) {
+  const path = `devices/${encodeURIComponent(name)}`;
+  const live = /^[a-z0-9]+$/.test(name) ? `notifications/devices/+/${name}` : undefined;
+  const record = useApi<ListedDevice>(path, { live });
+  const view = useApi<DeviceView>(record.data && `${path}/state`, { live });
+  const simulation = useApi<Simulation>(record.data && `${path}/simulation`, { live, refetchInterval: 5000 });
+  useTopic('notifications/devicedefinitions/#', (messages) => messages.length > 0 && void refresh(path));
+  return { record, view, simulation };
+}
+
+/** The monitors' values: those that the core knew, overtaken by those heard since. */
+export function useLiveValues(name: string, { subsystems, values }: DeviceView): Record<string, MonitorValue> {
+  const [heard, setHeard] = useState<Record<string, MonitorValue>>({});
+  useTopic(`${name}/#`, (messages) => {
+    const endpoints = new Set(subsystems.flatMap(({ monitors }) => monitors.map(({ endpoint }) => endpoint)));
+    const news = messages
+      .filter(({ retained, payload }) => !retained && payload !== '')
+      .map(({ topic, payload, at }) => [topic.slice(name.length + 1), { text: payload, at }] as const)
+      .filter(([endpoint]) => endpoints.has(endpoint));
+    if (news.length > 0) setHeard((before) => ({ ...before, ...Object.fromEntries(news) }));
+  });
+  const newer = Object.entries(heard).filter(([endpoint, { at = 0 }]) => at >= (values[endpoint]?.at ?? 0));
+  return { ...values, ...Object.fromEntries(newer) };
+}

@@ -1,0 +1,50 @@
+import { Button, Group, Paper, SegmentedControl, Stack } from '@mantine/core';
+import { IconClipboard, IconDownload } from '@tabler/icons-react';
+import { useState } from 'react';
+import { saveFile } from '../../api/client';
+import { useApi } from '../../api/queries';
+import { CodeEditor } from '../../ui/code-editor';
+import { Remote } from '../../ui/remote';
+import { copyText } from '../../ui/toasts';
+import type { DeviceYaml } from './device-actions';
+
+const SECRETS = 'secrets.yaml';
+
+export function YamlTab({ name }: { name: string }) {
+  const [file, setFile] = useState(`${name}.yaml`);
+  return (
+    <Remote query={useApi<DeviceYaml>(`devices/${name}/yaml`)}>
+      {({ yaml, secrets }) => {
+        const text = file === SECRETS ? secrets : yaml;
+        return (
+          <Stack gap="xs">
+            <Group justify="space-between" gap="xs">
+              <SegmentedControl
+                size="xs"
+                aria-label="File"
+                data={[...new Set([`${name}.yaml`, SECRETS])]}
+                value={file}
+                onChange={setFile}
+              />
+              <Group gap="xs">
+                <Button variant="default" leftSection={<IconClipboard size={14} />} onClick={() => copyText(text)}>
+                  Copy
+                </Button>
+                <Button
+                  variant="default"
+                  leftSection={<IconDownload size={14} />}
+                  onClick={() => saveFile(file, new Blob([text]))}
+                >
+                  Download
+                </Button>
+              </Group>
+            </Group>
+            <Paper withBorder h="max(320px, 100vh - 330px)" style={{ overflow: 'hidden' }}>
+              <CodeEditor key={file} language="yaml" label={file} value={text} />
+            </Paper>
+          </Stack>
+        );
+      }}
+    </Remote>
+  );
+}

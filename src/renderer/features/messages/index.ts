@@ -1,0 +1,6 @@
+import { lazy } from 'react';
+import type { UiFeature } from '../../ui-feature';
+
+export const messagesFeature: UiFeature = {
+  screens: [{ path: 'messages', title: 'Messages', component: lazy(() => import('./messages-screen')) }],
+};

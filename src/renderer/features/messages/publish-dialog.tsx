@@ -1,0 +1,123 @@
+import { Button, Checkbox, Group, Modal, SegmentedControl, Select, Stack, Textarea, TextInput } from '@mantine/core';
+import { IconTrash } from '@tabler/icons-react';
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import type { Publication, SavedCommand } from '@shared/entities/saved-command';
+import type { Page } from '@shared/list-query';
+import { api, itemPath } from '../../api/client';
+import { refresh, useApi } from '../../api/queries';
+import { askName } from '../../ui/ask-name';
+import { ErrorAlert } from '../../ui/error-alert';
+import { IconButton } from '../../ui/icon-button';
+import { attempt, toast } from '../../ui/toasts';
+
+const SAVED = 'savedcommands';
+const MONOSPACE = { input: 'mono' };
+
+export function PublishDialog({ initial, onClose }: { initial: { topic: string; payload: string }; onClose(): void }) {
+  const [message, setMessage] = useState<Publication>({ ...initial, qos: 0, retain: false });
+  const [savedName, setSavedName] = useState<string | null>(null);
+  const saved = useApi<Page<SavedCommand>>(`${SAVED}?all=1&orderBy=name`).data?.items ?? [];
+  const change = (fields: Partial<Publication>) => setMessage({ ...message, ...fields });
+  const publish = useMutation({
+    mutationFn: () => api.post('messages', message),
+    onSuccess: () => toast('Published', message.topic),
+  });
+
+  function load(name: string | null) {
+    setSavedName(name);
+    const command = saved.find(({ id }) => id === name);
+    if (command) change({ topic: command.topic, payload: command.payload, qos: command.qos, retain: command.retain });
+  }
+  async function save() {
+    const name = await askName({ title: 'Save this command', label: 'Name', confirm: 'Save' });
+    if (!name) return;
+    const { id } = await api.post<SavedCommand>(name === savedName ? itemPath(SAVED, name) : SAVED, {
+      ...message,
+      name,
+    });
+    await refresh(SAVED);
+    setSavedName(id);
+  }
+  async function forget(name: string) {
+    await api.post(`${itemPath(SAVED, name)}/delete`);
+    await refresh(SAVED);
+    setSavedName(null);
+  }
+
+  return (
+    <Modal opened onClose={onClose} title="Publish a message" size={520}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          publish.mutate();
+        }}
+      >
+        <Stack gap="sm">
+          {publish.error && <ErrorAlert error={publish.error} prefix="" />}
+          {saved.length > 0 && (
+            <Group gap="xs" align="flex-end" wrap="nowrap">
+              <Select
+                flex={1}
+                searchable
+                label="Saved commands"
+                placeholder="Choose one"
+                data={saved.map(({ id }) => id)}
+                value={savedName}
+                onChange={load}
+              />
+              {savedName && (
+                <IconButton
+                  label="Delete this saved command"
+                  icon={IconTrash}
+                  size="lg"
+                  onClick={() => attempt(() => forget(savedName))}
+                />
+              )}
+            </Group>
+          )}
+          <TextInput
+            data-autofocus
+            label="Topic"
+            placeholder="demo/switch/relay/command"
+            classNames={MONOSPACE}
+            value={message.topic}
+            onChange={({ target }) => change({ topic: target.value })}
+          />
+          <Textarea
+            label="Payload"
+            rows={5}
+            resize="vertical"
+            classNames={MONOSPACE}
+            value={message.payload}
+            onChange={({ target }) => change({ payload: target.value })}
+          />
+          <Group justify="space-between" gap="sm">
+            <Group gap="sm">
+              <SegmentedControl
+                size="xs"
+                aria-label="Quality of service"
+                data={['QoS 0', 'QoS 1']}
+                value={`QoS ${message.qos}`}
+                onChange={(level) => change({ qos: level === 'QoS 1' ? 1 : 0 })}
+              />
+              <Checkbox
+                label="Retain"
+                checked={message.retain}
+                onChange={({ target }) => change({ retain: target.checked })}
+              />
+            </Group>
+            <Group gap="xs">
+              <Button variant="default" disabled={!message.topic} onClick={() => attempt(save)}>
+                Save
+              </Button>
+              <Button type="submit" loading={publish.isPending}>
+                Publish
+              </Button>
+            </Group>
+          </Group>
+        </Stack>
+      </form>
+    </Modal>
+  );
+}

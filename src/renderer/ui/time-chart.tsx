@@ -1,0 +1,86 @@
+import dayjs from 'dayjs';
+import { Area, CartesianGrid, ComposedChart, Line, ResponsiveContainer, Tooltip, XAxis, YAxis } from 'recharts';
+import { formatDate } from './format';
+
+export interface ChartPoint {
+  at: number;
+  mean: number;
+  min?: number;
+  max?: number;
+}
+
+interface Props {
+  label: string;
+  points: ChartPoint[];
+  unit?: string;
+  /** By default, the span of the points. */
+  range?: [from: number, to: number];
+  /** An on-and-off value, drawn as steps. */
+  binary?: boolean;
+  height?: number;
+}
+
+const COLOUR = 'var(--mantine-color-indigo-5)';
+const AXIS = { tick: { fontSize: 11, fill: 'var(--mantine-color-dimmed)' }, axisLine: false, tickLine: false };
+const TOOLTIP = { background: 'var(--mantine-color-body)', border: 'var(--hairline)', borderRadius: 6, fontSize: 12 };
+const FEW_POINTS = 30;
+
+const shortNumber = (value: unknown) => String(Number(Number(value).toPrecision(5)));
+
+/** A value over time, with a band for the extremes where each point stands for many readings. */
+export function TimeChart({ label, points, unit = '', range, binary, height = 170 }: Props) {
+  const [from, to] = range ?? [points[0]?.at ?? 0, points.at(-1)?.at ?? 0];
+  const tickFormat = to - from > 36 * 3600_000 ? 'MM-DD HH:mm' : to - from > 600_000 ? 'HH:mm' : 'HH:mm:ss';
+  return (
+    <ResponsiveContainer height={height}>
+      <ComposedChart title={label} data={points} margin={{ top: 8, right: 8, bottom: 0, left: 0 }}>
+        <CartesianGrid vertical={false} stroke="var(--mantine-color-default-border)" />
+        <XAxis
+          {...AXIS}
+          dataKey="at"
+          type="number"
+          scale="time"
+          domain={[from, to]}
+          ticks={[0, 1, 2, 3, 4].map((step) => from + ((to - from) * step) / 4)}
+          interval="preserveStartEnd"
+          tickFormatter={(at: number) => dayjs(at).format(tickFormat)}
+        />
+        <YAxis
+          {...AXIS}
+          width={48}
+          domain={binary ? [0, 1] : ['auto', 'auto']}
+          ticks={binary ? [0, 1] : undefined}
+          tickFormatter={binary ? (value) => (value ? 'On' : 'Off') : shortNumber}
+        />
+        <Tooltip
+          isAnimationActive={false}
+          contentStyle={TOOLTIP}
+          itemStyle={{ color: 'inherit', padding: 0 }}
+          labelFormatter={(at) => formatDate(Number(at))}
+          formatter={(value) => `${[value].flat().map(shortNumber).join(' to ')} ${unit}`}
+        />
+        {points.some(({ min, max }) => min !== max) && (
+          <Area
+            name="Range"
+            type={binary ? 'stepAfter' : 'linear'}
+            dataKey={({ min, max }: ChartPoint) => [min, max]}
+            stroke="none"
+            fill={COLOUR}
+            fillOpacity={0.15}
+            activeDot={false}
+            isAnimationActive={false}
+          />
+        )}
+        <Line
+          name="Value"
+          type={binary ? 'stepAfter' : 'linear'}
+          dataKey="mean"
+          stroke={COLOUR}
+          strokeWidth={1.5}
+          dot={points.length < FEW_POINTS && { r: 1.5, fill: COLOUR }}
+          isAnimationActive={false}
+        />
+      </ComposedChart>
+    </ResponsiveContainer>
+  );
+}

@@ -1,0 +1,63 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { userInfo } from 'node:os';
+import { join } from 'node:path';
+import { peer } from './peers';
+import { scratchFolder } from './scratch';
+
+export async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** A real Mosquitto on loopback, with the password and access files that `api`'s Wirebench exports. */
+export function mosquittoOn(port) {
+  const folder = scratchFolder();
+  const configuration = [
+    `listener ${port} 127.0.0.1`,
+    `user ${userInfo().username}`,
+    `password_file ${join(folder, 'mosquitto.passwd')}`,
+    `acl_file ${join(folder, 'mosquitto.acl')}`,
+    'max_queued_messages 0',
+    'set_tcp_nodelay true',
+  ];
+  writeFileSync(join(folder, 'mosquitto.conf'), `${configuration.join('\n')}\n`);
+  let child;
+  const logged = (pattern) =>
+    new Promise((resolve, reject) => {
+      let log = '';
+      const listener = (chunk) => {
+        if (!pattern.test((log += chunk))) return;
+        child.stderr.off('data', listener);
+        resolve();
+      };
+      child.stderr.on('data', listener);
+      child.once('exit', () => reject(new Error(`Mosquitto ended: ${log}`)));
+    });
+  return {
+    get pid() {
+      return child.pid;
+    },
+    /** Starts it, or has it read the files again. */
+    async load(api) {
+      for (const name of ['mosquitto.passwd', 'mosquitto.acl']) {
+        writeFileSync(join(folder, name), (await api.get(`broker/files/${name}`)).text, { mode: 0o600 });
+      }
+      if (child) child.kill('SIGHUP');
+      else
+        child = spawn(peer('mosquitto'), ['-c', join(folder, 'mosquitto.conf')], {
+          stdio: ['ignore', 'ignore', 'pipe'],
+        });
+      await logged(/ running|Reloading config/);
+    },
+    async stop() {
+      if (child?.kill()) await once(child, 'exit');
+      child = undefined;
+    },
+  };
+}
