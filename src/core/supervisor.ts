@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { startCore, type Core, type CoreOptions } from './core';
 
 export { DEFAULT_HTTP_PORT } from './http/server';
@@ -10,6 +11,8 @@ export interface RunningCore {
 
 /** Keeps a core running at one address, and starts it anew when it asks, as it does to restore a backup. */
 export async function superviseCore(options: CoreOptions, onRestart?: (core: Core) => void): Promise<RunningCore> {
+  // Left alone, V8 lets garbage grow to several times the live data, which is mostly records that stay.
+  setFlagsFromString('--heap-growing-percent=40');
   let restarting: Promise<void> = Promise.resolve();
   let stopped = false;
 

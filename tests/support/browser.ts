@@ -13,7 +13,7 @@ export const launchChromium = () =>
 /** Collects what no test should meet: uncaught errors, and requests to another host. */
 export function watchPage(page) {
   const problems = [];
-  page.setDefaultTimeout(30_000);
+  page.setDefaultTimeout(Number(process.env.PAGE_TIMEOUT ?? 30_000));
   page.on('pageerror', (error) => problems.push(String(error)));
   page.on('request', (request) => {
     const { protocol, hostname } = new URL(request.url());

@@ -1,0 +1,164 @@
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { menuItemPath } from '@shared/menu';
+import { accessibilityProblems, launchChromium, openPage, screenshot } from '../support/browser';
+import { ADMIN, startTestCore } from '../support/core';
+
+let core, api, browser;
+beforeAll(async () => {
+  [core, browser] = await Promise.all([startTestCore(), launchChromium()]);
+  ({ api } = core);
+});
+afterAll(() => Promise.all([browser.close(), core.close()]));
+
+async function open(path, { token = api.token, ...options } = {}) {
+  const page = await openPage(browser, core.url, token, options);
+  onTestFinished(async () => {
+    await page.context().close();
+    expect(page.problems).toEqual([]);
+  });
+  await page.goto(path);
+  return page;
+}
+
+const pathOf = (page) => new URL(page.url()).pathname;
+const PHONE = { width: 390, height: 780 };
+
+async function signInAs(page, { username, password }) {
+  await page.getByLabel('Email').fill(username);
+  await page.getByLabel('Password', { exact: true }).fill(password);
+  await page.keyboard.press('Enter');
+}
+
+test.each([
+  ['light', { colorScheme: 'light' }],
+  ['dark', { colorScheme: 'dark' }],
+  ['phone', { viewport: PHONE }],
+])('every screen of the starter menu opens, fits and passes axe: %s', async (look, options) => {
+  const { menu } = (await api.get('workspaces/workbench')).data;
+  const paths = Object.values(menu)
+    .flat()
+    .filter(({ type }) => type !== 'create')
+    .map(menuItemPath);
+  const page = await open('/', options);
+  const problems = [];
+  for (const path of ['/', '/password', ...paths, '/admin/databases/groups', '/admin/settings?section=backups']) {
+    await page.goto(path);
+    await page.getByRole('heading', { level: 1 }).first().waitFor();
+    await page.locator('[aria-busy=true]').first().waitFor({ state: 'detached' });
+    await screenshot(page, `${look}${path.replace(/\W+/g, '-')}`);
+    if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth))
+      problems.push(`${path}: wider than the window`);
+    if (look !== 'phone') problems.push(...(await accessibilityProblems(page)).map((problem) => `${path}: ${problem}`));
+  }
+  expect(problems).toEqual([]);
+});
+
+test('a stranger sees the home page and 404, and is sent to sign in and back for the rest', async () => {
+  const page = await open('/no/such/page', { token: '' });
+  await page.getByText('404 - Page Not Found.').waitFor();
+  expect(await accessibilityProblems(page)).toEqual([]);
+  await page.goto('/admin/groups?search=user');
+  await signInAs(page, { ...ADMIN, password: 'a wrong one' });
+  await page.getByText('The email or the password is wrong.').waitFor();
+  await screenshot(page, 'sign-in');
+  expect(await accessibilityProblems(page)).toEqual([]);
+  await signInAs(page, ADMIN);
+  await page.getByRole('heading', { name: 'Groups' }).waitFor();
+  expect(await page.getByRole('searchbox').inputValue()).toBe('user');
+  expect((await page.getByRole('banner').boundingBox()).height).toBe(55);
+  await page.getByRole('button', { name: 'Account' }).click();
+  await page.getByRole('menuitem', { name: 'Sign out' }).click();
+  await page.getByRole('heading', { name: 'Sign in' }).waitFor();
+});
+
+test('a change of password keeps this page signed in, and a demotion closes it at once', async () => {
+  const user = { username: 'second@example.com', password: 'first-password' };
+  await api.post('accounts', { ...user, type: 'admin' });
+  const page = await open('/admin/users', { token: '' });
+  await signInAs(page, user);
+  await page.getByRole('button', { name: 'Account' }).click();
+  await page.getByRole('menuitem', { name: 'Change password' }).click();
+  await page.getByLabel('Current password').fill(user.password);
+  for (const label of ['New password', 'Repeat password']) await page.getByLabel(label).fill('second-password');
+  await page.keyboard.press('Enter');
+  await page.getByRole('heading', { name: 'Get started' }).waitFor();
+  await api.post(`accounts/${user.username}`, { type: 'user' });
+  await page.getByText('This area is for admins').waitFor();
+});
+
+test('the menu is edited as a workspace, and a second workspace brings the selector', async () => {
+  await api.post('workspaces', { name: 'field', label: 'Field' });
+  await api.post('groups/admin', { workspaces: ['workbench', 'field'] });
+  onTestFinished(() => api.post('groups/admin', { workspaces: ['workbench'] }));
+  const page = await open('/admin/workspaces?item=field');
+  await page.getByRole('button', { name: 'Add field' }).click();
+  await page.getByLabel('Section name').fill('Rounds');
+  await page.keyboard.press('Enter');
+  await page.getByRole('button', { name: 'Add to Rounds' }).click();
+  const row = page.getByRole('group', { name: 'Rounds', exact: true });
+  await row.getByLabel('Name').fill('Crews');
+  await row.getByLabel('Type').fill('databases');
+  await row.getByLabel('Path').fill('//groups');
+  await screenshot(page, 'menu-editor');
+  await page.getByRole('button', { name: 'Save' }).click();
+
+  await page.getByLabel('Workspace', { exact: true }).selectOption('Field');
+  const link = page.getByRole('link', { name: 'Crews' });
+  await link.click();
+  await expect.poll(() => link.getAttribute('aria-current')).toBe('page');
+  expect(pathOf(page)).toBe('/admin/databases/groups');
+  await page.getByRole('button', { name: 'Rounds' }).click();
+  await link.waitFor({ state: 'detached' });
+});
+
+test('the palette reaches screens and records, and the theme is remembered', async () => {
+  const page = await open('/admin/start');
+  await page.getByRole('button', { name: 'Dark theme' }).click();
+  await page.keyboard.press('Control+k');
+  await page.getByLabel('Go to a screen or a record').fill('trash');
+  await page.keyboard.press('Enter');
+  await page.getByRole('heading', { name: 'Trash' }).waitFor();
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  await page.keyboard.press('Control+k');
+  await page.getByLabel('Go to a screen or a record').fill('admin@');
+  await page.getByRole('button', { name: ADMIN.username }).waitFor();
+  await screenshot(page, 'palette');
+  expect(await accessibilityProblems(page)).toEqual([]);
+  await page.keyboard.press('Enter');
+  await page.getByRole('dialog', { name: 'Edit user' }).waitFor();
+  await page.reload();
+  await expect.poll(() => page.locator('html').getAttribute('data-mantine-color-scheme')).toBe('dark');
+});
+
+test('on a phone a floating button opens the menu in a dialog', async () => {
+  const page = await open('/admin/users', { viewport: PHONE });
+  await page.getByRole('button', { name: 'Open the menu' }).click();
+  await page.getByRole('button', { name: 'Close' }).click();
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  await page.getByRole('button', { name: 'Open the menu' }).click();
+  await page.getByRole('dialog').getByRole('link', { name: 'Groups' }).click();
+  await page.getByRole('heading', { name: 'Groups' }).waitFor();
+});
+
+test('settings are saved, and a backup is taken and restored', async () => {
+  const page = await open('/admin/settings?section=events');
+  const days = page.getByLabel('Days to keep events');
+  await page.getByRole('tab', { name: 'Backups' }).click();
+  await page.getByRole('button', { name: 'Back up now' }).click();
+  await page.getByRole('button', { name: /^Restore .*manual/ }).waitFor();
+  await page.getByRole('tab', { name: 'Event log' }).click();
+  await days.fill('3a0');
+  await page.keyboard.press('Enter');
+  await page.getByText('Saved new settings for: Event log').waitFor();
+  expect((await api.get('settings/events')).data.values.keepDays).toBe(30);
+
+  await page.getByRole('tab', { name: 'Backups' }).click();
+  await page.getByRole('button', { name: /^Restore .*manual/ }).click();
+  await page.getByRole('button', { name: 'Restore', exact: true }).click();
+  await page
+    .getByRole('cell', { name: /^\S+before-restore/ })
+    .first()
+    .waitFor();
+  await page.getByRole('tab', { name: 'Event log' }).click();
+  expect(await days.inputValue()).toBe('365');
+});
