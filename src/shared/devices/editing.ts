@@ -1,10 +1,12 @@
 import type { DeviceBoard } from '../entities/device-board';
+import { assemble, previewIdentity } from './assemble';
 import { componentOf, paramsOf } from './catalogue';
 import { pinFault } from './checks/pin-rules';
 import { checkResources } from './checks/resource-checks';
 import type { Chip } from './chips';
 import type { Design } from './design';
 import { freeName, nameOf, type Part } from './part';
+import { idOf } from './part-builder';
 import { canEdit, requiredPins, wired, withParams } from './wiring';
 
 /** The parts with one more, which gets a name, pins, an address and a channel that are free. */
@@ -20,16 +22,24 @@ export function withPartAdded(
   return clash?.mend?.apply() ?? parts;
 }
 
-/** Renames a part, and with it whatever refers to it. */
-export function withPartRenamed(parts: readonly Part[], index: number, name: string): Part[] {
-  const renamed = parts[index]!;
-  return parts.map((part) => {
+/** Renames a part, and with it whatever refers to it: other parts, and its ids in the hand-written YAML. */
+export function withPartRenamed(design: Design, index: number, name: string): Pick<Design, 'parts' | 'yaml'> {
+  const renamed = design.parts[index]!;
+  const parts = design.parts.map((part) => {
     if (part === renamed) return { ...part, name };
     const references = Object.entries(componentOf(part).refers ?? {}).filter(
       ([param, type]) => type === renamed.type && part.params[param] === nameOf(renamed),
     );
     return references.reduce((changed, [param]) => withParams(changed, { [param]: name }), part);
   });
+  const ids = new Set(renamed.origin ? [] : idsOf(design, renamed));
+  const yaml = design.yaml.replace(/\bpart_\w+/g, (id) => (ids.has(id) ? idOf(parts[index]!) + id.slice(idOf(renamed).length) : id));
+  return { parts, yaml };
+}
+
+function idsOf(design: Design, part: Part): string[] {
+  const { claims } = assemble(design, previewIdentity(design.name)).assembly;
+  return claims.filter((claim) => claim.part === part && claim.kind === 'entity').map(({ key }) => key);
 }
 
 export interface PinMove {

@@ -34,7 +34,7 @@ export function pinOptions(design: Design, part: Part, param: string, uses = pin
   const need = componentOf(part).pins[param]!;
   const params = paramsOf(part, chip);
   const others = uses.filter((use) => use.part !== part || use.param !== param);
-  const neighbour = others.find((use) => use.part === part);
+  const neighbour = uses.find((use) => use.part === part);
   const side = neighbour && portOf(design.board, neighbour.gpio)?.side;
   return design.board.ports.flatMap((port) => {
     const gpio = gpioOf(port);

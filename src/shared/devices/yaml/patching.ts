@@ -213,7 +213,7 @@ class TextEditor {
       .map((child) => this.endOf(child));
     const inside = Math.max(event.start + 1, ...lastEnds);
     if (event.style === COLLECTION_STYLE.BLOCK || !'[{'.includes(this.text[event.start]!)) return inside;
-    const closing = /(?:[\s,:]|#.*)*[\]}]/y;
+    const closing = /(?:[\s,:]|#[^\n]*\n)*[\]}]/y;
     closing.lastIndex = inside;
     return closing.test(this.text) ? closing.lastIndex : inside;
   }

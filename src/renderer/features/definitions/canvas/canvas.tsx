@@ -11,10 +11,9 @@ import {
   type XYPosition,
 } from 'reactflow';
 import 'reactflow/dist/base.css';
-import { componentOf, findComponent } from '@shared/devices/catalogue';
+import { findComponent } from '@shared/devices/catalogue';
 import { partPinUses } from '@shared/devices/checks/pin-uses';
 import { portOf } from '@shared/devices/design';
-import { nameOf } from '@shared/devices/part';
 import { canWire, rewired } from '@shared/devices/wiring';
 import { addParts } from '../editor/commands';
 import { useEditor, useEditorStore } from '../editor/editor-store';
@@ -59,7 +58,6 @@ export function Canvas() {
         width: SIZES.partWidth,
         height: partHeight(part),
         selected: selected.includes(index),
-        ariaLabel: `${nameOf(part)}, ${componentOf(part).label}`,
       })),
     ],
     [design, selected, dragged],
@@ -162,6 +160,8 @@ export function Canvas() {
           store.setState({ selected: [], selectedWire: { part: Number(source), param: sourceHandle! } })
         }
         onPaneClick={() => select([])}
+        // The canvas swallows the press that would take the focus from a field, whose number would then be lost.
+        onPointerDownCapture={() => (document.activeElement as HTMLElement | null)?.blur()}
       >
         <Background gap={SIZES.row} color="var(--mantine-color-default-border)" size={1.5} />
         <Controls showInteractive={false} fitViewOptions={FIT} />

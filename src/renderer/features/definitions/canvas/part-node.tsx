@@ -30,6 +30,7 @@ export function PartNode({ id, data: { part }, xPos, selected }: NodeProps<{ par
     <div
       className={classes.part}
       style={{ width: SIZES.partWidth, height: partHeight(part) }}
+      data-part={nameOf(part)}
       data-selected={selected || undefined}
       data-severity={severity}
     >

@@ -1,7 +1,8 @@
 import { Tabs } from '@mantine/core';
 import { IconClipboard, IconDownload } from '@tabler/icons-react';
-import { useDeferredValue, useMemo } from 'react';
+import { useDeferredValue, useEffect, useMemo, useState } from 'react';
 import { preview } from '@shared/devices/generate';
+import { idOf } from '@shared/devices/part-builder';
 import { saveFile } from '../../../api/client';
 import { CodeEditor } from '../../../ui/code-editor';
 import { IconButton } from '../../../ui/icon-button';
@@ -20,6 +21,13 @@ export function CodePanel({ esphomeProblems }: { esphomeProblems: EsphomeProblem
   const design = useDeferredValue(useEditor((state) => state.design));
   const { yaml } = useMemo(() => preview(design, broker), [design, broker]);
   const markers = useMemo(() => esphomeProblems.map(({ message, line = 1 }) => ({ message, line })), [esphomeProblems]);
+  const [scrollTo, setScrollTo] = useState<(line: number) => void>();
+  const part = useEditor(({ selected, draft }) => draft.config.components[selected[0] ?? -1]);
+  const start = part && !part.origin ? yaml.search(new RegExp(`^${part.type}:|id: ${idOf(part)}(_output)?$`, 'm')) : -1;
+  const partLine = start < 0 ? undefined : yaml.slice(0, start).split('\n').length;
+  useEffect(() => {
+    if (partLine) scrollTo?.(partLine - 1);
+  }, [scrollTo, partLine]);
 
   return (
     <Tabs
@@ -42,7 +50,7 @@ export function CodePanel({ esphomeProblems }: { esphomeProblems: EsphomeProblem
         />
       </div>
       <Tabs.Panel value="yaml" className={classes.tabPanel}>
-        <CodeEditor label="Generated YAML" language="yaml" value={yaml} markers={markers} options={NARROW_CODE} />
+        <CodeEditor label="Generated YAML" language="yaml" value={yaml} markers={markers} options={NARROW_CODE} onMount={(editor) => setScrollTo(() => (line: number) => editor.setScrollTop(editor.getTopForLineNumber(line)))} />
       </Tabs.Panel>
       <Tabs.Panel value="source" className={classes.tabPanel}>
         <SourceEditor key={epoch} />

@@ -32,7 +32,7 @@ export interface EditorState {
   selectedWire?: { part: number; param: string };
   wiring?: Wiring;
   /** What was typed but is not valid, and so is not in the draft, by the form that holds it. */
-  invalid: { part?: string; yaml?: string };
+  invalid: { name?: string; part?: string; yaml?: string };
   tab: 'yaml' | 'source' | 'supplies';
   /** Changes with the same `gesture` that follow each other quickly are undone as one. */
   change(changes: Partial<Draft>, gesture?: string): void;

@@ -1,10 +1,9 @@
-import { CloseButton, Group, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
+import { CloseButton, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import { IconCopy, IconTrash } from '@tabler/icons-react';
 import { useState } from 'react';
 import { componentOf, paramsOf } from '@shared/devices/catalogue';
 import type { Design } from '@shared/devices/design';
-import { withPartRenamed } from '@shared/devices/editing';
-import { nameOf, partName, type Params, type Part } from '@shared/devices/part';
+import { nameOf, type Params, type Part } from '@shared/devices/part';
 import { canEdit, importedEntryOf, withParams } from '@shared/devices/wiring';
 import { describeSchema } from '@shared/entities/describe';
 import type { FieldSchema } from '@shared/entities/description';
@@ -15,6 +14,7 @@ import { partIcon } from '../part-icons';
 import { addParts, removeSelection, selectedParts } from './commands';
 import { useEditor, useEditorStore } from './editor-store';
 import classes from './editor.module.css';
+import { NameField } from './name-field';
 import { PinSelect } from './pin-select';
 import { useInvalid } from './use-invalid';
 
@@ -41,7 +41,6 @@ export function PartPanel({ index }: { index: number }) {
   const imported = importedEntryOf(design, part);
   /** What was typed and refused. Valid values go straight into the draft. */
   const [refused, setRefused] = useState<Params>({});
-  const [typedName, setTypedName] = useState<string>();
 
   const params = paramsOf(part, design.chip);
   const emptyReferences = Object.keys(component.refers ?? {}).flatMap((name) =>
@@ -50,8 +49,7 @@ export function PartPanel({ index }: { index: number }) {
   const values: Params = { ...params, ...Object.fromEntries(emptyReferences), ...refused };
   const schema = formSchema(design, part, params);
   const errors = flattenIssues(component.settings.safeParse(refused).error?.issues ?? []);
-  const nameError = typedName === undefined ? undefined : partName.safeParse(typedName).error?.issues[0]?.message;
-  const [mistake] = Object.entries({ ...errors, ...(nameError && { name: [nameError] }) });
+  const [mistake] = Object.entries(errors);
   useInvalid('part', mistake && `${nameOf(part)}, ${mistake[0].replaceAll('_', ' ')}: ${mistake[1][0]}`);
 
   function changeSettings(next: Params) {
@@ -61,12 +59,6 @@ export function PartPanel({ index }: { index: number }) {
     const isValid = component.settings.shape[name].safeParse(next[name]).success;
     setRefused(isValid ? others : { ...others, [name]: next[name] });
     if (isValid) changeParts(design.parts.with(index, withParams(part, { [name]: next[name] })), `${index} ${name}`);
-  }
-
-  function rename(name: string) {
-    const isValid = partName.safeParse(name).success;
-    setTypedName(isValid ? undefined : name);
-    if (isValid) changeParts(withPartRenamed(design.parts, index, name), `${index} name`);
   }
 
   const hasName = !component.single && (!imported || typeof imported.entry.name === 'string');
@@ -90,14 +82,7 @@ export function PartPanel({ index }: { index: number }) {
           {component.description}
         </Text>
         <SimpleGrid cols={2} spacing={10} verticalSpacing={10}>
-          {hasName && (
-            <TextInput
-              label="Name"
-              value={typedName ?? nameOf(part)}
-              error={nameError}
-              onChange={(event) => rename(event.currentTarget.value)}
-            />
-          )}
+          {hasName && <NameField index={index} />}
           {Object.keys(component.pins).map((param) => (
             <PinSelect key={param} index={index} param={param} />
           ))}

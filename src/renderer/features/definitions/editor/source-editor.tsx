@@ -40,7 +40,7 @@ export function SourceEditor() {
         {mistake ??
           (design.imported
             ? 'The imported file. Its parts follow what you type.'
-            : 'Merged over the generated YAML: by key, and list entries by id.')}
+            : 'Merged over the generated YAML, by key and by id.')}
       </Text>
       <div className={classes.grow}>
         <CodeEditor

@@ -63,7 +63,7 @@ export function Toolbar({ saving, onClose }: { saving: ReturnType<typeof useSavi
           />
         )}
       </Group>
-      <Group gap={4}>
+      <Group gap={4} ml="auto">
         <IconButton label="Undo" icon={IconArrowBackUp} disabled={past.length === 0} bg="none" onClick={undo} />
         <IconButton label="Redo" icon={IconArrowForwardUp} disabled={future.length === 0} bg="none" onClick={redo} />
         <IconButton label="Tidy the layout" icon={IconLayoutDistributeVertical} onClick={tidy} />

@@ -20,13 +20,13 @@ export function useSaving({ save, onSaved }: Saving) {
   const store = useEditorStore();
   const dirty = useEditor(
     ({ draft, saved, invalid }) =>
-      Boolean(invalid.part ?? invalid.yaml) || (draft !== saved && !sameValue(draft, saved)),
+      Object.values(invalid).some(Boolean) || (draft !== saved && !sameValue(draft, saved)),
   );
   const liftGuard = useUnsavedGuard(dirty, EDITOR_PARAM);
 
   async function saveDraft(): Promise<void> {
     const { draft, saved: before, revision, invalid, markSaved } = store.getState();
-    const mistake = invalid.part ?? invalid.yaml;
+    const mistake = Object.values(invalid).find(Boolean);
     if (mistake) throw badRequest(mistake);
     if (revision !== undefined && sameValue(draft, before)) return;
     const saved = await save(draft, revision).catch(async (error: unknown) => {
