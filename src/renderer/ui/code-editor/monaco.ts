@@ -12,8 +12,13 @@ import 'monaco-editor/languages/definitions/typescript/register';
 import 'monaco-editor/languages/definitions/xml/register';
 import 'monaco-editor/languages/definitions/yaml/register';
 import 'monaco-editor/languages/features/json/register';
+import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
+import JsonWorker from 'monaco-editor/languages/features/json/json.worker?worker';
 import { useComputedColorScheme } from '@mantine/core';
 import { useEffect } from 'react';
+
+// Left to itself, the bundler inlines the editor's worker as a data URL, which cannot import the rest of it.
+self.MonacoEnvironment = { getWorker: (_, label) => (label === 'json' ? new JsonWorker() : new EditorWorker()) };
 
 monaco.editor.defineTheme('light', { base: 'vs', inherit: true, rules: [], colors: {} });
 monaco.editor.defineTheme('dark', {
