@@ -20,7 +20,6 @@ afterAll(() => Promise.all([browser.close(), core.close()]));
 
 async function open(path, options) {
   page = await openPage(browser, core.url, core.api.token, options);
-  page.setDefaultTimeout(12000);
   await page.goto(`/admin/${path}`);
 }
 
@@ -121,7 +120,7 @@ test('a design is made from the palette and the keyboard, with undo, paste, mend
   await dropOn(boardPin(12));
   await checks().getByText('GPIO12 is a strapping pin').waitFor();
   await screenshot(page, 'device-test');
-  expect.soft(await accessibilityProblems(page)).toEqual([]);
+  expect(await accessibilityProblems(page)).toEqual([]);
   await checks()
     .getByRole('button', { name: /^Move to/ })
     .click();
@@ -169,15 +168,13 @@ test("changing the board proposes pins, ESPHome's errors show, and the sheet pri
   await checks().getByText('ESPHome accepts it').waitFor();
   await node('Indicator').click();
   await screenshot(page, 'editor-dark');
-  expect.soft(await accessibilityProblems(page)).toEqual([]);
+  expect(await accessibilityProblems(page)).toEqual([]);
 
   await page.getByRole('tab', { name: 'Hand-written' }).click();
   await page.getByRole('tabpanel').locator('.view-lines').click();
   await page.keyboard.press('ControlOrMeta+Home');
   await page.keyboard.type('no_such_component:\n');
-  await checks()
-    .getByText('Component not found: no_such_component')
-    .waitFor();
+  await checks().getByText('Component not found: no_such_component').waitFor();
 
   await button('Wiring sheet').click();
   await page.getByRole('row', { name: /right.*Air \(SDA\).*0x69/ }).waitFor();

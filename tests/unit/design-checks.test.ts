@@ -111,8 +111,15 @@ test('moving a line of a bus moves it for every part on that bus', () => {
 
 test('renaming a part renames what refers to it', () => {
   const parts = [part('keep_alive', { battery: 'cell' }), part('adc', {}, 'cell'), part('adc', {}, 'cell 2')];
-  const renamed = withPartRenamed(designWith(parts, { yaml: 'sensor: [{id: part_cell}, {id: part_cell_2}]' }), 1, 'Pack');
-  expect([renamed.parts[0].params.battery, renamed.yaml]).toEqual(['Pack', 'sensor: [{id: part_pack}, {id: part_cell_2}]']);
+  const renamed = withPartRenamed(
+    designWith(parts, { yaml: 'sensor: [{id: part_cell}, {id: part_cell_2}]' }),
+    1,
+    'Pack',
+  );
+  expect([renamed.parts[0].params.battery, renamed.yaml]).toEqual([
+    'Pack',
+    'sensor: [{id: part_pack}, {id: part_cell_2}]',
+  ]);
 });
 
 test('on another board, each part is kept and each wire is good or said to have no pin', () => {

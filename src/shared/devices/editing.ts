@@ -33,7 +33,9 @@ export function withPartRenamed(design: Design, index: number, name: string): Pi
     return references.reduce((changed, [param]) => withParams(changed, { [param]: name }), part);
   });
   const ids = new Set(renamed.origin ? [] : idsOf(design, renamed));
-  const yaml = design.yaml.replace(/\bpart_\w+/g, (id) => (ids.has(id) ? idOf(parts[index]!) + id.slice(idOf(renamed).length) : id));
+  const yaml = design.yaml.replace(/\bpart_\w+/g, (id) =>
+    ids.has(id) ? idOf(parts[index]!) + id.slice(idOf(renamed).length) : id,
+  );
   return { parts, yaml };
 }
 

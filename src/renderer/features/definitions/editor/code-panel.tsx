@@ -50,7 +50,16 @@ export function CodePanel({ esphomeProblems }: { esphomeProblems: EsphomeProblem
         />
       </div>
       <Tabs.Panel value="yaml" className={classes.tabPanel}>
-        <CodeEditor label="Generated YAML" language="yaml" value={yaml} markers={markers} options={NARROW_CODE} onMount={(editor) => setScrollTo(() => (line: number) => editor.setScrollTop(editor.getTopForLineNumber(line)))} />
+        <CodeEditor
+          label="Generated YAML"
+          language="yaml"
+          value={yaml}
+          markers={markers}
+          options={NARROW_CODE}
+          onMount={(editor) =>
+            setScrollTo(() => (line: number) => editor.setScrollTop(editor.getTopForLineNumber(line)))
+          }
+        />
       </Tabs.Panel>
       <Tabs.Panel value="source" className={classes.tabPanel}>
         <SourceEditor key={epoch} />

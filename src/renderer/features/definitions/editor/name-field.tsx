@@ -7,7 +7,9 @@ import { useInvalid } from './use-invalid';
 
 function refusalOf(name: string, part: Part, parts: Part[]): string | undefined {
   const rival = parts.find((other) => other !== part && slugOf(other) === slugOf({ ...part, name }));
-  return partName.safeParse(name).error?.issues[0]?.message ?? (rival && `Its topics would be those of "${nameOf(rival)}"`);
+  return (
+    partName.safeParse(name).error?.issues[0]?.message ?? (rival && `Its topics would be those of "${nameOf(rival)}"`)
+  );
 }
 
 /** A rename rewrites what refers to the part, so it happens once the typing is done and not at each letter. */
@@ -33,6 +35,13 @@ export function NameField({ index }: { index: number }) {
   useEffect(() => () => finishOnLeaving(), []);
 
   return (
-    <TextInput label="Name" value={typed ?? nameOf(part)} error={error} onChange={(event) => setTyped(event.currentTarget.value)} onBlur={finish} onKeyDown={({ key }) => key === 'Enter' && finish()} />
+    <TextInput
+      label="Name"
+      value={typed ?? nameOf(part)}
+      error={error}
+      onChange={(event) => setTyped(event.currentTarget.value)}
+      onBlur={finish}
+      onKeyDown={({ key }) => key === 'Enter' && finish()}
+    />
   );
 }

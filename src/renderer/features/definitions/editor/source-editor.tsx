@@ -9,7 +9,13 @@ import { useEditor, useEditorStore } from './editor-store';
 import classes from './editor.module.css';
 import { useInvalid } from './use-invalid';
 
-export const NARROW_CODE = { lineNumbersMinChars: 3, folding: false, fontSize: 12, stickyScroll: { enabled: false } };
+export const NARROW_CODE = {
+  lineNumbersMinChars: 3,
+  folding: false,
+  renderFinalNewline: 'on' as const,
+  fontSize: 12,
+  stickyScroll: { enabled: false },
+};
 
 /** The hand-written YAML, or the whole of an imported file. Text that does not parse stays here, out of the draft. */
 export function SourceEditor() {
