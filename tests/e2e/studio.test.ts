@@ -68,6 +68,12 @@ test('the lists show what the workspace starts with', async () => {
     await page.goto(`/admin/${path}`);
     await page.getByRole('row', { name: row }).waitFor();
   }
+  await page.goto('/admin/deviceBoards?view=grid');
+  await page.getByRole('img', { name: 'Pins of the ESP8266 NodeMCU' }).waitFor();
+  await screenshot(page, 'boards');
+  await page.goto('/admin/deviceBoards?item=ESP32 DevKitC');
+  await button('Save').waitFor();
+  await screenshot(page, 'board-form');
 });
 
 test('a wire goes only to a pin that can do the job, and a save is a revision that can be restored', async () => {
@@ -207,6 +213,35 @@ test('an imported file is completed and edited, and keeps its text', async () =>
     readFileSync(file, 'utf8').replace('pin: 27', 'pin: 33'),
     { wifi_password: '01234567' },
   ]);
+});
+
+test('a new definition opens in the editor, where a moved part stays until the layout is tidied', async () => {
+  await open('deviceDefinitions');
+  await button('Add device definition').click();
+  await page.getByRole('dialog').getByLabel('Name').fill('fresh');
+  await page.getByRole('combobox', { name: 'Board' }).click();
+  await page.getByRole('option', { name: 'ESP8266 NodeMCU' }).click();
+  await page.getByRole('combobox', { name: 'SDK' }).click();
+  await page.getByRole('option', { name: 'esphome', exact: true }).click();
+  await button('Create').click();
+  await button('Servo').click();
+  await page.getByLabel('Frequency').fill('60');
+  await startDragging(node('servo').getByText('Servo', { exact: true }));
+  await page.mouse.up();
+  await save();
+  const servo = async () => (await stored('fresh')).config.components[3];
+  const moved = await servo();
+  expect(moved.params.frequency).toBe(60);
+  await screenshot(page, 'editor-esp8266');
+  await button('Tidy the layout').click();
+  await save();
+  expect((await servo()).position).not.toEqual(moved.position);
+
+  await node('servo').focus();
+  await page.keyboard.press('ArrowDown');
+  await button('Close the editor').click();
+  await button('Discard').click();
+  await page.getByRole('row', { name: /fresh.*1 error/ }).waitFor();
 });
 
 test('the editor fits a phone', async () => {

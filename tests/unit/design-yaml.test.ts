@@ -155,6 +155,26 @@ test('imported entities keep the topics that ESPHome gives them', () => {
   ]);
 });
 
+test('a file whose lines end in a lone CR can be edited', () => {
+  const design = importing(FILE.replaceAll('\n', '\r'));
+  const parts = design.parts.map((each) => (each.name === 'Pump' ? withParams(each, { inverted: true }) : each));
+  expect(meaningOf(preview({ ...design, parts }).yaml).switch[1].pin).toEqual({ number: 27, inverted: true });
+});
+
+test('includes are followed through supplied files, and those from above move into the build folder', () => {
+  const files = {
+    '../common/base.yaml': 'wifi: !include "../../net.yaml"\nsensor: !include list.yaml\n',
+    '../common/list.yaml': '- name: !secret label\n',
+  };
+  const design = { ...importing('packages:\n  base: !include {file: ../common/base.yaml}\n'), files };
+  expect(missingFrom(design)).toMatchObject({ secrets: ['label'], includes: ['../../net.yaml'] });
+  const built = generate(design, identity);
+  expect(built.yaml).toContain('!include {file: _parent/common/base.yaml}');
+  expect(built.files['_parent/common/base.yaml']).toBe(
+    'wifi: !include "../../_parent/_parent/net.yaml"\nsensor: !include ../../_parent/common/list.yaml\n',
+  );
+});
+
 test('an import moved to another chip gets that platform', () => {
   const config = meaningOf(preview({ ...importing(FILE), board: boardFor('ESP8266'), chip: chips.ESP8266 }).yaml);
   expect([config.esp32, config.esp8266]).toEqual([undefined, { board: 'nodemcuv2' }]);
@@ -165,6 +185,8 @@ test.each([
   ['wifi:\n  ssid: a\n  ssid: b\n', /line 3, column 3: the key "ssid" is there twice/],
   ['a: *gone\n', /line 1, column 4: no anchor "gone"/],
   ['a: &a [*a]\n', /no anchor "a"/],
+  ['```yaml\na: 1\n```\n', /Take out the ``` lines/],
+  ['a:\n  b:\u00A01\n  c: 2\n', /Line 2 has a no-break space/],
   ['- a\n', /expected sections/],
   ['a: 1\n---\nb: 2\n', /line 3.*second document/],
   [

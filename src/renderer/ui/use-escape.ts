@@ -10,8 +10,13 @@ export function useEscape(onEscape: () => void) {
   useWindowEvent(
     'keydown',
     (event) => {
-      if (event.key !== 'Escape' || [...document.querySelectorAll('[aria-modal="true"]')].at(-1) !== dialog.current) return;
-      if (event.target instanceof Element && event.target.closest('[data-mantine-stop-propagation="true"], [role="menu"]')) return;
+      if (event.key !== 'Escape' || [...document.querySelectorAll('[aria-modal="true"]')].at(-1) !== dialog.current)
+        return;
+      if (
+        event.target instanceof Element &&
+        event.target.closest('[data-mantine-stop-propagation="true"], [role="menu"]')
+      )
+        return;
       // Afterwards, so that a question which this opens does not get the same key.
       setTimeout(() => event.defaultPrevented || onEscape());
     },

@@ -85,7 +85,7 @@ export function movedToBoard(design: Design, board: DeviceBoard, chip: Chip): { 
 
   const parts = plans.map(({ kept }) => kept);
   // An I2C part without pins would seem to be on the usual ones, so it is left out until it has its own.
-  const waiting = new Set(plans.filter(({ bus }) => bus).map(({ kept }) => kept));
+  const waiting = new Set(plans.filter(({ moving }) => moving.includes('sda')).map(({ kept }) => kept));
   const buses = new Map<string, Part>();
   for (const [index, { moving, kept, bus }] of [...plans.entries()].sort(([, a], [, b]) => a.order - b.order)) {
     if (moving.length === 0) continue;

@@ -51,7 +51,8 @@ export function handWrittenPinUses({ yaml, chip, imported }: Design): PinUse[] {
   for (const [section, value] of Object.entries(source.config)) {
     if (section !== 'substitutions' && !section.startsWith('.')) visit(value, section);
   }
-  return uses;
+  // One use for each pin is enough to know that it is taken, however long the file.
+  return [...new Map(uses.map((use) => [use.gpio, use])).values()];
 }
 
 export const pinUses = (design: Design) => [

@@ -69,7 +69,9 @@ class TextEditor {
 
   constructor(private readonly file: YamlFile) {
     this.newline = file.text.includes('\r\n') ? '\r\n' : '\n';
-    this.text = file.text.endsWith('\n') ? file.text : file.text + this.newline;
+    // A lone CR ends a line too. Swapping it keeps every offset.
+    const text = file.text.replace(/\r(?!\n)/g, '\n');
+    this.text = text.endsWith('\n') ? text : text + this.newline;
   }
 
   result(): string {

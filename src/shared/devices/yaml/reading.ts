@@ -52,9 +52,16 @@ export function readYaml(text: string, { isFragment = false } = {}): YamlFile {
     const line = (error.mark?.line ?? 0) + 1;
     const column = (error.mark?.column ?? 0) + 1;
     // The library's own message quotes the lines around, which may hold passwords.
-    const message = `YAML error at line ${line}, column ${column}: ${error.reason}`;
+    const message = `YAML error at line ${line}, column ${column}: ${error.reason}${pastingHint(text)}`;
     throw new AppError(400, 'invalid_yaml', message, { details: { line, column } });
   }
+}
+
+/** What a copy from a web page brings along, and the eye misses. */
+function pastingHint(text: string): string {
+  if (/^```/m.test(text)) return '. Take out the ``` lines, which are not YAML';
+  const space = text.search(/^ *\u00A0|:\u00A0/m);
+  return space < 0 ? '' : `. Line ${text.slice(0, space).split('\n').length} has a no-break space: type a plain one`;
 }
 
 function parse(text: string, isFragment: boolean): YamlFile {

@@ -36,11 +36,13 @@ export function withPositions(design: Design): Part[] {
   if (design.parts.every(({ position }) => position)) return design.parts;
   const { gap, partWidth, partHeader, boardWidth, wire } = SIZES;
   const places = new Map(design.parts.flatMap((part) => (part.position ? [[part, part.position] as const] : [])));
-  const blockerOf = (part: Part, { x, y }: Point) =>
-    [...places].find(
-      ([other, at]) =>
-        Math.abs(at.x - x) < partWidth && y < at.y + partHeight(other) + gap && at.y < y + partHeight(part) + gap,
-    );
+  const boxes = [...places].map(([part, at]) => ({ ...at, bottom: at.y + partHeight(part) + gap }));
+  const blockerOf = (part: Part, { x, y }: Point, bottom = y + partHeight(part) + gap) =>
+    boxes.find((box) => Math.abs(box.x - x) < partWidth && y < box.bottom && box.y < bottom);
+  function put(part: Part, at: Point) {
+    places.set(part, at);
+    boxes.push({ ...at, bottom: at.y + partHeight(part) + gap });
+  }
   const columnX = (side: Port['side'], column: number) =>
     side === 'left' ? -(column + 1) * (partWidth + wire) : boardWidth + wire + column * (partWidth + wire);
 
@@ -55,10 +57,10 @@ export function withPositions(design: Design): Part[] {
     });
     let slot = 0;
     while (blockerOf(part, slotAt(slot))) slot++;
-    places.set(part, slotAt(slot));
+    put(part, slotAt(slot));
   }
 
-  const bottom = Math.max(boardHeight(design.board), 300) * 1.5;
+  const lowest = Math.max(boardHeight(design.board), 300) * 1.5;
   for (const side of ['left', 'right'] as const) {
     const onSide = waiting.filter(({ wish }) => wish?.side === side).sort((a, b) => a.wish!.y - b.wish!.y);
     let heightLeft = onSide.reduce((sum, { part }) => sum + partHeight(part) + gap, 0);
@@ -69,10 +71,9 @@ export function withPositions(design: Design): Part[] {
       let column = 0;
       let place = { x: columnX(side, 0), y: wanted };
       for (let blocker; (blocker = blockerOf(part, place));) {
-        const below = blocker[1].y + partHeight(blocker[0]) + gap;
-        place = below > bottom ? { x: columnX(side, ++column), y: -gap } : { ...place, y: below };
+        place = blocker.bottom > lowest ? { x: columnX(side, ++column), y: -gap } : { ...place, y: blocker.bottom };
       }
-      places.set(part, place);
+      put(part, place);
     }
   }
   return design.parts.map((part) => (part.position ? part : { ...part, position: places.get(part) }));
