@@ -24,7 +24,7 @@ import { peer, run } from '../support/peers';
 import { adding, errorsIn, randomDesign, usablePart } from '../support/random-designs';
 
 /** The editor gives these warnings itself, and its user may accept them. */
-const ABOUT_A_CHOSEN_PIN = /strapping|USB-Serial-JTAG|PSRAM|GPIO16.*(polling|interrupt)/is;
+const ABOUT_A_CHOSEN_PIN = /strapping|USB-Serial-JTAG|PSRAM/;
 
 function textsIn(value, keyPattern) {
   if (typeof value !== 'object' || value === null) return [];
@@ -194,7 +194,10 @@ test('an imported file with an edit and an added part is accepted for a device',
   );
   const supplied = {
     secrets: { wifi_password: 'a$b-12345' },
-    files: { 'common/base.yaml': 'logger:\nbutton:\n  - platform: restart\n    name: Restart\n' },
+    files: {
+      'common/base.yaml': 'logger:\nbutton: !include ../../buttons.yaml\n',
+      '../buttons.yaml': '- platform: restart\n  name: Restart\n',
+    },
   };
   const design = adding(adding({ ...imported, ...supplied, parts }, part('sen55')), part('keep_alive'));
   expect(errorsIn(design)).toEqual([]);

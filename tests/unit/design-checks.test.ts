@@ -24,6 +24,7 @@ describe.each([
   ['not-analog', 'ESP32', [part('adc', { pin: 23 })]],
   ['adc2', 'ESP32-S3', [part('adc', { pin: 12 })]],
   ['strapping', 'ESP32', [part('relay', { pin: 12 })]],
+  ['psram', 'ESP32-S3', [part('relay', { pin: 36 })]],
   ['console', 'ESP8266', [part('relay', { pin: 1 })]],
   ['not-rtc', 'ESP32', [part('deep_sleep', { wakeup_pin: 23 })]],
   ['not-rtc', 'ESP8266', [part('deep_sleep', { wakeup_pin: 4 })]],

@@ -7,6 +7,8 @@ export interface Chip {
   variant?: string;
   gpios: number[];
   flash: number[];
+  /** Taken on modules that have octal PSRAM. */
+  psram?: number[];
   /** These have no pull resistors either. */
   inputOnly: number[];
   strapping: number[];
@@ -73,6 +75,7 @@ export const chips: Record<ChipFamily, Chip> = {
     variant: 'esp32s3',
     gpios: [...range(0, 21), ...range(26, 48)],
     flash: range(26, 32),
+    psram: range(33, 37),
     inputOnly: [],
     strapping: [0, 3, 45, 46],
     console: [19, 20, 43, 44],

@@ -53,6 +53,7 @@ export function pinFault(design: Design, need: PinNeed, params: Params, gpio: nu
       if (pull === 'up') return error('no-pull', 'has no pull-up resistor');
     } else if (pull === 'down') return error('no-pull', 'has no pull-down resistor; on an ESP8266 only GPIO16 has');
   }
+  if (chip.psram?.includes(gpio)) return warning('psram', 'is taken by the memory on modules with octal PSRAM');
   if (chip.console.includes(gpio))
     return warning('console', 'carries USB or the serial console, which flashing and the log use');
   if (chip.strapping.includes(gpio))
