@@ -49,6 +49,7 @@ export const theme = createTheme({
       },
       styles: { title: { fontWeight: 600, overflowWrap: 'anywhere' } },
     },
+    Notification: { styles: { description: { color: 'var(--mantine-color-dimmed)' } } },
     Tooltip: { defaultProps: { openDelay: 300, withArrow: true, multiline: true, maw: 320 } },
   },
 });

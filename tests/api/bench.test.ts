@@ -165,41 +165,14 @@ describe('the check after a flash', () => {
   });
 });
 
-describe('updates over the air', () => {
-  const update = async (device) => (await api.get('ota')).data.find((each) => each.device === device);
-
-  test('one counts as done only when the device reports the new version', async () => {
-    await api.post('settings/flashing', { waitSeconds: 60 });
-    await api.post('ota', { devices: ['second', 'demo'] });
-    await expect.poll(async () => (await update('second')).state).toBe('waiting');
-    expect((await update('demo')).message).toContain('OTA is not enabled');
-    await publish('second/version', 'v0');
-    expect((await update('second')).state).toBe('waiting');
-    await publish('second/version', versionOf('second'));
-    await expect.poll(async () => (await update('second')).state).toBe('done');
-    expect((await api.get('flashes?search=via:ota')).data.items).toMatchObject([{ device: 'second', check: 'passed' }]);
-  });
-
-  test.each([
-    ['the device stays silent', {}, undefined, 'The image was sent. The device did not come up'],
-    ['the upload fails', { code: 1, lines: ['ERROR Authentication invalid'] }, undefined, 'Authentication invalid'],
-    ["the firmware is another device's", {}, 'demo', 'was not built for second'],
-  ])('one fails when %s', async (_, behaviour, other, message) => {
-    await api.post('settings/flashing', { waitSeconds: 1 });
-    esphome.behave(behaviour);
-    await api.post('ota', { devices: ['second'], firmware: built[other] });
-    await expect
-      .poll(() => update('second'))
-      .toMatchObject({ state: 'failed', message: expect.stringContaining(message) });
-  });
-
-  test('one can be cancelled', async () => {
-    esphome.behave({ hang: true });
-    await api.post('ota', { devices: ['second'] });
-    await expect.poll(async () => (await update('second')).log.length).toBeGreaterThan(0);
-    await api.post('ota/cancel', { devices: ['second'] });
-    expect((await update('second')).state).toBe('cancelled');
-  });
+test("an update over the air needs OTA enabled, and the device's own firmware", async () => {
+  await api.post('ota', { devices: ['demo', 'second'], firmware: built.demo });
+  await expect
+    .poll(async () => (await api.get('ota')).data)
+    .toMatchObject([
+      { device: 'demo', state: 'failed', message: expect.stringContaining('OTA is not enabled') },
+      { device: 'second', state: 'failed', message: expect.stringContaining('was not built for second') },
+    ]);
 });
 
 test("a simulated board's socket is for admins only", async () => {

@@ -1,6 +1,7 @@
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { deflateSync } from 'node:zlib';
 import { networkPort } from '@core/serial/network-port';
+import { SimulatedBoard } from '@simulator/board/board';
 import { sampleImage } from '@simulator/board/sample-image';
 import { fileWith, flashBoard, MiB, startBoardProcess } from '../support/boards';
 import { peer, run, wirebench } from '../support/peers';
@@ -25,6 +26,19 @@ async function withBoards(count, work) {
 }
 
 const ours = (file, urls) => seconds(() => wirebench(['flash', file, '--baud', `${BAUD}`, '--port', ...urls]));
+
+/** Milliseconds from `interrupt`, a fifth into a write, until the flash has ended and its port is free. */
+async function timeToStop(image, interrupt) {
+  const [board, cancel] = [new SimulatedBoard({ chip: 'ESP32', throttle: true }), new AbortController()];
+  let began;
+  const start = () => {
+    began = performance.now();
+    interrupt(board, cancel);
+  };
+  const onProgress = ({ state, percent }) => state === 'writing' && percent > 20 && setTimeout(start, 50);
+  await flashBoard(board, image, { signal: cancel.signal, onProgress }).catch(() => {});
+  return performance.now() - began;
+}
 
 export async function measure(report) {
   const image = sampleImage('ESP32', MiB);
@@ -60,4 +74,6 @@ export async function measure(report) {
   report('Three sectors changed / full write', rewrite / full, { atMost: 0.25, detail: took(rewrite) });
   report('Eight boards / one', eight / full, { atMost: 1.3, detail: took(eight) });
   report('Longest stall with eight boards', stall, { unit: 'ms', atMost: 100 });
+  report('A cancel ends in', await timeToStop(image, (_, cancel) => cancel.abort()), { unit: 'ms', atMost: 1000 });
+  report('An unplug ends in', await timeToStop(image, (board) => board.unplug()), { unit: 'ms', atMost: 1000 });
 }

@@ -53,13 +53,18 @@ test('esptool notices one changed bit', async () => {
   expect((await esptool('--port', url, ...NO_RESET, 'verify-flash', '0', file)).output).toMatch(/digest mismatch/);
 });
 
-test('esptool resets the board over RFC 2217, and reads the same backup as we do', async () => {
-  const { board, url } = await served({ chip: 'ESP32-C3', flashSize: MiB }, true);
+test('esptool resets the board into download mode over RFC 2217', async () => {
+  const { board, url } = await served({ chip: 'ESP8266' }, true);
+  expect((await esptool('--port', url, '--chip', 'esp8266', '--no-stub', 'read-mac')).output).toContain(board.mac);
+});
+
+test('esptool reads the same backup as we do', async () => {
+  const { board, url } = await served({ chip: 'ESP32-C3', flashSize: MiB });
   board.memory.bytes.set(sampleImage('ESP32-C3'));
   const [theirs, ours] = ['theirs.bin', 'ours.bin'].map((name) => join(scratchFolder(), name));
-  expect((await esptool('--port', url, 'read-flash', '0', '0x4000', theirs)).code).toBe(0);
+  expect((await esptool('--port', url, ...NO_RESET, 'read-flash', '0', 'ALL', theirs)).code).toBe(0);
   expect((await wirebench(['read-flash', ours, '--port', url])).code).toBe(0);
-  expect(readFileSync(theirs).equals(readFileSync(ours).subarray(0, 0x4000))).toBe(true);
+  expect(readFileSync(theirs).equals(readFileSync(ours))).toBe(true);
   expect(readFileSync(ours).equals(board.memory.bytes)).toBe(true);
 });
 

@@ -4,7 +4,6 @@ import { Bootloader, type BoardIdentity, type ConnectOptions } from './bootloade
 import { cancelled, FlashError, flashMessages } from './flash-error';
 import { PacketTransport, PortLostError } from './packet-transport';
 import type { Port } from './port';
-import { ROM_BAUD_RATE } from './protocol';
 import { unlessAborted } from './waiting';
 
 export interface SessionOptions extends ConnectOptions {
@@ -86,9 +85,7 @@ export async function withBoard<T>(
 /** Whether the board was restarted. The work is done by now, so nothing here may fail it. */
 async function leave(bootloader: Bootloader, transport: PacketTransport, board: BoardIdentity): Promise<boolean> {
   try {
-    await bootloader.returnToRomBaudRate();
-    await transport.changeBaudrate(ROM_BAUD_RATE);
-    await bootloader.startFirmware(board.chip);
+    await (transport.hasLines ? bootloader.startFirmware(board.chip) : bootloader.returnToRomBaudRate());
     return transport.hasLines;
   } catch (error) {
     // A board on native USB drops off the bus as it restarts.

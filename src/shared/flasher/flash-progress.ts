@@ -26,6 +26,6 @@ export function describeResult({ bytesWritten, bytesTotal, baudRate, restarted }
   const written =
     bytesWritten === 0
       ? 'The board already had this firmware.'
-      : `Wrote ${formatSize(bytesWritten)} of ${formatSize(bytesTotal)} at ${baudRate} baud.`;
+      : `Wrote the ${formatSize(bytesWritten)} that differed, of ${formatSize(bytesTotal)}, at ${baudRate} baud.`;
   return `${written} Verified by MD5.${restarted ? '' : ' Reset the board to start it.'}`;
 }

@@ -1,6 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { mkdir, readdir, rm } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Configuration } from '@shared/devices/configuration';
 import { endTree, startProgram } from './programs';
@@ -8,6 +8,8 @@ import { PROJECT_FILE, writeProject } from './project';
 
 const IDLE_MS = 2 * 60_000;
 const ANSWER_MS = 60_000;
+/** What ESPHome calls the text that it was sent, as against the files that it read. */
+const SENT_YAML = '<file>';
 
 export interface Problem {
   message: string;
@@ -93,12 +95,12 @@ export class Validator {
 
   private problemsIn({ yaml_errors, validation_errors }: Answer): Problem[] {
     const syntax = yaml_errors.map(({ message }) => {
-      const line = message.split(`${PROJECT_FILE}", line `).slice(1).at(-1);
+      const line = message.split(`"${SENT_YAML}", line `).slice(1).at(-1);
       return { message, line: line ? Number.parseInt(line) : undefined };
     });
     const meaning = validation_errors.map(({ message, range }) => ({
       message,
-      line: range && basename(range.document) === PROJECT_FILE ? range.start_line + 1 : undefined,
+      line: range?.document === SENT_YAML ? range.start_line + 1 : undefined,
     }));
     const withoutFolder = (message: string) => message.replaceAll(join(this.folder, '/'), '');
     return [...syntax, ...meaning].map(({ message, line }) => ({ message: withoutFolder(message), line }));

@@ -1,7 +1,7 @@
 import { CHIP_FAMILIES, type Configuration } from '@shared/devices/configuration';
 import type { Firmware, firmwareEntity } from '@shared/entities/firmware';
 import { AppError } from '@shared/errors';
-import { inspectFirmware, type FirmwarePart } from '@shared/flasher/firmware-check';
+import { checkPlacement, inspectFirmware, type FirmwarePart } from '@shared/flasher/firmware-check';
 import { FlashError } from '@shared/flasher/flash-error';
 import { fileNameOf, type Manifest } from '@shared/flasher/manifest';
 import type { z } from 'zod';
@@ -69,6 +69,8 @@ export class Library {
         const sha256 = uploaded.get(path);
         if (!sha256) throw badFirmware(`The manifest names ${path}. Choose that file together with it.`);
         parts.push({ name: fileNameOf(path), offset, sha256, bytes: await this.files.get(sha256, path) });
+        // At each part, so that no more is ever loaded than a flash can hold.
+        checked(() => checkPlacement(parts));
       }
       const { chip = chipFamily } = checked(() => inspectFirmware(parts));
       if (chip !== chipFamily) throw badFirmware(`The manifest lists an ${chip} image under ${chipFamily}.`);

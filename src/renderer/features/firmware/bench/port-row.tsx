@@ -46,7 +46,7 @@ export function PortRow({ port, job, devices }: { port: PortInfo; job?: PortJob;
         searchable
         clearable
         limit={100}
-        disabled={busy}
+        readOnly={busy}
         data={devices.filter((name) => name === device || !taken.has(name))}
         value={device ?? null}
         onChange={(name) => changeSlot(path, { device: name ?? undefined, problem: undefined })}

@@ -1,4 +1,5 @@
 import { Badge, Button, Group, Progress, Stack, Text } from '@mantine/core';
+import { useEffect } from 'react';
 import { PINNED_ESPHOME, type EsphomeStatus } from '@shared/firmware/esphome-status';
 import { api } from '../../../api/client';
 import { refresh, useApi } from '../../../api/queries';
@@ -10,48 +11,57 @@ import { Problem } from '../parts/problem';
 const post = (path: string) => attempt(() => api.post(path).then(() => refresh('esphome')));
 
 export default function EsphomePanel() {
-  const query = useApi<EsphomeStatus>('esphome', { refetchInterval: 1500 });
+  // Saved settings are an event. Asking without cause would have a Device Builder lock out a mistyped password.
+  const query = useApi<EsphomeStatus>('esphome', { live: 'notifications/events/create/#' });
+  const isInstalling = query.data?.installation?.state === 'running';
+  useEffect(() => {
+    const timer = isInstalling ? setInterval(() => refresh('esphome'), 700) : undefined;
+    return () => clearInterval(timer);
+  }, [isInstalling]);
+
   return (
     <Remote query={query}>
-      {({ available, version, location, problem, backEnd, installation }) => {
-        const isInstalling = installation?.state === 'running';
-        return (
-          <Stack gap="xs">
-            <Group gap="xs">
-              <Badge color={available ? 'teal' : 'orange'}>{available ? `ESPHome ${version}` : 'Not ready'}</Badge>
-              <Text size="sm" className={available ? 'mono' : undefined} style={{ overflowWrap: 'anywhere' }}>
-                {location ?? problem}
-              </Text>
-            </Group>
-            <Text size="sm" c="dimmed">
-              The first build for each chip family downloads its toolchain, so it needs the internet. Later builds work
-              without it.
+      {({ available, version, location, problem, backEnd, installation }) => (
+        <Stack gap="xs">
+          <Group gap="xs">
+            <Badge color={available ? 'teal' : 'orange'}>{available ? `ESPHome ${version}` : 'Not ready'}</Badge>
+            <Text size="sm" className={available ? 'mono' : undefined} style={{ overflowWrap: 'anywhere' }}>
+              {location ?? problem}
             </Text>
+          </Group>
+          <Text size="sm" c="dimmed">
+            The first build for each chip family downloads its toolchain, so it needs the internet. Later builds work
+            without it.
+          </Text>
+          {installation && isInstalling && (
+            <>
+              <Text size="sm">{installation.message}</Text>
+              <Progress aria-label="Installing ESPHome" size="sm" value={installation.percent} animated />
+            </>
+          )}
+          {installation?.state === 'failed' && <Problem message={installation.message} />}
+          {installation && installation.state !== 'done' && installation.log.length > 0 && (
+            <LogView label="Installation log" lines={installation.log} height={160} />
+          )}
+          <Group gap="xs">
             {isInstalling && (
-              <>
-                <Text size="sm">{installation.message}</Text>
-                <Progress aria-label="Installing ESPHome" size="sm" value={installation.percent} animated />
-              </>
+              <Button variant="default" onClick={() => post('esphome/install/cancel')}>
+                Cancel
+              </Button>
             )}
-            {installation?.state === 'failed' && <Problem message={installation.message} />}
-            {installation && installation.state !== 'done' && installation.log.length > 0 && (
-              <LogView label="Installation log" lines={installation.log} height={160} />
+            {!isInstalling && !available && (
+              <Button variant="default" loading={query.isFetching} onClick={() => refresh('esphome')}>
+                Check again
+              </Button>
             )}
-            <Group gap="xs">
-              {isInstalling && (
-                <Button variant="default" onClick={() => post('esphome/install/cancel')}>
-                  Cancel
-                </Button>
-              )}
-              {!isInstalling && (backEnd === 'remote' || version !== PINNED_ESPHOME) && (
-                <Button variant={available ? 'default' : 'filled'} onClick={() => post('esphome/install')}>
-                  Install ESPHome {PINNED_ESPHOME} on this computer
-                </Button>
-              )}
-            </Group>
-          </Stack>
-        );
-      }}
+            {!isInstalling && (backEnd === 'remote' || version !== PINNED_ESPHOME) && (
+              <Button variant={available ? 'default' : 'filled'} onClick={() => post('esphome/install')}>
+                Install ESPHome {PINNED_ESPHOME} on this computer
+              </Button>
+            )}
+          </Group>
+        </Stack>
+      )}
     </Remote>
   );
 }

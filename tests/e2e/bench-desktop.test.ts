@@ -1,0 +1,54 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { SimulatedBoard } from '@simulator/board/board';
+import { serveBoard } from '@simulator/board/board-server';
+import { sampleImage } from '@simulator/board/sample-image';
+import { holds } from '../support/boards';
+import { screenshot } from '../support/browser';
+import { ADMIN, signIn } from '../support/core';
+import { launchDesktop } from '../support/electron';
+import { scratchFolder } from '../support/scratch';
+import { addAdmin } from '../support/serve';
+
+test('the main process flashes a port for an admin, and for no one else', async () => {
+  const board = new SimulatedBoard({ chip: 'ESP32-S3' });
+  const server = await serveBoard(board, { host: '127.0.0.1', port: 0, rfc2217: true });
+  onTestFinished(server.close);
+  const folder = scratchFolder();
+  await addAdmin(folder);
+  const { app, page } = await launchDesktop(folder);
+  onTestFinished(() => app.close());
+  await page.getByLabel('Email').fill(ADMIN.username);
+
+  const refusal = (token, request) =>
+    page.evaluate((args) => window.desktop.station.send(...args).then(() => 'accepted', String), [token, request]);
+  const api = await signIn(new URL(page.url()).origin);
+  expect(await refusal('', { type: 'look' })).toContain('Sign in first');
+  expect(await refusal(api.token, { type: 'flash' })).toContain('port: Required');
+
+  const image = sampleImage('ESP32-S3');
+  await api.post('firmwares/import?name=pump.bin', image);
+  await page.getByLabel('Password').first().fill(ADMIN.password);
+  await page.keyboard.press('Enter');
+  await page.getByRole('link', { name: 'Firmware', exact: true }).click();
+  await page.getByRole('button', { name: 'Flash', exact: true }).click();
+  await page.getByText('Board not listed?').waitFor();
+  await screenshot(page, 'desktop-no-port');
+
+  await api.post('settings/flashing', { extraPorts: [server.url] });
+  await page.getByRole('radio', { name: server.url }).check();
+  await page.getByLabel('Back up the board first').check();
+  await page.getByRole('button', { name: 'Select', exact: true }).click();
+  await page.getByText('Device configured successfully').waitFor();
+  expect(holds(board, image)).toBe(true);
+  expect((await api.get('flashes')).data.items).toMatchObject([
+    { user: ADMIN.username, mac: board.mac, result: 'written' },
+  ]);
+  expect((await api.get('firmwares?search=source:backup')).data.items).toMatchObject([{ size: board.memory.size }]);
+
+  await page.getByRole('link', { name: 'Open the monitor' }).click();
+  await page.getByRole('button', { name: 'Reset' }).click();
+  await page.getByText('Found a bootloader for the ESP32-S3').waitFor();
+  await page.getByRole('link', { name: 'Flash log' }).click();
+  await expect.poll(() => board.isConnected).toBe(false);
+  expect(page.problems).toEqual([]);
+});

@@ -1,0 +1,198 @@
+import { readFileSync } from 'node:fs';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { SimulatedBoard } from '@simulator/board/board';
+import { sampleApp, sampleImage } from '@simulator/board/sample-image';
+import { fileWith, holds } from '../support/boards';
+import { accessibilityProblems, launchChromium, openPage, screenshot } from '../support/browser';
+import { startTestCore } from '../support/core';
+import { esphomeDouble } from '../support/esphome-double';
+import { otaDevice } from '../support/ota-device';
+import { peer } from '../support/peers';
+import { wireWebSerial } from '../support/web-serial';
+
+let core, browser, esphome, page;
+beforeAll(async () => {
+  [core, browser] = await Promise.all([startTestCore(), launchChromium()]);
+  esphome = esphomeDouble();
+  await core.api.post('settings/esphome', { program: esphome.program });
+});
+afterEach(async () => {
+  expect(page.problems).toEqual([]);
+  await page.context().close();
+});
+afterAll(() => Promise.all([browser.close(), core.close()]));
+
+async function open(path, prepare) {
+  page = await openPage(browser, core.url, core.api.token);
+  await prepare?.();
+  await page.goto(path);
+}
+const click = (name, within = page) => within.getByRole('button', { name, exact: true }).click();
+const see = (text, within = page) => within.getByText(text).first().waitFor();
+
+async function choose(button, files) {
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), click(button)]);
+  await chooser.setFiles(files);
+}
+
+async function saved(button) {
+  const [download] = await Promise.all([page.waitForEvent('download'), click(button)]);
+  return readFileSync(await download.path());
+}
+
+async function look(name) {
+  expect(await accessibilityProblems(page)).toEqual([]);
+  await screenshot(page, name);
+}
+
+test('an imported manifest is flashed over Web Serial, through an unplug and a retry', async () => {
+  const board = new SimulatedBoard({ chip: 'ESP32', faults: ['unplug'] });
+  const image = sampleImage('ESP32');
+  await open('/admin/firmware', () => wireWebSerial(page, board));
+  await choose('Import', fileWith(sampleApp('ESP32', 0x8000), 'pump.ota.bin'));
+  await see('pump.ota.bin is an app-only (OTA) image');
+
+  const parts = [
+    { path: 'boot.bin', offset: 0 },
+    { path: 'esp32/app.bin', offset: 0x10000 },
+  ];
+  const manifest = { name: 'Pump', version: '1.2', builds: [{ chipFamily: 'ESP32', parts }] };
+  await choose('Import', [
+    fileWith(JSON.stringify(manifest), 'manifest.json'),
+    fileWith(image.subarray(0, 0x9000), 'boot.bin'),
+    fileWith(image.subarray(0x10000), 'app.bin'),
+  ]);
+  await page.getByRole('cell', { name: 'Pump', exact: true }).click();
+  expect((await saved('Merged ESP32 image')).equals(image)).toBe(true);
+  await look('firmware-details');
+  await page.keyboard.press('Escape');
+
+  await click('Flash');
+  await page.getByRole('radio', { name: 'Simulated ESP32 board' }).waitFor();
+  await look('upload-port');
+  await click('Select');
+  await see('The board was unplugged');
+  await look('upload-failed');
+  await click('Try again');
+  await see('Silicon Labs CP210x');
+  await click('Select');
+  await see('Device configured successfully');
+  await look('upload-done');
+  expect(holds(board, image)).toBe(true);
+  expect(board.isConnected).toBe(false);
+});
+
+test('a browser without Web Serial says so, and still offers the simulated board', async () => {
+  await core.api.post('firmwares/import?name=other.bin', sampleImage('ESP32-C3', 1024 * 1024));
+  await open('/admin/firmware?search=other', () => page.addInitScript(() => delete Navigator.prototype.serial));
+  await click('Flash');
+  await see('You need Chrome, Opera or Edge to upload the code to the device.');
+  await click('Plug in a simulated ESP32-C3 board');
+  await click('Select');
+  await see(/Writing \d+ KB/);
+  await look('upload-write');
+  await click('Cancel');
+  await see('only partly written');
+  await core.api.post('simulatedboards/2/delete');
+});
+
+test('the monitor explains a boot loop and a brownout, filters and saves', async () => {
+  await open('/admin/monitor');
+  await page.getByLabel('Port', { exact: true }).selectOption('simulated:1');
+  await click('Reset');
+  await see('Boot loop: there is no firmware that it can start');
+  await core.api.post('simulatedboards/1', { faults: ['brownout'] });
+  await see('Brownout: the supply voltage sags');
+  await look('monitor');
+  await page.getByLabel('Filter').fill('brownout');
+  expect(await page.getByRole('log').innerText()).not.toContain('rst:');
+  expect(String(await saved('Save to a file'))).toContain('invalid header: 0xffffffff');
+  await core.api.post('simulatedboards/1', { faults: [] });
+});
+
+test('a batch hands out devices as boards are plugged in, checks them and exports its report', async () => {
+  for (const name of ['binone', 'bintwo']) await core.api.post('devices', { name, deviceDefinition: 'demo' });
+  await open('/admin/bench');
+  for (const name of ['binone', 'bintwo']) {
+    await page.getByRole('combobox', { name: 'Devices to hand out' }).fill(name);
+    await page.getByRole('option', { name }).click();
+  }
+  await page.keyboard.press('Escape');
+  await page.getByLabel('Flash boards as they are plugged in').check();
+  await page.getByLabel('Then check each device on MQTT').check();
+  await page.getByRole('group', { name: 'simulated:1' }).waitFor();
+  await core.api.post('simulatedboards', { chip: 'ESP32' });
+  await core.api.post('simulatedboards', { chip: 'ESP32', faults: ['corrupt-write'] });
+  await see(/Writing \d+ KB/);
+  await screenshot(page, 'bench-running');
+
+  await see('checking');
+  const { bus } = core.services.broker;
+  await bus.publish('binone/version', core.features.devices.configurationOf('binone').version);
+  for (const { monitors } of core.features.devices.subsystemsOf('binone')) {
+    for (const { endpoint } of monitors) await bus.publish(`binone/${endpoint}`, '1');
+  }
+  await see('1 passed, 1 failed');
+  await look('bench');
+  expect(String(await saved('Export CSV'))).toMatch(
+    /bintwo.*MD5 of file does not match data in flash![^]*binone.*passed/,
+  );
+});
+
+test("another device's board asks first, and the log goes back in one click", async () => {
+  const { id } = (await core.api.post('simulatedboards', { chip: 'ESP32' })).data;
+  await open('/admin/bench');
+  const row = page.getByRole('group', { name: `simulated:${id}` });
+  async function flashAs(device) {
+    await row.getByPlaceholder('Device').click();
+    await page.getByRole('option', { name: device }).click();
+    await click('Flash', row);
+  }
+  await core.api.post('devices', { name: 'spare', deviceDefinition: 'demo' });
+  await flashAs('demo');
+  await see('Verified by MD5', row);
+  await flashAs('spare');
+  await see('belongs to demo', row);
+  await look('bench-question');
+  await click('Overwrite', row);
+  await see('2 passed');
+
+  await page.getByRole('link', { name: 'Flash log' }).click();
+  await page.getByRole('row', { name: 'demo' }).waitFor();
+  await look('flash-log');
+  await click('Go back to this firmware', page.getByRole('row', { name: 'demo' }));
+  await click('Overwrite');
+  await see('Device configured successfully');
+});
+
+test('Upload shows a failed build with its log, and Download firmware builds first', async () => {
+  await core.api.post('devices', { name: 'fresh', deviceDefinition: 'demo' });
+  esphome.behave({ lines: ['Failed config', '  [nonsense] is an invalid option for [mqtt].'], code: 2 });
+  await open('/admin/devices?search=fresh');
+  await click('Upload');
+  await see('Error compiling code. Please check your flow configuration.');
+  await see('[nonsense] is an invalid option');
+  await look('upload-compile-failed');
+  await page.keyboard.press('Escape');
+
+  esphome.behave();
+  await page.getByRole('row', { name: 'fresh' }).getByRole('button').last().click();
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('menuitem', { name: 'Download firmware' }).click(),
+  ]);
+  expect(readFileSync(await download.path()).equals(esphome.images.ESP32)).toBe(true);
+});
+
+test('a device is updated over the air from its menu', async () => {
+  await core.api.post('settings/esphome', { program: esphomeDouble({ real: peer('esphome') }).program });
+  const board = await otaDevice(core, 'remote');
+  await open('/admin/devices?search=remote');
+  await page.getByRole('row', { name: 'remote' }).getByRole('button').last().click();
+  await page.getByRole('menuitem', { name: 'Update over the air' }).click();
+  await click('Update 1 device');
+  await see('Waiting for the device to report the new version');
+  await look('ota');
+  await core.services.broker.bus.publish('remote/version', board.version);
+  await see(`It reports version ${board.version}.`);
+});
