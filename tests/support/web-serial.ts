@@ -41,7 +41,13 @@ export async function wireWebSerial(page, board) {
       port.readable = null;
       input?.error(new DOMException('The device has been lost.', 'NetworkError'));
     };
-    const serial = { getPorts: async () => (granted ? [port] : []), requestPort: async () => (granted = true) && port };
+    const serial = {
+      getPorts: async () => (granted ? [port] : []),
+      async requestPort() {
+        granted = true;
+        return port;
+      },
+    };
     Object.defineProperty(Navigator.prototype, 'serial', { value: serial });
   });
 }
