@@ -31,6 +31,9 @@ const range = (from: number, to: number) => Array.from({ length: to - from + 1 }
 /** ESPHome's number for the ESP8266's analog input, which is no GPIO. */
 export const ESP8266_A0 = 17;
 
+/** Wakes an ESP8266 from deep sleep, and can do little else. */
+export const ESP8266_RTC_PIN = 16;
+
 const ESP32_ADC2 = [0, 2, 4, ...range(12, 15), ...range(25, 27)];
 
 export const chips: Record<ChipFamily, Chip> = {

@@ -1,5 +1,5 @@
 import type { Assembly, Claim } from './assembly';
-import { isEsp8266, pinName, type Chip } from './chips';
+import { ESP8266_RTC_PIN, isEsp8266, pinName, type Chip } from './chips';
 import { secondsIn } from './param-kinds';
 import { nameOf, slugOf, type Params, type Part } from './part';
 import type { ActionControl, MonitorReading, Subsystem } from './subsystem';
@@ -58,6 +58,12 @@ export class PartBuilder {
       inverted: inverted || undefined,
       ignore_strapping_warning: (isAccepted && this.chip.strapping.includes(gpio)) || undefined,
     };
+  }
+
+  /** The keys that make a GPIO binary sensor read a pin. */
+  sensedPin(gpio: number | undefined, options?: { inverted?: boolean; pull?: string }) {
+    const lacksInterrupts = isEsp8266(this.chip) && gpio === ESP8266_RTC_PIN;
+    return { pin: this.pin(gpio, options), use_interrupt: lacksInterrupts ? false : undefined };
   }
 
   /** The keys that put an entry on the part's I2C bus. Parts that give the same `sharedAs` may share the address. */

@@ -1,4 +1,4 @@
-import { ESP8266_A0, isEsp8266, pinName } from '../chips';
+import { ESP8266_A0, ESP8266_RTC_PIN, isEsp8266, pinName } from '../chips';
 import type { PinNeed } from '../component';
 import { portOf, type Design } from '../design';
 import type { Params } from '../part';
@@ -8,8 +8,6 @@ export interface PinFault {
   severity: 'error' | 'warning';
   message: string;
 }
-
-const ESP8266_RTC_PIN = 16;
 
 /** Why this pin of the board cannot, or had better not, do the job, whatever else is wired to it. */
 export function pinFault(design: Design, need: PinNeed, params: Params, gpio: number): PinFault | undefined {

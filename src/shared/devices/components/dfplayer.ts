@@ -51,8 +51,8 @@ export const dfplayer = defineComponent({
     for (const [key, description, action] of BUTTONS)
       part.button(key, description, [{ [`dfplayer.${action}`]: { id } }]);
     if (busy_pin !== undefined) {
-      const pin = part.pin(busy_pin, { inverted: true });
-      part.add('binary_sensor', { platform: 'gpio', ...part.binary('busy', 'Whether it is playing'), pin });
+      const pin = part.sensedPin(busy_pin, { inverted: true });
+      part.add('binary_sensor', { platform: 'gpio', ...part.binary('busy', 'Whether it is playing'), ...pin });
     }
   },
 });

@@ -38,7 +38,7 @@ export const gpioBinarySensor = defineComponent({
     part.add('binary_sensor', {
       platform: 'gpio',
       ...part.binary('', 'Whether it is pressed or closed'),
-      pin: part.pin(pin, { inverted, pull }),
+      ...part.sensedPin(pin, { inverted, pull }),
       filters: secondsIn(debounce) > 0 ? [{ delayed_on_off: debounce }] : undefined,
     });
   },

@@ -21,7 +21,7 @@ export const pir = defineComponent({
     part.add('binary_sensor', {
       platform: 'gpio',
       ...part.binary('', 'Whether something moves'),
-      pin: part.pin(pin),
+      ...part.sensedPin(pin),
       device_class: 'motion',
       filters: secondsIn(hold) > 0 ? [{ delayed_off: hold }] : undefined,
     });
