@@ -70,6 +70,13 @@ describe('a running broker', () => {
     expect((await refusalsOf(core))[0]).toContain('over the limit of 1 MB');
   });
 
+  test('a request for more subscriptions than the limit is granted up to it', async () => {
+    const client = await deviceClient(core, 'other', { clientId: 'greedy', clean: false });
+    await client.subscribeAsync(Array.from({ length: 3000 }, (_, n) => `other/${n}`)).catch(() => {});
+    const { clients } = (await core.api.get('broker')).data;
+    expect(clients.find(({ clientId }) => clientId === 'greedy').subscriptions).toHaveLength(1000);
+  });
+
   test('a stalled subscriber is dropped, and a healthy one gets everything', async () => {
     const [stalled, healthy] = [await deviceClient(core, 'demo'), await deviceClient(core, 'demo')];
     for (const client of [stalled, healthy]) await client.subscribeAsync('demo/big/command');

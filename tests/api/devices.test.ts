@@ -103,6 +103,7 @@ test('a real board stops its virtual stand-in, and cannot be simulated while onl
   await board.publishAsync('esphome/discover/twin', '{"ip":"192.0.2.7"}', QOS1);
   await expect.poll(async () => (await core.api.get('devices/twin/simulation')).data.running).toBe(false);
   expect(await stateOf(core, 'twin')).toMatchObject({ presence: 'online', simulated: false, ip: '192.0.2.7' });
+  expect(await stateOf(core, 'twin')).not.toHaveProperty('battery');
   expect((await core.api.post('devices/twin/simulation')).status).toBe(409);
 });
 

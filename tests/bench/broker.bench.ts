@@ -58,7 +58,7 @@ async function routingRate(port, devices, endpoint, qos) {
   const start = performance.now();
   await Promise.all(pairs.map(pump));
   const rate = (PAIRS * MESSAGES_PER_PAIR * 1000) / (performance.now() - start);
-  for (const { sender, reader } of pairs) [sender, reader].forEach((client) => client.end());
+  for (const { sender, reader } of pairs) [sender, reader].forEach((client) => client.destroy());
   return rate;
 }
 
@@ -120,7 +120,7 @@ async function measureFleet(report, server, api, devices) {
   const [busy] = await Promise.all([listLatency(api, SECONDS), send()]);
   await sleep(1000);
   const acknowledged = clients.reduce((sum, { counts }) => sum + counts[PUBACK], 0);
-  for (const client of clients) client.end();
+  for (const client of clients) client.destroy();
   const stored = (await api.get('/api/v1/lectures')).data.total;
   const all = CLIENTS * SECONDS;
   report('1,000 clients for a minute, acknowledged', acknowledged, { atLeast: all });

@@ -133,7 +133,9 @@ export function fleetTests(setting) {
     await core.api.post('devices/virt/simulation', { faults: { droppedOff: true } });
     await expect.poll(() => presenceOf('virt')).toBe('offline');
     expect((await core.api.post(`devices/virt/${RELAY}`)).body.code).toBe('device_offline');
+    await expect.poll(alerts).toEqual(['missed-keepalive']);
     await core.api.post('devices/virt/simulation/stop');
+    await expect.poll(alerts).toEqual([]);
   });
 
   test('a command for a sleeping device is pending, and goes out once when it wakes', async () => {

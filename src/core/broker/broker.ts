@@ -137,9 +137,13 @@ export class Broker {
     this.transport.disconnectUser(username);
   }
 
-  /** Opens the transport again with these changes; with none, tries again what failed. */
-  apply(changes: Partial<BrokerSettings> = {}): Promise<void> {
-    const keys = Object.keys(changes);
+  /** Tries again what failed, with the saved value of each named setting in place of its override. */
+  retry(use: ('port' | 'url')[]): Promise<void> {
+    return this.apply(Object.fromEntries(use.map((key) => [key, this.section.get()[key]])));
+  }
+
+  private apply(changes: Partial<BrokerSettings>): Promise<void> {
+    const keys = (Object.keys(changes) as (keyof BrokerSettings)[]).filter((key) => changes[key] !== this.current[key]);
     this.current = { ...this.current, ...changes };
     if (keys.every((key) => key === 'boardAddress') && !this.transport.problem) return this.reopening;
     this.reopening = this.reopening
@@ -159,7 +163,7 @@ export class Broker {
     this.transport = await EmbeddedBroker.start(this.context, this.current, listen);
     // Boards have been told the free port that was picked.
     if (this.transport.running) this.current.port = this.transport.port;
-    if (this.problem) log.warn(this.problem);
+    if (this.problem) log.warn(`${this.problem} See the Broker page, or --mqtt-port and --mqtt-url.`);
   }
 
   async close(): Promise<void> {

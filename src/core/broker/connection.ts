@@ -18,6 +18,7 @@ export class Connection extends Duplex {
   /** Set once the client has signed in. */
   identity?: Identity;
   clientId = '';
+  readonly filters = new Set<string>();
   private unsent: Uint8Array[] = [];
   readonly turns = new Turns();
 

@@ -7,12 +7,11 @@ import type { PublishOptions } from './bus';
 import { Connection } from './connection';
 import { Listeners } from './listeners';
 import { RetainedMessages } from './retained-messages';
-import { sessionIdOf, Sessions, userOfSession } from './sessions';
+import { sessionIdOf, Sessions, SUBSCRIPTIONS_PER_CLIENT, userOfSession } from './sessions';
 import type { Transport, TransportContext } from './transport';
 
 const NOT_AUTHORIZED = 5;
 const SIGN_IN_MS = 10_000;
-const SUBSCRIPTIONS_PER_CLIENT = 1000;
 
 const connectionOf = (client: Client) => client.conn as Connection;
 
@@ -60,6 +59,9 @@ export class EmbeddedBroker implements Transport {
         this.refuse(connectionOf(client), 'Asked for MQTT 5. The built-in broker speaks MQTT 3.1 and 3.1.1');
       }
     });
+    this.aedes.on('unsubscribe', (filters, client) =>
+      filters.forEach((filter) => connectionOf(client).filters.delete(filter)),
+    );
     this.listeners = new Listeners((socket, tls) =>
       this.aedes.handle(new Connection(socket, tls, (connection, reason) => this.refuse(connection, reason))),
     );
@@ -105,8 +107,8 @@ export class EmbeddedBroker implements Transport {
   clients(): BrokerClient[] {
     return [...this.signedIn.values()].flatMap((clients) =>
       [...clients].map((client) => {
-        const { clientId, identity, address, tls, since } = connectionOf(client);
-        return { clientId, ...identity!, address, tls, since, subscriptions: subscriptionsOf(client) };
+        const { clientId, identity, address, tls, since, filters } = connectionOf(client);
+        return { clientId, ...identity!, address, tls, since, subscriptions: [...filters] };
       }),
     );
   }
@@ -160,7 +162,8 @@ export class EmbeddedBroker implements Transport {
   private track(client: Client, { role, username }: Identity): void {
     const clients = this.signedIn.get(username) ?? new Set();
     const announce = (connected: boolean) => {
-      if (role === 'device') this.context.devices.current?.onConnection(username, connected);
+      if (role === 'device')
+        this.context.devices.current?.onConnection(username, connected, connectionOf(client).clientId);
     };
     this.signedIn.set(username, clients.add(client));
     if (clients.size === 1) announce(true);
@@ -200,11 +203,12 @@ export class EmbeddedBroker implements Transport {
     const connection = connectionOf(client);
     if (!connection.identity || !mayRead(connection.identity, subscription.topic)) {
       this.refuse(connection, `May not subscribe to ${subscription.topic}`);
-    } else if (subscriptionsOf(client).length >= SUBSCRIPTIONS_PER_CLIENT) {
+    } else if (connection.filters.size >= SUBSCRIPTIONS_PER_CLIENT && !connection.filters.has(subscription.topic)) {
       this.refuse(connection, `Has more than ${SUBSCRIPTIONS_PER_CLIENT} subscriptions`);
-    } else return done(null, subscription);
+    } else {
+      connection.filters.add(subscription.topic);
+      return done(null, subscription);
+    }
     done(null, null);
   };
 }
-
-const subscriptionsOf = (client: Client) => Object.keys((client as Client & { subscriptions: object }).subscriptions);

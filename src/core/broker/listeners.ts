@@ -11,7 +11,7 @@ const BACKLOG = 4096;
 function explain(error: unknown, host: string, port: number): string {
   switch (codeOf(error)) {
     case 'EADDRINUSE':
-      return `MQTT port ${port} is in use by another program, perhaps a Mosquitto. Choose another port, or use that broker (on the Broker page, or with --mqtt-port or --mqtt-url).`;
+      return `MQTT port ${port} is in use by another program, perhaps a Mosquitto. Choose another port, or use that broker.`;
     case 'EACCES':
       return `This account may not listen on MQTT port ${port}. Choose a port above 1023.`;
     case 'EADDRNOTAVAIL':

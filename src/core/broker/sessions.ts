@@ -32,6 +32,7 @@ interface Client {
 const QUEUED_MESSAGES = 10_000;
 const QUEUED_BYTES = 8 * 1024 * 1024;
 const SESSIONS_PER_USER = 100;
+export const SUBSCRIPTIONS_PER_CLIENT = 1000;
 
 /** Each user has client ids of its own, so nobody can take over or squat on another's session. */
 export const sessionIdOf = (username: string, clientId: string) => `${username}\0${clientId}`;
@@ -54,6 +55,7 @@ export class Sessions {
   private readonly byUser = new Map<string, Set<string>>();
   /** The sessions that have ever subscribed above QoS 0 under a first level, or under `#` for a wildcard. */
   private readonly byPrefix = new Map<string, Set<string>>();
+  private readonly seenRequests = new WeakSet<Subscription[]>();
   private readonly incoming = new Map<string, Set<number>>();
 
   constructor(
@@ -81,8 +83,10 @@ export class Sessions {
     return Readable.from(filters.flatMap((filter) => this.retained.matching(filter)));
   }
 
-  /** Aedes passes the whole request, with the filters that were refused. */
+  /** Aedes passes the whole request once for each of its filters, with those that were refused. */
   async addSubscriptions({ id }: Client, subscriptions: Subscription[]) {
+    if (this.seenRequests.has(subscriptions)) return;
+    this.seenRequests.add(subscriptions);
     this.subscribe(
       id,
       subscriptions.filter(({ topic }) => this.mayRead(id, topic)),
@@ -181,6 +185,7 @@ export class Sessions {
     const session = this.sessions.get(id) ?? { subscriptions: new Map(), queue: new Map(), queuedBytes: 0 };
     this.sessions.set(id, session);
     for (const { topic, qos } of subscriptions) {
+      if (session.subscriptions.size >= SUBSCRIPTIONS_PER_CLIENT && !session.subscriptions.has(topic)) continue;
       session.subscriptions.set(topic, qos);
       if (qos > 0)
         this.byPrefix.set(prefixOf(topic), (this.byPrefix.get(prefixOf(topic)) ?? new Set<string>()).add(id));

@@ -1,6 +1,6 @@
-import { appendFile, mkdir, open, readFile, rename } from 'node:fs/promises';
+import { appendFile, mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { codeOf } from '@shared/errors';
+import { readIfPresent, replaceFile } from '../store/durable-files';
 
 const SAVE_DELAY_MS = 200;
 const LINES_PER_WRITE = 2000;
@@ -28,10 +28,7 @@ export class StateFile {
 
   static async open(path: string, onError: (error: unknown) => void): Promise<StateFile> {
     const state = new StateFile(path, onError);
-    const text = await readFile(path, 'utf8').catch((error) => {
-      if (codeOf(error) !== 'ENOENT') throw error;
-      return '';
-    });
+    const text = (await readIfPresent(path))?.toString() ?? '';
     for (const line of text.split('\n')) {
       try {
         const [key, value] = JSON.parse(line);
@@ -93,20 +90,17 @@ export class StateFile {
 
   private async rewrite(): Promise<void> {
     await mkdir(dirname(this.path), { recursive: true });
+    await replaceFile(this.path, this.allLines());
+  }
+
+  /** In pieces, so that a large state never holds up the broker. */
+  private *allLines(): Generator<string> {
     const keys = [...this.entries.keys()];
-    const file = await open(`${this.path}.partial`, 'w', 0o600);
-    let bytes = 0;
-    try {
-      for (let start = 0; start < keys.length; start += LINES_PER_WRITE) {
-        const text = this.linesOf(keys.slice(start, start + LINES_PER_WRITE));
-        bytes += text.length;
-        await file.appendFile(text);
-      }
-      await file.sync();
-    } finally {
-      await file.close();
+    this.bytesUntilRewrite = SLACK_BYTES;
+    for (let start = 0; start < keys.length; start += LINES_PER_WRITE) {
+      const text = this.linesOf(keys.slice(start, start + LINES_PER_WRITE));
+      this.bytesUntilRewrite += 2 * text.length;
+      yield text;
     }
-    await rename(`${this.path}.partial`, this.path);
-    this.bytesUntilRewrite = 2 * bytes + SLACK_BYTES;
   }
 }

@@ -11,7 +11,7 @@ export interface DeviceGate {
   /** Why the device may not sign in, or nothing if it may. */
   refusalOf(name: string, password: Buffer): string | undefined;
   /** The device's first connection has opened, or its last has closed. */
-  onConnection(name: string, connected: boolean): void;
+  onConnection(name: string, connected: boolean, clientId: string): void;
 }
 
 /** Gets each fresh message before anyone else. It is acknowledged and forwarded once the promise, if any, resolves. */

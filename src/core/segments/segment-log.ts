@@ -1,4 +1,5 @@
 import { mkdir, open, readdir, type FileHandle } from 'node:fs/promises';
+import { syncFolder } from '../store/durable-files';
 import { Segment, type Line } from './segment';
 import { SegmentIndex, type RowRange, type RowShape } from './segment-index';
 
@@ -246,11 +247,7 @@ export class SegmentLog<Row extends object> {
   private async startSegment(firstId: number): Promise<void> {
     const segment = new Segment(this.folder, firstId, this.options);
     await (await open(segment.path, 'a')).close();
-    // Windows cannot sync a folder, and does not need to.
-    if (process.platform !== 'win32') {
-      const folder = await open(this.folder, 'r');
-      await folder.sync().finally(() => folder.close());
-    }
+    await syncFolder(this.folder);
     segment.index = new SegmentIndex();
     this.segments.push(segment);
   }

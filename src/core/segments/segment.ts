@@ -1,6 +1,7 @@
-import { open, rename, rm, writeFile } from 'node:fs/promises';
+import { open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf } from '@shared/errors';
+import { replaceFile } from '../store/durable-files';
 import { SegmentIndex, type RowRange, type RowShape } from './segment-index';
 
 /** A stored row as its JSON text, with its number in the log. */
@@ -89,8 +90,7 @@ export class Segment<Row> {
       firstTime: index.count > 0 ? Math.floor(index.firstTime) : 0,
       lastTime: index.count > 0 ? Math.ceil(index.lastTime) : 0,
     };
-    await writeFile(`${this.stem}.partial`, index.encode(), { flush: true });
-    await rename(`${this.stem}.partial`, this.indexPath(summary));
+    await replaceFile(this.indexPath(summary), index.encode());
     this.sealed = summary;
     this.index = undefined;
   }

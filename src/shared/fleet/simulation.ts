@@ -9,7 +9,7 @@ export const faultsSchema = z.object({
 
 export type Faults = z.output<typeof faultsSchema>;
 
-/** A virtual device says so here, just before its birth message. */
+/** A virtual device publishes `true` here just before its birth message, and `ended` when it is stopped. */
 export const SIMULATED_ENDPOINT = 'simulated';
 
 export const simulatedClientId = (name: string) => `${name}-simulated`;

@@ -61,6 +61,11 @@ export class VirtualDevice {
 
   /** `quietly` leaves the status topic alone, for when a real board has taken over. */
   async stop({ quietly = false } = {}): Promise<void> {
+    if (!quietly) this.publish(SIMULATED_ENDPOINT, 'ended', false);
+    await this.leave(quietly);
+  }
+
+  private async leave(quietly = false): Promise<void> {
     if (!quietly) this.publish('status', 'offline');
     const client = this.disconnect();
     if (!client) return;
@@ -133,7 +138,7 @@ export class VirtualDevice {
     const cycle = this.sleepCycle();
     if (!cycle) return;
     this.log('I', 'deep_sleep', 'Beginning sleep');
-    void this.stop();
+    void this.leave();
     this.sleepTimer = setTimeout(() => this.connect(), Math.min(cycle.sleepSeconds * 1000, 2 ** 31 - 1));
   }
 

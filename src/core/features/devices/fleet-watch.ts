@@ -36,12 +36,16 @@ export class FleetWatch {
   /** Looks at every device, since a silence brings no message to react to. */
   review(now = Date.now()): void {
     for (const device of this.devices.all()) {
-      if (!this.observations.peek(device.id)) continue;
-      const { presence, battery } = this.fleet.stateOf(device, now);
+      const observed = this.observations.peek(device.id);
+      if (!observed) continue;
+      const { presence, battery, alerts } = this.fleet.stateOf(device, now);
       if (presence !== (this.presences.get(device.id) ?? presence)) this.onNews(device.id);
       this.presences.set(device.id, presence);
-      this.reviewKeepAlive(device, now);
-      this.reviewBattery(device, battery?.percent, now);
+      if (observed.ended) for (const { kind } of alerts) this.clear(device.id, kind);
+      else {
+        this.reviewKeepAlive(device, now);
+        this.reviewBattery(device, battery?.percent, now);
+      }
     }
   }
 

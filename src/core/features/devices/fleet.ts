@@ -5,11 +5,11 @@ import type { Alert, AlertKind, DeviceState } from '@shared/fleet/device-state';
 import { batteryOf, readKeepAlive } from '@shared/fleet/keep-alive';
 import { keepPayload, textOfPayload, valueOfText, type KeptPayload } from '@shared/fleet/payload';
 import { presenceOf, type Signs } from '@shared/fleet/presence';
-import { SIMULATED_ENDPOINT } from '@shared/fleet/simulation';
+import { isSimulatedClient, SIMULATED_ENDPOINT } from '@shared/fleet/simulation';
 import { sleepCycleOf } from '@shared/fleet/sleep-cycle';
 import type { Collection } from '../../store/collection';
 import type { Configurations } from './configurations';
-import type { Observations, Observed } from './observations';
+import type { Observations } from './observations';
 
 /** A fresh message from a known device. */
 export interface DeviceMessage {
@@ -50,10 +50,16 @@ export class Fleet {
     private readonly listener: FleetListener,
   ) {}
 
-  setConnected(name: string, connected: boolean): void {
+  setConnected(name: string, connected: boolean, clientId: string): void {
     if (!this.devices.get(name)) return;
     this.onlineUntil.set(name, connected ? Infinity : 0);
-    if (connected) Object.assign(this.observations.edit(name), { lastSeen: Date.now(), simulated: false });
+    if (connected) this.observations.editAs(name, isSimulatedClient(clientId)).lastSeen = Date.now();
+    this.listener.onNews(name);
+  }
+
+  endSimulation(name: string): void {
+    if (!this.observations.peek(name)?.simulated) return;
+    this.observations.edit(name).ended = true;
     this.listener.onNews(name);
   }
 
@@ -83,18 +89,19 @@ export class Fleet {
     const isMonitor = monitors.has(endpoint);
     if (!isMonitor && (commands.has(endpoint) || endpoint.endsWith('/command'))) return undefined;
 
-    const observed = this.observations.edit(name);
     if (endpoint === SIMULATED_ENDPOINT) {
-      observed.simulated = true;
-      this.announcedSimulated.add(name);
+      if (bytes.toString() === 'ended') this.endSimulation(name);
+      else this.announcedSimulated.add(name);
       return undefined;
     }
     const ts = Date.now();
     const payload = keepPayload(bytes);
     const held = bytes.length <= HELD_BYTES ? payload : { value: `(${bytes.length} bytes)` };
     const wasConnected = this.isConnected(name, ts);
-    if (endpoint === 'status' && payload.value === 'offline') this.onlineUntil.set(name, 0);
-    else this.noteLife(observed, ts, endpoint === 'status' && payload.value === 'online');
+    const status = endpoint === 'status' ? payload.value : undefined;
+    if (status === 'offline') this.onlineUntil.set(name, 0);
+    else this.noteLife(name, ts, status === 'online');
+    const observed = this.observations.edit(name);
 
     if (isMonitor) observed.values[endpoint] = { text: textOfPayload(held), at: ts };
     if (endpoint === 'version') observed.version = textOfPayload(held).slice(0, 100);
@@ -135,7 +142,7 @@ export class Fleet {
     const byDefinition = cycle ? cycle.sleepSeconds && cycle.sleepSeconds + cycle.runSeconds : keepAliveSeconds;
     return {
       connected: this.isConnected(device.id, now),
-      sleeps: mode !== undefined || cycle !== undefined,
+      sleeps: !observed?.ended && (mode !== undefined || cycle !== undefined),
       lastSeen: observed?.lastSeen,
       lastKeepAlive: observed?.keepAlive?.ts,
       keepAliveMs: 1000 * (observed?.interval || byMode || byDefinition || DAY_SECONDS / DEFAULT_KEEP_ALIVES_PER_DAY),
@@ -163,10 +170,10 @@ export class Fleet {
     };
   }
 
-  private noteLife(observed: Observed, ts: number, isBirth: boolean): void {
-    const { id } = observed;
-    observed.lastSeen = ts;
-    if (isBirth) observed.simulated = this.announcedSimulated.delete(id);
+  private noteLife(id: string, ts: number, isBirth: boolean): void {
+    if (isBirth) this.observations.editAs(id, this.announcedSimulated.delete(id));
+    else if (this.observations.peek(id)?.ended) this.observations.editAs(id, false);
+    this.observations.edit(id).lastSeen = ts;
     if (this.onlineUntil.get(id) !== Infinity) this.onlineUntil.set(id, isBirth ? Infinity : ts + PRESUMED_ONLINE_MS);
     if (isBirth) this.listener.onAwake(id);
   }

@@ -85,7 +85,7 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
   context.onDispose(
     broker.devices.fill({
       refusalOf: (name, password) => signInRefusal(devices.get(name), password),
-      onConnection: (name, connected) => fleet.setConnected(name, connected),
+      onConnection: (name, connected, clientId) => fleet.setConnected(name, connected, clientId),
     }),
   );
 
@@ -100,6 +100,7 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
     subsystemsOf: (name: string) => configurations.layoutOf(devices.require(name)).subsystems,
     stateOf: (name: string) => fleet.stateOf(devices.require(name)),
     isConnected: (name: string) => fleet.isConnected(name),
+    endSimulation: (name: string) => fleet.endSimulation(name),
     /** For telemetry, which hands over each fresh message and, at start-up, the keep-alives that it has stored. */
     intake: fleet as Pick<Fleet, 'receive' | 'noteKeepAlive'>,
     smafyOf(name: string): Smafy | undefined {

@@ -9,6 +9,8 @@ export interface Observed extends KeepAliveFacts {
   keepAlive?: { ts: number; data: unknown };
   ip?: string;
   simulated?: boolean;
+  /** The virtual device was stopped, so nothing more is expected of it. */
+  ended?: boolean;
   /** The latest value of each monitor, by endpoint. */
   values: Record<string, MonitorValue>;
   alerts: Partial<Record<AlertKind, { message: string; since: number }>>;
@@ -30,9 +32,15 @@ export class Observations {
   /** The device's record, to be changed in place. */
   edit(name: string): Observed {
     let observed = this.byName.get(name);
-    if (!observed) this.byName.set(name, (observed = { id: name, values: {}, alerts: {} }));
+    if (!observed) this.byName.set(name, (observed = { id: name, simulated: false, values: {}, alerts: {} }));
     this.unsaved.add(name);
     return observed;
+  }
+
+  /** Starts afresh when a real board follows a virtual one, or the reverse: neither's readings hold for the other. */
+  editAs(name: string, simulated: boolean): Observed {
+    if ((this.byName.get(name)?.simulated ?? simulated) !== simulated) this.byName.delete(name);
+    return Object.assign(this.edit(name), { simulated, ended: undefined });
   }
 
   forget(name: string): void {

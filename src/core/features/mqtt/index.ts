@@ -25,8 +25,9 @@ export async function startMqtt(context: FeatureContext, { devices }: { devices:
   context.route({
     method: 'POST',
     path: `${BROKER}/retry`,
-    summary: 'Apply the saved broker settings, and try again a port or a connection that failed',
-    handle: () => broker.apply().then(() => broker.status()),
+    summary: "Try again a port or a connection that failed. Saved settings that are named replace the command line's",
+    body: z.object({ use: z.array(z.enum(['port', 'url'])).default([]) }).prefault({}),
+    handle: ({ body }) => broker.retry(body.use).then(() => broker.status()),
   });
   context.route({
     method: 'GET',

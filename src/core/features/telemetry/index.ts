@@ -22,13 +22,17 @@ const retentionSchema = z.object({
 });
 
 /** After a crash, the last keep-alives are in the log but not yet in the devices' saved state. */
-async function catchUp({ lectures }: TelemetryLogs, { devices, intake, smafyOf }: DevicesFeature): Promise<void> {
+async function catchUp(
+  { lectures }: TelemetryLogs,
+  { devices, intake, smafyOf, stateOf }: DevicesFeature,
+): Promise<void> {
   const newest = await lectures.read(lectures.lastId);
   if (!newest) return;
   for await (const rows of lectures.rows({ from: newest.ts - UNSAVED_MS, to: newest.ts })) {
-    for (const { binId, ts, data } of rows) {
+    for (const { binId, ts, data, simulated = false } of rows) {
       const known = smafyOf(binId)?.last_keep_allive_ts ?? Date.parse(devices.get(binId)?.created ?? '');
-      if (ts >= known) intake.noteKeepAlive(binId, ts, data);
+      if (ts >= known && devices.get(binId) && simulated === stateOf(binId).simulated)
+        intake.noteKeepAlive(binId, ts, data);
     }
   }
 }

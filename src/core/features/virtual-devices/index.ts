@@ -41,6 +41,8 @@ export function startVirtualDevices(context: FeatureContext, { devices }: { devi
     const device = running.get(name);
     running.delete(name);
     await device?.stop(options);
+    // One that is asleep or has dropped off cannot say so itself.
+    if (device && !running.has(name)) devices.endSimulation(name);
   }
 
   function simulationOf(name: string): Simulation {

@@ -11,7 +11,7 @@ import { attempt } from '../../ui/toasts';
 
 async function retry(settings?: Fields): Promise<void> {
   if (settings) await api.post('settings/broker', settings);
-  await api.post('broker/retry');
+  await api.post('broker/retry', { use: ['port', 'url'].filter((key) => settings && key in settings) });
   await Promise.all([refresh('broker'), refresh('settings')]);
 }
 

@@ -12,7 +12,7 @@ interface Props {
   send(value?: unknown): Promise<void>;
 }
 
-export function ActionControl({ action: { name, description, control, payload }, reported, send }: Props) {
+export function ActionControl({ action: { name, description, control, payload, monitor }, reported, send }: Props) {
   switch (control.kind) {
     case 'button':
       return (
@@ -28,6 +28,7 @@ export function ActionControl({ action: { name, description, control, payload },
       return (
         <CommandSlider
           {...control}
+          showLabel={!monitor}
           label={description}
           value={numberOf(reported) ?? numberOf(payload.value) ?? control.min}
           send={send}

@@ -3,6 +3,8 @@ import { useDraft } from './use-draft';
 
 interface Props {
   label: string;
+  /** Off where a readout just above already names it. */
+  showLabel?: boolean;
   value: number;
   min: number;
   max: number;
@@ -11,7 +13,7 @@ interface Props {
 }
 
 /** A slider, and a box for a value that a slider is too coarse to hit. */
-export function CommandSlider({ label, value: reported, min, max, step, send }: Props) {
+export function CommandSlider({ label, showLabel = true, value: reported, min, max, step, send }: Props) {
   const { value, drag, release } = useDraft<number | string>(reported);
   function commit(chosen: number | string) {
     release();
@@ -19,9 +21,11 @@ export function CommandSlider({ label, value: reported, min, max, step, send }: 
   }
   return (
     <div>
-      <Text size="xs" c="dimmed">
-        {label}
-      </Text>
+      {showLabel && (
+        <Text size="xs" c="dimmed">
+          {label}
+        </Text>
+      )}
       <Group gap="sm" wrap="nowrap">
         <Slider
           flex={1}

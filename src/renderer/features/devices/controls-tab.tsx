@@ -8,7 +8,9 @@ import { useLiveValues } from './use-device';
 
 export function ControlsTab({ name, state }: { name: string; state: DeviceView }) {
   const values = useLiveValues(name, state);
-  const subsystems = state.subsystems.filter(({ actions, monitors }) => actions.length + monitors.length > 0);
+  const subsystems = state.subsystems
+    .filter(({ actions, monitors }) => actions.length + monitors.length > 0)
+    .sort((a, b) => Number(a.type === 'keep_alive') - Number(b.type === 'keep_alive'));
   if (subsystems.length === 0) {
     return (
       <EmptyState

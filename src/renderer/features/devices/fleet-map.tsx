@@ -35,7 +35,7 @@ export function FleetMap({ devices }: { devices: FleetOverview['devices'] }) {
               key={name}
               href={`/admin/devices/${name}`}
               title={title}
-              aria-label={title}
+              aria-label={named ? undefined : title}
               tabIndex={named ? undefined : -1}
             >
               <i
@@ -43,7 +43,7 @@ export function FleetMap({ devices }: { devices: FleetOverview['devices'] }) {
                 style={{ background: `var(--mantine-color-${PRESENCE_LOOK[presence].color}-5)` }}
               />
               {named && name}
-              {named && simulated && <small>simulated</small>}
+              {named && <small>{simulated ? `${presence}, simulated` : presence}</small>}
             </a>
           );
         })}

@@ -57,10 +57,13 @@ export default function HistoryTab({ name, subsystems }: { name: string; subsyst
             );
           }
           const from = Math.min(...charts.map(([, points]) => points[0]!.at));
+          const lastHeard = Math.max(...charts.map(([, points]) => points.at(-1)!.at));
           return (
             <div className={classes.charts}>
               {charts.map(([endpoint, points]) => {
                 const { title, unit, binary } = describe(endpoint, subsystems);
+                // A switch reports only its changes, so its last state holds for as long as the device was heard.
+                const held = binary ? [{ ...points.at(-1)!, at: lastHeard }] : [];
                 return (
                   <SectionCard
                     key={endpoint}
@@ -71,7 +74,13 @@ export default function HistoryTab({ name, subsystems }: { name: string; subsyst
                       </Text>
                     }
                   >
-                    <TimeChart label={title} points={points} unit={unit} binary={binary} range={[from, to]} />
+                    <TimeChart
+                      label={title}
+                      points={[...points, ...held]}
+                      unit={unit}
+                      binary={binary}
+                      range={[from, to]}
+                    />
                   </SectionCard>
                 );
               })}

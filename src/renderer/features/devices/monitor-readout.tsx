@@ -1,12 +1,20 @@
 import { Box, Group, Text } from '@mantine/core';
 import type { MonitorReading, SubsystemMonitor } from '@shared/devices/subsystem';
+import { isPlainObject } from '@shared/entities/description';
 import type { MonitorValue } from '@shared/fleet/device-state';
-import { numberOf } from '@shared/fleet/payload';
+import { numberOf, valueOfText } from '@shared/fleet/payload';
 import { Age } from '../../ui/age';
 
 const SHORT_TEXT = 16;
 
 function shown(text: string, reading: MonitorReading): string {
+  const json = valueOfText(text);
+  // A light's other keys are shown by its controls.
+  if (isPlainObject(json) && typeof json.state === 'string') return json.state;
+  if (isPlainObject(json))
+    return Object.entries(json)
+      .map(([key, value]) => `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
+      .join('\n');
   const number = numberOf(text);
   if (reading.kind !== 'number' || number === undefined) return text;
   return `${number.toFixed(Math.min(20, Math.max(0, reading.decimals)))} ${reading.unit ?? ''}`.trim();
@@ -54,9 +62,9 @@ export function MonitorReadout({
           aria-label={monitor.description}
           size="xs"
           mt={4}
-          lineClamp={4}
+          lineClamp={8}
           ff="monospace"
-          style={{ overflowWrap: 'anywhere' }}
+          style={{ overflowWrap: 'anywhere', whiteSpace: 'pre-wrap' }}
         >
           {text}
         </Text>

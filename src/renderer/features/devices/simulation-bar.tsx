@@ -25,19 +25,28 @@ export function SimulationBar({
     </Button>
   );
   return (
-    <Paper component="section" aria-label="Simulation" px="sm" py={8} bg="var(--mantine-color-grape-light)">
+    <Paper
+      component="section"
+      aria-label="Simulation"
+      px="sm"
+      py={8}
+      withBorder
+      bg="color-mix(in srgb, var(--mantine-color-grape-5) 8%, transparent)"
+    >
       <Group justify="space-between" gap="xs">
         <Text size="sm">
           {problem
             ? `The virtual device cannot connect: ${problem}`
             : 'A virtual device stands in. Its readings are made up.'}
         </Text>
-        <Group gap="sm">
+        <Group gap="xs">
           {FAULTS.map(([fault, label]) => (
             <Switch
               key={fault}
               size="xs"
               color="grape"
+              mr={8}
+              styles={{ label: { paddingInlineStart: 6 } }}
               label={label}
               checked={faults[fault]}
               onChange={({ target }) =>

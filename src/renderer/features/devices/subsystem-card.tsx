@@ -32,6 +32,7 @@ export function SubsystemCard({ device, subsystem: { name, type, actions, monito
     />
   );
   const buttons = actions.filter((action) => action.control.kind === 'button');
+  const inputs = actions.filter((action) => !buttons.includes(action));
   return (
     <SectionCard
       title={name}
@@ -45,9 +46,12 @@ export function SubsystemCard({ device, subsystem: { name, type, actions, monito
     >
       <Stack gap="sm">
         {monitors.map((monitor) => (
-          <MonitorReadout key={monitor.name} device={device} monitor={monitor} value={values[monitor.endpoint]} />
+          <Stack key={monitor.name} gap={6}>
+            <MonitorReadout device={device} monitor={monitor} value={values[monitor.endpoint]} />
+            {inputs.filter((action) => action.monitor === monitor.name).map(control)}
+          </Stack>
         ))}
-        {actions.filter((action) => !buttons.includes(action)).map(control)}
+        {inputs.filter((action) => !action.monitor).map(control)}
         {buttons.length > 0 && <Group gap="xs">{buttons.map(control)}</Group>}
         {pending.map(({ id, action, payload }) => (
           <Group key={id} gap={6} wrap="nowrap">
