@@ -1,6 +1,12 @@
 import { z } from 'zod';
 
-const port = z.number().int().min(1).max(65535);
+// With a `max`, the form would show a slider.
+const portFrom = (lowest: number) =>
+  z
+    .number()
+    .int()
+    .min(lowest)
+    .refine((port) => port <= 65535, 'At most 65535');
 const PROTOCOLS = ['mqtt:', 'mqtts:', 'ws:', 'wss:'];
 
 export const BROKER_URL_HINT = 'Must be an address such as mqtt://192.168.1.20:1883 (or mqtts, ws, wss)';
@@ -11,7 +17,7 @@ export const isBrokerUrl = (text: string) =>
 const text = z.string().trim().default('');
 
 export const brokerSettingsSchema = z.object({
-  port: port.default(1883).meta({ label: 'Port', hint: 'Boards must be flashed again after a change' }),
+  port: portFrom(1).default(1883).meta({ label: 'Port', hint: 'Boards must be flashed again after a change' }),
   listenOn: z
     .string()
     .trim()
@@ -30,7 +36,7 @@ export const brokerSettingsSchema = z.object({
     .meta({ label: 'Allow anonymous clients', hint: 'Anyone on the network can then read and command every device' }),
   tlsCertificate: text.meta({ label: 'Certificate file', hint: 'PEM. With a key, turns TLS on', group: 'TLS' }),
   tlsKey: text.meta({ label: 'Private key file', hint: 'PEM', group: 'TLS' }),
-  tlsPort: z.number().int().min(0).max(65535).default(8883).meta({ label: 'TLS port', group: 'TLS' }),
+  tlsPort: portFrom(0).default(8883).meta({ label: 'TLS port', group: 'TLS' }),
   tlsOnly: z.boolean().default(false).meta({ label: 'Close the plain port to the network', group: 'TLS' }),
   url: z
     .string()

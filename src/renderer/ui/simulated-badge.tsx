@@ -2,7 +2,7 @@ import { Badge } from '@mantine/core';
 
 export function SimulatedBadge() {
   return (
-    <Badge color="grape" size="sm" flex="none" style={{ verticalAlign: 'middle' }}>
+    <Badge color="grape" size="sm" flex="none" miw="max-content" style={{ verticalAlign: 'middle' }}>
       Simulated
     </Badge>
   );

@@ -64,7 +64,13 @@ export const wireguardPeerSchema = z.object({
     .string()
     .regex(/^[\w.-]+$/, 'Must be a host name or an IPv4 address, without a port')
     .meta({ label: "Server's host" }),
-  peerPort: z.number().int().min(1).max(65535).default(51820).meta({ label: "Server's port" }),
+  peerPort: z
+    .number()
+    .int()
+    .min(1)
+    .refine((port) => port <= 65535, 'At most 65535')
+    .default(51820)
+    .meta({ label: "Server's port" }),
   peerPublicKey: wireguardKey.meta({ label: "Server's public key", monospace: true }),
 });
 

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import { load } from 'js-yaml';
 import type { Configuration, DeviceIdentity } from '@shared/devices/configuration';
 import type { Subsystem } from '@shared/devices/subsystem';
@@ -34,6 +35,7 @@ export interface Layout {
 }
 
 const ISSUED_KEPT = 8;
+const TURN_MS = 10;
 
 /** The value, or the message of an error that is the user's to mend. */
 function attempt<T>(work: () => T): { value?: T; problem?: string } {
@@ -106,6 +108,19 @@ export class Configurations {
     const current = reported && this.currentVersionOf(device).value;
     if (!current) return 'unknown';
     return current === reported ? 'current' : 'outdated';
+  }
+
+  /** After a definition changes, each device's version is worked out anew, so this lets other work through. */
+  async countOutdated(devices: Device[]): Promise<number> {
+    let outdated = 0;
+    let turnEnds = performance.now() + TURN_MS;
+    for (const device of devices) {
+      if (this.standingOf(device) === 'outdated') outdated++;
+      if (performance.now() < turnEnds) continue;
+      await setImmediate();
+      turnEnds = performance.now() + TURN_MS;
+    }
+    return outdated;
   }
 
   diffOf(device: Device): FirmwareDiff {

@@ -11,14 +11,15 @@ export function addFleetRoutes(context: FeatureContext, { devices, fleet, config
     method: 'GET',
     path: FLEET,
     summary: 'How many devices are online, and the open alerts',
-    handle(): FleetOverview {
+    async handle(): Promise<FleetOverview> {
+      const outdated = await configurations.countOutdated(devices.all());
       const states = devices.all().map((device) => ({ name: device.name, ...fleet.stateOf(device) }));
       const presence = { online: 0, asleep: 0, late: 0, offline: 0 };
       for (const state of states) presence[state.presence]++;
       return {
         total: states.length,
         presence,
-        outdated: devices.all().filter((device) => configurations.standingOf(device) === 'outdated').length,
+        outdated,
         simulated: states.filter(({ simulated }) => simulated).length,
         alerts: states.flatMap(({ alerts }) => alerts).sort((a, b) => b.since - a.since),
         devices: states.map(({ name, presence, simulated, battery, lastSeen }) => ({

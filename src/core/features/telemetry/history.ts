@@ -26,7 +26,8 @@ export async function readHistory(
   log: SegmentLog<DataRow>,
   { device, from, to, points }: HistoryRequest,
 ): Promise<History> {
-  const width = (to - from + 1) / points;
+  // The stretches start at the first reading, so that a short history in a long range keeps its detail.
+  let start: number | undefined;
   const series = new Map<string, Map<number, Bucket>>();
   for await (const rows of log.rows({ key: device, from, to })) {
     for (const { ts, data, encoding } of rows) {
@@ -34,7 +35,8 @@ export async function readHistory(
       const value = endpoint === 'keepalive' ? readKeepAlive(data.value).volts : numberOf(data.value);
       if (value === undefined || encoding || (series.size === MAX_SERIES && !series.has(endpoint))) continue;
       const buckets = series.get(endpoint) ?? new Map<number, Bucket>();
-      const position = Math.floor((ts - from) / width);
+      start ??= ts;
+      const position = Math.floor(((ts - start) * points) / (to - start + 1));
       const bucket = buckets.get(position) ?? { count: 0, timeSum: 0, sum: 0, min: value, max: value };
       series.set(endpoint, buckets.set(position, bucket));
       bucket.count++;

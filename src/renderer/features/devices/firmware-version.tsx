@@ -31,6 +31,7 @@ export function FirmwareVersion({ name, version, firmware }: Pick<ListedDevice, 
           color="orange"
           size="sm"
           flex="none"
+          miw="max-content"
           title="Show what has changed"
           style={{ cursor: 'pointer' }}
           onClick={(event) => {

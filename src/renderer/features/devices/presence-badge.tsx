@@ -5,7 +5,14 @@ import { PRESENCE_LOOK } from './presence-look';
 export function PresenceBadge({ presence }: { presence: Presence }) {
   const { label, color, meaning } = PRESENCE_LOOK[presence];
   return (
-    <Badge variant="dot" color={color} title={meaning} flex="none" style={{ verticalAlign: 'middle' }}>
+    <Badge
+      variant="dot"
+      color={color}
+      title={meaning}
+      flex="none"
+      miw="max-content"
+      style={{ verticalAlign: 'middle' }}
+    >
       {label}
     </Badge>
   );
