@@ -1,4 +1,6 @@
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { nodeCodecs } from '@core/serial/node-codecs';
@@ -110,6 +112,22 @@ describe('the station', () => {
     );
     await send({ type: 'back-up' });
     await expect(send({ type: 'flash', firmware: built.demo })).rejects.toThrow('is busy');
+  });
+
+  test('a file that is gone from the library fails the download, and nothing is written', async () => {
+    const { id, hash } = (await api.post('firmwares/import', sampleImage('ESP32', 0x20000, 'gone'))).data;
+    rmSync(join(core.dataFolder, 'firmware', hash));
+    const board = esp32();
+    expect((await bench(board).flash({ firmware: id })).failure).toMatchObject({
+      code: 'failed_firmware_download',
+      message: 'Downloading firmware failed with status 404.',
+    });
+    expect(holds(board, Buffer.alloc(MiB, 0xff))).toBe(true);
+  });
+
+  test('going back to a firmware refuses any board but the one that had it', async () => {
+    const { message } = await bench(esp32()).flash({ firmware: built.demo, mac: '02:00:00:00:00:01' });
+    expect(message).toContain('not 02:00:00:00:00:01');
   });
 
   test('the monitor yields its port to the flasher, and then shows the new firmware start', async () => {

@@ -6,10 +6,11 @@ import { holds } from '../support/boards';
 import { screenshot } from '../support/browser';
 import { ADMIN, signIn } from '../support/core';
 import { launchDesktop } from '../support/electron';
+import { pseudoTerminal } from '../support/pseudo-terminal';
 import { scratchFolder } from '../support/scratch';
 import { addAdmin } from '../support/serve';
 
-test('the main process flashes a port for an admin, and for no one else', async () => {
+test('the main process flashes a network port and a serial port for an admin, and for no one else', async () => {
   const board = new SimulatedBoard({ chip: 'ESP32-S3' });
   const server = await serveBoard(board, { host: '127.0.0.1', port: 0, rfc2217: true });
   onTestFinished(server.close);
@@ -50,5 +51,16 @@ test('the main process flashes a port for an admin, and for no one else', async 
   await page.getByText('Found a bootloader for the ESP32-S3').waitFor();
   await page.getByRole('link', { name: 'Flash log' }).click();
   await expect.poll(() => board.isConnected).toBe(false);
+
+  const wired = new SimulatedBoard({ chip: 'ESP32-S3' });
+  const raw = await serveBoard(wired, { host: '127.0.0.1', port: 0 });
+  onTestFinished(raw.close);
+  const terminal = await pseudoTerminal(wired, raw.url);
+  await api.post('settings/flashing', { extraPorts: [terminal] });
+  await page.getByRole('button', { name: 'Go back to this firmware' }).click();
+  await page.getByRole('radio', { name: terminal }).check();
+  await page.getByRole('button', { name: 'Select', exact: true }).click();
+  await page.getByText('Device configured successfully').waitFor();
+  expect(holds(wired, image)).toBe(true);
   expect(page.problems).toEqual([]);
 });

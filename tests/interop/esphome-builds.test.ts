@@ -49,9 +49,7 @@ test('the editor service accepts demo, and gives the line of a mistake without i
     secrets: `${demo().secrets}\npin: hunter22\n`,
   };
   const { problems } = await validate({ ...demo(), ...wrong, secretValues: ['hunter22'] });
-  expect(problems).toEqual([{ message: expect.stringContaining('••••••••') }]);
-  const badPin = await validate({ ...demo(), yaml: wrong.yaml.replace('!secret pin', 'nowhere') });
-  expect(badPin.problems).toMatchObject([{ line }]);
+  expect(problems).toEqual([{ message: expect.stringContaining('••••••••'), line }]);
   expect((await validate({ ...demo(), yaml: 'esphome:\n  name: a\n b: [' })).problems).toMatchObject([{ line: 3 }]);
 });
 

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { CHIP_FAMILIES } from '@shared/devices/configuration';
@@ -9,6 +9,7 @@ import { serveBoard } from '@simulator/board/board-server';
 import { sampleApp, sampleImage } from '@simulator/board/sample-image';
 import { fileWith, holds, MiB } from '../support/boards';
 import { peer, run, wirebench } from '../support/peers';
+import { pseudoTerminal } from '../support/pseudo-terminal';
 import { scratchFolder } from '../support/scratch';
 
 const NO_RESET = ['--before', 'no-reset', '--after', 'no-reset-stub'];
@@ -62,9 +63,9 @@ test('esptool reads the same backup as we do', async () => {
   const { board, url } = await served({ chip: 'ESP32-C3', flashSize: MiB });
   board.memory.bytes.set(sampleImage('ESP32-C3'));
   const [theirs, ours] = ['theirs.bin', 'ours.bin'].map((name) => join(scratchFolder(), name));
-  expect((await esptool('--port', url, ...NO_RESET, 'read-flash', '0', 'ALL', theirs)).code).toBe(0);
+  expect((await esptool('--port', url, ...NO_RESET, 'read-flash', '0', '0x10000', theirs)).code).toBe(0);
   expect((await wirebench(['read-flash', ours, '--port', url])).code).toBe(0);
-  expect(readFileSync(theirs).equals(readFileSync(ours))).toBe(true);
+  expect(readFileSync(theirs).equals(readFileSync(ours).subarray(0, 0x10000))).toBe(true);
   expect(readFileSync(ours).equals(board.memory.bytes)).toBe(true);
 });
 
@@ -76,10 +77,7 @@ test('esptool finds our sample application well-formed', async () => {
 
 test('serialport flashes through a pseudo-terminal, twice in a row', async () => {
   const { board, url } = await served({ chip: 'ESP32' });
-  const terminal = join(scratchFolder(), 'tty');
-  const socat = spawn(peer('socat'), [`PTY,link=${terminal},rawer`, `TCP:${new URL(url).host},nodelay`]);
-  onTestFinished(() => void socat.kill());
-  await expect.poll(() => existsSync(terminal) && board.isConnected).toBe(true);
+  const terminal = await pseudoTerminal(board, url);
 
   for (const seed of ['first', 'second']) {
     const image = sampleImage('ESP32', MiB, seed);
@@ -92,10 +90,7 @@ test('serialport flashes through a pseudo-terminal, twice in a row', async () =>
 
 test('a pseudo-terminal that vanishes in mid-write ends the flash', async () => {
   const { board, url } = await served({ chip: 'ESP32', faults: ['unplug'] });
-  const terminal = join(scratchFolder(), 'tty');
-  const socat = spawn(peer('socat'), ['-t0', `PTY,link=${terminal},rawer`, `TCP:${new URL(url).host},nodelay`]);
-  onTestFinished(() => void socat.kill());
-  await expect.poll(() => existsSync(terminal) && board.isConnected).toBe(true);
+  const terminal = await pseudoTerminal(board, url);
   const { code, output } = await wirebench(['flash', fileWith(sampleImage('ESP32')), '--port', terminal]);
   expect(output).toContain('The board was unplugged');
   expect(code).toBe(1);

@@ -30,6 +30,18 @@ describe.concurrent('a flash', () => {
     expect(board).toMatchObject({ isInDownloadMode: false, isConnected: false });
   });
 
+  test.each([
+    ['ESP32-C3', 0x1001],
+    ['ESP32-S3', 0x1001],
+    ['ESP32-S2', 0x0002],
+  ])('keeps the rate of an %s on native USB', async (chip, usbProductId) => {
+    const board = new SimulatedBoard({ chip });
+    board.boot(true);
+    const port = { ...boardPort('test', board), info: { path: 'usb', usbVendorId: 0x303a, usbProductId } };
+    expect((await flashBoard(board, sampleImage(chip), { port, before: 'no-reset' })).baudRate).toBe(115_200);
+    expect(holds(board, sampleImage(chip))).toBe(true);
+  });
+
   test('writes only the sectors that differ', async () => {
     const board = esp32();
     board.memory.bytes.set(image);

@@ -15,8 +15,9 @@ const ADAPTERS: { vendor: number; product?: number; name: string; topRate?: numb
   { vendor: 0x1a86, name: 'WCH CH340' },
   { vendor: 0x0403, name: 'FTDI', topRate: 2_000_000 },
   { vendor: 0x067b, name: 'Prolific PL2303' },
-  { vendor: ESPRESSIF, product: 0x1001, name: 'Espressif USB JTAG/serial' },
-  { vendor: ESPRESSIF, name: 'Espressif native USB' },
+  // Native USB runs at full speed whatever the rate, and Web Serial would reopen the port to change it.
+  { vendor: ESPRESSIF, product: 0x1001, name: 'Espressif USB JTAG/serial', topRate: ROM_BAUD_RATE },
+  { vendor: ESPRESSIF, name: 'Espressif native USB', topRate: ROM_BAUD_RATE },
 ];
 
 export const DRIVERS = [

@@ -1,6 +1,6 @@
 import { ESPLoader, type FlashSizeValues } from 'esptool-js';
 import { CHIP_FAMILIES, type ChipFamily } from '../devices/configuration';
-import { isNativeUsb, isUsbJtag } from './adapters';
+import { isUsbJtag } from './adapters';
 import { clearForcedDownload, mendSpiRegisters, protectionOf, stopWatchdogs } from './chip-quirks';
 import { refusal } from './flash-error';
 import type { PacketTransport } from './packet-transport';
@@ -67,8 +67,7 @@ export class Bootloader {
   /** Fails when the board cannot be heard at the new rate. */
   async changeBaudRate(baudRate: number): Promise<void> {
     const { loader, transport } = this;
-    // Native USB has no baud rate, and Web Serial would reopen the port for nothing.
-    if (baudRate === transport.baudrate || isNativeUsb(transport.port.info)) return;
+    if (baudRate === transport.baudrate) return;
     await loader.command(Command.changeBaudRate, words(baudRate, transport.baudrate), 0, true, PROBE_TIMEOUT * 3);
     await transport.changeBaudrate(baudRate);
     // On Windows a change of rate also changes the lines.

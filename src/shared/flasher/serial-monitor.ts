@@ -28,7 +28,7 @@ export class SerialMonitor {
       if (this.link) return;
       const decoder = new TextDecoder();
       const onData = (bytes: Uint8Array) => this.print(decoder.decode(bytes, { stream: true }));
-      const onLost = () => void this.inTurn(() => this.release('lost'));
+      const onLost = () => void this.inTurn(async () => this.link && this.release('lost'));
       try {
         const port = await this.findPort(this.path);
         this.link = await port.open(this.baudRate, { onData, onLost }, new AbortController().signal);
@@ -41,10 +41,12 @@ export class SerialMonitor {
   }
 
   pause(): Promise<void> {
+    clearTimeout(this.retry);
     return this.inTurn(() => this.release('paused'));
   }
 
   close(): Promise<void> {
+    clearTimeout(this.retry);
     return this.inTurn(() => this.release('closed'));
   }
 

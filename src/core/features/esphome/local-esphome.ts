@@ -31,7 +31,7 @@ export class LocalEsphome implements BackEnd {
     const own = programInVenv(this.venv, 'esphome');
     const location = chosen || ((await isProgram(own)) ? own : await findProgram('esphome'));
     if (!location) {
-      throw unavailable('ESPHome is not installed.', 'Install it under Settings, which needs the internet once.');
+      throw unavailable('ESPHome is not installed.', 'Settings can install it, which needs the internet once.');
     }
     if (!(await isProgram(location))) {
       throw unavailable(`There is no ESPHome at ${location}.`, 'Correct or clear its path under Settings.');

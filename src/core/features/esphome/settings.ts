@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-const remoteOnly = { dependsOn: 'backEnd', dependsOnValue: 'remote' };
+const group = 'Remote Device Builder';
 
 export const esphomeSettingsSchema = z.object({
   backEnd: z
@@ -20,15 +20,9 @@ export const esphomeSettingsSchema = z.object({
       'Must start with http:// or https://',
     )
     .default('')
-    .meta({ label: 'Device Builder address', hint: 'Such as http://builder.local:6052', size: 2, ...remoteOnly }),
-  builderUsername: z
-    .string()
-    .default('')
-    .meta({ label: 'Device Builder user name', ...remoteOnly }),
-  builderPassword: z
-    .string()
-    .optional()
-    .meta({ label: 'Device Builder password', secret: true, ...remoteOnly }),
+    .meta({ label: 'Address', hint: 'Such as http://builder.local:6052', size: 2, group }),
+  builderUsername: z.string().default('').meta({ label: 'User name', group }),
+  builderPassword: z.string().optional().meta({ label: 'Password', secret: true, group }),
 });
 
 export type EsphomeSettings = z.output<typeof esphomeSettingsSchema>;

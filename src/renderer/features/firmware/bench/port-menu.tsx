@@ -30,7 +30,7 @@ export function PortMenu({ port, busy }: { port: string; busy: boolean }) {
           <IconDots size={16} />
         </ActionIcon>
       </Menu.Target>
-      <Menu.Dropdown>
+      <Menu.Dropdown maw="calc(100vw - 24px)">
         <Menu.Item leftSection={<IconArchive size={16} />} disabled={busy} onClick={() => attempt(backUp)}>
           Back up its flash
         </Menu.Item>

@@ -24,7 +24,15 @@ const columns: Column<Firmware>[] = [
     render: ({ configurationVersion, version }) => <span className="mono">{configurationVersion ?? version}</span>,
   },
   { field: 'builds', label: 'Chips', sortable: false, render: (firmware) => chipsOf(firmware).join(', ') },
-  { field: 'source', width: 100, render: ({ source }) => <Badge color={SOURCE_COLOURS[source]}>{source}</Badge> },
+  {
+    field: 'source',
+    width: 100,
+    render: ({ source }) => (
+      <Badge color={SOURCE_COLOURS[source]} miw="max-content">
+        {source}
+      </Badge>
+    ),
+  },
   { field: 'size', width: 100, render: ({ size }) => formatBytes(size) },
   { field: 'created', width: 170, render: ({ created }) => formatDate(created) },
 ];
