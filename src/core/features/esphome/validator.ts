@@ -8,7 +8,7 @@ import { PROJECT_FILE, writeProject } from './project';
 
 const IDLE_MS = 2 * 60_000;
 const ANSWER_MS = 60_000;
-/** What ESPHome calls the text that it was sent, as against the files that it read. */
+/** What a validation error calls the text that was sent. A syntax error gives its path instead. */
 const SENT_YAML = '<file>';
 
 export interface Problem {
@@ -95,7 +95,8 @@ export class Validator {
 
   private problemsIn({ yaml_errors, validation_errors }: Answer): Problem[] {
     const syntax = yaml_errors.map(({ message }) => {
-      const line = message.split(`"${SENT_YAML}", line `).slice(1).at(-1);
+      // The last place named is the mistake's, but for a note that points at an earlier key.
+      const line = message.split('NOTE:')[0]!.split(`${PROJECT_FILE}", line `).slice(1).at(-1);
       return { message, line: line ? Number.parseInt(line) : undefined };
     });
     const meaning = validation_errors.map(({ message, range }) => ({
