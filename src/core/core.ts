@@ -11,8 +11,10 @@ import { startDatabases } from './features/databases';
 import { startDefinitions } from './features/definitions';
 import { startEsphome } from './features/esphome';
 import { startDevices } from './features/devices';
+import { startFiles } from './features/files';
 import { startFirmware } from './features/firmware';
 import { startFlashes } from './features/flashes';
+import { startLowCode } from './features/low-code';
 import { startMqtt } from './features/mqtt';
 import { startOpenApi } from './features/openapi';
 import { startRecords } from './features/records';
@@ -20,6 +22,7 @@ import { startResources } from './features/resources';
 import { startSettings } from './features/settings';
 import { startSimulatedBoards } from './features/simulated-boards';
 import { startTelemetry } from './features/telemetry';
+import { startTokens } from './features/tokens';
 import { startVirtualDevices } from './features/virtual-devices';
 import { Router } from './http/router';
 import { startHttpServer, type HttpOptions } from './http/server';
@@ -58,7 +61,11 @@ async function startFeatures(start: Start) {
   const firmware = await start((context) => startFirmware(context, { devices, esphome }));
   const flashes = await start((context) => startFlashes(context, { devices, esphome, firmware }));
   const simulatedBoards = start(startSimulatedBoards);
-  return { definitions, devices, esphome, firmware, flashes, simulatedBoards, telemetry, resources };
+  await start(startTokens);
+  const files = await start(startFiles);
+  // The user's code may reach for any of the above as soon as it starts.
+  const lowCode = await start((context) => startLowCode(context, { files }));
+  return { definitions, devices, esphome, firmware, flashes, simulatedBoards, telemetry, resources, files, lowCode };
 }
 
 export type Features = Awaited<ReturnType<typeof startFeatures>>;
@@ -117,6 +124,7 @@ export async function startCore({ dataFolder, appFolder, log, http, mqtt, restar
       broker,
       router,
       sources: new Map(),
+      trashBins: new Map(),
       listening: http !== undefined,
       restart,
     };

@@ -10,7 +10,7 @@ import { entityRoutes } from './http/entity-routes';
 import type { Route } from './http/route';
 import type { Router } from './http/router';
 import type { Collection, CollectionHooks } from './store/collection';
-import type { RecordSource, WritableSource } from './store/record-source';
+import type { RecordSource, TrashBin, WritableSource } from './store/record-source';
 import type { Settings, SettingsSection } from './store/settings';
 import type { Store } from './store/store';
 
@@ -27,6 +27,8 @@ export interface Services {
   router: Router;
   /** Each served source by entity name, for import and export. */
   sources: Map<string, RecordSource>;
+  /** Deleted things other than records, by the name that their trash items have as `entity`. */
+  trashBins: Map<string, TrashBin>;
   /** False under a command that only works on the data: start no timers, watchers or user code then. */
   listening: boolean;
   /** Closes the core and starts it again; absent where nothing supervises it. */

@@ -8,6 +8,7 @@ import { ADMIN, apiClient, signIn, startTestCore } from '../support/core';
 const OPEN_ROUTES = {
   'GET /adminapi/v1/health': 'public',
   'GET /adminapi/v1/auth/status': 'public',
+  'GET /adminapi/v1/pagecode': 'public',
   'POST /adminapi/v1/auth/login': 'public',
   'POST /adminapi/v1/auth/setup': 'public',
   'POST /adminapi/v1/auth/logout': 'user',

@@ -37,6 +37,7 @@ export function requireAccess(access: Access | undefined, user?: SignedInUser): 
 export class Auth {
   private readonly limit = new SignInLimit();
   private readonly listeners = new Set<(lostAccess: string[]) => void>();
+  private readonly tokenSources = new Set<(token: string) => Pick<Account, 'username' | 'type'> | undefined>();
   /** Opens the first-admin form. It is only ever shown to whoever started the core. */
   readonly setupKey = newToken();
 
@@ -48,11 +49,13 @@ export class Auth {
       if (!before || (kind === 'update' && item.password === before.password && item.type === before.type)) return;
       // Otherwise a user brought back from the trash would find old tokens working.
       if (kind === 'delete') this.endSessions((session) => session.user === item.id).catch(() => {});
-      this.announce([item.id]);
+      this.announceAccessChange([item.id]);
     });
     directory.groups.onChange(({ item, before }) => {
       if (!before?.admin || item.admin) return;
-      this.announce(directory.accounts.all().flatMap((account) => (account.type === item.id ? [account.id] : [])));
+      this.announceAccessChange(
+        directory.accounts.all().flatMap((account) => (account.type === item.id ? [account.id] : [])),
+      );
     });
   }
 
@@ -66,9 +69,20 @@ export class Auth {
 
   /** Looked up afresh at each call, so a change of user or group counts at once. */
   userOf(token: string | undefined): SignedInUser | undefined {
-    const session = token ? this.sessions.get(digestOf(token)) : undefined;
+    if (!token) return undefined;
+    for (const source of this.tokenSources) {
+      const holder = source(token);
+      if (holder) return this.describe(holder);
+    }
+    const session = this.sessions.get(digestOf(token));
     const account = session && session.expires > Date.now() ? this.directory.accounts.get(session.user) : undefined;
     return account && digestOf(account.password) === session?.passwordStamp ? this.describe(account) : undefined;
+  }
+
+  /** Lets tokens other than sessions sign in, as a member of a group. */
+  addTokenSource(source: (token: string) => Pick<Account, 'username' | 'type'> | undefined): () => void {
+    this.tokenSources.add(source);
+    return () => this.tokenSources.delete(source);
   }
 
   /** The account, if the password is its own. Throws when the address has failed too often. */
@@ -105,7 +119,7 @@ export class Auth {
 
   async endSession(token: string): Promise<void> {
     await this.sessions.commit(() => ({ drop: [digestOf(token)] }));
-    this.announce([]);
+    this.announceAccessChange([]);
   }
 
   /** For open connections, which must check their sign-in again. Names the users whose password or rights changed. */
@@ -114,16 +128,16 @@ export class Auth {
     return () => this.listeners.delete(listener);
   }
 
-  private describe({ id, username, type }: Account): SignedInUser {
+  private describe({ username, type }: Pick<Account, 'username' | 'type'>): SignedInUser {
     const group = this.directory.groups.get(type);
-    return { id, username, type, admin: group?.admin === true, workspaces: group?.workspaces ?? [] };
+    return { id: username, username, type, admin: group?.admin === true, workspaces: group?.workspaces ?? [] };
   }
 
   private endSessions(test: (session: StoredSession) => boolean): Promise<void> {
     return this.sessions.commit((draft) => ({ drop: [...draft.values()].filter(test).map(({ id }) => id) }));
   }
 
-  private announce(usernames: string[]): void {
+  announceAccessChange(usernames: string[]): void {
     for (const listener of this.listeners) listener(usernames);
   }
 }

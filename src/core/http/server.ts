@@ -19,7 +19,8 @@ export const DEFAULT_HTTP_PORT = 8470;
 /** Scripts and connections are our own. Outside media is allowed for resources, which load only on a click. */
 const PAGE_POLICY = [
   "default-src 'self'",
-  "script-src 'self' 'wasm-unsafe-eval'",
+  // A user's page is fetched with the sign-in, which a script tag cannot send, and then run from a blob.
+  "script-src 'self' blob: 'wasm-unsafe-eval'",
   "style-src 'self' 'unsafe-inline'",
   "font-src 'self' data:",
   "connect-src 'self' blob: data:",

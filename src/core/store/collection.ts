@@ -7,7 +7,7 @@ import type { ListQuery, Page } from '@shared/list-query';
 import { parseSearch, queryItems } from '@shared/search';
 import type { ChangeKind } from '@shared/topics';
 import { ListIndex } from './list-index';
-import { asFields, RecordShape } from './record-shape';
+import { asFields, duplicateId, RecordShape } from './record-shape';
 import type { Actor, ImportTarget, RowError, WritableSource } from './record-source';
 import type { References } from './references';
 import { DraftOverlay, type Draft, type Table } from './table';
@@ -40,23 +40,27 @@ export interface WriteOptions {
 
 type Step<F> = (draft: Draft<Stored<F>>) => Omit<Change<F>, 'actor'> & { stored: TableChange<Stored<F>> };
 
-const duplicateId = (field: string) =>
-  new AppError(409, 'duplicate_id', 'This id already exists', { fieldErrors: { [field]: ['This id already exists'] } });
-
 /** The only write path for an entity's records: validate, store, then tell the listeners. */
 export class Collection<F extends Fields = Fields> implements WritableSource, ImportTarget {
-  readonly shape: RecordShape<F>;
-  readonly description: EntityDescription;
-  private readonly index: ListIndex;
+  entity!: Entity<F>;
+  shape!: RecordShape<F>;
+  description!: EntityDescription;
+  private index!: ListIndex;
   private readonly listeners = new Set<(change: Change<F>) => void>();
 
   constructor(
-    readonly entity: Entity<F>,
+    entity: Entity<F>,
     private readonly table: Table<Stored<F>>,
     private readonly references: References,
     private readonly onListenerError: (error: unknown) => void,
     private readonly hooks: CollectionHooks<F> = {},
   ) {
+    this.reshape(entity);
+  }
+
+  /** Takes another schema from now on. Stored records stay as they are, whether they fit it or not. */
+  reshape(entity: Entity<F>): void {
+    this.entity = entity;
     this.shape = new RecordShape(entity);
     this.description = this.shape.description;
     this.index = new ListIndex(searchFieldsOf(this.description));
@@ -211,21 +215,15 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
   private async modification(id: string, input: unknown, { prepare } = this.hooks): Promise<Step<F>> {
     const patch = asFields(input);
     const previous = this.require(id);
-    this.checkRevision(patch, previous);
+    this.shape.checkRevision(patch, previous);
     const prepared = await prepare?.(this.shape.validFields(patch, previous), { patch, previous });
     return (draft) => {
       const before = live(draft.get(id)) ?? this.missing(id);
-      this.checkRevision(patch, before);
+      this.shape.checkRevision(patch, before);
       const item = this.shape.stampUpdated({ ...this.shape.validFields(patch, before), ...prepared }, before);
       this.admit(draft, item, before);
       return { kind: 'update', item, before, stored: { put: [item] } };
     };
-  }
-
-  private checkRevision({ _revision }: Fields, current: Item<F>): void {
-    if (_revision == null || _revision === current._revision) return;
-    const message = `This ${this.entity.singular} was changed since you loaded it. Load it again and repeat your change.`;
-    throw new AppError(409, 'conflict', message, { details: { current: this.shape.visible(current) } });
   }
 
   private admit(draft: Draft<Stored<F>>, after: Item<F>, before?: Item<F>): void {

@@ -3,7 +3,7 @@ import { describeEntity } from '@shared/entities/describe';
 import { fieldNames, isPlainObject, sameValue, type EntityDescription } from '@shared/entities/description';
 import type { Entity, Fields, Item } from '@shared/entities/entity';
 import { hasSecrets, maskSecrets, withoutMaskedFields } from '@shared/entities/secrets';
-import { badRequest, invalidFields } from '@shared/errors';
+import { AppError, badRequest, invalidFields } from '@shared/errors';
 import { limits } from '@shared/limits';
 import { validate } from '@shared/validation';
 
@@ -18,6 +18,9 @@ export function asFields(input: unknown): Fields {
   if (!isPlainObject(input)) throw badRequest('A record must be a JSON object, such as {"name": "…"}');
   return input;
 }
+
+export const duplicateId = (field: string) =>
+  new AppError(409, 'duplicate_id', 'This id already exists', { fieldErrors: { [field]: ['This id already exists'] } });
 
 /** What an entity's schema means for one record: how input becomes a stored record, and what others see of it. */
 export class RecordShape<F extends Fields> {
@@ -70,6 +73,12 @@ export class RecordShape<F extends Fields> {
       throw invalidFields({ [name]: [`Cannot be changed once the ${this.entity.singular} exists`] });
     }
     return fields;
+  }
+
+  checkRevision({ _revision }: Fields, current: Item<F>): void {
+    if (_revision == null || _revision === current._revision) return;
+    const message = `This ${this.entity.singular} was changed since you loaded it. Load it again and repeat your change.`;
+    throw new AppError(409, 'conflict', message, { details: { current: this.visible(current) } });
   }
 
   stampNew(fields: F, input: Fields): Item<F> {

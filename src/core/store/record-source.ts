@@ -1,6 +1,7 @@
 import type { Entity } from '@shared/entities/entity';
 import type { AppError } from '@shared/errors';
 import type { ListQuery, Page } from '@shared/list-query';
+import type { TrashItem } from '@shared/trash';
 
 /** Who made a change, and by which way in: `admin`, `api`, `cli`, `system`. */
 export interface Actor {
@@ -47,4 +48,10 @@ export interface ImportTarget extends RecordSource {
     actor: Actor,
     options: { overwrite?: boolean; dryRun?: boolean },
   ): Promise<RowError[]>;
+}
+
+export interface TrashBin {
+  list(): TrashItem[];
+  restore(id: string, actor: Actor): Promise<unknown>;
+  purge(ids: readonly string[]): Promise<void>;
 }

@@ -47,16 +47,14 @@ export class Store {
     return this.tables.get(name) as unknown as Promise<Table<R>>;
   }
 
-  async openCollection<F extends Fields>(entity: Entity<F>, hooks?: CollectionHooks<F>): Promise<Collection<F>> {
+  async openCollection<F extends Fields>(
+    entity: Entity<F>,
+    hooks?: CollectionHooks<F>,
+    tableName = entity.name,
+  ): Promise<Collection<F>> {
     if (this.open.has(entity.name)) throw new Error(`The collection ${entity.name} is already open`);
     const onError = (err: unknown) => this.log.error({ err }, `A listener of ${entity.name} failed`);
-    const collection = new Collection(
-      entity,
-      await this.table<Stored<F>>(entity.name),
-      this.references,
-      onError,
-      hooks,
-    );
+    const collection = new Collection(entity, await this.table<Stored<F>>(tableName), this.references, onError, hooks);
     const untyped = collection as unknown as Collection;
     this.open.set(entity.name, untyped);
     await this.addStarterRecords(untyped);

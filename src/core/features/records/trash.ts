@@ -10,11 +10,12 @@ import type { Actor } from '../../store/record-source';
 const TRASH = '/adminapi/v1/trash';
 
 export function serveTrash(context: FeatureContext): void {
-  const { store, events } = context.services;
+  const { store, events, trashBins } = context.services;
+  const binOf = (entity: string) => trashBins.get(entity) ?? store.collections.get(entity);
 
   const everything = (): TrashItem[] =>
     [...store.collections.values()]
-      .flatMap((collection) =>
+      .flatMap((collection): TrashItem[] =>
         collection.trash().map(({ _deleted, ...record }) => ({
           id: _deleted!.key,
           entity: collection.entity.name,
@@ -25,6 +26,7 @@ export function serveTrash(context: FeatureContext): void {
           record,
         })),
       )
+      .concat([...trashBins.values()].flatMap((bin) => bin.list()))
       .sort((a, b) => (a.deleted < b.deleted ? -1 : Number(a.deleted > b.deleted)));
 
   function find(id: string): TrashItem {
@@ -36,7 +38,7 @@ export function serveTrash(context: FeatureContext): void {
   async function erase(items: TrashItem[], actor: Actor) {
     for (const entity of new Set(items.map((item) => item.entity))) {
       const keys = items.flatMap((item) => (item.entity === entity ? [item.id] : []));
-      await store.collections.get(entity)?.purge(keys);
+      await binOf(entity)?.purge(keys);
       events.record(`trash/erase/${entity}`, actor, { count: keys.length });
     }
     return deletedReply();
@@ -59,7 +61,7 @@ export function serveTrash(context: FeatureContext): void {
     method: 'POST',
     path: `${TRASH}/:id/restore`,
     summary: 'Bring a deleted record back',
-    handle: ({ param, actor }) => store.collections.get(find(param('id')).entity)!.restore(param('id'), actor),
+    handle: ({ param, actor }) => binOf(find(param('id')).entity)!.restore(param('id'), actor),
   });
   context.route({
     method: 'POST',

@@ -7,7 +7,7 @@ const STEPS = [
     title: 'Set up the definition',
     text: 'The device “demo” is a 38-pin ESP32 with a relay, a button and an analogue sensor. Open its wiring, enter your Wi-Fi name and password, and move a pin if you like. The ESPHome YAML follows as you edit.',
     action: 'Edit the definition',
-    to: '/admin/deviceDefinitions?item=demo',
+    to: '/admin/deviceDefinitions?design=demo',
   },
   {
     title: 'Compile and flash',

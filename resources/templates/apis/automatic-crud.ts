@@ -1,0 +1,6 @@
+import { defineApi } from 'wirebench';
+
+// List, read, create, update and delete at /api/v1/__OBJECT__. Add `routes` for more.
+export default defineApi({
+  access: 'admin',
+});

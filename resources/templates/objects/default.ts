@@ -1,0 +1,5 @@
+import { defineObject } from 'wirebench';
+
+export default defineObject({
+  keys: {},
+});

@@ -1,0 +1,9 @@
+import { definePage } from 'wirebench/ui';
+
+function Page() {
+  return <div>__NAME__</div>;
+}
+
+export default definePage({
+  component: Page,
+});

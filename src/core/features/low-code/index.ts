@@ -1,0 +1,145 @@
+import { join, relative, sep } from 'node:path';
+import { watch } from 'chokidar';
+import { z } from 'zod';
+import { CUSTOM_FOLDER } from '@shared/low-code/code-items';
+import { notificationTopic, type ChangeKind } from '@shared/topics';
+import type { FeatureContext } from '../../feature';
+import { Compiler } from '../../user-code/compiler';
+import { Threads } from '../../user-code/threads';
+import type { Files } from '../files';
+import { Apis } from './apis';
+import { CodeFolder, type CodeFile } from './code-folder';
+import type { CodeKind } from './code-kind';
+import { CodeSource } from './code-source';
+import { writeEditorTypes } from './editor-types';
+import { Objects } from './objects';
+import { Pages } from './pages';
+import { addTaskRoutes } from './task-routes';
+import { TaskRuns } from './task-runs';
+import { Tasks } from './tasks';
+import { addTemplateRoute } from './template-route';
+
+/** Editors save in several steps, such as a write and then a rename. */
+const SETTLE_MS = 30;
+/** The watcher drops a change that comes within 50 ms of the last, so the folder is looked at once more after that. */
+const RECHECK_MS = 150;
+
+export type LowCode = Awaited<ReturnType<typeof startLowCode>>;
+
+/** Objects, APIs, pages and tasks: the user's TypeScript under `files/custom`, kept running as it changes. */
+export async function startLowCode(context: FeatureContext, { files }: { files: Files }) {
+  const { services } = context;
+  const { paths, log } = services;
+  const { root } = files.tree;
+  const compiler = new Compiler(root, paths.app, join(paths.data, 'cache', 'code'));
+  const threads = new Threads(services, compiler);
+
+  function open<Settings>(kind: CodeKind<Settings>) {
+    const notify = (change: ChangeKind, file: CodeFile | undefined) => {
+      const item = file && source.itemOf(file);
+      if (item)
+        context.bus.publish(notificationTopic(kind.entity.name, change, item.id), JSON.stringify(item)).catch(() => {});
+    };
+    const folder = new CodeFolder(kind, services, compiler, notify);
+    const source: CodeSource = new CodeSource(folder as CodeFolder, services, files, sync);
+    context.serve(source);
+    context.onDispose(() => folder.close());
+    return { folder, source, notify: (name: string) => notify('update', folder.files.get(name)) };
+  }
+
+  const objectKind = new Objects(services, threads);
+  const pageKind = new Pages(services, root, objectKind);
+  const runs = await TaskRuns.open(services, threads, (task) => tasks.notify(task));
+  const taskKind = new Tasks(threads, runs);
+  const objects = open(objectKind);
+  const apis = open(new Apis(threads, objectKind));
+  const pages = open(pageKind);
+  const tasks = open(taskKind);
+  const kinds = [objects, apis, pages, tasks];
+  context.onDispose(() => runs.close());
+
+  let closed = false;
+  let syncing: Promise<void> = Promise.resolve();
+  async function syncAll(first: boolean) {
+    if (closed) return;
+    const changedObjects = await objects.folder.sync();
+    for (const file of apis.folder.files.values()) {
+      if (changedObjects.includes(file.version?.settings.object ?? '')) await apis.folder.restart(file);
+    }
+    // An API gives or takes an object's feature.
+    if ((await apis.folder.sync()).length > 0) for (const name of objects.folder.files.keys()) objects.notify(name);
+    await pages.folder.sync();
+    await tasks.folder.sync();
+    if (!first && changedObjects.length === 0) return;
+    await writeEditorTypes(
+      paths.app,
+      root,
+      [...objects.folder.files.values()].flatMap(({ name, version }) =>
+        version ? [[name, version.settings.keys]] : [],
+      ),
+    );
+  }
+  function sync(first = false): Promise<void> {
+    return (syncing = syncing
+      .then(() => syncAll(first))
+      .catch((err: unknown) => log.error({ err }, 'Could not load the custom code')));
+  }
+  context.onDispose(() => {
+    closed = true;
+    return syncing;
+  });
+  await sync(true);
+  context.onDispose(files.onChange(() => sync()));
+
+  if (services.listening) {
+    let timers: NodeJS.Timeout[] = [];
+    // From the root, so that the folder can be deleted and made again.
+    const ignored = (path: string) => {
+      const parts = relative(root, path).split(sep);
+      return (
+        parts[0] !== '' &&
+        (parts[0] !== CUSTOM_FOLDER || parts.some((part) => part === 'node_modules' || part.startsWith('.')))
+      );
+    };
+    const watcher = watch(root, { ignored, ignoreInitial: true, followSymlinks: false, atomic: false });
+    watcher.on('error', (err) => log.error({ err }, 'Changes from outside editors are not being noticed'));
+    const onDiskChange = () => {
+      timers.forEach(clearTimeout);
+      timers = [SETTLE_MS, RECHECK_MS].map((delay) => setTimeout(() => void sync(), delay));
+    };
+    watcher.on('all', onDiskChange).on('ready', onDiskChange);
+    context.onDispose(() => {
+      timers.forEach(clearTimeout);
+      return watcher.close();
+    });
+  }
+
+  addTaskRoutes(context, taskKind, runs);
+  addTemplateRoute(
+    context,
+    kinds.map(({ source }) => source),
+    files,
+  );
+  context.route({
+    method: 'GET',
+    path: '/adminapi/v1/pagecode',
+    access: 'public',
+    summary: 'The compiled page at an address, for those who may open it',
+    query: z.object({ address: z.string().default('/') }),
+    handle: ({ query, user }) => pageKind.codeAt(query.address, user),
+  });
+  context.route({
+    method: 'GET',
+    path: '/adminapi/v1/codestatus',
+    summary: 'Whether a file of custom code runs, its problem, and its latest log lines',
+    query: z.object({ path: z.string().default('') }),
+    handle({ query: { path } }) {
+      const all = kinds.flatMap(({ folder }): CodeFile[] => [...folder.files.values()]);
+      const own = all.find((file) => file.path === path);
+      const problem = own?.problem ?? all.find((file) => file.problem?.path === path)?.problem;
+      return { isLoaded: own !== undefined, running: own?.context !== undefined, problem, logs: own?.logs ?? [] };
+    },
+  });
+
+  return { objects: objects.source, apis: apis.source, pages: pages.source, tasks: tasks.source };
+}

@@ -1,0 +1,136 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { z } from 'zod';
+import { labelOf } from '@shared/entities/description';
+import type { Entity, Fields } from '@shared/entities/entity';
+import { objectEntity } from '@shared/entities/low-code';
+import { AppError, invalidFields } from '@shared/errors';
+import { AUTO_API } from '@shared/low-code/code-items';
+import { canonicalKeys, keysFromWire, keysToWire } from '@shared/low-code/keys';
+import { schemaOfKeys } from '@shared/low-code/schema-of-keys';
+import { validate } from '@shared/validation';
+import type { Services } from '../../feature';
+import type { Collection } from '../../store/collection';
+import type { Build } from '../../user-code/compiler';
+import type { Threads } from '../../user-code/threads';
+import type { CodeKind, Version } from './code-kind';
+import { objectSettings } from './settings-schemas';
+
+export type ObjectSettings = z.output<typeof objectSettings>;
+type Form = z.output<typeof objectEntity.schema>;
+
+/** Lists and topics of the core that are no served source. */
+const ALSO_TAKEN = ['trash', 'files', 'taskruns', 'settings', 'backups', 'databases'];
+
+function entityOf(name: string, { keys, plural }: ObjectSettings): Entity {
+  const singular = labelOf(name).toLowerCase();
+  const idField = Object.keys(keys).find((key) => keys[key]!.id);
+  return {
+    name,
+    singular,
+    plural: plural ?? (singular.endsWith('s') ? singular : `${singular}s`),
+    schema: schemaOfKeys(keys),
+    idField,
+  };
+}
+
+/** Each object is an entity with a collection, which stays open while its schema changes. */
+export class Objects implements CodeKind<ObjectSettings, Form> {
+  readonly entity = objectEntity;
+  readonly target = 'thread';
+  private readonly open = new Map<string, { collection: Collection; misfits: Set<string> }>();
+  /** The objects that a CRUD API serves now. */
+  readonly served = new Set<string>();
+
+  constructor(
+    private readonly services: Services,
+    private readonly threads: Threads,
+  ) {}
+
+  idOf = (name: string) => `${name}Model`;
+
+  /** Takes a name or an id. */
+  nameOf(object: string): string {
+    return [...this.open.keys()].find((name) => !this.open.has(object) && this.idOf(name) === object) ?? object;
+  }
+
+  collectionOf(object: string): Collection {
+    const found = this.open.get(this.nameOf(object));
+    if (!found) throw invalidFields({ object: [`There is no object "${object}"`] });
+    return found.collection;
+  }
+
+  async readSettings(name: string, build: Build): Promise<ObjectSettings> {
+    const settings = validate(objectSettings, (await this.threads.probe(build)).settings);
+    entityOf(name, settings);
+    return settings;
+  }
+
+  async start(name: string, { settings }: Version<ObjectSettings>): Promise<void> {
+    const { store, sources } = this.services;
+    const entity = entityOf(name, settings);
+    if (this.open.has(name)) {
+      this.open.get(name)!.collection.reshape(entity);
+    } else {
+      this.refuseTakenName(name);
+      // Apart from the core's tables, so that a later built-in list of the same name cannot meet these records.
+      const collection = await store.openCollection(entity, {}, `object.${name.toLowerCase()}`);
+      const misfits = new Set<string>();
+      collection.onChange(({ item }) => misfits.delete(item.id));
+      this.open.set(name, { collection, misfits });
+      sources.set(name.toLowerCase(), collection);
+    }
+    await this.countMisfits(name);
+  }
+
+  /** Its records stay on disk, and are there again for a new object of the same name. */
+  forget(name: string): void {
+    if (!this.open.delete(name)) return;
+    this.services.store.closeCollection(name);
+    this.services.sources.delete(name.toLowerCase());
+  }
+
+  describe(name: string, settings?: ObjectSettings): Fields {
+    const { collection, misfits } = this.open.get(name) ?? {};
+    return {
+      features: this.served.has(name) ? [AUTO_API] : [],
+      keys: settings && keysToWire(settings.keys),
+      records: collection?.size,
+      misfits: misfits?.size,
+    };
+  }
+
+  settingsOf({ keys }: Form): Fields {
+    return { keys: canonicalKeys(validate(objectSettings, { keys: keysFromWire(keys, 'keys') }).keys) };
+  }
+
+  check(form: Form): void {
+    if (!this.open.has(form.name)) this.refuseTakenName(form.name);
+    entityOf(form.name, this.settingsOf(form) as ObjectSettings);
+  }
+
+  beforeDelete({ name }: Fields): void {
+    if (!this.served.has(String(name))) return;
+    throw new AppError(
+      409,
+      'in_use',
+      `The object "${String(name)}" has the feature ${AUTO_API}. Delete its API first.`,
+    );
+  }
+
+  private refuseTakenName(name: string): void {
+    const { sources, store } = this.services;
+    const taken = [...sources.keys(), ...store.collections.keys(), ...ALSO_TAKEN].some(
+      (other) => other.toLowerCase() === name.toLowerCase(),
+    );
+    if (taken) throw invalidFields({ name: [`"${name}" is the name of another list. Choose a different one`] });
+  }
+
+  private async countMisfits(name: string): Promise<void> {
+    const { collection, misfits } = this.open.get(name)!;
+    misfits.clear();
+    for (const [at, item] of collection.all().entries()) {
+      if (at % 5000 === 4999) await nextTurn();
+      if (collection.get(item.id) === item && !collection.entity.schema.safeParse(item).success) misfits.add(item.id);
+    }
+  }
+}

@@ -1,0 +1,149 @@
+import { Cron } from 'croner';
+import type { z } from 'zod';
+import { describeSchema } from '@shared/entities/describe';
+import type { Fields } from '@shared/entities/entity';
+import { taskEntity } from '@shared/entities/low-code';
+import { maskSecrets } from '@shared/entities/secrets';
+import { messageOf, notFound } from '@shared/errors';
+import { valueOfText } from '@shared/fleet/payload';
+import type { TaskRun } from '@shared/low-code/code-items';
+import { canonicalKeys, keysFromWire, keysToWire } from '@shared/low-code/keys';
+import { schemaOfKeys } from '@shared/low-code/schema-of-keys';
+import { validate } from '@shared/validation';
+import type { FeatureContext } from '../../feature';
+import { asFields } from '../../store/record-shape';
+import { SYSTEM, type Actor } from '../../store/record-source';
+import type { Build } from '../../user-code/compiler';
+import { userMessageOf, type UserMessage } from '../../user-code/host-calls';
+import { logLine, type Threads } from '../../user-code/threads';
+import { accessOfForm, formOfAccess, type CodeKind, type Reporter, type Version } from './code-kind';
+import { taskOptions, taskSettings } from './settings-schemas';
+import type { TaskRuns } from './task-runs';
+
+type Settings = z.output<typeof taskSettings>;
+type Form = z.output<typeof taskEntity.schema>;
+type Starter = (
+  trigger: TaskRun['trigger'],
+  actor: Actor,
+  params?: unknown,
+  message?: UserMessage,
+) => ReturnType<TaskRuns['start']>;
+
+const routeOf = (name: string, { apiRoute }: Settings) => apiRoute ?? `/api/v1/tasks/${name}`;
+
+export class Tasks implements CodeKind<Settings, Form> {
+  readonly entity = taskEntity;
+  readonly target = 'thread';
+  readonly defaults = taskOptions.parse({});
+  private readonly live = new Map<string, { start: Starter; cron?: Cron }>();
+
+  constructor(
+    private readonly threads: Threads,
+    private readonly runs: TaskRuns,
+  ) {}
+
+  run(name: string, params: unknown, actor: Actor) {
+    const task = this.live.get(name);
+    if (!task) throw notFound(`There is no task "${name}" that can run`);
+    return task.start('manual', actor, params);
+  }
+
+  async readSettings(_name: string, build: Build): Promise<Settings> {
+    const settings = validate(taskSettings, (await this.threads.probe(build)).settings);
+    schemaOfKeys(settings.params, 'params');
+    return settings;
+  }
+
+  start(name: string, { build, settings }: Version<Settings>, context: FeatureContext, reporter: Reporter): void {
+    const { timeLimit, schedule, topic, access } = settings;
+    const paramsSchema = schemaOfKeys(settings.params).loose();
+    const start: Starter = (trigger, actor, given, message) => {
+      const params = validate(paramsSchema, asFields(given ?? {}));
+      const shownParams = maskSecrets(params, describeSchema(paramsSchema));
+      return this.runs.start({ task: name, build, trigger, actor, input: { params, message }, shownParams, timeLimit });
+    };
+    const startUnasked = (trigger: TaskRun['trigger'], message?: UserMessage) => {
+      try {
+        start(trigger, SYSTEM, {}, message);
+      } catch (error) {
+        reporter.log(logLine('error', `Not started by its ${trigger}: ${messageOf(error)}`));
+      }
+    };
+
+    if (settings.api) {
+      const route = {
+        path: routeOf(name, settings),
+        access,
+        summary: `Run the task "${name}" and answer with its result`,
+      };
+      // A query holds only text, which parameters of other types read as JSON.
+      const typed = (query: unknown) =>
+        Object.fromEntries(
+          Object.entries(asFields(query)).map(([key, text]) => [
+            key,
+            (settings.params[key]?.type ?? 'string') === 'string' ? text : valueOfText(String(text)),
+          ]),
+        );
+      context.route({
+        ...route,
+        method: 'GET',
+        handle: ({ query, actor }) => start('api', actor, typed(query)).outcome,
+      });
+      context.route({
+        ...route,
+        method: 'POST',
+        documents: { body: paramsSchema },
+        handle: ({ body, actor }) => start('api', actor, body).outcome,
+      });
+    }
+    const { listening } = context.services;
+    const cron = listening && schedule ? new Cron(schedule, () => startUnasked('schedule')) : undefined;
+    if (listening && topic) {
+      context.bus.subscribe(topic, (message) => {
+        // Each run makes notifications, so a wildcard that took them in would never rest.
+        const isOwnNews = message.topic.startsWith('notifications/') && !topic.startsWith('notifications/');
+        if (!message.retained && !isOwnNews) startUnasked('topic', userMessageOf(message));
+      });
+    }
+    this.live.set(name, { start, cron });
+    context.onDispose(() => {
+      cron?.stop();
+      this.live.delete(name);
+    });
+  }
+
+  describe(name: string, settings?: Settings): Fields {
+    const numRunning = this.runs.runningOf(name);
+    const state = { numExecutions: this.runs.countOf(name), numRunning, status: numRunning > 0 ? 'running' : 'idle' };
+    if (!settings) return state;
+    const { api, schedule, topic, timeLimit } = settings;
+    const apiRoute = api ? routeOf(name, settings) : settings.apiRoute;
+    const nextRun = this.live.get(name)?.cron?.nextRun()?.toISOString();
+    return {
+      api,
+      apiRoute,
+      schedule,
+      topic,
+      timeLimit,
+      nextRun,
+      params: keysToWire(settings.params),
+      ...formOfAccess(settings.access),
+      ...state,
+    };
+  }
+
+  settingsOf(form: Form): Fields {
+    const { api, apiRoute, timeLimit } = form;
+    const stated = {
+      schedule: form.schedule || undefined,
+      topic: form.topic || undefined,
+      api,
+      apiRoute,
+      access: accessOfForm(form),
+      timeLimit,
+    };
+    const settings = validate(taskOptions, { params: keysFromWire(form.params, 'params'), ...stated });
+    schemaOfKeys(settings.params, 'params');
+    return { ...settings, params: canonicalKeys(settings.params) };
+  }
+}

@@ -1,0 +1,89 @@
+import type { Access } from '../entities/entity';
+import type { WireKey } from './keys';
+
+export const CUSTOM_FOLDER = 'custom';
+export const TYPES_FILE = `${CUSTOM_FOLDER}/wirebench.d.ts`;
+export const AUTO_API = 'AutoAPI';
+
+export interface CodeProblem {
+  message: string;
+  /** The file that it is in, which may be one that the item imports. */
+  path: string;
+  line?: number;
+  column?: number;
+}
+
+/** What objects, APIs, pages and tasks have in common: each is one file. */
+export interface CodeItem {
+  id: string;
+  name: string;
+  /** From the root of the file manager. */
+  path: string;
+  /** Why the file as it is now cannot run. */
+  problem?: CodeProblem;
+  /** Whether some version of it runs, if only the last good one. */
+  running: boolean;
+  _revision: string;
+}
+
+export interface ObjectItem extends CodeItem {
+  features: string[];
+  keys?: Record<string, WireKey>;
+  records?: number;
+  /** Stored records that the keys no longer accept. They are kept as they are. */
+  misfits?: number;
+}
+
+export interface ApiItem extends CodeItem {
+  type?: string;
+  object?: string;
+  access?: Exclude<Access, object> | 'groups';
+  groups?: string[];
+  routes?: { method: string; path: string }[];
+}
+
+export interface PageItem extends CodeItem {
+  route?: string;
+  protected?: boolean;
+  permissions?: string[];
+  workspace?: string;
+}
+
+export interface TaskItem extends CodeItem {
+  api?: boolean;
+  apiRoute?: string;
+  schedule?: string;
+  topic?: string;
+  params?: Record<string, WireKey>;
+  nextRun?: string;
+  numExecutions: number;
+  numRunning: number;
+  status: 'running' | 'idle';
+}
+
+export interface LogLine {
+  at: string;
+  level: 'info' | 'warn' | 'error';
+  text: string;
+}
+
+export interface TaskRun {
+  id: string;
+  task: string;
+  trigger: 'manual' | 'api' | 'schedule' | 'topic';
+  user: string;
+  params: Record<string, unknown>;
+  status: 'waiting' | 'running' | 'done' | 'error' | 'cancelled';
+  created: string;
+  durationMs?: number;
+  result?: unknown;
+  error?: string;
+  logs: LogLine[];
+}
+
+export interface PageCode {
+  name: string;
+  /** CommonJS. */
+  code: string;
+  params: Record<string, string>;
+}

@@ -1,0 +1,10 @@
+import { definePage, ObjectScreen } from 'wirebench/ui';
+
+function Page() {
+  return <ObjectScreen object="visit" />;
+}
+
+export default definePage({
+  route: '/admin/visits',
+  component: Page,
+});
