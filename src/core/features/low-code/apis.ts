@@ -45,8 +45,7 @@ export class Apis implements CodeKind<ApiSettings, Form> {
     context: FeatureContext,
     reporter: Reporter,
   ): Promise<void> {
-    let thread: ApiThread | undefined;
-    const call = <T>(method: string, ...args: unknown[]) => thread!.call<T>(method, args);
+    const call = <T>(method: string, ...args: unknown[]) => thread.call<T>(method, args);
     const own = Object.keys(settings.routes).map((key) => customRoute(key, name, settings.access, call));
     const routes = [...(settings.object ? this.crudRoutes(settings, context, call) : []), ...own];
     for (const route of routes) context.route(route);
@@ -57,7 +56,7 @@ export class Apis implements CodeKind<ApiSettings, Form> {
     context.onDispose(() => this.routes.delete(name));
     if (!settings.needsThread || !context.services.listening) return;
 
-    thread = new ApiThread(this.threads, build, { user: `api:${name}`, from: 'code' }, reporter);
+    const thread = new ApiThread(this.threads, build, { user: `api:${name}`, from: 'code' }, reporter);
     context.onDispose(() => thread.stop());
     await thread.begun();
   }
