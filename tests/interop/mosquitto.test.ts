@@ -154,6 +154,7 @@ describe('on a real Mosquitto', () => {
     core = await startTestCore({ mqtt, dataFolder: core.dataFolder });
     await expect.poll(() => core.services.broker.retained.get('demo/kept')?.payload.toString()).toBe('1');
     await expect.poll(values).toEqual([1, 2]);
+    await connected();
   });
 
   test('with the broker down, pages are still notified and the problem is named; it then reconnects by itself', async () => {

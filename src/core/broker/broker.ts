@@ -47,7 +47,7 @@ export class Broker {
   private transport!: Transport;
   private current: BrokerSettings;
   private reopening = Promise.resolve();
-  private readonly subscribers = new Set<{ filter: string; listener(message: BusMessage): void }>();
+  private readonly subscribers = new Set<{ filter: string; literal: string; listener(message: BusMessage): void }>();
   private readonly context: TransportContext;
   private readonly section: SettingsSection<BrokerSettings>;
   private addressCache = { at: -Infinity, addresses: [] as string[] };
@@ -195,16 +195,21 @@ export class Broker {
   }
 
   private subscribe(filter: string, listener: (message: BusMessage) => void): () => void {
-    const subscriber = { filter, listener };
+    // Few topics hold a filter's longest fixed level, which is quicker to look for than to match levels.
+    const literal = filter
+      .split('/')
+      .reduce((longest, level) => (/[+#]/.test(level) || level.length < longest.length ? longest : level), '');
+    const subscriber = { filter, literal, listener };
     for (const { topic, payload } of this.retained.matching(filter)) listener({ topic, payload, retained: true });
     this.subscribers.add(subscriber);
     return () => this.subscribers.delete(subscriber);
   }
 
   private deliver(message: BusMessage): void {
-    for (const { filter, listener } of this.subscribers) {
+    for (const { filter, literal, listener } of this.subscribers) {
       try {
-        if (filter === '#' || topicMatches(filter, message.topic)) listener(message);
+        if (filter === '#' || (message.topic.includes(literal) && topicMatches(filter, message.topic)))
+          listener(message);
       } catch (error) {
         this.options.log.error(error, `A subscriber to ${filter} failed`);
       }

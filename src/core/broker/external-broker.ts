@@ -58,7 +58,11 @@ export class ExternalBroker implements Transport {
       keepalive: 15,
       properties: { ...options.properties, sessionExpiryInterval: SESSION_SECONDS, receiveMaximum: UNSTORED_MESSAGES },
     });
-    this.client.handleMessage = (packet, done) => context.store.use(() => this.receive(packet, done));
+    this.client.handleMessage = (packet, done) => {
+      // Messages that were held for us wait for the store, which waits for the start to finish.
+      this.onFirstAnswer();
+      context.store.use(() => this.receive(packet, done));
+    };
     this.client.on('connect', () => void this.follow());
     this.client.on('error', (error) => this.report(messageOf(error) || (codeOf(error) ?? 'no answer')));
     this.client.on('close', () => {

@@ -28,8 +28,9 @@ export interface ScanOptions extends RowRange {
   limit?: number;
 }
 
-interface Group<Row> {
-  rows: Row[];
+interface Group {
+  times: number[];
+  keys: string[];
   lines: string[];
   /** Resolves with the id of the group's first row. */
   stored: Promise<number>;
@@ -42,7 +43,7 @@ const SEGMENT_SPAN_MS = 24 * 3600_000;
 /** An append-only log of JSON rows on disk. Only the newest segment's index is held in memory. Ids count from 1. */
 export class SegmentLog<Row extends object> {
   private file?: FileHandle;
-  private waiting?: Group<Row>;
+  private waiting?: Group;
   private writes: Promise<unknown> = Promise.resolve();
   private readers = 0;
   private closed = false;
@@ -78,14 +79,21 @@ export class SegmentLog<Row extends object> {
     return this.active.firstId + this.active.summary.count - 1;
   }
 
-  /** Resolves with the row's id once it is on disk. Rows that arrive during a sync share the next one. */
+  /** Resolves with the row's id once it is on disk. */
   append(row: Row): Promise<number> {
+    const position = this.waiting?.lines.length ?? 0;
+    return this.add(row).then((firstId) => firstId + position);
+  }
+
+  /** Rows that arrive during a sync share the next one, and its promise, which gives the id of the first of them. */
+  add(row: Row): Promise<number> {
     if (this.closed) return Promise.reject(new Error('The log is closed'));
     const line = `${JSON.stringify(row)}\n`;
     const group = (this.waiting ??= this.startGroup());
-    const position = group.rows.push(row) - 1;
     group.lines.push(line);
-    return group.stored.then((firstId) => firstId + position);
+    group.times.push(this.options.timeOf(row));
+    group.keys.push(this.options.keyOf?.(row) ?? '');
+    return group.stored;
   }
 
   /** Resolves once every row appended so far can be read. */
@@ -189,9 +197,10 @@ export class SegmentLog<Row extends object> {
     return result;
   }
 
-  private startGroup(): Group<Row> {
-    const group: Group<Row> = {
-      rows: [],
+  private startGroup(): Group {
+    const group: Group = {
+      times: [],
+      keys: [],
       lines: [],
       stored: this.inTurn(async () => {
         // What else this turn of the event loop brings can share the sync.
@@ -203,10 +212,10 @@ export class SegmentLog<Row extends object> {
     return group;
   }
 
-  private async write({ rows, lines }: Group<Row>): Promise<number> {
-    const { timeOf, keyOf, segmentBytes = SEGMENT_BYTES } = this.options;
+  private async write({ times, keys, lines }: Group): Promise<number> {
+    const { segmentBytes = SEGMENT_BYTES } = this.options;
     const { count, bytes, firstTime } = this.active.summary;
-    const spansTooLong = Math.abs(timeOf(rows[0]!) - firstTime) > SEGMENT_SPAN_MS;
+    const spansTooLong = Math.abs(times[0]! - firstTime) > SEGMENT_SPAN_MS;
     if (this.active.isSealed || (count > 0 && (bytes >= segmentBytes || spansTooLong))) await this.roll();
     const index = this.active.index!;
     try {
@@ -218,8 +227,8 @@ export class SegmentLog<Row extends object> {
       throw error;
     }
     const firstId = this.lastId + 1;
-    for (const [position, row] of rows.entries()) {
-      index.add(timeOf(row), keyOf?.(row) ?? '', index.bytes, index.bytes + Buffer.byteLength(lines[position]!));
+    for (const [position, line] of lines.entries()) {
+      index.add(times[position]!, keys[position]!, index.bytes, index.bytes + Buffer.byteLength(line));
     }
     return firstId;
   }

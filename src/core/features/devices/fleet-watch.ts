@@ -8,9 +8,10 @@ import type { Fleet } from './fleet';
 import type { Observations } from './observations';
 
 const ACTOR = { user: 'system', from: 'fleet' };
-/** A large fleet's news goes out in turns, so that it does not flood the bus. */
-const NOTIFICATIONS_PER_TURN = 25;
-const TURN_MS = 250;
+/** A device that wakes says several things at once, which make one notification. */
+const GATHER_MS = 250;
+/** A large fleet's news goes out one device at a time, so that it neither floods the bus nor holds up the API. */
+const NEWS_GAP_MS = 20;
 /** A level that hovers at the minimum raises one alert, not one with each keep-alive. */
 const RECOVERY_PERCENT = 3;
 
@@ -30,7 +31,7 @@ export class FleetWatch {
 
   onNews(name: string): void {
     this.news.add(name);
-    this.timer ??= setTimeout(() => this.announce(), TURN_MS);
+    this.timer ??= setTimeout(() => this.announce(), GATHER_MS);
   }
 
   /** Looks at every device, since a silence brings no message to react to. */
@@ -90,14 +91,11 @@ export class FleetWatch {
   }
 
   private announce(): void {
-    this.timer = undefined;
-    let left = NOTIFICATIONS_PER_TURN;
-    for (const name of this.news) {
-      if (left-- === 0) return this.onNews(name);
-      this.news.delete(name);
-      const device = this.devices.get(name);
-      if (device) this.notify(notificationTopic('devices', 'update', name), this.devices.listed(device));
-    }
+    const [name = ''] = this.news;
+    this.news.delete(name);
+    this.timer = this.news.size > 0 ? setTimeout(() => this.announce(), NEWS_GAP_MS) : undefined;
+    const device = this.devices.get(name);
+    if (device) this.notify(notificationTopic('devices', 'update', name), this.devices.listed(device));
   }
 
   private notify(topic: string, item: object): void {
