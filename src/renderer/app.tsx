@@ -11,6 +11,9 @@ import { databasesFeature } from './features/databases';
 import { definitionsFeature } from './features/definitions';
 import { devicesFeature } from './features/devices';
 import { eventsFeature } from './features/events';
+import { filesFeature } from './features/files';
+import { lowCodeFeature } from './features/low-code';
+import { pagesFeature } from './features/pages';
 import { messagesFeature } from './features/messages';
 import { resourcesFeature } from './features/resources';
 import { settingsFeature } from './features/settings';
@@ -34,6 +37,9 @@ const features: UiFeature[] = [
   accountsFeature,
   databasesFeature,
   eventsFeature,
+  filesFeature,
+  lowCodeFeature,
+  pagesFeature,
   resourcesFeature,
   settingsFeature,
   trashFeature,

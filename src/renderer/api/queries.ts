@@ -89,7 +89,11 @@ export function useAuthStatus() {
   const refusals = useBusStatus((status) => status.refusals);
   return useQuery({
     queryKey: [apiUrl('auth/status'), token, refusals],
-    queryFn: () => api.get<{ needsSetup: boolean; user: SignedInUser | null }>('auth/status'),
+    async queryFn() {
+      const status = await api.get<{ needsSetup: boolean; user: SignedInUser | null }>('auth/status');
+      useBusStatus.setState({ isAdmin: status.user?.admin === true });
+      return status;
+    },
     // Unsaved work on the screen outlasts a check of the sign-in, such as after a change of password.
     placeholderData: (previous) => (token && previous?.user ? previous : undefined),
     staleTime: 10_000,

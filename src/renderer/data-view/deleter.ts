@@ -5,7 +5,7 @@ import { plural } from '../ui/format';
 import { toast } from '../ui/toasts';
 import { nameOf, sourceOf, type DataViewOptions, type Row } from './data-view-options';
 
-/** Asks, then deletes. Several records go in one request, so that a refusal deletes none. */
+/** Asks, then deletes. Several records go in one request, so that a refusal deletes none; a user's API takes one at a time. */
 export function deleterOf<T extends Row>(options: DataViewOptions<T>): (items: T[]) => Promise<void> {
   const { entity, deleteNote = 'The trash keeps what you delete.' } = options;
   const source = sourceOf(options);
@@ -14,8 +14,9 @@ export function deleterOf<T extends Row>(options: DataViewOptions<T>): (items: T
     const what = items.length === 1 ? nameOf(first!) : plural(items.length, entity.singular, entity.plural);
     if (!(await confirmDelete(`${what}. ${deleteNote}`))) return;
     try {
-      if (items.length === 1) await api.get(`${itemPath(source, first!.id)}/delete`);
-      else await api.post(`records/${entity.name}/delete`, { ids: items.map(({ id }) => id) });
+      if (items.length > 1 && !source.startsWith('/api/'))
+        await api.post(`records/${entity.name}/delete`, { ids: items.map(({ id }) => id) });
+      else for (const { id } of items) await api.get(`${itemPath(source, id)}/delete`);
       toast(`Deleted ${what}`);
     } finally {
       await refresh(source);

@@ -9,13 +9,8 @@ import { ScreenFailure } from './screen-failure';
 const routesOf = (entries: UiFeature['pages'] = []): RouteObject[] =>
   entries.map(({ path, component }) => ({ path, Component: component, ErrorBoundary: ScreenFailure }));
 
-/** Of two equal paths the first wins, so a feature can take over `*`. */
 export function buildRoutes(features: UiFeature[]): RouteObject[] {
-  const screens = [
-    { index: true, Component: FirstScreen },
-    ...features.flatMap(({ screens }) => routesOf(screens)),
-    { path: '*', Component: NotFound },
-  ];
+  const screens = [{ index: true, Component: FirstScreen }, ...features.flatMap(({ screens }) => routesOf(screens))];
   return [
     {
       Component: RootLayout,
@@ -24,7 +19,6 @@ export function buildRoutes(features: UiFeature[]): RouteObject[] {
         { path: '/admin', Component: AdminGate, children: screens },
         ...features.flatMap(({ pages }) => routesOf(pages)),
         { path: '/404', Component: NotFound },
-        { path: '*', Component: NotFound },
       ],
     },
   ];

@@ -15,6 +15,14 @@ export const SIMULATED_ENDPOINT = 'simulated';
 export const simulatedClientId = (name: string) => `${name}-simulated`;
 export const isSimulatedClient = (clientId: string) => clientId.endsWith('-simulated');
 
+/** The on/off inputs, such as buttons: those that no action sets. */
+export const pressableInputs = (subsystems: Subsystem[]) =>
+  subsystems.flatMap(({ monitors, actions }) =>
+    monitors.filter(
+      ({ name, reading }) => reading.kind === 'binary' && !actions.some(({ monitor }) => monitor === name),
+    ),
+  );
+
 /** All that a virtual device needs to stand in for a real one. */
 export interface VirtualDevicePlan {
   name: string;

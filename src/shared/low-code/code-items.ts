@@ -67,6 +67,14 @@ export interface LogLine {
   text: string;
 }
 
+export interface CodeStatus {
+  /** Whether the file is an object, an API, a page or a task, and not just imported by one. */
+  isLoaded: boolean;
+  running: boolean;
+  problem?: CodeProblem;
+  logs: LogLine[];
+}
+
 export interface TaskRun {
   id: string;
   task: string;

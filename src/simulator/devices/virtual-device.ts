@@ -59,6 +59,14 @@ export class VirtualDevice {
     else this.sendKeepAlive();
   }
 
+  /** Switches an input on and off again, as a finger on a button does. */
+  press(endpoint: string): void {
+    for (const state of ['ON', 'OFF']) {
+      this.parts.states.set(endpoint, state);
+      this.report(endpoint);
+    }
+  }
+
   /** `quietly` leaves the status topic alone, for when a real board has taken over. */
   async stop({ quietly = false } = {}): Promise<void> {
     if (!quietly) this.publish(SIMULATED_ENDPOINT, 'ended', false);

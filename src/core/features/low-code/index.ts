@@ -1,7 +1,7 @@
 import { join, relative, sep } from 'node:path';
 import { watch } from 'chokidar';
 import { z } from 'zod';
-import { CUSTOM_FOLDER } from '@shared/low-code/code-items';
+import { CUSTOM_FOLDER, type CodeStatus } from '@shared/low-code/code-items';
 import { notificationTopic, type ChangeKind } from '@shared/topics';
 import type { FeatureContext } from '../../feature';
 import { Compiler } from '../../user-code/compiler';
@@ -133,7 +133,7 @@ export async function startLowCode(context: FeatureContext, { files }: { files: 
     path: '/adminapi/v1/codestatus',
     summary: 'Whether a file of custom code runs, its problem, and its latest log lines',
     query: z.object({ path: z.string().default('') }),
-    handle({ query: { path } }) {
+    handle({ query: { path } }): CodeStatus {
       const all = kinds.flatMap(({ folder }): CodeFile[] => [...folder.files.values()]);
       const own = all.find((file) => file.path === path);
       const problem = own?.problem ?? all.find((file) => file.problem?.path === path)?.problem;

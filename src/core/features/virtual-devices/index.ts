@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { AppError } from '@shared/errors';
-import { faultsSchema, type Simulation, type VirtualDevicePlan } from '@shared/fleet/simulation';
+import { AppError, notFound } from '@shared/errors';
+import { faultsSchema, pressableInputs, type Simulation, type VirtualDevicePlan } from '@shared/fleet/simulation';
 import type { VirtualDevice } from '@simulator/devices/virtual-device';
 import type { FeatureContext } from '../../feature';
 import type { DevicesFeature } from '../devices';
@@ -93,6 +93,20 @@ export function startVirtualDevices(context: FeatureContext, { devices }: { devi
         events.record(`devices/simulate/${name}`, actor);
       }
       return simulationOf(name);
+    },
+  });
+  context.route({
+    method: 'POST',
+    path: `${SIMULATION}/press`,
+    summary: "Switch a virtual device's input on and off again",
+    body: z.object({ endpoint: z.string() }),
+    handle({ param, body: { endpoint } }) {
+      const device = running.get(param('id'));
+      if (!device?.connected) throw new AppError(409, 'not_simulated', 'No virtual device of this name is connected');
+      if (!pressableInputs(device.plan.subsystems).some((input) => input.endpoint === endpoint))
+        throw notFound(`This device has no on/off input at "${endpoint}"`);
+      device.press(endpoint);
+      return simulationOf(param('id'));
     },
   });
   context.route({

@@ -1,6 +1,7 @@
-import { Button, Group, Paper, Switch, Text } from '@mantine/core';
+import { Button, Group, Menu, Paper, Switch, Text } from '@mantine/core';
 import type { DeviceView } from '@shared/fleet/device-state';
-import type { Faults, Simulation } from '@shared/fleet/simulation';
+import { pressableInputs, type Faults, type Simulation } from '@shared/fleet/simulation';
+import { api } from '../../api/client';
 import { attempt } from '../../ui/toasts';
 import { simulate, stopSimulating } from './device-actions';
 
@@ -24,6 +25,7 @@ export function SimulationBar({
       {label}
     </Button>
   );
+  const inputs = pressableInputs(state.subsystems);
   return (
     <Paper
       component="section"
@@ -54,6 +56,25 @@ export function SimulationBar({
               }
             />
           ))}
+          {inputs.length > 0 && (
+            <Menu>
+              <Menu.Target>
+                <Button variant="default" size="compact-sm">
+                  Press…
+                </Button>
+              </Menu.Target>
+              <Menu.Dropdown>
+                {inputs.map(({ endpoint }) => (
+                  <Menu.Item
+                    key={endpoint}
+                    onClick={() => attempt(() => api.post(`devices/${name}/simulation/press`, { endpoint }))}
+                  >
+                    {endpoint.split('/').at(-2) ?? endpoint}
+                  </Menu.Item>
+                ))}
+              </Menu.Dropdown>
+            </Menu>
+          )}
           {state.presence === 'asleep' && !faults.droppedOff && button('Wake', () => simulate(name))}
           {state.firmware === 'outdated' && button('Load changes', () => simulate(name, { restart: true }))}
           {button('Stop', () => stopSimulating(name))}

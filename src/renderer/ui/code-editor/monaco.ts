@@ -15,11 +15,17 @@ import 'monaco-editor/languages/features/json/register';
 /* oxlint-disable import/default -- `?worker` makes the bundler supply the default export */
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
 import JsonWorker from 'monaco-editor/languages/features/json/json.worker?worker';
+import TypeScriptWorker from 'monaco-editor/languages/features/typescript/ts.worker?worker';
 import { useComputedColorScheme } from '@mantine/core';
 import { useEffect } from 'react';
 
 // Left to itself, the bundler inlines the editor's worker as a data URL, which cannot import the rest of it.
-self.MonacoEnvironment = { getWorker: (_, label) => (label === 'json' ? new JsonWorker() : new EditorWorker()) };
+const WORKERS: Record<string, new () => Worker> = {
+  json: JsonWorker,
+  typescript: TypeScriptWorker,
+  javascript: TypeScriptWorker,
+};
+self.MonacoEnvironment = { getWorker: (_, label) => new (WORKERS[label] ?? EditorWorker)() };
 
 monaco.editor.defineTheme('light', { base: 'vs', inherit: true, rules: [], colors: {} });
 monaco.editor.defineTheme('dark', {

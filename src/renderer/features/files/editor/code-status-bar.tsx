@@ -1,0 +1,42 @@
+import { Box, Text } from '@mantine/core';
+import type { CodeStatus } from '@shared/low-code/code-items';
+import { ErrorAlert } from '../../../ui/error-alert';
+import { LogLines } from '../../../ui/log-lines';
+import classes from '../files.module.css';
+
+/** What became of the saved file: whether it runs, why not, and what it has logged. */
+export function CodeStatusBar({
+  status: { isLoaded, running, problem, logs },
+  path,
+}: {
+  status: CodeStatus;
+  path: string;
+}) {
+  if (!isLoaded && !problem) return null;
+  const place =
+    problem && [problem.path !== path && problem.path, problem.line && `Line ${problem.line}`].filter(Boolean);
+  return (
+    <div className={classes.status}>
+      {problem && (
+        <Box mb={6}>
+          <ErrorAlert prefix="" error={[...place!, problem.message].join(': ')} />
+        </Box>
+      )}
+      {isLoaded && (
+        <Text inherit c="dimmed" role="status">
+          {!running
+            ? 'Not running.'
+            : problem
+              ? 'The last good version is still running.'
+              : 'The saved version is running.'}
+        </Text>
+      )}
+      {logs.length > 0 && (
+        <details open>
+          <summary>Log</summary>
+          <LogLines lines={logs} maxHeight={120} />
+        </details>
+      )}
+    </div>
+  );
+}

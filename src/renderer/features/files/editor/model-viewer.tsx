@@ -1,0 +1,39 @@
+import { Box } from '@mantine/core';
+import { useEffect, useRef, useState } from 'react';
+import { messageOf } from '@shared/errors';
+import { ErrorAlert } from '../../../ui/error-alert';
+import { plural } from '../../../ui/format';
+import classes from '../files.module.css';
+import { showModel } from './model-scene';
+
+function explain(error: unknown): string {
+  const message = messageOf(error);
+  if (/DRACO|KTX2/.test(message)) return 'This model is compressed with Draco or KTX2. Export it without that.';
+  if (message.includes('WebGL')) return 'Showing a model needs WebGL, which this computer’s graphics do not offer.';
+  return `This is not a glTF model that can be read: ${message}`;
+}
+
+export default function ModelViewer({ blob, name }: { blob: Blob; name: string }) {
+  const host = useRef<HTMLDivElement>(null);
+  const [outcome, setOutcome] = useState<{ triangles?: number; error?: string }>({});
+  useEffect(() => {
+    const stop = new AbortController();
+    blob
+      .arrayBuffer()
+      .then((bytes) => showModel(host.current!, bytes, stop.signal))
+      .then(
+        (triangles) => setOutcome({ triangles }),
+        (error: unknown) => stop.signal.aborted || setOutcome({ error: explain(error) }),
+      );
+    return () => stop.abort();
+  }, [blob]);
+  return (
+    <>
+      {outcome.error && <ErrorAlert prefix="" error={outcome.error} />}
+      <Box ref={host} role="img" aria-label={name} tabIndex={0} flex={1} mih={0} style={{ overflow: 'hidden' }} />
+      {outcome.triangles !== undefined && (
+        <div className={classes.status}>{plural(outcome.triangles, 'triangle')}. Drag to turn, scroll to zoom.</div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,64 @@
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import { AppError } from '@shared/errors';
+import type { FileView } from '@shared/files';
+import { valueAt } from '@shared/search';
+import { keepLineEnds, withPlainLineEnds } from '@shared/source/line-ends';
+import { api } from '../../../api/client';
+import { refresh } from '../../../api/queries';
+import { useUnsavedGuard } from '../../../ui/unsaved-work';
+import { fileAddress } from '../file-api';
+
+/** The text being edited. It follows the disk until it is changed here; after that a save says if the two have parted. */
+export function useOpenFile(onDisk: FileView) {
+  const [base, setBase] = useState(onDisk);
+  const [text, setText] = useState(onDisk.content ?? '');
+  const [seen, setSeen] = useState(onDisk);
+  const saved = base.content ?? '';
+  const dirty = text !== saved && withPlainLineEnds(text) !== withPlainLineEnds(saved);
+  useUnsavedGuard(dirty, 'editFile');
+
+  function adopt(version: FileView) {
+    setBase(version);
+    setText(version.content ?? '');
+  }
+  if (seen !== onDisk) {
+    setSeen(onDisk);
+    if (!dirty && onDisk.revision !== base.revision) adopt(onDisk);
+  }
+
+  const saving = useMutation({
+    mutationFn: ({ content, revision }: { content: string; revision: string | null }) =>
+      api.post<FileView>(fileAddress(base.path), { content, revision }),
+    onSuccess(version) {
+      setBase(version);
+      void refresh('codestatus');
+    },
+  });
+  const saveOver = (revision: string | null = null) =>
+    saving.isPending || saving.mutate({ content: keepLineEnds(saved, text), revision });
+
+  const { error } = saving;
+  const isConflict = error instanceof AppError && error.code === 'conflict';
+  const theirs = isConflict ? (valueAt(error.extra, 'details.current') as FileView | undefined) : undefined;
+  return {
+    text,
+    dirty,
+    change: setText,
+    save: () => dirty && saveOver(base.revision),
+    isSaving: saving.isPending,
+    error: isConflict ? null : error,
+    conflict: isConflict && {
+      message: error.message,
+      theirs: theirs?.content,
+      overwrite: () => saveOver(theirs?.revision),
+      keepEditing: saving.reset,
+      takeTheirs() {
+        if (theirs) adopt(theirs);
+        saving.reset();
+      },
+    },
+  };
+}
+
+export type Conflict = Exclude<ReturnType<typeof useOpenFile>['conflict'], false>;

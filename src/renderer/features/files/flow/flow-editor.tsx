@@ -1,0 +1,86 @@
+import { useState } from 'react';
+import { addNode, moveNode, type Place } from '@shared/code-flow/edit-flow';
+import { listsIn, nodesIn, type FlowList } from '@shared/code-flow/flow';
+import { PALETTE, type PaletteEntry } from '@shared/code-flow/palette';
+import { readFlow } from '@shared/code-flow/read-flow';
+import { attempt, toastError } from '../../../ui/toasts';
+import { StructureFrame } from '../editor/structure-frame';
+import { useStructure, type StructuredEditorProps } from '../editor/structured-editing';
+import { FlowContext, type Dragged } from './flow-context';
+import { FlowPalette } from './flow-palette';
+import classes from './flow.module.css';
+import { NodeList } from './node-list';
+
+const NODES_SHOWN_UNFOLDED = 120;
+
+/** After the selected node, or inside it; else at the end of the file's last function, ahead of its `return`. */
+function placeFor(root: FlowList, { fits }: PaletteEntry, selected?: number): Place | undefined {
+  const lists = [...listsIn(root)];
+  const end = (list: FlowList) => ({ list, at: list.items.length - Number(list.items.at(-1)?.kind === 'return') });
+  for (const list of lists) {
+    const at = list.items.findIndex(({ span }) => span.start === selected);
+    const inside = list.items[at]?.lists.find(({ holds }) => holds === fits);
+    if (at >= 0 && list.holds === fits) return { list, at: at + 1 };
+    if (inside) return end(inside);
+  }
+  const fitting = lists.filter(({ holds }) => holds === fits);
+  const outermost = fitting.findLast(
+    (list) =>
+      list !== root &&
+      !fitting.some(
+        (other) => other !== root && other.inner.start < list.inner.start && other.inner.end >= list.inner.end,
+      ),
+  );
+  const list = outermost ?? fitting[0];
+  return list && end(list);
+}
+
+export default function FlowEditor(props: StructuredEditorProps) {
+  const { text, path, showCode } = props;
+  const editing = useStructure(props, readFlow);
+  const [dragged, setDragged] = useState<Dragged>();
+  const [selected, select] = useState<number>();
+  const source = { text, path };
+  // A page runs in the browser, where there is no `wirebench` module.
+  const palette = PALETTE.filter(({ needs }) => !needs || !path.startsWith('custom/pages/'));
+
+  function put(what: Dragged, to: Place) {
+    setDragged(undefined);
+    select(undefined);
+    void attempt(() =>
+      editing.change('entry' in what ? addNode(source, to, what.entry) : moveNode(source, what.from, to)),
+    );
+  }
+  function choose(root: FlowList, entry: PaletteEntry) {
+    const place = placeFor(root, entry, selected);
+    if (place) put({ entry }, place);
+    else toastError(`This file has no place for “${entry.label}”.`);
+  }
+
+  return (
+    <StructureFrame editing={editing} showCode={showCode}>
+      {(root) => {
+        const startsFolded = nodesIn(root).length > NODES_SHOWN_UNFOLDED;
+        const shared = {
+          source,
+          palette,
+          startsFolded,
+          change: editing.change,
+          put,
+          dragged,
+          setDragged,
+          selected,
+          select,
+        };
+        return (
+          <FlowContext value={{ ...shared, List: NodeList }}>
+            <FlowPalette root={root} onChoose={(entry) => choose(root, entry)} />
+            <div className={classes.canvas}>
+              <NodeList list={root} />
+            </div>
+          </FlowContext>
+        );
+      }}
+    </StructureFrame>
+  );
+}

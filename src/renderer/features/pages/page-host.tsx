@@ -1,0 +1,40 @@
+import { Button } from '@mantine/core';
+import { IconLock } from '@tabler/icons-react';
+import { lazy } from 'react';
+import { Link, Navigate, useLocation } from 'react-router';
+import { AppError } from '@shared/errors';
+import type { PageCode } from '@shared/low-code/code-items';
+import { apiUrl } from '../../api/client';
+import { notificationsOf, useApi, useAuthStatus } from '../../api/queries';
+import { NotFound } from '../../shell/not-found';
+import { EmptyState } from '../../ui/empty-state';
+import { Remote } from '../../ui/remote';
+
+// It brings all of Mantine along, which a plain 404 does not need.
+const UserPage = lazy(() => import('./user-page'));
+
+/** The core decides who gets a page's code; this only explains its answer. */
+export default function PageHost() {
+  const { pathname, search } = useLocation();
+  const user = useAuthStatus().data?.user;
+  const page = useApi<PageCode>(apiUrl('pagecode', { address: pathname }), { live: notificationsOf('pages') });
+  const status = page.error instanceof AppError && !page.isFetching ? page.error.status : undefined;
+  const signIn = `/login?${new URLSearchParams({ next: pathname + search })}`;
+
+  if (status === 404) return <NotFound />;
+  if (status === 401) return <Navigate replace to={signIn} />;
+  if (status === 403) {
+    return (
+      <EmptyState
+        icon={IconLock}
+        title="This page is not open to your group"
+        hint={`You are signed in as ${user?.username}.`}
+      >
+        <Button component={Link} to="/admin" variant="default">
+          Your account
+        </Button>
+      </EmptyState>
+    );
+  }
+  return <Remote query={page}>{(code) => <UserPage page={code} />}</Remote>;
+}

@@ -1,0 +1,65 @@
+// The module `wirebench/ui`. It is a public API, typed and described in resources/user-code/wirebench.d.ts.
+import { useState } from 'react';
+import { useLocation } from 'react-router';
+import type { EntityDescription } from '@shared/entities/description';
+import { valueOfText } from '@shared/fleet/payload';
+import { isAdminRoute } from '@shared/low-code/page-routes';
+import { api as client, itemPath, type QueryValues } from '../../api/client';
+import { useTopic } from '../../api/live-bus';
+import { notificationsOf, useApi, useAuthStatus, useList } from '../../api/queries';
+import { DataView } from '../../data-view/data-view';
+import { SearchBox } from '../../shell/search-box';
+import { Remote } from '../../ui/remote';
+
+export { toast } from '../../ui/toasts';
+
+/** Only admins may listen to the bus, so the lists of other visitors ask again. */
+const POLL_MS = 3000;
+
+export const definePage = <T,>(definition: T) => definition;
+
+export const api = {
+  get: (path: string) => client.get(path),
+  post: (path: string, body?: unknown) => client.post(path, body),
+};
+
+export function useUser() {
+  const user = useAuthStatus().data?.user;
+  return user ? { username: user.username, type: user.type, admin: user.admin } : undefined;
+}
+
+export function useRecords(object: string, query: QueryValues = {}) {
+  const { data, error } = useList(itemPath('/api/v1', object), object, query, useUser()?.admin ? undefined : POLL_MS);
+  return { data, error: error ?? undefined };
+}
+
+export function useLastMessage(filter: string) {
+  const [last, setLast] = useState<{ filter: string; topic: string; text: string; retained: boolean }>();
+  useTopic(filter, (messages) => {
+    const message = messages.at(-1);
+    if (message) setLast({ filter, topic: message.topic, text: message.payload, retained: Boolean(message.retained) });
+  });
+  if (last?.filter !== filter) return undefined;
+  return { topic: last.topic, text: last.text, value: valueOfText(last.text), retained: last.retained };
+}
+
+export function ObjectScreen({ object, title, readOnly }: { object: string; title?: string; readOnly?: boolean }) {
+  const isAdmin = useUser()?.admin;
+  const hasTopBar = isAdminRoute(useLocation().pathname);
+  const description = useApi<EntityDescription>(itemPath('descriptions', object), { live: notificationsOf('objects') });
+  return (
+    <Remote query={description}>
+      {(entity) => (
+        <DataView
+          entity={entity}
+          source={itemPath('/api/v1', entity.name)}
+          title={title}
+          readOnly={readOnly}
+          toolbar={!hasTopBar && <SearchBox plural={entity.plural} />}
+          transfers={isAdmin ? undefined : []}
+          refetchInterval={isAdmin ? undefined : POLL_MS}
+        />
+      )}
+    </Remote>
+  );
+}
