@@ -110,6 +110,39 @@ test('rows stamped after the clock was set back are still found by their time', 
   await log.close();
 });
 
+test('adopted rows take their place by time in any window, and the ids of the others stay', async () => {
+  const { log, rows } = await filled(60);
+  const trip = (ts, step, count) =>
+    Array.from({ length: count }, (_, n) => ({ ts: ts + n * step, key: 'k1', text: 'away' }));
+  const adopted = [trip(95, 15, 25), trip(-20, 7, 30), trip(100, 0, 3)];
+  for (const batch of adopted) await log.adopt(batch);
+  const latest = { ts: 700, key: 'k0', text: 'back' };
+  await log.append(latest);
+  const all = [...rows, ...adopted.flat(), latest].sort((a, b) => a.ts - b.ts);
+  const scans = fc.record(
+    {
+      from: fc.nat(300),
+      to: fc.nat(800),
+      key: fc.constant('k1'),
+      newestFirst: fc.boolean(),
+      skip: fc.nat(40),
+      limit: fc.nat(130),
+    },
+    { requiredKeys: ['skip', 'limit'] },
+  );
+  await fc.assert(
+    fc.asyncProperty(scans, async (scan) => {
+      const { from = -Infinity, to = Infinity, key, skip, limit } = scan;
+      const matches = all.filter((row) => row.ts >= from && row.ts <= to && (!key || row.key === key));
+      if (scan.newestFirst) matches.reverse();
+      expect(await rowsOf(log, { ...scan, byTime: true })).toEqual(matches.slice(skip, skip + limit));
+    }),
+    { seed: 3, numRuns: 60 },
+  );
+  expect(await log.read(37)).toEqual(rows[36]);
+  await log.close();
+});
+
 test('retention removes the oldest segments, but not under a reader, and never reuses an id', async () => {
   const { folder, log, rows } = await filled(50);
   const reader = log.rows();

@@ -55,6 +55,10 @@ export class SegmentIndex {
     return positions;
   }
 
+  timeAt(position: number): number {
+    return this.times[position]!;
+  }
+
   startOf(position: number): number {
     return position < this.count ? this.offsets[position]! : this.bytes;
   }

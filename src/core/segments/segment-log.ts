@@ -2,6 +2,7 @@ import { mkdir, open, readdir, type FileHandle } from 'node:fs/promises';
 import { syncFolder } from '../store/durable-files';
 import { Segment, type Line } from './segment';
 import { SegmentIndex, type RowRange, type RowShape } from './segment-index';
+import { followEachOther, linesByTime, type ScanOptions } from './time-order';
 
 export type { RowRange };
 
@@ -21,17 +22,13 @@ export interface LogStats {
   since?: number;
 }
 
-export interface ScanOptions extends RowRange {
-  newestFirst?: boolean;
-  /** Rows to pass over, which are never read. */
-  skip?: number;
-  limit?: number;
-}
-
-interface Group {
+interface Rows {
   times: number[];
   keys: string[];
   lines: string[];
+}
+
+interface Group extends Rows {
   /** Resolves with the id of the group's first row. */
   stored: Promise<number>;
 }
@@ -96,6 +93,18 @@ export class SegmentLog<Row extends object> {
     return group.stored;
   }
 
+  /** Stores rows of an earlier time, given oldest first, in a segment of their own, which keeps each segment in order. */
+  adopt(rows: Row[]): Promise<void> {
+    const { timeOf, keyOf = () => '' } = this.options;
+    const lines = rows.map((row) => `${JSON.stringify(row)}\n`);
+    return this.inTurn(async () => {
+      if (this.closed) throw new Error('The log is closed');
+      if (this.active.summary.count > 0) await this.roll();
+      await this.write({ times: rows.map(timeOf), keys: rows.map(keyOf), lines });
+      await this.roll();
+    });
+  }
+
   /** Resolves once every row appended so far can be read. */
   async settled(): Promise<void> {
     await this.writes;
@@ -127,7 +136,12 @@ export class SegmentLog<Row extends object> {
   }
 
   /** The rows in the range as unparsed text, in order of arrival, in batches of bounded size. */
-  async *lines({ newestFirst, skip = 0, limit = Infinity, ...range }: ScanOptions = {}): AsyncGenerator<Line[]> {
+  async *lines({ byTime, newestFirst, skip = 0, limit = Infinity, ...range }: ScanOptions = {}): AsyncGenerator<
+    Line[]
+  > {
+    const segments = byTime ? this.segments.filter((segment) => segment.overlaps(range)) : [];
+    if (!followEachOther(segments))
+      return yield* this.reading(linesByTime(segments, { newestFirst, skip, limit, ...range }));
     for await (const segment of this.pinned(range, newestFirst)) {
       if (limit <= 0) return;
       if (segment.within(range) && segment.summary.count <= skip) {
@@ -154,7 +168,7 @@ export class SegmentLog<Row extends object> {
     return {
       rows: summaries.reduce((sum, { count }) => sum + count, 0),
       bytes: summaries.reduce((sum, { bytes }) => sum + bytes, 0),
-      since: summaries[0]?.firstTime,
+      since: summaries.length > 0 ? Math.min(...summaries.map(({ firstTime }) => firstTime)) : undefined,
     };
   }
 
@@ -181,11 +195,16 @@ export class SegmentLog<Row extends object> {
     await this.inTurn(() => this.closeFile());
   }
 
-  private async *pinned(range: RowRange, newestFirst = false): AsyncGenerator<Segment<Row>> {
+  private pinned(range: RowRange, newestFirst = false): AsyncGenerator<Segment<Row>> {
     const segments = this.segments.filter((segment) => segment.overlaps(range));
+    return this.reading(newestFirst ? segments.reverse() : segments);
+  }
+
+  /** Retention removes nothing while these are gone through. */
+  private async *reading<T>(items: Iterable<T> | AsyncIterable<T>): AsyncGenerator<T> {
     this.readers++;
     try {
-      yield* newestFirst ? segments.reverse() : segments;
+      yield* items;
     } finally {
       this.readers--;
     }
@@ -212,7 +231,7 @@ export class SegmentLog<Row extends object> {
     return group;
   }
 
-  private async write({ times, keys, lines }: Group): Promise<number> {
+  private async write({ times, keys, lines }: Rows): Promise<number> {
     const { segmentBytes = SEGMENT_BYTES } = this.options;
     const { count, bytes, firstTime } = this.active.summary;
     const spansTooLong = Math.abs(times[0]! - firstTime) > SEGMENT_SPAN_MS;

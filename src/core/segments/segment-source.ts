@@ -13,7 +13,7 @@ export interface SegmentSourceOptions<Row> {
   /** The top-level fields of a row, which a `key:value` filter may name. */
   fields: readonly string[];
   searchFields: readonly string[];
-  /** Ordering by it, as by `id` or `created`, is the order of arrival and reads only the page. */
+  /** Ordering by it, as by `id` or `created`, reads only the page. */
   timeField: string;
   /** The field that the log's `keyOf` gives, in lower case. A filter on it uses the index. */
   keyField?: string;
@@ -44,16 +44,17 @@ export class SegmentSource<Row extends object> implements RecordSource {
     const [start, pageEnd] = pageRange(query);
     const end = query.all ? limits.itemsPerPage : pageEnd;
     const newestFirst = !orderBy || orderDirection === 'desc';
-    const inArrivalOrder = !orderBy || ['id', 'created', this.options.timeField].includes(orderBy);
+    const inStoredOrder = !orderBy || ['id', 'created', this.options.timeField].includes(orderBy);
+    const scan = { ...range, newestFirst, byTime: orderBy !== 'id' };
 
     let total = 0;
     let lines: Line[] = [];
-    if (inArrivalOrder && !test) {
+    if (inStoredOrder && !test) {
       total = this.checked(await this.log.count(range), query);
       const limit = Math.min(end, total) - start;
-      for await (const batch of this.log.lines({ ...range, newestFirst, skip: start, limit })) lines.push(...batch);
-    } else if (inArrivalOrder) {
-      for await (const batch of this.log.lines({ ...range, newestFirst })) {
+      for await (const batch of this.log.lines({ ...scan, skip: start, limit })) lines.push(...batch);
+    } else if (inStoredOrder) {
+      for await (const batch of this.log.lines(scan)) {
         for (const line of batch.filter(test!)) if (total++ >= start && total <= end) lines.push(line);
         this.checked(total, query);
       }

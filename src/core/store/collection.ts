@@ -139,7 +139,7 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
   async saveMany(
     rows: readonly unknown[],
     actor: Actor,
-    options: WriteOptions & { overwrite?: boolean; dryRun?: boolean } = {},
+    options: WriteOptions & { overwrite?: boolean; dryRun?: boolean; keepCreated?: boolean } = {},
   ): Promise<RowError[]> {
     const errors: RowError[] = [];
     const note = (index: number, error: unknown) => {
@@ -154,7 +154,10 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
       try {
         const id = this.shape.idIn(asFields(row));
         const exists = options.overwrite && id !== undefined && this.get(id);
-        steps.set(index, await (exists ? this.modification(id, row, hooks) : this.creation(row, hooks)));
+        steps.set(
+          index,
+          await (exists ? this.modification(id, row, hooks) : this.creation(row, hooks, options.keepCreated)),
+        );
       } catch (error) {
         note(index, error);
       }
@@ -201,10 +204,11 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
     await this.table.compact();
   }
 
-  private async creation(input: unknown, { prepare } = this.hooks): Promise<Step<F>> {
+  private async creation(input: unknown, { prepare } = this.hooks, keepCreated = false): Promise<Step<F>> {
     const patch = asFields(input);
     const fields = this.shape.validFields(patch);
     const item = this.shape.stampNew({ ...fields, ...(await prepare?.(fields, { patch })) }, patch);
+    if (keepCreated && typeof patch.created === 'string') item.created = patch.created;
     return (draft) => {
       if (draft.get(item.id)) throw duplicateId(this.entity.idField ?? 'id');
       this.admit(draft, item);

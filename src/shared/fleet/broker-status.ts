@@ -1,5 +1,10 @@
 export type ClientRole = 'device' | 'admin' | 'anonymous';
 
+export interface BrokerAddress {
+  host: string;
+  port: number;
+}
+
 export interface BrokerClient {
   clientId: string;
   username: string;

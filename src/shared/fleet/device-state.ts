@@ -81,6 +81,8 @@ export interface FirmwareDiff {
 export interface StaleAddress {
   device: string;
   compiled: string;
+  /** It came in a field kit, so new firmware would look for the same address. */
+  fromKit?: true;
 }
 
 export interface FleetOverview {

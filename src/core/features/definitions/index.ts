@@ -7,6 +7,8 @@ import { openLibrary } from './library';
 import { keepRevisions } from './revisions';
 import { addRoutes } from './routes';
 
+export { prepareDefinition } from './library';
+
 export async function startDefinitions(context: FeatureContext, { esphome }: { esphome: Esphome }) {
   const library = await openLibrary(context);
   const { sdks, cores, boards, definitions, designNamed } = library;
@@ -17,6 +19,8 @@ export async function startDefinitions(context: FeatureContext, { esphome }: { e
   return {
     definitions,
     boards,
+    sdks,
+    designNamed,
     subsystemsOf: (name: string): Subsystem[] => subsystemsOf(designNamed(name)),
     configurationOf: (name: string, identity: DeviceIdentity): Configuration => generate(designNamed(name), identity),
   };

@@ -1,8 +1,8 @@
 import { checkDesign } from '@shared/devices/checks/check-design';
 import { CHIP_FAMILIES } from '@shared/devices/configuration';
 import { chipOfCore, designOf, type Design } from '@shared/devices/design';
-import { deviceBoard } from '@shared/entities/device-board';
-import { deviceCore } from '@shared/entities/device-core';
+import { deviceBoard, type DeviceBoard } from '@shared/entities/device-board';
+import { deviceCore, type DeviceCore } from '@shared/entities/device-core';
 import { deviceDefinition, type DeviceDefinition } from '@shared/entities/device-definition';
 import { deviceSdk } from '@shared/entities/device-sdk';
 import { AppError, invalidFields } from '@shared/errors';
@@ -10,6 +10,19 @@ import type { FeatureContext } from '../../feature';
 import { settled } from './settling';
 
 export type Library = Awaited<ReturnType<typeof openLibrary>>;
+
+/** What a save adds to a definition on this board. Throws if it cannot be saved. */
+export function prepareDefinition(
+  fields: DeviceDefinition,
+  board: DeviceBoard,
+  core: DeviceCore,
+  previous?: DeviceDefinition,
+): Partial<DeviceDefinition> {
+  if (!core.sdks.includes(fields.sdk)) {
+    throw invalidFields({ sdk: [`The core ${core.name} offers ${core.sdks.join(', ') || 'no SDK'}`] });
+  }
+  return chipOfCore(core) ? settled(fields, designOf(fields, board, core), previous) : {};
+}
 
 /** The four collections, with the rules that hold between them. */
 export async function openLibrary(context: FeatureContext) {
@@ -63,11 +76,7 @@ export async function openLibrary(context: FeatureContext) {
     prepare(fields, { previous }) {
       // An unknown board is reported by the check of references, which comes later.
       if (!boards.get(fields.board)) return {};
-      const core = coreOf(fields.board);
-      if (!core.sdks.includes(fields.sdk)) {
-        throw invalidFields({ sdk: [`The core ${core.name} offers ${core.sdks.join(', ') || 'no SDK'}`] });
-      }
-      return chipOfCore(core) ? settled(fields, designFor(fields), previous) : {};
+      return prepareDefinition(fields, boards.require(fields.board), coreOf(fields.board), previous);
     },
     computed: { errors: errorCount },
   });

@@ -5,10 +5,12 @@ import type { Configuration, DeviceIdentity } from '@shared/devices/configuratio
 import type { Subsystem } from '@shared/devices/subsystem';
 import type { Device } from '@shared/entities/device';
 import { AppError } from '@shared/errors';
+import type { BrokerAddress } from '@shared/fleet/broker-status';
 import type { FirmwareDiff, FirmwareStanding } from '@shared/fleet/device-state';
 import type { Services } from '../../feature';
 import type { Table } from '../../store/table';
 import type { Definitions } from '../definitions';
+import type { Loans } from './loans';
 
 /** A configuration that was handed out, kept so that a device that runs it can be compared with its definition later. */
 interface Issued {
@@ -16,7 +18,7 @@ interface Issued {
   yaml: string;
   /** A digest for each secret and included file. */
   digests: Record<string, string>;
-  broker?: { host: string; port: number };
+  broker?: BrokerAddress;
 }
 
 export interface IssuedRecord {
@@ -56,6 +58,7 @@ export class Configurations {
     private readonly services: Services,
     private readonly definitions: Definitions,
     private readonly table: Table<IssuedRecord>,
+    private readonly loans: Loans,
     private readonly reportedVersionOf: (name: string) => string | undefined,
   ) {}
 
@@ -143,26 +146,23 @@ export class Configurations {
     return (this.running(name) ?? this.table.get(name)?.issued.at(-1))?.broker;
   }
 
-  private running(name: string): Issued | undefined {
-    return this.table.get(name)?.issued.find(({ version }) => version === this.reportedVersionOf(name));
+  /** The address that a configuration was handed out with, while it is remembered. */
+  brokerIssuedWith(name: string, version?: string): Issued['broker'] {
+    return this.table.get(name)?.issued.find((issued) => issued.version === version)?.broker;
   }
 
-  private currentVersionOf(device: Device) {
-    const address = Object.values(this.services.broker.boardAddress).join();
-    let known = this.versions.get(device);
-    if (known?.address !== address) {
-      known = { address, ...attempt(() => this.generate(device).version) };
-      this.versions.set(device, known);
-    }
-    return known;
+  /** The address that goes into the device's configuration. */
+  brokerFor(device: Device): BrokerAddress {
+    return this.loans.of(device)?.broker ?? this.services.broker.boardAddress;
   }
 
-  private generate(device: Device): Configuration {
+  /** Unlike `issue`, it is not remembered. */
+  generate(device: Device, broker = this.brokerFor(device)): Configuration {
     const { modes = {}, ...substitutions } = device.substitutions;
     const { publicKey: _publicKey, ...wireguard } = device.wgConfig ?? {};
     const identity: DeviceIdentity = {
       name: device.name,
-      broker: { ...this.services.broker.boardAddress, password: device.mqttPassword! },
+      broker: { ...broker, password: device.mqttPassword! },
       otaPassword: device.otaEnabled ? device.otaPassword : undefined,
       substitutions: substitutions as Record<string, string>,
       modes: Object.entries(modes).map(([name, mode]) => ({ name, ...mode })),
@@ -171,11 +171,25 @@ export class Configurations {
     return this.definitions.configurationOf(device.deviceDefinition, identity);
   }
 
+  private running(name: string): Issued | undefined {
+    return this.table.get(name)?.issued.find(({ version }) => version === this.reportedVersionOf(name));
+  }
+
+  private currentVersionOf(device: Device) {
+    const address = Object.values(this.brokerFor(device)).join();
+    let known = this.versions.get(device);
+    if (known?.address !== address) {
+      known = { address, ...attempt(() => this.generate(device).version) };
+      this.versions.set(device, known);
+    }
+    return known;
+  }
+
   private summarize(device: Device, { version, yaml, secrets, files, brokerHost }: Configuration): Issued {
     const parts = { ...(secrets.trim() ? (load(secrets) as object) : {}), ...files };
     const digestOf = (value: unknown) =>
       createHash('sha256').update(`${device.created}${value}`).digest('hex').slice(0, 12);
-    const broker = this.services.broker.boardAddress;
+    const broker = this.brokerFor(device);
     return {
       version,
       yaml,

@@ -6,7 +6,7 @@ import type { DeviceParts } from './parts';
 
 const FLEET = '/adminapi/v1/fleet';
 
-export function addFleetRoutes(context: FeatureContext, { devices, fleet, configurations }: DeviceParts): void {
+export function addFleetRoutes(context: FeatureContext, { devices, fleet, configurations, loans }: DeviceParts): void {
   context.route({
     method: 'GET',
     path: FLEET,
@@ -59,7 +59,7 @@ export function addFleetRoutes(context: FeatureContext, { devices, fleet, config
         if (fleet.isConnected(name) || fleet.stateOf(device).simulated) return [];
         const compiled = configurations.compiledBrokerOf(name);
         if (!compiled || (hosts.includes(compiled.host) && compiled.port === port)) return [];
-        return [{ device: name, compiled: `${compiled.host}:${compiled.port}` }];
+        return [{ device: name, compiled: `${compiled.host}:${compiled.port}`, fromKit: loans.of(device) && true }];
       });
     },
   });

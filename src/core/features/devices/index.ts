@@ -12,9 +12,12 @@ import { addDeviceRoutes } from './device-routes';
 import { Fleet } from './fleet';
 import { addFleetRoutes } from './fleet-routes';
 import { FleetWatch } from './fleet-watch';
+import { Loans, type Loan } from './loans';
+import { serveNotes } from './notes';
 import { Observations, type Observed } from './observations';
 
 export type { DeviceMessage } from './fleet';
+export type { Loan };
 export type DevicesFeature = Awaited<ReturnType<typeof startDevices>>;
 
 const DESIGN_ENTITIES = ['devicedefinitions', 'deviceboards', 'devicecores'];
@@ -38,7 +41,9 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
   const observations = new Observations(await store.table<Observed>('fleet.observed'));
   const issued = await store.table<IssuedRecord>('fleet.issued');
   const pending = await store.table<PendingRecord>('fleet.pending');
-  const configurations = new Configurations(services, definitions, issued, (name) => observations.peek(name)?.version);
+  const loans = new Loans(await store.table<Loan>('fleet.loans'));
+  const reportedVersionOf = (name: string) => observations.peek(name)?.version;
+  const configurations = new Configurations(services, definitions, issued, loans, reportedVersionOf);
 
   const listedState = (key: keyof DeviceState) => (device: Device) => fleet.stateOf(device)[key];
   const devices: Collection<DeviceFields> = await context.collection(deviceEntity, {
@@ -89,13 +94,16 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
     }),
   );
 
-  const parts = { devices, fleet, configurations, observations, commands };
+  const parts = { devices, fleet, configurations, observations, commands, loans };
   context.serve(devices);
   addDeviceRoutes(context, parts);
   addFleetRoutes(context, parts);
 
   return {
     devices,
+    loans,
+    notes: await serveNotes(context, devices),
+    configurations: configurations as Pick<Configurations, 'generate' | 'brokerFor' | 'brokerIssuedWith'>,
     configurationOf: (name: string) => configurations.issue(devices.require(name)),
     subsystemsOf: (name: string) => configurations.layoutOf(devices.require(name)).subsystems,
     stateOf: (name: string) => fleet.stateOf(devices.require(name)),

@@ -3,6 +3,7 @@ import type { Collection } from '../../store/collection';
 import type { Commands } from './commands';
 import type { Configurations } from './configurations';
 import type { Fleet } from './fleet';
+import type { Loans } from './loans';
 import type { Observations } from './observations';
 
 /** What the feature's routes work with. */
@@ -12,4 +13,5 @@ export interface DeviceParts {
   configurations: Configurations;
   observations: Observations;
   commands: Commands;
+  loans: Loans;
 }

@@ -114,7 +114,7 @@ export class Library {
   }
 }
 
-const filesOf = ({ builds, attachments }: Firmware) => [
+export const filesOf = ({ builds, attachments }: Firmware) => [
   ...builds.flatMap(({ parts }) => parts.map((part) => part.sha256)),
   ...Object.values(attachments ?? {}),
 ];

@@ -136,5 +136,5 @@ export async function startFlashes(
     handle: ({ body }) => updates.cancel(body.devices).then(() => updates.all()),
   });
 
-  return { extraPorts: () => settings.get().extraPorts };
+  return { flashes, passports, extraPorts: () => settings.get().extraPorts };
 }

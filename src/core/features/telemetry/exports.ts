@@ -74,7 +74,7 @@ async function exportLog<Row extends Lecture | DataRow>(
 
   async function* batches(): AsyncGenerator<Fields[]> {
     let written = 0;
-    for await (const rows of log.rows({ ...range, limit: total })) {
+    for await (const rows of log.rows({ ...range, byTime: true, limit: total })) {
       written += rows.length;
       yield rows.map((row) => ({
         date: dateOf(row.ts),

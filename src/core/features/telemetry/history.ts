@@ -29,7 +29,7 @@ export async function readHistory(
   // The stretches start at the first reading, so that a short history in a long range keeps its detail.
   let start: number | undefined;
   const series = new Map<string, Map<number, Bucket>>();
-  for await (const rows of log.rows({ key: device, from, to })) {
+  for await (const rows of log.rows({ key: device, from, to, byTime: true })) {
     for (const { ts, data, encoding } of rows) {
       const endpoint = data.topic.slice(device.length + 1);
       const value = endpoint === 'keepalive' ? readKeepAlive(data.value).volts : numberOf(data.value);

@@ -1,11 +1,18 @@
 import { z } from 'zod';
+import type { Lecture } from '@shared/entities/telemetry';
 import { EXPORT_KINDS, exportQuerySchema, timeRangeSchema, type TelemetryUsage } from '@shared/fleet/telemetry';
 import type { FeatureContext } from '../../feature';
+import type { SegmentLog } from '../../segments/segment-log';
 import type { DevicesFeature } from '../devices';
+import { rowsMissingFrom, type TelemetryRow } from './absorb';
 import { exportTelemetry } from './exports';
 import { readHistory } from './history';
 import { addListRoutes } from './list-routes';
 import { openLogs, storeMessage, type TelemetryLogs } from './logs';
+
+export type { TelemetryRow };
+export type Telemetry = Awaited<ReturnType<typeof startTelemetry>>;
+export type LogName = keyof TelemetryLogs;
 
 const DAY_MS = 24 * 3600_000;
 const MB = 1024 * 1024;
@@ -101,9 +108,31 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
     async handle({ param, query }) {
       const key = devices.devices.require(param('id')).name;
       const batches = [];
-      for await (const rows of logs.deviceLogs.rows({ key, newestFirst: true, limit: query.lines })) batches.push(rows);
+      for await (const rows of logs.deviceLogs.rows({ key, byTime: true, newestFirst: true, limit: query.lines }))
+        batches.push(rows);
       return batches.flat().reverse();
     },
   });
-  return { logs };
+
+  /** A keep-alive from another computer counts as the latest, unless that computer's clock ran ahead. */
+  function noteKeepAlive({ binId, ts, data, simulated }: Lecture): void {
+    if (simulated || ts > Date.now() || !devices.devices.get(binId) || devices.stateOf(binId).simulated) return;
+    if (ts > (devices.smafyOf(binId)?.last_keep_allive_ts ?? 0)) devices.intake.noteKeepAlive(binId, ts, data);
+  }
+
+  return {
+    logs,
+    /** Adds those of another computer's rows that are not here yet, and counts them. */
+    async absorb(name: LogName, rows: AsyncIterable<TelemetryRow>, { dryRun = false } = {}): Promise<number> {
+      const target = logs[name] as SegmentLog<TelemetryRow>;
+      let count = 0;
+      for await (const missing of rowsMissingFrom(target, rows)) {
+        count += missing.length;
+        if (dryRun) continue;
+        await target.adopt(missing);
+        if (name === 'lectures') (missing as Lecture[]).reverse().forEach(noteKeepAlive);
+      }
+      return count;
+    },
+  };
 }

@@ -39,6 +39,7 @@ export default function FlashesScreen() {
       readOnly
       openMode="view"
       views={['list']}
+      order={{ by: 'created', direction: 'desc' }}
       columns={columns}
       itemButtons={(flash) =>
         flash.result === 'written' && (
