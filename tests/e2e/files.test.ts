@@ -1,9 +1,9 @@
 import { mkdirSync, readFileSync, writeFileSync, existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { useSharedPage } from '../support/shared-page';
+import { sharedPage } from '../support/shared-page';
 
-const { app, button, dialog, shown, rowAction, inspect } = useSharedPage();
+const { app, button, dialog, shown, rowAction, inspect } = sharedPage();
 const onDisk = (path) => join(app.core.dataFolder, 'files', path);
 const read = (path) => readFileSync(onDisk(path), 'utf8');
 function write(path, content) {

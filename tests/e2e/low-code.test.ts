@@ -5,9 +5,9 @@ import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { openPage } from '../support/browser';
 import { peer } from '../support/peers';
-import { useSharedPage } from '../support/shared-page';
+import { sharedPage } from '../support/shared-page';
 
-const { app, button, dialog, shown, rowAction, choose, inspect } = useSharedPage();
+const { app, button, dialog, shown, rowAction, choose, inspect } = sharedPage();
 const custom = (path) => join(app.core.dataFolder, 'files/custom', path);
 
 async function addKey(name, type, within = app.page) {
@@ -35,7 +35,7 @@ test('keys of every type are made in the form, drive the generated form, and a c
   await addKey('size', 'union');
   await button('Create').click();
   await page.getByRole('group', { name: 'size' }).getByText('A union needs at least one option').waitFor();
-  await page.getByLabel('Options of size').pressSequentially('small,large,');
+  await page.getByRole('combobox', { name: 'Options of size' }).pressSequentially('small,large,');
   await addKey('parts', 'array');
   await addKey('notes', 'record');
   await addKey('place', 'object');
@@ -183,9 +183,10 @@ test("the menu's create item makes a page, which reloads as its file changes and
   edit('throw new Error("no pumps today");');
   await shown('no pumps today');
   edit(
-    `return <p>{useUser()?.type} sees {useRecords('pump').data?.total} at {String(useLastMessage('site/+')?.value)}</p>;`,
+    `return <p>{useUser()?.type} sees {useRecords('visit', { search: 'bin:gate' }).data?.total} at {String(useLastMessage('site/+')?.value)}</p>;`,
   );
-  await shown('admin sees 1 at undefined');
+  await shown('admin sees 0 at undefined');
+  await app.api.post('/api/v1/visit', { bin: 'gate' });
   await app.core.services.broker.bus.publish('site/level', '42', { retain: true });
   await shown('admin sees 1 at 42');
 });

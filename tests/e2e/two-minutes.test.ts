@@ -57,7 +57,7 @@ test('the tutorial: an object, its API, its page and a task, and a virtual devic
   await button('Close', page.getByRole('dialog')).click();
 
   await goTo('Devices');
-  await page.getByRole('cell', { name: 'demo' }).first().click();
+  await page.getByRole('cell', { name: 'demo', exact: true }).first().click();
   await button('Simulate').click();
   await button('Press…').click();
   await page.getByRole('menuitem', { name: 'button' }).click();

@@ -25,7 +25,7 @@ export const finders = (pageOf) => ({
 });
 
 /** One core and one signed-in Chromium page for a whole test file. `app` is filled in before its first test. */
-export function useSharedPage() {
+export function sharedPage() {
   const app = {};
   beforeAll(async () => {
     [app.core, app.browser] = await Promise.all([startTestCore(), launchChromium()]);

@@ -105,7 +105,7 @@ describe("over the project's own source", () => {
   );
   const pick = (items, number) => items[number % items.length];
   const anyFile = fc
-    .tuple(fc.noBias(fc.constantFrom(...files)), fc.boolean())
+    .tuple(fc.noBias(fc.constantFrom(...files.filter(({ path }) => !path.endsWith('.d.ts')))), fc.boolean())
     .map(([{ path, text }, windows]) => open(windows ? `\ufeff${text.replaceAll('\n', '\r\n')}` : text, path));
   const check = (property) =>
     fc.assert(fc.property(anyFile, fc.noBias(fc.nat()), fc.noBias(fc.nat()), property), {

@@ -15,8 +15,6 @@ export default function MonacoDiff({ original, modified, language, height = '100
     const editor = monaco.editor.createDiffEditor(host.current!, {
       ...BASE_OPTIONS,
       readOnly: true,
-      originalAriaLabel: 'Before',
-      modifiedAriaLabel: 'After',
       hideUnchangedRegions: { enabled: true },
       renderOverviewRuler: false,
     });
@@ -25,6 +23,9 @@ export default function MonacoDiff({ original, modified, language, height = '100
       modified: monaco.editor.createModel(modified, language),
     };
     editor.setModel(models);
+    // The diff editor's own label options do not reach the text areas.
+    editor.getOriginalEditor().updateOptions({ ariaLabel: 'Before' });
+    editor.getModifiedEditor().updateOptions({ ariaLabel: 'After' });
     return () => {
       editor.dispose();
       models.original.dispose();
