@@ -53,7 +53,7 @@ export function App() {
     <MantineProvider theme={theme} cssVariablesResolver={cssVariables} defaultColorScheme="auto">
       <QueryClientProvider client={queryClient}>
         <UiFeatures value={features}>
-          <Notifications position="bottom-left" containerWidth={360} limit={4} />
+          <Notifications position="bottom-left" containerWidth={360} limit={3} />
           <RouterProvider router={router} />
         </UiFeatures>
       </QueryClientProvider>

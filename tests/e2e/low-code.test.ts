@@ -60,7 +60,7 @@ test('keys of every type are made in the form, drive the generated form, and a c
   await button('Add field').click();
   await dialog('Add field').getByRole('textbox').fill('colour');
   await page.keyboard.press('Enter');
-  await page.getByLabel('colour', { exact: true }).fill('red');
+  await page.getByRole('textbox', { name: 'colour' }).fill('red');
   await page.getByLabel('Room').fill('cellar');
   await inspect('objects-record');
   await button('Create').click();

@@ -93,7 +93,13 @@ export const pageEntity = defineEntity({
     object: z
       .string()
       .optional()
-      .meta({ writeOnly: true, dependsOn: 'template', dependsOnValue: 'admin', generateOptions: autoApiObjects }),
+      .meta({
+        writeOnly: true,
+        hint: 'For the admin template',
+        dependsOn: 'template',
+        dependsOnValue: 'admin',
+        generateOptions: autoApiObjects,
+      }),
     protected: z.boolean().default(false).meta({ label: 'Require user' }),
     permissions: z
       .array(z.string())

@@ -33,7 +33,7 @@ export function ApiDetails({ item, onClose }: { item: ApiItem; onClose(): void }
             {curlLines(item, keysFromWire(keys, 'keys'), location.origin).map(({ method, path, command }) => (
               <div key={method + path}>
                 <Group gap="xs" wrap="nowrap">
-                  <Badge w={52} color={method === 'GET' ? 'teal' : 'indigo'}>
+                  <Badge w={60} color={method === 'GET' ? 'teal' : 'indigo'}>
                     {method}
                   </Badge>
                   <Text size="sm" ff="monospace" flex={1}>

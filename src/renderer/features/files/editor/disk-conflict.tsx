@@ -10,7 +10,7 @@ export function DiskConflict({ conflict, text }: { conflict: Conflict; text: str
       <Alert color="yellow" radius={0} flex="none" icon={<IconAlertTriangle size={18} />} title="Not saved">
         <Group justify="space-between" gap="xs">
           <Text size="sm">
-            {message} {theirs !== undefined && 'Red is what is on disk; green is yours.'}
+            {message} {theirs !== undefined && 'The disk’s version is shown first, then yours.'}
           </Text>
           <Group gap="xs">
             <Button variant="default" onClick={conflict.keepEditing}>
