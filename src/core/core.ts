@@ -6,6 +6,7 @@ import { announceChanges } from './events/announce-changes';
 import { EventLog } from './events/event-log';
 import { FeatureContext, type Services } from './feature';
 import { startAccounts } from './features/accounts';
+import { startAssistant } from './features/assistant';
 import { startBackups } from './features/backups';
 import { startDatabases } from './features/databases';
 import { startDefinitions } from './features/definitions';
@@ -65,6 +66,7 @@ async function startFeatures(start: Start) {
   const files = await start(startFiles);
   // The user's code may reach for any of the above as soon as it starts.
   const lowCode = await start((context) => startLowCode(context, { files }));
+  start((context) => startAssistant(context, { definitions, devices, files, lowCode, ...resources }));
   return { definitions, devices, esphome, firmware, flashes, simulatedBoards, telemetry, resources, files, lowCode };
 }
 

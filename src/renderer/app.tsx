@@ -5,6 +5,7 @@ import { createBrowserRouter } from 'react-router';
 import { RouterProvider } from 'react-router/dom';
 import { queryClient } from './api/queries';
 import { accountsFeature } from './features/accounts';
+import { assistantFeature } from './features/assistant';
 import { authFeature } from './features/auth';
 import { brokerFeature } from './features/broker';
 import { databasesFeature } from './features/databases';
@@ -35,6 +36,7 @@ const features: UiFeature[] = [
   // The platform.
   authFeature,
   accountsFeature,
+  assistantFeature,
   databasesFeature,
   eventsFeature,
   filesFeature,

@@ -5,6 +5,7 @@ import { useState } from 'react';
 import { capitalise, fieldNames, type FieldSchema } from '@shared/entities/description';
 import { refresh, useList } from '../api/queries';
 import { SchemaForm } from '../form/schema-form';
+import { useAssistantContext } from '../ui/assistant-context';
 import { EmptyState } from '../ui/empty-state';
 import { JsonTree } from '../ui/json-tree';
 import { Remote } from '../ui/remote';
@@ -13,6 +14,7 @@ import { useSearchScope } from '../ui/search-scope';
 import { attempt } from '../ui/toasts';
 import { ActionMenu } from './action-menu';
 import { AddDialog } from './add-dialog';
+import { listEntry } from './assistant-entries';
 import {
   nameOf,
   sourceOf,
@@ -51,6 +53,7 @@ export function DataView<T extends Row>(options: DataViewOptions<T>) {
   const list = useListParams(options.order);
   const page = useList<T>(source, entity.name, list.query, options.refetchInterval);
   useSearchScope(entity.plural);
+  useAssistantContext(listEntry(entity, page.data, list.query.search));
 
   const extraSmall = useMediaQuery('(width < 36em)', undefined, { getInitialValueInEffect: false });
   const usableViews = views.filter((kind) => !(extraSmall && options.wideOnlyViews?.includes(kind)));

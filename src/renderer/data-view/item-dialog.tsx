@@ -8,10 +8,12 @@ import { api, apiUrl, itemPath } from '../api/client';
 import { queryClient, refresh } from '../api/queries';
 import { RecordForm } from '../form/record-form';
 import { SchemaForm } from '../form/schema-form';
+import { useAssistantContext } from '../ui/assistant-context';
 import { confirmDiscard } from '../ui/confirm';
 import { IconButton } from '../ui/icon-button';
 import { Remote } from '../ui/remote';
 import { toast } from '../ui/toasts';
+import { recordEntry } from './assistant-entries';
 import { sourceOf, type DataViewOptions, type Row } from './data-view-options';
 import { RecordDialog } from './record-dialog';
 
@@ -39,6 +41,7 @@ export function ItemDialog<T extends Row>({
   const [{ mode, cameFromView }, setMode] = useState({ mode: readOnly ? 'view' : openMode, cameFromView: false });
   const [dirty, setDirty] = useState(false);
   const schema = form?.schema?.(mode) ?? entity.schema;
+  useAssistantContext(item.data && recordEntry(entity, id, item.data));
 
   const showView = () => setMode({ mode: 'view', cameFromView: false });
   const leaveEdit = async () => (!dirty || (await confirmDiscard())) && showView();

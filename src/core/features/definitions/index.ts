@@ -21,6 +21,7 @@ export async function startDefinitions(context: FeatureContext, { esphome }: { e
     boards,
     sdks,
     designNamed,
+    cores,
     subsystemsOf: (name: string): Subsystem[] => subsystemsOf(designNamed(name)),
     configurationOf: (name: string, identity: DeviceIdentity): Configuration => generate(designNamed(name), identity),
   };

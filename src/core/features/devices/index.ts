@@ -16,6 +16,7 @@ import { Loans, type Loan } from './loans';
 import { serveNotes } from './notes';
 import { Observations, type Observed } from './observations';
 
+export { payloadOf } from './action-payload';
 export type { DeviceMessage } from './fleet';
 export type { Loan };
 export type DevicesFeature = Awaited<ReturnType<typeof startDevices>>;

@@ -3,6 +3,8 @@ import { IconSettings } from '@tabler/icons-react';
 import { Link } from 'react-router';
 import type { BrokerStatus } from '@shared/fleet/broker-status';
 import { useApi } from '../../api/queries';
+import { useAssistantContext } from '../../ui/assistant-context';
+import { dataEntry } from '../../ui/assistant-entries';
 import { Remote } from '../../ui/remote';
 import { Screen } from '../../ui/screen';
 import { AccessFilesCard } from './access-files-card';
@@ -14,6 +16,7 @@ import { StaleAddresses } from './stale-addresses';
 
 export default function BrokerScreen() {
   const query = useApi<BrokerStatus>('broker', { refetchInterval: 2000 });
+  useAssistantContext(dataEntry('broker', 'Broker', query.data));
   const badges = query.data && (
     <Badge variant="dot" color={query.data.running ? 'teal' : 'red'}>
       {query.data.mode === 'embedded'

@@ -9,6 +9,8 @@ import { CardGrid } from '../../data-view/card-grid';
 import { Pager } from '../../data-view/pager';
 import { useListParams } from '../../data-view/use-list-params';
 import { askName } from '../../ui/ask-name';
+import { useAssistantContext } from '../../ui/assistant-context';
+import { dataEntry } from '../../ui/assistant-entries';
 import { EmptyState } from '../../ui/empty-state';
 import { Remote } from '../../ui/remote';
 import { Screen } from '../../ui/screen';
@@ -34,6 +36,7 @@ export default function DatabaseScreen() {
   }
   useUnsavedGuard(drafts.size > 0);
   useSearchScope('entries');
+  useAssistantContext(dataEntry(`database:${name}`, `Database ${name}`, page.data));
 
   const setDraft = (key: string, text?: string) =>
     setDrafts((before) => {

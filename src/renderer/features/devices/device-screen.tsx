@@ -12,6 +12,7 @@ import { Link, useNavigate, useParams } from 'react-router';
 import { ActionMenu } from '../../data-view/action-menu';
 import { ItemDialog } from '../../data-view/item-dialog';
 import { Age } from '../../ui/age';
+import { useAssistantContext } from '../../ui/assistant-context';
 import { IconButton } from '../../ui/icon-button';
 import { Loading } from '../../ui/loading';
 import { Remote } from '../../ui/remote';
@@ -22,6 +23,7 @@ import { useUrlParams } from '../../ui/url-params';
 import { BrokerWarnings } from '../broker';
 import { definitionEditorPath } from '../definitions';
 import { openUpload } from '../firmware';
+import { deviceEntry } from './assistant-entry';
 import { ConnectionTab } from './connection-tab';
 import { ControlsTab } from './controls-tab';
 import { DEVICE_ACTIONS, DEVICES, simulate } from './device-actions';
@@ -44,6 +46,7 @@ export default function DeviceScreen() {
   const { record, view, simulation } = useDevice(name);
   const tab = Object.keys(TABS).find((each) => each === params.get('tab')) ?? 'controls';
   const device = record.data;
+  useAssistantContext(device && view.data && deviceEntry(device, view.data));
 
   const actions = device && (
     <>

@@ -4,6 +4,8 @@ import { useState } from 'react';
 import { Link } from 'react-router';
 import { PRESENCES, type FleetOverview } from '@shared/fleet/device-state';
 import { notificationsOf, useApi } from '../../api/queries';
+import { useAssistantContext } from '../../ui/assistant-context';
+import { dataEntry } from '../../ui/assistant-entries';
 import { EmptyState } from '../../ui/empty-state';
 import { formatCount } from '../../ui/format';
 import { Remote } from '../../ui/remote';
@@ -16,6 +18,7 @@ import { PRESENCE_LOOK } from './presence-look';
 
 export default function FleetScreen() {
   const fleet = useApi<FleetOverview>('fleet', { live: notificationsOf('devices') });
+  useAssistantContext(dataEntry('fleet', 'Fleet', fleet.data));
   const [permission, setPermission] = useState(globalThis.Notification?.permission);
   const askForNotifications = permission === 'default' && (
     <Button

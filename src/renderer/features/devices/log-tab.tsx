@@ -3,6 +3,8 @@ import { IconTerminal2 } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { LogLine } from '@shared/fleet/telemetry';
 import { useApi } from '../../api/queries';
+import { useAssistantContext } from '../../ui/assistant-context';
+import { logEntry } from '../../ui/assistant-entries';
 import { EmptyState } from '../../ui/empty-state';
 import { formatDate } from '../../ui/format';
 import { Remote } from '../../ui/remote';
@@ -17,6 +19,7 @@ export function LogTab({ name }: { name: string }) {
   const [filter, setFilter] = useState('');
   const [paused, setPaused] = useState(false);
   const log = useApi<LogLine[]>(`devices/${name}/log`, { live: paused ? undefined : `${name}/debug` });
+  useAssistantContext(log.data && logEntry('Device log', () => log.data.map(({ text }) => text)));
   return (
     <Remote query={log}>
       {(all) => {

@@ -13,12 +13,14 @@ import type { FleetOverview } from '@shared/fleet/device-state';
 import { isTopicFilter } from '@shared/topics';
 import { useApi } from '../../api/queries';
 import { ActionMenu } from '../../data-view/action-menu';
+import { useAssistantContext } from '../../ui/assistant-context';
 import { EmptyState } from '../../ui/empty-state';
 import { formatCount } from '../../ui/format';
 import { Screen } from '../../ui/screen';
 import { useSearchScope } from '../../ui/search-scope';
 import { useUrlParams } from '../../ui/url-params';
 import { BrokerWarnings } from '../broker';
+import { messagesEntry } from './assistant-entry';
 import { exportMessages } from './export-messages';
 import { FeedList } from './feed-list';
 import type { FeedMessage } from './message-feed';
@@ -48,6 +50,7 @@ export default function MessagesScreen() {
   const simulated = new Set(devices.filter((device) => device.simulated).map(({ name }) => name));
   const isSimulated = (name: string) => simulated.has(name.split('/', 1)[0]!);
   const shown = view === 'feed' ? feed.messages : feed.topics;
+  useAssistantContext(messagesEntry(view === 'feed' ? feed.messages : feed.topics, isSimulated));
   const save = (format: 'csv' | 'json') => () =>
     exportMessages(view === 'feed' ? feed.messages : feed.topics.map(({ last }) => last), format, isSimulated);
 

@@ -7,6 +7,7 @@ import { Palette } from './palette';
 import { PartPanel } from './part-panel';
 import { ProblemList } from './problem-list';
 import { Toolbar } from './toolbar';
+import { useAssistant } from './use-assistant';
 import { useEsphomeCheck } from './use-esphome-check';
 import { useSaving, type Saving } from './use-saving';
 import { useShortcuts } from './use-shortcuts';
@@ -18,6 +19,7 @@ export function Workbench({ onClose, ...props }: Saving & { onClose?(): void }) 
   const only = useEditor(({ selected }) => (selected.length === 1 ? selected[0] : undefined));
   const epoch = useEditor((state) => state.epoch);
   useShortcuts(root, saving.start);
+  useAssistant(esphome.problems);
 
   return (
     <div ref={root} className={classes.editor}>

@@ -1,5 +1,7 @@
 import { Text } from '@mantine/core';
 import { useLayoutEffect, useRef } from 'react';
+import { useAssistantContext } from '../../../ui/assistant-context';
+import { logEntry } from '../../../ui/assistant-entries';
 import { formatCount } from '../../../ui/format';
 import { LogLine } from './log-line';
 import classes from './log-view.module.css';
@@ -19,6 +21,7 @@ interface Props {
 export function LogView({ label, lines, first = 0, height, empty }: Props) {
   const box = useRef<HTMLDivElement>(null);
   const following = useRef(true);
+  useAssistantContext(logEntry(label, () => lines));
   useLayoutEffect(() => {
     if (following.current) box.current?.scrollTo({ top: box.current.scrollHeight });
   });

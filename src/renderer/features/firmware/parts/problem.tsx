@@ -1,7 +1,10 @@
 import { Alert } from '@mantine/core';
+import { useAssistantContext } from '../../../ui/assistant-context';
+import { dataEntry } from '../../../ui/assistant-entries';
 
 /** A message, with its cause and what to try beneath. */
 export function Problem({ message, hint, color = 'red' }: { message: string; hint?: string; color?: string }) {
+  useAssistantContext(dataEntry('problem', 'Problem', { message, hint }));
   return (
     <Alert
       color={color}

@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import type { BuildFailure } from 'esbuild';
+import { readYaml } from '@shared/devices/yaml/reading';
+import { badRequest, messageOf } from '@shared/errors';
+import { extensionOf } from '@shared/files';
+import { CUSTOM_FOLDER } from '@shared/low-code/code-items';
+import { definitionIn } from '@shared/source/literals';
+import { parseSource } from '@shared/source/parse-source';
+import { PAGE_IMPORTS } from '../../../user-code/compiler';
+
+const LOADED = new RegExp(`^${CUSTOM_FOLDER}/(object|api|page|task)s/[A-Za-z][\\w-]*\\.[jt]sx?$`);
+
+/** Which kind of code Wirebench would load the file as, if any. */
+export const loadedKindOf = (path: string) => LOADED.exec(path)?.[1];
+
+/** Bundles it as a save would, to find imports that lead nowhere. The result is thrown away. */
+async function checkImports(root: string, path: string, contents: string): Promise<void> {
+  const isPage = loadedKindOf(path) === 'page';
+  const folder = join(root, posix.dirname(path));
+  const { build } = await import('esbuild');
+  await build({
+    stdin: { contents, resolveDir: existsSync(folder) ? folder : root, loader: path.endsWith('.ts') ? 'ts' : 'tsx' },
+    platform: isPage ? 'browser' : 'node',
+    external: isPage ? PAGE_IMPORTS : ['wirebench'],
+    jsx: 'automatic',
+    format: 'cjs',
+    bundle: true,
+    write: false,
+    tsconfigRaw: {},
+    logLevel: 'silent',
+  }).catch((error: Partial<BuildFailure>) => {
+    const [first] = error.errors ?? [];
+    throw first ? badRequest(`Line ${first.location?.line}: ${first.text}`) : error;
+  });
+}
+
+/** Throws what is wrong with a file's text, as far as that shows without running any of it. */
+export async function checkText(root: string, path: string, text: string): Promise<void> {
+  const extension = extensionOf(path);
+  if (/^[cm]?[jt]sx?$/.test(extension)) {
+    const file = parseSource(text, path);
+    if (!loadedKindOf(path)) return;
+    definitionIn(file);
+    await checkImports(root, path, text);
+  } else if (extension === 'yaml' || extension === 'yml') {
+    readYaml(text, { isFragment: true });
+  } else if (extension === 'json') {
+    try {
+      JSON.parse(text.replace(/^\ufeff/, ''));
+    } catch (error) {
+      // The parser quotes the text around the fault, which may be part of a secret.
+      throw badRequest(`Not valid JSON: ${messageOf(error).replace(/, (\.{3})?".*/s, '')}`);
+    }
+  }
+}

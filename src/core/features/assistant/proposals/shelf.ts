@@ -1,0 +1,71 @@
+import { randomUUID } from 'node:crypto';
+import type { Applied, DiffLine, Proposal } from '@shared/assistant/protocol';
+import { sameValue } from '@shared/entities/description';
+import { AppError, notFound } from '@shared/errors';
+import type { Scope } from '../tool';
+import type { Plan, Planner } from './plan';
+
+const MOST_KEPT = 200;
+
+interface Kept {
+  user: string;
+  planner: Planner;
+  input: unknown;
+  title: string;
+  changes: DiffLine[];
+}
+
+const changesIn = (diff: DiffLine[]) => diff.filter(({ kind }) => kind === 'added' || kind === 'removed');
+const stale = (reason: string) => new AppError(409, 'stale_proposal', `${reason} Nothing was applied; ask again.`);
+
+/** Proposals that wait for their user, in memory. `apply` is the assistant's only way to change anything. */
+export class ProposalShelf {
+  private readonly kept = new Map<string, Kept>();
+
+  async propose(planner: Planner, input: unknown, scope: Scope): Promise<Proposal> {
+    const { title, diff, effect, warnings = [] } = await planner.plan(input, scope);
+    if (changesIn(diff).length === 0) throw new AppError(400, 'no_change', 'That would change nothing');
+    const id = randomUUID();
+    this.kept.set(id, { user: scope.actor.user, planner, input, title, changes: changesIn(diff) });
+    if (this.kept.size > MOST_KEPT) this.kept.delete(this.kept.keys().next().value!);
+    return { id, kind: planner.kind, title, diff, effect, warnings };
+  }
+
+  dismiss(id: string, user: string): void {
+    if (this.kept.get(id)?.user === user) this.kept.delete(id);
+  }
+
+  async apply(id: string, scope: Scope): Promise<Applied> {
+    const kept = this.kept.get(id);
+    if (kept?.user !== scope.actor.user) {
+      throw notFound('This proposal is gone: it was applied or dismissed, or Wirebench has restarted. Ask again.');
+    }
+    // Off the shelf first, so that a second click cannot do it twice.
+    this.kept.delete(id);
+    try {
+      const { target, carryOut } = await this.planAgain(kept, scope);
+      const applied = await carryOut();
+      const { kind } = kept.planner;
+      const title = scope.redactor.text(kept.title);
+      scope.services.events.record(`assistant/apply/${kind}`, scope.actor, { proposal: id, title, target });
+      return applied;
+    } catch (error) {
+      this.kept.set(id, kept);
+      throw error;
+    }
+  }
+
+  /** What the user reviewed is what happens, or nothing does. */
+  private async planAgain({ planner, input, title, changes }: Kept, scope: Scope): Promise<Plan> {
+    let plan: Plan;
+    try {
+      plan = await planner.plan(input, scope);
+    } catch (error) {
+      throw error instanceof AppError
+        ? stale(`It no longer passes its checks: ${error.message.replace(/\.?$/, '.')}`)
+        : error;
+    }
+    if (plan.title === title && sameValue(changesIn(plan.diff), changes)) return plan;
+    throw stale('What it changes has changed since it was proposed.');
+  }
+}

@@ -1,0 +1,29 @@
+const ALWAYS =
+  /pass(word|wd|phrase|code)|secret|token(?!s)|credential|authorization|(api|access|private|shared|encryption|bind|auth|license|wifi|signing)[_ -]?key/i;
+const WORDS = new Set(['pass', 'pw', 'pwd', 'psk', 'cookie']);
+
+const wordsOf = (name: string) =>
+  name
+    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^a-z]+/)
+    .filter(Boolean);
+
+/** `maybe` is for a name such as `key`, which as often holds a label: its value decides. */
+export function secrecyOf(name: string): 'secret' | 'maybe' | undefined {
+  if (ALWAYS.test(name)) return 'secret';
+  if (!/p(ass|w|sk)|cookie|key/i.test(name)) return undefined;
+  const words = wordsOf(name);
+  if (words.some((word) => WORDS.has(word))) return 'secret';
+  return words.at(-1) === 'key' && !words.includes('public') ? 'maybe' : undefined;
+}
+
+export const looksLikeKey = (value: string) =>
+  !/\s/.test(value) && value.length >= (/\d/.test(value) ? 8 : 16) && !/^\d{4}-\d\d-\d\d/.test(value);
+
+export type TextKind = 'text' | 'code' | 'secrets';
+
+export function kindOfFile(path = ''): TextKind {
+  if (/(^|\/)(\.?secrets?\.(ya?ml|json|txt)|\.env(\.[^/]*)?)$|\.(env|key)$/i.test(path)) return 'secrets';
+  return /\.([cm]?[jt]sx?|c|cpp|h|ino)$/i.test(path) ? 'code' : 'text';
+}
