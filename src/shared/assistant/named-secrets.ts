@@ -11,6 +11,8 @@ const HARMLESS = /^(true|false|null|undefined|!secret [\w.-]+|\$\{\w+\}|\*[\w-]+
 const BLOCK_START = /^([&!][\w!-]+[ \t]*)*([|>][\d+-]*)?[ \t]*(#.*)?$/;
 const REFERENCE = /(?<![\w-])([\w-]{1,80}):[ \t]*["']?(?:\$\{?|\*)(\w+)/g;
 
+const LOOK_AHEAD = 200;
+
 interface Value {
   /** From the start of the rest of the line. */
   end: number;
@@ -50,24 +52,26 @@ export function maskNamedSecrets(text: string, kind: TextKind): { text: string; 
       const secrecy = sign && (referred.has(name) || referred.has(anchor ?? '')) ? 'secret' : secrecyOf(name);
       if (!secrecy) continue;
       const rest = line.slice(start);
-      const leadsLine = match.index < 200 && /^[\s"'-]*$/.test(line.slice(0, match.index));
+      const leadsLine = match.index < LOOK_AHEAD && /^[\s"'-]*$/.test(line.slice(0, match.index));
       if (sign && leadsLine && !isStatement && (secrecy === 'secret' || BLOCK_START.test(rest))) {
         inside = line.slice(0, match.index).replace(/["']$/, '').length;
       } else if (sign && kind === 'code' && secrecy === 'secret' && rest === '') inside = line.search(/\S/);
-      if (HARMLESS.test(rest) || (BLOCK_START.test(rest.slice(0, 200)) && !rest.startsWith('#'))) continue;
+      if (HARMLESS.test(rest) || (BLOCK_START.test(rest.slice(0, LOOK_AHEAD)) && !rest.startsWith('#'))) continue;
 
-      const isTight = sign === '=' && whole === `${name}=`;
-      const value = space
-        ? spokenValue(name, space, rest)
-        : (quotedValue(rest) ??
-          (call || (isStatement && !(isTight && /^\w/.test(rest)))
-            ? expressionValue(rest, secrecy)
-            : bareValue(rest, {
-                isTight,
-                isJson: !!closingQuote,
-                isInString: firstQuote >= 0 && firstQuote < match.index,
-              })));
-      if (!value || (secrecy === 'maybe' && !looksLikeKey(value.secret))) continue;
+      const place = {
+        isTight: whole === `${name}=`,
+        isJson: !!closingQuote,
+        isInString: firstQuote >= 0 && firstQuote < match.index,
+      };
+      const valueIn = (text: string) => {
+        if (space) return line[match.index - 1] === '!' ? undefined : spokenValue(name, space, text);
+        const isExpression = call || (isStatement && !(place.isTight && /^\w/.test(text)));
+        return quotedValue(text) ?? (isExpression ? expressionValue(text) : bareValue(text, place));
+      };
+      // Judged by its start alone, or a long line full of such names would be read once for each.
+      if (secrecy === 'maybe' && !looksLikeKey(valueIn(rest.slice(0, LOOK_AHEAD))?.secret ?? '')) continue;
+      const value = valueIn(rest);
+      if (!value) continue;
       found.push(value.secret);
       result += line.slice(done, start) + value.masked;
       done = start + value.end;
@@ -106,8 +110,8 @@ function endOfBrackets(text: string): number {
 }
 
 /** In code, only the literals of `token: string = process.env.TOKEN ?? 'abc'` can be the secret. */
-function expressionValue(rest: string, secrecy: 'secret' | 'maybe'): Value | undefined {
-  if (secrecy === 'maybe' || rest.startsWith('{')) return undefined;
+function expressionValue(rest: string): Value | undefined {
+  if (rest.startsWith('{')) return undefined;
   const end = Math.min(rest.length, 2000);
   const masked = rest.slice(0, end).replace(LITERALS, (literal) => quotedValue(literal)!.masked);
   return masked === rest.slice(0, end) ? undefined : { end, secret: '', masked };

@@ -19,7 +19,7 @@ export function secrecyOf(name: string): 'secret' | 'maybe' | undefined {
 }
 
 export const looksLikeKey = (value: string) =>
-  !/\s/.test(value) && value.length >= (/\d/.test(value) ? 8 : 16) && !/^\d{4}-\d\d-\d\d/.test(value);
+  !/[\s{]/.test(value) && value.length >= (/\d/.test(value) ? 8 : 16) && !/^\d{4}-\d\d-\d\d/.test(value);
 
 export type TextKind = 'text' | 'code' | 'secrets';
 

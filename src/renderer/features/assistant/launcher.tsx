@@ -62,7 +62,7 @@ export function Dock() {
         w={20}
         miw={20}
         h={44}
-        aria-label="Open the assistant"
+        aria-label="Assistant beside this dialog"
         onClick={() => setOpen(true)}
       >
         <IconSparkles size={14} />
@@ -80,6 +80,11 @@ export function Dock() {
         onFocus={({ relatedTarget, currentTarget }) => {
           if (relatedTarget instanceof HTMLElement && !currentTarget.contains(relatedTarget))
             cameFrom.current = relatedTarget;
+        }}
+        // On a phone it covers the screen that a link has just opened.
+        onClick={({ target, currentTarget }) => {
+          const isCovering = currentTarget.offsetLeft === 0;
+          if (isCovering && target instanceof Element && target.closest('a[href^="/admin/"]')) setOpen(false);
         }}
         // An open dialog cancels every scroll outside itself that reaches the document.
         onWheel={(event) => event.stopPropagation()}

@@ -1,5 +1,5 @@
 import { IconCopy } from '@tabler/icons-react';
-import { memo, useDeferredValue, useRef, type ReactNode } from 'react';
+import { Component, memo, useDeferredValue, useRef, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { IconButton } from '../../ui/icon-button';
@@ -46,11 +46,23 @@ const Parsed = memo(function Parsed({ text }: { text: string }) {
   );
 });
 
+/** A parser that gives up must not take the page, and its unsaved work, with it. */
+class PlainOnFailure extends Component<{ text: string; children: ReactNode }> {
+  override state = { hasFailed: false };
+  static getDerivedStateFromError = () => ({ hasFailed: true });
+
+  override render() {
+    return this.state.hasFailed ? <CodeBlock>{this.props.text}</CodeBlock> : this.props.children;
+  }
+}
+
 /** HTML in the text is shown as text. */
 export function Markdown({ text }: { text: string }) {
   return (
     <div className={classes.markdown}>
-      <Parsed text={useDeferredValue(text)} />
+      <PlainOnFailure text={text}>
+        <Parsed text={useDeferredValue(text)} />
+      </PlainOnFailure>
     </div>
   );
 }

@@ -21,7 +21,7 @@ export default function Panel({ onClose }: { onClose(): void }) {
   const withheld = useConversation((state) => state.withheld);
   const mounted = useMountedEntries((state) => state.mounted);
   const [isPreviewing, setPreviewing] = useState(false);
-  const shared = [...new Set(mounted.flatMap(({ id, label }) => (withheld.includes(id) ? [] : label)))];
+  const shared = [...new Set(mounted.flatMap(({ id, label }) => (withheld.includes(id) ? [] : label)))].reverse();
   const PreviewIcon = isPreviewing ? IconMessage : IconEye;
 
   return (

@@ -58,15 +58,17 @@ export function PreviewView({ connection }: Pick<AssistantStatus, 'connection'>)
           : 'No model is set up, so nothing is sent. A model would get this.'}{' '}
         Secrets are taken out. What it then looks up is shown with its answer.
       </Text>
-      {mountedEntries().map(({ id, label }) => (
-        <Checkbox
-          key={id}
-          size="xs"
-          label={label}
-          checked={!withheld.includes(id)}
-          onChange={({ target }) => share(id, target.checked)}
-        />
-      ))}
+      {mountedEntries()
+        .reverse()
+        .map(({ id, label }) => (
+          <Checkbox
+            key={id}
+            size="xs"
+            label={label}
+            checked={!withheld.includes(id)}
+            onChange={({ target }) => share(id, target.checked)}
+          />
+        ))}
       <Remote query={preview}>
         {({ instructions, context, messages, tools, budget, leftOut }) => (
           <>
@@ -75,7 +77,7 @@ export function PreviewView({ connection }: Pick<AssistantStatus, 'connection'>)
               {formatCount(budget)} characters.
             </Text>
             <LeftOutNote {...leftOut} />
-            {context.map(({ id, text }) => (
+            {context.toReversed().map(({ id, text }) => (
               <Piece key={id} title={id} text={text} open={id !== 'root'} />
             ))}
             <Piece

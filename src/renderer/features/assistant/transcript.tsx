@@ -13,7 +13,10 @@ export function Transcript({ turns }: { turns: Turn[] }) {
   useEffect(() => {
     const box = scroller.current!;
     const content = box.firstElementChild!;
-    if (isSearch) return content.lastElementChild?.scrollIntoView({ block: 'start' });
+    if (isSearch) {
+      content.lastElementChild?.scrollIntoView({ block: 'start' });
+      return undefined;
+    }
     let height = 0;
     const observer = new ResizeObserver(() => {
       if (height - box.scrollTop - box.clientHeight < NEAR_END) box.scrollTo({ top: box.scrollHeight });

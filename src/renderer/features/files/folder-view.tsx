@@ -3,6 +3,8 @@ import { IconFilePlus, IconFolderOpen, IconFolderPlus, IconUpload } from '@table
 import { useState, type ComponentProps, type DragEvent } from 'react';
 import { useNavigate } from 'react-router';
 import type { FileView } from '@shared/files';
+import { useAssistantContext } from '../../ui/assistant-context';
+import { dataEntry } from '../../ui/assistant-entries';
 import { EmptyState } from '../../ui/empty-state';
 import { Screen } from '../../ui/screen';
 import { useSearchScope } from '../../ui/search-scope';
@@ -31,6 +33,7 @@ export function FolderView({ folder: { path, items = [] }, frame }: Props) {
   const shown = items
     .filter(({ name }) => name.toLowerCase().includes(search))
     .sort((a, b) => b.type.localeCompare(a.type) || names.compare(a.name, b.name));
+  useAssistantContext(dataEntry(`folder:${path}`, 'This folder', shown));
 
   async function createFile() {
     const created = await askToCreate('file', path);

@@ -2,12 +2,14 @@ import { describeDesign, secretsOfDesign } from '@shared/assistant/describe-desi
 import { Redactor } from '@shared/assistant/redact';
 import { nameOf } from '@shared/devices/part';
 import { askCommand, changedSince, useAssistantContext } from '../../../ui/assistant-context';
+import { useFitView } from '../canvas/use-fit-view';
 import { useEditor, useEditorStore } from './editor-store';
 import type { EsphomeProblem } from './use-esphome-check';
 
 /** Shows the assistant the draft, and takes its proposals as one step that can be undone. */
 export function useAssistant(esphomeProblems: EsphomeProblem[]): void {
   const store = useEditorStore();
+  const fitView = useFitView();
   const name = useEditor(({ draft }) => draft.name);
   const hasYaml = useEditor(({ draft }) => draft.yaml.trim() !== '');
   const redacted = (text: string) => new Redactor(secretsOfDesign(store.getState().design)).text(text);
@@ -34,6 +36,7 @@ export function useAssistant(esphomeProblems: EsphomeProblem[]): void {
         if ('parts' in change) store.getState().changeParts(change.parts);
         // The forms must drop what they show of a part that has just changed.
         store.setState(({ epoch }) => ({ epoch: epoch + 1 }));
+        fitView();
         const applied = store.getState().draft;
         return () => {
           if (store.getState().draft !== applied) throw changedSince();

@@ -17,6 +17,7 @@ import classes from '../files.module.css';
 import { BinaryView, isPicture } from './binary-view';
 import { CodeStatusBar } from './code-status-bar';
 import { DiskConflict } from './disk-conflict';
+import { useAssistant } from './use-assistant';
 import { useOpenFile } from './use-open-file';
 
 const ScriptEditor = lazy(() => import('./script-editor'));
@@ -58,6 +59,7 @@ export function FileEditor({ file, isCovered, children: frame }: Props) {
   // The line is that of the saved file, so it is marked only while the text is the same.
   const problem = !open.dirty && status?.problem?.path === path ? status.problem : undefined;
   const markers = useMemo(() => (problem ? [{ ...problem, line: problem.line ?? 1 }] : []), [problem]);
+  const followSelection = useAssistant({ path, ...open, problem, isShown: !isCovered && file.content !== undefined });
 
   const saveButton = useRef<HTMLButtonElement>(null);
   useWindowEvent(
@@ -83,7 +85,16 @@ export function FileEditor({ file, isCovered, children: frame }: Props) {
       return <Structured path={path} text={open.text} onChange={open.change} showCode={() => setView('Code')} />;
     }
     const Editor = isScript(path) ? ScriptEditor : CodeEditor;
-    return <Editor label={path} path={path} value={open.text} onChange={open.change} markers={markers} />;
+    return (
+      <Editor
+        label={path}
+        path={path}
+        value={open.text}
+        onChange={open.change}
+        markers={markers}
+        onMount={followSelection}
+      />
+    );
   }
 
   return frame(
