@@ -1,12 +1,15 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { bundleRecorder } from './scripts/bundled-packages.js';
 import { layerAliases } from './scripts/layer-aliases.js';
 
 const resolve = { alias: layerAliases };
+const recordRenderer = bundleRecorder('renderer');
 
 export default defineConfig({
   main: {
     resolve,
+    plugins: [bundleRecorder('main')()],
     // Optional native speed-ups of `ws`, which it requires inside a try block.
     build: { rolldownOptions: { external: ['bufferutil', 'utf-8-validate'] } },
   },
@@ -19,11 +22,12 @@ export default defineConfig({
     resolve,
     plugins: [
       react(),
+      recordRenderer(),
       // The core serves the page at every route, so assets need absolute addresses.
       { name: 'absolute-base', enforce: 'post', config: () => ({ base: '/' }) },
     ],
     server: { proxy: { '^/(adminapi|api)/': { target: 'http://127.0.0.1:8470', ws: true } } },
-    worker: { format: 'es' },
+    worker: { format: 'es', plugins: () => [recordRenderer()] },
     build: { minify: true, reportCompressedSize: false, chunkSizeWarningLimit: 8000 },
   },
 });

@@ -1,10 +1,11 @@
 import { readFile, rm } from 'node:fs/promises';
 import { build } from 'esbuild';
+import { recordBundle } from './bundled-packages.js';
 
 const { dependencies } = JSON.parse(await readFile('package.json', 'utf8'));
 
 await rm('out/cli', { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   entryPoints: ['src/cli/index.ts'],
   outdir: 'out/cli',
   bundle: true,
@@ -18,5 +19,10 @@ await build({
   banner: {
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
   },
+  metafile: true,
   logLevel: 'warning',
 });
+recordBundle(
+  'cli',
+  Object.entries(metafile.outputs).map(([file, { inputs }]) => [file, Object.keys(inputs)]),
+);

@@ -15,7 +15,7 @@ export async function coreOptionsFor(dataFolder: string): Promise<CoreOptions> {
     dataFolder,
     // Every built file of the command line lies in out/cli.
     appFolder: fileURLToPath(new URL('../..', import.meta.url)),
-    log: createLog(),
+    log: createLog(dataFolder),
   };
 }
 

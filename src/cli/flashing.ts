@@ -11,6 +11,8 @@ import { describeResult, type FlashProgress } from '@shared/flasher/flash-progre
 import { formatSize } from '@shared/flasher/protocol';
 import { readFlash } from '@shared/flasher/read-flash';
 import { openFirmwareFile } from './firmware-file';
+import { Progress } from './progress';
+import { EXIT, stopSignal } from './stop-signal';
 
 export interface ReadArguments extends ConnectOptions {
   port: string;
@@ -32,23 +34,9 @@ const rethrowExplained = (error: unknown): never => {
   throw new Error(explain(error));
 };
 
-/** Aborts on Ctrl+C, so that the ports are freed and each board's state is told. */
-function interruption(): AbortSignal {
-  const controller = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => controller.abort());
-  return controller.signal;
-}
-
-/** Prints a line for each step and each tenth of one, which reads as well in a log as on a terminal. */
-function progressPrinter(prefix: string) {
-  let last = '';
-  return ({ state, message, percent }: FlashProgress) => {
-    if (state === 'finished' || state === 'error') return;
-    const line = percent === undefined ? message : `${message}: ${Math.floor(percent / 10) * 10}%`;
-    if (line !== last) console.log(prefix + line);
-    last = line;
-  };
-}
+const showOn = (progress: Progress, label?: string) => (step: FlashProgress) => {
+  if (step.state !== 'finished' && step.state !== 'error') progress.show(step, label);
+};
 
 async function saveBackup(folder: string, bytes: Uint8Array, { mac }: BoardIdentity): Promise<string> {
   const time = new Date().toISOString().replace(/[-:]|\..*/g, '');
@@ -64,7 +52,8 @@ export async function flashBoards(file: string, options: FlashArguments): Promis
   const ports = await Promise.all([...new Set(options.port)].map(portAt));
   const { backup } = options;
   if (backup) await mkdir(backup, { recursive: true });
-  const signal = interruption();
+  const signal = stopSignal();
+  const progress = new Progress();
 
   const outcomes = await Promise.all(
     ports.map(async (port) => {
@@ -80,34 +69,46 @@ export async function flashBoards(file: string, options: FlashArguments): Promis
           eraseAll: options.eraseAll,
           unchecked: options.force,
           saveBackup: backup
-            ? async (bytes, board) => console.log(`${prefix}Saved ${await saveBackup(backup, bytes, board)}`)
+            ? async (bytes, board) => {
+                const saved = await saveBackup(backup, bytes, board);
+                progress.redraw(() => console.log(`${prefix}Saved ${saved}`));
+              }
             : undefined,
-          onProgress: progressPrinter(prefix),
+          onProgress: showOn(progress, prefix),
         });
-        for (const warning of result.warnings) console.error(`${prefix}Warning: ${warning}`);
-        console.log(`${prefix}${result.board.chip} ${result.board.mac}: ${describeResult(result)}`);
+        progress.end(prefix, () => {
+          for (const warning of result.warnings) console.error(`${prefix}Warning: ${warning}`);
+          console.log(`${prefix}${result.board.chip} ${result.board.mac}: ${describeResult(result)}`);
+        });
         return true;
       } catch (error) {
-        console.error(prefix + explain(error));
+        progress.end(prefix, () => console.error(prefix + explain(error)));
         return false;
       }
     }),
   );
   const flashed = outcomes.filter(Boolean).length;
   if (ports.length > 1) console.log(`Flashed ${flashed} of ${ports.length} boards.`);
-  if (flashed < ports.length) process.exitCode = signal.aborted ? 130 : 1;
+  if (flashed < ports.length) process.exitCode = signal.aborted ? EXIT.interrupted : EXIT.failed;
 }
 
 export async function readBoard(file: string, { port, baud, before }: ReadArguments): Promise<void> {
   await access(dirname(file)).catch(() => rethrowExplained(`There is no folder ${dirname(file)}.`));
+  const signal = stopSignal();
+  const progress = new Progress();
   const { board, bytes } = await readFlash({
     port: await portAt(port),
     baudRate: baud,
     before,
     codecs: nodeCodecs,
-    signal: interruption(),
-    onProgress: progressPrinter(''),
-  }).catch(rethrowExplained);
+    signal,
+    onProgress: showOn(progress),
+  })
+    .finally(() => progress.end())
+    .catch((error: unknown) => {
+      if (signal.aborted) process.exitCode = EXIT.interrupted;
+      return rethrowExplained(error);
+    });
   await writeFile(file, bytes, { flush: true });
   console.log(`${board.chip} ${board.mac}: saved ${formatSize(bytes.length)} to ${file}, verified by MD5.`);
 }

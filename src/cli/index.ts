@@ -1,4 +1,4 @@
-import { Command } from 'commander';
+import { Command, CommanderError } from 'commander';
 import { messageOf } from '@shared/errors';
 import { version } from '../../package.json';
 import { addBackupCommands } from './commands/backup';
@@ -7,8 +7,18 @@ import { addUserCommands } from './commands/user';
 import { addFlashCommands } from './commands/flash';
 import { addSimulateBoardCommand } from './commands/simulate-board';
 import { addSimulateDevicesCommand } from './commands/simulate-devices';
+import { EXIT } from './stop-signal';
 
-const program = new Command('wirebench').description('From a bare ESP32 to a managed, talking device').version(version);
+// Commands inherit these settings.
+const program = new Command('wirebench')
+  .description('From a bare ESP32 to a managed, talking device')
+  .version(version)
+  .configureHelp({ showGlobalOptions: true })
+  .showHelpAfterError('Add --help to see how it is used.')
+  .exitOverride();
+
+// A reader that leaves early, such as `head`, must not cut a flash short.
+for (const output of [process.stdout, process.stderr]) output.on('error', () => {});
 
 addServeCommand(program);
 addUserCommands(program);
@@ -23,6 +33,10 @@ addSimulateDevicesCommand(simulate);
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(`wirebench: ${messageOf(error)}`);
-  process.exitCode = 1;
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage;
+  } else {
+    console.error(`wirebench: ${messageOf(error)}`);
+    process.exitCode ??= EXIT.failed;
+  }
 }

@@ -22,6 +22,7 @@ import { startRecords } from './features/records';
 import { startResources } from './features/resources';
 import { startSettings } from './features/settings';
 import { startSimulatedBoards } from './features/simulated-boards';
+import { startSupport } from './features/support';
 import { startTelemetry } from './features/telemetry';
 import { startTokens } from './features/tokens';
 import { startVirtualDevices } from './features/virtual-devices';
@@ -62,12 +63,25 @@ async function startFeatures(start: Start) {
   const firmware = await start((context) => startFirmware(context, { devices, esphome }));
   const flashes = await start((context) => startFlashes(context, { devices, esphome, firmware }));
   const simulatedBoards = start(startSimulatedBoards);
+  const support = start((context) => startSupport(context, { esphome }));
   await start(startTokens);
   const files = await start(startFiles);
   // The user's code may reach for any of the above as soon as it starts.
   const lowCode = await start((context) => startLowCode(context, { files }));
   start((context) => startAssistant(context, { definitions, devices, files, lowCode, ...resources }));
-  return { definitions, devices, esphome, firmware, flashes, simulatedBoards, telemetry, resources, files, lowCode };
+  return {
+    definitions,
+    devices,
+    esphome,
+    firmware,
+    flashes,
+    simulatedBoards,
+    support,
+    telemetry,
+    resources,
+    files,
+    lowCode,
+  };
 }
 
 export type Features = Awaited<ReturnType<typeof startFeatures>>;

@@ -1,5 +1,40 @@
-import { pino, type DestinationStream, type Logger } from 'pino';
+import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { multistream, pino, stdTimeFunctions, type Level, type Logger } from 'pino';
 
-export function createLog(destination: DestinationStream = process.stderr): Logger {
-  return pino({ level: process.env.WIREBENCH_LOG ?? 'warn', base: null }, destination);
+const MAX_FILE_BYTES = 1024 * 1024;
+
+export const logFolderOf = (dataFolder: string) => join(dataFolder, 'logs');
+
+/** The older one first. */
+export const logFilesOf = (dataFolder: string) =>
+  [join(logFolderOf(dataFolder), 'wirebench.old.log'), join(logFolderOf(dataFolder), 'wirebench.log')] as const;
+
+/** Each line is written at once, so that the last one before a crash is there. */
+function appendToLogFile(dataFolder: string, line: string): void {
+  const [older, current] = logFilesOf(dataFolder);
+  try {
+    const size = statSync(current, { throwIfNoEntry: false })?.size;
+    if (size === undefined) mkdirSync(dirname(current), { recursive: true, mode: 0o700 });
+    else if (size > MAX_FILE_BYTES) renameSync(current, older);
+    appendFileSync(current, line);
+  } catch {
+    // A full disk must not turn a warning into a crash.
+  }
+}
+
+/** Warnings go to standard error. The data folder's log file also gets starts and stops. */
+export function createLog(dataFolder: string): Logger {
+  const level = process.env.WIREBENCH_LOG as Level | undefined;
+  return pino(
+    {
+      level: level ?? 'info',
+      base: null,
+      timestamp: stdTimeFunctions.isoTime,
+    },
+    multistream([
+      { level: level ?? 'warn', stream: process.stderr },
+      { level: level ?? 'info', stream: { write: (line: string) => appendToLogFile(dataFolder, line) } },
+    ]),
+  );
 }

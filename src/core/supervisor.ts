@@ -1,7 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
+import { version } from '../../package.json';
 import { startCore, type Core, type CoreOptions } from './core';
-
-export { DEFAULT_HTTP_PORT } from './http/server';
 
 export interface RunningCore {
   /** Replaced by each restart. */
@@ -33,7 +32,11 @@ export async function superviseCore(options: CoreOptions, onRestart?: (core: Cor
     restarting = restarting.then(reopen).catch((err: unknown) => options.log.fatal({ err }, 'The core has stopped'));
   }
 
+  const logCrash = (err: Error) => options.log.fatal({ err }, 'An error was not caught');
+
   let core = await startCore({ ...options, restart });
+  options.log.info({ version, url: core.url }, 'Started');
+  process.on('uncaughtExceptionMonitor', logCrash);
   return {
     get core() {
       return core;
@@ -42,6 +45,8 @@ export async function superviseCore(options: CoreOptions, onRestart?: (core: Cor
       stopped = true;
       await restarting;
       await core.close();
+      process.off('uncaughtExceptionMonitor', logCrash);
+      options.log.info('Stopped');
     },
   };
 }

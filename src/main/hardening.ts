@@ -1,15 +1,15 @@
-import { app, session, shell } from 'electron';
+import { app, session, shell, type WebContents } from 'electron';
 
 const ALLOWED_PERMISSIONS = ['clipboard-sanitized-write', 'notifications', 'fullscreen'];
 
 const originOf = (url: string) => URL.canParse(url) && new URL(url).origin;
 
 /** Our page stays our page: web links go to the user's browser, and nothing else leaves or is granted. */
-export function harden(origin: string): void {
+export function harden(origin: string, first: WebContents): void {
   const openOutside = (url: string) => {
     if (/^https?:\/\//.test(url)) void shell.openExternal(url);
   };
-  app.on('web-contents-created', (_event, contents) => {
+  function confine(contents: WebContents) {
     contents.on('will-attach-webview', (event) => event.preventDefault());
     contents.on(
       'will-redirect',
@@ -27,7 +27,9 @@ export function harden(origin: string): void {
       openOutside(url);
       return { action: 'deny' };
     });
-  });
+  }
+  confine(first);
+  app.on('web-contents-created', (_event, contents) => confine(contents));
 
   const { defaultSession } = session;
   const granted = (permission: string, url: string) =>

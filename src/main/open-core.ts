@@ -1,58 +1,76 @@
-import { app, dialog, shell } from 'electron';
+import { createRequire } from 'node:module';
+import { app, dialog, shell, type BrowserWindow } from 'electron';
 import type { Core } from '@core/core';
 import { createLog } from '@core/log';
 import { repairDataFolder } from '@core/open-data-folder';
+import { FOLDER_LOCKED } from '@core/store/folder-lock';
 import { DAMAGED_DATA } from '@core/store/table-loading';
-import { DEFAULT_HTTP_PORT, superviseCore, type RunningCore } from '@core/supervisor';
+import { superviseCore, type RunningCore } from '@core/supervisor';
 import { AppError, codeOf, messageOf } from '@shared/errors';
 import { valueAt } from '@shared/search';
+import { ask, tell } from './ask';
+import type { LaunchOptions } from './launch-options';
 
-const numberIn = (text?: string) => (text ? Number(text) : undefined);
+/** esbuild looks for its program beside its library, and no program can be started from inside the app's archive. */
+function pointToUnpackedEsbuild(): void {
+  const program = process.platform === 'win32' ? 'esbuild.exe' : 'bin/esbuild';
+  const packed = createRequire(import.meta.url).resolve(`@esbuild/${process.platform}-${process.arch}/${program}`);
+  process.env.ESBUILD_BINARY_PATH = packed.replace(app.getAppPath(), () => `${app.getAppPath()}.unpacked`);
+}
 
 /** Starts the core. If it cannot start, says why and offers the ways on; gives nothing when the user quits. */
-export async function openCore(firstFolder: string, onRestart: (core: Core) => void): Promise<RunningCore | undefined> {
-  const { env } = process;
-  const log = createLog();
-  const http = { host: '127.0.0.1', port: numberIn(env.WIREBENCH_PORT) ?? DEFAULT_HTTP_PORT, portIsWish: true };
-  const mqtt = { host: env.WIREBENCH_MQTT_HOST, port: numberIn(env.WIREBENCH_MQTT_PORT) };
+export async function openCore(
+  window: BrowserWindow,
+  { dataFolder: firstFolder, port, mqtt }: LaunchOptions,
+  onRestart: (core: Core) => void,
+): Promise<RunningCore | undefined> {
+  if (app.isPackaged) pointToUnpackedEsbuild();
+  const http = { host: '127.0.0.1', port, portIsWish: true };
   for (let dataFolder: string | undefined = firstFolder; dataFolder;) {
     try {
+      const log = createLog(dataFolder);
       return await superviseCore({ dataFolder, appFolder: app.getAppPath(), log, http, mqtt }, onRestart);
     } catch (error) {
-      log.error(messageOf(error));
-      dataFolder = await askForWayOn(error, dataFolder);
+      // Not to the log file: the folder may be another program's.
+      console.error(messageOf(error));
+      dataFolder = window.isDestroyed() ? undefined : await askForWayOn(window, error, dataFolder);
     }
   }
   return undefined;
 }
 
 /** Answers with the folder to try next. */
-async function askForWayOn(error: unknown, folder: string): Promise<string | undefined> {
+async function askForWayOn(window: BrowserWindow, error: unknown, folder: string): Promise<string | undefined> {
   const ways = new Map<string, () => Promise<string | undefined>>();
   const holderUrl = error instanceof AppError && valueAt(error.extra, 'details.url');
   if (typeof holderUrl === 'string' && holderUrl.startsWith('http://')) {
-    ways.set('Open it in the browser', () => shell.openExternal(holderUrl).then(() => undefined));
+    ways.set('Open it in the browser', () =>
+      shell.openExternal(holderUrl).then(
+        () => undefined,
+        () => folder,
+      ),
+    );
   }
   if (codeOf(error) === DAMAGED_DATA) {
     ways.set('Keep what can be read', async () => {
-      await dialog.showMessageBox({ message: 'Repair', detail: await repairDataFolder(folder).catch(messageOf) });
+      await tell(window, 'info', 'Repair', await repairDataFolder(folder).catch(messageOf));
       return folder;
     });
   }
   ways.set('Try again', async () => folder);
-  ways.set('Use another folder…', async () => {
-    const { filePaths } = await dialog.showOpenDialog({ properties: ['openDirectory', 'createDirectory'] });
+  ways.set('Use another folder this time…', async () => {
+    const { filePaths } = await dialog.showOpenDialog(window, { properties: ['openDirectory', 'createDirectory'] });
     return filePaths[0] ?? folder;
   });
   ways.set('Quit', async () => undefined);
 
-  const { response } = await dialog.showMessageBox({
+  const answer = await ask(window, {
     type: 'error',
-    title: 'Wirebench',
-    message: 'Wirebench cannot open its data',
+    message:
+      codeOf(error) === FOLDER_LOCKED ? 'Another Wirebench has this data open' : 'Wirebench cannot open its data',
     detail: messageOf(error),
     buttons: [...ways.keys()],
-    cancelId: ways.size - 1,
+    onEscape: 'Quit',
   });
-  return [...ways.values()][response]?.();
+  return ways.get(answer)?.();
 }

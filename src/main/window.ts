@@ -1,14 +1,21 @@
 import { join } from 'node:path';
-import { app, BrowserWindow, dialog, nativeTheme } from 'electron';
+import { app, BrowserWindow, nativeTheme, screen } from 'electron';
+import type { Preferences } from './preferences';
+import { reachableBounds } from './window-bounds';
 
-export function createWindow(): BrowserWindow {
+export const iconPath = (name: string) => join(app.getAppPath(), 'resources', 'icons', `${name}.png`);
+
+export function createWindow(preferences: Preferences): BrowserWindow {
+  const { bounds, maximized } = preferences.values;
+  const screens = screen.getAllDisplays().map(({ workArea }) => workArea);
+  const { width, height } = screen.getPrimaryDisplay().workArea;
   const window = new BrowserWindow({
-    width: 1280,
-    height: 800,
+    ...(reachableBounds(bounds, screens) ?? { width: Math.min(1280, width), height: Math.min(800, height) }),
     minWidth: 360,
     minHeight: 480,
     title: 'Wirebench',
-    autoHideMenuBar: true,
+    // Elsewhere the icon is the program file's.
+    ...(process.platform === 'linux' && { icon: iconPath('window') }),
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#191a1f' : '#ffffff',
     webPreferences: {
       preload: join(app.getAppPath(), 'out', 'preload', 'index.cjs'),
@@ -18,16 +25,19 @@ export function createWindow(): BrowserWindow {
       spellcheck: false,
     },
   });
-  // Electron would otherwise refuse to close without a word.
-  window.webContents.on('will-prevent-unload', (event) => {
-    const answer = dialog.showMessageBoxSync(window, {
-      type: 'question',
-      message: 'Are you sure you want to leave?',
-      detail: 'All unsaved changes will be lost',
-      buttons: ['Keep editing', 'Discard'],
-      cancelId: 0,
-    });
-    if (answer === 1) event.preventDefault();
-  });
+  if (maximized) window.maximize();
+  // Starts the page's process now, while the core has yet to open.
+  window.loadURL('about:blank').catch(() => {});
+
+  const remember = () =>
+    window.isDestroyed() || preferences.set({ bounds: window.getNormalBounds(), maximized: window.isMaximized() });
+  window.on('close', remember).on('session-end', remember);
+  app.on('before-quit', remember);
   return window;
+}
+
+export function bringToFront(window: BrowserWindow): void {
+  if (window.isDestroyed()) return;
+  if (window.isMinimized()) window.restore();
+  window.show();
 }

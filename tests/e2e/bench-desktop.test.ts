@@ -16,8 +16,7 @@ test('the main process flashes a network port and a serial port for an admin, an
   onTestFinished(server.close);
   const folder = scratchFolder();
   await addAdmin(folder);
-  const { app, page } = await launchDesktop(folder);
-  onTestFinished(() => app.close());
+  const page = await (await launchDesktop(folder)).page();
   await page.getByLabel('Email').fill(ADMIN.username);
 
   const refusal = (token, request) =>

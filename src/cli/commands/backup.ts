@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { notFound } from '@shared/errors';
 import { dataOption } from '../data-folder-option';
+import { withProgress } from '../progress';
 
 export function addBackupCommands(program: Command): void {
   program
@@ -14,7 +15,7 @@ export function addBackupCommands(program: Command): void {
       const { readFormat } = await import('@core/store/data-folder');
       if (!(await readFormat(data))) throw notFound(`There is no Wirebench data in ${data}`);
       const target = file ? resolve(file) : backupPath(data, 'manual');
-      await writeBackup(data, target);
+      await withProgress((report) => writeBackup(data, target, report));
       console.log(`Wrote ${target}`);
     });
 
@@ -26,7 +27,7 @@ export function addBackupCommands(program: Command): void {
       const { finishRestore, stageRestore } = await import('@core/backup/restore');
       const { withDataFolder } = await import('@core/open-data-folder');
       const safetyCopy = await withDataFolder(data, () =>
-        stageRestore(data, resolve(file)).then(() => finishRestore(data)),
+        withProgress((report) => stageRestore(data, resolve(file), report).then(() => finishRestore(data, report))),
       );
       console.log(`Restored ${file}.${safetyCopy ? ` What was there is in ${safetyCopy}` : ''}`);
     });

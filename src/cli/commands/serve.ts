@@ -1,5 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import { DEFAULT_HTTP_PORT, isPortNumber, PORT_RULE } from '@shared/ports';
 import { coreOptionsFor, dataOption } from '../data-folder-option';
+import { stopSignal, untilAborted } from '../stop-signal';
 
 interface ServeOptions {
   data: string;
@@ -12,8 +14,7 @@ interface ServeOptions {
 }
 
 function parsePort(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > 65535)
-    throw new InvalidArgumentError('A port is a number from 0 to 65535.');
+  if (!isPortNumber(text)) throw new InvalidArgumentError(PORT_RULE);
   return Number(text);
 }
 
@@ -22,7 +23,7 @@ export function addServeCommand(program: Command): void {
     .command('serve')
     .description('Run the core and its interface for a browser')
     .addOption(dataOption())
-    .option('--port <n>', 'the HTTP port; by default 8470, or any free one', parsePort)
+    .option('--port <n>', 'the HTTP port; by default 8470, or the next free one', parsePort)
     .option('--host <addr>', 'the address for HTTP', '127.0.0.1')
     .option('--allow-host <name...>', 'other names by which browsers reach this computer')
     .option('--mqtt-port <n>', "the broker's port; by default that of the settings, 1883", parsePort)
@@ -32,15 +33,13 @@ export function addServeCommand(program: Command): void {
 }
 
 async function serve({ data, port, host, allowHost, mqttPort, mqttHost, mqttUrl }: ServeOptions): Promise<void> {
-  const { superviseCore, DEFAULT_HTTP_PORT } = await import('@core/supervisor');
+  const stop = stopSignal();
+  const { superviseCore } = await import('@core/supervisor');
   const running = await superviseCore({
     ...(await coreOptionsFor(data)),
     http: { host, port: port ?? DEFAULT_HTTP_PORT, portIsWish: port === undefined, allowedHosts: allowHost },
     mqtt: { host: mqttHost, port: mqttPort, url: mqttUrl },
   });
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.once(signal, () => void running.close().then(() => process.exit()));
-  }
 
   const { url, services } = running.core;
   const { auth, broker } = services;
@@ -51,4 +50,9 @@ async function serve({ data, port, host, allowHost, mqttPort, mqttHost, mqttUrl 
     ...(auth.needsSetup ? [`Create the first admin with this one-time link: ${url}/setup#${auth.setupKey}`] : []),
   ];
   console.log(lines.join('\n'));
+
+  await untilAborted(stop);
+  await running.close();
+  // A user's thread that is blocked in a system call would keep the process alive.
+  process.exit();
 }

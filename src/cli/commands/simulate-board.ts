@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { CHIP_FAMILIES, type ChipFamily } from '@shared/devices/configuration';
 import { codeOf } from '@shared/errors';
 import { BOARD_FAULT_NAMES, type BoardFault } from '@shared/flasher/board-faults';
+import { stopSignal, untilAborted } from '../stop-signal';
 
 interface BoardArguments {
   chip: ChipFamily;
@@ -57,6 +58,8 @@ async function runBoard({ listen, rfc2217, flashSize, fault, ...options }: Board
     if (codeOf(error) !== 'EADDRINUSE') throw error;
     throw new Error(`Port ${listen.port} is in use. Choose another, or 0 for any free one.`);
   });
+  const stop = stopSignal();
   console.log(`Simulated ${board.chip} board (${board.mac}, ${flashSize} of flash) listening at ${server.url}`);
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void server.close());
+  await untilAborted(stop);
+  await server.close();
 }

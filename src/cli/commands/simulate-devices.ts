@@ -1,10 +1,12 @@
-import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { BrokerStatus } from '@shared/fleet/broker-status';
 import type { VirtualDevicePlan } from '@shared/fleet/simulation';
 import type { Page } from '@shared/list-query';
+import { DEFAULT_HTTP_PORT } from '@shared/ports';
 import type { Session } from '@shared/session';
+import { withProgress } from '../progress';
+import { stopSignal, untilAborted } from '../stop-signal';
 
 interface FleetArguments {
   url: string;
@@ -66,11 +68,15 @@ async function simulateFleet({
   const existing = new Set((await call<Page<{ name: string }>>('devices?all=1')).items.map(({ name }) => name));
   const names = batchNames({ prefix, count, start: 1 });
   const plans: VirtualDevicePlan[] = [];
-  for (const name of names) {
-    if (!existing.has(name)) await call('devices', { name, deviceDefinition: definition });
-    plans.push(await call(`devices/${name}/simulation/plan`));
-  }
+  await withProgress(async (report) => {
+    for (const name of names) {
+      report('Preparing the devices', (100 * plans.length) / names.length);
+      if (!existing.has(name)) await call('devices', { name, deviceDefinition: definition });
+      plans.push(await call(`devices/${name}/simulation/plan`));
+    }
+  });
 
+  const stop = stopSignal();
   const devices = plans.map((plan) => new VirtualDevice(plan, { url: brokerUrl, intervalSeconds: interval }));
   console.log(`Simulating ${names[0]} to ${names.at(-1)} against ${new URL(brokerUrl).host}. Ctrl+C stops them.`);
   const faults = faultsSchema.parse(
@@ -86,7 +92,7 @@ async function simulateFleet({
     for (const device of toBreak) if (device.hasReported && toBreak.delete(device)) device.setFaults(faults);
   }, REPORT_MS);
 
-  await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+  await untilAborted(stop);
   clearInterval(reporting);
   await Promise.all(devices.map((device) => device.stop()));
 }
@@ -95,7 +101,7 @@ export function addSimulateDevicesCommand(simulate: Command): void {
   simulate
     .command('devices')
     .description('Run virtual devices against the broker of a running Wirebench, creating those that it lacks')
-    .option('--url <url>', "Wirebench's address", 'http://127.0.0.1:8470')
+    .option('--url <url>', "Wirebench's address", `http://127.0.0.1:${DEFAULT_HTTP_PORT}`)
     .requiredOption('--user <email>', 'an admin')
     .requiredOption('--password-stdin', "read the admin's password from standard input")
     .option('--count <n>', 'how many', numberBetween(1, 5000), 10)

@@ -2,7 +2,15 @@ import { existsSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { renameWithRetries, syncFolder } from '../store/durable-files';
-import { backedUpEntries, BACKUPS_FOLDER, backupPath, backupScratch, unpackBackup, writeBackup } from './archive';
+import {
+  backedUpEntries,
+  BACKUPS_FOLDER,
+  backupPath,
+  backupScratch,
+  unpackBackup,
+  writeBackup,
+  type ReportProgress,
+} from './archive';
 
 /** The unpacked backup's folder is renamed at each step, so that a restore cut short by a crash goes on where it was. */
 const stepFolder = (folder: string, step: 'ready' | 'clearing' | 'moving') =>
@@ -12,10 +20,10 @@ export const restoreIsUnderway = (folder: string) =>
   existsSync(stepFolder(folder, 'clearing')) || existsSync(stepFolder(folder, 'moving'));
 
 /** Checks and unpacks a backup. It replaces the data when the folder is next opened. */
-export async function stageRestore(folder: string, file: string): Promise<void> {
+export async function stageRestore(folder: string, file: string, report?: ReportProgress): Promise<void> {
   const scratch = await backupScratch(folder);
   try {
-    await unpackBackup(file, scratch);
+    await unpackBackup(file, scratch, report);
     await rm(stepFolder(folder, 'ready'), { recursive: true, force: true });
     await renameWithRetries(scratch, stepFolder(folder, 'ready'));
   } finally {
@@ -24,7 +32,7 @@ export async function stageRestore(folder: string, file: string): Promise<void> 
 }
 
 /** Needs the folder's lock, and nothing in it open. Answers with the backup taken of what was there. */
-export async function finishRestore(folder: string): Promise<string | undefined> {
+export async function finishRestore(folder: string, report?: ReportProgress): Promise<string | undefined> {
   const [ready, clearing, moving] = [
     stepFolder(folder, 'ready'),
     stepFolder(folder, 'clearing'),
@@ -34,7 +42,7 @@ export async function finishRestore(folder: string): Promise<string | undefined>
   if (existsSync(ready)) {
     try {
       if ((await backedUpEntries(folder)).length > 0)
-        await writeBackup(folder, (safetyCopy = backupPath(folder, 'before-restore')));
+        await writeBackup(folder, (safetyCopy = backupPath(folder, 'before-restore')), report);
     } catch (error) {
       // Without the safety copy there is no restore, now or by surprise at a later start.
       await rm(ready, { recursive: true, force: true });

@@ -14,8 +14,6 @@ import { dispatch } from './dispatch';
 import { originGuard } from './origin-guard';
 import type { Router } from './router';
 
-export const DEFAULT_HTTP_PORT = 8470;
-
 /** Scripts and connections are our own. Outside media is allowed for resources, which load only on a click. */
 const PAGE_POLICY = [
   "default-src 'self'",
@@ -37,7 +35,7 @@ const PAGE_POLICY = [
 export interface HttpOptions {
   host: string;
   port: number;
-  /** Take any free port if that one is in use. */
+  /** Take the next free port if that one is in use. */
   portIsWish?: boolean;
   allowedHosts?: string[];
 }
@@ -113,12 +111,14 @@ export async function startHttpServer(
   });
 
   const { host } = options;
+  const ports = options.portIsWish ? portsFrom(options.port) : [options.port];
   try {
-    await app.listen({ host, port: options.port }).catch((error: unknown) => {
-      if (options.portIsWish && ['EADDRINUSE', 'EACCES'].includes(codeOf(error) ?? ''))
-        return app.listen({ host, port: 0 });
-      throw error;
-    });
+    for (const [at, port] of ports.entries()) {
+      const isTaken = (error: unknown) =>
+        at < ports.length - 1 && ['EADDRINUSE', 'EACCES'].includes(codeOf(error) ?? '');
+      if (await app.listen({ host, port }).catch((error: unknown) => (isTaken(error) ? '' : Promise.reject(error))))
+        break;
+    }
   } catch (error) {
     await app.close();
     throw listenFailure(error, options);
@@ -134,6 +134,9 @@ export async function startHttpServer(
     },
   };
 }
+
+/** A browser keeps its sign-in by port, so the same ones are tried each time before any free one. */
+const portsFrom = (first: number) => [...Array.from({ length: 10 }, (_, step) => Math.min(first + step, 65535)), 0];
 
 function listenFailure(error: unknown, { host, port }: HttpOptions): AppError {
   const message =

@@ -7,7 +7,9 @@ function applicationsFolder(): string {
   return process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
 }
 
+export const usualDataFolder = () => resolve(applicationsFolder(), 'Wirebench', 'data');
+
 /** The same for the desktop app and the command line. */
 export function defaultDataFolder(): string {
-  return resolve(process.env.WIREBENCH_DATA || join(applicationsFolder(), 'Wirebench', 'data'));
+  return resolve(process.env.WIREBENCH_DATA || usualDataFolder());
 }

@@ -90,16 +90,13 @@ export const pageEntity = defineEntity({
       .enum(PAGE_TEMPLATES)
       .default('default')
       .meta({ writeOnly: true, hint: '“admin” is the list and form of an object' }),
-    object: z
-      .string()
-      .optional()
-      .meta({
-        writeOnly: true,
-        hint: 'For the admin template',
-        dependsOn: 'template',
-        dependsOnValue: 'admin',
-        generateOptions: autoApiObjects,
-      }),
+    object: z.string().optional().meta({
+      writeOnly: true,
+      hint: 'For the admin template',
+      dependsOn: 'template',
+      dependsOnValue: 'admin',
+      generateOptions: autoApiObjects,
+    }),
     protected: z.boolean().default(false).meta({ label: 'Require user' }),
     permissions: z
       .array(z.string())

@@ -47,6 +47,11 @@ export class Station {
     };
   }
 
+  /** The jobs that have not ended. */
+  get underWay(): PortJob[] {
+    return [...this.jobs.values()].filter(({ port }) => this.working.has(port));
+  }
+
   async closeMonitors(): Promise<void> {
     await Promise.all([...this.monitors.keys()].map((path) => this.setMonitor(path)));
   }

@@ -11,7 +11,7 @@ import { secretMask } from './secret-mask';
 import { esphomeSettingsSchema } from './settings';
 import { Validator, type Problem } from './validator';
 
-export { BuildError };
+export { BuildError, secretMask };
 export type Esphome = ReturnType<typeof startEsphome>;
 
 const ESPHOME = '/adminapi/v1/esphome';
@@ -69,6 +69,7 @@ export function startEsphome(context: FeatureContext) {
   });
 
   return {
+    status,
     /** Asks the local ESPHome what is wrong with a configuration. */
     async validate(configuration: Configuration): Promise<{ available: boolean; problems: Problem[] }> {
       const found = await local.describe().catch(() => undefined);

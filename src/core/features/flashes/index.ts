@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { firmwareLabel } from '@shared/entities/firmware';
 import { flashEntity, flashReportSchema, type FlashRecord } from '@shared/entities/flash';
 import { passportEntity } from '@shared/entities/passport';
+import { isUpdating } from '@shared/firmware/build';
 import type { FeatureContext } from '../../feature';
 import { isPortPath } from '../../serial/network-port';
 import { SYSTEM, type Actor } from '../../store/record-source';
@@ -136,5 +137,15 @@ export async function startFlashes(
     handle: ({ body }) => updates.cancel(body.devices).then(() => updates.all()),
   });
 
-  return { flashes, passports, extraPorts: () => settings.get().extraPorts };
+  return {
+    flashes,
+    passports,
+    extraPorts: () => settings.get().extraPorts,
+    /** The devices that are being updated over the air. */
+    updating: () =>
+      updates
+        .all()
+        .filter(isUpdating)
+        .map(({ device }) => device),
+  };
 }

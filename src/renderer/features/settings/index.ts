@@ -6,5 +6,6 @@ export const settingsFeature: UiFeature = {
   settingsPanels: [
     { section: 'backups', label: 'Backups', component: lazy(() => import('./backups-panel')) },
     { section: 'api', label: 'API', component: lazy(() => import('./api-panel')) },
+    { section: 'about', label: 'About', component: lazy(() => import('./about-panel')) },
   ],
 };

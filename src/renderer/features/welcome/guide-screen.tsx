@@ -1,6 +1,7 @@
 import { Button, Group, Paper, Stack, Text, ThemeIcon, Title } from '@mantine/core';
 import { Link } from 'react-router';
 import { Screen } from '../../ui/screen';
+import { BrokerWarnings } from '../broker';
 
 const STEPS = [
   {
@@ -33,6 +34,7 @@ export default function GuideScreen() {
   return (
     <Screen title="Get started">
       <Stack maw={820} gap="sm">
+        <BrokerWarnings />
         <Text c="dimmed" mb={4}>
           Four steps from a bare board to a talking device. All of them work without hardware.
         </Text>

@@ -38,7 +38,9 @@ const connecting = (async () => {
   return station;
 })();
 
-addEventListener('beforeunload', (event) => useStation.getState().jobs.some(isBusy) && event.preventDefault());
+// In the desktop app a flash outlives its page, and the main process asks before it quits.
+if (!desktop)
+  addEventListener('beforeunload', (event) => useStation.getState().jobs.some(isBusy) && event.preventDefault());
 
 export async function tellStation(request: StationRequest): Promise<StationView> {
   return (await connecting).send(useSession.getState().token ?? '', request).catch((error: unknown) => {
