@@ -28,7 +28,6 @@ export default {
     '!node_modules/@serialport/bindings-cpp/{src,build}/**',
     '!node_modules/esbuild/bin/**',
   ],
-  extraResources: [{ from: 'out/THIRD-PARTY-NOTICES.txt', to: 'THIRD-PARTY-NOTICES.txt' }],
   asarUnpack: [
     'node_modules/@esbuild/**',
     'node_modules/@serialport/bindings-cpp/prebuilds/**',

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { readBundle } from '../../scripts/bundled-packages';
@@ -40,6 +40,12 @@ test('Monaco, the flow editor, three and the charts load only when opened', asyn
   await expect.poll(heavyOnes).toEqual(['monaco-editor', 'recharts']);
   await follow('Edit definition');
   await expect.poll(heavyOnes).toEqual(['@reactflow/core', 'monaco-editor', 'recharts']);
+  writeFileSync(join(core.dataFolder, 'files/case.glb'), 'glTF\0');
+  await page.goto('/admin/files');
+  await page.getByText('case.glb').waitFor();
+  expect(heavyOnes()).not.toContain('three');
+  await page.goto('/admin/files/case.glb');
+  await expect.poll(heavyOnes).toEqual(HEAVY);
 });
 
 test('the notices name what each bundle holds and what is installed beside them, and no tool', () => {

@@ -33,6 +33,7 @@ async function pressTheButton(api, mqttPort) {
   const password = (await api.get('devices/demo')).data.mqttPassword;
   const board = await mqttClient(undefined, { url: `mqtt://127.0.0.1:${mqttPort}`, username: 'demo', password });
   await board.publishAsync('demo/binary_sensor/button/state', 'ON', { qos: 1 });
+  await board.endAsync();
 }
 
 test("the packaged app does the main job, runs a user's task and page, and asks no outside host for anything", async () => {
@@ -68,7 +69,12 @@ test("the packaged app does the main job, runs a user's task and page, and asks 
   await pressTheButton(api, mqttPort);
   await expect.poll(async () => (await api.get('/api/v1/visit')).data.items).toMatchObject([{ bin: 'demo' }]);
   await job.controlVirtualDevice();
-  //PAGE
+  await page.goto(`${origin}/admin/visits`);
+  await page
+    .getByRole('row', { name: /demo.*inspected/ })
+    .first()
+    .waitFor();
+  await screenshot(page, 'desktop-visits');
   expect(readFileSync(join(data, 'files/custom/wirebench.d.ts'), 'utf8')).toContain('"visit"');
   expect((await api.get('about/notices')).text).toContain('esp-flasher-stub');
   const before = await first.quit();

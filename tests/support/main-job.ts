@@ -111,7 +111,7 @@ export function mainJob(page, host) {
       await shows(/^\d\.\d+ V$/, region('voltage'));
       await look('device');
       await followGuide('Show the messages');
-      await shows('demo/switch/relay/state');
+      await shows('demo/sensor/voltage/state');
       await look('messages');
     },
   };
