@@ -127,7 +127,7 @@ test('/code edits the selection in the file dialog, by keyboard', async () => {
   await page.keyboard.press('Home');
   await page.keyboard.press('Shift+End');
   await page.keyboard.press('ControlOrMeta+j');
-  await seen('Lines 2–2, limits.ts');
+  await seen(/2, limits.ts/);
   model.script({ calls: [['propose_edit', { edits: [{ find: 'limit = 10', replace: 'limit = 20' }] }]] }, 'Doubled.');
   await page.keyboard.type('/co');
   await screenshot(page, 'commands');
@@ -137,7 +137,7 @@ test('/code edits the selection in the file dialog, by keyboard', async () => {
   await panel().getByText('Doubled.').waitFor();
   expect(model.received()).toContain('#selection\\">\\nexport const limit = 10;\\n');
   expect(model.received()).not.toContain('planted');
-  await look('code');
+  await screenshot(page, 'code');
   await button('Apply').press('Enter');
   await code.getByText('20').waitFor();
   await page.keyboard.press('Escape');

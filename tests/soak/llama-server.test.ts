@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { startTestCore } from '../support/core';
 import { peer } from '../support/peers';
 import { ask } from '../support/scripted-model';
@@ -27,7 +27,7 @@ beforeAll(async () => {
   server = spawn(peer('llama-server'), ['-m', model, ...options.split(' ')], { stdio: 'ignore' });
   core = await startTestCore();
   const health = () => fetch(`${address}/health`).then(({ status }) => status, String);
-  await expect.poll(health, { timeout: 100_000 }).toBe(200);
+  await vi.waitUntil(async () => (await health()) === 200, { timeout: 100_000, interval: 250 });
 });
 afterAll(async () => {
   server?.kill();

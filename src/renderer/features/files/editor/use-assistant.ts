@@ -55,7 +55,10 @@ export function useAssistant({ path, text, change, problem, isShown }: Editing):
   };
   const selected = selection && {
     id: `file:${path}#selection`,
-    label: `Lines ${selection.fromLine}–${selection.toLine}`,
+    label:
+      selection.fromLine === selection.toLine
+        ? `Line ${selection.fromLine}`
+        : `Lines ${selection.fromLine}–${selection.toLine}`,
     file: path,
     // Whole lines, cut from the whole file: a few words alone may not show that they are a secret.
     generate: () =>
