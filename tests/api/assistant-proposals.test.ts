@@ -114,6 +114,20 @@ describe('parts', () => {
     expect((await apply(proposal, plus({ type: 'pir', params: { pin: 39 } }))).data.change.parts).toHaveLength(8);
   });
 
+  test('what was shown as a change of the draft is not saved once the editor has closed', async () => {
+    const proposal = await call('propose_parts', { definition: 'demo', ...DHT }, { definition: demo });
+    expect((await apply(proposal)).body.code).toBe('stale_proposal');
+    expect(await stored('devicedefinitions/demo')).toEqual(demo);
+  });
+
+  test('rewiring an imported file changes that pin and nothing else in it', async () => {
+    const yaml =
+      'esphome:\n  name: pump\nesp32:\n  board: esp32dev\nswitch:\n  - platform: gpio # main\n    name: Pump\n    pin: GPIO26\n';
+    await core.api.post('imports/esphome', { name: 'pump', yaml });
+    await apply(await call('propose_parts', { definition: 'pump', change: [{ name: 'pump', params: { pin: 27 } }] }));
+    expect((await stored('devicedefinitions/pump')).yaml).toBe(yaml.replace('26', '27'));
+  });
+
   test('a definition that is not open is saved, with its password', async () => {
     await core.api.post('devicedefinitions', { ...demo, name: 'copy' });
     await apply(await call('propose_parts', { definition: 'copy', ...DHT }));

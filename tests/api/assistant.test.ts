@@ -152,7 +152,7 @@ test('it reads records, components, docs and code, but not other files', async (
     ['read_records', { list: 'deviceBoards', search: 'devkitc' }, /Fields: name \(string.*ESP32 DevKitC/s],
     ['read_records', { list: 'devicedefinitions', id: 'demo' }, /Free pins: .*GPIO.*\(relay\)/s],
     ['read_component', { type: 'dht' }, /pin \(DATA, both\).*DHT22\|DHT11/s],
-    ['search_docs', { query: 'defineTask schedule' }, /Code API.*schedule\?: string/s],
+    ['search_docs', { query: 'TaskDefinition' }, /Code API.*schedule\?: string/s],
     ['read_file', { path: 'custom/tasks/visit.ts' }, /defineTask/],
     ['read_file', { path: 'notes.txt' }, /^Refused/],
     ['read_file', { path: 'custom/../notes.txt' }, /^Refused/],

@@ -127,7 +127,7 @@ test('/code edits the selection in the file dialog, by keyboard', async () => {
   await page.keyboard.press('Home');
   await page.keyboard.press('Shift+End');
   await page.keyboard.press('ControlOrMeta+j');
-  await seen(/2, limits.ts/);
+  await seen('Line 2, limits.ts');
   model.script({ calls: [['propose_edit', { edits: [{ find: 'limit = 10', replace: 'limit = 20' }] }]] }, 'Doubled.');
   await page.keyboard.type('/co');
   await screenshot(page, 'commands');

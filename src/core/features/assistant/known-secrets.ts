@@ -1,9 +1,12 @@
 import { secretsOfDesign } from '@shared/assistant/describe-design';
 import type { OpenWork } from '@shared/assistant/protocol';
 import { hiddenBy, Redactor, secretsNamedIn } from '@shared/assistant/redact';
+import type { EntityDescription } from '@shared/entities/description';
 import { deviceDefinition, type DeviceDefinition } from '@shared/entities/device-definition';
+import type { Item } from '@shared/entities/entity';
 import { hasSecrets, maskSecrets } from '@shared/entities/secrets';
 import type { Services } from '../../feature';
+import type { Collection } from '../../store/collection';
 
 const secretsOfDefinition = ({ config, yaml = '' }: DeviceDefinition) =>
   secretsOfDesign({
@@ -13,20 +16,24 @@ const secretsOfDefinition = ({ config, yaml = '' }: DeviceDefinition) =>
     files: config?.files ?? {},
   });
 
-/** Records are replaced, never changed, so a long YAML file is searched once. */
-const ofDefinitions = new WeakMap<object, string[]>();
+/** By schema and then by record. Both are replaced, never changed, so each record is searched once. */
+const searched = new WeakMap<EntityDescription, WeakMap<Item, string[]>>();
+
+function secretsIn(collection: Collection): string[] {
+  const { description } = collection;
+  const isDefinition = description.name === deviceDefinition.name;
+  if (!isDefinition && !hasSecrets(description.schema)) return [];
+  const known = searched.get(description) ?? new WeakMap<Item, string[]>();
+  searched.set(description, known);
+  const search = (item: Item) =>
+    isDefinition
+      ? secretsOfDefinition(item as Item<DeviceDefinition>)
+      : hiddenBy(maskSecrets(item, description.schema), item);
+  return collection.all().flatMap((item) => known.get(item) ?? known.set(item, search(item)).get(item)!);
+}
 
 function storedSecrets({ store, settings }: Services): string[] {
-  const inRecords = [...store.collections.values()].flatMap((collection) => {
-    const { name, schema } = collection.description;
-    if (name === deviceDefinition.name) {
-      return collection.all().flatMap((item) => {
-        if (!ofDefinitions.has(item)) ofDefinitions.set(item, secretsOfDefinition(item as unknown as DeviceDefinition));
-        return ofDefinitions.get(item)!;
-      });
-    }
-    return hasSecrets(schema) ? collection.all().flatMap((item) => hiddenBy(maskSecrets(item, schema), item)) : [];
-  });
+  const inRecords = [...store.collections.values()].flatMap(secretsIn);
   const inSettings = [...settings.sections.values()].flatMap((each) => hiddenBy(each.view().values, each.get()));
   return [...inRecords, ...inSettings];
 }

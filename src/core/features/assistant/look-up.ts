@@ -14,7 +14,7 @@ export function sourceNamed({ sources }: Services, list: string) {
 /** The draft in the editor, unless another definition is named. `stored` is absent for the draft. */
 export function designFor({ open, definitions }: Scope, name?: string) {
   const draft = open.definition && (!name || name === open.definition.name) ? open.definition : undefined;
-  if (!draft && !name) throw badRequest('No definition is open, so name one');
+  if (!draft && !name) throw badRequest('No definition is open in the editor, and none is named');
   const stored = draft ? undefined : definitions.definitions.require(name!);
   const definition = stored ?? validate(deviceDefinition.schema, draft);
   const board = definitions.boards.require(definition.board);

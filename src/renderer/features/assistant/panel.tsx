@@ -42,7 +42,7 @@ export default function Panel({ onClose }: { onClose(): void }) {
         <Transcript turns={turns} />
       ) : (
         <div className={classes.scroller}>
-          <Remote query={status}>{() => <Welcome hasModel={connection !== undefined} />}</Remote>
+          <Remote query={status}>{() => <Welcome connection={connection} />}</Remote>
         </div>
       )}
       <div className={classes.footer}>

@@ -1,17 +1,17 @@
 import { Button, Stack, Text } from '@mantine/core';
 import { IconSparkles } from '@tabler/icons-react';
 import { Link } from 'react-router';
+import type { AssistantStatus } from '@shared/assistant/protocol';
 import { EmptyState } from '../../ui/empty-state';
 import { SetupHelp } from './setup-help';
 
-export function Welcome({ hasModel }: { hasModel: boolean }) {
-  if (hasModel) {
+export function Welcome({ connection }: Pick<AssistantStatus, 'connection'>) {
+  if (connection) {
+    const can = connection.tools
+      ? 'It can look things up and propose changes. Nothing changes until you apply it.'
+      : 'Its tools are off, so it knows only what the page shows.';
     return (
-      <EmptyState
-        icon={IconSparkles}
-        title="Ask about this page"
-        hint="It can look things up and propose changes. Nothing changes until you apply it. Type / for this page's commands."
-      />
+      <EmptyState icon={IconSparkles} title="Ask about this page" hint={`${can} Type / for this page's commands.`} />
     );
   }
   return (

@@ -11,8 +11,7 @@ interface Kept {
   user: string;
   planner: Planner;
   input: unknown;
-  title: string;
-  changes: DiffLine[];
+  shown: Proposal;
 }
 
 const changesIn = (diff: DiffLine[]) => diff.filter(({ kind }) => kind === 'added' || kind === 'removed');
@@ -26,9 +25,10 @@ export class ProposalShelf {
     const { title, diff, effect, warnings = [] } = await planner.plan(input, scope);
     if (changesIn(diff).length === 0) throw new AppError(400, 'no_change', 'That would change nothing');
     const id = randomUUID();
-    this.kept.set(id, { user: scope.actor.user, planner, input, title, changes: changesIn(diff) });
+    const shown = { id, kind: planner.kind, title, diff, effect, warnings };
+    this.kept.set(id, { user: scope.actor.user, planner, input, shown });
     if (this.kept.size > MOST_KEPT) this.kept.delete(this.kept.keys().next().value!);
-    return { id, kind: planner.kind, title, diff, effect, warnings };
+    return shown;
   }
 
   dismiss(id: string, user: string): void {
@@ -46,7 +46,7 @@ export class ProposalShelf {
       const { target, carryOut } = await this.planAgain(kept, scope);
       const applied = await carryOut();
       const { kind } = kept.planner;
-      const title = scope.redactor.text(kept.title);
+      const title = scope.redactor.text(kept.shown.title);
       scope.services.events.record(`assistant/apply/${kind}`, scope.actor, { proposal: id, title, target });
       return applied;
     } catch (error) {
@@ -56,7 +56,7 @@ export class ProposalShelf {
   }
 
   /** What the user reviewed is what happens, or nothing does. */
-  private async planAgain({ planner, input, title, changes }: Kept, scope: Scope): Promise<Plan> {
+  private async planAgain({ planner, input, shown }: Kept, scope: Scope): Promise<Plan> {
     let plan: Plan;
     try {
       plan = await planner.plan(input, scope);
@@ -65,7 +65,10 @@ export class ProposalShelf {
         ? stale(`It no longer passes its checks: ${error.message.replace(/\.?$/, '.')}`)
         : error;
     }
-    if (plan.title === title && sameValue(changesIn(plan.diff), changes)) return plan;
-    throw stale('What it changes has changed since it was proposed.');
+    const unseen = plan.warnings?.find((warning) => !shown.warnings.includes(warning));
+    if (unseen) throw stale(`There is a new warning: ${unseen}`);
+    const essenceOf = ({ title, effect, diff }: Plan | Proposal) => [title, effect, changesIn(diff)];
+    if (sameValue(essenceOf(plan), essenceOf(shown))) return plan;
+    throw stale('It would now do something other than it shows.');
   }
 }
