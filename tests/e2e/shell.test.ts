@@ -23,32 +23,47 @@ async function open(path, { token = api.token, ...options } = {}) {
 const pathOf = (page) => new URL(page.url()).pathname;
 const PHONE = { width: 390, height: 780 };
 
+async function setScheme(page, colorScheme) {
+  await page.emulateMedia({ colorScheme });
+  await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
+}
+
 async function signInAs(page, { username, password }) {
   await page.getByLabel('Email').fill(username);
   await page.getByLabel('Password', { exact: true }).fill(password);
   await page.keyboard.press('Enter');
 }
 
-test.each([
-  ['light', { colorScheme: 'light' }],
-  ['dark', { colorScheme: 'dark' }],
-  ['phone', { viewport: PHONE }],
-])('every screen of the starter menu opens, fits and passes axe: %s', async (look, options) => {
+test('every screen of the starter menu opens, passes axe in light and dark, and fits a phone', async () => {
   const { menu } = (await api.get('workspaces/workbench')).data;
   const paths = Object.values(menu)
     .flat()
     .filter(({ type }) => type !== 'create')
     .map(menuItemPath);
-  const page = await open('/', options);
+  const page = await open('/404');
+  const desk = page.viewportSize();
   const problems = [];
   for (const path of ['/', '/password', ...paths, '/admin/databases/groups', '/admin/settings?section=backups']) {
-    await page.goto(path);
-    await page.getByRole('heading', { level: 1 }).first().waitFor();
+    const note = (found) => problems.push(...found.map((problem) => `${path}: ${problem}`));
+    const shoot = (look) => screenshot(page, `${look}${path.replace(/\W+/g, '-')}`);
+    // Within the running app: loading it afresh for each screen would take several times as long.
+    await page.evaluate((address) => {
+      document.querySelector('h1')?.setAttribute('data-left', '');
+      history.pushState(null, '', address);
+      dispatchEvent(new PopStateEvent('popstate'));
+    }, path);
+    await page.locator('h1:not([data-left])').first().waitFor();
     await page.locator('[aria-busy=true]').first().waitFor({ state: 'detached' });
-    await screenshot(page, `${look}${path.replace(/\W+/g, '-')}`);
-    if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth))
-      problems.push(`${path}: wider than the window`);
-    if (look !== 'phone') problems.push(...(await accessibilityProblems(page)).map((problem) => `${path}: ${problem}`));
+    await shoot('light');
+    note(await accessibilityProblems(page));
+    await setScheme(page, 'dark');
+    await shoot('dark');
+    note(await accessibilityProblems(page, ['color-contrast']));
+    await setScheme(page, 'light');
+    await page.setViewportSize(PHONE);
+    await shoot('phone');
+    if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth)) note(['wider than the window']);
+    await page.setViewportSize(desk);
   }
   expect(problems).toEqual([]);
 });

@@ -39,8 +39,8 @@ export async function openPage(browser, url, token, options = {}) {
   return Object.assign(page, { problems: watchPage(page) });
 }
 
-/** The serious and critical findings of axe, one line each. */
-export async function accessibilityProblems(page) {
+/** The serious and critical findings of axe, one line each: by all its rules, or by those named. */
+export async function accessibilityProblems(page, runOnly) {
   // Text that is still fading in has no contrast yet.
   await page.waitForFunction(() =>
     document
@@ -48,7 +48,11 @@ export async function accessibilityProblems(page) {
       .every(({ playState, effect }) => playState !== 'running' || effect.getTiming().iterations === Infinity),
   );
   if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'], iframes: false }));
+  const { violations } = await page.evaluate((options) => window.axe.run(options), {
+    resultTypes: ['violations'],
+    iframes: false,
+    ...(runOnly && { runOnly }),
+  });
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .flatMap(({ id, nodes }) => nodes.map(({ html, any }) => `${id}: ${html.slice(0, 200)} ${any[0]?.message ?? ''}`));
