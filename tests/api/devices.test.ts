@@ -36,6 +36,14 @@ test('a new device gets the defaults and a password of its own, which stays out 
     presence: 'offline',
     substitutions: {
       num_openings_to_press: '200',
+      apn: 'em',
+      top_door_max_time: '50min',
+      front_door_max_time: '15min',
+      waste_door_max_time: '15min',
+      waste_door_minimum_opening_time: '0.2s',
+      encoder_max_value: '380',
+      volumetric_press_threshold: '350',
+      night_mode_start: '22:00:00',
       night_mode_end: '08:00:00',
       modes: {
         eco: {

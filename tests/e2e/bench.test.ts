@@ -69,6 +69,7 @@ test('an imported manifest is flashed over Web Serial, through an unplug and a r
 
   await click('Flash');
   await page.getByRole('radio', { name: 'Simulated ESP32 board' }).waitFor();
+  await see('Connect your device and click select to chose the port.');
   await look('upload-port');
   await click('Select');
   await see('The board was unplugged');
@@ -80,6 +81,15 @@ test('an imported manifest is flashed over Web Serial, through an unplug and a r
   await look('upload-done');
   expect(holds(board, image)).toBe(true);
   expect(board.isConnected).toBe(false);
+});
+
+test('a board that does not enter download mode gets the Boot hint while it is tried', async () => {
+  await core.api.post('firmwares/import?name=stubborn.bin', sampleImage('ESP32', 512 * 1024));
+  const board = new SimulatedBoard({ chip: 'ESP32', faults: ['no-download-mode'] });
+  await open('/admin/firmware?search=stubborn', () => wireWebSerial(page, board));
+  await click('Flash');
+  await click('Select');
+  await see('Please hold the Boot button of your ESP32 board.');
 });
 
 test('a browser without Web Serial says so, and still offers the simulated board', async () => {

@@ -37,6 +37,7 @@ import { ViewSelector } from './view-selector';
 
 const ALL_VIEWS: ViewKind[] = ['list', 'grid', 'raw'];
 const DEFAULT_COLUMN_COUNT = 6;
+const DEFAULT_CARD_SIZE = { minWidth: 300 };
 
 const defaultColumns = (schema: FieldSchema) =>
   [
@@ -183,7 +184,7 @@ export function DataView<T extends Row>(options: DataViewOptions<T>) {
                 key={`${view}${list.query.page}`}
                 {...shared}
                 items={items}
-                size={view === 'grid' ? options.cardSize : { minWidth: 300 }}
+                size={(view === 'grid' && options.cardSize) || DEFAULT_CARD_SIZE}
                 body={cardBody}
               />
             )}

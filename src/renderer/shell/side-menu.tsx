@@ -1,5 +1,6 @@
 import { UnstyledButton } from '@mantine/core';
 import { IconChevronDown, IconChevronRight } from '@tabler/icons-react';
+import { useEffect, useRef } from 'react';
 import { Link, useLocation } from 'react-router';
 import type { MenuItem } from '@shared/entities/workspace';
 import { menuItemPath } from '@shared/menu';
@@ -13,6 +14,12 @@ export function SideMenu({ onChoose }: { onChoose?(): void }) {
   const { collapsedSections } = useMenuState();
   const here = `${useLocation().pathname}/`.toLowerCase();
   const [, changeParams] = useUrlParams();
+  const nav = useRef<HTMLElement>(null);
+  const isLoaded = Object.keys(menu).length > 0;
+  useEffect(
+    () => void nav.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest' }),
+    [here, isLoaded],
+  );
 
   function drawItem(item: MenuItem, at: number) {
     const Picture = menuIcon(item.icon);
@@ -48,7 +55,7 @@ export function SideMenu({ onChoose }: { onChoose?(): void }) {
   }
 
   return (
-    <nav aria-label="Main menu" className={classes.menu}>
+    <nav ref={nav} aria-label="Main menu" className={classes.menu}>
       {Object.entries(menu).map(([section, items]) => {
         const open = !collapsedSections.includes(section);
         const Chevron = open ? IconChevronDown : IconChevronRight;
