@@ -27,7 +27,7 @@ function secretsIn(collection: Collection): string[] {
   searched.set(description, known);
   const search = (item: Item) =>
     isDefinition
-      ? secretsOfDefinition(item as Item<DeviceDefinition>)
+      ? secretsOfDefinition(item as unknown as DeviceDefinition)
       : hiddenBy(maskSecrets(item, description.schema), item);
   return collection.all().flatMap((item) => known.get(item) ?? known.set(item, search(item)).get(item)!);
 }
