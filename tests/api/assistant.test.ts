@@ -187,7 +187,7 @@ test('the preview is what the model gets, inside the budget, with what is missin
   );
   expect(messages).toEqual([{ role: 'user', content: 'Why?' }]);
   expect(preview.messages).toEqual(messages);
-  expect(model.requests[0].body.tools.map((tool) => tool.function)).toMatchObject(preview.tools);
+  expect(model.requests[0].body.tools.map((tool) => tool.function)).toEqual(preview.tools);
   expect(preview.context.map(({ text }) => text)).toEqual([
     expect.stringContaining('open-source, TypeScript-based CMS'),
     expect.stringMatching(/^\[\d+ characters left out\]\nline \d+\n.*line 499$/s),

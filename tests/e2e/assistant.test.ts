@@ -174,6 +174,14 @@ test('each kind of context reaches the model, and none of the secrets planted in
   expect(await sent('Device demo')).toMatch(
     /list:devices.*Fields: name.*Hall token.*record:devices\/demo.*Hall token/s,
   );
+  model.script(
+    { calls: [['propose_record', { list: 'devices', id: 'demo', fields: { machineName: 'Yard' } }]] },
+    'Done',
+  );
+  await type('/change its machine name to Yard');
+  await button('Apply').click();
+  await expect.poll(() => page.getByLabel('Machine name').inputValue()).toBe('Yard');
+
   await page.goto('/admin/deviceDefinitions?design=secretive');
   expect(await sent('Its own YAML')).toMatch(/Failed checks.*GPIO35 is input only.*port: 8123/s);
   await button('What is sent').click();

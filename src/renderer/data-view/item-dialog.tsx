@@ -40,6 +40,9 @@ export function ItemDialog<T extends Row>({
   const item = useQuery({ queryKey, queryFn: () => api.get<T & Fields>(path), gcTime: 0 });
   const [{ mode, cameFromView }, setMode] = useState({ mode: readOnly ? 'view' : openMode, cameFromView: false });
   const [dirty, setDirty] = useState(false);
+  // A form that nobody has typed in follows its record, as when the assistant's change is applied beside it.
+  const [formRevision, setFormRevision] = useState<unknown>();
+  if (!dirty && formRevision !== item.data?._revision) setFormRevision(item.data?._revision);
   const schema = form?.schema?.(mode) ?? entity.schema;
   useAssistantContext(item.data && recordEntry(entity, id, item.data));
 
@@ -69,6 +72,7 @@ export function ItemDialog<T extends Row>({
             </Stack>
           ) : (
             <RecordForm
+              key={String(formRevision)}
               inDialog
               mode="edit"
               schema={schema}

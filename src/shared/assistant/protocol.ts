@@ -69,7 +69,7 @@ export interface Preview {
   instructions: string;
   context: { id: string; text: string }[];
   messages: Message[];
-  tools: { name: string; description: string }[];
+  tools: { name: string; description: string; parameters: unknown }[];
   budget: number;
   leftOut: LeftOut;
 }

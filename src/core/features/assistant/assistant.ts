@@ -5,7 +5,7 @@ import type { RouteRequest } from '../../http/route';
 import type { SettingsSection } from '../../store/settings';
 import { connectionOf, type AssistantSettings, type Connection } from './connection';
 import { redactorFor } from './known-secrets';
-import { converse, type Exchange } from './model';
+import { converse, describeTool, type Exchange } from './model';
 import { promptFor, refuseOversized, systemTextOf } from './prompt';
 import { editFromAnswer, fileEditPlanner } from './proposals/file-edit';
 import { ProposalShelf } from './proposals/shelf';
@@ -28,9 +28,9 @@ export class Assistant {
     private readonly settings: SettingsSection<AssistantSettings>,
   ) {}
 
-  preview(question: Question, caller: Caller): Preview {
+  async preview(question: Question, caller: Caller): Promise<Preview> {
     const { prompt, tools } = this.prepare(question, caller);
-    return { ...prompt, tools: tools.map(({ name, description }) => ({ name, description })) };
+    return { ...prompt, tools: await Promise.all(tools.map(describeTool)) };
   }
 
   async *answer(question: Question, caller: Caller): AsyncGenerator<AnswerEvent> {

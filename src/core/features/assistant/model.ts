@@ -1,13 +1,13 @@
 import { createAnthropic } from '@ai-sdk/anthropic';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
-import { stepCountIs, streamText, tool, type LanguageModel } from 'ai';
+import { asSchema, stepCountIs, streamText, tool, type LanguageModel } from 'ai';
 import type { AnswerEvent, Message } from '@shared/assistant/protocol';
 import { messageOf } from '@shared/errors';
 import type { Connection } from './connection';
 import { cutShort, explain, modelError, notAModel, timedOut, unreachable } from './model-errors';
 import type { Tool, ToolOutcome } from './tool';
 
-export const MOST_STEPS = 8;
+const MOST_STEPS = 8;
 /** A small model can repeat itself for ever. */
 const LONGEST_ANSWER = 200_000;
 const ANTHROPIC_TOKENS = 8192;
@@ -42,6 +42,13 @@ function modelOf(connection: Connection): LanguageModel {
     ? createAnthropic(options)(connection.model)
     : createOpenAICompatible({ ...options, name: 'server' })(connection.model);
 }
+
+/** As the SDK describes it to the model. */
+export const describeTool = async ({ name, description, input }: Tool) => ({
+  name,
+  description,
+  parameters: await asSchema(input).jsonSchema,
+});
 
 export interface Exchange {
   connection: Connection;

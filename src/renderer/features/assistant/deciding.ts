@@ -2,8 +2,8 @@ import type { Applied, OpenWork, Proposal } from '@shared/assistant/protocol';
 import { sameValue } from '@shared/entities/description';
 import { api, itemPath } from '../../api/client';
 import { refresh } from '../../api/queries';
+import { useMountedEntries } from '../../ui/assistant-context';
 import { useConversation, type Decision } from './conversation';
-import { mountedEntries } from './page-context';
 
 const pathOf = ({ id }: Proposal) => itemPath('assistants/proposals', id);
 
@@ -11,24 +11,28 @@ const decide = ({ id }: Proposal, decision: Decision) =>
   useConversation.setState(({ decisions }) => ({ decisions: { ...decisions, [id]: decision } }));
 
 /** The editor whose unsaved work this kind of proposal would change. */
-function editorFor({ kind }: Proposal) {
+function mountedFor({ kind }: Proposal) {
   const needed = ({ parts: 'definition', edit: 'file' } as Record<string, keyof OpenWork>)[kind];
-  return needed && mountedEntries().findLast(({ editor }) => editor?.work()[needed])?.editor;
+  return (
+    needed && useMountedEntries.getState().mounted.findLast(({ latest }) => latest.current?.editor?.work()[needed])
+  );
 }
 
 export async function applyProposal(proposal: Proposal): Promise<void> {
-  const open = editorFor(proposal)?.work();
+  const mounted = mountedFor(proposal);
+  const editorNow = () => (mountedFor(proposal) === mounted ? mounted?.latest.current?.editor : undefined);
+  const open = editorNow()?.work();
   const { change, ...outcome } = await api.post<Applied>(`${pathOf(proposal)}/apply`, { open });
   if (!change) {
     void refresh('');
     return decide(proposal, { state: 'applied', ...outcome });
   }
-  const editor = editorFor(proposal);
+  const editor = editorNow();
   if (!editor || !sameValue(editor.work(), open))
     throw new Error('The editor changed just now, so it was left as it is. Ask again.');
   const takeBack = editor.apply(change);
   function undo() {
-    if (!editorFor(proposal)) throw new Error('Its editor is closed.');
+    if (!editorNow()) throw new Error('Its editor has been closed since.');
     takeBack();
     decide(proposal, { state: 'undone' });
   }

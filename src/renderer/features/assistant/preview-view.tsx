@@ -85,7 +85,12 @@ export function PreviewView({ connection }: Pick<AssistantStatus, 'connection'>)
               text={messages.map(({ role, content }) => `${role}: ${content}`).join('\n\n')}
             />
             <Piece title="Instructions" text={instructions} />
-            <Piece title="Tools" text={tools.map(({ name, description }) => `${name}: ${description}`).join('\n\n')} />
+            <Piece
+              title="Tools"
+              text={tools
+                .map(({ name, description, parameters }) => `${name}: ${description}\n${JSON.stringify(parameters)}`)
+                .join('\n\n')}
+            />
           </>
         )}
       </Remote>

@@ -34,8 +34,8 @@ export function useAssistant(esphomeProblems: EsphomeProblem[]): void {
       work: () => ({ definition: store.getState().draft }),
       apply(change) {
         if ('parts' in change) store.getState().changeParts(change.parts);
-        // The forms must drop what they show of a part that has just changed.
-        store.setState(({ epoch }) => ({ epoch: epoch + 1 }));
+        // An open form would go on showing its part as it was.
+        store.getState().select([]);
         fitView();
         const applied = store.getState().draft;
         return () => {
