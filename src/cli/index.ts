@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { messageOf } from '@shared/errors';
 import { version } from '../../package.json';
 import { addBackupCommands } from './commands/backup';
+import { addKitCommands } from './commands/kit';
 import { addServeCommand } from './commands/serve';
 import { addUserCommands } from './commands/user';
 import { addFlashCommands } from './commands/flash';
@@ -23,6 +24,7 @@ for (const output of [process.stdout, process.stderr]) output.on('error', () => 
 addServeCommand(program);
 addUserCommands(program);
 addBackupCommands(program);
+addKitCommands(program);
 
 addFlashCommands(program);
 

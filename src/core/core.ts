@@ -15,6 +15,7 @@ import { startDevices } from './features/devices';
 import { startFiles } from './features/files';
 import { startFirmware } from './features/firmware';
 import { startFlashes } from './features/flashes';
+import { startKits } from './features/kits';
 import { startLowCode } from './features/low-code';
 import { startMqtt } from './features/mqtt';
 import { startOpenApi } from './features/openapi';
@@ -66,6 +67,9 @@ async function startFeatures(start: Start) {
   const support = start((context) => startSupport(context, { esphome }));
   await start(startTokens);
   const files = await start(startFiles);
+  const kits = await start((context) =>
+    startKits(context, { definitions, devices, files, firmware, telemetry, ...resources }),
+  );
   // The user's code may reach for any of the above as soon as it starts.
   const lowCode = await start((context) => startLowCode(context, { files }));
   start((context) => startAssistant(context, { definitions, devices, files, lowCode, ...resources }));
@@ -80,6 +84,7 @@ async function startFeatures(start: Start) {
     telemetry,
     resources,
     files,
+    kits,
     lowCode,
   };
 }

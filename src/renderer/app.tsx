@@ -15,6 +15,7 @@ import { eventsFeature } from './features/events';
 import { filesFeature } from './features/files';
 import { lowCodeFeature } from './features/low-code';
 import { pagesFeature } from './features/pages';
+import { kitsFeature } from './features/kits';
 import { messagesFeature } from './features/messages';
 import { resourcesFeature } from './features/resources';
 import { settingsFeature } from './features/settings';
@@ -32,6 +33,7 @@ const features: UiFeature[] = [
   devicesFeature,
   messagesFeature,
   brokerFeature,
+  kitsFeature,
 
   // The platform.
   authFeature,

@@ -8,16 +8,18 @@ function unlikeliness(name: string, address: string): number {
   return (VIRTUAL_INTERFACE.test(name) ? 4 : 0) + (address.startsWith('169.254.') ? 2 : 0) + (isPrivate ? 0 : 1);
 }
 
-/** This computer's IPv4 addresses, starting with the one that a board on the same network most likely reaches. */
-export function lanAddresses(interfaces = networkInterfaces()): string[] {
+/** This computer's IPv4 interfaces, starting with the one that a board on the same network most likely reaches. */
+export function lanInterfaces(interfaces = networkInterfaces()): { name: string; address: string }[] {
   return Object.entries(interfaces)
     .flatMap(([name, entries = []]) =>
       entries
         .filter(({ family, internal }) => family === 'IPv4' && !internal)
-        .map(({ address }) => ({ address, rank: unlikeliness(name, address) })),
+        .map(({ address }) => ({ name, address, rank: unlikeliness(name, address) })),
     )
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ address }) => address);
+    .sort((a, b) => a.rank - b.rank);
 }
+
+export const lanAddresses = (interfaces = networkInterfaces()) =>
+  lanInterfaces(interfaces).map(({ address }) => address);
 
 export const isLoopback = (host: string) => /^(localhost|127\.[\d.]+|\[?::1\]?)$/i.test(host);

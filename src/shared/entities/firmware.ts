@@ -26,6 +26,7 @@ export const firmwareEntity = defineEntity({
   }),
 });
 
+export type FirmwareFields = z.output<typeof firmwareEntity.schema>;
 export type Firmware = ItemOf<typeof firmwareEntity>;
 
 export const chipsOf = ({ builds }: Pick<Firmware, 'builds'>) => builds.map(({ chipFamily }) => chipFamily);

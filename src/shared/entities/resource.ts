@@ -32,4 +32,5 @@ export const resourceEntity = defineEntity({
   }),
 });
 
+export type ResourceFields = z.output<typeof resourceEntity.schema>;
 export type Resource = ItemOf<typeof resourceEntity>;

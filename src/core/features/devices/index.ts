@@ -104,7 +104,7 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
     devices,
     loans,
     notes: await serveNotes(context, devices),
-    configurations: configurations as Pick<Configurations, 'generate' | 'brokerFor' | 'brokerIssuedWith'>,
+    configurations: configurations as Pick<Configurations, 'generate' | 'problemOf' | 'brokerFor' | 'brokerIssuedWith'>,
     configurationOf: (name: string) => configurations.issue(devices.require(name)),
     subsystemsOf: (name: string) => configurations.layoutOf(devices.require(name)).subsystems,
     stateOf: (name: string) => fleet.stateOf(devices.require(name)),

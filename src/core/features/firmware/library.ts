@@ -1,15 +1,13 @@
 import { CHIP_FAMILIES, type Configuration } from '@shared/devices/configuration';
-import type { Firmware, firmwareEntity } from '@shared/entities/firmware';
+import type { Firmware, FirmwareFields } from '@shared/entities/firmware';
 import { AppError } from '@shared/errors';
 import { checkPlacement, inspectFirmware, type FirmwarePart } from '@shared/flasher/firmware-check';
 import { FlashError } from '@shared/flasher/flash-error';
 import { fileNameOf, type Manifest } from '@shared/flasher/manifest';
-import type { z } from 'zod';
 import type { Collection } from '../../store/collection';
 import type { Actor } from '../../store/record-source';
 import { sha256Of, type FileStore } from './file-store';
 
-type FirmwareFields = z.output<typeof firmwareEntity.schema>;
 export type FirmwareDetails = Omit<FirmwareFields, 'builds' | 'size' | 'hash'>;
 
 export interface ChipBuild {
@@ -89,7 +87,7 @@ export class Library {
       .findLast((item) => item.source === 'build' && item.device === device && item.configurationVersion === version);
   }
 
-  async isIntact(firmware: Firmware): Promise<boolean> {
+  async isIntact(firmware: FirmwareFields): Promise<boolean> {
     const reads = filesOf(firmware).map((hash) => this.files.get(hash, firmware.name));
     return (await Promise.allSettled(reads)).every(({ status }) => status === 'fulfilled');
   }
@@ -114,7 +112,7 @@ export class Library {
   }
 }
 
-export const filesOf = ({ builds, attachments }: Firmware) => [
+export const filesOf = ({ builds, attachments }: FirmwareFields) => [
   ...builds.flatMap(({ parts }) => parts.map((part) => part.sha256)),
   ...Object.values(attachments ?? {}),
 ];

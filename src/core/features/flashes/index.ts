@@ -138,8 +138,6 @@ export async function startFlashes(
   });
 
   return {
-    flashes,
-    passports,
     extraPorts: () => settings.get().extraPorts,
     /** The devices that are being updated over the air. */
     updating: () =>

@@ -13,6 +13,7 @@ export function BrokerWarnings({ device, inset }: { device?: string; inset?: boo
   const stale = allStale.filter((each) => !device || each.device === device);
   if (!status || (!status.problem && stale.length === 0)) return null;
   const who = stale.length === 1 ? `${stale[0]!.device} was` : `${plural(stale.length, 'device')} were`;
+  const isAboutKits = !status.problem && stale.every(({ fromKit }) => fromKit);
   const Picture = status.problem ? IconPlugConnectedX : IconAlertTriangle;
   return (
     <Alert
@@ -24,8 +25,8 @@ export function BrokerWarnings({ device, inset }: { device?: string; inset?: boo
     >
       {status.problem ??
         `${who} built for ${stale[0]!.compiled}, but the broker is now at ${status.host}:${status.port}.`}{' '}
-      <Anchor component={Link} to="/admin/broker" inherit underline="always">
-        Open the Broker page
+      <Anchor component={Link} to={isAboutKits ? '/admin/kits' : '/admin/broker'} inherit underline="always">
+        {isAboutKits ? 'See how to give it that address' : 'Open the Broker page'}
       </Anchor>
     </Alert>
   );

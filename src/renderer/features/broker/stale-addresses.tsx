@@ -1,5 +1,6 @@
-import { Alert, Text } from '@mantine/core';
+import { Alert, Anchor, Text } from '@mantine/core';
 import { IconAlertTriangle } from '@tabler/icons-react';
+import { Link } from 'react-router';
 import type { BrokerStatus } from '@shared/fleet/broker-status';
 import type { StaleAddress } from '@shared/fleet/device-state';
 import { useApi } from '../../api/queries';
@@ -20,11 +21,24 @@ export function StaleAddresses({ status: { host, port } }: { status: BrokerStatu
           </Text>
         );
       })}
-      Give the broker that address again, or upload new firmware, which will use{' '}
-      <span className="mono">
-        {host}:{port}
-      </span>
-      .
+      {stale.some(({ fromKit }) => !fromKit) && (
+        <Text inherit>
+          Give the broker that address again, or upload new firmware, which will use{' '}
+          <span className="mono">
+            {host}:{port}
+          </span>
+          .
+        </Text>
+      )}
+      {stale.some(({ fromKit }) => fromKit) && (
+        <Text inherit>
+          Devices from a kit keep their bench's address.{' '}
+          <Anchor component={Link} to="/admin/kits" inherit underline="always">
+            Field kits
+          </Anchor>{' '}
+          shows how to give it to this computer.
+        </Text>
+      )}
     </Alert>
   );
 }

@@ -2,6 +2,7 @@ import { lazy } from 'react';
 import type { UiFeature } from '../../ui-feature';
 import { definitionEditorPath } from './editor-path';
 
+export { DefinitionSheet } from './definition-sheet';
 export { definitionEditorPath };
 
 export const definitionsFeature: UiFeature = {

@@ -1,4 +1,12 @@
-import { IconCloudUpload, IconDatabaseExport, IconDownload, IconHeartbeat, IconKey } from '@tabler/icons-react';
+import {
+  IconCloudUpload,
+  IconDatabaseExport,
+  IconDownload,
+  IconHeartbeat,
+  IconKey,
+  IconReplace,
+} from '@tabler/icons-react';
+import type { NavigateFunction } from 'react-router';
 import { describeEntity } from '@shared/entities/describe';
 import { deviceEntity, type Device } from '@shared/entities/device';
 import { api } from '../../api/client';
@@ -7,6 +15,7 @@ import type { Action } from '../../data-view/data-view-options';
 import { confirm } from '../../ui/confirm';
 import { copyText, toast } from '../../ui/toasts';
 import { downloadFirmware, openOta } from '../firmware';
+import { replaceBoardPath } from '../kits';
 import { showDownload } from './dialogs';
 
 export const DEVICES = describeEntity(deviceEntity);
@@ -40,7 +49,7 @@ export async function rotatePassword({ name }: Device): Promise<void> {
 }
 
 /** In a device's menu, in the list and on its page. */
-export const DEVICE_ACTIONS: Action<Device>[] = [
+export const deviceActions = (navigate: NavigateFunction): Action<Device>[] => [
   { label: 'Download keep alives', icon: IconHeartbeat, run: ({ name }) => showDownload('keepalives', name) },
   { label: 'Download all data', icon: IconDatabaseExport, run: ({ name }) => showDownload('alldata', name) },
   { label: 'Download firmware', icon: IconDownload, run: ({ name }) => downloadFirmware(name) },
@@ -50,5 +59,6 @@ export const DEVICE_ACTIONS: Action<Device>[] = [
     visible: ({ otaEnabled }) => otaEnabled,
     run: ({ name }) => openOta([name]),
   },
+  { label: 'Replace its board', icon: IconReplace, run: ({ name }) => navigate(replaceBoardPath(name)) },
   { label: 'Rotate broker password', icon: IconKey, run: rotatePassword },
 ];

@@ -26,9 +26,10 @@ import { openUpload } from '../firmware';
 import { deviceEntry } from './assistant-entry';
 import { ConnectionTab } from './connection-tab';
 import { ControlsTab } from './controls-tab';
-import { DEVICE_ACTIONS, DEVICES, simulate } from './device-actions';
+import { deviceActions, DEVICES, simulate } from './device-actions';
 import { DeviceFacts } from './device-facts';
 import { LogTab } from './log-tab';
+import { NotesTab } from './notes-tab';
 import { PresenceBadge } from './presence-badge';
 import { SimulationBar } from './simulation-bar';
 import { useDevice } from './use-device';
@@ -37,7 +38,14 @@ import { YamlTab } from './yaml-tab';
 // The chart library loads only when a chart is asked for.
 const HistoryTab = lazy(() => import('./history-tab'));
 
-const TABS = { controls: 'Controls', history: 'History', log: 'Log', yaml: 'YAML', connection: 'Connection' };
+const TABS = {
+  controls: 'Controls',
+  history: 'History',
+  log: 'Log',
+  notes: 'Notes',
+  yaml: 'YAML',
+  connection: 'Connection',
+};
 
 export default function DeviceScreen() {
   const { name = '' } = useParams();
@@ -71,7 +79,7 @@ export default function DeviceScreen() {
         Upload
       </Button>
       <IconButton label="Edit device" icon={IconPencil} onClick={() => changeParams({ item: name })} />
-      <ActionMenu label={`Actions for ${name}`} target={device} actions={DEVICE_ACTIONS} />
+      <ActionMenu label={`Actions for ${name}`} target={device} actions={deviceActions(navigate)} />
     </>
   );
   const badges = view.data && (
@@ -128,6 +136,9 @@ export default function DeviceScreen() {
                   </Tabs.Panel>
                   <Tabs.Panel value="log">
                     <LogTab name={name} />
+                  </Tabs.Panel>
+                  <Tabs.Panel value="notes">
+                    <NotesTab name={name} />
                   </Tabs.Panel>
                   <Tabs.Panel value="yaml">
                     <YamlTab name={name} />

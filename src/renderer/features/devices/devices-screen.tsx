@@ -1,5 +1,6 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import {
+  IconBriefcase,
   IconClipboard,
   IconCloudUpload,
   IconDatabaseExport,
@@ -19,8 +20,9 @@ import { attempt } from '../../ui/toasts';
 import { useUrlParams } from '../../ui/url-params';
 import { BrokerWarnings } from '../broker';
 import { openOta, openUpload } from '../firmware';
+import { newKitPath } from '../kits';
 import { BatteryLevel } from './battery-level';
-import { copyYaml, DEVICE_ACTIONS, DEVICES, simulate, stopSimulating } from './device-actions';
+import { copyYaml, deviceActions, DEVICES, simulate, stopSimulating } from './device-actions';
 import { DeviceFacts } from './device-facts';
 import { showBatchForm, showDownload } from './dialogs';
 import { FirmwareVersion } from './firmware-version';
@@ -123,9 +125,16 @@ export default function DevicesScreen() {
           run: ({ name }) => simulate(name),
         },
         { label: 'Stop simulating', icon: IconPlayerStop, visible: isStandIn, run: ({ name }) => stopSimulating(name) },
-        ...DEVICE_ACTIONS,
+        ...deviceActions(navigate),
       ]}
-      selectionActions={SELECTION_ACTIONS}
+      selectionActions={[
+        ...SELECTION_ACTIONS,
+        {
+          label: 'Make a kit',
+          icon: IconBriefcase,
+          run: (devices) => navigate(newKitPath({ devices: devices.map(({ name }) => name) })),
+        },
+      ]}
       listActions={[
         { label: 'Add many devices', icon: IconStack2, run: showBatchForm },
         { label: 'Download raw data', icon: IconDatabaseExport, run: () => showDownload('raw') },

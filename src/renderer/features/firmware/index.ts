@@ -2,7 +2,7 @@ import { lazy } from 'react';
 import type { UiFeature } from '../../ui-feature';
 import { Dialogs } from './dialogs';
 
-export { downloadFirmware, openOta, openUpload } from './open-dialogs';
+export { downloadFirmware, openFlash, openOta, openUpload } from './open-dialogs';
 
 export const firmwareFeature: UiFeature = {
   screens: [

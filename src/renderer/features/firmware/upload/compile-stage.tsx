@@ -5,6 +5,7 @@ import { cancelBuild } from '../library/builds';
 import { closeDialogs } from '../open-dialogs';
 import { LogView } from '../parts/log-view';
 import { Problem } from '../parts/problem';
+import { LastBuild } from './last-build';
 import { OtherFirmware } from './other-firmware';
 import { Stage } from './stage';
 import { useCompile } from './use-compile';
@@ -35,6 +36,7 @@ export function CompileStage({ device, offerFile, onFirmware, onRetry }: Props) 
       <Stage step={1} title="Compile" failed buttons={buttons}>
         {failure ? <Problem {...failure} /> : <Problem color="gray" message="The build was cancelled." />}
         {lines.length > 0 && <LogView label="Build log" lines={lines} height={150} />}
+        {offerFile && <LastBuild device={device} onChosen={onFirmware} />}
         {offerFile && <OtherFirmware onChosen={onFirmware} />}
       </Stage>
     );

@@ -1,0 +1,65 @@
+import { differenceTitle, valueText } from '@shared/kits/difference-text';
+import {
+  addressText,
+  RECORD_LABELS,
+  someNames,
+  type Conflict,
+  type KitPreview,
+  type Readiness,
+} from '@shared/kits/kit';
+
+const COLUMN = 38;
+
+/** A kit's text must not steer the terminal. */
+export const printable = (text: string) => text.replace(/(?!\n)\p{Cc}/gu, '?');
+
+export function readinessLines({ devices, resources }: Readiness): string[] {
+  const byProblem = new Map<string, string[]>();
+  for (const { device, problem } of devices)
+    if (problem) byProblem.set(problem, [...(byProblem.get(problem) ?? []), device]);
+  return [
+    ...Array.from(byProblem, ([problem, names]) => `${someNames(names)}: ${problem}`),
+    ...resources.flatMap(({ name, included, problem }) => (included && problem ? `Resource ${name}: ${problem}` : [])),
+  ];
+}
+
+function sideBySide(conflict: Conflict): string[] {
+  const [left, right] = [conflict.here, conflict.kit].map((value) =>
+    valueText(value, conflict.path)
+      .split('\n')
+      .map((line) => line.match(new RegExp(`.{1,${COLUMN}}`, 'gu')) ?? ['']),
+  ) as [string[][], string[][]];
+  const row = (here = '', kit = '') => `  ${here.padEnd(COLUMN)} | ${kit}`.trimEnd();
+  const rows = Array.from({ length: Math.max(left.length, right.length) }, (_, line) => {
+    const [here = [], kit = []] = [left[line], right[line]];
+    return Array.from({ length: Math.max(here.length, kit.length) }, (_part, at) => row(here[at], kit[at]));
+  });
+  return ['', `Conflict in ${differenceTitle(conflict)}`, row('Here', 'In the kit'), ...rows.flat()];
+}
+
+export function previewLines({
+  kit,
+  devices,
+  records,
+  telemetryRows,
+  conflicts,
+  addresses,
+  warnings,
+}: KitPreview): string[] {
+  const changes = records.flatMap(({ kind, added, updated, removed }) =>
+    Object.entries({ added, updated, removed }).flatMap(([verb, names]) =>
+      names.length > 0 ? `  ${RECORD_LABELS[kind][1]} ${verb}: ${someNames(names)}` : [],
+    ),
+  );
+  return [
+    `A ${kit.kind} kit from ${kit.computer}, made ${kit.created}, for ${someNames(devices)}`,
+    ...changes,
+    ...(telemetryRows > 0 ? [`  Telemetry rows added: ${telemetryRows.toLocaleString('en')}`] : []),
+    ...addresses.map(
+      (address) =>
+        `Its firmware expects the broker at ${addressText(address)}. The Field kits page shows how to give this computer that address.`,
+    ),
+    ...warnings.map((warning) => `Warning: ${warning}`),
+    ...conflicts.flatMap(sideBySide),
+  ];
+}

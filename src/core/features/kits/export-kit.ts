@@ -1,0 +1,180 @@
+import { randomUUID } from 'node:crypto';
+import { createWriteStream } from 'node:fs';
+import { copyFile, mkdir, rename, writeFile } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { RecordStamp } from '@shared/entities/entity';
+import type { ExportRequest, Readiness, RecordKind } from '@shared/kits/kit';
+import { version } from '../../../../package.json';
+import type { Actor } from '../../store/record-source';
+import { filesOf } from '../firmware';
+import type { TelemetryRow } from '../telemetry';
+import { LOG_FILES, LOG_NAMES, MANIFEST_FILE, pack } from './archive';
+import { digestOfFile } from './carried-files';
+import { seal } from './envelope';
+import { fieldsOf, type KitRecord, type Manifest } from './manifest';
+import type { KitParts } from './parts';
+import { choose, readinessOf, type Chosen } from './selection';
+
+export interface Job {
+  actor: Actor;
+  /** An empty folder to work in. */
+  scratch: string;
+  signal?: AbortSignal;
+  /** `share` runs from 0 to 1 within each step. */
+  onProgress?(step: string, share: number): void;
+}
+
+export interface ExportedKit {
+  id: string;
+  bytes: number;
+  readiness: Readiness;
+}
+
+function recordsOf({ collectionOf }: KitParts, { kind: kitKind, devices, resources }: Chosen): Manifest['records'] {
+  type Kind = Exclude<RecordKind, 'files'>;
+  const listed = (kind: Kind, items: RecordStamp[]) =>
+    items.map((item): KitRecord => ({
+      id: item.id,
+      created: item.created,
+      fields: fieldsOf(collectionOf(kind), item),
+    }));
+  const namedBy = (records: KitRecord[], field: string, kind: Kind) => {
+    const ids = new Set(records.map(({ fields }) => String(fields[field])));
+    return listed(
+      kind,
+      Array.from(ids, (id) => collectionOf(kind).require(id)),
+    );
+  };
+  const names = new Set<unknown>(devices.map(({ device }) => device.name));
+  // What was flashed in the field belongs in the log even if it was no device's firmware.
+  const ofDevices = (kind: Kind) =>
+    collectionOf(kind)
+      .all()
+      .filter(({ device }) => names.has(device) || (kitKind === 'return' && device === undefined));
+
+  const deviceRecords = listed(
+    'devices',
+    devices.map(({ device }) => device),
+  );
+  const devicedefinitions = namedBy(deviceRecords, 'deviceDefinition', 'devicedefinitions');
+  const deviceboards = namedBy(devicedefinitions, 'board', 'deviceboards');
+  return {
+    devicecores: namedBy(deviceboards, 'core', 'devicecores'),
+    deviceboards,
+    devicedefinitions,
+    devices: deviceRecords,
+    firmwares: listed(
+      'firmwares',
+      devices.flatMap(({ firmware }) => firmware),
+    ),
+    passports: listed('passports', ofDevices('passports')),
+    // Nobody at the other end would end the wait.
+    flashes: listed(
+      'flashes',
+      ofDevices('flashes').map((flash) => (flash.check === 'waiting' ? { ...flash, check: undefined } : flash)),
+    ),
+    devicenotes: listed('devicenotes', ofDevices('devicenotes')),
+    resources: listed(
+      'resources',
+      resources.flatMap(({ resource, included }) => (included ? resource : [])),
+    ),
+    files: [],
+  };
+}
+
+/** Each is hashed as a copy, which cannot change meanwhile. */
+async function copyFiles({ resources }: Chosen, folder: string, created: string): Promise<KitRecord[]> {
+  const files = new Map(
+    resources.flatMap(({ included, local }) => (included && local ? [[local.path, local.file]] : [])),
+  );
+  const records: KitRecord[] = [];
+  for (const [id, file] of files) {
+    const copy = join(folder, 'copy');
+    await copyFile(file, copy);
+    const fields = await digestOfFile(copy);
+    await rename(copy, join(folder, fields.sha256));
+    records.push({ id, created, fields });
+  }
+  return records;
+}
+
+async function copyTelemetry({ telemetry }: KitParts, names: Set<string>, folder: string, since?: string) {
+  for (const name of LOG_NAMES) {
+    const log = telemetry.logs[name];
+    await log.settled();
+    async function* text() {
+      for await (const lines of log.lines({ from: since ? Date.parse(since) : undefined, byTime: true })) {
+        const wanted = lines.filter((line) => names.has((JSON.parse(line.text) as TelemetryRow).binId));
+        yield wanted.map((line) => `${line.text}\n`).join('');
+      }
+    }
+    await pipeline(text, createWriteStream(join(folder, LOG_FILES[name])));
+  }
+}
+
+export async function exportKit(
+  parts: KitParts,
+  request: ExportRequest,
+  target: string,
+  job: Job,
+): Promise<ExportedKit> {
+  const { actor, scratch, signal, onProgress } = job;
+  onProgress?.('Checking', 0);
+  const chosen = await choose(parts, request);
+  const [id, created] = [randomUUID(), new Date().toISOString()];
+  const records = recordsOf(parts, chosen);
+  const folder = join(scratch, 'contents');
+  await mkdir(folder);
+
+  for (const [at, { firmware }] of chosen.devices.entries()) {
+    signal?.throwIfAborted();
+    onProgress?.('Collecting firmware', at / chosen.devices.length);
+    for (const build of firmware) {
+      for (const hash of filesOf(build))
+        await writeFile(join(folder, hash), await parts.firmware.library.files.get(hash, build.name));
+    }
+  }
+  records.files = await copyFiles(chosen, folder, created);
+  if (chosen.kind === 'return') {
+    onProgress?.('Collecting telemetry', 0);
+    await copyTelemetry(parts, new Set(records.devices.map((record) => record.id)), folder, request.since);
+  }
+
+  const manifest: Manifest = {
+    id,
+    kind: chosen.kind,
+    created,
+    user: actor.user,
+    computer: hostname(),
+    app: version,
+    lineage: parts.ledger.lineage(),
+    devices: chosen.devices.map(({ device, broker, earlierBroker, readiness }) => ({
+      name: device.name,
+      origin: parts.devices.loans.of(device)?.kit ?? id,
+      broker,
+      earlierBroker,
+      expects: readiness.expects,
+      firmware: readiness.current?.id,
+    })),
+    records,
+  };
+  await writeFile(join(folder, MANIFEST_FILE), JSON.stringify(manifest));
+  async function* body() {
+    for await (const chunk of pack(folder, (share) => onProgress?.('Packing', share))) {
+      signal?.throwIfAborted();
+      yield chunk;
+    }
+  }
+  const bytes = await seal(body(), join(scratch, 'body'), target, request.passphrase);
+
+  const encrypted = request.passphrase !== undefined;
+  await parts.ledger.add(manifest, { direction: 'exported', user: actor.user, encrypted, bytes });
+  parts.services.events.record(`kits/export/${id}`, actor, {
+    kind: chosen.kind,
+    devices: chosen.devices.length,
+    encrypted,
+  });
+  return { id, bytes, readiness: readinessOf(chosen) };
+}

@@ -1,0 +1,38 @@
+import { hostname, networkInterfaces } from 'node:os';
+import type { BrokerAddress } from '@shared/fleet/broker-status';
+import { addressText, type ExpectedAddress, type FieldStatus } from '@shared/kits/kit';
+import { lanInterfaces } from '../../broker/lan-addresses';
+import { buildsOf } from './device-builds';
+import type { KitParts } from './parts';
+
+/** The names and addresses by which boards reach the broker. No name is looked up, since there may be no network. */
+function hostsOfBroker({ services: { broker } }: KitParts): string[] {
+  if (broker.isExternal) return [new URL(broker.localUrl).hostname, broker.boardAddress.host];
+  const addresses = Object.values(networkInterfaces()).flatMap((entries = []) => entries.map(({ address }) => address));
+  return [...addresses, hostname(), `${hostname().split('.')[0]}.local`];
+}
+
+export async function fieldStatus(parts: KitParts): Promise<FieldStatus> {
+  const { devices, loans } = parts.devices;
+  const builds = await buildsOf(
+    parts,
+    devices.all().filter((device) => loans.of(device)),
+  );
+  const hosts = hostsOfBroker(parts).map((host) => host.toLowerCase());
+  const addresses = new Map<string, ExpectedAddress>();
+  function note(device: string, address: BrokerAddress | undefined, earlier: boolean): void {
+    if (!address) return;
+    const key = addressText(address);
+    if (!addresses.has(key))
+      addresses.set(key, { ...address, devices: [], earlier, held: hosts.includes(address.host.toLowerCase()) });
+    addresses.get(key)!.devices.push(device);
+  }
+  for (const { readiness } of builds) note(readiness.device, readiness.expects, false);
+  for (const { readiness, earlierBroker } of builds) note(readiness.device, earlierBroker, true);
+  return {
+    devices: builds.map(({ readiness }) => readiness),
+    addresses: [...addresses.values()],
+    platform: process.platform,
+    networkInterface: lanInterfaces()[0]?.name,
+  };
+}

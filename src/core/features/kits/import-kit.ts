@@ -1,0 +1,120 @@
+import { createReadStream } from 'node:fs';
+import { mkdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { DeviceCore } from '@shared/entities/device-core';
+import { AppError, messageOf } from '@shared/errors';
+import { RECORD_KINDS, type Choices, type KitPreview, type RecordKind } from '@shared/kits/kit';
+import type { Actor } from '../../store/record-source';
+import { filesOf } from '../firmware';
+import { LOG_NAMES, unpack } from './archive';
+import { readManifest, rowsIn, type Contents } from './contents';
+import type { OpenKit } from './envelope';
+import type { Job } from './export-kit';
+import type { Outcome } from './merge-records';
+import type { KitParts } from './parts';
+import { planImport, type Plan } from './plan';
+
+export async function unpackKit(
+  parts: KitParts,
+  kit: OpenKit,
+  { scratch, onProgress }: Omit<Job, 'actor'>,
+): Promise<Contents> {
+  const folder = join(scratch, 'contents');
+  await mkdir(folder, { recursive: true });
+  await unpack(kit, folder, (share) => onProgress?.('Unpacking', share));
+  const manifest = await readManifest(parts, folder);
+  return { folder, manifest, encrypted: kit.encryption !== undefined, bytes: kit.start + kit.bytes };
+}
+
+/** An SDK is no more than a name that a core offers. */
+async function addSdks({ definitions: { sdks } }: KitParts, cores: Outcome[], actor: Actor): Promise<void> {
+  const known = sdks.all().map(({ name }) => name);
+  for (const name of new Set(cores.flatMap(({ result }) => (result as DeviceCore).sdks))) {
+    if (!known.includes(name)) await sdks.create({ name }, actor);
+  }
+}
+
+async function store(parts: KitParts, { folder }: Contents, kind: RecordKind, changes: Outcome[], actor: Actor) {
+  if (kind === 'files') {
+    for (const { id, here, result } of changes)
+      await parts.files.tree.upload(
+        id,
+        createReadStream(join(folder, String(result!.sha256))),
+        here !== undefined,
+        actor,
+      );
+    return;
+  }
+  if (kind === 'devicecores') await addSdks(parts, changes, actor);
+  const collection = parts.collectionOf(kind);
+  const rows = changes.flatMap(({ id, created, here = {}, result, revision }) => {
+    const cleared = Object.fromEntries(Object.keys(here).map((name) => [name, null]));
+    return result ? { ...cleared, ...result, id, created, _revision: revision } : [];
+  });
+  const [refused] = await collection.saveMany(rows, actor, { overwrite: true, keepCreated: true });
+  if (refused) throw refused.error;
+  await collection.removeMany(
+    changes.flatMap(({ id, result }) => (result ? [] : id)),
+    actor,
+  );
+}
+
+async function carryOut(parts: KitParts, contents: Contents, plan: Plan, { actor, onProgress }: Omit<Job, 'scratch'>) {
+  const { devices, firmware, telemetry } = parts;
+  for (const [at, build] of plan.firmware.entries()) {
+    onProgress?.('Storing firmware', at / plan.firmware.length);
+    for (const hash of filesOf(build)) await firmware.library.files.put(await readFile(join(contents.folder, hash)));
+  }
+  for (const [at, kind] of RECORD_KINDS.entries()) {
+    onProgress?.('Storing records', at / RECORD_KINDS.length);
+    const changes = plan.changes.filter((change) => change.kind === kind);
+    if (changes.length > 0) await store(parts, contents, kind, changes, actor);
+  }
+  await devices.loans.begin(
+    plan.loans.map((loan) => ({ ...loan, deviceCreated: devices.devices.require(loan.id).created })),
+  );
+  // So that the Broker page knows where they look, and an edit here can be compared with what they run.
+  for (const { name, firmware: built } of plan.preview.addresses.length > 0 ? contents.manifest.devices : []) {
+    if (built && !devices.configurations.problemOf(devices.devices.require(name))) devices.configurationOf(name);
+  }
+  for (const [at, log] of plan.preview.telemetryRows > 0 ? LOG_NAMES.entries() : []) {
+    onProgress?.('Storing telemetry', at / LOG_NAMES.length);
+    await telemetry.absorb(log, rowsIn(contents, log, plan.telemetryOf));
+  }
+}
+
+/** The kit enters the ledger last, so an import that a crash or a full disk cuts short is finished by the next one. */
+export async function importKit(
+  parts: KitParts,
+  contents: Contents,
+  choices: Choices,
+  job: Omit<Job, 'scratch'>,
+): Promise<KitPreview> {
+  const { ledger, services } = parts;
+  const { manifest, encrypted, bytes } = contents;
+  const plan = await planImport(parts, contents, choices);
+  const { preview } = plan;
+  const open = choices.prefer ? 0 : preview.conflicts.filter(({ id }) => !choices.choices[id]).length;
+  if (open > 0) {
+    const message = `${open === 1 ? 'One conflict needs' : `${open} conflicts need`} a choice. Nothing was changed.`;
+    throw new AppError(409, 'kit_conflicts', message, { details: preview });
+  }
+  try {
+    await carryOut(parts, contents, plan, job);
+    if (!ledger.get(manifest.id))
+      await ledger.add(manifest, { direction: 'imported', user: job.actor.user, encrypted, bytes });
+  } catch (error) {
+    const status = error instanceof AppError ? error.status : 500;
+    throw new AppError(
+      status,
+      'import_stopped',
+      `The import stopped part-way. Import the kit again to finish it. The cause: ${messageOf(error)}`,
+    );
+  }
+  if (!preview.changesNothing)
+    services.events.record(`kits/import/${manifest.id}`, job.actor, {
+      kind: manifest.kind,
+      devices: manifest.devices.length,
+    });
+  return preview;
+}

@@ -1,0 +1,56 @@
+import { mkdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { KitEntry } from '@shared/kits/kit';
+import { readIfPresent, replaceFile } from '../../store/durable-files';
+import type { Table } from '../../store/table';
+import { LINEAGE_LENGTH, type Manifest } from './manifest';
+
+export interface LedgerRow extends KitEntry {
+  /** Counts up. A laptop's clock cannot be trusted to. */
+  sequence: number;
+  lineage: string[];
+}
+
+/** The kits that were made or imported here. The latest keep their records, as the bases of later merges. */
+export class Ledger {
+  constructor(
+    private readonly table: Table<LedgerRow>,
+    private readonly folder: string,
+  ) {}
+
+  get(id: string): LedgerRow | undefined {
+    return this.table.get(id);
+  }
+
+  newestFirst(): LedgerRow[] {
+    return [...this.table.values()].sort((a, b) => b.sequence - a.sequence);
+  }
+
+  lineage(): string[] {
+    return this.newestFirst()
+      .slice(0, LINEAGE_LENGTH)
+      .map(({ id }) => id);
+  }
+
+  /** Without it, a merge has no base and asks more. */
+  async manifestOf(id: string): Promise<Manifest | undefined> {
+    const bytes = this.get(id) && (await readIfPresent(this.pathOf(id)));
+    return bytes && (JSON.parse(bytes.toString()) as Manifest);
+  }
+
+  async add(manifest: Manifest, entry: Pick<KitEntry, 'direction' | 'user' | 'encrypted' | 'bytes'>): Promise<void> {
+    const { id, kind, computer, lineage } = manifest;
+    await mkdir(this.folder, { recursive: true });
+    await replaceFile(this.pathOf(id), JSON.stringify(manifest));
+    const rows = this.newestFirst();
+    const row = { id, kind, computer, lineage, ...entry, sequence: (rows[0]?.sequence ?? 0) + 1 };
+    const devices = manifest.devices.map(({ name }) => name);
+    await this.table.commit(() => ({ put: [{ ...row, devices, at: new Date().toISOString() }] }));
+    const expired = rows[LINEAGE_LENGTH - 1];
+    if (expired) await rm(this.pathOf(expired.id), { force: true });
+  }
+
+  private pathOf(id: string): string {
+    return join(this.folder, `${id}.json`);
+  }
+}

@@ -1,0 +1,112 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { isPlainObject, sameValue } from '@shared/entities/description';
+import type { Fields } from '@shared/entities/entity';
+import { RECORD_KINDS, type Choices, type Conflict, type RecordKind } from '@shared/kits/kit';
+import { mergeValues, type Clash } from '@shared/kits/merge';
+import type { Ancestry } from './ancestry';
+import { carriedFile, digestOfFile } from './carried-files';
+import { checking, recordTitle } from './contents';
+import { fieldsOf, keyOf, recordLabel, REFERENCES, type KitRecord, type Manifest } from './manifest';
+import type { KitParts } from './parts';
+import { loadStarters, type Starters } from './starters';
+
+/** What becomes of one record. A side without fields does not have it. */
+export interface Outcome {
+  kind: RecordKind;
+  id: string;
+  created: string;
+  here?: Fields;
+  kit?: Fields;
+  result?: Fields;
+  /** Of the record here, so that an edit during the import is not overwritten. */
+  revision?: number;
+  conflicts: Conflict[];
+}
+
+interface Merging {
+  parts: KitParts;
+  ancestry: Ancestry;
+  starters: Starters;
+  choices: Choices;
+}
+
+/** Records of what happened. They are added, and never rewritten. */
+const FACTS: RecordKind[] = ['firmwares', 'flashes'];
+/** In the field, all else is needed for the work, and comes back even if it was deleted. */
+const STAYS_DELETED: RecordKind[] = ['passports', 'devicenotes'];
+
+async function heldHere({ collectionOf, files }: KitParts, kind: RecordKind, id: string) {
+  if (kind === 'files') {
+    const file = await checking(`the ${recordTitle(kind, id)}`, () => carriedFile(files.tree.root, id));
+    return existsSync(file) ? { here: await digestOfFile(file) } : {};
+  }
+  const item = collectionOf(kind).get(id);
+  return item ? { here: fieldsOf(collectionOf(kind), item), revision: item._revision } : {};
+}
+
+/** An imported file and its parts say the same thing twice, and a file's hash has no halves. */
+const isIndivisible = (kind: RecordKind, fields?: Fields) =>
+  kind === 'files' || (isPlainObject(fields?.config) && kind === 'devicedefinitions' && 'imported' in fields.config);
+
+function resultOf({ parts, ancestry, starters, choices }: Merging, outcome: Outcome): Fields | undefined {
+  const { kind, id, here, kit } = outcome;
+  const { atHome } = ancestry;
+  let base = ancestry.baseOf(kind, id) ?? (atHome ? starters.get(kind, id) : undefined);
+  if (!here && !atHome && !STAYS_DELETED.includes(kind)) return kit;
+  if (FACTS.includes(kind)) return here ?? (base ? undefined : kit);
+  if (!base && here && starters.isUntouched(kind, id, here)) base = here;
+
+  function settle(clash: Clash): unknown {
+    const named = JSON.stringify([kind, id, clash.path, clash.here, clash.kit]);
+    const conflict = createHash('sha256').update(named).digest('hex').slice(0, 16);
+    outcome.conflicts.push({ ...clash, id: conflict, kind, record: recordLabel(kind, id, here ?? kit) });
+    return clash[choices.choices[conflict] ?? choices.prefer ?? 'kit'];
+  }
+  const sides = { base, here, kit };
+  if (sameValue(here, kit) || sameValue(kit, base)) return here;
+  if (sameValue(here, base)) return kit;
+
+  /** Two valid edits can add up to an invalid record. */
+  const mixes = () =>
+    kind !== 'files' &&
+    (['here', 'kit'] as const).every(
+      (side) => parts.collectionOf(kind).entity.schema.safeParse(mergeValues(sides, (clash) => clash[side])).success,
+    );
+  const byField = base && here && !isIndivisible(kind, here) && !isIndivisible(kind, kit) && mixes();
+  return (byField ? mergeValues(sides, settle) : settle({ path: [], ...sides })) as Fields | undefined;
+}
+
+/** Decides every record of the kit, by kind and id. A conflict without a choice goes to the kit for now. */
+export async function mergeRecords(parts: KitParts, manifest: Manifest, ancestry: Ancestry, choices: Choices) {
+  const merging = { parts, ancestry, choices, starters: await loadStarters(parts) };
+  const outcomes = new Map<string, Outcome>();
+  async function begin(kind: RecordKind, { id, created }: KitRecord, kit?: Fields): Promise<Outcome> {
+    const outcome = { kind, id, created, kit, conflicts: [], ...(await heldHere(parts, kind, id)) };
+    outcomes.set(keyOf(kind, id), outcome);
+    return outcome;
+  }
+
+  for (const kind of RECORD_KINDS) {
+    for (const record of manifest.records[kind]) {
+      const outcome = await begin(kind, record, record.fields);
+      const owner = outcomes.get(keyOf('devices', String(record.fields.device)));
+      const isOrphan = (kind === 'firmwares' || kind === 'passports') && !owner?.result;
+      outcome.result = isOrphan ? outcome.here : resultOf(merging, outcome);
+    }
+  }
+  for (const { kind, record } of ancestry.deleted) {
+    const outcome = await begin(kind, record);
+    outcome.result = sameValue(outcome.here, record.fields) ? undefined : outcome.here;
+  }
+  // What was deleted here comes back if something that arrives is made from it.
+  for (const [kind, field, target] of REFERENCES) {
+    for (const { id } of manifest.records[kind]) {
+      const needed = outcomes.get(keyOf(target, String(outcomes.get(keyOf(kind, id))!.result?.[field])));
+      if (needed && !needed.result) Object.assign(needed, { result: needed.kit, conflicts: [] });
+    }
+  }
+  return outcomes;
+}
+
+export const isChange = ({ here, result }: Outcome) => !sameValue(here, result);

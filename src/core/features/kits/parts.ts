@@ -1,0 +1,26 @@
+import type { ResourceFields } from '@shared/entities/resource';
+import type { RecordKind } from '@shared/kits/kit';
+import type { Services } from '../../feature';
+import type { Collection } from '../../store/collection';
+import type { Definitions } from '../definitions';
+import type { DevicesFeature } from '../devices';
+import type { Files } from '../files';
+import type { FirmwareFeature } from '../firmware';
+import type { Telemetry } from '../telemetry';
+import type { Ledger } from './ledger';
+
+export interface KitDependencies {
+  definitions: Definitions;
+  devices: DevicesFeature;
+  files: Files;
+  firmware: FirmwareFeature;
+  resources: Collection<ResourceFields>;
+  telemetry: Telemetry;
+}
+
+/** What kits are made from and merged into. */
+export interface KitParts extends KitDependencies {
+  services: Services;
+  ledger: Ledger;
+  collectionOf(kind: Exclude<RecordKind, 'files'>): Collection;
+}

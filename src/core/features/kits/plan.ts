@@ -1,0 +1,207 @@
+import { checkDesign } from '@shared/devices/checks/check-design';
+import { chipOfCore, designOf } from '@shared/devices/design';
+import { sameValue } from '@shared/entities/description';
+import type { DeviceBoard } from '@shared/entities/device-board';
+import type { DeviceCore } from '@shared/entities/device-core';
+import type { DeviceDefinition } from '@shared/entities/device-definition';
+import type { Fields } from '@shared/entities/entity';
+import type { FirmwareFields } from '@shared/entities/firmware';
+import { badRequest } from '@shared/errors';
+import { addressText, RECORD_KINDS, someNames, type Choices, type KitPreview, type RecordKind } from '@shared/kits/kit';
+import { differences } from '@shared/kits/merge';
+import { version } from '../../../../package.json';
+import { prepareDefinition } from '../definitions';
+import type { Loan } from '../devices';
+import { ancestryOf, type Ancestry } from './ancestry';
+import { LOG_NAMES } from './archive';
+import { checking, recordTitle, rowsIn, type Contents } from './contents';
+import { keyOf, recordLabel, REFERENCES, type Manifest } from './manifest';
+import { isChange, mergeRecords, type Outcome } from './merge-records';
+import type { KitParts } from './parts';
+
+/** All that an import will do. Making it changes nothing. */
+export interface Plan {
+  preview: KitPreview;
+  changes: Outcome[];
+  /** Firmware whose files are to be stored: new, or damaged here. */
+  firmware: FirmwareFields[];
+  loans: Omit<Loan, 'deviceCreated'>[];
+  /** The devices whose telemetry is taken. */
+  telemetryOf: Set<string>;
+}
+
+type Outcomes = Map<string, Outcome>;
+
+const EDITS_SHOWN = 200;
+const DAY_MS = 24 * 3600_000;
+const FETCHES_CODE = /external_components|packages|platformio_options/;
+
+/** Refuses what the store would refuse, before any of it is stored. Gives the definitions that a merge has broken. */
+async function checkResults({ collectionOf }: KitParts, outcomes: Outcomes, changes: Outcome[]): Promise<string[]> {
+  const after = (kind: 'deviceboards' | 'devicecores', id: string): Fields =>
+    outcomes.get(keyOf(kind, id))?.result ?? collectionOf(kind).require(id);
+  const broken: string[] = [];
+  for (const { kind, id, here, kit, result } of changes) {
+    if (!result || kind === 'files') continue;
+    await checking(`the ${recordTitle(kind, id)}`, () => {
+      const collection = collectionOf(kind);
+      collection.shape.validFields(result, collection.get(id));
+      if (kind === 'devicecores') {
+        const core = result as DeviceCore;
+        if (core.config.chip && !chipOfCore(core)) throw badRequest(`The chip ${core.config.chip} is unknown`);
+        if (core.sdks.some((sdk) => !sdk || sdk !== sdk.trim() || sdk.length > 64))
+          throw badRequest('An SDK has no valid name');
+      }
+      if (kind !== 'devicedefinitions') return;
+      const definition = result as DeviceDefinition;
+      const board = after('deviceboards', definition.board) as DeviceBoard;
+      const core = after('devicecores', board.core) as DeviceCore;
+      prepareDefinition(definition, board, core, here as DeviceDefinition | undefined);
+      const problems =
+        sameValue(result, kit) || !chipOfCore(core) ? [] : checkDesign(designOf(definition, board, core));
+      const error = problems.find(({ severity }) => severity === 'error');
+      if (error) broken.push(`With the edits of both sides, the definition ${id} has an error. ${error.message}`);
+    });
+  }
+  return broken;
+}
+
+function staysAsInKit(outcomes: Outcomes, device: string): boolean {
+  const chain = [outcomes.get(keyOf('devices', device))!];
+  for (const [, field, target] of REFERENCES)
+    chain.push(outcomes.get(keyOf(target, String(chain.at(-1)!.kit![field])))!);
+  return chain.every(({ result, kit }) => differences(result, kit).every(({ path }) => path[0] === 'machineName'));
+}
+
+function warningsOf(manifest: Manifest, ancestry: Ancestry, outcomes: Outcomes, changes: Outcome[]): string[] {
+  const { atHome, isOwn, stayedAway, isSuperseded } = ancestry;
+  const devices = (test: (device: Manifest['devices'][number]) => unknown) =>
+    manifest.devices.filter(test).map(({ name }) => name);
+  const goesOut = !atHome && !isOwn;
+  const changed = (kind: RecordKind, test: (change: Outcome) => unknown) =>
+    changes.filter((change) => change.kind === kind && test(change)).map(({ id }) => id);
+  const sourceOf = (fields?: Fields) =>
+    JSON.stringify([fields?.yaml, (fields as DeviceDefinition | undefined)?.config?.files]);
+  const named: [string, string[]][] = [
+    [
+      'A later kit has already brought these, so this one does not change them',
+      devices(({ name }) => isSuperseded(name)),
+    ],
+    [
+      'The kit has no current firmware for these, so Upload will need ESPHome',
+      devices(({ firmware }) => goesOut && !firmware),
+    ],
+    [
+      "These keep edits that were made here, so the kit's firmware may not match them",
+      devices(({ name, firmware }) => goesOut && firmware && !isSuperseded(name) && !staysAsInKit(outcomes, name)),
+    ],
+    ['These were deleted here, and stay so', devices(({ name }) => !outcomes.get(keyOf('devices', name))!.result)],
+    ['These went out with the others but are not in this kit, and stay as they are', stayedAway],
+    [
+      "These get the kit's broker password, which boards that were flashed here do not have",
+      changed(
+        'devices',
+        ({ here, result, conflicts }) =>
+          here && (atHome || conflicts.length > 0) && here.mqttPassword !== result?.mqttPassword,
+      ),
+    ],
+    [
+      'These definitions make ESPHome fetch and run code when they are built. Read their YAML first',
+      changed(
+        'devicedefinitions',
+        ({ here, result }) => sourceOf(here) !== sourceOf(result) && FETCHES_CODE.test(sourceOf(result)),
+      ),
+    ],
+  ];
+  const general = [
+    goesOut &&
+      manifest.app !== version &&
+      `It was made by Wirebench ${manifest.app}, and this is ${version}. If the two write different YAML, Upload will ask before it uses the kit's firmware.`,
+    Date.parse(manifest.created) > Date.now() + DAY_MS &&
+      "It is dated in the future, so this computer's clock or its maker's is wrong, and times in the history will be.",
+  ];
+  return [
+    ...named.flatMap(([text, names]) => (names.length > 0 ? `${text}: ${someNames(names)}.` : [])),
+    ...general.filter((text) => typeof text === 'string'),
+  ];
+}
+
+function summaryOf(all: Outcome[]): KitPreview['records'] {
+  return RECORD_KINDS.flatMap((kind) => {
+    const ofKind = all.filter((outcome) => outcome.kind === kind && (outcome.here || outcome.result));
+    const changes = ofKind.filter(isChange);
+    const labels = (test: (change: Outcome) => unknown) =>
+      changes.filter(test).map(({ id, here, result }) => recordLabel(kind, id, result ?? here));
+    if (ofKind.length === 0) return [];
+    return {
+      kind,
+      added: labels(({ here }) => !here),
+      updated: labels(({ here, result }) => here && result),
+      removed: labels(({ result }) => !result),
+      unchanged: ofKind.length - changes.length,
+    };
+  });
+}
+
+function editsIn(changes: Outcome[]): KitPreview['edits'] {
+  return changes
+    .flatMap(({ kind, id, here, result, conflicts }) => {
+      const isAsked = (path: string[]) =>
+        conflicts.some((conflict) => conflict.path.every((key, at) => key === path[at]));
+      const found = here && result && kind !== 'files' ? differences(here, result) : [];
+      return found
+        .filter(({ path }) => !isAsked(path))
+        .map((edit) => ({ ...edit, kind, record: recordLabel(kind, id, here) }));
+    })
+    .slice(0, EDITS_SHOWN);
+}
+
+export async function planImport(parts: KitParts, contents: Contents, choices: Choices): Promise<Plan> {
+  const { manifest, encrypted } = contents;
+  const { devices, ledger, telemetry } = parts;
+  const ancestry = await ancestryOf(ledger, manifest);
+  const outcomes = await mergeRecords(parts, manifest, ancestry, choices);
+  const all = [...outcomes.values()];
+  const changes = all.filter(isChange);
+  const broken = await checkResults(parts, outcomes, changes);
+
+  const firmware: FirmwareFields[] = [];
+  for (const { kind, here, kit, result } of all) {
+    if (kind !== 'firmwares' || !result) continue;
+    if (!here || (sameValue(here, kit) && !(await parts.firmware.library.isIntact(here as FirmwareFields))))
+      firmware.push(kit as FirmwareFields);
+  }
+
+  const arriving =
+    ancestry.atHome || ancestry.isOwn ? [] : manifest.devices.filter(({ name }) => !ancestry.isSuperseded(name));
+  const loans = arriving
+    .map(({ name, origin, broker, earlierBroker }) => ({ id: name, kit: origin, broker, earlierBroker }))
+    .filter((loan) => {
+      const device = devices.devices.get(loan.id);
+      return !sameValue(device && devices.loans.of(device), { ...loan, deviceCreated: device?.created });
+    });
+
+  // Rows that retention has removed since must not come back with a second import.
+  const names = manifest.devices.map(({ name }) => name);
+  const telemetryOf = new Set(ledger.get(manifest.id) ? [] : names);
+  let telemetryRows = 0;
+  for (const log of telemetryOf.size > 0 ? LOG_NAMES : [])
+    telemetryRows += await telemetry.absorb(log, rowsIn(contents, log, telemetryOf), { dryRun: true });
+
+  const { id, kind, created, user, computer } = manifest;
+  const conflicts = all.flatMap((outcome) => outcome.conflicts);
+  const preview: KitPreview = {
+    kit: { id, kind, created, user, computer, encrypted },
+    devices: names,
+    changesNothing: changes.length + conflicts.length + firmware.length + loans.length + telemetryRows === 0,
+    records: summaryOf(all),
+    edits: editsIn(changes),
+    conflicts,
+    telemetryRows,
+    addresses: [
+      ...new Map(arriving.flatMap(({ expects }) => (expects ? [[addressText(expects), expects]] : []))).values(),
+    ],
+    warnings: [...broken, ...warningsOf(manifest, ancestry, outcomes, changes)],
+  };
+  return { preview, changes, firmware, loans, telemetryOf };
+}

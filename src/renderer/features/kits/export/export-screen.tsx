@@ -1,0 +1,111 @@
+import { Checkbox, MultiSelect, Stack, Text } from '@mantine/core';
+import { IconArrowLeft } from '@tabler/icons-react';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { useNavigate } from 'react-router';
+import type { FleetOverview } from '@shared/fleet/device-state';
+import { KIT_KINDS, type Readiness, type Selection } from '@shared/kits/kit';
+import { api, apiUrl } from '../../../api/client';
+import { useApi } from '../../../api/queries';
+import { EmptyState } from '../../../ui/empty-state';
+import { IconButton } from '../../../ui/icon-button';
+import { Remote } from '../../../ui/remote';
+import { Screen } from '../../../ui/screen';
+import { SectionCard } from '../../../ui/section-card';
+import { useUrlParams } from '../../../ui/url-params';
+import { KITS_PATH } from '../paths';
+import { ExportCard } from './export-card';
+import { ReadinessCard } from './readiness-card';
+import { ResourcesCard } from './resources-card';
+
+const WHILE_BUILDING_MS = 1500;
+const CONTENTS = {
+  field:
+    'Each goes with its definition, board, wiring sheet, broker password, notes, and its current and previous firmware.',
+  return: 'Each goes back with its edits, notes, flash log and telemetry.',
+};
+
+export default function ExportScreen() {
+  const navigate = useNavigate();
+  const [params, changeParams] = useUrlParams();
+  const named = params.get('devices')?.split(',');
+  const [isChoosing, setChoosing] = useState(named !== undefined);
+  const [resources, setResources] = useState<string[]>();
+  const fleet = useApi<FleetOverview>('fleet');
+  const selection: Selection = {
+    devices: named,
+    kind: KIT_KINDS.find((kind) => kind === params.get('kind')),
+    resources,
+  };
+  const hasDevices = isChoosing ? named !== undefined : (fleet.data?.total ?? 0) > 0;
+  const check = useQuery({
+    queryKey: [apiUrl('kits/check'), selection],
+    queryFn: ({ signal }) => api.post<Readiness>('kits/check', selection, signal),
+    enabled: hasDevices,
+    gcTime: 0,
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => state.data?.devices.some(({ build }) => build) === true && WHILE_BUILDING_MS,
+  });
+  const kind = selection.kind ?? check.data?.kind ?? 'field';
+  const choose = (names: string[]) => changeParams({ devices: names.join(',') }, { replace: true });
+
+  function chooseAll(all: boolean) {
+    setChoosing(!all);
+    choose([]);
+  }
+
+  return (
+    <Screen
+      title={`Make a ${kind} kit`}
+      lead={<IconButton label="All kits" icon={IconArrowLeft} onClick={() => navigate(KITS_PATH)} />}
+    >
+      <Remote query={fleet}>
+        {({ devices }) =>
+          devices.length === 0 ? (
+            <EmptyState title="No devices yet" hint="Add one under Devices, then come back to pack it." />
+          ) : (
+            <Stack maw={820}>
+              <SectionCard title="Devices">
+                <Stack gap="xs">
+                  <Checkbox
+                    label="All devices"
+                    checked={!isChoosing}
+                    onChange={(event) => chooseAll(event.target.checked)}
+                  />
+                  {isChoosing && (
+                    <MultiSelect
+                      aria-label="Devices to take"
+                      placeholder="Type a name"
+                      searchable
+                      hidePickedOptions
+                      limit={50}
+                      nothingFoundMessage="No other device has such a name"
+                      data={devices.map(({ name }) => name)}
+                      value={named ?? []}
+                      onChange={choose}
+                      styles={{ input: { maxHeight: 160, overflowY: 'auto' } }}
+                    />
+                  )}
+                  <Text size="sm" c="dimmed">
+                    {CONTENTS[kind]}
+                  </Text>
+                </Stack>
+              </SectionCard>
+              {hasDevices && (
+                <Remote query={check}>
+                  {(readiness) => (
+                    <>
+                      {kind === 'field' && <ReadinessCard readiness={readiness} selection={selection} />}
+                      <ResourcesCard resources={readiness.resources} chosen={resources} onChange={setResources} />
+                      <ExportCard readiness={readiness} selection={selection} />
+                    </>
+                  )}
+                </Remote>
+              )}
+            </Stack>
+          )
+        }
+      </Remote>
+    </Screen>
+  );
+}

@@ -1,0 +1,77 @@
+import { Button, Group, Loader, Modal, PasswordInput, Stack, Text } from '@mantine/core';
+import { useState } from 'react';
+import { someNames, type Choices, type KitPreview } from '@shared/kits/kit';
+import { ErrorAlert } from '../../../ui/error-alert';
+import { plural } from '../../../ui/format';
+import { toast } from '../../../ui/toasts';
+import classes from '../kits.module.css';
+import { Differences } from './differences';
+import { PreviewSummary } from './preview-summary';
+import { useImport } from './use-import';
+
+export function ImportDialog({ file, onClose }: { file: File; onClose(): void }) {
+  const [passphrase, setPassphrase] = useState('');
+  const [choices, setChoices] = useState<Choices['choices']>({});
+  const { upload, preview, step, error, unlock, apply } = useImport(file, ({ devices }: KitPreview) => {
+    toast('Kit imported', someNames(devices));
+    onClose();
+  });
+  const isLocked = upload?.encrypted && !preview;
+  const undecided = preview?.conflicts.filter(({ id }) => !choices[id]).length ?? 0;
+  const isImporting = step === 'Importing';
+  const canImport = preview && !preview.changesNothing;
+
+  return (
+    <Modal
+      opened
+      title={`Import ${file.name}`}
+      size={preview ? 860 : 440}
+      onClose={onClose}
+      withCloseButton={!isImporting}
+      closeOnEscape={!isImporting}
+      closeOnClickOutside={false}
+    >
+      <Stack
+        component="form"
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (!step) void (isLocked ? unlock(passphrase) : apply(choices));
+        }}
+      >
+        {isLocked && (
+          <PasswordInput
+            autoFocus
+            label="Passphrase"
+            description="This kit is encrypted."
+            autoComplete="off"
+            visibilityToggleButtonProps={{ 'aria-label': 'Show the passphrase', tabIndex: 0 }}
+            value={passphrase}
+            onChange={(event) => setPassphrase(event.target.value)}
+          />
+        )}
+        {preview && <PreviewSummary preview={preview} />}
+        {preview && <Differences preview={preview} choices={choices} onChange={setChoices} />}
+        <Stack gap="xs" className={classes.footer}>
+          {error !== undefined && <ErrorAlert error={error} prefix="" />}
+          <Group gap="xs" justify="end">
+            {step && <Loader size={14} />}
+            <Text size="sm" c="dimmed" flex={1} role="status">
+              {step ??
+                (undecided > 0
+                  ? `${plural(undecided, 'conflict')} to decide`
+                  : canImport && 'Nothing has been changed yet.')}
+            </Text>
+            <Button variant="default" disabled={isImporting} onClick={onClose}>
+              {step || isLocked || canImport ? 'Cancel' : 'Done'}
+            </Button>
+            {(isLocked || canImport) && (
+              <Button type="submit" disabled={step !== undefined || (isLocked ? !passphrase : undecided > 0)}>
+                {isLocked ? 'Open' : 'Import'}
+              </Button>
+            )}
+          </Group>
+        </Stack>
+      </Stack>
+    </Modal>
+  );
+}

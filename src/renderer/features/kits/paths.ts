@@ -1,0 +1,11 @@
+import type { KitKind } from '@shared/kits/kit';
+
+export const KITS_PATH = '/admin/kits';
+
+/** Without devices, the kit is for all of them. */
+export function newKitPath({ devices, kind }: { devices?: string[]; kind?: KitKind } = {}): string {
+  const query = [kind && `kind=${kind}`, devices && `devices=${devices.join(',')}`].filter(Boolean).join('&');
+  return `${KITS_PATH}/new${query && `?${query}`}`;
+}
+
+export const replaceBoardPath = (device: string) => `${KITS_PATH}/replace/${device}`;
