@@ -33,7 +33,7 @@ test('a kit goes to a laptop that has only loopback and no ESPHome, and the work
     stdout: expect.stringMatching(/Building gate: 50%[^]*Packing: 100%[^]*a field kit with 2 devices/),
   });
 
-  const yaml = readFileSync(join(dataFolder, 'esphome', 'devices', 'gate', 'wirebench-device.yaml'), 'utf8');
+  const yaml = readFileSync(join(dataFolder, 'esphome', 'projects', 'gate', 'wirebench-device.yaml'), 'utf8');
   const { broker, port, username } = load(yaml.replaceAll('!secret ', '')).mqtt;
   const image = esphome.images.ESP32;
   const day = {

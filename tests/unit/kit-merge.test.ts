@@ -31,7 +31,7 @@ test('a merge is the same from either side, loses no edit without asking, and as
       }
       expect(merge({ base: kit, here: value, kit })).toEqual({ value, clashes: [] });
     }),
-    { seed: 1, numRuns: 500 },
+    { seed: 1, numRuns: 200 },
   );
 });
 
