@@ -76,7 +76,8 @@ export async function startScriptedModel() {
     return response.end();
   }
 
-  const server = createServer((request, response) => void answer(request, response));
+  // A caller that times out may leave before its body is read.
+  const server = createServer((request, response) => void answer(request, response).catch(() => response.destroy()));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${server.address().port}/v1`,
