@@ -6,12 +6,22 @@ import { layerAliases } from './scripts/layer-aliases.js';
 const resolve = { alias: layerAliases };
 const recordRenderer = bundleRecorder('renderer');
 
+
+/** What several screens share would otherwise be dozens of tiny files, and a request costs more than their bytes. */
+const commonCode = {
+  name: 'common',
+  test: /node_modules.(@mantine.(core|hooks)|@tabler|@tanstack.(react-query|query-core))|src.renderer.(api|data-view|form|ui.(?!time-chart|code-editor))/,
+  minShareCount: 2,
+};
+
 export default defineConfig({
   main: {
     resolve,
     plugins: [bundleRecorder('main')()],
     // Optional native speed-ups of `ws`, which it requires inside a try block.
-    build: { rolldownOptions: { external: ['bufferutil', 'utf-8-validate'] } },
+    build: { rolldownOptions: { external: ['bufferutil', 'utf-8-validate'],
+ // Less to parse at each start. Names stay, for stack traces.
+ output: { minify: { mangle: false } } } },
   },
   preload: {
     resolve,
@@ -28,6 +38,7 @@ export default defineConfig({
     ],
     server: { proxy: { '^/(adminapi|api)/': { target: 'http://127.0.0.1:8470', ws: true } } },
     worker: { format: 'es', plugins: () => [recordRenderer()] },
-    build: { minify: true, reportCompressedSize: false, chunkSizeWarningLimit: 8000 },
+    build: { minify: true, reportCompressedSize: false, chunkSizeWarningLimit: 8000,
+rolldownOptions: { output: { codeSplitting: { groups: [commonCode] } } } },
   },
 });

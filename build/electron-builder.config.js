@@ -17,7 +17,7 @@ export default {
   }),
 
   files: [
-    'out/{main,preload,renderer}/**',
+    'out/{main,preload,renderer,starter-cache}/**',
     'out/THIRD-PARTY-NOTICES.txt',
     'docs/**',
     'LICENSE',
@@ -31,8 +31,6 @@ export default {
   asarUnpack: [
     'node_modules/@esbuild/**',
     'node_modules/@serialport/bindings-cpp/prebuilds/**',
-    // These are streamed, for which Electron would copy each to a temporary folder that the system may clear.
-    'out/renderer/assets/**',
   ],
   // serialport's prebuilt binding uses Node-API, which is the same in every Electron.
   npmRebuild: false,

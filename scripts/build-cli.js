@@ -1,8 +1,15 @@
 import { readFile, rm } from 'node:fs/promises';
 import { build } from 'esbuild';
 import { recordBundle } from './bundled-packages.js';
+import { compileStarter } from './compile-starter.js';
 
 const { dependencies } = JSON.parse(await readFile('package.json', 'utf8'));
+
+/** esbuild cannot shake the unused languages out of zod, and they are over half of it. */
+const englishOnly = {
+  name: 'zod-in-english',
+  setup: ({ onLoad }) => onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export { default as en } from './en.js';" })),
+};
 
 await rm('out/cli', { recursive: true, force: true });
 const { metafile } = await build({
@@ -13,6 +20,10 @@ const { metafile } = await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
+  // Less to parse at each start. Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  plugins: [englishOnly],
   // `dependencies` holds only what cannot be bundled: native bindings and binaries.
   external: Object.keys(dependencies),
   // Bundled CommonJS packages still call require() for Node's own modules.
@@ -26,3 +37,4 @@ recordBundle(
   'cli',
   Object.entries(metafile.outputs).map(([file, { inputs }]) => [file, Object.keys(inputs)]),
 );
+compileStarter();

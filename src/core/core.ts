@@ -29,7 +29,7 @@ import { startTokens } from './features/tokens';
 import { startVirtualDevices } from './features/virtual-devices';
 import { Router } from './http/router';
 import { startHttpServer, type HttpOptions } from './http/server';
-import { claimDataFolder, markStarted, prepareDataFolder } from './open-data-folder';
+import { claimDataFolder, copyStarterCache, markStarted, prepareDataFolder } from './open-data-folder';
 import { Settings } from './store/settings';
 import { Store } from './store/store';
 
@@ -123,6 +123,7 @@ export async function startCore({ dataFolder, appFolder, log, http, mqtt, restar
     closers.push(() => lock.release());
     const starter = join(appFolder, 'workspace-data');
     const isNew = await prepareDataFolder(dataFolder, starter);
+    if (isNew) await copyStarterCache(dataFolder, appFolder);
 
     const store = own(new Store(dataFolder, log, isNew ? join(starter, 'records') : undefined));
     const settings = new Settings(await store.table('settings'));

@@ -45,6 +45,9 @@ export async function prepareDataFolder(folder: string, starter: string, migrati
   return stated.starting === true;
 }
 
+/** The build compiles the starter workspace's code ahead. Each entry is checked against its source before it is used. */
+export const copyStarterCache = (folder: string, appFolder: string) => copyTree(join(appFolder, 'out', 'starter-cache'), join(folder, 'cache'));
+
 export const markStarted = (folder: string) => writeFormat(folder, { format: formatAfter(MIGRATIONS) });
 
 /** By content, since `cp` would carry over the modes of a read-only install folder and cannot read a packed app. */

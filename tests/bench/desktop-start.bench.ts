@@ -56,7 +56,6 @@ async function timeToDraw(appFolder, env, selector) {
   });
   const drawn = /drawn at (\d+)/.exec(stdout);
   if (!drawn) throw new Error(`Nothing was drawn: ${output}`);
-  if (process.env.V) console.log(started, stdout);
   return Number(drawn[1]) - started;
 }
 

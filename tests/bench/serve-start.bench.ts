@@ -86,7 +86,7 @@ export async function measure(report) {
   await theirs(theirFolder);
   const cases = [
     ['', ROUNDS, () => ours(ourFolder), () => theirs(theirFolder)],
-    [' at the first start, in a new folder', 3, () => ours(scratchFolder()), () => theirs(scratchFolder())],
+    [' at the first start, in a new folder', 5, () => ours(scratchFolder()), () => theirs(scratchFolder())],
   ];
   for (const [when, rounds, ...starts] of cases) {
     const runs = await inTurns(rounds, starts);
@@ -97,7 +97,7 @@ export async function measure(report) {
       const [wirebench, peer] = runs.map((each) => median(each.map((run) => run[key])));
       const detail = `${Math.round(wirebench)} ${unit} against ${Math.round(peer)} ${unit}, median of ${rounds}`;
       report(`${what}${when}, \`serve\` over Node-RED ${NODE_RED}`, wirebench / peer, {
-        atMost: when ? undefined : atMost,
+        atMost,
         detail,
       });
     }

@@ -66,12 +66,15 @@ test("the packaged app does the main job, runs a user's task and page, and asks 
   await job.flash();
   if (IS_LINUX) await flashThroughSerialport(job, page, api, esphome.images.ESP32);
 
+  // An edit, so that the app has to run the compiler that it ships.
+  const task = 'files/custom/tasks/visit.ts';
+  await api.post(task, { content: (await api.get(task)).data.content.replace('{ bin:', "{ reason: 'emptied', bin:") });
   await pressTheButton(api, mqttPort);
-  await expect.poll(async () => (await api.get('/api/v1/visit')).data.items).toMatchObject([{ bin: 'demo' }]);
+  await expect.poll(async () => (await api.get('/api/v1/visit')).data.items).toMatchObject([{ bin: 'demo', reason: 'emptied' }]);
   await job.controlVirtualDevice();
   await page.goto(`${origin}/admin/visits`);
   await page
-    .getByRole('row', { name: /demo.*inspected/ })
+    .getByRole('row', { name: /demo.*emptied/ })
     .first()
     .waitFor();
   await screenshot(page, 'desktop-visits');

@@ -62,6 +62,8 @@ export async function expectWorkingCli(program) {
     /running at (\S+)/,
   );
   const api = await signIn(url);
+  // It has to run the compiler that npm installed.
+  expect((await api.post('objects', { name: 'crate', keys: { size: { type: 'number' } } })).body).toHaveProperty('data.name', 'crate');
   const [script] = /\/assets\/\S+\.js/.exec((await api.get('/admin')).text);
   for (const path of [script, '/api/v1/visit', 'about/notices']) expect((await api.get(path)).status, path).toBe(200);
 

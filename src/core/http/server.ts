@@ -1,6 +1,5 @@
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import fastifyStatic from '@fastify/static';
 import fastifyWebsocket from '@fastify/websocket';
 import fastify, { type FastifyReply } from 'fastify';
 import type { Logger } from 'pino';
@@ -9,6 +8,7 @@ import { AppError, codeOf, messageOf, notFound } from '@shared/errors';
 import type { Auth } from '../auth/auth';
 import type { Bus } from '../broker/bus';
 import { readIfPresent } from '../store/durable-files';
+import { readAsset } from './assets';
 import { serveBusSocket } from './bus-socket';
 import { dispatch } from './dispatch';
 import { originGuard } from './origin-guard';
@@ -55,6 +55,10 @@ interface Dependencies {
   pageFolder: string;
 }
 
+function noSchemas(): never {
+  throw new Error('Give the route a zod schema, not a Fastify one');
+}
+
 export async function startHttpServer(
   options: HttpOptions,
   { router, auth, bus, log, pageFolder }: Dependencies,
@@ -71,6 +75,8 @@ export async function startHttpServer(
   const app = fastify({
     forceCloseConnections: true,
     exposeHeadRoutes: false,
+    // Routes are validated by zod, and Fastify's own compilers are slow to load.
+    schemaController: { compilersFactory: { buildValidator: noSchemas, buildSerializer: noSchemas } },
     routerOptions: { caseSensitive: false },
     frameworkErrors: (error, _request, reply) => sendError(error, reply as FastifyReply),
   });
@@ -94,13 +100,10 @@ export async function startHttpServer(
   });
   for (const url of ['/adminapi/*', '/api/*']) app.all(url, (request, reply) => dispatch(router, auth, request, reply));
 
-  await app.register(fastifyStatic, {
-    root: join(pageFolder, 'assets'),
-    prefix: '/assets/',
-    immutable: true,
-    maxAge: '1y',
-    suppressWarning: true,
-  });
+  app.get<{ Params: { name: string } }>('/assets/:name', async ({ params }, reply) => {
+ const { bytes, headers } = await readAsset(pageFolder, params.name);
+ return reply.headers(headers).send(bytes);
+});
   app.get('/*', async (_request, reply) => {
     const page = await readIfPresent(join(pageFolder, 'index.html'));
     if (!page) throw notFound('The user interface is not built. Run "npm run build".');

@@ -30,18 +30,21 @@ export interface ApiOptions {
   /** A topic filter; any message under it makes the query fetch again, a few times a second at most. */
   live?: string;
   refetchInterval?: number;
+  /** For this long, a component that mounts takes the answer that is there. */
+  staleTime?: number;
   /** Keep showing the last answer while that of a new address loads. */
   keepPrevious?: boolean;
 }
 
 /** A GET as server state. Without a path it waits. */
-export function useApi<T>(path: string | undefined, { live, refetchInterval, keepPrevious }: ApiOptions = {}) {
+export function useApi<T>(path: string | undefined, { live, refetchInterval, staleTime, keepPrevious }: ApiOptions = {}) {
   const url = path && apiUrl(path);
   const query = useQuery({
     queryKey: [url],
     queryFn: ({ signal }) => api.get<T>(url!, signal),
     enabled: url !== undefined,
     refetchInterval,
+    staleTime,
     placeholderData: keepPrevious ? keepPreviousData : undefined,
   });
 
