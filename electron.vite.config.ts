@@ -6,7 +6,6 @@ import { layerAliases } from './scripts/layer-aliases.js';
 const resolve = { alias: layerAliases };
 const recordRenderer = bundleRecorder('renderer');
 
-
 /** What several screens share would otherwise be dozens of tiny files, and a request costs more than their bytes. */
 const commonCode = {
   name: 'common',
@@ -19,9 +18,13 @@ export default defineConfig({
     resolve,
     plugins: [bundleRecorder('main')()],
     // Optional native speed-ups of `ws`, which it requires inside a try block.
-    build: { rolldownOptions: { external: ['bufferutil', 'utf-8-validate'],
- // Less to parse at each start. Names stay, for stack traces.
- output: { minify: { mangle: false } } } },
+    build: {
+      rolldownOptions: {
+        external: ['bufferutil', 'utf-8-validate'],
+        // Less to parse at each start. Names stay, for stack traces.
+        output: { minify: { mangle: false } },
+      },
+    },
   },
   preload: {
     resolve,
@@ -38,7 +41,11 @@ export default defineConfig({
     ],
     server: { proxy: { '^/(adminapi|api)/': { target: 'http://127.0.0.1:8470', ws: true } } },
     worker: { format: 'es', plugins: () => [recordRenderer()] },
-    build: { minify: true, reportCompressedSize: false, chunkSizeWarningLimit: 8000,
-rolldownOptions: { output: { codeSplitting: { groups: [commonCode] } } } },
+    build: {
+      minify: true,
+      reportCompressedSize: false,
+      chunkSizeWarningLimit: 8000,
+      rolldownOptions: { output: { codeSplitting: { groups: [commonCode] } } },
+    },
   },
 });

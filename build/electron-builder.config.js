@@ -28,10 +28,7 @@ export default {
     '!node_modules/@serialport/bindings-cpp/{src,build}/**',
     '!node_modules/esbuild/bin/**',
   ],
-  asarUnpack: [
-    'node_modules/@esbuild/**',
-    'node_modules/@serialport/bindings-cpp/prebuilds/**',
-  ],
+  asarUnpack: ['node_modules/@esbuild/**', 'node_modules/@serialport/bindings-cpp/prebuilds/**'],
   // serialport's prebuilt binding uses Node-API, which is the same in every Electron.
   npmRebuild: false,
   electronLanguages: ['en-US', 'en'],

@@ -8,7 +8,8 @@ const { dependencies } = JSON.parse(await readFile('package.json', 'utf8'));
 /** esbuild cannot shake the unused languages out of zod, and they are over half of it. */
 const englishOnly = {
   name: 'zod-in-english',
-  setup: ({ onLoad }) => onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export { default as en } from './en.js';" })),
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export { default as en } from './en.js';" })),
 };
 
 await rm('out/cli', { recursive: true, force: true });

@@ -46,7 +46,8 @@ export async function prepareDataFolder(folder: string, starter: string, migrati
 }
 
 /** The build compiles the starter workspace's code ahead. Each entry is checked against its source before it is used. */
-export const copyStarterCache = (folder: string, appFolder: string) => copyTree(join(appFolder, 'out', 'starter-cache'), join(folder, 'cache'));
+export const copyStarterCache = (folder: string, appFolder: string) =>
+  copyTree(join(appFolder, 'out', 'starter-cache'), join(folder, 'cache'));
 
 export const markStarted = (folder: string) => writeFormat(folder, { format: formatAfter(MIGRATIONS) });
 

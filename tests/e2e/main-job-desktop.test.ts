@@ -70,7 +70,9 @@ test("the packaged app does the main job, runs a user's task and page, and asks 
   const task = 'files/custom/tasks/visit.ts';
   await api.post(task, { content: (await api.get(task)).data.content.replace('{ bin:', "{ reason: 'emptied', bin:") });
   await pressTheButton(api, mqttPort);
-  await expect.poll(async () => (await api.get('/api/v1/visit')).data.items).toMatchObject([{ bin: 'demo', reason: 'emptied' }]);
+  await expect
+    .poll(async () => (await api.get('/api/v1/visit')).data.items)
+    .toMatchObject([{ bin: 'demo', reason: 'emptied' }]);
   await job.controlVirtualDevice();
   await page.goto(`${origin}/admin/visits`);
   await page

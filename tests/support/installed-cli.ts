@@ -63,7 +63,10 @@ export async function expectWorkingCli(program) {
   );
   const api = await signIn(url);
   // It has to run the compiler that npm installed.
-  expect((await api.post('objects', { name: 'crate', keys: { size: { type: 'number' } } })).body).toHaveProperty('data.name', 'crate');
+  expect((await api.post('objects', { name: 'crate', keys: { size: { type: 'number' } } })).body).toHaveProperty(
+    'data.name',
+    'crate',
+  );
   const [script] = /\/assets\/\S+\.js/.exec((await api.get('/admin')).text);
   for (const path of [script, '/api/v1/visit', 'about/notices']) expect((await api.get(path)).status, path).toBe(200);
 

@@ -8,12 +8,24 @@ import type { BrokerSettings } from './broker-settings';
 /** A fleet that wakes together connects together. */
 const BACKLOG = 4096;
 
+const EVERY_ADDRESS = ['0.0.0.0', '::'];
+
+/**
+ * Windows and macOS let us listen on every address while another program holds the port on loopback, as a Mosquitto
+ * does by default. It would then get the connections of this computer's own clients.
+ */
+async function requireFreeOnLoopback(port: number): Promise<void> {
+  const probe = createServer((socket) => socket.destroy());
+  await once(probe.listen(port, '127.0.0.1'), 'listening');
+  await once(probe.close(), 'close');
+}
+
 function explain(error: unknown, host: string, port: number): string {
   switch (codeOf(error)) {
     case 'EADDRINUSE':
       return `MQTT port ${port} is in use by another program, perhaps a Mosquitto. Choose another port, or use that broker.`;
     case 'EACCES':
-      return `This account may not listen on MQTT port ${port}. Choose a port above 1023.`;
+      return `This account may not listen on MQTT port ${port}. Choose another, above 1023. On Windows, Hyper-V reserves some ranges.`;
     case 'EADDRNOTAVAIL':
       return `The broker cannot listen on ${host}, which is not an address of this computer.`;
     default:
@@ -64,6 +76,7 @@ export class Listeners {
       socket.once('close', () => this.sockets.delete(socket));
     });
     try {
+      if (port !== 0 && EVERY_ADDRESS.includes(host)) await requireFreeOnLoopback(port);
       await once(server.listen({ host, port, backlog: BACKLOG }), 'listening');
     } catch (error) {
       this.problem ??= explain(error, host, port);

@@ -101,9 +101,9 @@ export async function startHttpServer(
   for (const url of ['/adminapi/*', '/api/*']) app.all(url, (request, reply) => dispatch(router, auth, request, reply));
 
   app.get<{ Params: { name: string } }>('/assets/:name', async ({ params }, reply) => {
- const { bytes, headers } = await readAsset(pageFolder, params.name);
- return reply.headers(headers).send(bytes);
-});
+    const { bytes, headers } = await readAsset(pageFolder, params.name);
+    return reply.headers(headers).send(bytes);
+  });
   app.get('/*', async (_request, reply) => {
     const page = await readIfPresent(join(pageFolder, 'index.html'));
     if (!page) throw notFound('The user interface is not built. Run "npm run build".');

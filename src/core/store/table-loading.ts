@@ -61,5 +61,8 @@ export async function loadTable(folder: string, name: string): Promise<LoadedTab
 
 export async function tableNamesIn(folder: string): Promise<string[]> {
   const files = existsSync(folder) ? await readdir(folder) : [];
-  return [...new Set(files.flatMap((file) => /^(.+?)\.(?:json|json\.damaged|journal\.jsonl)$/.exec(file)?.[1] ?? []))];
+  // On a memory stick or a share, macOS puts a `._NAME` beside each file.
+  return [
+    ...new Set(files.flatMap((file) => /^([^.].*?)\.(?:json|json\.damaged|journal\.jsonl)$/.exec(file)?.[1] ?? [])),
+  ];
 }

@@ -37,7 +37,10 @@ export interface ApiOptions {
 }
 
 /** A GET as server state. Without a path it waits. */
-export function useApi<T>(path: string | undefined, { live, refetchInterval, staleTime, keepPrevious }: ApiOptions = {}) {
+export function useApi<T>(
+  path: string | undefined,
+  { live, refetchInterval, staleTime, keepPrevious }: ApiOptions = {},
+) {
   const url = path && apiUrl(path);
   const query = useQuery({
     queryKey: [url],

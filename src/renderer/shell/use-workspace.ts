@@ -16,7 +16,10 @@ export const useMenuState = create<MenuState>()(
 /** The workspaces of the user's group, and the one in use. A group that names none gets them all. */
 export function useWorkspace() {
   const names = useAuthStatus().data?.user?.workspaces ?? [];
-  const query = useApi<Page<Workspace>>('workspaces?all=1&orderBy=name', { live: notificationsOf('workspaces'), staleTime: 2000 });
+  const query = useApi<Page<Workspace>>('workspaces?all=1&orderBy=name', {
+    live: notificationsOf('workspaces'),
+    staleTime: 2000,
+  });
   const chosen = useMenuState((state) => state.workspace);
   const available = query.data?.items.filter(({ id }) => names.length === 0 || names.includes(id)) ?? [];
   const current =

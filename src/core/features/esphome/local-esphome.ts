@@ -2,6 +2,7 @@ import { readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, parse } from 'node:path';
 import type { Configuration } from '@shared/devices/configuration';
 import { messageOf } from '@shared/errors';
+import { WINDOWS_DEVICE } from '../../paths/resolve-inside';
 import { artifactNames, keepTail, type Artifacts, type BackEnd, type Job } from './back-end';
 import { BuildError, failedBuild, unavailable } from './build-error';
 import { findProgram, IS_WINDOWS, isProgram, outputOf, runProgram } from './programs';
@@ -86,6 +87,10 @@ export class LocalEsphome implements BackEnd {
   }
 
   private projectOf(device: string): string {
+    // ESPHome names its own folders after the device too, so another name here would not help.
+    if (IS_WINDOWS && WINDOWS_DEVICE.test(device)) {
+      throw unavailable(`Windows allows no folder named "${device}".`, 'Use another name, or a remote builder.');
+    }
     return join(this.folder, 'projects', device);
   }
 

@@ -41,7 +41,9 @@ export const startProgram = (program: string, args: string[], { cwd, env }: Star
 export function endTree({ pid }: ChildProcess): void {
   if (pid === undefined) return;
   if (IS_WINDOWS) {
-    spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true }).on('error', () => {});
+    // By its full path, since Windows would look in the current folder first.
+    const taskkill = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+    spawn(taskkill, ['/pid', String(pid), '/t', '/f'], { windowsHide: true }).on('error', () => {});
     return;
   }
   try {
