@@ -66,6 +66,7 @@ test('an edit that would not parse is refused with the reason', () => {
 
 test.each([
   ['if (a) b();', 'Then', 1, 'Return', 'if (a) {\n  b();\n  return;\n}'],
+  ['if (a) b()', 'Else', 0, 'Return', 'if (a) b()\nelse {\n  return;\n}'],
   ['if (a) {}', 'Else', 0, 'Call', 'if (a) {} else {\n  console.log();\n}'],
   ['const value = 1; // one\n', 'File', 1, 'Variable', 'const value = 1; // one\nconst value2 = 0;\n'],
   ['x = <br />;', 'Children', 0, 'Text', 'x = <br>\n  Text\n</br>;'],

@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { parseSource, spanOf, type Span } from '../source/parse-source';
+import { indentAt, lineEndOf, parseSource, spanOf, type Span } from '../source/parse-source';
 import { spaceBefore } from '../source/sequence';
 import { joinParts, type FlowList, type FlowNode, type Parts } from './flow';
 import { asCall, describeCall, essenceOf, expressionParts, functionParts, isFunction } from './read-expression';
@@ -77,11 +77,14 @@ function statementNode(reader: Reader, source: Node, statement = source): FlowNo
     }
     case 'IfStatement': {
       const { test, consequent, alternate, end } = statement;
+      // Without a semicolon, only a line break ends the statement before an `else`.
+      const isEnded = consequent.type === 'BlockStatement' || reader.text[end! - 1] === ';';
+      const gap = isEnded ? ' ' : lineEndOf(reader.text) + indentAt(reader.text, statement.start!);
       const otherwise: FlowList = alternate
         ? bodyList(reader, 'Else', alternate)
         : {
             ...statementList(reader, 'Else', { start: end!, end: end! }, []),
-            missing: { open: ' else {', close: '}' },
+            missing: { open: `${gap}else {`, close: '}' },
           };
       return flowNode(
         source,

@@ -30,7 +30,16 @@ export default function ModelViewer({ blob, name }: { blob: Blob; name: string }
   return (
     <>
       {outcome.error && <ErrorAlert prefix="" error={outcome.error} />}
-      <Box ref={host} role="img" aria-label={name} tabIndex={0} flex={1} mih={0} style={{ overflow: 'hidden' }} />
+      <Box
+        ref={host}
+        role="img"
+        aria-label={name}
+        tabIndex={0}
+        flex={1}
+        mih={0}
+        bg="radial-gradient(#7d8594, #3d424c)"
+        style={{ overflow: 'hidden' }}
+      />
       {outcome.triangles !== undefined && (
         <div className={classes.status}>{plural(outcome.triangles, 'triangle')}. Drag to turn, scroll to zoom.</div>
       )}

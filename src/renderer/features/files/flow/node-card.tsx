@@ -28,7 +28,7 @@ export function NodeCard({ place }: { place: Place }) {
       aria-label={`${title}, line ${line}`}
       className={classes.node}
       style={style}
-      data-kind={kind}
+      data-plain={(lists.length === 0 && !note && ['code', 'value', 'text', 'return'].includes(kind)) || undefined}
       data-selected={selected === span.start || undefined}
       onClick={choose}
       onFocus={choose}
