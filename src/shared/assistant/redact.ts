@@ -1,5 +1,6 @@
 import { isPlainObject } from '../entities/description';
 import { SECRET_MASK } from '../entities/entity';
+import { spellingsOf } from '../secret-spellings';
 import { maskNamedSecrets } from './named-secrets';
 import { kindOfFile, looksLikeKey, secrecyOf } from './secret-names';
 
@@ -19,24 +20,6 @@ const SHAPES = [
   /((?:\x1b|\\033)\[[58]m)(?:(?!\x1b|\\033).)+/g,
 ];
 const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(.*?)(?=-----END|$)/gs;
-
-/** As YAML, JSON, a URL or a C++ source would spell it. */
-function spellingsOf(secret: string): string[] {
-  if (/^[\w-]*$/.test(secret)) return [secret];
-  const octal = (character: string) =>
-    [...new TextEncoder().encode(character)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('');
-  return secret.split(/\r?\n/).flatMap((untrimmed) => {
-    const line = untrimmed.trim();
-    return [
-      line,
-      line.replaceAll("'", "''"),
-      line.replace(/['\\]/g, '\\$&'),
-      JSON.stringify(line).slice(1, -1),
-      line.replace(/["\\]|[^ -~]/gu, octal),
-      encodeURIComponent(line.replace(/\p{Cs}/gu, '')),
-    ];
-  });
-}
 
 /** Finds any of many values in one pass, however many there are. */
 function valueMask(secrets: Iterable<string>): (text: string) => string {

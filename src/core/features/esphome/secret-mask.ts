@@ -1,4 +1,5 @@
 import { SECRET_MASK } from '@shared/entities/entity';
+import { spellingsOf } from '@shared/secret-spellings';
 
 /** A shorter secret is hidden only as a whole word, or it would shred the log. */
 const SHORT = 4;
@@ -7,19 +8,7 @@ const literally = (text: string) => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 
 /** Hides secrets in a line of ESPHome's output, also as YAML, Python and C++ quote them. */
 export function secretMask(secrets: string[]): (line: string) => string {
-  const forms = secrets
-    .flatMap((secret) => secret.split(/\r?\n/))
-    .map((secret) => secret.trim())
-    .flatMap((secret) => [
-      secret,
-      secret.replaceAll("'", "''"),
-      JSON.stringify(secret).slice(1, -1),
-      secret.replace(/['\\]/g, '\\$&'),
-      secret.replace(/["\\]|[^ -~]/gu, (character) =>
-        [...Buffer.from(character)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join(''),
-      ),
-    ])
-    .filter(Boolean);
+  const forms = secrets.flatMap(spellingsOf).filter(Boolean);
   if (forms.length === 0) return (line) => line;
   const patterns = [...new Set(forms)]
     .sort((a, b) => b.length - a.length)
