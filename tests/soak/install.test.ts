@@ -28,6 +28,6 @@ test('from a git URL, into a project', LONG, async () => {
 
 test('from a git URL, globally', LONG, async () => {
   const prefix = folderWithSpace();
-  await npm(prefix, 'install', '--global', '--prefix', prefix, '--prefer-offline', GIT_URL);
+  await npm(prefix, 'install', '--global', '--prefix', prefix, '--install-links', '--prefer-offline', GIT_URL);
   await expectWorkingCli(join(prefix, 'bin/wirebench'));
 });
