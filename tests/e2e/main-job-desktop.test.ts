@@ -9,7 +9,7 @@ import { signIn } from '../support/core';
 import { esphomeDouble } from '../support/esphome-double';
 import { mainJob, WIFI_PASSWORD } from '../support/main-job';
 import { mqttClient } from '../support/mqtt';
-import { installPackagedApp, IS_LINUX, launchPackaged, obeyingModes } from '../support/packaged-app';
+import { installPackagedApp, IS_LINUX, isOutside, launchPackaged, obeyingModes } from '../support/packaged-app';
 import { run } from '../support/peers';
 import { pseudoTerminal } from '../support/pseudo-terminal';
 import { scratchFolder } from '../support/scratch';
@@ -106,9 +106,7 @@ test("the packaged app does the main job, runs a user's task and page, and asks 
 
   expect([...page.problems, ...second.page.problems]).toEqual([]);
   // The trace must show Chromium reaching the core and the core reaching the broker, or it proves nothing.
-  if (IS_LINUX) expect(before.reached).toEqual(expect.arrayContaining([`127.0.0.1 ${port}`, `127.0.0.1 ${mqttPort}`]));
-  // A name server may be on loopback too.
-  expect(
-    [...before.reached, ...after.reached].filter((address) => !/^(127\.0\.0\.1|::1) (?!53$)/.test(address)),
-  ).toEqual([]);
+  if (IS_LINUX)
+    expect(before.reached).toEqual(expect.arrayContaining([`TCP 127.0.0.1 ${port}`, `TCP 127.0.0.1 ${mqttPort}`]));
+  expect([...before.reached, ...after.reached].filter(isOutside)).toEqual([]);
 });

@@ -45,9 +45,18 @@ export async function installPackagedApp() {
   return join(folder, PROGRAMS[process.platform]);
 }
 
-/** Each address that a trace shows being connected to, as `host port`. */
+/** Each address that a trace shows being connected to, as `protocol host port`. */
 const addressesIn = (trace) =>
-  Array.from(trace.matchAll(/sin6?_port=htons\((\d+)\)[^"]*"([^"]+)"/g), ([, port, host]) => `${host} ${port}`);
+  Array.from(
+    trace.matchAll(/connect\(\d+(?:<(TCP|UDP))?.*sin6?_port=htons\((\d+)\)[^"]*"([^"]+)"/g),
+    ([, protocol, port, host]) => `${protocol} ${host} ${port}`,
+  );
+
+/** Chromium asks the kernel whether it has a route for IPv6, by pointing a UDP socket here. It sends nothing. */
+const ROUTE_LOOKUP = 'UDP 2001:4860:4860::8888 443';
+
+/** A name server counts as outside, even on loopback. */
+export const isOutside = (address) => address !== ROUTE_LOOKUP && !/ (127\.0\.0\.1|::1) (?!53$)/.test(address);
 
 /**
  * Starts the packaged app. Its fuses keep a debugger out of the main process, so the test reaches only the page.
@@ -56,7 +65,7 @@ const addressesIn = (trace) =>
 export async function launchPackaged(program, dataFolder, env) {
   const trace = join(scratchFolder(), 'trace');
   const tracer = IS_LINUX
-    ? [peer('strace'), '-f', '--seccomp-bpf', '-qq', '-s0', '-e', 'trace=connect', '-o', trace]
+    ? [peer('strace'), '-f', '--seccomp-bpf', '-qq', '-yy', '-e', 'trace=connect', '-o', trace]
     : [];
   // Chromium's sandbox cannot be set up under a tracer.
   const switches = ['--remote-debugging-port=0', ...(IS_LINUX ? ['--no-sandbox'] : rootArguments)];
