@@ -65,6 +65,19 @@ test('a new device gets the defaults and a password of its own, which stays out 
   expect(yaml + (await core.api.get('devices')).text + (await core.api.get('events')).text).not.toContain(password);
 });
 
+test('a note names its author, who cannot be changed, and needs a device', async () => {
+  const { data: note } = await core.api.post('devicenotes', {
+    device: 'demo',
+    text: 'Lid loose',
+    user: 'someone else',
+  });
+  const { data: edited } = await core.api.post(`devicenotes/${note.id}`, { text: 'Lid fixed', user: 'someone else' });
+  expect(edited).toMatchObject({ text: 'Lid fixed', user: 'admin@example.com' });
+  expect((await core.api.post('devicenotes', { device: 'absent', text: 'x' })).body.error).toContain(
+    'no device "absent"',
+  );
+});
+
 test('many devices are created at once, or none if a name is taken', async () => {
   const batch = { deviceDefinition: 'demo', prefix: 'lot', count: 3, start: 9 };
   expect((await core.api.post('fleet/devices', batch)).data.names).toEqual(['lot009', 'lot010', 'lot011']);

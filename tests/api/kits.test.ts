@@ -182,6 +182,8 @@ test('importing it again changes nothing, and a later return kit brings only wha
   const skipped = await exportKit(laptop);
   await post(laptop, 'devices/pump', { machineName: 'P-2' });
   await (await deviceClient(laptop, 'gate')).publishAsync('gate/sensor/voltage/state', 'nan', { qos: 1 });
+  const future = new Date(Date.now() + 60_000).toISOString();
+  expect((await previewKit(bench, await exportKit(laptop, { since: future }))).telemetryRows).toBe(0);
   const later = await importKit(bench, await exportKit(laptop));
   expect(later).toMatchObject({ conflicts: [], telemetryRows: 1, edits: [{ record: 'pump', kit: 'P-2' }] });
   expect(await importKit(bench, skipped)).toMatchObject({

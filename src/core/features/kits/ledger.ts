@@ -32,10 +32,14 @@ export class Ledger {
       .map(({ id }) => id);
   }
 
-  /** Without it, a merge has no base and asks more. */
+  /** If it has expired or is damaged, a merge has no base and asks more. */
   async manifestOf(id: string): Promise<Manifest | undefined> {
     const bytes = this.get(id) && (await readIfPresent(this.pathOf(id)));
-    return bytes && (JSON.parse(bytes.toString()) as Manifest);
+    try {
+      return bytes && (JSON.parse(bytes.toString()) as Manifest);
+    } catch {
+      return undefined;
+    }
   }
 
   async add(manifest: Manifest, entry: Pick<KitEntry, 'direction' | 'user' | 'encrypted' | 'bytes'>): Promise<void> {

@@ -116,7 +116,7 @@ function warningsOf(manifest: Manifest, ancestry: Ancestry, outcomes: Outcomes, 
   const general = [
     goesOut &&
       manifest.app !== version &&
-      `It was made by Wirebench ${manifest.app}, and this is ${version}. If the two write different YAML, Upload will ask before it uses the kit's firmware.`,
+      `It was made by Wirebench ${manifest.app}, and this is ${version}. If the two write different YAML, the kit's firmware counts as outdated, though it can still be flashed.`,
     Date.parse(manifest.created) > Date.now() + DAY_MS &&
       "It is dated in the future, so this computer's clock or its maker's is wrong, and times in the history will be.",
   ];
