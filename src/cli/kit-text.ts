@@ -1,7 +1,8 @@
-import { differenceTitle, valueText } from '@shared/kits/difference-text';
+import { columnOf, differenceTitle } from '@shared/kits/difference-text';
 import {
   addressText,
   RECORD_LABELS,
+  SIDES,
   someNames,
   type Conflict,
   type KitPreview,
@@ -24,10 +25,8 @@ export function readinessLines({ devices, resources }: Readiness): string[] {
 }
 
 function sideBySide(conflict: Conflict): string[] {
-  const [left, right] = [conflict.here, conflict.kit].map((value) =>
-    valueText(value, conflict.path)
-      .split('\n')
-      .map((line) => line.match(new RegExp(`.{1,${COLUMN}}`, 'gu')) ?? ['']),
+  const [left, right] = SIDES.map((side) =>
+    columnOf(conflict, side).map(({ text }) => text.match(new RegExp(`.{1,${COLUMN}}`, 'gu')) ?? ['']),
   ) as [string[][], string[][]];
   const row = (here = '', kit = '') => `  ${here.padEnd(COLUMN)} | ${kit}`.trimEnd();
   const rows = Array.from({ length: Math.max(left.length, right.length) }, (_, line) => {

@@ -17,8 +17,8 @@ import {
   sendKit,
   startBench,
   startLaptop,
-  wirebench,
-} from '../support/peers';
+} from '../support/kits';
+import { wirebench } from '../support/peers';
 import { scratchFolder } from '../support/scratch';
 
 const PASSPHRASE = 'contraseña larga';

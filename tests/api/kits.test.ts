@@ -13,10 +13,8 @@ import {
   sendKit,
   startBench,
   startLaptop,
-  addDevice,
-  deviceClient,
-  passwordOf,
-} from '../support/mqtt';
+} from '../support/kits';
+import { addDevice, deviceClient, passwordOf } from '../support/mqtt';
 
 // One trip after another between the same two computers, so each test goes on from the last.
 let bench, laptop, fieldKit, returnKit;
@@ -232,6 +230,11 @@ test('two edits that are each fine, but put two parts on one pin, are named befo
   await editPart(laptop, 'relay', { pin: 25 });
   await editPart(bench, 'button', { pin: 25 });
   expect((await previewKit(bench, await exportKit(laptop))).warnings[0]).toMatch(/the definition demo has an error/);
+});
+
+test('a device that comes home in a field kit is not on loan at its own bench', async () => {
+  await importKit(bench, await exportKit(laptop, { devices: ['pump'], kind: 'field' }));
+  expect((await get(bench, 'kits/field')).devices).toEqual([]);
 });
 
 test('a namesake with no common past is one conflict, and an adopted device is built for its new computer', async () => {

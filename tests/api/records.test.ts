@@ -125,7 +125,7 @@ test('a free-form database stores any JSON by key', async () => {
     { key: 'first', value: { any: [1, 'two'] } },
     { key: 'second', value: 0 },
   ]);
-  expect((await api.get('databases?search=notes')).data.items).toMatchObject([{ name: 'notes', count: 2 }]);
+  expect((await api.get('databases?search=name:notes')).data.items).toMatchObject([{ name: 'notes', count: 2 }]);
   expect((await api.get('databases/notes/first/delete')).body).toEqual({ result: 'deleted' });
   expect((await api.get('databases/notes')).data.total).toBe(1);
 });

@@ -53,7 +53,7 @@ test('at the bench, a chosen device is checked, built and exported with a passph
   await page.goto('/admin/devices');
   await page.getByRole('row', { name: 'gate' }).getByRole('checkbox').check();
   await button('Make a kit').click();
-  await shows('It has never been built.');
+  await shows('No firmware has been built.');
   await looksRight('kit-export');
   await button('Build 1 device').click();
   await shows(/^Ready for offline$/);

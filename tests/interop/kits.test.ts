@@ -26,7 +26,7 @@ test('a kit goes to a laptop that has only loopback and no ESPHome, and the work
   const atBench = (...args) => wirebench(['kit', ...args, '--data', dataFolder], { input: passphrase });
   expect(await atBench('check')).toMatchObject({
     code: 3,
-    stdout: 'demo, gate: It has never been built.\nNot ready for offline.\n',
+    stdout: 'demo, gate: No firmware has been built.\nNot ready for offline.\n',
   });
   expect(await atBench('export', fieldKit, '--build', '--passphrase-stdin')).toMatchObject({
     code: 0,

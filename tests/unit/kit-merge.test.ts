@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { addressSteps } from '@shared/kits/address-steps';
-import { valueText } from '@shared/kits/difference-text';
+import { columnOf, valueText } from '@shared/kits/difference-text';
 import { differences, mergeValues } from '@shared/kits/merge';
 
 function merge(sides, winner = 'here') {
@@ -75,6 +75,15 @@ test('passwords are hidden wherever they stand, until they are asked for', () =>
   expect(valueText(value, [])).toContain('shed');
   expect(valueText(value, []) + valueText('hush4', ['config', 'secrets', 'ota'])).not.toContain('hush');
   expect(valueText(value, [], { reveal: true }).match(/hush/g)).toHaveLength(3);
+});
+
+test('a conflict over a whole record shows the fields that differ, and of a long text the lines around a change', () => {
+  const yaml = (word) => Array.from({ length: 40 }, (_, line) => (line === 20 ? word : `line ${line}`)).join('\n');
+  const side = (pin, word) => ({ name: 'shed', ...parts(relay('a', pin), relay('b', 2)), yaml: yaml(word) });
+  const column = columnOf({ path: [], here: side(1, 'ours'), kit: side(4, 'theirs') }, 'kit');
+  expect(column.map(({ text }) => text.trim()).join('|')).toBe(
+    'a › pin: 4|yaml:|line 0|…|line 18|line 19|theirs|line 21|line 22|…',
+  );
 });
 
 test.each(['win32', 'darwin', 'linux'])('on %s, only a plain address or name gets into a command', (system) => {

@@ -1,8 +1,11 @@
 import { dump } from 'js-yaml';
 import { isPlainObject } from '../entities/description';
 import { SECRET_MASK } from '../entities/entity';
-import { RECORD_LABELS, type Difference } from './kit';
+import { RECORD_LABELS, type Difference, type Side } from './kit';
+import { differences } from './merge';
 
+const UNFOLDED_LINES = 12;
+const CONTEXT_LINES = 2;
 const SECRET_KEY = /password|^secrets$|private_?key/i;
 const SECRET_LINE = /^(\s*(?:- )?["']?[\w-]*(?:password|psk|key)["']?\s*:\s*)(?!!secret )\S.*$/gim;
 
@@ -23,9 +26,33 @@ export function valueText(value: unknown, path: string[], { reveal = false } = {
   return (typeof shown === 'string' ? shown : dump(shown, { lineWidth: -1 }).trimEnd()) || '(empty)';
 }
 
-/** `Definition demo: relay › pin` */
-export function differenceTitle({ kind, record, path }: Difference): string {
+/** `relay › pin` */
+function placeText(path: string[]): string {
   const isPart = path[1] === 'components' && path.length > 2;
-  const place = isPart ? path.slice(2).filter((key, at) => at !== 1 || key !== 'params') : path;
-  return `${RECORD_LABELS[kind][0]} ${record}${place.length > 0 ? `: ${place.join(' › ')}` : ''}`;
+  return (isPart ? path.slice(2).filter((key, at) => at !== 1 || key !== 'params') : path).join(' › ');
+}
+
+export const differenceTitle = ({ kind, record, path }: Difference) =>
+  `${RECORD_LABELS[kind][0]} ${record}${path.length > 0 ? `: ${placeText(path)}` : ''}`;
+
+/** Of two records, only the fields that differ. */
+function linesOf({ here, kit, path }: Difference, side: Side, reveal: boolean): string[] {
+  const text = (value: unknown, at: string[]) => valueText(value, at, { reveal }).split('\n');
+  if (!isPlainObject(here) || !isPlainObject(kit)) return text({ here, kit }[side], path);
+  return differences(here, kit, path).flatMap((inner) => {
+    const [name, lines] = [placeText(inner.path), text(inner[side], inner.path)];
+    return lines.length === 1 ? `${name}: ${lines[0]}` : [`${name}:`, ...lines.map((line) => `  ${line}`)];
+  });
+}
+
+/** One column of a difference. In a long text, what both sides share is folded away. */
+export function columnOf(difference: Difference, side: Side, reveal = false): { text: string; differs: boolean }[] {
+  const others = new Set(linesOf(difference, side === 'here' ? 'kit' : 'here', reveal));
+  const lines = linesOf(difference, side, reveal).map((text) => ({ text, differs: !others.has(text) }));
+  if (lines.length <= UNFOLDED_LINES || !lines.some(({ differs }) => differs)) return lines;
+  const isShown = (at: number) =>
+    lines.slice(Math.max(0, at - CONTEXT_LINES), at + CONTEXT_LINES + 1).some(({ differs }) => differs);
+  return lines.flatMap((line, at) =>
+    isShown(at) ? line : at === 0 || isShown(at - 1) ? { text: '…', differs: false } : [],
+  );
 }

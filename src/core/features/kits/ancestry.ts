@@ -7,6 +7,8 @@ import { keyOf, recordsByKey, type KitRecord, type Manifest } from './manifest';
 export interface Ancestry {
   /** It returns devices that left from here. */
   atHome: boolean;
+  /** The devices that it lends to this computer. One that left from here is never on loan here. */
+  lent: Manifest['devices'];
   /** It was made here. */
   isOwn: boolean;
   /** The record as both sides last had it. */
@@ -62,11 +64,16 @@ export async function ancestryOf(ledger: Ledger, manifest: Manifest): Promise<An
     },
   );
   const atHome = manifest.kind === 'return' && sentFromHere.length > 0;
+  const isOwn = known?.direction === 'exported';
+  const isSuperseded = (device: string) => superseded.has(keyOf('devices', device));
+  const isForeign = ({ name, origin }: Manifest['devices'][number]) =>
+    ledger.get(origin)?.direction !== 'exported' && !isSuperseded(name);
   return {
     atHome,
-    isOwn: known?.direction === 'exported',
+    isOwn,
+    lent: atHome || isOwn ? [] : manifest.devices.filter(isForeign),
     baseOf: (kind, id) => bases.get(keyOf(kind, id)),
-    isSuperseded: (device) => superseded.has(keyOf('devices', device)),
+    isSuperseded,
     deleted,
     stayedAway: atHome ? sentFromHere[0]!.devices.filter((name) => !theirs.has(keyOf('devices', name))) : [],
   };

@@ -65,14 +65,14 @@ async function buildsFor(parts: KitParts, device: Device, builds: Firmware[]): P
   const previous = await intact(others.find((build) => build.configurationVersion === running) ?? others[0]);
 
   function standing(): [FirmwareState, string?] {
-    if (fault) return ['invalid', `Its definition cannot be built. ${fault}`];
+    if (fault) return ['invalid', `The definition cannot be built. ${fault}`];
     if (current && movedTo)
       return ['moved', `Built for the broker at ${addressText(broker)}, which is now at ${addressText(movedTo)}.`];
     if (current) return ['ready'];
-    if (found.current) return ['damaged', 'Its firmware is missing or damaged on disk.'];
+    if (found.current) return ['damaged', 'The firmware is missing or damaged on disk.'];
     return builds.length > 0
-      ? ['outdated', 'Its configuration has changed since its last build.']
-      : ['unbuilt', 'It has never been built.'];
+      ? ['outdated', 'The configuration has changed since the last build.']
+      : ['unbuilt', 'No firmware has been built.'];
   }
   const [state, problem] = standing();
   const latest = state === 'ready' ? undefined : firmware.queue.all().find((build) => build.device === name);

@@ -98,7 +98,7 @@ function warningsOf(manifest: Manifest, ancestry: Ancestry, outcomes: Outcomes, 
     ['These were deleted here, and stay so', devices(({ name }) => !outcomes.get(keyOf('devices', name))!.result)],
     ['These went out with the others but are not in this kit, and stay as they are', stayedAway],
     [
-      "These get the kit's broker password, which boards that were flashed here do not have",
+      "If these take the kit's broker password, boards that were flashed here can no longer sign in",
       changed(
         'devices',
         ({ here, result, conflicts }) =>
@@ -172,9 +172,7 @@ export async function planImport(parts: KitParts, contents: Contents, choices: C
       firmware.push(kit as FirmwareFields);
   }
 
-  const arriving =
-    ancestry.atHome || ancestry.isOwn ? [] : manifest.devices.filter(({ name }) => !ancestry.isSuperseded(name));
-  const loans = arriving
+  const loans = ancestry.lent
     .map(({ name, origin, broker, earlierBroker }) => ({ id: name, kit: origin, broker, earlierBroker }))
     .filter((loan) => {
       const device = devices.devices.get(loan.id);
@@ -199,7 +197,7 @@ export async function planImport(parts: KitParts, contents: Contents, choices: C
     conflicts,
     telemetryRows,
     addresses: [
-      ...new Map(arriving.flatMap(({ expects }) => (expects ? [[addressText(expects), expects]] : []))).values(),
+      ...new Map(ancestry.lent.flatMap(({ expects }) => (expects ? [[addressText(expects), expects]] : []))).values(),
     ],
     warnings: [...broken, ...warningsOf(manifest, ancestry, outcomes, changes)],
   };

@@ -1,5 +1,5 @@
 import { Radio, SimpleGrid, Stack, Text } from '@mantine/core';
-import { differenceTitle, valueText } from '@shared/kits/difference-text';
+import { columnOf, differenceTitle, valueText } from '@shared/kits/difference-text';
 import { SIDES, type Conflict, type Difference, type Side } from '@shared/kits/kit';
 import classes from '../kits.module.css';
 
@@ -18,12 +18,10 @@ interface Props {
 export function SideBySide({ difference, reveal, chosen, onChoose }: Props) {
   const { path, base } = difference;
   const title = differenceTitle(difference);
-  const linesOf = (side: Side) => valueText(difference[side], path, { reveal }).split('\n');
   const before = base === undefined ? '' : valueText(base, path, { reveal });
 
   function column(side: Side) {
-    const lines = linesOf(side);
-    const others = new Set(linesOf(side === 'here' ? 'kit' : 'here'));
+    const lines = columnOf(difference, side, reveal);
     return (
       <Stack key={side} gap={4} miw={0}>
         {onChoose ? (
@@ -35,13 +33,13 @@ export function SideBySide({ difference, reveal, chosen, onChoose }: Props) {
         )}
         <pre
           className={classes.value}
-          tabIndex={lines.length > 10 || lines.join('').length > 200 ? 0 : undefined}
+          tabIndex={lines.length > 10 || lines.some(({ text }) => text.length > 20) ? 0 : undefined}
           data-chosen={chosen === side || undefined}
         >
           {lines
             .slice(0, LINES_SHOWN)
-            .map((line, at) =>
-              lines.length > 1 && !others.has(line) ? <mark key={at}>{line}</mark> : <span key={at}>{line}</span>,
+            .map(({ text, differs }, at) =>
+              lines.length > 1 && differs ? <mark key={at}>{text}</mark> : <span key={at}>{text}</span>,
             )}
           {lines.length > LINES_SHOWN && <span>… {lines.length - LINES_SHOWN} more lines</span>}
         </pre>
@@ -64,7 +62,7 @@ export function SideBySide({ difference, reveal, chosen, onChoose }: Props) {
       </div>
     );
   }
-  const past = before ? before.length <= SHORT_BASE && `Both started from ${before}` : 'Each side has its own.';
+  const past = before ? before.length <= SHORT_BASE && `Both started from ${before}` : 'Each side made its own.';
   return (
     <Radio.Group label={title} description={past} value={chosen ?? null} onChange={(side) => onChoose(side as Side)}>
       {columns}
