@@ -2,6 +2,7 @@ import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import { bundleRecorder } from './scripts/bundled-packages.js';
 import { layerAliases } from './scripts/layer-aliases.js';
+import { neverLoaded } from './scripts/never-loaded.js';
 
 const resolve = { alias: layerAliases };
 const recordRenderer = bundleRecorder('renderer');
@@ -17,10 +18,9 @@ export default defineConfig({
   main: {
     resolve,
     plugins: [bundleRecorder('main')()],
-    // Optional native speed-ups of `ws`, which it requires inside a try block.
     build: {
       rolldownOptions: {
-        external: ['bufferutil', 'utf-8-validate'],
+        external: neverLoaded,
         // Less to parse at each start. Names stay, for stack traces.
         output: { minify: { mangle: false } },
       },

@@ -2,6 +2,7 @@ import { readFile, rm } from 'node:fs/promises';
 import { build } from 'esbuild';
 import { recordBundle } from './bundled-packages.js';
 import { compileStarter } from './compile-starter.js';
+import { neverLoaded } from './never-loaded.js';
 
 const { dependencies } = JSON.parse(await readFile('package.json', 'utf8'));
 
@@ -26,7 +27,7 @@ const { metafile } = await build({
   minifySyntax: true,
   plugins: [englishOnly],
   // `dependencies` holds only what cannot be bundled: native bindings and binaries.
-  external: Object.keys(dependencies),
+  external: [...Object.keys(dependencies), ...neverLoaded],
   // Bundled CommonJS packages still call require() for Node's own modules.
   banner: {
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
