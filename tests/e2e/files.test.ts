@@ -173,6 +173,7 @@ test('the flow view edits, adds, moves and removes nodes, and the code follows',
   await page.getByText(/^Not applied\. Line \d+: Unexpected token/).waitFor();
   await page.keyboard.press('Escape');
   await button('Create record').dragTo(button('Add at the end of Then'));
+  expect(await node('Create record').getAttribute('data-selected')).toBe('true');
   await node('Create record').getByLabel('Object', { exact: true }).fill('visit');
   await button('Add at the end of Fields').click();
   await page.getByRole('menuitem', { name: 'Property' }).click();

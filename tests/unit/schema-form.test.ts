@@ -4,13 +4,18 @@ import { renderToStaticMarkup } from 'react-dom/server';
 import { expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { describeSchema } from '@shared/entities/describe';
+import { mergeEdits } from '../../src/renderer/form/merge-edits';
 
 vi.stubGlobal('addEventListener', () => {});
 const { SchemaForm } = await import('../../src/renderer/form/schema-form');
 
-const draw = (schema, value, mode = 'edit') =>
+const draw = (schema, value, mode = 'edit', errors) =>
   renderToStaticMarkup(
-    createElement(MantineProvider, {}, createElement(SchemaForm, { schema: describeSchema(schema), value, mode })),
+    createElement(
+      MantineProvider,
+      {},
+      createElement(SchemaForm, { schema: describeSchema(schema), value, mode, errors }),
+    ),
   );
 
 test('a lazy schema is drawn as deep as its value goes, and no deeper', () => {
@@ -33,4 +38,20 @@ test('field metadata shapes the inputs', () => {
   expect(input('view', 'hush')).toMatch(/readonly/i);
   expect(draw(schema, value)).toMatch(/Serial number.*On the lid.*Access.*Code/s);
   expect(draw(schema, value, 'preview')).not.toMatch(/<input/);
+});
+
+test('a static field that the core refuses can be mended', () => {
+  const schema = z.object({ serial: z.string().meta({ static: true }) });
+  expect(draw(schema, {})).toMatch(/readonly/i);
+  expect(draw(schema, {}, 'edit', { serial: ['Required'] })).not.toMatch(/readonly/i);
+});
+
+test('two edits of one object clash only where they change the same member', () => {
+  const merge = (ours, theirs) => mergeEdits(['keys'], { keys: { a: 1, b: 1 } }, { keys: ours }, { keys: theirs });
+  expect(merge({ a: 2 }, { a: 1, b: 1, c: 1 })).toStrictEqual({
+    merged: { keys: { a: 2, c: 1 } },
+    taken: ['keys'],
+    clashes: [],
+  });
+  expect(merge({ a: 2 }, { a: 3 })).toMatchObject({ merged: { keys: { a: 2 } }, clashes: ['keys'] });
 });

@@ -30,9 +30,11 @@ export function AnyField(props: FieldProps) {
   const input = useInputProps(props);
   const { dependsOn, dependsOnValue } = props.schema;
   const needed = dependsOn === undefined ? true : props.siblings?.[dependsOn];
-  const waiting =
-    dependsOnValue === undefined ? needed == null || needed === '' || needed === false : needed !== dependsOnValue;
-  if (waiting) return <Select {...input} disabled placeholder={`Fill ${dependsOn} property first`} />;
+  const isUnset = needed == null || needed === '' || needed === false;
+  if (dependsOnValue === undefined ? isUnset : needed !== dependsOnValue) {
+    const hint = isUnset ? `Fill ${dependsOn} property first` : `Only with “${String(dependsOnValue)}”`;
+    return <Select {...input} disabled placeholder={hint} />;
+  }
 
   const custom = customFields && Object.hasOwn(customFields, props.path) ? customFields[props.path] : undefined;
   const Input = custom ?? INPUTS[kindOf(props.schema, root)];

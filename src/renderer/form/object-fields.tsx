@@ -9,7 +9,7 @@ const WIDE_KINDS = ['list', 'object', 'record', 'variants', 'json'];
 
 /** The fields of an object in columns: those without a group first, then each group under its heading. */
 export function ObjectFields({ path, schema, value, onChange, locked }: Omit<FieldProps, 'label'>) {
-  const { root, mode, Field } = useFormState();
+  const { root, mode, errors, Field } = useFormState();
   const values = isPlainObject(value) ? value : {};
   const all = fieldsOf(schema, root);
   const shown = all.filter(
@@ -22,6 +22,10 @@ export function ObjectFields({ path, schema, value, onChange, locked }: Omit<Fie
   const groups = [...new Set([undefined, ...shown.map(([, field]) => field.group)])];
   const isWide = (field: FieldSchema) =>
     field.size ? field.size === 2 : field.multiline || WIDE_KINDS.includes(kindOf(field, root));
+
+  // After a change of schema, a static value can be missing or wrong, and must then be open to mending.
+  const isFixed = (name: string, field: FieldSchema) =>
+    field.static && mode === 'edit' && !errors?.[childPath(path, name)];
 
   function change(name: string, next: unknown) {
     if (next === values[name]) return;
@@ -46,7 +50,7 @@ export function ObjectFields({ path, schema, value, onChange, locked }: Omit<Fie
                     value={values[name] ?? field.default}
                     onChange={(next) => change(name, next)}
                     required={schema.required?.includes(name)}
-                    locked={locked || field.readOnly || (field.static && mode === 'edit')}
+                    locked={locked || field.readOnly || isFixed(name, field)}
                     siblings={values}
                   />
                 </div>

@@ -4,6 +4,7 @@ import { useState } from 'react';
 
 export interface NameQuestion {
   label: string;
+  hint?: string;
   initial?: string;
   confirm?: string;
   /** Runs before the dialog closes. What it throws is shown under the input. */
@@ -12,6 +13,7 @@ export interface NameQuestion {
 
 export function NameForm({
   label,
+  hint,
   initial = '',
   confirm = 'Add',
   accept,
@@ -29,6 +31,7 @@ export function NameForm({
     >
       <TextInput
         label={label}
+        description={hint}
         data-autofocus
         value={text}
         error={submit.error?.message}

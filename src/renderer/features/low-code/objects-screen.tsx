@@ -9,7 +9,7 @@ import { TagList } from '../../ui/tag-list';
 import { useUrlParams } from '../../ui/url-params';
 import { CODE_LISTS } from './code-lists';
 import { nameColumn } from './name-column';
-import { useEditFile } from './use-edit-file';
+import { useEditFile, useOpenItem } from './use-edit-file';
 
 const isServed = ({ features }: ObjectItem) => features.includes(AUTO_API);
 
@@ -42,6 +42,7 @@ export default function ObjectsScreen() {
             </Alert>
           ),
       )}
+      onOpen={useOpenItem()}
       canDelete={({ features }) => features.length === 0}
       deleteNote="Its file goes to the trash. Its records stay, and return with it."
       itemActions={[

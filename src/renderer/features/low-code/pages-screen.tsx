@@ -7,7 +7,7 @@ import { DataView } from '../../data-view/data-view';
 import { TagList } from '../../ui/tag-list';
 import { CODE_LISTS } from './code-lists';
 import { nameColumn } from './name-column';
-import { useEditFile } from './use-edit-file';
+import { useEditFile, useOpenItem } from './use-edit-file';
 
 function visibilityOf({ route = '', protected: needsUser, permissions = [] }: PageItem): string {
   if (isAdminRoute(route)) return 'admins';
@@ -43,6 +43,7 @@ export default function PagesScreen() {
         },
         { field: 'permissions', render: ({ permissions }) => <TagList tags={permissions} empty="none" /> },
       ]}
+      onOpen={useOpenItem()}
       itemActions={[useEditFile('Page')]}
       emptyHint="A page is a React component at a route of your choice. The admin template gives an object its screen."
     />

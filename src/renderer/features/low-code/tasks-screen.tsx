@@ -11,7 +11,7 @@ import { CODE_LISTS } from './code-lists';
 import { nameColumn } from './name-column';
 import { ParametersDialog } from './runs/parameters-dialog';
 import { RunsDialog } from './runs/runs-dialog';
-import { useEditFile } from './use-edit-file';
+import { useEditFile, useOpenItem } from './use-edit-file';
 
 export default function TasksScreen() {
   const [params, change] = useUrlParams();
@@ -57,6 +57,7 @@ export default function TasksScreen() {
             ),
           },
         ]}
+        onOpen={useOpenItem()}
         itemActions={[
           {
             label: 'Run task',

@@ -7,3 +7,9 @@ export function useEditFile(kind: 'Object' | 'API' | 'Page' | 'Task'): Action<Co
   const [, change] = useUrlParams();
   return { label: `Edit ${kind} file`, icon: IconFileCode, run: ({ path }) => change({ editFile: path }) };
 }
+
+/** A click on a row opens its form, unless the file has an error, which only its editor can show and mend. */
+export function useOpenItem(): (item: CodeItem) => void {
+  const [, change] = useUrlParams();
+  return ({ id, problem }) => change(problem ? { editFile: problem.path } : { item: id });
+}

@@ -1,7 +1,10 @@
 // The module `wirebench/ui`. It is a public API, typed and described in resources/user-code/wirebench.d.ts.
+import { Box } from '@mantine/core';
+import { IconApiOff } from '@tabler/icons-react';
 import { useState } from 'react';
 import { useLocation } from 'react-router';
 import type { EntityDescription } from '@shared/entities/description';
+import { codeOf } from '@shared/errors';
 import { valueOfText } from '@shared/fleet/payload';
 import { isAdminRoute } from '@shared/low-code/page-routes';
 import { api as client, itemPath, type QueryValues } from '../../api/client';
@@ -9,6 +12,7 @@ import { useTopic } from '../../api/live-bus';
 import { notificationsOf, useApi, useAuthStatus, useList } from '../../api/queries';
 import { DataView } from '../../data-view/data-view';
 import { SearchBox } from '../../shell/search-box';
+import { EmptyState } from '../../ui/empty-state';
 import { Remote } from '../../ui/remote';
 
 export { toast } from '../../ui/toasts';
@@ -47,6 +51,10 @@ export function ObjectScreen({ object, title, readOnly }: { object: string; titl
   const isAdmin = useUser()?.admin;
   const hasTopBar = isAdminRoute(useLocation().pathname);
   const description = useApi<EntityDescription>(itemPath('descriptions', object), { live: notificationsOf('objects') });
+  if (codeOf(description.error) === 'not_found') {
+    const hint = `This page needs the object “${object}” and its CRUD API. An admin can check both under Objects and APIs, or restore them from the trash.`;
+    return <EmptyState icon={IconApiOff} title={`No API serves “${object}”`} hint={hint} />;
+  }
   return (
     <Remote query={description}>
       {(entity) => (
@@ -55,7 +63,13 @@ export function ObjectScreen({ object, title, readOnly }: { object: string; titl
           source={itemPath('/api/v1', entity.name)}
           title={title}
           readOnly={readOnly}
-          toolbar={!hasTopBar && <SearchBox plural={entity.plural} />}
+          toolbar={
+            !hasTopBar && (
+              <Box w={240}>
+                <SearchBox plural={entity.plural} />
+              </Box>
+            )
+          }
           transfers={isAdmin ? undefined : []}
           refetchInterval={isAdmin ? undefined : POLL_MS}
         />

@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { addNode, moveNode, type Place } from '@shared/code-flow/edit-flow';
 import { listsIn, nodesIn, type FlowList } from '@shared/code-flow/flow';
 import { PALETTE, type PaletteEntry } from '@shared/code-flow/palette';
@@ -35,11 +35,21 @@ function placeFor(root: FlowList, { fits }: PaletteEntry, selected?: number): Pl
   return list && end(list);
 }
 
+/** Counted from the end of its list, since an import may have come in at the start. */
+function addedNode(before: FlowList, after: FlowList, { list, at }: Place) {
+  return [...listsIn(after)][[...listsIn(before)].indexOf(list)]?.items.at(at - list.items.length - 1);
+}
+
 export default function FlowEditor(props: StructuredEditorProps) {
   const { text, path, showCode } = props;
   const editing = useStructure(props, readFlow);
   const [dragged, setDragged] = useState<Dragged>();
   const [selected, select] = useState<number>();
+  const [additions, setAdditions] = useState(0);
+  const canvas = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (additions > 0) canvas.current?.querySelector('[data-selected]')?.scrollIntoView({ block: 'nearest' });
+  }, [additions]);
   const source = { text, path };
   // A page runs in the browser, where there is no `wirebench` module.
   const palette = PALETTE.filter(({ needs }) => !needs || !path.startsWith('custom/pages/'));
@@ -47,9 +57,13 @@ export default function FlowEditor(props: StructuredEditorProps) {
   function put(what: Dragged, to: Place) {
     setDragged(undefined);
     select(undefined);
-    void attempt(() =>
-      editing.change('entry' in what ? addNode(source, to, what.entry) : moveNode(source, what.from, to)),
-    );
+    void attempt(() => {
+      if (!('entry' in what)) return editing.change(moveNode(source, what.from, to));
+      const next = addNode(source, to, what.entry);
+      editing.change(next);
+      select(addedNode(editing.structure!, readFlow(next, path), to)?.span.start);
+      setAdditions(additions + 1);
+    });
   }
   function choose(root: FlowList, entry: PaletteEntry) {
     const place = placeFor(root, entry, selected);
@@ -75,7 +89,7 @@ export default function FlowEditor(props: StructuredEditorProps) {
         return (
           <FlowContext value={{ ...shared, List: NodeList }}>
             <FlowPalette root={root} onChoose={(entry) => choose(root, entry)} />
-            <div className={classes.canvas}>
+            <div ref={canvas} className={classes.canvas}>
               <NodeList list={root} />
             </div>
           </FlowContext>

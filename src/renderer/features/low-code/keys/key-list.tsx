@@ -19,6 +19,7 @@ export function KeyList({ keys, onChange, locked, errorOf }: KeyListProps) {
     askName({
       title: initial ? 'Rename field' : 'Add field',
       label: 'Key name',
+      hint: initial && 'What is stored already stays under the old name.',
       initial,
       confirm: initial ? 'Rename' : 'Add',
       accept(name) {

@@ -1,0 +1,39 @@
+import { Button, Group } from '@mantine/core';
+import { IconLayout, IconLock } from '@tabler/icons-react';
+import { Link } from 'react-router';
+import { labelOf } from '@shared/entities/description';
+import type { PageLink } from '@shared/low-code/code-items';
+import type { SignedInUser } from '@shared/session';
+import { useApi } from '../api/queries';
+import { signOut } from '../api/sign-out';
+import { EmptyState } from '../ui/empty-state';
+import { attempt } from '../ui/toasts';
+
+/** Where someone who is no admin lands after signing in. */
+export function MemberHome({ user }: { user: SignedInUser }) {
+  const pages = useApi<PageLink[]>('pagelinks').data ?? [];
+  const next = pages.length > 0 ? 'These pages are open to you.' : 'An admin can change that.';
+  return (
+    <EmptyState
+      icon={IconLock}
+      title="This area is for admins"
+      hint={`You are signed in as ${user.username}, in the group “${user.type}”. ${next}`}
+    >
+      {pages.length > 0 && (
+        <Group component="nav" aria-label="Your pages" gap="xs" justify="center" maw={640} mb="lg">
+          {pages.map(({ name, route }) => (
+            <Button key={name} variant="light" component={Link} to={route} leftSection={<IconLayout size={14} />}>
+              {labelOf(name)}
+            </Button>
+          ))}
+        </Group>
+      )}
+      <Group gap="xs">
+        <Button variant="default" component={Link} to="/password">
+          Change password
+        </Button>
+        <Button onClick={() => attempt(signOut)}>Sign out</Button>
+      </Group>
+    </EmptyState>
+  );
+}
