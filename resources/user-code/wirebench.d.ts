@@ -6,7 +6,11 @@ declare module 'wirebench' {
   export type Fields = Record<string, unknown>;
 
   /** What Wirebench adds to every record. */
-  export type Stored<T> = T & { id: string; created: string; _revision: number };
+  export type Stored<T> = { [K in keyof T as Exclude<K, 'id'>]: T[K] } & {
+    id: string;
+    created: string;
+    _revision: number;
+  };
 
   export interface ListQuery {
     /** Words, and `key:value` filters. */

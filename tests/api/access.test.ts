@@ -11,6 +11,7 @@ const OPEN_ROUTES = {
   'GET /adminapi/v1/pagecode': 'public',
   'POST /adminapi/v1/auth/login': 'public',
   'POST /adminapi/v1/auth/setup': 'public',
+  'GET /adminapi/v1/pagelinks': 'user',
   'POST /adminapi/v1/auth/logout': 'user',
   'POST /adminapi/v1/auth/password': 'user',
 };

@@ -267,6 +267,9 @@ describe('pages', () => {
     await made('pages/board', { permissions: ['porters'] });
     expect(await statuses()).toEqual([401, 403, 200, 200]);
     expect((await codeAt(porter, '/admin/visits')).status).toBe(403);
+    await made('pages', { name: 'rota', permissions: ['porters'] });
+    expect((await porter.get('pagelinks')).data).toEqual([{ name: 'rota', route: '/rota' }]);
+    expect((await other.get('pagelinks')).data).toEqual([]);
 
     await save('pages/board.tsx', textOf('pages/board.tsx').replace('protected', 'protectd'));
     expect((await api.get('pages/board')).data.problem.message).toContain('plain values');

@@ -126,12 +126,14 @@ test('a free-form database stores any JSON by key', async () => {
     { key: 'second', value: 0 },
   ]);
   expect((await api.get('databases?search=name:notes')).data.items).toMatchObject([{ name: 'notes', count: 2 }]);
+  expect((await api.get('databases/notes/second')).data).toEqual({ key: 'second', value: 0 });
   expect((await api.get('databases/notes/first/delete')).body).toEqual({ result: 'deleted' });
   expect((await api.get('databases/notes')).data.total).toBe(1);
 });
 
 test("an entity's database keeps its validation and rules", async () => {
-  await api.post('databases/workspaces/grid', { label: 'Grid' });
+  await api.post('databases/Workspaces/grid', { label: 'Grid' });
+  expect((await api.get('workspaces/grid')).data.label).toBe('Grid');
   expect((await api.post('databases/workspaces/grid', { default: 'yes' })).body.fieldErrors).toHaveProperty('default');
   await api.post('databases/workspaces/grid', { name: 'grid' });
   expect((await api.get('workspaces/grid')).data).not.toHaveProperty('label');
@@ -142,4 +144,10 @@ test('settings are validated, kept and put back to their default', async () => {
   expect((await api.post('settings/events', { keepDays: 0 })).body.fieldErrors).toHaveProperty('keepDays');
   expect((await api.post('settings/events', { keepDays: 7 })).data.values.keepDays).toBe(7);
   expect((await api.post('settings/events', { keepDays: null })).data.values.keepDays).toBe(365);
+});
+
+test('a flag that stands alone is set, and any other empty parameter is left out', async () => {
+  expect((await api.get('groups?all&search&itemsPerPage=1')).data.items.length).toBeGreaterThan(1);
+  expect((await api.get('groups?all=&itemsPerPage=1')).data.items).toHaveLength(1);
+  expect((await api.get('files/custom/objects/visit.ts?download')).text).toMatch(/^import/);
 });

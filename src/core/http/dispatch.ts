@@ -1,14 +1,29 @@
 import { Readable } from 'node:stream';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { z } from 'zod';
 import { notFound } from '@shared/errors';
 import { validate } from '@shared/validation';
 import { requireAccess, type Auth } from '../auth/auth';
 import { readJsonBody, uploadStream } from './request-body';
-import { RawReply, type RouteRequest } from './route';
+import { RawReply, type Route, type RouteRequest } from './route';
 import type { Router } from './router';
 
 /** Whatever an API route returns is data: opened in a browser tab, it runs nothing. */
 const API_HEADERS = { 'cache-control': 'no-store', 'content-security-policy': "sandbox; default-src 'none'" };
+
+/** An empty parameter counts as left out, but a flag that stands alone, as in `?download`, is set. */
+function queryOf({ query, url }: FastifyRequest, route: Route) {
+  const isSetFlag = (name: string) =>
+    url.split(/[?&]/).includes(name) &&
+    route.query instanceof z.ZodObject &&
+    Object.hasOwn(route.query.shape, name) &&
+    z.safeParse(route.query.shape[name], 'true').data === true;
+  return Object.fromEntries(
+    Object.entries(query as object).flatMap(([name, value]) =>
+      value !== '' ? [[name, value]] : isSetFlag(name) ? [[name, 'true']] : [],
+    ),
+  );
+}
 
 /** Runs one API call: find the route, check the caller, and only then read the body. */
 export async function dispatch(router: Router, auth: Auth, request: FastifyRequest, reply: FastifyReply) {
@@ -24,7 +39,7 @@ export async function dispatch(router: Router, auth: Auth, request: FastifyReque
   const user = auth.userOf(token);
   requireAccess(route.access, user);
 
-  const query = Object.fromEntries(Object.entries(request.query as object).filter(([, value]) => value !== ''));
+  const query = queryOf(request, route);
   const gone = new AbortController();
   reply.raw.once('close', () => reply.raw.writableFinished || gone.abort());
   const call: RouteRequest = {

@@ -29,6 +29,7 @@ export class RecordShape<F extends Fields> {
   private readonly writeOnlyFields: string[];
   private readonly fixedFields: string[];
   private readonly secretive: boolean;
+  private readonly hasNumericId: boolean;
 
   constructor(private readonly entity: Entity<F>) {
     this.description = describeEntity(entity);
@@ -37,10 +38,16 @@ export class RecordShape<F extends Fields> {
     this.writeOnlyFields = fieldNames(schema, (field) => field.writeOnly);
     this.fixedFields = fieldNames(schema, (field) => field.static);
     this.secretive = hasSecrets(schema);
+    this.hasNumericId = schema.properties?.id?.type === 'number';
   }
 
   hasField(name: string): boolean {
     return this.schemaFields.includes(name) || STAMP_FIELDS.includes(name);
+  }
+
+  /** The top-level fields of a stored record that the schema would now refuse. */
+  misfitFields(item: Item<F>): PropertyKey[] {
+    return this.entity.schema.safeParse(this.asTyped(item)).error?.issues.map(({ path }) => path[0] ?? '') ?? [];
   }
 
   /** As an admin who opens the record sees it. */
@@ -63,13 +70,17 @@ export class RecordShape<F extends Fields> {
 
   /** Lays the patch over the record, where `null` clears a field, and validates the whole. */
   validFields(patch: Fields, previous?: Item<F>): F {
-    const merged = Object.entries({ ...previous, ...withoutMaskedFields(patch, previous && this.masked(previous)) });
+    const merged = Object.entries(
+      this.asTyped({ ...previous, ...withoutMaskedFields(patch, previous && this.masked(previous)) }),
+    );
     const fields = validate(
       this.entity.schema,
       Object.fromEntries(merged.filter(([name, value]) => value != null && this.schemaFields.includes(name))),
     );
     for (const name of this.fixedFields) {
-      if (previous?.[name] === undefined || sameValue(previous[name], fields[name])) continue;
+      if (previous?.[name] === undefined || sameValue(this.asTyped(previous)[name], fields[name])) continue;
+      // Or a change of schema would leave a record that can never be saved again.
+      if (this.misfitFields(previous).includes(name)) continue;
       throw invalidFields({ [name]: [`Cannot be changed once the ${this.entity.singular} exists`] });
     }
     return fields;
@@ -87,14 +98,23 @@ export class RecordShape<F extends Fields> {
       const rule = `An id has at most ${limits.idLength} characters, none of them a control character, and is not "." or ".."`;
       throw invalidFields({ [this.entity.idField ?? 'id']: [rule] });
     }
-    return { id, created: new Date().toISOString(), ...fields, _revision: 1 };
+    return Object.assign({ id, created: new Date().toISOString(), ...fields }, { id, _revision: 1 });
   }
 
   /** Fields that the schema no longer has stay in the record, so that a change of schema drops nothing. */
   stampUpdated(fields: F, previous: Item<F>): Item<F> {
     const { id, created, _revision } = previous;
     const unknown = omit(previous, [...this.schemaFields, ...STAMP_FIELDS]) as Fields;
-    return { id, created, ...unknown, ...fields, _updated: new Date().toISOString(), _revision: _revision + 1 };
+    const stamps = { id, _updated: new Date().toISOString(), _revision: _revision + 1 };
+    return Object.assign({ id, created, ...unknown, ...fields }, stamps);
+  }
+
+  /** An id is always stored as text, also where a field named `id` takes a number. */
+  private asTyped(fields: Fields): Fields {
+    const { id } = fields;
+    return this.hasNumericId && typeof id === 'string' && String(Number(id)) === id
+      ? { ...fields, id: Number(id) }
+      : fields;
   }
 
   private generateId(): string {

@@ -15,6 +15,9 @@ const referencesOf = ({ schema }: EntityDescription) =>
 
 /** Keeps `refersTo` fields true across collections. */
 export class References {
+  /** For users that are no records, such as a page's file. Each names those that it knows of one record. */
+  readonly outsideUsers = new Set<(entity: string, id: string) => string[]>();
+
   constructor(private readonly collections: ReadonlyMap<string, Referable>) {}
 
   checkTargets(description: EntityDescription, after: Item, before?: Item): void {
@@ -41,7 +44,10 @@ export class References {
         }
       }
     }
-    for (const [id, users] of usersById) {
+    for (const id of ids) {
+      const outside = [...this.outsideUsers].flatMap((usersOf) => usersOf(description.name, id));
+      const users = [...(usersById.get(id) ?? []), ...outside];
+      if (users.length === 0) continue;
       const more = users.length > NAMES_SHOWN ? ` and ${users.length - NAMES_SHOWN} more` : '';
       const named = users.slice(0, NAMES_SHOWN).join(', ') + more;
       throw new AppError(

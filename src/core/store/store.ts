@@ -8,7 +8,7 @@ import { Collection, type Change, type CollectionHooks, type Stored } from './co
 import { SYSTEM } from './record-source';
 import { References } from './references';
 import { Table } from './table';
-import type { StoredRecord } from './table-format';
+import { keyOf, type StoredRecord } from './table-format';
 import { WriteQueue } from './write-queue';
 
 export const COLLECTIONS_FOLDER = 'collections';
@@ -19,7 +19,7 @@ export class Store {
   private readonly queue = new WriteQueue();
   private readonly tables = new Map<string, Promise<Table<StoredRecord>>>();
   private readonly open = new Map<string, Collection>();
-  private readonly references = new References(this.open);
+  readonly references = new References(this.open);
   private readonly listeners = new Set<(collection: Collection, change: Change) => void>();
 
   /** `starterRecords` is given while a new data folder is filled: it has one folder of JSON files for each entity. */
@@ -65,6 +65,17 @@ export class Store {
   /** The table stays loaded, so the entity can be opened again with another schema. */
   closeCollection(name: string): void {
     this.open.delete(name);
+  }
+
+  /** Moves the records of a table that no collection has open, trash included. One whose key is taken stays behind. */
+  async moveRecords(from: string, to: string): Promise<void> {
+    const [source, target] = [await this.table(from), await this.table(to)];
+    const put = [...source.values()].filter((record) => !target.get(keyOf(record)));
+    if (put.length === 0) return;
+    // In this order, a crash between the two leaves a copy and loses nothing.
+    await target.commit(() => ({ put }));
+    await source.commit(() => ({ drop: put.map(keyOf) }));
+    await source.compact();
   }
 
   onChange(listener: (collection: Collection, change: Change) => void): () => void {

@@ -49,8 +49,12 @@ export function hostCallsFor(
     if (!('create' in source)) throw new AppError(405, 'read_only', `The collection "${name}" cannot be changed.`);
     return source as WritableSource;
   }
-  const subsystemPath = (device: string, subsystem: string) =>
-    `/adminapi/v1/devices/${encodeURIComponent(device)}/subsystems/${encodeURIComponent(subsystem)}`;
+  function subsystemPath(device: string, subsystem: string, kind: 'action' | 'monitor', name: string) {
+    const [blank] = Object.entries({ device, subsystem, [kind]: name }).find(([, given]) => !given) ?? [];
+    if (blank) throw badRequest(`The name of the ${blank} is empty. Fill it in.`);
+    const parts = ['devices', device, 'subsystems', subsystem, `${kind}s`, name];
+    return `/adminapi/v1/${parts.map(encodeURIComponent).join('/')}`;
+  }
 
   const calls = {
     list: (name: string, query: unknown) => sourceOf(name).list(validate(querySchema, query)),
@@ -86,15 +90,9 @@ export function hostCallsFor(
       subscriptions.delete(id);
     },
     send: (device: string, subsystem: string, action: string, body: unknown) =>
-      callRoute(
-        router,
-        'POST',
-        `${subsystemPath(device, subsystem)}/actions/${encodeURIComponent(action)}`,
-        actor,
-        body,
-      ),
+      callRoute(router, 'POST', subsystemPath(device, subsystem, 'action', action), actor, body),
     read: (device: string, subsystem: string, monitor: string) =>
-      callRoute(router, 'GET', `${subsystemPath(device, subsystem)}/monitors/${encodeURIComponent(monitor)}`, actor),
+      callRoute(router, 'GET', subsystemPath(device, subsystem, 'monitor', monitor), actor),
     emit(path: unknown, payload: unknown) {
       const event = validate(eventSchema, { path, payload });
       events.record(event.path, actor, event.payload);

@@ -95,3 +95,8 @@ export interface PageCode {
   code: string;
   params: Record<string, string>;
 }
+
+export interface PageLink {
+  name: string;
+  route: string;
+}

@@ -11,17 +11,19 @@ const DATABASES = '/adminapi/v1/databases';
 /** Every collection as a key-value grid, beside free-form databases that take any JSON. */
 export async function startDatabases(context: FeatureContext): Promise<void> {
   const { collections } = context.services.store;
+  const collectionNamed = (name: string) =>
+    [...collections.values()].find(({ entity }) => entity.name.toLowerCase() === name.toLowerCase());
   const databases = await context.collection(databaseEntity, {
     check({ after }) {
-      if (after && collections.has(after.id)) throw new AppError(409, 'duplicate_id', 'This id already exists');
+      if (after && collectionNamed(after.id)) throw new AppError(409, 'duplicate_id', 'This id already exists');
     },
   });
   const entries = await context.collection(databaseEntryEntity);
   // A free-form database keeps its name if an entity takes the same one later.
   const recordsNamed = (name: string) =>
-    databases.get(name) || name === databaseEntity.name || name === databaseEntryEntity.name
+    databases.get(name) || [databaseEntity.name, databaseEntryEntity.name].includes(name.toLowerCase())
       ? undefined
-      : collections.get(name);
+      : collectionNamed(name);
 
   function open(name: string): KeyValues {
     const collection = recordsNamed(name);
@@ -62,6 +64,12 @@ export async function startDatabases(context: FeatureContext): Promise<void> {
       const { items, ...paging } = open(param('name')).list(query);
       return { id: param('name'), name: param('name'), entries: items, ...paging };
     },
+  });
+  context.route({
+    method: 'GET',
+    path: `${DATABASES}/:name/:key`,
+    summary: 'Read one entry',
+    handle: ({ param }) => open(param('name')).read(param('key')),
   });
   context.route({
     method: 'POST',

@@ -8,6 +8,7 @@ import type { Actor } from '../../store/record-source';
 
 export interface KeyValues {
   list(query: ListQuery): Page<DatabaseEntry>;
+  read(key: string): DatabaseEntry;
   put(key: string, value: unknown, actor: Actor): Promise<DatabaseEntry>;
   remove(key: string, actor: Actor): Promise<void>;
 }
@@ -21,6 +22,7 @@ export function recordsAsKeyValues(collection: Collection): KeyValues {
       const page = collection.list({ ...query, orderBy: query.orderBy === 'key' ? 'id' : query.orderBy });
       return { ...page, items: page.items.map((value) => ({ key: value.id, value })) };
     },
+    read: (key) => ({ key, value: collection.listed(collection.require(key)) }),
     async put(key, value, actor) {
       const fields = writableFields(entity, value);
       if (String(fields[idField] ?? key) !== key)
@@ -50,6 +52,7 @@ export function freeFormKeyValues(
         .flatMap((entry) => (entry.database === database ? [{ key: entry.key, value: entry.value ?? null }] : []));
       return queryItems(own, query, ['key', 'value']);
     },
+    read: (key) => ({ key, value: entries.require(idOf(key)).value ?? null }),
     async put(key, value, actor) {
       const id = idOf(key);
       await (entries.get(id)

@@ -3,6 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { badRequest } from '@shared/errors';
+import { joinPath } from '@shared/files';
 import { notificationTopic } from '@shared/topics';
 import type { TrashItem } from '@shared/trash';
 import type { FeatureContext } from '../../feature';
@@ -14,6 +15,9 @@ import { FileTree, type FileChange } from './file-tree';
 const API = '/adminapi/v1';
 const flag = z.stringbool().default(false);
 
+/** Throws to keep a file or folder from being deleted, or from being moved `to` another path. */
+type Guard = (path: string, to?: string) => void;
+
 export type Files = Awaited<ReturnType<typeof startFiles>>;
 
 export async function startFiles(context: FeatureContext) {
@@ -22,6 +26,12 @@ export async function startFiles(context: FeatureContext) {
   await mkdir(root, { recursive: true });
   const trash = new FileTrash(join(paths.data, 'trash'), await store.table<TrashItem>('files.trash'));
   const listeners = new Set<(change: FileChange) => Promise<void>>();
+  const guards = new Set<Guard>();
+  async function guarded(path: string, to?: string): Promise<string> {
+    const { entry } = await tree.locate(path);
+    for (const guard of guards) guard(entry.path, to && joinPath(to));
+    return path;
+  }
 
   const tree = new FileTree(root, join(paths.data, 'cache', 'uploads'), trash, async (change) => {
     const { kind, path, from, actor } = change;
@@ -84,18 +94,22 @@ export async function startFiles(context: FeatureContext) {
     path: `${API}/fileactions/move`,
     summary: 'Rename or move a file or folder',
     body: z.object({ from: z.string(), to: z.string() }),
-    handle: ({ body, actor }) => tree.move(body.from, body.to, actor),
+    handle: async ({ body, actor }) => tree.move(await guarded(body.from, body.to), body.to, actor),
   });
   context.route({
     method: 'POST',
     path: `${API}/fileactions/delete`,
     summary: 'Move a file or folder to the trash',
     body: z.object({ path: z.string() }),
-    handle: ({ body, actor }) => tree.remove(body.path, actor).then(deletedReply),
+    handle: async ({ body, actor }) => tree.remove(await guarded(body.path), actor).then(deletedReply),
   });
 
   return {
     tree,
+    guard(guard: Guard): () => void {
+      guards.add(guard);
+      return () => guards.delete(guard);
+    },
     /** The change is acknowledged only once the listener is done with it. */
     onChange(listener: (change: FileChange) => Promise<void>): () => void {
       listeners.add(listener);

@@ -2,6 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeNameSchema } from '@shared/entities/low-code';
 import { badRequest, codeOf } from '@shared/errors';
+import { parentOf } from '@shared/files';
 import { CUSTOM_FOLDER, type CodeProblem, type LogLine } from '@shared/low-code/code-items';
 import { FeatureContext, type Services } from '../../feature';
 import { problemOf } from '../../user-code/code-error';
@@ -79,14 +80,19 @@ export class CodeFolder<Settings = unknown> {
     for (const file of this.files.values()) await file.context?.dispose();
   }
 
-  /** Names that start with `_` or `.` are helpers for other files to import. */
+  /** What a file at this path would be called. Names that start with `_` or `.` are helpers for other files to import. */
+  nameAt(path: string): string | undefined {
+    if (parentOf(path) !== this.path) return undefined;
+    return /^([^_.].*?)(?<!\.d)\.[jt]sx?$/.exec(path.slice(this.path.length + 1))?.[1];
+  }
+
   private async scan(): Promise<Map<string, string>> {
     const names = await readdir(join(this.compiler.filesFolder, this.path)).catch((error: unknown) =>
       ['ENOENT', 'ENOTDIR'].includes(codeOf(error) ?? '') ? [] : Promise.reject(error),
     );
     return new Map(
       names.sort().flatMap((name) => {
-        const stem = /^([^_.].*?)(?<!\.d)\.[jt]sx?$/.exec(name)?.[1];
+        const stem = this.nameAt(`${this.path}/${name}`);
         return stem ? [[stem, `${this.path}/${name}`] as const] : [];
       }),
     );

@@ -1,6 +1,8 @@
 import { join, relative, sep } from 'node:path';
 import { watch } from 'chokidar';
 import { z } from 'zod';
+import { joinPath } from '@shared/files';
+import { listQuery } from '@shared/list-query';
 import { CUSTOM_FOLDER, type CodeStatus } from '@shared/low-code/code-items';
 import { notificationTopic, type ChangeKind } from '@shared/topics';
 import type { FeatureContext } from '../../feature';
@@ -89,7 +91,38 @@ export async function startLowCode(context: FeatureContext, { files }: { files: 
     return syncing;
   });
   await sync(true);
-  context.onDispose(files.onChange(() => sync()));
+  context.onDispose(
+    files.onChange(async ({ from = '', path }) => {
+      await sync();
+      const [was, name] = [objects.folder.nameAt(joinPath(from)), objects.folder.nameAt(path)];
+      if (!was || !name) return;
+      await objectKind.inherit(was, name);
+      objects.notify(name);
+    }),
+  );
+  context.onDispose(
+    files.guard((path, to = '') => {
+      for (const { name, path: own } of objects.folder.files.values()) {
+        const next = objects.folder.nameAt(to);
+        if (path !== objects.folder.path && (path !== own || next === name)) continue;
+        objectKind.beforeDelete({ name });
+        if (next) objectKind.beforeRename(name, next);
+      }
+    }),
+  );
+
+  function usersOfGroup(entity: string, id: string): string[] {
+    if (entity !== 'groups') return [];
+    return kinds.flatMap(({ source }) =>
+      source
+        .list(listQuery({ all: true }))
+        .items.filter(({ groups, permissions }) => [groups, permissions].flat().includes(id))
+        .map(({ name }) => `${source.entity.singular} "${name}"`),
+    );
+  }
+  const { outsideUsers } = services.store.references;
+  outsideUsers.add(usersOfGroup);
+  context.onDispose(() => void outsideUsers.delete(usersOfGroup));
 
   if (services.listening) {
     let timers: NodeJS.Timeout[] = [];
@@ -127,6 +160,13 @@ export async function startLowCode(context: FeatureContext, { files }: { files: 
     summary: 'The compiled page at an address, for those who may open it',
     query: z.object({ address: z.string().default('/') }),
     handle: ({ query, user }) => pageKind.codeAt(query.address, user),
+  });
+  context.route({
+    method: 'GET',
+    path: '/adminapi/v1/pagelinks',
+    access: 'user',
+    summary: 'The names and routes of the pages that the caller may open',
+    handle: ({ user }) => pageKind.linksFor(user),
   });
   context.route({
     method: 'GET',

@@ -1,7 +1,6 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { z } from 'zod';
 import { labelOf } from '@shared/entities/description';
-import type { Entity, Fields } from '@shared/entities/entity';
+import type { Entity, Fields, Item } from '@shared/entities/entity';
 import { objectEntity } from '@shared/entities/low-code';
 import { AppError, invalidFields } from '@shared/errors';
 import { AUTO_API } from '@shared/low-code/code-items';
@@ -13,13 +12,22 @@ import type { Collection } from '../../store/collection';
 import type { Build } from '../../user-code/compiler';
 import type { Threads } from '../../user-code/threads';
 import type { CodeKind, Version } from './code-kind';
+import { OlderRecords } from './older-records';
 import { objectSettings } from './settings-schemas';
 
 export type ObjectSettings = z.output<typeof objectSettings>;
 type Form = z.output<typeof objectEntity.schema>;
 
 /** Lists and topics of the core that are no served source. */
-const ALSO_TAKEN = ['trash', 'files', 'taskruns', 'settings', 'backups', 'databases'];
+const ALSO_TAKEN = ['trash', 'files', 'taskruns', 'settings', 'backups', 'databases', 'lectures', 'alldata'];
+
+/** Apart from the core's tables, so that a later built-in list of the same name cannot meet these records. */
+const tableOf = (name: string) => `object.${name.toLowerCase()}`;
+
+function pluralOf(singular: string): string {
+  if (/(ss|us|x|ch|sh)$/.test(singular)) return `${singular}es`;
+  return singular.endsWith('s') ? singular : `${singular.replace(/(?<=[^aeiou])y$/, 'ie')}s`;
+}
 
 function entityOf(name: string, { keys, plural }: ObjectSettings): Entity {
   const singular = labelOf(name).toLowerCase();
@@ -27,7 +35,7 @@ function entityOf(name: string, { keys, plural }: ObjectSettings): Entity {
   return {
     name,
     singular,
-    plural: plural ?? (singular.endsWith('s') ? singular : `${singular}s`),
+    plural: plural ?? pluralOf(singular),
     schema: schemaOfKeys(keys),
     idField,
   };
@@ -37,7 +45,7 @@ function entityOf(name: string, { keys, plural }: ObjectSettings): Entity {
 export class Objects implements CodeKind<ObjectSettings, Form> {
   readonly entity = objectEntity;
   readonly target = 'thread';
-  private readonly open = new Map<string, { collection: Collection; misfits: Set<string> }>();
+  private readonly open = new Map<string, { collection: Collection; older: OlderRecords }>();
   /** The objects that a CRUD API serves now. */
   readonly served = new Set<string>();
 
@@ -72,14 +80,22 @@ export class Objects implements CodeKind<ObjectSettings, Form> {
       this.open.get(name)!.collection.reshape(entity);
     } else {
       this.refuseTakenName(name);
-      // Apart from the core's tables, so that a later built-in list of the same name cannot meet these records.
-      const collection = await store.openCollection(entity, {}, `object.${name.toLowerCase()}`);
-      const misfits = new Set<string>();
-      collection.onChange(({ item }) => misfits.delete(item.id));
-      this.open.set(name, { collection, misfits });
+      const check = ({ before, after }: { before?: Item; after?: Item }) => older.refuseSecondHolder(before, after);
+      const collection = await store.openCollection(entity, { check }, tableOf(name));
+      const older: OlderRecords = new OlderRecords(collection);
+      this.open.set(name, { collection, older });
       sources.set(name.toLowerCase(), collection);
     }
-    await this.countMisfits(name);
+    await this.open.get(name)!.older.survey();
+  }
+
+  /** An object whose file was renamed takes its records along. */
+  async inherit(from: string, name: string): Promise<void> {
+    const heir = this.open.get(name);
+    if (!heir || this.open.has(from) || tableOf(from) === tableOf(name)) return;
+    await this.services.store.moveRecords(tableOf(from), tableOf(name));
+    heir.collection.reshape(heir.collection.entity);
+    await heir.older.survey();
   }
 
   /** Its records stay on disk, and are there again for a new object of the same name. */
@@ -90,12 +106,12 @@ export class Objects implements CodeKind<ObjectSettings, Form> {
   }
 
   describe(name: string, settings?: ObjectSettings): Fields {
-    const { collection, misfits } = this.open.get(name) ?? {};
+    const { collection, older } = this.open.get(name) ?? {};
     return {
       features: this.served.has(name) ? [AUTO_API] : [],
       keys: settings && keysToWire(settings.keys),
       records: collection?.size,
-      misfits: misfits?.size,
+      misfits: older?.misfits.size,
     };
   }
 
@@ -117,20 +133,17 @@ export class Objects implements CodeKind<ObjectSettings, Form> {
     );
   }
 
+  /** Records can follow only to a name under which the object will run. */
+  beforeRename(from: string, name: string): void {
+    validate(objectEntity.schema, { name });
+    if (tableOf(from) !== tableOf(name)) this.refuseTakenName(name);
+  }
+
   private refuseTakenName(name: string): void {
     const { sources, store } = this.services;
     const taken = [...sources.keys(), ...store.collections.keys(), ...ALSO_TAKEN].some(
       (other) => other.toLowerCase() === name.toLowerCase(),
     );
     if (taken) throw invalidFields({ name: [`"${name}" is the name of another list. Choose a different one`] });
-  }
-
-  private async countMisfits(name: string): Promise<void> {
-    const { collection, misfits } = this.open.get(name)!;
-    misfits.clear();
-    for (const [at, item] of collection.all().entries()) {
-      if (at % 5000 === 4999) await nextTurn();
-      if (collection.get(item.id) === item && !collection.entity.schema.safeParse(item).success) misfits.add(item.id);
-    }
   }
 }

@@ -6,12 +6,12 @@ import type { Access, Fields } from '@shared/entities/entity';
 import { pageEntity } from '@shared/entities/low-code';
 import type { MenuItem, Workspace } from '@shared/entities/workspace';
 import { AppError, invalidFields, notFound } from '@shared/errors';
-import type { PageCode } from '@shared/low-code/code-items';
+import type { PageCode, PageLink } from '@shared/low-code/code-items';
 import { isAdminRoute, isBuiltInRoute, matchRoute, routeShape } from '@shared/low-code/page-routes';
 import { menuItemPath } from '@shared/menu';
 import type { SignedInUser } from '@shared/session';
 import { validate } from '@shared/validation';
-import { requireAccess } from '../../auth/auth';
+import { permits, requireAccess } from '../../auth/auth';
 import type { FeatureContext, Services } from '../../feature';
 import type { Actor } from '../../store/record-source';
 import type { Build } from '../../user-code/compiler';
@@ -55,6 +55,13 @@ export class Pages implements CodeKind<Settings, Form> {
     if (!best) throw notFound('404 - Page Not Found.');
     requireAccess(accessOf(best.version.settings), user);
     return { name: best.name, code: best.version.build.code, params: best.params };
+  }
+
+  linksFor(user?: SignedInUser): PageLink[] {
+    return [...this.live]
+      .filter(([, { settings }]) => !settings.route.includes(':') && permits(accessOf(settings), user))
+      .map(([name, { settings }]) => ({ name, route: settings.route }))
+      .sort((a, b) => a.name.localeCompare(b.name));
   }
 
   /** A page runs in the browser, so its settings are read from its text. */

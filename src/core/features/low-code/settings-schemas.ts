@@ -16,7 +16,12 @@ const access = z
   .default('admin');
 
 export const objectSettings = z.strictObject({
-  keys: keysSchema.refine((keys) => !keys.id || keys.id.id, 'A key named "id" must have the id modifier'),
+  keys: keysSchema
+    .refine((keys) => !keys.id || keys.id.id, 'A key named "id" must have the id modifier')
+    .refine(
+      ({ created }) => !created?.optional || created.type === 'string',
+      'An optional key named "created" must be a string, since it holds the time of creation when left out',
+    ),
   plural: z.string().min(1).optional(),
 });
 
