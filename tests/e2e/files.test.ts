@@ -75,8 +75,15 @@ test('a save keeps the BOM and each line end, never overwrites silently, and Esc
   const { page } = app;
   write('notes.txt', '\ufeffone\r\ntwo\nthree\r\n');
   await page.goto('/admin/users?editFile=notes.txt');
-  await typeAtEnd('four');
-  await save();
+  await typeAtEnd('fourx');
+  // In one go, as on a busy machine: nothing is drawn between the last key and the save.
+  await page.evaluate(() => {
+    const press = (key) =>
+      document.activeElement.dispatchEvent(new KeyboardEvent('keydown', { bubbles: true, ...key }));
+    press({ key: 'Backspace', keyCode: 8 });
+    press({ key: 's', ctrlKey: true });
+  });
+  await shown('Saved');
   expect(read('notes.txt')).toBe('\ufeffone\r\ntwo\nthree\r\nfour');
 
   await typeAtEnd(' 4');

@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { useState } from 'react';
+import { useLayoutEffect, useRef, useState } from 'react';
 import { AppError } from '@shared/errors';
 import type { FileView } from '@shared/files';
 import { valueAt } from '@shared/search';
@@ -15,7 +15,11 @@ export function useOpenFile(onDisk: FileView) {
   const [text, setText] = useState(onDisk.content ?? '');
   const [seen, setSeen] = useState(onDisk);
   const saved = base.content ?? '';
-  const dirty = text !== saved && withPlainLineEnds(text) !== withPlainLineEnds(saved);
+  const differs = (now: string) => now !== saved && withPlainLineEnds(now) !== withPlainLineEnds(saved);
+  const dirty = differs(text);
+  // Ctrl+S can come before the last keys are drawn, and must still save them.
+  const latest = useRef(text);
+  useLayoutEffect(() => void (latest.current = text), [text]);
   useUnsavedGuard(dirty, 'editFile');
 
   function adopt(version: FileView) {
@@ -36,7 +40,7 @@ export function useOpenFile(onDisk: FileView) {
     },
   });
   const saveOver = (revision: string | null = null) =>
-    saving.isPending || saving.mutate({ content: keepLineEnds(saved, text), revision });
+    saving.isPending || saving.mutate({ content: keepLineEnds(saved, latest.current), revision });
 
   const { error } = saving;
   const isConflict = error instanceof AppError && error.code === 'conflict';
@@ -44,8 +48,8 @@ export function useOpenFile(onDisk: FileView) {
   return {
     text,
     dirty,
-    change: setText,
-    save: () => dirty && saveOver(base.revision),
+    change: (next: string) => setText((latest.current = next)),
+    save: () => differs(latest.current) && saveOver(base.revision),
     isSaving: saving.isPending,
     error: isConflict ? null : error,
     conflict: isConflict && {
