@@ -1,7 +1,6 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { screenshot } from '../support/browser';
-import { ADMIN } from '../support/core';
-import { launchDesktop } from '../support/electron';
+import { launchDesktop, signInOnPage } from '../support/electron';
 import { scratchFolder } from '../support/scratch';
 import { addAdmin } from '../support/serve';
 import { finders } from '../support/shared-page';
@@ -9,14 +8,10 @@ import { finders } from '../support/shared-page';
 test('the tutorial: an object, its API, its page and a task, and a virtual device fills the page live', async () => {
   const folder = scratchFolder();
   await addAdmin(folder);
-  const { app, page } = await launchDesktop(folder);
-  onTestFinished(() => app.close());
+  const page = await signInOnPage(await (await launchDesktop(folder)).page());
   const { button, shown, rowAction, choose } = finders(() => page);
   const goTo = (name) =>
     page.getByRole('navigation', { name: 'Main menu' }).getByRole('link', { name, exact: true }).click();
-  await page.getByLabel('Email').fill(ADMIN.username);
-  await page.getByLabel('Password').first().fill(ADMIN.password);
-  await page.keyboard.press('Enter');
 
   await goTo('Objects');
   await button('Add object').click();
