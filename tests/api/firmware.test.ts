@@ -160,3 +160,8 @@ describe('the library', () => {
     expect((await api.get(`firmwares/${data.id}/parts/${parts[1].sha256}`)).bytes).toHaveLength(0xc00);
   });
 });
+
+test('an ESPHome that ends without an answer is not taken for a refusal of the definition', async () => {
+  const { status, body } = await api.post('studio/check', (await api.get('devicedefinitions/demo')).data);
+  expect([status, body.code]).toEqual([424, 'esphome_stopped']);
+});

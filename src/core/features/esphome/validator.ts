@@ -3,6 +3,7 @@ import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Configuration } from '@shared/devices/configuration';
+import { AppError } from '@shared/errors';
 import { endTree, startProgram } from './programs';
 import { PROJECT_FILE, writeProject } from './project';
 
@@ -82,7 +83,11 @@ export class Validator {
       return this.problemsIn(answer);
     }
     this.stop();
-    return [{ message: 'ESPHome stopped or ran out of time before it had checked the configuration.' }];
+    throw new AppError(
+      424,
+      'esphome_stopped',
+      'ESPHome stopped or ran out of time before it had checked the configuration.',
+    );
   }
 
   /** A file left by another configuration must not satisfy this one's `!include`. */
