@@ -1,2 +1,4 @@
 #!/usr/bin/env node
-await import('../out/cli/index.js');
+import { runCli } from './load-cli.js';
+
+runCli();

@@ -16,10 +16,9 @@ const englishOnly = {
 await rm('out/cli', { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: ['src/cli/index.ts'],
-  outdir: 'out/cli',
+  outfile: 'out/cli/cli.js',
   bundle: true,
-  splitting: true,
-  format: 'esm',
+  format: 'cjs',
   platform: 'node',
   target: 'node20',
   // Less to parse at each start. Names stay, for stack traces.
@@ -28,10 +27,11 @@ const { metafile } = await build({
   plugins: [englishOnly],
   // `dependencies` holds only what cannot be bundled: native bindings and binaries.
   external: [...Object.keys(dependencies), ...neverLoaded],
-  // Bundled CommonJS packages still call require() for Node's own modules.
-  banner: {
-    js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
-  },
+  // One function in a plain script, since Node 20 can save the bytecode of that and not of a module: see bin/load-cli.js.
+  banner: { js: '(function (require, bundleUrl) {' },
+  footer: { js: '})' },
+  define: { 'import.meta.url': 'bundleUrl' },
+  supported: { 'dynamic-import': false },
   metafile: true,
   logLevel: 'warning',
 });

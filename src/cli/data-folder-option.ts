@@ -13,7 +13,7 @@ export async function coreOptionsFor(dataFolder: string): Promise<CoreOptions> {
   const { createLog } = await import('@core/log');
   return {
     dataFolder,
-    // Every built file of the command line lies in out/cli.
+    // The built command line lies in out/cli.
     appFolder: fileURLToPath(new URL('../..', import.meta.url)),
     log: createLog(dataFolder),
   };

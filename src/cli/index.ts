@@ -32,13 +32,11 @@ const simulate = program.command('simulate').description('Simulated boards and d
 addSimulateBoardCommand(simulate);
 addSimulateDevicesCommand(simulate);
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage;
   } else {
     console.error(`wirebench: ${messageOf(error)}`);
     process.exitCode ??= EXIT.failed;
   }
-}
+});
