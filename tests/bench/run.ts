@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { removeScratchFolders } from '../support/scratch';
@@ -19,13 +20,12 @@ function report(label, value, { unit = '', atLeast, atMost, detail } = {}) {
   console.log(`  ${label}: ${round(value)} ${unit}${verdict}${detail ? `  (${detail})` : ''}`);
 }
 
-console.log(`${cpus().length} x ${cpus()[0].model}, Node ${process.version}`);
-try {
-  for (const name of names) {
-    console.log(`\n${name}`);
-    const { measure } = await import(`./${name}.bench.ts`);
-    await measure(report);
-  }
-} finally {
-  removeScratchFolders();
+if (names.length === 1) {
+  console.log(`\n${names[0]}, on ${cpus().length} x ${cpus()[0].model} with Node ${process.version}`);
+  const { measure } = await import(`./${names[0]}.bench.ts`);
+  await measure(report).finally(removeScratchFolders);
+} else {
+  // Each in a process of its own, so that none measures the garbage of another.
+  for (const name of names)
+    execFileSync(process.execPath, [...process.execArgv, import.meta.filename, name], { stdio: 'inherit' });
 }
