@@ -54,7 +54,7 @@ jobs:
         if: runner.os != 'Windows'
       - name: Run the tests that do not start a script as ESPHome
         if: runner.os == 'Windows'
-        run: npm test -- --exclude "**/api/{bench,firmware}.test.ts"
+        run: npm test -- --exclude "**/api/{bench,firmware,kits,kit-refusals}.test.ts"
         shell: bash
       - run: npm run package
         env:
