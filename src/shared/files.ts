@@ -27,3 +27,4 @@ export const joinPath = (...parts: string[]) =>
     .filter(Boolean)
     .join('/');
 export const extensionOf = (path: string) => /\.([^./]+)$/.exec(path)?.[1]?.toLowerCase() ?? '';
+export const isScript = (path: string) => /^[cm]?[jt]sx?$/.test(extensionOf(path));

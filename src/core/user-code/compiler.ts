@@ -14,12 +14,24 @@ export interface Build {
   inputs: Record<string, string>;
 }
 
-export const PAGE_IMPORTS = ['react', 'react/jsx-runtime', '@mantine/core', '@mantine/hooks', 'wirebench/ui'];
+const PAGE_IMPORTS = ['react', 'react/jsx-runtime', '@mantine/core', '@mantine/hooks', 'wirebench/ui'];
 
 const TARGETS = {
   thread: { platform: 'node', target: 'node20', external: ['wirebench'] },
   page: { platform: 'browser', target: 'es2022', external: PAGE_IMPORTS, jsx: 'automatic' },
 } satisfies Record<string, BuildOptions>;
+
+/** How a user's file is bundled, in memory, for where it will run. */
+export const bundleOptions = (target: keyof typeof TARGETS) =>
+  ({
+    ...TARGETS[target],
+    bundle: true,
+    write: false,
+    format: 'cjs',
+    // The tsconfig.json beside the files is for editors.
+    tsconfigRaw: {},
+    logLevel: 'silent',
+  }) satisfies BuildOptions;
 
 export const digestOfText = (text: string | Buffer) =>
   createHash('sha256').update(text).digest('base64url').slice(0, 22);
@@ -53,19 +65,13 @@ export class Compiler {
     const ownDigest = await this.digestOf(path);
     const { build } = await loadEsbuild();
     const { outputFiles, metafile } = await build({
-      ...TARGETS[target],
+      ...bundleOptions(target),
       absWorkingDir: await realpath(this.filesFolder),
       entryPoints: [`./${path}`],
       outfile: 'bundle.js',
-      bundle: true,
-      write: false,
-      format: 'cjs',
       sourcemap: 'external',
       sourcesContent: false,
       metafile: true,
-      // The tsconfig.json beside the files is for editors.
-      tsconfigRaw: {},
-      logLevel: 'silent',
     }).catch((error: Partial<BuildFailure>) => {
       const [first] = error.errors ?? [];
       if (!first) throw error;

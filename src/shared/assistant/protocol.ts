@@ -56,7 +56,6 @@ export type Question = z.output<typeof previewSchema>;
 export type Message = Question['messages'][number];
 export type ContextText = Question['context'][number];
 export type OpenWork = Question['open'];
-export type OpenFile = NonNullable<OpenWork['file']>;
 
 /** What did not fit the budget. */
 export interface LeftOut {

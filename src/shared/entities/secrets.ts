@@ -34,3 +34,11 @@ export function withoutMaskedFields(patch: Fields, masked: Fields = {}): Fields 
   });
   return Object.fromEntries(entries);
 }
+
+/** The strings of a value that its masked copy hides. */
+export function hiddenBy(masked: unknown, value: unknown): string[] {
+  if (typeof value === 'string') return masked === value ? [] : [value];
+  if (typeof value !== 'object' || value === null || masked === value) return [];
+  const shown = typeof masked === 'object' && masked !== null ? (masked as Record<string, unknown>) : {};
+  return Object.entries(value).flatMap(([key, entry]) => hiddenBy(shown[key], entry));
+}

@@ -1,10 +1,10 @@
 import { secretsOfDesign } from '@shared/assistant/describe-design';
 import type { OpenWork } from '@shared/assistant/protocol';
-import { hiddenBy, Redactor, secretsNamedIn } from '@shared/assistant/redact';
+import { Redactor, secretsNamedIn } from '@shared/assistant/redact';
 import type { EntityDescription } from '@shared/entities/description';
 import { deviceDefinition, type DeviceDefinition } from '@shared/entities/device-definition';
 import type { Item } from '@shared/entities/entity';
-import { hasSecrets, maskSecrets } from '@shared/entities/secrets';
+import { hasSecrets, hiddenBy, maskSecrets } from '@shared/entities/secrets';
 import type { Services } from '../../feature';
 import type { Collection } from '../../store/collection';
 

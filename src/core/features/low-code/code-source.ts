@@ -9,7 +9,7 @@ import type { CodeItem } from '@shared/low-code/code-items';
 import { queryItems } from '@shared/search';
 import { validate } from '@shared/validation';
 import type { Services } from '../../feature';
-import { asFields } from '../../store/record-shape';
+import { asFields, duplicateId } from '../../store/record-shape';
 import type { Actor, ImportTarget, RowError, WritableSource } from '../../store/record-source';
 import type { Files } from '../files';
 import type { CodeFile, CodeFolder } from './code-folder';
@@ -27,8 +27,6 @@ interface Plan {
 const editor = () => import('@shared/source/edit-definition');
 const withoutNulls = (fields: Fields) =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value != null));
-const duplicate = () =>
-  new AppError(409, 'duplicate_id', 'This id already exists', { fieldErrors: { name: ['This id already exists'] } });
 
 /** A folder of code as a list with forms. The files are the only store: a form edits one, and the item is read back from it. */
 export class CodeSource implements WritableSource, ImportTarget {
@@ -103,7 +101,7 @@ export class CodeSource implements WritableSource, ImportTarget {
         const plan = await (overwrite && this.get(String(fields.name))
           ? this.planChange(String(fields.name), fields)
           : this.planNew(fields));
-        if (plans.some(({ name }) => name.toLowerCase() === plan.name.toLowerCase())) throw duplicate();
+        if (plans.some(({ name }) => name.toLowerCase() === plan.name.toLowerCase())) throw duplicateId('name');
         plans.push(plan);
       } catch (error) {
         if (!(error instanceof AppError)) throw error;
@@ -130,7 +128,7 @@ export class CodeSource implements WritableSource, ImportTarget {
     const form = validate(this.entity.schema, withoutNulls(input));
     const name = String(form.name);
     // Windows and macOS would take names that differ only in case for one file.
-    if ([...files.keys()].some((other) => other.toLowerCase() === name.toLowerCase())) throw duplicate();
+    if ([...files.keys()].some((other) => other.toLowerCase() === name.toLowerCase())) throw duplicateId('name');
     const { template = 'default', object = '' } = kind.templateOf?.(form) ?? {};
     kind.check?.(form);
     const settings = kind.settingsOf(form);

@@ -1,24 +1,16 @@
 import { homedir } from 'node:os';
 import { isPlainObject } from '@shared/entities/description';
 import { SECRET_MASK } from '@shared/entities/entity';
+import { hiddenBy } from '@shared/entities/secrets';
 import type { Services } from '../../feature';
 import { secretMask } from '../esphome';
-
-/** Every text in `stored` that `shown` hides. */
-function hiddenIn(stored: unknown, shown: unknown): string[] {
-  if (stored === shown) return [];
-  if (typeof stored === 'string') return [stored];
-  if (typeof stored !== 'object' || stored === null) return [];
-  const others = new Map(Object.entries(shown ?? {}));
-  return Object.entries(stored).flatMap(([key, value]) => hiddenIn(value, others.get(key)));
-}
 
 /** All that lists and the settings screen would mask. */
 export function storedSecrets({ store, settings }: Services): string[] {
   return [
-    ...[...settings.sections.values()].flatMap((section) => hiddenIn(section.get(), section.view().values)),
+    ...[...settings.sections.values()].flatMap((section) => hiddenBy(section.view().values, section.get())),
     ...[...store.collections.values()].flatMap((collection) =>
-      collection.all().flatMap((item) => hiddenIn(item, collection.shape.masked(item))),
+      collection.all().flatMap((item) => hiddenBy(collection.shape.masked(item), item)),
     ),
   ];
 }

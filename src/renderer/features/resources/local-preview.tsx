@@ -1,10 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import type { Resource } from '@shared/entities/resource';
+import { encodeFilePath } from '@shared/files';
 import { request } from '../../api/client';
 import { BlobView } from '../../ui/blob-view';
 import { CodeEditor } from '../../ui/code-editor';
 import { Remote } from '../../ui/remote';
-import { encodedPath } from './resource-address';
 
 export function LocalPreview({ resource: { name, type, url } }: { resource: Resource }) {
   const media = type === 'text' || type === 'code' ? undefined : type === 'youtube' ? 'video' : type;
@@ -12,7 +12,7 @@ export function LocalPreview({ resource: { name, type, url } }: { resource: Reso
     queryKey: ['resource', url, media],
     gcTime: 0,
     async queryFn({ signal }) {
-      const response = await request(`${encodedPath(url)}?download=1`, { signal });
+      const response = await request(`${encodeFilePath(url)}?download=1`, { signal });
       return media ? response.blob() : response.text();
     },
   });

@@ -2,9 +2,6 @@ import { LOCAL_RESOURCE_PREFIX } from '@shared/entities/resource';
 
 export const isLocal = (url: string) => url.startsWith(LOCAL_RESOURCE_PREFIX);
 
-/** `files/a b.pdf` as a path of the API, and under `/admin/` as one of the file manager. */
-export const encodedPath = (url: string) => url.split('/').map(encodeURIComponent).join('/');
-
 /** The player's address for any of YouTube's spellings of a link. */
 export function youtubePlayer(url: string): string | undefined {
   if (!URL.canParse(url)) return undefined;

@@ -3,16 +3,17 @@ import { IconExternalLink, IconFile } from '@tabler/icons-react';
 import { Link } from 'react-router';
 import { describeEntity } from '@shared/entities/describe';
 import { resourceEntity, type Resource } from '@shared/entities/resource';
+import { encodeFilePath } from '@shared/files';
 import { DataView } from '../../data-view/data-view';
 import { LocalPreview } from './local-preview';
-import { encodedPath, isLocal } from './resource-address';
+import { isLocal } from './resource-address';
 import { WebPreview } from './web-preview';
 
 const entity = describeEntity(resourceEntity);
 
 const link = ({ name, url }: Resource) =>
   isLocal(url) ? (
-    <ActionIcon component={Link} to={`/admin/${encodedPath(url)}`} aria-label={`Open ${name}`} display="flex">
+    <ActionIcon component={Link} to={`/admin/${encodeFilePath(url)}`} aria-label={`Open ${name}`} display="flex">
       <IconFile size={16} />
     </ActionIcon>
   ) : (

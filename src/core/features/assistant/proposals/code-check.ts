@@ -3,11 +3,11 @@ import { join, posix } from 'node:path';
 import type { BuildFailure } from 'esbuild';
 import { readYaml } from '@shared/devices/yaml/reading';
 import { badRequest, messageOf } from '@shared/errors';
-import { extensionOf } from '@shared/files';
+import { extensionOf, isScript } from '@shared/files';
 import { CUSTOM_FOLDER } from '@shared/low-code/code-items';
 import { definitionIn } from '@shared/source/literals';
 import { parseSource } from '@shared/source/parse-source';
-import { PAGE_IMPORTS } from '../../../user-code/compiler';
+import { bundleOptions } from '../../../user-code/compiler';
 
 const LOADED = new RegExp(`^${CUSTOM_FOLDER}/(object|api|page|task)s/[A-Za-z][\\w-]*\\.[jt]sx?$`);
 
@@ -16,19 +16,12 @@ export const loadedKindOf = (path: string) => LOADED.exec(path)?.[1];
 
 /** Bundles it as a save would, to find imports that lead nowhere. The result is thrown away. */
 async function checkImports(root: string, path: string, contents: string): Promise<void> {
-  const isPage = loadedKindOf(path) === 'page';
   const folder = join(root, posix.dirname(path));
   const { build } = await import('esbuild');
   await build({
+    ...bundleOptions(loadedKindOf(path) === 'page' ? 'page' : 'thread'),
     stdin: { contents, resolveDir: existsSync(folder) ? folder : root, loader: path.endsWith('.ts') ? 'ts' : 'tsx' },
-    platform: isPage ? 'browser' : 'node',
-    external: isPage ? PAGE_IMPORTS : ['wirebench'],
     jsx: 'automatic',
-    format: 'cjs',
-    bundle: true,
-    write: false,
-    tsconfigRaw: {},
-    logLevel: 'silent',
   }).catch((error: Partial<BuildFailure>) => {
     const [first] = error.errors ?? [];
     throw first ? badRequest(`Line ${first.location?.line}: ${first.text}`) : error;
@@ -38,7 +31,7 @@ async function checkImports(root: string, path: string, contents: string): Promi
 /** Throws what is wrong with a file's text, as far as that shows without running any of it. */
 export async function checkText(root: string, path: string, text: string): Promise<void> {
   const extension = extensionOf(path);
-  if (/^[cm]?[jt]sx?$/.test(extension)) {
+  if (isScript(path)) {
     const file = parseSource(text, path);
     if (!loadedKindOf(path)) return;
     definitionIn(file);

@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { hiddenBy } from '@shared/assistant/redact';
 import { describeEntity } from '@shared/entities/describe';
 import { fieldNames, isPlainObject } from '@shared/entities/description';
 import { SECRET_MASK, type Fields } from '@shared/entities/entity';
-import { maskSecrets } from '@shared/entities/secrets';
+import { hiddenBy, maskSecrets } from '@shared/entities/secrets';
 import { badRequest } from '@shared/errors';
 import { validate } from '@shared/validation';
 import type { ImportTarget, WritableSource } from '../../../store/record-source';

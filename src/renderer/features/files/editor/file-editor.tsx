@@ -3,7 +3,7 @@ import { useWindowEvent } from '@mantine/hooks';
 import { IconDownload } from '@tabler/icons-react';
 import { lazy, Suspense, useMemo, useRef, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
-import { extensionOf, type FileView } from '@shared/files';
+import { extensionOf, isScript, type FileView } from '@shared/files';
 import { CUSTOM_FOLDER, type CodeStatus } from '@shared/low-code/code-items';
 import { apiUrl } from '../../../api/client';
 import { useApi } from '../../../api/queries';
@@ -28,8 +28,6 @@ const STRUCTURED = {
 const STATUS_POLL_MS = 1500;
 
 type View = 'Code' | 'Picture' | keyof typeof STRUCTURED;
-
-const isScript = (path: string) => /^[cm]?[jt]sx?$/.test(extensionOf(path));
 
 /** The first is the one that opens. */
 function viewsOf({ path, content }: FileView): View[] {
