@@ -37,6 +37,8 @@ monaco.editor.defineTheme('dark', {
 
 export const BASE_OPTIONS = {
   automaticLayout: true,
+  // Typing then goes to a textarea. Shortcuts of other libraries leave that alone, and do not know an EditContext.
+  editContext: false,
   fontSize: 13,
   minimap: { enabled: false },
   scrollBeyondLastLine: false,

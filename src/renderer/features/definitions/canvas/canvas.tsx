@@ -142,6 +142,8 @@ export function Canvas() {
         nodeDragThreshold={2}
         connectionRadius={14}
         deleteKeyCode={null}
+        // React Flow would take the space bar from the whole page. Dragging pans without it.
+        panActivationKeyCode={null}
         edgesFocusable={false}
         connectOnClick={false}
         onNodesChange={onNodesChange}
