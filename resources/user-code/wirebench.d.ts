@@ -105,9 +105,12 @@ declare module 'wirebench' {
   }
 
   export interface Key {
-    type: 'string' | 'number' | 'boolean' | 'array' | 'object' | 'record' | 'union';
+    /** A `date` is a day, as `2027-02-28`. A `link` is the id of a record, which cannot then be deleted. */
+    type: 'string' | 'number' | 'boolean' | 'date' | 'link' | 'array' | 'object' | 'record' | 'union';
     /** What an array or a record holds; without it, anything. */
     of?: Key;
+    /** Where a link leads: an object's name, or a built-in list such as `devices`. */
+    to?: string;
     /** The keys of an object. */
     keys?: Record<string, Key>;
     /** The values, or the shapes, that a union allows. */
@@ -120,7 +123,7 @@ declare module 'wirebench' {
     min?: number;
     max?: number;
     email?: boolean;
-    /** Matched by the words of a search. With none marked, every string is. */
+    /** Matched by the words of a search. With none marked, every string and date is; choices and links always are. */
     search?: boolean;
     /** Masked in forms, lists, events and notifications. */
     secret?: boolean;

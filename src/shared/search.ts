@@ -1,5 +1,13 @@
 import { pageRange, toPage, type ListQuery, type Page } from './list-query';
 
+/** What a list's cells show in place of stored values, by field, such as the title of a linked record. */
+export type Labels = Record<string, string | string[] | undefined>;
+
+export const labelsOf = (item: unknown): Labels => (item as { _labels?: Labels })._labels ?? {};
+
+/** A field as its cell shows it, which is what a list is sorted by. */
+export const shownAt = (item: unknown, path: string) => valueAt(labelsOf(item), path) ?? valueAt(item, path);
+
 export interface Search {
   /** Lower case; each must be a substring of the searchable text. */
   words: string[];
@@ -28,7 +36,7 @@ export function valueAt(item: unknown, path: string): unknown {
   return value;
 }
 
-/** A test for all of the search's filters. A list field must hold every comma-separated value. */
+/** A test for all of the search's filters, by value or by label. A list field must hold every comma-separated value. */
 export function filterTest({ filters }: Search): (item: unknown) => boolean {
   const tests = filters.map(({ key, value }) => {
     const wanted = value.toLowerCase();
@@ -36,10 +44,14 @@ export function filterTest({ filters }: Search): (item: unknown) => boolean {
       .split(',')
       .map((member) => member.trim())
       .filter(Boolean);
-    return (item: unknown) => {
-      const actual = valueAt(item, key);
+    const matches = (actual: unknown) => {
+      if (typeof actual === 'boolean' && wanted === (actual ? 'yes' : 'no')) return true;
       if (!Array.isArray(actual)) return textOf(actual).toLowerCase() === wanted;
       return members.every((member) => actual.some((entry) => textOf(entry).toLowerCase() === member));
+    };
+    return (item: unknown) => {
+      const label = valueAt(labelsOf(item), key);
+      return matches(valueAt(item, key)) || (label !== undefined && matches(label));
     };
   });
   return (item) => tests.every((test) => test(item));
@@ -53,6 +65,7 @@ function textOf(value: unknown): string {
 export function searchTextOf(item: unknown, fields: readonly string[]): string {
   return fields
     .map((field) => textOf(valueAt(item, field)))
+    .concat(Object.values(labelsOf(item)).map(textOf))
     .join('\n')
     .toLowerCase();
 }
@@ -91,7 +104,7 @@ export function queryItems<T extends object>(
   const { orderBy } = query;
   if (orderBy) {
     matches = matches
-      .map((item) => ({ item, key: sortKeyOf(valueAt(item, orderBy)) }))
+      .map((item) => ({ item, key: sortKeyOf(shownAt(item, orderBy)) }))
       .sort((a, b) => compareSortKeys(a.key, b.key))
       .map(({ item }) => item);
   }

@@ -70,7 +70,7 @@ describe('parts', () => {
     [{ change: [{ name: 'wifi', params: { password: 'made-up-by-it' } }] }, /user enters secrets/],
     [{ add: [{ type: 'dht22' }] }, /no component "dht22"/],
     [{ add: [{ type: 'dht', params: { model: 'DHT99' } }] }, /params.model/],
-    [{ add: [{ type: 'dht', params: { gpio: 4 } }] }, /Unrecognized key/],
+    [{ add: [{ type: 'dht', params: { gpio: 4 } }] }, /There is no field "gpio"/],
     [{ add: [{ type: 'wifi' }] }, /already/],
     [{ remove: ['wifi'] }, /Wi-Fi/],
     [{}, /change nothing/],

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { apiClient, signIn, startTestCore } from '../support/core';
+import { apiClient, memberOf, startTestCore, succeeding } from '../support/core';
 
 let core, api;
 beforeAll(async () => ({ api } = core = await startTestCore()));
@@ -12,20 +12,9 @@ const textOf = (path) => readFileSync(pathOf(path), 'utf8');
 const IMPORTS =
   "import { bus, collections, defineApi, defineObject, defineTask, devices, events, HttpError, log } from 'wirebench';\n";
 const save = (path, code) => api.post(`files/custom/${path}`, { content: path.endsWith('x') ? code : IMPORTS + code });
-const made = async (list, body) => {
-  const { data, text } = await api.post(list, body);
-  if (!data) throw new Error(text);
-  return data;
-};
+const made = succeeding(() => api);
 const modifiers = (given) =>
   Object.entries(given).map(([name, value]) => (value === true ? { name } : { name, params: [value] }));
-
-async function memberOf(type) {
-  const credentials = { username: `${type}@example.com`, password: 'long enough' };
-  await api.post('groups', { name: type });
-  await api.post('accounts', { ...credentials, type });
-  return signIn(core.url, credentials);
-}
 
 describe('objects', () => {
   const keys = {
@@ -112,7 +101,7 @@ describe('objects', () => {
     [{ name: 'Visit', keys: {} }, 'This id already exists'],
     [{ name: 'devices', keys: {} }, 'the name of another list'],
     [{ name: '../x', keys: {} }, 'Start with a letter'],
-    [{ name: 'a', keys: { n: { type: 'date' } } }, 'keys.n.type'],
+    [{ name: 'a', keys: { n: { type: 'colour' } } }, 'keys.n.type'],
     [{ name: 'a', keys: { n: { type: 'string', modifiers: [{ name: 'regex' }] } } }, 'There is no modifier "regex"'],
     [
       { name: 'a', keys: { n: { type: 'number', modifiers: modifiers({ default: 'x' }) } } },
@@ -145,7 +134,7 @@ describe('APIs', () => {
   test('one is for admins until it is opened to a group or to everyone, and a token works until it is revoked', async () => {
     await made('objects', { name: 'note', keys: { text: 'string' } });
     await made('apis', { name: 'note', object: 'note' });
-    const [crew, guest] = [await memberOf('crew'), await memberOf('guest')];
+    const [crew, guest] = [await memberOf(core, 'crew'), await memberOf(core, 'guest')];
     const script = apiClient(core.url, (await made('tokens', { name: 'cron', group: 'crew' })).token);
     const statuses = () =>
       Promise.all(
@@ -253,7 +242,7 @@ describe('pages', () => {
 
   test('the server gives a page only to those who may open it', async () => {
     await made('pages', { name: 'board', route: '/board/:site' });
-    const [porter, other] = [await memberOf('porters'), await memberOf('others')];
+    const [porter, other] = [await memberOf(core, 'porters'), await memberOf(core, 'others')];
     const statuses = () =>
       Promise.all(
         [core.anonymous, other, porter, api].map(async (client) => (await codeAt(client, '/board/north')).status),

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { startTestCore } from '../support/core';
+import { startTestCore, succeeding } from '../support/core';
 
 let core, api;
 beforeAll(async () => ({ api } = core = await startTestCore()));
@@ -9,11 +9,7 @@ async function restart() {
   await core.close();
   ({ api } = core = await startTestCore({ dataFolder: core.dataFolder }));
 }
-async function made(path, body) {
-  const { data, text } = await api.post(path, body);
-  if (!data) throw new Error(text);
-  return data;
-}
+const made = succeeding(() => api);
 async function serve(name, keys) {
   await made('objects', { name, keys });
   await made('apis', { name, object: name });

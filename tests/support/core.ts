@@ -61,3 +61,18 @@ export async function startTestCore({ dataFolder = scratchFolder(), mqtt, admin 
     close: () => running.close(),
   };
 }
+
+/** Posts and answers with the data; a refusal is thrown. */
+export const succeeding = (apiOf) => async (path, body) => {
+  const { status, data, text } = await apiOf().post(path, body);
+  if (status >= 400) throw new Error(text);
+  return data;
+};
+
+/** A new group that is no admin, and a client signed in as its one member. */
+export async function memberOf({ api, url }, type) {
+  const credentials = { username: `${type}@example.com`, password: 'long enough' };
+  await api.post('groups', { name: type });
+  await api.post('accounts', { ...credentials, type });
+  return Object.assign(await signIn(url, credentials), { credentials });
+}

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { searchFieldsOf, type EntityDescription } from '@shared/entities/description';
+import { searchFieldsOf, titleReader, type EntityDescription } from '@shared/entities/description';
 import type { Entity, Fields, Item } from '@shared/entities/entity';
 import { AppError, notFound } from '@shared/errors';
 import type { ListQuery, Page } from '@shared/list-query';
-import { parseSearch, queryItems } from '@shared/search';
+import { labelsOf, parseSearch, queryItems, type Labels } from '@shared/search';
 import type { ChangeKind } from '@shared/topics';
 import { ListIndex } from './list-index';
 import { asFields, duplicateId, RecordShape } from './record-shape';
@@ -22,6 +22,8 @@ export interface CollectionHooks<F extends Fields> {
   check?(change: { before?: Item<F>; after?: Item<F> }, others: () => Item<F>[]): void;
   /** Fields worked out at each read and never stored. They can be sorted and filtered by. */
   computed?: Record<string, (item: Item<F>) => unknown>;
+  /** What cells show that is not stored so, given the item with its computed fields. A search finds it. */
+  labels?(item: Item<F>): Labels;
 }
 
 export interface Change<F = Fields> {
@@ -38,14 +40,23 @@ export interface WriteOptions {
   quiet?: boolean;
 }
 
+/** The ids of all rows of one import. */
+type Arriving = ReadonlySet<string | undefined>;
+
 type Step<F> = (draft: Draft<Stored<F>>) => Omit<Change<F>, 'actor'> & { stored: TableChange<Stored<F>> };
+
+let lastTitlesVersion = 0;
 
 /** The only write path for an entity's records: validate, store, then tell the listeners. */
 export class Collection<F extends Fields = Fields> implements WritableSource, ImportTarget {
   entity!: Entity<F>;
   shape!: RecordShape<F>;
   description!: EntityDescription;
+  titleOf!: (item: Item) => string;
+  titlesVersion = 0;
   private index!: ListIndex;
+  /** Of the linked records' titles that the index holds. */
+  private labelsVersion = '';
   private readonly listeners = new Set<(change: Change<F>) => void>();
 
   constructor(
@@ -63,8 +74,9 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
     this.entity = entity;
     this.shape = new RecordShape(entity);
     this.description = this.shape.description;
-    this.index = new ListIndex(searchFieldsOf(this.description));
-    this.index.put(this.all().map((item) => this.shape.masked(item)));
+    this.titleOf = titleReader(this.description);
+    this.titlesVersion = ++lastTitlesVersion;
+    this.buildIndex();
   }
 
   get size(): number {
@@ -91,13 +103,19 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
 
   /** The item as lists and notifications show it. */
   listed(item: Item<F>): Item<F> {
-    return this.withComputed(this.shape.masked(item));
+    return this.withComputed(this.indexed(item));
   }
 
   list(query: ListQuery): Page<Item> {
+    if (this.labelsVersion !== this.references.labelsVersion(this.description)) this.buildIndex();
+    const { labels } = this.hooks;
     const isComputed = (path = '') => Object.hasOwn(this.hooks.computed ?? {}, path.split('.')[0]!);
     const search = parseSearch(query.search, (key) => isComputed(key) || this.shape.hasField(key.split('.')[0]!));
     const complete = (item: Item) => this.withComputed(item as Item<F>);
+    if (labels && query.search) {
+      const labelled = (item: Item<F>) => ({ ...item, _labels: { ...labelsOf(item), ...labels(item) } });
+      return queryItems(this.index.items().map(complete).map(labelled), query, searchFieldsOf(this.description));
+    }
     if (isComputed(query.orderBy) || search.filters.some(({ key }) => isComputed(key))) {
       return queryItems(this.index.items().map(complete), query, searchFieldsOf(this.description));
     }
@@ -149,14 +167,19 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
     const steps = new Map<number, Step<F>>();
     // A check needs no hashes, which are slow on purpose.
     const hooks = options.dryRun ? {} : this.hooks;
+    // Rows may link to each other, in any order.
+    const arriving = new Set<string | undefined>();
     for (const [index, row] of rows.entries()) {
       if (index % 500 === 499) await nextTurn();
       try {
         const id = this.shape.idIn(asFields(row));
+        arriving.add(id);
         const exists = options.overwrite && id !== undefined && this.get(id);
         steps.set(
           index,
-          await (exists ? this.modification(id, row, hooks) : this.creation(row, hooks, options.keepCreated)),
+          await (exists
+            ? this.modification(id, row, hooks, arriving)
+            : this.creation(row, hooks, options.keepCreated, arriving)),
         );
       } catch (error) {
         note(index, error);
@@ -204,19 +227,29 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
     await this.table.compact();
   }
 
-  private async creation(input: unknown, { prepare } = this.hooks, keepCreated = false): Promise<Step<F>> {
+  private async creation(
+    input: unknown,
+    { prepare } = this.hooks,
+    keepCreated = false,
+    arriving?: Arriving,
+  ): Promise<Step<F>> {
     const patch = asFields(input);
     const fields = this.shape.validFields(patch);
     const item = this.shape.stampNew({ ...fields, ...(await prepare?.(fields, { patch })) }, patch);
     if (keepCreated && typeof patch.created === 'string') item.created = patch.created;
     return (draft) => {
       if (draft.get(item.id)) throw duplicateId(this.entity.idField ?? 'id');
-      this.admit(draft, item);
+      this.admit(draft, item, undefined, arriving);
       return { kind: 'create', item, stored: { put: [item] } };
     };
   }
 
-  private async modification(id: string, input: unknown, { prepare } = this.hooks): Promise<Step<F>> {
+  private async modification(
+    id: string,
+    input: unknown,
+    { prepare } = this.hooks,
+    arriving?: Arriving,
+  ): Promise<Step<F>> {
     const patch = asFields(input);
     const previous = this.require(id);
     this.shape.checkRevision(patch, previous);
@@ -225,13 +258,13 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
       const before = live(draft.get(id)) ?? this.missing(id);
       this.shape.checkRevision(patch, before);
       const item = this.shape.stampUpdated({ ...this.shape.validFields(patch, before), ...prepared }, before);
-      this.admit(draft, item, before);
+      this.admit(draft, item, before, arriving);
       return { kind: 'update', item, before, stored: { put: [item] } };
     };
   }
 
-  private admit(draft: Draft<Stored<F>>, after: Item<F>, before?: Item<F>): void {
-    this.references.checkTargets(this.description, after, before);
+  private admit(draft: Draft<Stored<F>>, after: Item<F>, before?: Item<F>, arriving?: Arriving): void {
+    this.references.checkTargets(this.description, after, before, (id) => id === after.id || !!arriving?.has(id));
     this.hooks.check?.({ before, after }, () => othersIn(draft, after.id));
   }
 
@@ -258,9 +291,22 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
     return changes;
   }
 
+  private buildIndex(): void {
+    this.labelsVersion = this.references.labelsVersion(this.description);
+    this.index = new ListIndex(searchFieldsOf(this.description));
+    this.index.put(this.all().map((item) => this.indexed(item)));
+  }
+
+  private indexed(item: Item<F>): Item<F> {
+    const _labels = this.references.labelsOf(this.description, item);
+    return _labels ? { ...this.shape.masked(item), _labels } : this.shape.masked(item);
+  }
+
   private announce(changes: Change<F>[]): void {
+    if (changes.some(({ item, before }) => before && this.titleOf(item) !== this.titleOf(before)))
+      this.titlesVersion = ++lastTitlesVersion;
     this.index.remove(changes.filter(({ kind }) => kind === 'delete').map(({ item }) => item.id));
-    this.index.put(changes.filter(({ kind }) => kind !== 'delete').map(({ item }) => this.shape.masked(item)));
+    this.index.put(changes.filter(({ kind }) => kind !== 'delete').map(({ item }) => this.indexed(item)));
     for (const change of changes) {
       for (const listener of this.listeners) {
         try {

@@ -4,8 +4,8 @@ import {
   compareSortKeys,
   filterTest,
   searchTextOf,
+  shownAt,
   sortKeyOf,
-  valueAt,
   type Search,
   type SortKey,
 } from '@shared/search';
@@ -66,7 +66,7 @@ export class ListIndex {
       }
       this.texts.invalidate(row.position);
       for (const [field, order] of this.orders) {
-        const key = sortKeyOf(valueAt(item, field));
+        const key = sortKeyOf(shownAt(item, field));
         const at = placeOf(order, key, row);
         order.rows.splice(at, 0, row);
         order.keys.splice(at, 0, key);
@@ -123,7 +123,7 @@ export class ListIndex {
   private orderBy(field: string): Order {
     let order = this.orders.get(field);
     if (!order) {
-      const keyed = this.oldestFirst.map((row) => ({ row, key: sortKeyOf(valueAt(row.item, field)) }));
+      const keyed = this.oldestFirst.map((row) => ({ row, key: sortKeyOf(shownAt(row.item, field)) }));
       keyed.sort((a, b) => compareSortKeys(a.key, b.key));
       order = { rows: keyed.map(({ row }) => row), keys: keyed.map(({ key }) => key) };
     }
@@ -136,7 +136,7 @@ export class ListIndex {
 
   private leaveOrders(row: Row): void {
     for (const [field, order] of this.orders) {
-      const at = placeOf(order, sortKeyOf(valueAt(row.item, field)), row);
+      const at = placeOf(order, sortKeyOf(shownAt(row.item, field)), row);
       order.rows.splice(at, 1);
       order.keys.splice(at, 1);
     }

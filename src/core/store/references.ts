@@ -1,17 +1,58 @@
-import { fieldsOf, sameValue, type EntityDescription } from '@shared/entities/description';
-import type { Item } from '@shared/entities/entity';
+import { fieldsOf, mapFields, sameValue, type EntityDescription, type FieldSchema } from '@shared/entities/description';
+import type { Fields, Item } from '@shared/entities/entity';
 import { AppError, invalidFields } from '@shared/errors';
+import type { Labels } from '@shared/search';
 
-interface Referable {
+export interface Referable {
   description: EntityDescription;
+  /** Goes up whenever the title of a record may have changed. */
+  titlesVersion: number;
   get(id: string): Item | undefined;
   all(): Item[];
+  titleOf(item: Item): string;
+}
+
+/** A top-level field, and the lists that it refers to at any depth. */
+interface Referrer {
+  name: string;
+  field: FieldSchema;
+  lists: string[];
 }
 
 const NAMES_SHOWN = 10;
-const idsIn = (value: unknown) => [value].flat().filter((id): id is string => typeof id === 'string' && id !== '');
-const referencesOf = ({ schema }: EntityDescription) =>
-  fieldsOf(schema).flatMap(([field, { refersTo }]) => (refersTo ? [{ field, target: refersTo }] : []));
+const sameName = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
+
+function listsIn({ refersTo, items, properties = {}, additionalProperties }: FieldSchema): string[] {
+  const held = [items, additionalProperties, ...Object.values(properties)];
+  return refersTo ? [refersTo] : held.flatMap((each) => (typeof each === 'object' ? listsIn(each) : []));
+}
+
+const referrers = new WeakMap<FieldSchema, Referrer[]>();
+
+function referrersOf(schema: FieldSchema): Referrer[] {
+  if (!referrers.has(schema)) {
+    const all = fieldsOf(schema).map(([name, field]) => ({ name, field, lists: listsIn(field) }));
+    referrers.set(
+      schema,
+      all.filter(({ lists }) => lists.length > 0),
+    );
+  }
+  return referrers.get(schema)!;
+}
+
+function linksIn(record: Fields, { name, field }: Referrer) {
+  const links: { path: string; list: string; id: string }[] = [];
+  mapFields(
+    record[name],
+    field,
+    ({ refersTo }) => refersTo,
+    (value, { refersTo }, path) => {
+      for (const id of [value].flat())
+        if (typeof id === 'string' && id !== '') links.push({ path: [name, ...path].join('.'), list: refersTo!, id });
+    },
+  );
+  return links;
+}
 
 /** Keeps `refersTo` fields true across collections. */
 export class References {
@@ -20,41 +61,81 @@ export class References {
 
   constructor(private readonly collections: ReadonlyMap<string, Referable>) {}
 
-  checkTargets(description: EntityDescription, after: Item, before?: Item): void {
-    for (const { field, target } of referencesOf(description)) {
-      const collection = this.collections.get(target);
-      if (!collection || (before && sameValue(before[field], after[field]))) continue;
-      const missing = idsIn(after[field]).find((id) => !collection.get(id));
-      if (missing) throw invalidFields({ [field]: [`There is no ${collection.description.singular} "${missing}"`] });
+  /** As in a route, the name may be in any letter case. */
+  find(list: string): Referable | undefined {
+    return this.collections.get(list) ?? [...this.collections].find(([name]) => sameName(name, list))?.[1];
+  }
+
+  /** `isArriving` knows the ids that the same write adds to the record's own list. */
+  checkTargets(
+    { name: own, schema }: Pick<EntityDescription, 'name' | 'schema'>,
+    after: Fields,
+    before?: Fields,
+    isArriving?: (id: string) => boolean,
+  ): void {
+    for (const referrer of referrersOf(schema)) {
+      if (before && sameValue(before[referrer.name], after[referrer.name])) continue;
+      for (const { path, list, id } of linksIn(after, referrer)) {
+        const target = this.find(list);
+        if (target?.get(id) || (sameName(list, own) && isArriving?.(id))) continue;
+        const missing = target ? `${target.description.singular} "${id}"` : `list "${list}" to link to`;
+        throw invalidFields({ [path]: [`There is no ${missing}`] });
+      }
     }
   }
 
   /** Refuses, naming the users, if any of the records is still referred to. */
-  checkUnused(description: EntityDescription, ids: ReadonlySet<string>): void {
-    const usersById = new Map<string, string[]>();
+  checkUnused({ name, singular }: EntityDescription, ids: ReadonlySet<string>): void {
+    const usersById = new Map<string, Map<Item, Referable>>();
     for (const collection of this.collections.values()) {
-      for (const { field, target } of referencesOf(collection.description)) {
-        if (target !== description.name) continue;
+      for (const referrer of referrersOf(collection.description.schema)) {
+        if (!referrer.lists.some((list) => sameName(list, name))) continue;
         for (const item of collection.all()) {
-          if (collection.description.name === target && ids.has(item.id)) continue;
-          for (const id of idsIn(item[field]).filter((each) => ids.has(each))) {
-            if (!usersById.has(id)) usersById.set(id, []);
-            usersById.get(id)!.push(`${collection.description.singular} "${item.id}"`);
+          if (collection.description.name === name && ids.has(item.id)) continue;
+          for (const { list, id } of linksIn(item, referrer)) {
+            if (ids.has(id) && sameName(list, name))
+              usersById.set(id, (usersById.get(id) ?? new Map<Item, Referable>()).set(item, collection));
           }
         }
       }
     }
     for (const id of ids) {
-      const outside = [...this.outsideUsers].flatMap((usersOf) => usersOf(description.name, id));
-      const users = [...(usersById.get(id) ?? []), ...outside];
+      const users = [
+        ...[...(usersById.get(id) ?? [])].map(([item, list]) => `${list.description.singular} "${list.titleOf(item)}"`),
+        ...[...this.outsideUsers].flatMap((usersOf) => usersOf(name, id)),
+      ];
       if (users.length === 0) continue;
       const more = users.length > NAMES_SHOWN ? ` and ${users.length - NAMES_SHOWN} more` : '';
       const named = users.slice(0, NAMES_SHOWN).join(', ') + more;
       throw new AppError(
         409,
         'in_use',
-        `The ${description.singular} "${id}" is used by ${named}. Change or delete those first.`,
+        `The ${singular} "${this.titleIn(name, id)}" is used by ${named}. Change or delete those first.`,
       );
     }
+  }
+
+  /** The titles of what a record links to, for the fields where those differ from the ids. */
+  labelsOf({ schema }: EntityDescription, record: Fields): Labels | undefined {
+    const labels = referrersOf(schema).flatMap((referrer) => {
+      const links = (referrer.field.items ?? referrer.field).refersTo ? linksIn(record, referrer) : [];
+      const titles = links.map(({ list, id }) => this.titleIn(list, id));
+      if (titles.every((title, at) => title === links[at]!.id)) return [];
+      return [[referrer.name, referrer.field.items ? titles : titles[0]] as const];
+    });
+    return labels.length > 0 ? Object.fromEntries(labels) : undefined;
+  }
+
+  /** Changes whenever `labelsOf` may answer differently for the same record. */
+  labelsVersion({ schema }: EntityDescription): string {
+    return referrersOf(schema)
+      .flatMap(({ lists }) => lists.map((list) => this.find(list)?.titlesVersion))
+      .join();
+  }
+
+  private titleIn(list: string, id: string): string {
+    const target = this.find(list);
+    const item = target?.get(id);
+    return item ? target!.titleOf(item) : id;
   }
 }

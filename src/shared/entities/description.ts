@@ -57,11 +57,56 @@ export function fieldNames(schema: FieldSchema, test: (field: FieldSchema) => un
   return fieldsOf(schema).flatMap(([name, field]) => (test(field) ? [name] : []));
 }
 
-/** The fields marked `search`; without any, every plain text field. The id always counts. */
+const isPlainText = (field: FieldSchema) => field.type === 'string' && !field.secret && !field.writeOnly;
+
+/** The fields marked `search`; without any, every plain text field. The id, choices and links always count. */
 export function searchFieldsOf({ schema, idField }: EntityDescription): string[] {
   const marked = fieldNames(schema, (field) => field.search);
-  const texts = fieldNames(schema, (field) => field.type === 'string' && !field.secret && !field.writeOnly);
-  return [...new Set([...(idField ? [idField] : []), ...(marked.length > 0 ? marked : texts)])];
+  const chosen = fieldNames(schema, (field) => {
+    const { enum: choices, refersTo } = field.items ?? field;
+    return (choices || refersTo) && !field.secret && !field.writeOnly;
+  });
+  const texts = marked.length > 0 ? marked : fieldNames(schema, isPlainText);
+  return [...new Set([...(idField ? [idField] : []), ...texts, ...chosen])];
+}
+
+const TITLE_LENGTH = 80;
+
+/** What people call a record: its id, unless that was generated, and then its name or its first text. */
+export function titleReader({ schema, idField }: EntityDescription): (item: { id: string }) => string {
+  const texts = idField ? [] : fieldNames(schema, isPlainText);
+  const typed = fieldNames(schema, (field) => !field.enum && !field.format?.startsWith('date') && !field.refersTo);
+  const preferred = ['name', 'title', 'label', ...typed].filter((name) => texts.includes(name));
+  const candidates = [...new Set([...preferred, ...texts])];
+  return (item) => {
+    const values = candidates.map((name) => (item as Record<string, unknown>)[name]);
+    const text = values.find((value): value is string => typeof value === 'string' && value.trim() !== '');
+    return text?.trim().slice(0, TITLE_LENGTH).split('\n')[0] ?? item.id;
+  };
+}
+
+/** A copy of a value, in which each part whose schema passes the test is replaced. */
+export function mapFields(
+  value: unknown,
+  root: FieldSchema,
+  test: (field: FieldSchema) => unknown,
+  replace: (part: unknown, field: FieldSchema, path: string[]) => unknown,
+): unknown {
+  function visit(part: unknown, schema: FieldSchema | boolean | undefined, path: string[]): unknown {
+    if (part == null || typeof schema !== 'object') return part;
+    const field = resolveSchema(schema, root);
+    const { items, properties = {}, additionalProperties } = field;
+    if (test(field)) return replace(part, field, path);
+    if (Array.isArray(part)) return part.map((entry, at) => visit(entry, items, [...path, String(at)]));
+    if (!isPlainObject(part)) return part;
+    return Object.fromEntries(
+      Object.entries(part).map(([key, entry]) => [
+        key,
+        visit(entry, Object.hasOwn(properties, key) ? properties[key] : additionalProperties, [...path, key]),
+      ]),
+    );
+  }
+  return visit(value, root, []);
 }
 
 export const capitalise = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);

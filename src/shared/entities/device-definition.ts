@@ -3,6 +3,7 @@ import { catalogue, findComponent } from '../devices/catalogue';
 import { readSource } from '../devices/import/source';
 import { partShape, type Part } from '../devices/part';
 import { messageOf } from '../errors';
+import { plainMessage } from '../validation-messages';
 import { defineEntity, SECRET_MASK } from './entity';
 
 export const MAX_PARTS = 500;
@@ -13,7 +14,7 @@ export const partSchema = partShape.superRefine(({ type, params }, context) => {
     const message = `There is no component "${type}". The types are ${catalogue.map((known) => known.type).join(', ')}.`;
     return context.addIssue({ code: 'custom', path: ['type'], message });
   }
-  for (const { path, message } of component.schema.safeParse(params).error?.issues ?? []) {
+  for (const { path, message } of component.schema.safeParse(params, { error: plainMessage }).error?.issues ?? []) {
     context.addIssue({ code: 'custom', path: ['params', ...path], message });
   }
 });

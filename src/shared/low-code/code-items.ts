@@ -21,6 +21,8 @@ export interface CodeItem {
   path: string;
   /** Why the file as it is now cannot run. */
   problem?: CodeProblem;
+  /** It runs, but not as its author will expect. */
+  warning?: string;
   /** Whether some version of it runs, if only the last good one. */
   running: boolean;
   _revision: string;
@@ -94,6 +96,12 @@ export interface PageCode {
   /** CommonJS. */
   code: string;
   params: Record<string, string>;
+}
+
+/** A record, as a link's picker offers it. */
+export interface LinkChoice {
+  id: string;
+  title: string;
 }
 
 export interface PageLink {

@@ -12,6 +12,10 @@ function exampleOf(key: Key): unknown {
       return within(1);
     case 'boolean':
       return true;
+    case 'date':
+      return '2027-02-28';
+    case 'link':
+      return `an id from ${key.to}`;
     case 'array':
       return Array.from({ length: within(0) }, () => (of ? exampleOf(of) : 1));
     case 'record':
@@ -25,7 +29,10 @@ function exampleOf(key: Key): unknown {
 
 /** A record that the keys accept. */
 export const exampleRecord = (keys: Keys) =>
-  Object.fromEntries(Object.entries(keys).map(([name, key]) => [name, exampleOf(key)]));
+  Object.fromEntries(
+    // No example of a link is sure to exist, so one that may be left out is.
+    Object.entries(keys).flatMap(([name, key]) => (key.to && key.optional ? [] : [[name, exampleOf(key)]])),
+  );
 
 const shellQuoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { isPlainObject } from '../entities/description';
 import { invalidFields } from '../errors';
 
-export const KEY_TYPES = ['string', 'number', 'boolean', 'array', 'object', 'record', 'union'] as const;
+export const KEY_TYPES = ['string', 'number', 'boolean', 'date', 'link', 'array', 'object', 'record', 'union'] as const;
 export const KEY_FLAGS = ['id', 'optional', 'search', 'email', 'secret', 'static', 'multiline'] as const;
 const VALUE_MODIFIERS = ['label', 'hint', 'min', 'max', 'default'] as const;
 
@@ -14,6 +14,8 @@ export interface Key extends Partial<Record<(typeof KEY_FLAGS)[number], boolean>
   type: (typeof KEY_TYPES)[number];
   /** What an array or a record holds. */
   of?: Key;
+  /** The list that a link leads to. */
+  to?: string;
   keys?: Keys;
   options?: (Literal | Key)[];
   label?: string;
@@ -30,12 +32,19 @@ export interface WireKey {
   modifiers?: { name: string; params?: unknown[] }[];
 }
 
+/** The lists that a key links to, at any depth. */
+export const linkedLists = ({ to, of, keys = {} }: Key): string[] => [
+  ...(to ? [to] : []),
+  ...[...(of ? [of] : []), ...Object.values(keys)].flatMap(linkedLists),
+];
+
 const flag = z.boolean().optional();
 
 export const keySchema: z.ZodType<Key> = z
   .strictObject({
     type: z.enum(KEY_TYPES),
     of: z.lazy(() => keySchema).optional(),
+    to: z.string().optional(),
     keys: z.lazy(() => keysSchema).optional(),
     options: z.array(z.union([z.string(), z.number(), z.boolean(), z.lazy(() => keySchema)])).optional(),
     id: flag,
@@ -52,6 +61,13 @@ export const keySchema: z.ZodType<Key> = z
     default: z.unknown().optional(),
   })
   .refine((key) => key.type !== 'union' || key.options?.length, 'A union needs at least one option')
+  .refine((key) => key.type !== 'link' || key.to, 'A link needs the list that it leads to, such as "devices"')
+  .refine((key) => key.type === 'link' || key.to === undefined, 'Only a link leads to a list')
+  .refine((key) => key.type !== 'link' || !key.secret, 'A link cannot be secret')
+  .refine(
+    ({ options = [] }) => !options.some((option) => typeof option === 'object' && linkedLists(option).length > 0),
+    'A union cannot hold a link, since its text could be either',
+  )
   .refine(({ min = -Infinity, max = Infinity }) => min <= max, 'Its min is above its max')
   .refine(
     ({ type, min, max }) => (min ?? max) === undefined || ['string', 'number', 'array'].includes(type),
@@ -59,8 +75,8 @@ export const keySchema: z.ZodType<Key> = z
   )
   .refine((key) => !key.email || key.type === 'string', 'Only a string can be an email')
   .refine(
-    (key) => !key.id || (['string', 'number'].includes(key.type) && !key.optional && !key.secret),
-    'An id is a string or a number, and neither optional nor secret',
+    (key) => !key.id || (['string', 'number', 'date'].includes(key.type) && !key.optional && !key.secret),
+    'An id is a string, a number or a date, and neither optional nor secret',
   );
 
 export const keysSchema: z.ZodType<Keys> = z.record(z.string(), keySchema).superRefine((keys, context) => {
@@ -82,6 +98,7 @@ const mapValues = <A, B>(record: Record<string, A>, convert: (value: A, name: st
 function toWire(key: Key): WireKey {
   const params =
     key.options?.map((option) => (typeof option === 'object' ? toWire(option) : option)) ??
+    (key.to ? [key.to] : undefined) ??
     (key.keys ? [keysToWire(key.keys)] : key.of && [toWire(key.of)]);
   const modifiers = [
     ...KEY_FLAGS.flatMap((name) => (key[name] ? [{ name }] : [])),
@@ -105,6 +122,7 @@ function fromWire(given: unknown, path: string): Key {
   const key: Record<string, unknown> = { type };
   // A record's params may name the type of its keys first, which is always string.
   if ((type === 'array' || type === 'record') && params.length > 0) key.of = fromWire(params.at(-1), path);
+  if (type === 'link') key.to = params[0];
   if (type === 'object') key.keys = keysFromWire(params[0] ?? {}, path);
   if (type === 'union')
     key.options = params.flat().map((option: unknown) => (isPlainObject(option) ? fromWire(option, path) : option));

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import '../entities/field-meta';
 import { invalidFields } from '../errors';
+import { firstFaultOf } from '../validation';
 import type { Key, Keys } from './keys';
 
 function bounded<S extends { min(bound: number): S; max(bound: number): S }>(schema: S, { min, max }: Key): S {
@@ -17,6 +18,10 @@ function bareSchema(key: Key, path: string): z.ZodType {
       return bounded(z.number(), key);
     case 'boolean':
       return z.boolean();
+    case 'date':
+      return z.iso.date();
+    case 'link':
+      return z.string().min(1).meta({ refersTo: key.to });
     case 'array':
       return bounded(z.array(held()), key);
     case 'record':
@@ -37,8 +42,8 @@ function bareSchema(key: Key, path: string): z.ZodType {
 function schemaOfKey(key: Key, path: string): z.ZodType {
   let schema = bareSchema(key, path);
   if (key.default !== undefined) {
-    const refusal = schema.safeParse(key.default).error?.issues[0];
-    if (refusal) throw invalidFields({ [path]: [`Its default does not fit: ${refusal.message}`] });
+    const refusal = firstFaultOf(schema, key.default);
+    if (refusal) throw invalidFields({ [path]: [`Its default does not fit: ${refusal}`] });
     schema = schema.default(() => structuredClone(key.default));
   } else if (key.optional) {
     schema = schema.optional();

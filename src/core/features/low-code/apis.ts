@@ -96,7 +96,7 @@ export class Apis implements CodeKind<ApiSettings, Form> {
     const source = storage
       ? new CustomStorage(entity, (method, argument) => call('storage', method, argument), context.services)
       : collection;
-    this.objects.served.add(entity.name);
+    this.objects.served.set(entity.name, access);
     sources.set(key, source);
     context.onDispose(() => {
       this.objects.served.delete(entity.name);

@@ -27,8 +27,9 @@ export class CustomStorage implements WritableSource {
   async list(query: ListQuery) {
     const items = await this.storage<Item[]>('list');
     if (!Array.isArray(items)) throw new AppError(500, 'user_code', "The storage's list() must return an array");
+    const { references } = this.services.store;
     return queryItems(
-      items.map((item) => this.shape.masked(item)),
+      items.map((item) => ({ ...this.shape.masked(item), _labels: references.labelsOf(this.shape.description, item) })),
       query,
       searchFieldsOf(this.shape.description),
     );
@@ -65,6 +66,7 @@ export class CustomStorage implements WritableSource {
   private inTurn(kind: ChangeKind, actor: Actor, decide: () => Promise<{ item: Item; before?: Item }>): Promise<Item> {
     const result = this.turn.then(async () => {
       const { item, before } = await decide();
+      if (kind !== 'delete') this.services.store.references.checkTargets(this.shape.description, item, before);
       await (kind === 'delete' ? this.storage('remove', item.id) : this.storage('put', item));
       announceChange(this.services, this.entity.name, this.shape.masked(item), { kind, item, before, actor });
       return item;

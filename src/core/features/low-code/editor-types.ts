@@ -8,6 +8,7 @@ const HEADER = '// Wirebench writes this file anew whenever an object changes. E
 
 function typeOfKey({ type, of, keys = {}, options = [] }: Key): string {
   const held = of ? typeOfKey(of) : 'unknown';
+  if (type === 'date' || type === 'link') return 'string';
   if (type === 'array') return `Array<${held}>`;
   if (type === 'record') return `Record<string, ${held}>`;
   if (type === 'object') return typeOfKeys(keys);

@@ -14,6 +14,7 @@ import { CodeFolder, type CodeFile } from './code-folder';
 import type { CodeKind } from './code-kind';
 import { CodeSource } from './code-source';
 import { writeEditorTypes } from './editor-types';
+import { addLinkRoutes } from './link-routes';
 import { Objects } from './objects';
 import { Pages } from './pages';
 import { addTaskRoutes } from './task-routes';
@@ -147,6 +148,7 @@ export async function startLowCode(context: FeatureContext, { files }: { files: 
     });
   }
 
+  addLinkRoutes(context, objectKind);
   addTaskRoutes(context, taskKind, runs);
   addTemplateRoute(
     context,

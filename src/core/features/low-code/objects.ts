@@ -1,10 +1,10 @@
 import type { z } from 'zod';
 import { labelOf } from '@shared/entities/description';
-import type { Entity, Fields, Item } from '@shared/entities/entity';
+import type { Access, Entity, Fields, Item } from '@shared/entities/entity';
 import { objectEntity } from '@shared/entities/low-code';
-import { AppError, invalidFields } from '@shared/errors';
+import { AppError, invalidFields, type FieldErrors } from '@shared/errors';
 import { AUTO_API } from '@shared/low-code/code-items';
-import { canonicalKeys, keysFromWire, keysToWire } from '@shared/low-code/keys';
+import { canonicalKeys, keysFromWire, keysToWire, linkedLists, type Keys } from '@shared/low-code/keys';
 import { schemaOfKeys } from '@shared/low-code/schema-of-keys';
 import { validate } from '@shared/validation';
 import type { Services } from '../../feature';
@@ -45,9 +45,9 @@ function entityOf(name: string, { keys, plural }: ObjectSettings): Entity {
 export class Objects implements CodeKind<ObjectSettings, Form> {
   readonly entity = objectEntity;
   readonly target = 'thread';
-  private readonly open = new Map<string, { collection: Collection; older: OlderRecords }>();
-  /** The objects that a CRUD API serves now. */
-  readonly served = new Set<string>();
+  private readonly open = new Map<string, { collection: Collection; older: OlderRecords; keys: Keys }>();
+  /** The objects that a CRUD API serves now, and to whom. */
+  readonly served = new Map<string, Access>();
 
   constructor(
     private readonly services: Services,
@@ -78,12 +78,13 @@ export class Objects implements CodeKind<ObjectSettings, Form> {
     const entity = entityOf(name, settings);
     if (this.open.has(name)) {
       this.open.get(name)!.collection.reshape(entity);
+      this.open.get(name)!.keys = settings.keys;
     } else {
       this.refuseTakenName(name);
       const check = ({ before, after }: { before?: Item; after?: Item }) => older.refuseSecondHolder(before, after);
       const collection = await store.openCollection(entity, { check }, tableOf(name));
       const older: OlderRecords = new OlderRecords(collection);
-      this.open.set(name, { collection, older });
+      this.open.set(name, { collection, older, keys: settings.keys });
       sources.set(name.toLowerCase(), collection);
     }
     await this.open.get(name)!.older.survey();
@@ -112,6 +113,7 @@ export class Objects implements CodeKind<ObjectSettings, Form> {
       keys: settings && keysToWire(settings.keys),
       records: collection?.size,
       misfits: older?.misfits.size,
+      warning: settings && Object.values(this.linkFaults(settings.keys)).flat()[0],
     };
   }
 
@@ -121,10 +123,33 @@ export class Objects implements CodeKind<ObjectSettings, Form> {
 
   check(form: Form): void {
     if (!this.open.has(form.name)) this.refuseTakenName(form.name);
-    entityOf(form.name, this.settingsOf(form) as ObjectSettings);
+    const settings = this.settingsOf(form) as ObjectSettings;
+    entityOf(form.name, settings);
+    const faults = this.linkFaults(settings.keys, form.name);
+    if (Object.keys(faults).length > 0) throw invalidFields(faults);
+  }
+
+  /** The names of the objects that have a link to the list. */
+  linkingTo(list: string): string[] {
+    const isLinked = (key: Keys[string]) => linkedLists(key).some((each) => each.toLowerCase() === list.toLowerCase());
+    return [...this.open].flatMap(([name, { keys }]) => (Object.values(keys).some(isLinked) ? [name] : []));
+  }
+
+  /** The lists that a link can lead to. Records in a storage of the user's own cannot be looked up during a write. */
+  linkTargets(): string[] {
+    const { sources, store } = this.services;
+    return [...store.collections]
+      .flatMap(([name, collection]) => {
+        const isServedAsIs = !this.open.has(name) || sources.get(name.toLowerCase()) === collection;
+        return isServedAsIs && sources.has(name.toLowerCase()) ? [name] : [];
+      })
+      .sort((a, b) => a.localeCompare(b));
   }
 
   beforeDelete({ name }: Fields): void {
+    const linking = this.linkingTo(String(name)).find((other) => other !== name);
+    if (linking)
+      throw new AppError(409, 'in_use', `The object "${linking}" links to "${String(name)}". Remove that key first.`);
     if (!this.served.has(String(name))) return;
     throw new AppError(
       409,
@@ -137,6 +162,18 @@ export class Objects implements CodeKind<ObjectSettings, Form> {
   beforeRename(from: string, name: string): void {
     validate(objectEntity.schema, { name });
     if (tableOf(from) !== tableOf(name)) this.refuseTakenName(name);
+  }
+
+  private linkFaults(keys: Keys, own = ''): FieldErrors {
+    const targets = this.linkTargets();
+    const isKnown = (list: string) => [own, ...targets].some((name) => name.toLowerCase() === list.toLowerCase());
+    const faults = Object.entries(keys).flatMap(([name, key]) => {
+      const lost = linkedLists(key).find((list) => !isKnown(list));
+      return lost
+        ? [[`keys.${name}`, [`There is no list "${lost}" to link to. There are: ${targets.join(', ')}`]]]
+        : [];
+    });
+    return Object.fromEntries(faults) as FieldErrors;
   }
 
   private refuseTakenName(name: string): void {

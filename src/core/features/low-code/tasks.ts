@@ -56,9 +56,11 @@ export class Tasks implements CodeKind<Settings, Form> {
 
   start(name: string, { build, settings }: Version<Settings>, context: FeatureContext, reporter: Reporter): void {
     const { timeLimit, schedule, topic, access } = settings;
+    const { references } = context.services.store;
     const paramsSchema = schemaOfKeys(settings.params).loose();
     const start: Starter = (trigger, actor, given, message) => {
       const params = validate(paramsSchema, asFields(given ?? {}));
+      references.checkTargets({ name, schema: describeSchema(paramsSchema) }, params);
       const shownParams = maskSecrets(params, describeSchema(paramsSchema));
       return this.runs.start({ task: name, build, trigger, actor, input: { params, message }, shownParams, timeLimit });
     };
@@ -81,7 +83,9 @@ export class Tasks implements CodeKind<Settings, Form> {
         Object.fromEntries(
           Object.entries(asFields(query)).map(([key, text]) => [
             key,
-            (settings.params[key]?.type ?? 'string') === 'string' ? text : valueOfText(String(text)),
+            ['string', 'date', 'link'].includes(settings.params[key]?.type ?? 'string')
+              ? text
+              : valueOfText(String(text)),
           ]),
         );
       context.route({

@@ -32,7 +32,7 @@ export async function* inChunks(pieces: AsyncIterable<string>): AsyncGenerator<s
 export async function* jsonText(items: AsyncIterable<Fields>): AsyncGenerator<string> {
   let separator = '';
   yield '[';
-  for await (const item of items) {
+  for await (const { _labels, ...item } of items) {
     yield `${separator}\n${JSON.stringify(item)}`;
     separator = ',';
   }

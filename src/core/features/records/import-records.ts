@@ -4,6 +4,8 @@ import { badRequest } from '@shared/errors';
 import type { ImportReport } from '@shared/record-import';
 import { writableFields } from '../../http/entity-routes';
 import type { Actor, ImportTarget } from '../../store/record-source';
+import type { References } from '../../store/references';
+import { readDaysAndLinks } from './days-and-links';
 import type { DecimalMark } from './number-text';
 import { readCsv } from './read-csv';
 import { readJson } from './read-json';
@@ -24,6 +26,7 @@ export async function importRecords(
   bytes: Uint8Array,
   options: ImportOptions,
   actor: Actor,
+  references: References,
 ): Promise<ImportReport> {
   const { entity } = target;
   const description = describeEntity(entity);
@@ -33,6 +36,7 @@ export async function importRecords(
     ? read(text, description, options.decimal)
     : { rows: [], ignoredColumns: [] };
   if (rows.length === 0) throw badRequest('The file holds no records.');
+  readDaysAndLinks(rows, description.schema, references);
 
   const readable = rows.filter(({ error }) => !error);
   const updates = options.overwrite

@@ -51,7 +51,8 @@ export function startRecords(context: FeatureContext): void {
     query: z.object({ commit: flag, overwrite: flag, decimal: z.enum(['.', ',']).optional() }),
     async handle({ param, query, stream, actor }) {
       const target = sourceOf<ImportTarget>(param('entity'), 'saveMany');
-      const report = await importRecords(target, await readUpTo(stream, MAX_IMPORT_BYTES, 'An import'), query, actor);
+      const bytes = await readUpTo(stream, MAX_IMPORT_BYTES, 'An import');
+      const report = await importRecords(target, bytes, query, actor, store.references);
       const [first] = report.errors;
       if (!query.commit || !first) return report;
       const others = report.errorCount > 1 ? ` (and ${report.errorCount - 1} more)` : '';
