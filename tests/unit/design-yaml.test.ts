@@ -35,7 +35,7 @@ describe('generating', () => {
     );
     expect(first.version).toBe(same.version);
     expect(first.version).not.toBe(other.version);
-    expect(meaningOf(first.yaml).mqtt.on_connect[0]['mqtt.publish']).toEqual({
+    expect(meaningOf(first.yaml).mqtt.on_connect.at(-1)['mqtt.publish']).toEqual({
       topic: 'unit7/version',
       payload: first.version,
       retain: true,
@@ -76,7 +76,7 @@ describe('generating', () => {
     expect(config).not.toHaveProperty('logger');
     expect(config.switch).toMatchObject([{ id: 'part_a', pin: 'GPIO4', icon: 'mdi:fan' }, { platform: 'restart' }]);
     expect(config.mqtt.on_connect.map((automation) => Object.keys(automation.then[0]))).toEqual([
-      ['mqtt.publish'],
+      ['wait_until'],
       ['delay'],
     ]);
   });
@@ -177,7 +177,7 @@ test('includes are followed through supplied files, and those from above move in
 
 test('an import moved to another chip gets that platform', () => {
   const config = meaningOf(preview({ ...importing(FILE), board: boardFor('ESP8266'), chip: chips.ESP8266 }).yaml);
-  expect([config.esp32, config.esp8266]).toEqual([undefined, { board: 'nodemcuv2' }]);
+  expect([config.esp32, config.esp8266]).toEqual([undefined, { board: 'nodemcuv2', restore_from_flash: true }]);
 });
 
 test.each([

@@ -54,7 +54,8 @@ export function assemble(design: Design, identity: DeviceIdentity) {
 /** The `esp32` or `esp8266` section. */
 export function platformSection({ chip, board, sdk }: Design): Record<string, Params> {
   const { esphome_board, flash_size } = board.config ?? {};
-  if (isEsp8266(chip)) return { esp8266: { board: esphome_board ?? 'esp12e' } };
+  // An ESP8266 otherwise keeps stored values in memory that a power cut clears.
+  if (isEsp8266(chip)) return { esp8266: { board: esphome_board ?? 'esp12e', restore_from_flash: true } };
   const framework = { type: /arduino/i.test(sdk) ? 'arduino' : 'esp-idf' };
   return { esp32: { variant: chip.variant, flash_size, framework } };
 }

@@ -19,6 +19,8 @@ export class Assembly {
   sections: Record<string, Params | Params[]> = {};
   secrets: Record<string, string> = {};
   readonly claims: Claim[] = [];
+  /** Actions that run once stored values are restored. */
+  readonly onBoot: Params[] = [];
   /** The frequency of each LEDC channel in use. */
   private readonly pwmChannels: number[] = [];
   private readonly shared = new Map<string, string | undefined>();
@@ -55,15 +57,21 @@ export class Assembly {
     return endpoint && this.hasMqtt ? this.topic(endpoint) : undefined;
   }
 
-  /** The action by which the firmware tells its version. */
-  versionReport(): Params {
-    return { 'mqtt.publish': { topic: this.topic('version'), payload: '${config_version}', retain: true } };
+  /** The actions for `on_connect` by which the firmware tells its build and version. */
+  versionReport(): Params[] {
+    const publish = (endpoint: string, payload: string) => ({
+      'mqtt.publish': { topic: this.topic(endpoint), payload, retain: true },
+    });
+    // The client does not yet count as connected in `on_connect`, and would drop them.
+    const connected = { wait_until: { 'mqtt.connected': {} } };
+    return [connected, publish('build', '${wirebench_build}'), publish('version', '${config_version}')];
   }
 
   /** Forgets the YAML so far, but not the channels and addresses that it took. */
   discardYaml(): void {
     this.sections = {};
     this.secrets = {};
+    this.onBoot.length = 0;
     this.shared.clear();
   }
 

@@ -17,8 +17,10 @@ export interface Chip {
   adc2: number[];
   wake: number[];
   i2c: { buses: number; sda: number; scl: number };
-  /** Free for parts, once the log has taken its own. */
+  /** The log may take one of them. */
   uarts: number;
+  /** It has a USB port of its own, which needs no serial adapter. */
+  hasUsb?: true;
   /** Transmit channels, and the symbols of memory that each has. */
   rmt?: { channels: number; symbols: number };
   ledcChannels?: number;
@@ -49,7 +51,7 @@ export const chips: Record<ChipFamily, Chip> = {
     adc2: ESP32_ADC2,
     wake: [...ESP32_ADC2, ...range(32, 39)],
     i2c: { buses: 2, sda: 21, scl: 22 },
-    uarts: 2,
+    uarts: 3,
     rmt: { channels: 8, symbols: 64 },
     ledcChannels: 16,
     pulseCounters: 8,
@@ -68,6 +70,7 @@ export const chips: Record<ChipFamily, Chip> = {
     wake: range(0, 21),
     i2c: { buses: 2, sda: 8, scl: 9 },
     uarts: 2,
+    hasUsb: true,
     rmt: { channels: 4, symbols: 64 },
     ledcChannels: 8,
     pulseCounters: 4,
@@ -87,6 +90,7 @@ export const chips: Record<ChipFamily, Chip> = {
     wake: range(0, 21),
     i2c: { buses: 2, sda: 8, scl: 9 },
     uarts: 3,
+    hasUsb: true,
     rmt: { channels: 4, symbols: 48 },
     ledcChannels: 8,
     pulseCounters: 4,
@@ -105,6 +109,7 @@ export const chips: Record<ChipFamily, Chip> = {
     wake: range(0, 5),
     i2c: { buses: 1, sda: 6, scl: 7 },
     uarts: 2,
+    hasUsb: true,
     rmt: { channels: 2, symbols: 48 },
     ledcChannels: 6,
     bluetooth: true,

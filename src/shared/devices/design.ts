@@ -49,3 +49,16 @@ export function pinLabel({ chip, board }: Design, gpio: number): string {
   const [name, printed] = [pinName(chip, gpio), portOf(board, gpio)?.name];
   return printed === undefined || name.endsWith(printed) ? name : `${name} (${printed})`;
 }
+
+/** Boards whose USB socket leads to a serial adapter. They were stored before a board could say so itself. */
+const BRIDGED_BOARDS = ['esp32-c3-devkitm-1', 'esp32-s2-saola-1', 'esp32-s3-devkitc-1'];
+
+/** ESPHome's `hardware_uart`. Without one it logs on the chip's own USB where there is one, else on UART0. */
+export const logPortOf = ({ board: { config } }: Design): string | undefined =>
+  config.hardware_uart ?? (BRIDGED_BOARDS.includes(config.esphome_board ?? '') ? 'UART0' : undefined);
+
+/** The UARTs left for parts. */
+export function freeUarts(design: Design): number {
+  const { uarts, hasUsb } = design.chip;
+  return uarts - Number(logPortOf(design)?.toUpperCase().startsWith('UART') ?? !hasUsb);
+}

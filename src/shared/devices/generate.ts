@@ -1,12 +1,12 @@
 import { addDeviceServices, assemble, platformSection, previewIdentity, substitutionsOf } from './assemble';
 import type { Configuration, DeviceIdentity } from './configuration';
-import type { Design } from './design';
+import { logPortOf, type Design } from './design';
 import { importedYaml } from './import/export';
 import { withinOneFolder } from './import/needs';
 import { readSource, valueAt } from './import/source';
 import type { Params } from './part';
 import type { Subsystem } from './subsystem';
-import { stampVersion, VERSION_PLACEHOLDER } from './version';
+import { stampVersion, VERSION_SUBSTITUTIONS } from './version';
 import { mergeNodes } from './yaml/merging';
 import { expanded } from './yaml/reading';
 import { literal, Tagged, toNode, writeNode, writeSections } from './yaml/writing';
@@ -35,9 +35,11 @@ export function preview(design: Design, broker?: { host: string; port: number })
 function generatedYaml(design: Design, identity: DeviceIdentity) {
   const { assembly } = assemble(design, identity);
   addDeviceServices(assembly);
-  const substitutions: Params = { config_version: VERSION_PLACEHOLDER, ...substitutionsOf(identity) };
+  const substitutions: Params = { ...VERSION_SUBSTITUTIONS, ...substitutionsOf(identity) };
   const ownKeys = { substitutions, esphome: { name: identity.name } };
-  let root = toNode({ ...ownKeys, ...platformSection(design), logger: {}, ...assembly.sections });
+  const esphome = { ...ownKeys.esphome, on_boot: assembly.onBoot.length > 0 ? assembly.onBoot : undefined };
+  const logger = { hardware_uart: logPortOf(design) };
+  let root = toNode({ substitutions, esphome, ...platformSection(design), logger, ...assembly.sections });
   if (design.yaml.trim()) {
     const { file } = readSource(design.yaml);
     root = mergeNodes(root, expanded(file, file.root));

@@ -1,10 +1,23 @@
+import type { Configuration } from './configuration';
+
 /** Stands where the version goes until the rest of the text is known. */
-export const VERSION_PLACEHOLDER = 'version-not-yet-known';
+const VERSION_PLACEHOLDER = 'version-not-yet-known';
+/** What firmware reports as its build when it was compiled outside Wirebench. */
+const NO_BUILD_ID = 'not-built-here';
+
+export const VERSION_SUBSTITUTIONS = { config_version: VERSION_PLACEHOLDER, wirebench_build: NO_BUILD_ID };
+
+/** Names one build of a configuration. Two builds share their version, so only this tells which of them runs. */
+export function stampBuild(configuration: Configuration): { configuration: Configuration; buildId?: string } {
+  const buildId = `b${crypto.randomUUID().replaceAll('-', '').slice(0, 11)}`;
+  const yaml = configuration.yaml.replace(`wirebench_build: ${NO_BUILD_ID}`, `wirebench_build: ${buildId}`);
+  return { configuration: { ...configuration, yaml }, buildId: yaml === configuration.yaml ? undefined : buildId };
+}
 
 /** Works out the version of a configuration from all that goes into it, and writes it into the YAML. */
 export function stampVersion(yaml: string, otherInputs: unknown): { yaml: string; version: string } {
   const text = yaml + JSON.stringify(otherInputs);
-  // Two FNV-style lanes: the version only tells builds apart, and the browser's own digests are asynchronous.
+  // Two FNV-style lanes: the version only tells configurations apart, and the browser's own digests are asynchronous.
   let [low, high] = [0x811c9dc5, 0x9e3779b9];
   for (let index = 0; index < text.length; index++) {
     low = Math.imul(low ^ text.charCodeAt(index), 0x01000193);

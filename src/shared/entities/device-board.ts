@@ -22,7 +22,7 @@ const schema = z.object({
   ports: z.array(port).max(200).default([]).meta({ size: 2 }),
   config: z.record(z.string(), z.string()).default({}).meta({
     keyName: 'setting',
-    hint: '"esphome_board" is ESPHome\'s id for it, such as d1_mini; "flash_size" is 4MB unless set',
+    hint: '"esphome_board" is ESPHome\'s id for it, such as d1_mini; "flash_size" is 4MB unless set; "hardware_uart" is UART0 where a C3, S2 or S3 sits behind a serial adapter',
   }),
 });
 

@@ -14,6 +14,7 @@ export const firmwareEntity = defineEntity({
     source: z.enum(['build', 'import', 'backup', 'sample']).meta({ search: true }),
     device: z.string().optional().meta({ hint: 'The device whose identity it holds', search: true }),
     configurationVersion: z.string().optional().meta({ hint: 'What it reports over MQTT', search: true }),
+    buildId: z.string().optional().meta({ label: 'Build', hint: 'Tells it from other builds of its configuration' }),
     builds: z.array(
       z.object({
         chipFamily: z.string(),

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Configuration } from '@shared/devices/configuration';
+import { stampBuild } from '@shared/devices/version';
 import type { Firmware } from '@shared/entities/firmware';
 import { messageOf, notFound } from '@shared/errors';
 import { compileTopic, isUnderWay, type Build } from '@shared/firmware/build';
@@ -77,8 +78,10 @@ export class BuildQueue {
       if (build.state !== 'queued') return;
       build.state = 'running';
       try {
-        const artifacts = await this.esphome.compile({ device, configuration, signal: cancelling.signal, onLine });
-        end({ state: 'succeeded', firmware: (await this.keep(entry, configuration, artifacts, actor)).id }, 0);
+        const stamped = stampBuild(configuration);
+        const job = { device, configuration: stamped.configuration, signal: cancelling.signal, onLine };
+        const firmware = await this.keep(entry, stamped, await this.esphome.compile(job), actor);
+        end({ state: 'succeeded', firmware: firmware.id }, 0);
       } catch (error) {
         if (cancelling.signal.aborted) end({ state: 'cancelled' }, CANCELLED_EXIT_CODE);
         else if (error instanceof BuildError) end({ state: 'failed', failure: error.failure }, error.exitCode);
@@ -95,14 +98,22 @@ export class BuildQueue {
 
   private async keep(
     { build: { device }, log }: QueuedBuild,
-    { chip, version, yaml }: Configuration,
+    { configuration: { chip, version, yaml }, buildId }: ReturnType<typeof stampBuild>,
     { esphomeVersion, factory, ota }: Awaited<ReturnType<Esphome['compile']>>,
     actor: Actor,
   ): Promise<Firmware> {
     const { files } = this.library;
     const attachments = { ota: await files.put(ota), yaml: await files.put(yaml), log: await files.put(String(log)) };
     return this.library.add(
-      { name: device, version: esphomeVersion, source: 'build', device, configurationVersion: version, attachments },
+      {
+        name: device,
+        version: esphomeVersion,
+        source: 'build',
+        device,
+        configurationVersion: version,
+        buildId,
+        attachments,
+      },
       [{ chipFamily: chip, parts: [{ name: `${device}.factory.bin`, offset: 0, bytes: factory }] }],
       actor,
     );

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { assemble, previewIdentity } from '../assemble';
 import type { Claim } from '../assembly';
 import { componentOf, paramsOf } from '../catalogue';
-import type { Design } from '../design';
+import { freeUarts, type Design } from '../design';
 import { freeName, nameOf, slugOf, type Part } from '../part';
 import { wired, withParams } from '../wiring';
 import type { Problem } from './problem';
@@ -31,10 +31,10 @@ export function checkResources(design: Design): Problem[] {
       message: `An ${chip.family} has ${chip.i2c.buses === 1 ? 'one I2C bus' : `${chip.i2c.buses} I2C buses`}, and this part's pins would make another.`,
       mend: replacing(design, about, 'Join the first bus', () => wired(without(design, about), about, ['sda', 'scl'])),
     })),
-    ...beyond(ofKind('uart'), chip.uarts).map((about) => ({
+    ...beyond(ofKind('uart'), freeUarts(design)).map((about) => ({
       about,
       rule: 'too-many-uarts',
-      message: `An ${chip.family} has ${chip.uarts} UARTs free for parts, and they are taken.`,
+      message: `Every UART is taken: this ${chip.family} has ${freeUarts(design)} for parts, beside its log.`,
     })),
     ...beyond(ofKind('rmt channel'), chip.rmt?.channels ?? 0).map((about) => ({
       about,

@@ -70,6 +70,14 @@ export const deepSleep = defineComponent({
         on_value: [{ lambda: `id(${id}).set_run_duration((uint32_t) (x * 1000));` }],
       },
     );
+    // Flashing keeps stored values, so a duration set over MQTT holds only until the definition has another.
+    for (const [key, defined] of Object.entries({ sleep_duration, run_duration })) {
+      const last = part.id(`defined_${key}`);
+      part.add('globals', { id: last, type: 'int', initial_value: '-1', restore_value: true });
+      part.assembly.onBoot.push({
+        lambda: `if (id(${last}) == ${defined}) return;\nid(${last}) = ${defined};\nid(${id}_${key}).make_call().set_value(${defined}).perform();`,
+      });
+    }
     part.button('sleep', 'Go to sleep now, unless the sleep duration is 0', [{ lambda: `id(${id}).begin_sleep();` }]);
   },
 });

@@ -55,7 +55,7 @@ export const mqtt = defineComponent({
       discovery: params.discovery,
       // Otherwise the board restarts every 15 minutes once the computer with the broker has left.
       reboot_timeout: '0s',
-      on_connect: [assembly.versionReport()],
+      on_connect: assembly.versionReport(),
     });
   },
 });

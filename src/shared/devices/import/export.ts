@@ -3,7 +3,7 @@ import type { Assembly } from '../assembly';
 import type { DeviceIdentity } from '../configuration';
 import type { Design } from '../design';
 import type { Params } from '../part';
-import { VERSION_PLACEHOLDER } from '../version';
+import { VERSION_SUBSTITUTIONS } from '../version';
 import { ListPatch, patchYaml, REMOVE, Replace } from '../yaml/patching';
 import { isRecord } from '../yaml/reading';
 import { Tagged } from '../yaml/writing';
@@ -37,9 +37,13 @@ export function importedYaml(design: Design, identity: DeviceIdentity, isDevice:
   const { modes, ...texts } = substitutionsOf(identity);
   const additions: Params = {
     ...assembly.sections,
-    substitutions: { config_version: VERSION_PLACEHOLDER, ...texts, modes: modes && new Replace(modes) },
+    substitutions: { ...VERSION_SUBSTITUTIONS, ...texts, modes: modes && new Replace(modes) },
     ...(isDevice && deviceEdits(assembly, source)),
   };
+  if (assembly.onBoot.length > 0) {
+    const on_boot = joinedTo(valueAt(source.config, 'esphome.on_boot'), assembly.onBoot);
+    additions.esphome = { ...(additions.esphome as Params | undefined), on_boot };
+  }
   return { yaml: patchYaml(source.file, placed(additions, source)), secrets: assembly.secrets };
 }
 
@@ -67,12 +71,12 @@ function deviceEdits(assembly: Assembly, { config }: Source): Params {
   return edits;
 }
 
-/** A patch that adds an action to a trigger, in whichever of its three forms that is written. */
-function joinedTo(trigger: unknown, action: Params): unknown {
+/** A patch that adds actions to a trigger, in whichever of its three forms that is written. */
+function joinedTo(trigger: unknown, actions: Params[]): unknown {
   // oxlint-disable-next-line unicorn/no-thenable -- ESPHome's key
-  const automation = { then: [action] };
+  const automation = { then: actions };
   if (valueAt(trigger, 'then')) return automation;
-  return [valueAt(entriesIn(trigger)[0], 'then') ? automation : action];
+  return valueAt(entriesIn(trigger)[0], 'then') ? [automation] : actions;
 }
 
 /** A section that an include may bring cannot be written beside it without hiding it, so that goes into a package. */
