@@ -1,7 +1,7 @@
 import { textOfCsvCell } from '@shared/csv-cell';
 import { resolveSchema, type FieldSchema } from '@shared/entities/description';
 import { parseJson } from '../../http/request-body';
-import { parseNumber, type DecimalMark } from './number-text';
+import { parseNumber, type DecimalMark } from '@shared/number-text';
 
 /** Spreadsheets save a ticked box in the language of their menus. */
 const YES = /^(true|t|yes|y|1|x|on|wahr|ja|vrai|oui|verdadero|s[ií]|vero|verdadeiro|sim|waar)$/i;

@@ -6,7 +6,7 @@ import { writableFields } from '../../http/entity-routes';
 import type { Actor, ImportTarget } from '../../store/record-source';
 import type { References } from '../../store/references';
 import { readDaysAndLinks } from './days-and-links';
-import type { DecimalMark } from './number-text';
+import type { DecimalMark } from '@shared/number-text';
 import { readCsv } from './read-csv';
 import { readJson } from './read-json';
 import { textOfImport } from './read-rows';

@@ -4,7 +4,7 @@ import type { Fields } from '@shared/entities/entity';
 import { badRequest, messageOf } from '@shared/errors';
 import { cellValue, isNumeric } from './cell-value';
 import { columnFinder, isStamp, type Column } from './columns';
-import { decimalMarkOf, type DecimalMark } from './number-text';
+import { decimalMarkOf, type DecimalMark } from '@shared/number-text';
 import { MAX_IMPORT_ROWS, tooManyRows, type ReadRow, type RowReader } from './read-rows';
 
 const DELIMITERS = [',', ';', '\t', '|'];

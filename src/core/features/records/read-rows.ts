@@ -1,7 +1,7 @@
 import type { EntityDescription } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import { badRequest, tooLarge } from '@shared/errors';
-import type { DecimalMark } from './number-text';
+import type { DecimalMark } from '@shared/number-text';
 
 export const MAX_IMPORT_ROWS = 100_000;
 export const MAX_IMPORT_BYTES = 64 * 1024 * 1024;
