@@ -1,6 +1,8 @@
 import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { multistream, pino, stdTimeFunctions, type Level, type Logger } from 'pino';
+import { redactor } from '@shared/assistant/redact';
+import { codeOf, messageOf } from '@shared/errors';
 
 const MAX_FILE_BYTES = 1024 * 1024;
 
@@ -23,6 +25,15 @@ function appendToLogFile(dataFolder: string, line: string): void {
   }
 }
 
+/** An error's other fields often hold the whole input that it failed on, so only these are logged. */
+function loggedError(error: unknown): object {
+  const message = redactor.text(messageOf(error));
+  if (!(error instanceof Error)) return { message };
+  const stack = error.stack?.match(/^ {4}at .*/gm)?.join('\n');
+  const cause = error.cause === undefined ? undefined : redactor.text(messageOf(error.cause));
+  return { type: error.name, code: codeOf(error), message, stack, cause };
+}
+
 /** Warnings go to standard error. The data folder's log file also gets starts and stops. */
 export function createLog(dataFolder: string): Logger {
   const level = process.env.WIREBENCH_LOG as Level | undefined;
@@ -30,6 +41,7 @@ export function createLog(dataFolder: string): Logger {
     {
       level: level ?? 'info',
       base: null,
+      serializers: { err: loggedError },
       timestamp: stdTimeFunctions.isoTime,
     },
     multistream([

@@ -38,8 +38,12 @@ export function invalidFields(fieldErrors: FieldErrors): AppError {
   return new AppError(400, 'invalid', summary, { fieldErrors });
 }
 
+/** Without the excerpt of their input that the YAML and JSON parsers add, which may hold a password. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  if (!(error instanceof Error)) return String(error);
+  if (error.name === 'YAMLException' && 'reason' in error)
+    return String(error.reason).replace(/:? ["!]?!.*|(?<=characters):.*/s, '');
+  return error.message.replace(/^(Unexpected token).* is not valid JSON$/s, '$1');
 }
 
 /** The `code` of a system or application error, such as `ENOENT`. */

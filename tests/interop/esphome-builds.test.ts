@@ -6,6 +6,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { buildOf } from '../support/builds';
 import { startTestCore } from '../support/core';
+import { checkWithEsphome } from '../support/esphome-check';
 import { esphomeDouble } from '../support/esphome-double';
 import { offlineEnvironment } from '../support/offline';
 import { otaDevice } from '../support/ota-device';
@@ -157,6 +158,16 @@ test('a real Device Builder takes the YAML and its secrets, and builds as far as
 
   await deviceWithYaml('wrongthere', 'mqtt:\n  nonsense: 1\n');
   expect((await buildOf(api, 'wrongthere')).failure.kind).toBe('configuration');
+
+  const wifi = { type: 'wifi', params: { ssid: 'bench', password: '1234 #$config_version"' } };
+  const config = { components: [wifi], secrets: { hosts: ['a.example', 'b.example'] } };
+  await deviceWithYaml('dollar', 'time:\n  - platform: sntp\n    servers: !secret hosts\n');
+  await api.post('devicedefinitions/dollar', { config });
+  await core.features.esphome.save('dollar', core.features.devices.configurationOf('dollar'));
+  const [yaml, secrets] = ['wb-dollar.yaml', 'secrets.yaml'].map((name) => readFileSync(join(folder, name), 'utf8'));
+  const [read] = await checkWithEsphome([{ yaml, secrets }]);
+  expect(read.config.wifi.networks[0].password).toBe(wifi.params.password);
+  expect(read.config.time[0].servers).toEqual(config.secrets.hosts);
 });
 
 test('with the compiler played, a real Device Builder hands over the image, and stops on a cancel', async () => {

@@ -183,8 +183,8 @@ test('an import moved to another chip gets that platform', () => {
 test.each([
   ['a:\n\tb: 1\n', /line 2, column 1/],
   ['wifi:\n  ssid: a\n  ssid: b\n', /line 3, column 3: the key "ssid" is there twice/],
-  ['a: *gone\n', /line 1, column 4: no anchor "gone"/],
-  ['a: &a [*a]\n', /no anchor "a"/],
+  ['a: *gone\n', /line 1, column 4: no anchor ends/],
+  ['a: &a [*a]\n', /no anchor ends/],
   ['```yaml\na: 1\n```\n', /Take out the ``` lines/],
   ['a:\n  b:\u00A01\n  c: 2\n', /Line 2 has a no-break space/],
   ['- a\n', /expected sections/],

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import fastifyWebsocket from '@fastify/websocket';
 import fastify, { type FastifyReply } from 'fastify';
 import type { Logger } from 'pino';
+import { redactor } from '@shared/assistant/redact';
 import { BUS_SOCKET_PATH } from '@shared/bus-socket';
 import { AppError, codeOf, messageOf, notFound } from '@shared/errors';
 import type { Auth } from '../auth/auth';
@@ -68,7 +69,7 @@ export async function startHttpServer(
     const known =
       error instanceof AppError
         ? error
-        : new AppError(status, status < 500 ? 'bad_request' : 'internal', messageOf(error));
+        : new AppError(status, status < 500 ? 'bad_request' : 'internal', redactor.text(messageOf(error)));
     if (known.status >= 500) log.error({ err: error }, 'A request failed');
     reply.removeHeader('content-disposition').code(known.status).type('application/json').send(known.toBody());
   };

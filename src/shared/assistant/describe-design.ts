@@ -4,6 +4,7 @@ import type { Problem } from '../devices/checks/problem';
 import { pinName } from '../devices/chips';
 import { gpioOf, pinLabel, type Design } from '../devices/design';
 import { nameOf, type Part } from '../devices/part';
+import { textsIn } from '../devices/secrets';
 import { SECRET_MASK } from '../entities/entity';
 import { secretsNamedIn } from './redact';
 
@@ -16,7 +17,7 @@ export function secretsOfDesign(design: Pick<Design, 'parts' | 'yaml' | 'secrets
     ...design.parts.flatMap((part) =>
       Object.entries(part.params).flatMap(([param, value]) => (isSecretParam(part, param) ? String(value) : [])),
     ),
-    ...Object.values(design.secrets),
+    ...textsIn(design.secrets),
     ...secretsNamedIn(design.yaml),
     ...Object.entries(design.files).flatMap(([path, text]) => secretsNamedIn(text, path)),
   ];

@@ -5,6 +5,7 @@ import { AppError } from '../errors';
 import { chipNamed, ESP8266_A0, pinName, type Chip } from './chips';
 import { CHIP_FAMILIES } from './configuration';
 import type { Part } from './part';
+import type { Secrets } from './secrets';
 
 /** A definition with its board and chip looked up: all that generating and checking need. */
 export interface Design {
@@ -16,7 +17,7 @@ export interface Design {
   /** Hand-written YAML; for an import, the whole file. */
   yaml: string;
   imported?: NonNullable<DeviceDefinition['config']>['imported'];
-  secrets: Record<string, string>;
+  secrets: Secrets;
   files: Record<string, string>;
 }
 

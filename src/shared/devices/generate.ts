@@ -5,11 +5,12 @@ import { importedYaml } from './import/export';
 import { withinOneFolder } from './import/needs';
 import { readSource, valueAt } from './import/source';
 import type { Params } from './part';
+import { secretsFile, secretValuesOf } from './secrets';
 import type { Subsystem } from './subsystem';
 import { stampVersion, VERSION_SUBSTITUTIONS } from './version';
 import { mergeNodes } from './yaml/merging';
 import { expanded } from './yaml/reading';
-import { literal, Tagged, toNode, writeNode, writeSections } from './yaml/writing';
+import { Tagged, toNode, writeSections } from './yaml/writing';
 
 export function subsystemsOf(design: Design): Subsystem[] {
   const { subsystems } = assemble(design, previewIdentity(design.name));
@@ -55,34 +56,22 @@ function finish(
   identity: DeviceIdentity,
   built: { yaml: string; secrets: Record<string, string> },
 ): Configuration {
-  const values = Object.entries({ ...design.secrets, ...built.secrets });
-  const literals = Object.fromEntries(values.map(([name, value]) => [name, literal(value)]));
-  const secrets = values.length > 0 ? writeNode(toNode(literals)) : '';
-  const inline = design.parts
-    .map(({ params }) => params.password)
-    .concat(inlinePasswords(readSource(design.yaml).config));
-  const secretValues = [...values.map(([, value]) => value), ...inline].filter((value) => typeof value === 'string');
+  const values = { ...design.secrets, ...built.secrets };
+  const secrets = secretsFile(values);
   return {
     ...stampVersion(built.yaml, [secrets, design.files]),
     secrets,
     files: design.files,
-    secretValues: [...new Set(secretValues)].filter(Boolean),
+    secretValues: secretValuesOf(design, values),
     chip: design.chip.family,
     brokerHost: brokerHostOf(design, identity),
   };
 }
 
-function inlinePasswords(value: unknown): unknown[] {
-  if (typeof value !== 'object' || value === null) return [];
-  return Object.entries(value).flatMap(([key, inner]) =>
-    /(password|psk|(^|private_|preshared_|api_)key)$/.test(key) ? [inner] : inlinePasswords(inner),
-  );
-}
-
 function brokerHostOf(design: Design, identity: DeviceIdentity): string | undefined {
   const mqtt = design.parts.find(({ type }) => type === 'mqtt');
   const written = valueAt(readSource(design.yaml).config, 'mqtt.broker');
-  if (written instanceof Tagged) return design.secrets[written.text];
+  if (written instanceof Tagged) return design.secrets[written.text]?.toString();
   if (typeof written === 'string' && !mqtt?.origin) return written;
   return mqtt && String(mqtt.params.broker || identity.broker.host);
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { catalogue, findComponent } from '../devices/catalogue';
 import { readSource } from '../devices/import/source';
 import { partShape, type Part } from '../devices/part';
+import type { SecretValue } from '../devices/secrets';
 import { messageOf } from '../errors';
 import { plainMessage } from '../validation-messages';
 import { defineEntity, SECRET_MASK } from './entity';
@@ -35,10 +36,18 @@ const files = z.record(z.string(), z.string()).refine((record) => Object.keys(re
   error: 'A file needs a path such as common/base.yaml, with ".." only at its start, and other than secrets.yaml',
 });
 
+const secretValue: z.ZodType<SecretValue, SecretValue> = z.lazy(() =>
+  z.union([z.string(), z.array(secretValue), z.record(z.string(), secretValue)], {
+    error: 'Must be text, or a list or mapping of texts',
+  }),
+);
+
+export const definitionSecrets = z.record(z.string(), secretValue).optional();
+
 const config = z.object({
   components: z.array(partSchema).max(MAX_PARTS).default([]),
   /** The values of the `!secret` names in `yaml`. */
-  secrets: z.record(z.string(), z.string()).optional(),
+  secrets: definitionSecrets,
   /** What `yaml` includes, by relative path. */
   files: files.optional(),
   /** Present when `yaml` is a whole ESPHome file. `board` is the board chosen for it on import. */
@@ -76,7 +85,7 @@ const schema = z.object({
 
 export type DeviceDefinition = z.output<typeof schema>;
 
-const maskValues = (record?: Record<string, string>) =>
+const maskValues = (record?: Record<string, unknown>) =>
   record && Object.fromEntries(Object.keys(record).map((key) => [key, SECRET_MASK]));
 
 function maskPart(part: Part): Part {

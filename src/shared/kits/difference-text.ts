@@ -1,4 +1,5 @@
 import { dump } from 'js-yaml';
+import { redactor } from '../assistant/redact';
 import { isPlainObject } from '../entities/description';
 import { SECRET_MASK } from '../entities/entity';
 import { RECORD_LABELS, type Difference, type Side } from './kit';
@@ -7,10 +8,9 @@ import { differences } from './merge';
 const UNFOLDED_LINES = 12;
 const CONTEXT_LINES = 2;
 const SECRET_KEY = /password|^secrets$|private_?key/i;
-const SECRET_LINE = /^(\s*(?:- )?["']?[\w-]*(?:password|psk|key)["']?\s*:\s*)(?!!secret )\S.*$/gim;
 
 function masked(value: unknown): unknown {
-  if (typeof value === 'string') return value.replace(SECRET_LINE, `$1${SECRET_MASK}`);
+  if (typeof value === 'string') return redactor.text(value);
   if (Array.isArray(value)) return value.map(masked);
   if (!isPlainObject(value)) return value;
   return Object.fromEntries(

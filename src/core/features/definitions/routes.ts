@@ -6,7 +6,7 @@ import { preview, subsystemsOf } from '@shared/devices/generate';
 import { importDefinition } from '@shared/devices/import/importing';
 import { missingFrom, withinOneFolder } from '@shared/devices/import/needs';
 import { nameOf } from '@shared/devices/part';
-import { definitionName, deviceDefinition } from '@shared/entities/device-definition';
+import { definitionName, definitionSecrets, deviceDefinition } from '@shared/entities/device-definition';
 import type { FeatureContext } from '../../feature';
 import type { Esphome } from '../esphome';
 import type { Library } from './library';
@@ -89,7 +89,7 @@ export function addRoutes(context: FeatureContext, library: Library, esphome: Pi
     method: 'POST',
     path: '/adminapi/v1/imports/esphome',
     summary: 'Makes a definition from an ESPHome file',
-    body: z.object({ name: definitionName, yaml: z.string(), secrets: texts, files: texts }),
+    body: z.object({ name: definitionName, yaml: z.string(), secrets: definitionSecrets, files: texts }),
     async handle({ body: { name, yaml, secrets, files }, actor }) {
       const imported = importDefinition(name, yaml, boards.all(), cores.all());
       const created = await definitions.create({ ...imported, config: { ...imported.config, secrets, files } }, actor);

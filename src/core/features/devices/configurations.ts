@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import { load } from 'js-yaml';
+import { maskNamedSecrets } from '@shared/assistant/named-secrets';
+import { redactor } from '@shared/assistant/redact';
 import type { Configuration, DeviceIdentity } from '@shared/devices/configuration';
+import { secretsIn } from '@shared/devices/secrets';
 import type { Subsystem } from '@shared/devices/subsystem';
 import type { Device } from '@shared/entities/device';
 import { AppError } from '@shared/errors';
@@ -131,13 +133,16 @@ export class Configurations {
     const runningVersion = this.reportedVersionOf(device.id);
     const running = runningVersion === current.version ? current : this.running(device.id);
     const names = running ? Object.keys({ ...running.digests, ...current.digests }) : [];
+    const otherChanges = names.filter((name) => running?.digests[name] !== current.digests[name]);
+    const inlineSecrets = ({ yaml }: Issued) => maskNamedSecrets(yaml, 'text').found.join('\n');
+    if (running && inlineSecrets(running) !== inlineSecrets(current)) otherChanges.push('a password in the YAML');
     return {
       firmware: this.standingOf(device),
       runningVersion,
       currentVersion: current.version,
-      runningYaml: running?.yaml,
-      currentYaml: current.yaml,
-      otherChanges: names.filter((name) => running?.digests[name] !== current.digests[name]),
+      runningYaml: running && redactor.text(running.yaml),
+      currentYaml: redactor.text(current.yaml),
+      otherChanges,
     };
   }
 
@@ -186,9 +191,12 @@ export class Configurations {
   }
 
   private summarize(device: Device, { version, yaml, secrets, files, brokerHost }: Configuration): Issued {
-    const parts = { ...(secrets.trim() ? (load(secrets) as object) : {}), ...files };
+    const parts = { ...secretsIn(secrets), ...files };
     const digestOf = (value: unknown) =>
-      createHash('sha256').update(`${device.created}${value}`).digest('hex').slice(0, 12);
+      createHash('sha256')
+        .update(`${device.created}${typeof value === 'string' ? value : JSON.stringify(value)}`)
+        .digest('hex')
+        .slice(0, 12);
     const broker = this.brokerFor(device);
     return {
       version,

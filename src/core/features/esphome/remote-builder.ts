@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream';
 import type { ReadableStream } from 'node:stream/web';
 import { stripVTControlCharacters } from 'node:util';
-import { load } from 'js-yaml';
 import { z } from 'zod';
 import type { Configuration } from '@shared/devices/configuration';
+import { secretsIn, type SecretValue } from '@shared/devices/secrets';
 import { messageOf } from '@shared/errors';
 import { MAX_FLASH_SIZE } from '@shared/flasher/protocol';
 import { unlessAborted } from '@shared/flasher/waiting';
@@ -81,6 +81,9 @@ export class RemoteBuilder implements BackEnd {
 /** The builder has ESPHome spell its colour codes out as text. */
 const plainLine = (text: string) => stripVTControlCharacters(text.replaceAll('\\033[', '\x1b[')).trimEnd();
 
+/** The builder stores only plain text, in which ESPHome would expand a `$`. Any other secret goes into the YAML. */
+const fitsSecretStore = (value: SecretValue) => typeof value === 'string' && !value.includes('$');
+
 /** Gives the name of the configuration's file on the builder. */
 async function store(builder: BuilderSocket, device: string, { yaml, secrets, files }: Configuration): Promise<string> {
   const [included] = Object.keys(files);
@@ -89,12 +92,12 @@ async function store(builder: BuilderSocket, device: string, { yaml, secrets, fi
     throw unavailable(`This configuration includes the file ${included}.`, hint);
   }
   const remoteKey = (key: string) => `wirebench_${device}_${key.replace(/\W/g, '_')}`;
-  const values = new Map(Object.entries((load(`${secrets}\n`.trim() || '{}') ?? {}) as Record<string, unknown>));
-  for (const [key, value] of values)
-    await builder.call('config/set_secret', { key: remoteKey(key), value: String(value) });
-  const content = yaml.replace(/!secret +(['"]?)([\w.-]+)\1/g, (tag, _quote, key: string) =>
-    values.has(key) ? `!secret ${remoteKey(key)}` : tag,
-  );
+  const written = new Map<string, string>();
+  for (const [key, value] of Object.entries(secretsIn(secrets))) {
+    if (fitsSecretStore(value)) await builder.call('config/set_secret', { key: remoteKey(key), value });
+    written.set(key, fitsSecretStore(value) ? `!secret ${remoteKey(key)}` : `!literal ${JSON.stringify(value)}`);
+  }
+  const content = yaml.replace(/!secret +(['"]?)([\w.-]+)\1/g, (tag, _quote, key: string) => written.get(key) ?? tag);
   const request = { name: `wb-${device}`, file_content: content, overwrite: true };
   return createdSchema.parse(await builder.call('devices/create', request)).configuration;
 }

@@ -13,7 +13,7 @@ export function FirmwareChanges({ name }: { name: string }) {
           <Text size="sm">
             It runs <span className="mono">{runningVersion}</span>. Its definition now gives{' '}
             <span className="mono">{currentVersion}</span>.
-            {otherChanges.length > 0 && ` Changed outside the YAML: ${otherChanges.join(', ')}.`}
+            {otherChanges.length > 0 && ` Changed, and not shown here: ${otherChanges.join(', ')}.`}
           </Text>
           {runningYaml === undefined ? (
             <EmptyState

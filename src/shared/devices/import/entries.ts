@@ -42,7 +42,7 @@ export function importedEntries(source: Source, chip: Chip): Map<string, Importe
       );
       if (!match) continue;
       const { type, single } = match.component;
-      const { params, fields } = readParams(match.component, match.rule, entry, chip);
+      const { params, fields } = readParams(match.component, match.rule, entry, chip, source);
       const wanted = [entry.name, entry.id].find(
         (name) => partName.safeParse(name).success && String(name).length < 50,
       );
@@ -61,14 +61,14 @@ export function importedEntries(source: Source, chip: Chip): Map<string, Importe
   return entries;
 }
 
-function readParams(component: Component, rule: ImportRule, entry: Params, chip: Chip) {
+function readParams(component: Component, rule: ImportRule, entry: Params, chip: Chip, source: Source) {
   const params: Params = {};
   const fields = new Map<string, ImportField>();
   for (const [name, written] of Object.entries(rule.fields)) {
     const field = typeof written === 'string' ? { path: written } : written;
     const value = valueAt(entry, field.path);
     const isOpaque = (found: unknown) =>
-      found instanceof Tagged || (typeof found === 'string' && /\$[{\w]/.test(found));
+      found instanceof Tagged || (typeof found === 'string' && /\$[{\w]/.test(found) && !source.literals.has(found));
     if (isOpaque(value) || isOpaque(entry[field.path.split('.')[0]!])) continue;
     if (value == null) {
       if (field.absent !== undefined) params[name] = field.absent;

@@ -4,9 +4,10 @@ import type { DeviceIdentity } from '../configuration';
 import type { Design } from '../design';
 import type { Params } from '../part';
 import { VERSION_SUBSTITUTIONS } from '../version';
+import { isSecretKey } from '../secrets';
 import { ListPatch, patchYaml, REMOVE, Replace } from '../yaml/patching';
 import { isRecord } from '../yaml/reading';
-import { Tagged } from '../yaml/writing';
+import { literal, Tagged } from '../yaml/writing';
 import { partEdits } from './edits';
 import { entriesIn, hardwareOf, readSource, valueAt, type Source } from './source';
 
@@ -32,7 +33,7 @@ export function importedYaml(design: Design, identity: DeviceIdentity, isDevice:
   const edited = editedSource(design);
   if (!isDevice && design.parts.every(({ origin }) => origin)) return { yaml: edited, secrets: {} };
 
-  const source = readSource(edited);
+  const source = readSource(withLiteralPasswords(readSource(edited)));
   addDeviceServices(assembly);
   const { modes, ...texts } = substitutionsOf(identity);
   const additions: Params = {
@@ -45,6 +46,26 @@ export function importedYaml(design: Design, identity: DeviceIdentity, isDevice:
     additions.esphome = { ...(additions.esphome as Params | undefined), on_boot };
   }
   return { yaml: patchYaml(source.file, placed(additions, source)), secrets: assembly.secrets };
+}
+
+/** ESPHome expands no `$` in a file without substitutions, and ours must not start that inside a password. */
+function withLiteralPasswords({ file, raw }: Source): string {
+  function patchFor(value: unknown, key: string): unknown {
+    if (typeof value === 'string') {
+      const isAtRisk = (key === 'ssid' || isSecretKey(key)) && value.includes('$') && !/^\$\{\w+\}$/.test(value);
+      return isAtRisk ? literal(value) : undefined;
+    }
+    if (!isRecord(value) && !Array.isArray(value)) return undefined;
+    const edits = Object.entries(value)
+      .map(([name, inner]) => [name, patchFor(inner, name)] as const)
+      .filter(([, patch]) => patch);
+    if (edits.length === 0) return undefined;
+    return isRecord(value)
+      ? Object.fromEntries(edits)
+      : new ListPatch(new Map(edits.map(([index, patch]) => [Number(index), patch])));
+  }
+  const mayExpand = ['substitutions', 'packages', '<<'].some((section) => section in raw);
+  return mayExpand ? file.text : patchYaml(file, (patchFor(raw, '') ?? {}) as Params);
 }
 
 function deviceEdits(assembly: Assembly, { config }: Source): Params {

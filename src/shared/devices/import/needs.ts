@@ -2,7 +2,7 @@ import type { Node, ScalarEvent } from 'js-yaml';
 import type { DeviceBoard } from '../../entities/device-board';
 import { AppError } from '../../errors';
 import type { Design } from '../design';
-import { childrenOf, expanded, keyText, ownValue, readYaml, type YamlFile } from '../yaml/reading';
+import { childrenOf, keyText, ownValue, readYaml, type YamlFile } from '../yaml/reading';
 import { hardwareOf, readSource } from './source';
 
 /** What a definition's YAML refers to, and its user has still to supply. */
@@ -84,14 +84,6 @@ function missingBoard(yaml: string, standIn: DeviceBoard): string[] {
   const { board, named } = hardwareOf(readSource(yaml));
   if (!named) return ['(not named in this file)'];
   return board && board !== standIn.config.esphome_board ? [board] : [];
-}
-
-/** The values in a secrets.yaml, each as it is typed there. */
-export function secretsIn(text: string): Record<string, string> {
-  const file = readYaml(text);
-  const root = expanded(file, file.root);
-  const pairs = root.kind === 'mapping' ? root.items.filter(({ value }) => value.kind === 'scalar') : [];
-  return Object.fromEntries(pairs.map(({ key, value }) => [keyText(key), keyText(value)]));
 }
 
 /** A build has one folder, so files from above the main one move into `_parent`, and the includes follow them. */

@@ -1,6 +1,6 @@
 import { chipNamed, chips, ESP8266_A0, isEsp8266, type Chip } from '../chips';
 import type { Params } from '../part';
-import { expanded, isRecord, plainValue, readYaml, type YamlFile } from '../yaml/reading';
+import { expanded, isRecord, keyText, plainValue, readYaml, type YamlFile } from '../yaml/reading';
 
 /** An ESPHome file, both as written and as meant. */
 export interface Source {
@@ -9,6 +9,8 @@ export interface Source {
   config: Params;
   /** The same, with `${name}` as written. */
   raw: Params;
+  /** The texts that are marked `!literal`, in which a `$` is only a `$`. */
+  literals: Set<string>;
 }
 
 const VARIABLE = /\$(?:\{(\w+)\}|(\w+))/g;
@@ -47,7 +49,10 @@ export function readSource(text: string): Source {
   const root = expanded(file, file.root);
   const raw = plainValue(root) as Params;
   const config = isRecord(raw.substitutions) ? (plainValue(root, substituter(raw.substitutions)) as Params) : raw;
-  return (last = { file, config, raw });
+  const literals = new Set(
+    [...file.events.keys()].filter((node) => node.kind === 'scalar' && node.tag === '!literal').map(keyText),
+  );
+  return (last = { file, config, raw, literals });
 }
 
 /** ESPHome takes one entry where it takes a list, and an empty section as one entry with no keys. */

@@ -8,7 +8,7 @@ import {
   type MappingNode,
   type Node,
 } from 'js-yaml';
-import { AppError, tooLarge } from '../../errors';
+import { AppError, messageOf, tooLarge } from '../../errors';
 import { inMegabytes, limits } from '../../limits';
 import { utf8Length } from '../param-kinds';
 import { mappingOf, Tagged, toNode } from './writing';
@@ -51,8 +51,7 @@ export function readYaml(text: string, { isFragment = false } = {}): YamlFile {
     if (!(error instanceof YAMLException)) throw error;
     const line = (error.mark?.line ?? 0) + 1;
     const column = (error.mark?.column ?? 0) + 1;
-    // The library's own message quotes the lines around, which may hold passwords.
-    const message = `YAML error at line ${line}, column ${column}: ${error.reason}${pastingHint(text)}`;
+    const message = `YAML error at line ${line}, column ${column}: ${messageOf(error)}${pastingHint(text)}`;
     throw new AppError(400, 'invalid_yaml', message, { details: { line, column } });
   }
 }
@@ -77,7 +76,9 @@ function parse(text: string, isFragment: boolean): YamlFile {
   function visit(node: Node): number {
     events.set(node, nodeEvents.next().value!);
     if (node.kind === 'alias') {
-      const target = anchors.get(node.anchor) ?? fail(node, `no anchor "${node.anchor}" ends before this alias`);
+      const target =
+        anchors.get(node.anchor) ??
+        fail(node, 'no anchor ends before this alias. Text that starts with * needs quotes');
       aliased += target.size;
       if (aliased > ALIASED_NODES) fail(node, `aliases repeat more than the limit of ${ALIASED_NODES} values`);
       targets.set(node, target.node);
@@ -140,9 +141,10 @@ export function expanded(file: YamlFile, written: Node): Node {
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Tagged);
 
-/** The value of an expanded node. Whatever has one of ESPHome's tags is a `Tagged`. */
+/** The value of an expanded node. Whatever has one of ESPHome's tags is a `Tagged`, but for literal text. */
 export function plainValue(node: Node, substitute: (text: string) => unknown = (text) => text): unknown {
   if (node.kind === 'alias') return undefined;
+  if (node.kind === 'scalar' && node.tag === '!literal') return node.value;
   if (node.tagged && !node.tag.startsWith('!!')) return new Tagged(node.tag, keyText(ownValue(node, 'file') ?? node));
   if (node.kind === 'sequence') return node.items.map((item) => plainValue(item, substitute));
   if (node.kind === 'mapping') {

@@ -1,6 +1,7 @@
 import { Badge, Button, FileButton, Group, PasswordInput, Stack, Text } from '@mantine/core';
 import { IconKey } from '@tabler/icons-react';
-import { referencesOf, secretsIn } from '@shared/devices/import/needs';
+import { referencesOf } from '@shared/devices/import/needs';
+import { secretsIn } from '@shared/devices/secrets';
 import { isIncludablePath } from '@shared/entities/device-definition';
 import { EmptyState } from '../../../ui/empty-state';
 import { plural } from '../../../ui/format';
@@ -53,19 +54,23 @@ export function Supplies() {
           </FileButton>
         </Group>
       )}
-      {secrets.map((name) => (
-        <PasswordInput
-          key={name}
-          label={name}
-          classNames={{ label: 'mono' }}
-          autoComplete="new-password"
-          error={!Object.hasOwn(design.secrets, name)}
-          value={Object.hasOwn(design.secrets, name) ? design.secrets[name] : ''}
-          onChange={(event) =>
-            changeConfig({ secrets: { ...design.secrets, [name]: event.currentTarget.value } }, `secret ${name}`)
-          }
-        />
-      ))}
+      {secrets.map((name) => {
+        const value = Object.hasOwn(design.secrets, name) ? design.secrets[name] : undefined;
+        return (
+          <PasswordInput
+            key={name}
+            label={name}
+            classNames={{ label: 'mono' }}
+            autoComplete="new-password"
+            error={value === undefined}
+            placeholder={typeof value === 'object' ? 'Several values, from secrets.yaml' : undefined}
+            value={typeof value === 'string' ? value : ''}
+            onChange={(event) =>
+              changeConfig({ secrets: { ...design.secrets, [name]: event.currentTarget.value } }, `secret ${name}`)
+            }
+          />
+        );
+      })}
       {includes.length > 0 && (
         <Text size="sm" fw={600}>
           Included files
