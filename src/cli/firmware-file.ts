@@ -1,9 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { codeOf } from '@shared/errors';
-import type { BoardIdentity } from '@shared/flasher/bootloader';
-import { checkPlacement, inspectFirmware, type FirmwarePart } from '@shared/flasher/firmware-check';
-import { wrongChip } from '@shared/flasher/flash';
+import { checkPlacement, inspectFirmware } from '@shared/flasher/firmware-check';
+import { buildFor, type FlashOptions } from '@shared/flasher/flash';
 import { FlashError, refusal } from '@shared/flasher/flash-error';
 import { parseManifest } from '@shared/flasher/manifest';
 import { formatSize, MAX_FLASH_SIZE } from '@shared/flasher/protocol';
@@ -26,7 +25,7 @@ async function read(path: string): Promise<Buffer> {
 export async function openFirmwareFile(
   path: string,
   { offset, force }: { offset: number; force?: boolean },
-): Promise<(board: BoardIdentity) => Promise<FirmwarePart[]>> {
+): Promise<FlashOptions['partsFor']> {
   const bytes = await read(path);
   if (!/\.json$/i.test(path)) {
     const parts = [{ name: basename(path), offset, bytes }];
@@ -34,13 +33,8 @@ export async function openFirmwareFile(
     return async () => parts;
   }
   const { builds } = parseManifest(bytes, basename(path));
-  return async (board) => {
-    const build = builds.find(({ chipFamily }) => chipFamily === board.chip);
-    if (!build)
-      throw wrongChip(
-        board,
-        builds.map(({ chipFamily }) => chipFamily),
-      );
+  return async (board, port) => {
+    const build = buildFor(builds, board, port);
     return Promise.all(
       build.parts.map(async (part) => ({
         name: part.path,

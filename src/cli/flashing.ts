@@ -5,11 +5,11 @@ import { nodeCodecs } from '@core/serial/node-codecs';
 import { portAt } from '@core/serial/port-at';
 import { messageOf } from '@shared/errors';
 import type { BoardIdentity, ConnectOptions } from '@shared/flasher/bootloader';
-import { flash } from '@shared/flasher/flash';
+import { eraseFlash, flash } from '@shared/flasher/flash';
 import { FlashError } from '@shared/flasher/flash-error';
-import { describeResult, type FlashProgress } from '@shared/flasher/flash-progress';
+import { describeResult, ERASED_MESSAGE, type FlashProgress } from '@shared/flasher/flash-progress';
 import { formatSize } from '@shared/flasher/protocol';
-import { readFlash } from '@shared/flasher/read-flash';
+import { readFlash, type ReadOptions } from '@shared/flasher/read-flash';
 import { openFirmwareFile } from './firmware-file';
 import { Progress } from './progress';
 import { EXIT, stopSignal } from './stop-signal';
@@ -92,11 +92,14 @@ export async function flashBoards(file: string, options: FlashArguments): Promis
   if (flashed < ports.length) process.exitCode = signal.aborted ? EXIT.interrupted : EXIT.failed;
 }
 
-export async function readBoard(file: string, { port, baud, before }: ReadArguments): Promise<void> {
-  await access(dirname(file)).catch(() => rethrowExplained(`There is no folder ${dirname(file)}.`));
+/** Runs one job on one board, with its progress shown and its failure explained. */
+async function onBoard<T>(
+  { port, baud, before }: ReadArguments,
+  job: (options: ReadOptions) => Promise<T>,
+): Promise<T> {
   const signal = stopSignal();
   const progress = new Progress();
-  const { board, bytes } = await readFlash({
+  return job({
     port: await portAt(port),
     baudRate: baud,
     before,
@@ -109,8 +112,18 @@ export async function readBoard(file: string, { port, baud, before }: ReadArgume
       if (signal.aborted) process.exitCode = EXIT.interrupted;
       return rethrowExplained(error);
     });
+}
+
+export async function readBoard(file: string, options: ReadArguments): Promise<void> {
+  await access(dirname(file)).catch(() => rethrowExplained(`There is no folder ${dirname(file)}.`));
+  const { board, bytes } = await onBoard(options, readFlash);
   await writeFile(file, bytes, { flush: true });
   console.log(`${board.chip} ${board.mac}: saved ${formatSize(bytes.length)} to ${file}, verified by MD5.`);
+}
+
+export async function eraseBoard(options: ReadArguments): Promise<void> {
+  const { board } = await onBoard(options, eraseFlash);
+  console.log(`${board.chip} ${board.mac}: ${ERASED_MESSAGE}`);
 }
 
 export async function printPorts(): Promise<void> {

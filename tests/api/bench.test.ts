@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { nodeCodecs } from '@core/serial/node-codecs';
+import { tallyOf } from '@shared/flasher/batch-tally';
 import { BenchApi } from '@shared/flasher/bench-api';
 import { Station } from '@shared/flasher/station';
 import { isBusy } from '@shared/flasher/station-contract';
@@ -100,6 +101,69 @@ describe('the station', () => {
     const { text } = await api.get('records/flashes/export?search=batch:b1');
     expect(text.trim().split('\n')).toHaveLength(4);
     expect(text).toContain('Your ESP8266 board is not supported.');
+  });
+
+  test("a retry has its number in the report, and the flasher's warnings are there too", async () => {
+    const { flash } = bench(esp32({ faults: ['unplug', 'noise'] }));
+    await api.post('flashes', {
+      result: 'failed',
+      error: 'Not built.',
+      device: 'second',
+      port: 'simulated:0',
+      seconds: 1,
+      batch: 'b2',
+    });
+    for (const state of ['error', 'finished'])
+      expect((await flash({ firmware: built.second, batch: 'b2' })).state).toBe(state);
+    const { items } = (await api.get('flashes?search=batch:b2')).data;
+    expect(items.map(({ attempt, result }) => [attempt, result])).toEqual([
+      [3, 'written'],
+      [2, 'failed'],
+      [1, 'failed'],
+    ]);
+    expect(tallyOf(items)).toBe('1 written but not checked');
+    expect((await api.get('records/flashes/export?search=batch:b2')).text).toContain('Stepped down to 460800 baud');
+  });
+
+  test('erasing alone asks first, blanks the flash, frees the board and is logged', async () => {
+    const board = esp32();
+    const { flash, send, job, ended } = bench(board);
+    await flash({ firmware: built.demo });
+    await send({ type: 'erase' });
+    await expect.poll(() => job().owner).toBe('demo');
+    await send({ type: 'answer', proceed: true });
+    const { record } = await ended();
+    expect(holds(board, Buffer.alloc(MiB, 0xff))).toBe(true);
+    expect((await api.get(`passports/${board.mac}`)).status).toBe(404);
+    expect((await api.get(`flashes/${record}`)).data).toMatchObject({ result: 'erased', mac: board.mac });
+  });
+
+  test('each backup has its own row, and firmware can be renamed but not otherwise changed', async () => {
+    const { send, ended } = bench(esp32());
+    const backUp = async () => (await send({ type: 'back-up' }).then(() => ended())).backup;
+    const [first, second] = [await backUp(), await backUp()];
+    expect(second).not.toBe(first);
+    const { data } = await api.post(`firmwares/${first}`, { name: 'As delivered', source: 'build' });
+    expect(data).toMatchObject({ name: 'As delivered', source: 'backup' });
+  });
+
+  test.each([
+    ['cdc', { usbVendorId: 0x303a, usbProductId: 0x0002 }],
+    ['uart', { usbVendorId: 0x10c4, usbProductId: 0xea60 }],
+  ])("a manifest's %s build goes to the port that it is for", async (wanted, ids) => {
+    const image = (type) => sampleImage('ESP32-S2', 0x20000, type);
+    const [builds, parts] = [[], []];
+    for (const path of ['cdc', 'uart']) {
+      builds.push({ chipFamily: 'ESP32-S2', serialType: path, parts: [{ path, offset: 0 }] });
+      parts.push({ path, ...(await api.post('firmwares/parts', image(path))).data });
+    }
+    const { id } = (await api.post('firmwares/manifests', { manifest: { name: 'Both', builds }, parts })).data;
+    const board = esp32({ chip: 'ESP32-S2' });
+    const { flash, ports } = bench(board);
+    Object.assign(ports[0].info, ids);
+    expect((await flash({ firmware: id })).failure).toBeUndefined();
+    expect(holds(board, image(wanted))).toBe(true);
+    expect((await api.get(`firmwares/${id}/factory?serialType=${wanted}`)).bytes.equals(image(wanted))).toBe(true);
   });
 
   test('it refuses a missing firmware, an unlisted port, a busy port, and the sample on a real one', async () => {

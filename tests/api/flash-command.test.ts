@@ -44,6 +44,13 @@ test('a manifest gives each board its own build, and one failure stops no other'
   expect(readdirSync(backups).map((file) => readFileSync(join(backups, file)).length)).toEqual([MiB, MiB]);
 });
 
+test('`erase-flash` leaves a blank flash', async () => {
+  const { board, url } = await served({ chip: 'ESP32' }, true);
+  board.memory.bytes.fill(7);
+  expect(await wirebench(['erase-flash', '--port', url])).toMatchObject({ code: 0 });
+  expect(holds(board, Buffer.alloc(MiB, 0xff))).toBe(true);
+});
+
 test('bad input is named before any port is opened', async () => {
   const port = join(scratchFolder(), 'no-port');
   const cases = [

@@ -118,6 +118,15 @@ test('the monitor explains a boot loop and a brownout, filters and saves', async
   expect(await page.getByRole('log').innerText()).not.toContain('rst:');
   expect(String(await saved('Save to a file'))).toContain('invalid header: 0xffffffff');
   await core.api.post('simulatedboards/1', { faults: [] });
+
+  const { id } = (await core.api.post('simulatedboards', { chip: 'ESP8266' })).data;
+  await page.getByLabel('Filter').clear();
+  await page.getByLabel('Port', { exact: true }).selectOption(`simulated:${id}`);
+  await see('Nothing yet.');
+  await see('Listening');
+  expect(await page.getByText(/Brownout/i).count()).toBe(0);
+  await core.api.post(`simulatedboards/${id}/delete`);
+  await see('--- The board was unplugged');
 });
 
 test('a batch hands out devices as boards are plugged in, checks them and exports its report', async () => {
@@ -165,14 +174,49 @@ test("another device's board asks first, and the log goes back in one click", as
   await see('belongs to demo', row);
   await look('bench-question');
   await click('Overwrite', row);
-  await see('2 passed');
+  await page.getByRole('row', { name: /spare.*written/i }).waitFor();
+  await see('1 written but not checked');
 
   await page.getByRole('link', { name: 'Flash log' }).click();
+  await core.api.post(`firmwares/${(await core.api.get('firmwares?search=device:demo')).data.items[0].id}/delete`);
   await page.getByRole('row', { name: 'demo' }).waitFor();
   await look('flash-log');
   await click('Go back to this firmware', page.getByRole('row', { name: 'demo' }));
+  await click('Restore and flash');
   await click('Overwrite');
   await see('Device configured successfully');
+});
+
+test('a board whose build failed is in the report, also after a reload, and a board can be erased', async () => {
+  await core.api.post('devices', { name: 'broken', deviceDefinition: 'demo' });
+  esphome.behave({ lines: ['Failed config'], code: 2 });
+  await open('/admin/bench');
+  const row = page.getByRole('group', { name: 'simulated:1' });
+  await row.getByPlaceholder('Device').click();
+  await page.getByRole('option', { name: 'broken' }).click();
+  await click('Flash', row);
+  await see('1 failed');
+  await page.reload();
+  await see('Not built. Error compiling code.');
+  expect(String(await saved('Export CSV'))).toMatch(/failed,broken/);
+  esphome.behave();
+
+  await click('More for simulated:1');
+  await page.getByRole('menuitem', { name: 'Erase its flash' }).click();
+  await click('Erase');
+  await see('The whole flash is erased.', row);
+  await look('bench-erased');
+});
+
+test('one bad file among several stops no other, and firmware can be renamed', async () => {
+  await open('/admin/firmware');
+  await choose('Import', [fileWith('not firmware', 'bad.bin'), fileWith(sampleImage('ESP32-S2'), 'good.bin')]);
+  await see('bad.bin was not imported');
+  await page.getByRole('row', { name: 'good' }).getByRole('button').last().click();
+  await page.getByRole('menuitem', { name: 'Rename' }).click();
+  await page.getByRole('textbox', { name: 'Name' }).press('End');
+  await page.keyboard.type(' for the pump\n');
+  await page.getByRole('cell', { name: 'good for the pump', exact: true }).waitFor();
 });
 
 test('Upload shows a failed build with its log, and Download firmware builds first', async () => {

@@ -31,6 +31,14 @@ export function addFlashCommands(program: Command): void {
     .action(async (file: string, options: ReadArguments) => (await import('../flashing')).readBoard(file, options));
 
   program
+    .command('erase-flash')
+    .description("Erase a board's whole flash: its firmware, passwords and stored values")
+    .requiredOption('--port <port>', PORT_FORMS)
+    .addOption(baudOption())
+    .addOption(beforeOption())
+    .action(async (options: ReadArguments) => (await import('../flashing')).eraseBoard(options));
+
+  program
     .command('ports')
     .description('List the serial ports')
     .action(async () => (await import('../flashing')).printPorts());

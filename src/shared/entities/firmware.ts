@@ -4,12 +4,15 @@ import { defineEntity, type ItemOf } from './entity';
 /** Files are stored and fetched by their SHA-256. */
 export const sha256Schema = z.string().regex(/^[\da-f]{64}$/, 'Must be a SHA-256 in lower-case hex');
 
+export const firmwareName = z.string().trim().min(1).max(200);
+export const serialTypeSchema = z.enum(['cdc', 'uart']).optional();
+
 export const firmwareEntity = defineEntity({
   name: 'firmwares',
   singular: 'firmware',
   plural: 'firmware',
   schema: z.object({
-    name: z.string().trim().min(1).max(200).meta({ search: true }),
+    name: firmwareName.meta({ search: true }),
     version: z.string().meta({ hint: 'For a build, the ESPHome that made it', search: true }),
     source: z.enum(['build', 'import', 'backup', 'sample']).meta({ search: true }),
     device: z.string().optional().meta({ hint: 'The device whose identity it holds', search: true }),
@@ -18,6 +21,7 @@ export const firmwareEntity = defineEntity({
     builds: z.array(
       z.object({
         chipFamily: z.string(),
+        serialType: serialTypeSchema,
         parts: z.array(z.object({ path: z.string(), offset: z.number(), size: z.number(), sha256: sha256Schema })),
       }),
     ),
@@ -30,7 +34,9 @@ export const firmwareEntity = defineEntity({
 export type FirmwareFields = z.output<typeof firmwareEntity.schema>;
 export type Firmware = ItemOf<typeof firmwareEntity>;
 
-export const chipsOf = ({ builds }: Pick<Firmware, 'builds'>) => builds.map(({ chipFamily }) => chipFamily);
+export const chipsOf = ({ builds }: { builds: { chipFamily: string }[] }) => [
+  ...new Set(builds.map(({ chipFamily }) => chipFamily)),
+];
 
 export const firmwareLabel = ({ name, version, configurationVersion }: Firmware) =>
   `${name} ${configurationVersion ?? version}`.trim();

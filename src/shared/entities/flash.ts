@@ -8,19 +8,27 @@ const searchable = text.meta({ search: true });
 
 /** What the flasher says of an attempt. */
 export const flashReportSchema = z.object({
-  result: z.enum(['written', 'failed', 'cancelled']).meta({ search: true }),
+  result: z.enum(['written', 'failed', 'cancelled', 'erased']).meta({ search: true }),
   device: searchable.optional(),
-  firmware: text,
+  /** Empty where there was none: the build failed, or the board was only erased. */
+  firmware: text.default(''),
   mac: macSchema.optional().meta({ label: 'MAC', search: true }),
   chip: z.enum(CHIP_FAMILIES).optional(),
   port: searchable,
   simulated: z.boolean().default(false),
   error: text.optional(),
+  warnings: text.optional(),
   seconds: z.number().min(0),
   bytesWritten: z.number().min(0).optional(),
   batch: searchable.optional(),
 });
 export type FlashReport = z.input<typeof flashReportSchema>;
+
+/** The flasher names its entry, so that it can tell of it before it ends. */
+export const flashIdSchema = z.string().regex(/^[\w-]{1,64}$/);
+
+/** How often a flasher says that a flash is still under way. */
+export const UNDER_WAY_EVERY_MS = 4000;
 
 export const flashEntity = defineEntity({
   name: 'flashes',
@@ -28,6 +36,7 @@ export const flashEntity = defineEntity({
   plural: 'flashes',
   schema: flashReportSchema.extend({
     via: z.enum(['serial', 'ota']),
+    attempt: z.number().optional().meta({ hint: 'Which try at this board it was, in its batch' }),
     user: searchable,
     firmwareName: searchable,
     check: z.enum(['waiting', 'passed', 'failed']).optional().meta({ hint: 'Whether the device then came up on MQTT' }),

@@ -42,7 +42,11 @@ export class BenchApi {
     return this.data(`firmwares/backups?${query}`, 'write_failed', 'Saving the backup', bytes);
   }
 
-  record(report: FlashReport & { check?: boolean }): Promise<FlashRecord> {
+  async stillUnderWay(report: Omit<FlashReport, 'result'> & { id: string }): Promise<void> {
+    await this.data('flashes/under-way', 'write_failed', 'Logging the flash', JSON.stringify(report));
+  }
+
+  record(report: FlashReport & { id: string; check?: boolean }): Promise<FlashRecord> {
     return this.data('flashes', 'write_failed', 'Logging the flash', JSON.stringify(report));
   }
 

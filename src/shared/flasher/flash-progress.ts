@@ -22,6 +22,8 @@ export interface FlashResult {
   warnings: string[];
 }
 
+export const ERASED_MESSAGE = 'The whole flash is erased. Verified by MD5.';
+
 export function describeResult({ bytesWritten, bytesTotal, baudRate, restarted }: FlashResult): string {
   const written =
     bytesWritten === 0

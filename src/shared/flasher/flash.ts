@@ -1,3 +1,5 @@
+import { chipsOf } from '../entities/firmware';
+import { isNativeUsb } from './adapters';
 import { withBoard, type Connection, type SessionOptions } from './board-session';
 import type { BoardIdentity } from './bootloader';
 import { changedRuns, type Run } from './changed-sectors';
@@ -5,13 +7,14 @@ import type { Codecs } from './codecs';
 import { checkFit, checkPlacement, inspectFirmware, type FirmwarePart } from './firmware-check';
 import { cancelled, FlashError, flashMessages, refusal } from './flash-error';
 import type { FlashProgress, FlashResult, FlashState } from './flash-progress';
+import type { PortInfo } from './port';
 import { ERASED, formatSize, joinBytes } from './protocol';
 import { FlashReader } from './read-flash';
 
 export interface FlashOptions extends SessionOptions {
   codecs: Codecs;
   /** Called once the board is known. It may refuse by throwing a `FlashError`. */
-  partsFor(board: BoardIdentity): Promise<FirmwarePart[]>;
+  partsFor(board: BoardIdentity, port: PortInfo): Promise<FirmwarePart[]>;
   /** Skips the look inside the parts, as for a backup, which goes back as it came. */
   unchecked?: boolean;
   /** The last word before anything changes. It may refuse by throwing a `FlashError`. */
@@ -26,6 +29,17 @@ export interface FlashOptions extends SessionOptions {
 export function flash(options: FlashOptions): Promise<FlashResult> {
   return new Flash(options).run();
 }
+
+/** Erases the whole flash, and proves it by comparing it with a blank image. */
+export const eraseFlash = (options: Omit<FlashOptions, 'partsFor'>) =>
+  flash({
+    ...options,
+    eraseAll: true,
+    unchecked: true,
+    partsFor: async ({ flashSize }) => [
+      { name: 'A blank flash', offset: 0, bytes: new Uint8Array(flashSize).fill(ERASED) },
+    ],
+  });
 
 /** Remembers which steps are done, so that a retry at a lower rate repeats none of them. */
 class Flash {
@@ -93,7 +107,7 @@ class Flash {
 
   private async prepare(board: BoardIdentity): Promise<FirmwarePart[]> {
     this.report('preparing', `Found an ${board.chip} with ${formatSize(board.flashSize)} of flash`);
-    const parts = await this.options.partsFor(board);
+    const parts = await this.options.partsFor(board, this.options.port.info);
     if (this.options.unchecked) checkPlacement(parts);
     else {
       const { chip, warnings } = inspectFirmware(parts);
@@ -161,7 +175,23 @@ class Flash {
 
 type Write = Omit<FirmwarePart, 'name'>;
 
-export const wrongChip = (board: BoardIdentity, chips: string[]) =>
+/** A manifest may have one build that logs to the chip's own USB (`cdc`) and one for a USB bridge (`uart`). */
+export function buildFor<B extends { chipFamily: string; serialType?: string }>(
+  builds: B[],
+  board: BoardIdentity,
+  port: PortInfo,
+): B {
+  const fitting = builds.filter(({ chipFamily }) => chipFamily === board.chip);
+  const wanted = isNativeUsb(port) ? 'cdc' : 'uart';
+  const build =
+    fitting.find(({ serialType }) => serialType === wanted) ??
+    fitting.find(({ serialType }) => !serialType) ??
+    fitting[0];
+  if (!build) throw wrongChip(board, chipsOf({ builds }));
+  return build;
+}
+
+const wrongChip = (board: BoardIdentity, chips: string[]) =>
   refusal(`Your ${board.chip} board is not supported.`, `This firmware is for ${chips.join(', ')}.`);
 
 /** The stub writes whole 32-bit words. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { serialTypeSchema } from '../entities/firmware';
 import { messageOf } from '../errors';
 import { validate } from '../validation';
 import { FlashError } from './flash-error';
@@ -19,6 +20,7 @@ export const manifestSchema = z.object({
     .array(
       z.object({
         chipFamily: z.string().max(40),
+        serialType: serialTypeSchema,
         parts: z
           .array(z.object({ path: z.string().min(1).max(1000), offset }))
           .min(1)

@@ -76,6 +76,7 @@ export class SerialMonitor {
   private async release(state: MonitorState, failure?: FlashFailure): Promise<void> {
     await this.link?.close();
     this.link = undefined;
+    this.sendOutput();
     this.enter(state, failure);
   }
 
@@ -87,12 +88,12 @@ export class SerialMonitor {
   }
 
   private print(text: string): void {
-    if (!this.unsent && text) {
-      setTimeout(() => {
-        this.emit({ type: 'output', port: this.path, text: this.unsent });
-        this.unsent = '';
-      }, BATCH_MS);
-    }
+    if (!this.unsent && text) setTimeout(() => this.sendOutput(), BATCH_MS);
     this.unsent += text;
+  }
+
+  private sendOutput(): void {
+    if (this.unsent) this.emit({ type: 'output', port: this.path, text: this.unsent });
+    this.unsent = '';
   }
 }

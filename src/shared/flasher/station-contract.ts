@@ -22,6 +22,7 @@ export const stationRequestSchema = z.discriminatedUnion('type', [
     batch: z.string().max(100).optional(),
   }),
   z.object({ type: z.literal('back-up'), port }),
+  z.object({ type: z.literal('erase'), port }),
   z.object({ type: z.literal('answer'), port, proceed: z.boolean() }),
   z.object({ type: z.literal('cancel'), port }),
   z.object({ type: z.literal('monitor'), port, baudRate: z.number().int().min(300).max(12_000_000) }),
@@ -35,7 +36,7 @@ export type FlashRequest = Extract<StationRequest, { type: 'flash' }>;
 export interface PortJob extends FlashProgress {
   id: string;
   port: string;
-  kind: 'flash' | 'back-up';
+  kind: 'flash' | 'back-up' | 'erase';
   device?: string;
   /** Set while the job waits to hear whether it may overwrite this device's board. */
   owner?: string;

@@ -5,7 +5,7 @@ import { FlashError } from './flash-error';
 import type { Port } from './port';
 import { SerialMonitor } from './serial-monitor';
 import type { PortJob, StationEvent, StationRequest, StationView } from './station-contract';
-import { runBackup, runFlash, type JobContext } from './station-job';
+import { runBackup, runErase, runFlash, type JobContext } from './station-job';
 
 export interface StationHost {
   /** The ports that are there now. A source that fails hides no other's ports. */
@@ -36,6 +36,7 @@ export class Station {
     if (request.type === 'look') await this.look();
     else if (request.type === 'flash') this.start(request, api, (context) => runFlash(request, context));
     else if (request.type === 'back-up') this.start(request, api, runBackup);
+    else if (request.type === 'erase') this.start(request, api, runErase);
     else if (request.type === 'answer') this.working.get(request.port)?.answer?.(request.proceed);
     else if (request.type === 'cancel') this.working.get(request.port)?.cancelling.abort();
     else if (request.type === 'reset') await this.monitors.get(request.port)?.reset();

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { CHIP_FAMILIES } from '@shared/devices/configuration';
-import { sha256Schema, type Firmware } from '@shared/entities/firmware';
+import { firmwareName, serialTypeSchema, sha256Schema, type Firmware } from '@shared/entities/firmware';
 import { macSchema } from '@shared/entities/passport';
 import { badRequest, notFound } from '@shared/errors';
 import { checkPlacement } from '@shared/flasher/firmware-check';
@@ -20,8 +20,10 @@ const uploadOf = ({ stream }: Pick<RouteRequest, 'stream'>) => readUpTo(stream, 
 const safeName = ({ name }: Firmware) => name.replace(/[^\p{L}\p{N}._-]+/gu, '-');
 
 /** One image for offset 0, whatever the number of parts. */
-export async function factoryReply(library: Library, firmware: Firmware, chip?: string) {
-  const build = chip ? firmware.builds.find(({ chipFamily }) => chipFamily === chip) : firmware.builds[0];
+export async function factoryReply(library: Library, firmware: Firmware, chip?: string, serialType?: string) {
+  const build = firmware.builds.find(
+    (each) => (!chip || each.chipFamily === chip) && (!serialType || each.serialType === serialType),
+  );
   if (!build) throw notFound(`${firmware.name} has no build for the ${chip}`);
   const image = Buffer.alloc(Math.max(...build.parts.map(({ offset, size }) => offset + size)), ERASED);
   for (const part of build.parts) image.set(await library.files.get(part.sha256, part.path), part.offset);
@@ -49,10 +51,17 @@ export function serveLibrary(context: FeatureContext, library: Library): void {
 
   context.route({
     method: 'POST',
+    path: `${FIRMWARES}/:id`,
+    summary: 'Rename a firmware',
+    body: z.object({ name: firmwareName }),
+    handle: ({ param, body, actor }) => records.update(param('id'), body, actor),
+  });
+  context.route({
+    method: 'POST',
     path: `${FIRMWARES}/import`,
     summary: 'Import a merged .bin image',
     upload: true,
-    query: z.object({ name: z.string().trim().min(1).max(200).default('firmware.bin') }),
+    query: z.object({ name: firmwareName.default('firmware.bin') }),
     handle: async (request) =>
       library.importImage(fileNameOf(request.query.name), await uploadOf(request), request.actor),
   });
@@ -113,11 +122,11 @@ export function serveLibrary(context: FeatureContext, library: Library): void {
     method: 'GET',
     path: `${FIRMWARES}/:id/:file`,
     summary: "Download a firmware's factory, manifest, ota, yaml or log file",
-    query: z.object({ chip: z.string().optional() }),
+    query: z.object({ chip: z.string().optional(), serialType: serialTypeSchema }),
     async handle({ param, query }) {
       const firmware = records.require(param('id'));
       const file = param('file');
-      if (file === 'factory') return factoryReply(library, firmware, query.chip);
+      if (file === 'factory') return factoryReply(library, firmware, query.chip, query.serialType);
       if (file === 'manifest') return downloadReply('manifest.json', manifestText(firmware), TEXT);
       if (file !== 'ota' && file !== 'yaml' && file !== 'log')
         throw badRequest('Ask for factory, manifest, ota, yaml or log');
@@ -129,8 +138,9 @@ export function serveLibrary(context: FeatureContext, library: Library): void {
 }
 
 function manifestText({ name, version, builds }: Firmware): string {
-  const listed = builds.map(({ chipFamily, parts }) => ({
+  const listed = builds.map(({ chipFamily, serialType, parts }) => ({
     chipFamily,
+    serialType,
     parts: parts.map(({ path, offset }) => ({ path, offset })),
   }));
   return `${JSON.stringify({ name, version, builds: listed }, null, 2)}\n`;

@@ -61,7 +61,7 @@ export class Library {
     const supported = manifest.builds.filter(({ chipFamily }) => isSupported(chipFamily));
     if (supported.length === 0) throw badFirmware(`Chip ${manifest.builds[0]!.chipFamily} is not supported`);
     const builds: Firmware['builds'] = [];
-    for (const { chipFamily, parts: listed } of supported) {
+    for (const { chipFamily, serialType, parts: listed } of supported) {
       const parts: (FirmwarePart & { sha256: string })[] = [];
       for (const { path, offset } of listed) {
         const sha256 = uploaded.get(path);
@@ -74,6 +74,7 @@ export class Library {
       if (chip !== chipFamily) throw badFirmware(`The manifest lists an ${chip} image under ${chipFamily}.`);
       builds.push({
         chipFamily,
+        serialType,
         parts: parts.map(({ name, offset, sha256, bytes }) => ({ path: name, offset, size: bytes.length, sha256 })),
       });
     }
@@ -106,8 +107,10 @@ export class Library {
       item.hash === hash &&
       item.source === details.source &&
       item.name === details.name &&
-      item.version === details.version;
-    const known = details.source === 'build' ? undefined : this.records.all().find(isSame);
+      item.version === details.version &&
+      item.builds.every(({ serialType }, at) => serialType === builds[at]?.serialType);
+    // Each build and each backup is an event of its own, though its file is stored once.
+    const known = ['build', 'backup'].includes(details.source) ? undefined : this.records.all().find(isSame);
     return known ?? this.records.create({ ...details, builds, size, hash }, actor);
   }
 }

@@ -1,8 +1,14 @@
 import { z } from 'zod';
 import { firmwareLabel } from '@shared/entities/firmware';
-import { flashEntity, flashReportSchema, type FlashRecord } from '@shared/entities/flash';
-import { passportEntity } from '@shared/entities/passport';
+import {
+  flashEntity,
+  flashIdSchema,
+  flashReportSchema,
+  type FlashRecord,
+  type FlashReport,
+} from '@shared/entities/flash';
 import { isUpdating } from '@shared/firmware/build';
+import { isRetryOf } from '@shared/flasher/batch-tally';
 import type { FeatureContext } from '../../feature';
 import { isPortPath } from '../../serial/network-port';
 import { SYSTEM, type Actor } from '../../store/record-source';
@@ -11,6 +17,8 @@ import type { Esphome } from '../esphome';
 import type { FirmwareFeature } from '../firmware';
 import { DeviceWatch } from './device-watch';
 import { OtaUpdates } from './ota-updates';
+import { openPassports } from './passports';
+import { wasGivenUp, watchFlashesUnderWay } from './under-way';
 
 const OTA = '/adminapi/v1/ota';
 
@@ -48,9 +56,9 @@ export async function startFlashes(
   const { broker, log, listening } = context.services;
   const settings = context.settings('flashing', 'Flashing', settingsSchema);
   const waitSeconds = () => settings.get().waitSeconds;
-  const passports = await context.collection(passportEntity);
   const flashes = await context.collection(flashEntity);
-  context.serve(passports);
+  const isSimulated = (mac: string) => flashes.all().findLast((flash) => flash.mac === mac)?.simulated === true;
+  const stampPassport = await openPassports(context, isSimulated);
   // A log is never edited.
   context.serve({ entity: flashes.entity, list: flashes.list.bind(flashes), read: flashes.read.bind(flashes) });
 
@@ -77,36 +85,45 @@ export async function startFlashes(
     checks.add(check);
   }
 
-  async function stampPassport({ mac, chip, device }: FlashRecord, actor: Actor): Promise<void> {
-    const known = mac && passports.get(mac);
-    if (known && !device) await passports.remove(known.id, actor);
-    else if (known && known.device !== device) await passports.update(known.id, { device }, actor);
-    else if (!known && mac && chip && device) await passports.create({ mac, chip, device }, actor);
+  async function logFlash({ id, check, ...report }: FlashReport & { id?: string; check?: boolean }, actor: Actor) {
+    const { device, result, batch, port, mac } = report;
+    const written = firmware.library.records.get(report.firmware ?? '');
+    const checked = check && result === 'written' && device !== undefined && devices.devices.get(device) !== undefined;
+    const subsystems = checked ? devices.subsystemsOf(device) : [];
+    const ties = result === 'written' || result === 'erased' ? await stampPassport(report, actor) : undefined;
+    const isEarlierTry = (other: FlashRecord) =>
+      other.batch === batch && other.id !== id && isRetryOf({ device, port, mac }, other);
+    const fields = {
+      ...report,
+      via: 'serial' as const,
+      firmwareName: written ? firmwareLabel(written) : report.firmware ? 'Deleted firmware' : 'None',
+      warnings: [report.warnings, ties].filter(Boolean).join(' ').slice(0, 2000) || undefined,
+      attempt: batch ? flashes.all().filter(isEarlierTry).length + 1 : undefined,
+      check: checked ? ('waiting' as const) : undefined,
+    };
+    // A flasher that was given up on may only have been slow. No other entry can be replaced.
+    const entry =
+      id && wasGivenUp(flashes.get(id))
+        ? await flashes.update(id, { error: null, ...fields }, actor)
+        : await record({ id, ...fields }, actor);
+    if (checked) {
+      checkDevice(
+        entry.id,
+        new DeviceWatch(broker.bus, { device, version: written?.configurationVersion, subsystems }),
+      );
+    }
+    return entry;
   }
 
+  const underWay = await watchFlashesUnderWay(context, { has: (id) => flashes.get(id) !== undefined, add: logFlash });
   context.route({
     method: 'POST',
     path: '/adminapi/v1/flashes',
     summary: 'Log a flash by cable, and with `check` wait for the device on MQTT',
-    body: flashReportSchema.extend({ check: z.boolean().default(false) }),
-    async handle({ body: { check, ...report }, actor }) {
-      const { device, result } = report;
-      const written = firmware.library.records.get(report.firmware);
-      const checked =
-        check && result === 'written' && device !== undefined && devices.devices.get(device) !== undefined;
-      const firmwareName = written ? firmwareLabel(written) : 'Deleted firmware';
-      const subsystems = checked ? devices.subsystemsOf(device) : [];
-      const entry = await record(
-        { ...report, via: 'serial', firmwareName, check: checked ? 'waiting' : undefined },
-        actor,
-      );
-      if (checked) {
-        checkDevice(
-          entry.id,
-          new DeviceWatch(broker.bus, { device, version: written?.configurationVersion, subsystems }),
-        );
-      }
-      if (result === 'written') await stampPassport(entry, actor);
+    body: flashReportSchema.extend({ id: flashIdSchema.optional(), check: z.boolean().default(false) }),
+    async handle({ body, actor }) {
+      const entry = await logFlash(body, actor);
+      if (body.id) await underWay.forget(body.id);
       return entry;
     },
   });

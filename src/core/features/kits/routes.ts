@@ -131,8 +131,10 @@ export function addFieldRoutes(context: FeatureContext, parts: KitParts): void {
       const passports = parts.collectionOf('passports');
       if (passports.get(mac)?.device !== name)
         throw new AppError(409, 'not_flashed', `The board ${mac} has not been flashed as ${name}. Upload to it first.`);
-      const retired = passports.all().flatMap(({ id, device }) => (device === name && id !== mac ? id : []));
-      await passports.removeMany(retired, actor);
+      const others = passports.all().flatMap(({ id, device }) => (device === name && id !== mac ? id : []));
+      const retired = [...((passports.require(mac).replaced as string[] | undefined) ?? []), ...others];
+      await passports.removeMany(others, actor);
+      await passports.update(mac, { replaced: [] }, actor);
       const simulated = parts
         .collectionOf('flashes')
         .all()

@@ -1,6 +1,7 @@
 import { Button, Group, Stack, Table, Text, Title } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import type { FlashRecord } from '@shared/entities/flash';
+import { tallyOf } from '@shared/flasher/batch-tally';
 import { api, apiUrl } from '../../../api/client';
 import { useList } from '../../../api/queries';
 import { formatDate } from '../../../ui/format';
@@ -9,21 +10,17 @@ import { attempt } from '../../../ui/toasts';
 import { FlashOutcome } from '../flashes/flash-outcome';
 import { startNewBatch, useBatch } from './batch';
 
-const hasPassed = ({ result, check }: FlashRecord) => result === 'written' && (check ?? 'passed') === 'passed';
-const hasFailed = ({ result, check }: FlashRecord) => result === 'failed' || check === 'failed';
-
 export function BatchReport() {
   const id = useBatch((batch) => batch.id);
   const search = `batch:${id}`;
-  const query = useList<FlashRecord>('flashes', 'flashes', { search, itemsPerPage: 1000 });
+  const query = useList<FlashRecord>('flashes', 'flashes', { search, all: 1 });
   const flashes = query.data?.items ?? [];
   return (
     <Stack component="section" aria-label="Report" gap="xs">
       <Group gap="xs">
         <Title order={2}>Report</Title>
-        <Text size="sm" c="dimmed" flex={1} style={{ whiteSpace: 'nowrap' }}>
-          {flashes.length > 0 &&
-            `${flashes.filter(hasPassed).length} passed, ${flashes.filter(hasFailed).length} failed`}
+        <Text size="sm" c="dimmed" flex={1}>
+          {tallyOf(flashes)}
         </Text>
         <Button variant="default" disabled={flashes.length === 0} onClick={startNewBatch}>
           New batch
@@ -51,6 +48,7 @@ export function BatchReport() {
                     <Table.Th w={160}>When</Table.Th>
                     <Table.Th w={130}>Device</Table.Th>
                     <Table.Th w={160}>Board</Table.Th>
+                    <Table.Th w={50}>Try</Table.Th>
                     <Table.Th w={70}>Time</Table.Th>
                     <Table.Th>Result</Table.Th>
                   </Table.Tr>
@@ -61,6 +59,7 @@ export function BatchReport() {
                       <Table.Td>{formatDate(flash.created)}</Table.Td>
                       <Table.Td>{flash.device}</Table.Td>
                       <Table.Td className="mono">{flash.mac ?? flash.port}</Table.Td>
+                      <Table.Td>{flash.attempt}</Table.Td>
                       <Table.Td>{flash.seconds.toFixed(1)} s</Table.Td>
                       <Table.Td>
                         <FlashOutcome flash={flash} />

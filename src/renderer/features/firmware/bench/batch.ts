@@ -1,11 +1,16 @@
 import dayjs from 'dayjs';
 import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import type { FlashReport } from '@shared/entities/flash';
 import { messageOf } from '@shared/errors';
 import { isNativeUsb } from '@shared/flasher/adapters';
 import type { PortInfo } from '@shared/flasher/port';
+import { SIMULATED_PREFIX } from '@shared/flasher/simulated-board';
 import { isBusy } from '@shared/flasher/station-contract';
+import { api } from '../../../api/client';
+import { attempt } from '../../../ui/toasts';
 import { followBuild, startBuild } from '../library/builds';
-import { runJob, tellStation, useStation } from '../station/station-client';
+import { onStationEvent, runJob, tellStation, useStation } from '../station/station-client';
 
 /** A board on native USB leaves and comes back as it restarts, which is no new board. */
 const RESTART_MS = 8000;
@@ -36,15 +41,30 @@ interface Batch {
 
 const newBatchId = () => dayjs().format('YYYYMMDD-HHmmss');
 
-export const useBatch = create<Batch>(() => ({
-  id: newBatchId(),
-  waiting: [],
-  asPluggedIn: false,
-  check: false,
-  backup: false,
-  eraseAll: false,
-  slots: {},
-}));
+export const useBatch = create<Batch>()(
+  persist(
+    (): Batch => ({
+      id: newBatchId(),
+      waiting: [],
+      asPluggedIn: false,
+      check: false,
+      backup: false,
+      eraseAll: false,
+      slots: {},
+    }),
+    // A batch outlasts a reload and a restart; what starts or erases by itself does not.
+    {
+      name: 'wirebench.batch',
+      partialize: ({ id, firmware, waiting, check, backup }) => ({ id, firmware, waiting, check, backup }),
+    },
+  ),
+);
+
+// Heard from the station, since in the desktop app a flash may have been started before a reload.
+onStationEvent((event) => {
+  if (event.type !== 'job' || event.job.state !== 'finished') return;
+  useBatch.setState(({ waiting }) => ({ waiting: waiting.filter((name) => name !== event.job.device) }));
+});
 
 export const startNewBatch = () => useBatch.setState({ id: newBatchId() });
 
@@ -64,16 +84,30 @@ function deviceFor(port: string): string | undefined {
   return device;
 }
 
-async function build(port: string, device: string | undefined): Promise<string> {
+async function build(port: string, device: string | undefined, batch: string): Promise<string> {
   if (!device) throw new Error('Choose a device for this port.');
   const building = new AbortController();
+  const began = Date.now();
   changeSlot(port, { building });
   try {
     const { firmware, failure } = await followBuild((await startBuild(device)).id, building.signal, () => {});
     if (firmware) return firmware;
     throw new Error(failure ? `${failure.message} ${failure.hint ?? ''}` : 'Its build was cancelled.');
   } catch (error) {
-    throw building.signal.aborted ? new Error('Cancelled. The build goes on under Firmware.') : error;
+    const { aborted } = building.signal;
+    const problem = aborted ? 'Cancelled. The build goes on under Firmware.' : messageOf(error);
+    // The flasher never hears of this board, and the report must not lose it.
+    const report: FlashReport = {
+      result: aborted ? 'cancelled' : 'failed',
+      error: `Not built. ${problem}`.slice(0, 2000),
+      device,
+      port,
+      batch,
+      simulated: port.startsWith(SIMULATED_PREFIX),
+      seconds: (Date.now() - began) / 1000,
+    };
+    await attempt(() => api.post('flashes', report));
+    throw new Error(problem, { cause: error });
   } finally {
     changeSlot(port, { building: undefined });
   }
@@ -86,10 +120,8 @@ export async function flashPort(port: string): Promise<void> {
   const device = deviceFor(port);
   changeSlot(port, { problem: undefined });
   try {
-    const firmware = shared ?? (await build(port, device));
+    const firmware = shared ?? (await build(port, device, batch));
     const { state } = await runJob({ type: 'flash', port, firmware, device, batch, check, backup, eraseAll });
-    if (state === 'finished')
-      useBatch.setState(({ waiting }) => ({ waiting: waiting.filter((name) => name !== device) }));
     changeSlot(port, { endedAt: state === 'finished' ? Date.now() : undefined });
   } catch (error) {
     changeSlot(port, { problem: messageOf(error) });

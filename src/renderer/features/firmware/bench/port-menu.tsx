@@ -1,10 +1,19 @@
 import { ActionIcon, Menu, Text } from '@mantine/core';
-import { IconArchive, IconDots, IconPlugOff, IconSquare, IconSquareCheck, IconTerminal2 } from '@tabler/icons-react';
+import {
+  IconArchive,
+  IconDots,
+  IconEraser,
+  IconPlugOff,
+  IconSquare,
+  IconSquareCheck,
+  IconTerminal2,
+} from '@tabler/icons-react';
 import { Link } from 'react-router';
 import { BOARD_FAULT_NAMES, BOARD_FAULTS, type BoardFault } from '@shared/flasher/board-faults';
 import { SIMULATED_PREFIX, type SimulatedBoardInfo } from '@shared/flasher/simulated-board';
 import { api } from '../../../api/client';
 import { refresh, useApi } from '../../../api/queries';
+import { confirm } from '../../../ui/confirm';
 import { attempt } from '../../../ui/toasts';
 import { lookForPorts, runJob } from '../station/station-client';
 import { changeSlot } from './batch';
@@ -19,9 +28,13 @@ export function PortMenu({ port, busy }: { port: string; busy: boolean }) {
     );
   const toggle = (fault: BoardFault) =>
     change('', { faults: BOARD_FAULT_NAMES.filter((name) => board!.faults.includes(name) !== (name === fault)) });
-  function backUp() {
+  function run(type: 'back-up' | 'erase') {
     changeSlot(port, { problem: undefined });
-    return runJob({ type: 'back-up', port });
+    return runJob({ type, port });
+  }
+  async function erase() {
+    const note = 'Its firmware, passwords and stored values go. Back it up first if you may want them again.';
+    if (await confirm({ title: `Erase the board on ${port}?`, note, confirm: 'Erase' })) await run('erase');
   }
   return (
     <Menu onOpen={() => refresh('simulatedboards')}>
@@ -31,8 +44,15 @@ export function PortMenu({ port, busy }: { port: string; busy: boolean }) {
         </ActionIcon>
       </Menu.Target>
       <Menu.Dropdown maw="calc(100vw - 24px)">
-        <Menu.Item leftSection={<IconArchive size={16} />} disabled={busy} onClick={() => attempt(backUp)}>
+        <Menu.Item
+          leftSection={<IconArchive size={16} />}
+          disabled={busy}
+          onClick={() => attempt(() => run('back-up'))}
+        >
           Back up its flash
+        </Menu.Item>
+        <Menu.Item leftSection={<IconEraser size={16} />} disabled={busy} onClick={() => attempt(erase)}>
+          Erase its flash
         </Menu.Item>
         <Menu.Item
           leftSection={<IconTerminal2 size={16} />}

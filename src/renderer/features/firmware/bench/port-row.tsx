@@ -26,9 +26,10 @@ export function PortRow({ port, job, devices }: { port: PortInfo; job?: PortJob;
     }
     if (job && isBusy(job)) return <JobProgress job={job} />;
     const failure = problem ?? (job?.failure && `${job.failure.message} ${job.failure.hint ?? ''}`);
+    const warnings = job?.result?.warnings ?? [];
     return (
-      <Text size="sm" c={failure ? 'red' : job ? 'teal' : 'dimmed'}>
-        {failure ?? job?.message ?? 'Ready'}
+      <Text size="sm" c={failure ? 'red' : warnings.length > 0 ? 'orange' : job ? 'teal' : 'dimmed'}>
+        {failure ?? [job?.message ?? 'Ready', ...warnings].join(' ')}
       </Text>
     );
   }

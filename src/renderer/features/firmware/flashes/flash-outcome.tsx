@@ -1,18 +1,23 @@
 import { Badge, Group, Text } from '@mantine/core';
 import type { FlashRecord } from '@shared/entities/flash';
+import { verdictOf } from '@shared/flasher/batch-tally';
 
-function verdictOf({ result, check }: FlashRecord): [label: string, colour: string] {
-  if (result !== 'written') return [result, result === 'failed' ? 'red' : 'gray'];
-  if (check === 'waiting') return ['checking', 'blue'];
-  return check === 'failed' ? ['check failed', 'red'] : [check ?? result, 'teal'];
-}
+const COLOURS = {
+  passed: 'teal',
+  written: 'teal',
+  checking: 'blue',
+  failed: 'red',
+  'check failed': 'red',
+  cancelled: 'gray',
+  erased: 'gray',
+};
 
 export function FlashOutcome({ flash }: { flash: FlashRecord }) {
-  const [label, colour] = verdictOf(flash);
-  const detail = flash.error ?? flash.checkDetail;
+  const label = verdictOf(flash);
+  const detail = [flash.error ?? flash.checkDetail, flash.warnings].filter(Boolean).join(' ');
   return (
     <Group gap={6} wrap="nowrap">
-      <Badge color={colour} flex="none">
+      <Badge color={COLOURS[label]} flex="none">
         {label}
       </Badge>
       {flash.simulated && (
@@ -20,7 +25,12 @@ export function FlashOutcome({ flash }: { flash: FlashRecord }) {
           simulated
         </Badge>
       )}
-      <Text size="sm" c="dimmed" lineClamp={1} title={detail}>
+      {flash.warnings && (
+        <Badge color="orange" flex="none">
+          warning
+        </Badge>
+      )}
+      <Text size="sm" c="dimmed" lineClamp={2} title={detail}>
         {detail}
       </Text>
     </Group>

@@ -7,8 +7,9 @@ import { DataView } from '../../../data-view/data-view';
 import type { Column } from '../../../data-view/data-view-options';
 import { formatDate } from '../../../ui/format';
 import { IconButton } from '../../../ui/icon-button';
-import { openFlash, openOta } from '../open-dialogs';
+import { attempt } from '../../../ui/toasts';
 import { FlashOutcome } from './flash-outcome';
+import { goBackTo } from './go-back';
 
 const entity = describeEntity(flashEntity);
 
@@ -26,11 +27,6 @@ const columns: Column<FlashRecord>[] = [
   { field: 'result', render: (flash) => <FlashOutcome flash={flash} /> },
 ];
 
-function goBackTo({ via, device, firmware, port, mac }: FlashRecord): void {
-  if (via === 'ota') openOta([device!], firmware);
-  else openFlash({ device, firmware, known: mac ? { port, mac } : undefined });
-}
-
 export default function FlashesScreen() {
   return (
     <DataView<FlashRecord>
@@ -43,7 +39,11 @@ export default function FlashesScreen() {
       columns={columns}
       itemButtons={(flash) =>
         flash.result === 'written' && (
-          <IconButton label="Go back to this firmware" icon={IconArrowBackUp} onClick={() => goBackTo(flash)} />
+          <IconButton
+            label="Go back to this firmware"
+            icon={IconArrowBackUp}
+            onClick={() => attempt(() => goBackTo(flash))}
+          />
         )
       }
       toolbar={

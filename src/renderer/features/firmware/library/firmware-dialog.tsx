@@ -11,13 +11,17 @@ import { attempt } from '../../../ui/toasts';
 
 const BUILD_FILES = { ota: 'OTA image', yaml: 'YAML', log: 'Build log' };
 
+type Build = Firmware['builds'][number];
+const buildLabel = ({ chipFamily, serialType }: Build) => chipFamily + (serialType ? ` (${serialType})` : '');
+
 /** A firmware's manifest, with each of its files to download. */
 export function FirmwareDialog({ id, onClose }: { id: string; onClose(): void }) {
   const path = itemPath('firmwares', id);
   const query = useApi<Firmware>(path);
-  const save = (file: string, chip?: string) => attempt(() => api.download(apiUrl(`${path}/${file}`, { chip })));
-  const download = (label: string, file: string, chip?: string) => (
-    <Button key={label} variant="default" leftSection={<IconDownload size={14} />} onClick={() => save(file, chip)}>
+  const save = (file: string, build?: Build) =>
+    attempt(() => api.download(apiUrl(`${path}/${file}`, { chip: build?.chipFamily, serialType: build?.serialType })));
+  const download = (label: string, file: string, build?: Build) => (
+    <Button key={label} variant="default" leftSection={<IconDownload size={14} />} onClick={() => save(file, build)}>
       {label}
     </Button>
   );
@@ -40,10 +44,10 @@ export function FirmwareDialog({ id, onClose }: { id: string; onClose(): void })
                 </Table.Tr>
               </Table.Thead>
               <Table.Tbody>
-                {builds.flatMap(({ chipFamily, parts }, at) =>
-                  parts.map((part) => (
+                {builds.flatMap((build, at) =>
+                  build.parts.map((part) => (
                     <Table.Tr key={`${at} ${part.offset}`}>
-                      <Table.Td>{chipFamily}</Table.Td>
+                      <Table.Td>{buildLabel(build)}</Table.Td>
                       <Table.Td className="mono">{hexAddress(part.offset)}</Table.Td>
                       <Table.Td className="mono" style={{ overflowWrap: 'anywhere' }}>
                         {part.path}
@@ -64,8 +68,7 @@ export function FirmwareDialog({ id, onClose }: { id: string; onClose(): void })
             <Group gap="xs">
               {download('Manifest', 'manifest')}
               {builds.map(
-                ({ chipFamily, parts }) =>
-                  parts.length > 1 && download(`Merged ${chipFamily} image`, 'factory', chipFamily),
+                (build) => build.parts.length > 1 && download(`Merged ${buildLabel(build)} image`, 'factory', build),
               )}
               {attachments && Object.entries(BUILD_FILES).map(([file, label]) => download(label, file))}
             </Group>

@@ -1,18 +1,19 @@
 import { Badge, Button } from '@mantine/core';
-import { IconDownload, IconFileUpload, IconFolderUp, IconHammer, IconWifi } from '@tabler/icons-react';
+import { IconDownload, IconFileUpload, IconFolderUp, IconHammer, IconPencil, IconWifi } from '@tabler/icons-react';
 import { describeEntity } from '@shared/entities/describe';
 import { chipsOf, firmwareEntity, type Firmware } from '@shared/entities/firmware';
-import { api } from '../../../api/client';
+import { api, itemPath } from '../../../api/client';
 import type { Action, Column } from '../../../data-view/data-view-options';
 import { DataView } from '../../../data-view/data-view';
+import { askName } from '../../../ui/ask-name';
 import { formatBytes, formatDate } from '../../../ui/format';
-import { attempt, toast } from '../../../ui/toasts';
+import { attempt, toast, toastError } from '../../../ui/toasts';
 import { useUrlParams } from '../../../ui/url-params';
 import { openFlash, openOta } from '../open-dialogs';
 import { BuildQueue } from './build-queue';
 import { startBuild } from './builds';
 import { FirmwareDialog } from './firmware-dialog';
-import { chooseFiles, importFiles } from './import-files';
+import { chooseFiles, importsOf } from './import-files';
 
 const entity = describeEntity(firmwareEntity);
 const SOURCE_COLOURS = { build: 'indigo', import: 'gray', backup: 'orange', sample: 'grape' };
@@ -41,6 +42,18 @@ const isBuild = ({ source }: Firmware) => source === 'build';
 
 const itemActions: Action<Firmware>[] = [
   {
+    label: 'Rename',
+    icon: IconPencil,
+    run: ({ id, name }) =>
+      askName({
+        title: 'Rename firmware',
+        label: 'Name',
+        initial: name,
+        confirm: 'Rename',
+        accept: (typed) => api.post(itemPath('firmwares', id), { name: typed }),
+      }),
+  },
+  {
     label: 'Download factory image',
     icon: IconDownload,
     visible: ({ builds }) => builds.length === 1,
@@ -56,8 +69,11 @@ const itemActions: Action<Firmware>[] = [
 ];
 
 async function runImport(folder: boolean) {
-  for (const firmware of await importFiles(await chooseFiles({ folder }))) {
-    toast(`${firmware.name} imported`, `For ${chipsOf(firmware).join(', ')}`);
+  for (const { file, run } of await importsOf(await chooseFiles({ folder }))) {
+    await run().then(
+      (firmware) => toast(`${firmware.name} imported`, `For ${chipsOf(firmware).join(', ')}`),
+      (error: unknown) => toastError(error, `${file.name} was not imported`),
+    );
   }
 }
 

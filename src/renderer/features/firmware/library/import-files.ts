@@ -1,24 +1,33 @@
 import type { Firmware } from '@shared/entities/firmware';
 import { FlashError } from '@shared/flasher/flash-error';
-import { fileNameOf, MAX_MANIFEST_BYTES, parseManifest } from '@shared/flasher/manifest';
+import { fileNameOf, MAX_MANIFEST_BYTES, parseManifest, type Manifest } from '@shared/flasher/manifest';
 import { api, apiUrl } from '../../../api/client';
 
 const FIRMWARE_FILE_TYPES = '.bin,.json';
 
-/** Imports one manifest with its parts, or any number of `.bin` images. */
-export async function importFiles(files: File[]): Promise<Firmware[]> {
-  const [manifest, another] = files.filter(({ name }) => /\.json$/i.test(name));
-  if (another) throw new Error('Choose one manifest at a time, together with its parts.');
-  if (manifest) return [await importManifest(manifest, files)];
-  const imported = [];
-  for (const file of files)
-    imported.push(await api.upload<Firmware>(apiUrl('firmwares/import', { name: file.name }), file));
-  return imported;
+/** One import for each manifest among the files, and for each `.bin` that is no part of one. Each can fail alone. */
+export async function importsOf(files: File[]): Promise<{ file: File; run(): Promise<Firmware> }[]> {
+  const manifests = files.filter(({ name }) => /\.json$/i.test(name));
+  const read = await Promise.allSettled(manifests.map(readManifest));
+  const isPart = (file: File) =>
+    // A manifest's folder holds other images too, and a broken manifest may have meant any file.
+    read.some(
+      (manifest) =>
+        file.webkitRelativePath !== '' ||
+        manifest.status === 'rejected' ||
+        partPaths(manifest.value).some((path) => fileNameOf(path) === file.name),
+    );
+  const importImage = (file: File) => api.upload<Firmware>(apiUrl('firmwares/import', { name: file.name }), file);
+  return files
+    .filter((file) => manifests.includes(file) || !isPart(file))
+    .map((file) => ({ file, run: () => (manifests.includes(file) ? importManifest(file, files) : importImage(file)) }));
 }
+
+const partPaths = ({ builds }: Manifest) => [...new Set(builds.flatMap(({ parts }) => parts.map(({ path }) => path)))];
 
 async function importManifest(file: File, files: File[]): Promise<Firmware> {
   const manifest = await readManifest(file);
-  const paths = [...new Set(manifest.builds.flatMap(({ parts }) => parts.map(({ path }) => path)))];
+  const paths = partPaths(manifest);
   const parts = [];
   for (const path of paths) {
     // A folder was chosen, or else single files, of which only the names are known.

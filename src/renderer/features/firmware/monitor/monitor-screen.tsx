@@ -17,7 +17,7 @@ import { DriverHint } from '../parts/driver-hint';
 import { LogView } from '../parts/log-view';
 import { Problem } from '../parts/problem';
 import { tellStation, useLivePorts } from '../station/station-client';
-import { useMonitor } from './use-monitor';
+import { REPLUGGED, useMonitor } from './use-monitor';
 
 const BAUD_RATES = [9600, 19_200, 38_400, 57_600, 74_880, ROM_BAUD_RATE, 230_400, 460_800, 921_600];
 const DIAGNOSED_LINES = 300;
@@ -42,7 +42,8 @@ export default function MonitorScreen() {
   if (port && !ports.some(({ path }) => path === port)) choices.push({ value: port, label: port });
   const wanted = filter.trim().toLowerCase();
   const shown = lines.map(({ text }) => text).filter((text) => text.toLowerCase().includes(wanted));
-  const diagnosis = diagnose(lines.slice(-DIAGNOSED_LINES));
+  const recent = lines.slice(-DIAGNOSED_LINES);
+  const diagnosis = diagnose(recent.slice(recent.findLastIndex(({ text }) => text === REPLUGGED) + 1));
   const [stateLabel, stateColour] = STATES[state];
 
   function save() {

@@ -3,7 +3,7 @@ import { IconFileUpload } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import type { Firmware } from '@shared/entities/firmware';
 import { api } from '../../../api/client';
-import { chooseFiles, importFiles } from '../library/import-files';
+import { chooseFiles, importsOf } from '../library/import-files';
 import { Problem } from '../parts/problem';
 
 /** The ways on when nothing can be compiled. */
@@ -19,10 +19,9 @@ export function OtherFirmware({ onChosen }: { onChosen(firmware: string): void }
   async function chooseFile() {
     const files = await chooseFiles();
     choose(async () => {
-      if (files.length > 1 && files.every(({ name }) => !/\.json$/i.test(name))) {
-        throw new Error('Choose one merged image, or a manifest together with its parts.');
-      }
-      return (await importFiles(files))[0];
+      const [only, another] = await importsOf(files);
+      if (another) throw new Error('Choose one merged image, or a manifest together with its parts.');
+      return only?.run();
     });
   }
   return (

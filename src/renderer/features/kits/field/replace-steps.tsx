@@ -21,8 +21,10 @@ export function ReplaceSteps({ device: { name, deviceDefinition }, boards }: { d
   const [showsSheet, showSheet] = useState(false);
   const [reason, setReason] = useState('');
   const newest = boards.toSorted((a, b) => lastFlashed(a).localeCompare(lastFlashed(b))).at(-1);
-  // With two boards, the new one was flashed before this screen opened.
-  const fresh = boards.findLast(({ mac }) => !knownAtFirst.includes(mac)) ?? (boards.length > 1 ? newest : undefined);
+  // With two boards, or one that took another's place, the new one was flashed before this screen opened.
+  const fresh =
+    boards.findLast(({ mac }) => !knownAtFirst.includes(mac)) ??
+    (boards.length > 1 || newest?.replaced?.length ? newest : undefined);
   const old = boards.filter((board) => board !== fresh).map(({ mac }) => mac);
 
   const finish = useMutation({

@@ -1,0 +1,35 @@
+import type { FlashRecord } from '@shared/entities/flash';
+import { codeOf } from '@shared/errors';
+import type { Page } from '@shared/list-query';
+import type { TrashItem } from '@shared/trash';
+import { api, apiUrl, itemPath } from '../../../api/client';
+import { confirm } from '../../../ui/confirm';
+import { openFlash, openOta } from '../open-dialogs';
+
+const isInLibrary = (id: string) =>
+  api.get(itemPath('firmwares', id)).then(
+    () => true,
+    (error: unknown) => (codeOf(error) === 'not_found' ? false : Promise.reject(error)),
+  );
+
+/** Writes a logged flash's firmware again. Deleted firmware is fetched from the trash, or else built anew. */
+export async function goBackTo({ via, device, firmware, firmwareName, port, mac }: FlashRecord): Promise<void> {
+  const write = (id?: string) =>
+    via === 'ota'
+      ? openOta([device!], id)
+      : openFlash({ device, firmware: id, known: id && mac ? { port, mac } : undefined });
+  if (await isInLibrary(firmware)) return write(firmware);
+
+  const { items } = await api.get<Page<TrashItem>>(apiUrl('trash', { search: 'entity:firmwares', all: 1 }));
+  const deleted = items.find(({ record }) => record.id === firmware);
+  if (deleted) {
+    if (!(await confirm({ title: `${firmwareName} is in the trash`, confirm: 'Restore and flash', danger: false })))
+      return;
+    await api.post(`trash/${deleted.id}/restore`);
+    return write(firmware);
+  }
+  if (!device) throw new Error(`${firmwareName} was erased from the trash. Import its file again under Firmware.`);
+  const note = `Its file is gone for good. ${device} can get the firmware that its definition gives now.`;
+  if (await confirm({ title: `${firmwareName} was erased`, note, confirm: 'Use the present firmware', danger: false }))
+    write();
+}
