@@ -129,7 +129,7 @@ export async function startCore({ dataFolder, appFolder, log, http, mqtt, restar
     const settings = new Settings(await store.table('settings'));
     const auth = await Auth.open(store);
     const checkAdmin = async (username: string, password: string, address: string) =>
-      auth.directory.isAdmin(await auth.checkPassword(username, password, address).catch(() => undefined));
+      auth.directory.isAdmin(await auth.checkBrokerPassword(username, password, address));
     const broker = own(
       await startBroker({ ...mqtt, listen: http !== undefined, dataFolder, log, settings, checkAdmin }),
     );

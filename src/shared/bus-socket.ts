@@ -17,6 +17,8 @@ export interface LiveMessage {
   at: number;
   /** A replay of the broker's retained value, not a fresh message. */
   retained: boolean;
+  /** Whether a simulation sent it, where the broker knows that it came from a device. */
+  simulated?: boolean;
 }
 
 /** What arrived under one filter since the last frame. */

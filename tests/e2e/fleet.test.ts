@@ -159,7 +159,7 @@ test('a slider and a colour reach the device, and a command waits while it sleep
   await button('Sleep').click();
   await shows(/^Asleep$/);
   await region('flap').getByRole('slider').press('End');
-  await shows('Pending', region('flap'));
+  await shows('Pending', region('Commands that wait for it to wake'));
   await looksRight('device-asleep');
   await button('Wake').click();
   await shows('100 %', region('flap'));

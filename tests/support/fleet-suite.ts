@@ -161,4 +161,89 @@ export function fleetTests(setting) {
     expect(await wakeOnce()).toEqual(['sleeper/switch/relay/command TOGGLE']);
     expect(await wakeOnce()).toEqual([]);
   });
+
+  /** A sleeper that has been awake once. `last` is what it says after its goodbye. */
+  async function addSleeper(name, said = {}, last = {}) {
+    const { core, addDevice } = setting();
+    await addDevice(name, { substitutions: { modes: { eco: {} } } });
+    const client = await deviceClient(core, name);
+    const messages = [['status', 'online'], ...Object.entries(said), ['status', 'offline'], ...Object.entries(last)];
+    for (const [endpoint, payload] of messages) await client.publishAsync(`${name}/${endpoint}`, payload, QOS1);
+    await expect.poll(async () => (await rowsOf(name)).some(({ data }) => data.value === 'offline')).toBe(true);
+    return client;
+  }
+
+  test('a log line or a reading that follows `offline` leaves a sleeper asleep', async () => {
+    const { core } = setting();
+    await addSleeper('mumbler', {}, { 'sensor/voltage/state': '1', debug: 'Beginning sleep' });
+    await expect.poll(async () => (await core.api.get('devices/mumbler/log')).data).toHaveLength(1);
+    expect(await presenceOf('mumbler')).toBe('asleep');
+    expect((await core.api.post(`devices/mumbler/${RELAY}`)).data.status).toBe('pending');
+  });
+
+  test("a user's publish under a device's prefix is stored, and neither wakes it nor spends its commands", async () => {
+    const { core } = setting();
+    await (await addSleeper('quiet')).endAsync();
+    await core.api.post(`devices/quiet/${RELAY}`);
+    await core.api.post('messages', { topic: 'quiet/status', payload: 'online', qos: 1 });
+    await core.api.post('messages', { topic: 'quiet/keepalive', payload: '{}', qos: 1 });
+    await expect.poll(() => rowsOf('quiet', 'lectures')).toMatchObject([{ fromUser: true }]);
+    expect(await stateOf(core, 'quiet')).toMatchObject({ presence: 'asleep', pending: [{ action: 'switch' }] });
+  });
+
+  test('a pending command waits for a subscription that comes after the birth message', async () => {
+    const { core } = setting();
+    await (await addSleeper('slow')).endAsync();
+    await core.api.post(`devices/slow/${RELAY}`, { value: true });
+    const board = await deviceClient(core, 'slow');
+    await board.publishAsync('slow/status', 'online', QOS1);
+    await board.publishAsync('slow/keepalive', '{}', QOS1);
+    await expect.poll(() => rowsOf('slow', 'lectures')).toHaveLength(1);
+    await board.subscribeAsync('slow/switch/relay/command');
+    await expect.poll(() => board.received).toEqual(['slow/switch/relay/command ON']);
+  });
+
+  test('a simulation and the real board keep their commands, alerts, values and history apart', async () => {
+    const { core } = setting();
+    const topic = 'apart/switch/relay/command';
+    const session = { clientId: 'apart-board', clean: false };
+    await (await addSleeper('apart', { 'sensor/voltage/state': '77', keepalive: '{"battery":5}' })).endAsync();
+    const subscriber = await deviceClient(core, 'apart', session);
+    await subscriber.subscribeAsync(topic, QOS1);
+    await subscriber.endAsync();
+    const real = {
+      simulated: false,
+      battery: { percent: 5 },
+      alerts: [{ kind: 'low-battery', simulated: false }],
+      values: { 'sensor/voltage/state': { text: '77' } },
+    };
+    await expect.poll(() => stateOf(core, 'apart')).toMatchObject({ ...real, presence: 'asleep' });
+    await core.api.post(`devices/apart/${RELAY}`, { value: 'TOGGLE' });
+
+    await core.api.post('devices/apart/simulation');
+    await expect.poll(() => stateOf(core, 'apart')).toMatchObject({ simulated: true, battery: { percent: 96 } });
+    expect((await core.api.post(`devices/apart/${RELAY}`, { value: true })).data.status).toBe('sent');
+    await expect
+      .poll(async () => (await core.api.get('devices/apart/log')).data.filter(({ text }) => text.includes('Command')))
+      .toMatchObject([{ text: expect.stringContaining(': ON'), simulated: true }]);
+    expect((await stateOf(core, 'apart')).alerts).toEqual([]);
+    expect((await core.api.get('fleet')).data.alerts.filter(({ device }) => device === 'apart')).toMatchObject(
+      real.alerts,
+    );
+    await core.api.post('devices/apart/simulation', { faults: { droppedOff: true } });
+    await expect.poll(() => presenceOf('apart')).toBe('asleep');
+    expect((await core.api.post(`devices/apart/${RELAY}`, { value: false })).data.status).toBe('pending');
+    await core.api.post('devices/apart/simulation/stop');
+
+    await expect.poll(() => stateOf(core, 'apart')).toMatchObject({ ...real, pending: [{ payload: 'TOGGLE' }] });
+    expect((await core.api.get('devices/apart/history')).data['sensor/voltage/state']).toMatchObject([{ min: 77 }]);
+    await core.services.events.flush();
+    const { items } = (await core.api.get('events?search=devices/action/apart')).data;
+    expect(items.map(({ payload }) => payload.simulated)).toEqual([true, true, undefined]);
+
+    const board = await deviceClient(core, 'apart', session);
+    await board.subscribeAsync(topic, QOS1);
+    await board.publishAsync('apart/status', 'online', QOS1);
+    await expect.poll(() => board.received).toEqual([`${topic} TOGGLE`]);
+  });
 }

@@ -69,7 +69,10 @@ test.each([
 test.each([
   [{ volts: 3.75 }, undefined, 50],
   [{ volts: 13.8 }, undefined, 100],
-  [{ volts: 2.9 }, undefined, undefined],
+  [{ volts: 2.9 }, undefined, 0],
+  [{ volts: 1.1 }, undefined, undefined],
+  [{ volts: 1.1, usualVolts: 3.4 }, undefined, 0],
+  [{ volts: 8, usualVolts: 11.9 }, undefined, 0],
   [{ volts: 2.5 }, { emptyVolts: 2, fullVolts: 3 }, 50],
   [{ volts: 3.75, percent: 7 }, undefined, 7],
 ])('a battery at %o in the range %o is at %s percent', (reading, range, percent) => {

@@ -35,7 +35,8 @@ export function requireAccess(access: Access | undefined, user?: SignedInUser): 
 }
 
 export class Auth {
-  private readonly limit = new SignInLimit();
+  private readonly webLimit = new SignInLimit();
+  private readonly brokerLimit = new SignInLimit();
   private readonly listeners = new Set<(lostAccess: string[]) => void>();
   private readonly tokenSources = new Set<(token: string) => Pick<Account, 'username' | 'type'> | undefined>();
   /** Opens the first-admin form. It is only ever shown to whoever started the core. */
@@ -87,13 +88,21 @@ export class Auth {
 
   /** The account, if the password is its own. Throws when the address has failed too often. */
   checkPassword(username: string, password: string, address: string): Promise<Account | undefined> {
-    return this.limit.attempt(address, username.trim().toLowerCase(), async () => {
-      const account = this.findAccount(username);
-      const matches = await verifyPassword(password, account?.password);
-      // The user may have been removed or changed while the hash was worked out.
-      const current = this.findAccount(username);
-      return matches && current?.password === account?.password ? current : undefined;
-    });
+    return this.webLimit.attempt(address, username.trim().toLowerCase(), () => this.verify(username, password));
+  }
+
+  /** The same for the broker. Its clients retry an old password for ever, so they have a count of their own. */
+  checkBrokerPassword(username: string, password: string, address: string): Promise<Account | undefined> {
+    const guess = digestOf(JSON.stringify([this.setupKey, username, password, this.findAccount(username)?.password]));
+    return this.brokerLimit.attempt(address, username, () => this.verify(username, password), guess);
+  }
+
+  private async verify(username: string, password: string): Promise<Account | undefined> {
+    const account = this.findAccount(username);
+    const matches = await verifyPassword(password, account?.password);
+    // The user may have been removed or changed while the hash was worked out.
+    const current = this.findAccount(username);
+    return matches && current?.password === account?.password ? current : undefined;
   }
 
   findAccount(username: string): Account | undefined {

@@ -6,14 +6,21 @@ const FAILURES_PER_ADDRESS = 30;
 
 /** Limits failed sign-ins from each address. Its attempts take turns, so a burst cannot outrun the count. */
 export class SignInLimit {
-  private failures: { at: number; address: string; username: string }[] = [];
+  private failures: { at: number; address: string; username: string; guess?: string }[] = [];
   private readonly turns = new Map<string, Promise<unknown>>();
 
-  attempt<T>(address: string, username: string, check: () => Promise<T | undefined>): Promise<T | undefined> {
+  /** A `guess` that has just failed fails again without being counted: repeating it tells nobody anything. */
+  attempt<T>(
+    address: string,
+    username: string,
+    check: () => Promise<T | undefined>,
+    guess?: string,
+  ): Promise<T | undefined> {
     const result = (this.turns.get(address) ?? Promise.resolve()).then(async () => {
       this.refuseIfSpent(address, username);
+      if (guess && this.failures.some((failure) => failure.guess === guess)) return undefined;
       const outcome = await check();
-      if (outcome === undefined) this.failures.push({ at: Date.now(), address, username });
+      if (outcome === undefined) this.failures.push({ at: performance.now(), address, username, guess });
       return outcome;
     });
     const turn: Promise<unknown> = result
@@ -24,7 +31,7 @@ export class SignInLimit {
   }
 
   private refuseIfSpent(address: string, username: string): void {
-    this.failures = this.failures.filter(({ at }) => at > Date.now() - WINDOW_MS);
+    this.failures = this.failures.filter(({ at }) => at > performance.now() - WINDOW_MS);
     const fromAddress = this.failures.filter((failure) => failure.address === address);
     const forUser = fromAddress.filter((failure) => failure.username === username);
     if (fromAddress.length < FAILURES_PER_ADDRESS && forUser.length < FAILURES_PER_USER) return;

@@ -137,6 +137,11 @@ export class Broker {
     this.transport.disconnectUser(username);
   }
 
+  /** Gives the topics under the device's name back the retained messages that they had before its simulation. */
+  forgetSimulation(name: string): void {
+    this.transport.retained.dropSimulated(name);
+  }
+
   /** Tries again what failed, with the saved value of each named setting in place of its override. */
   retry(use: ('port' | 'url')[]): Promise<void> {
     return this.apply(Object.fromEntries(use.map((key) => [key, this.section.get()[key]])));
@@ -200,7 +205,8 @@ export class Broker {
       .split('/')
       .reduce((longest, level) => (/[+#]/.test(level) || level.length < longest.length ? longest : level), '');
     const subscriber = { filter, literal, listener };
-    for (const { topic, payload } of this.retained.matching(filter)) listener({ topic, payload, retained: true });
+    for (const { topic, payload, simulated } of this.retained.matching(filter))
+      listener({ topic, payload, retained: true, ...(simulated && { from: 'simulation' }) });
     this.subscribers.add(subscriber);
     return () => this.subscribers.delete(subscriber);
   }

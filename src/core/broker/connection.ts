@@ -3,7 +3,9 @@ import { Duplex } from 'node:stream';
 import { inMegabytes, limits } from '@shared/limits';
 import type { Identity } from './access-rules';
 import { PacketMeter } from './packet-meter';
+import type { DeviceConnection } from './transport';
 import { Turns } from './turns';
+import type { Will } from './wills';
 
 const UNSENT_BYTES = 8 * 1024 * 1024;
 const GOODBYE_MS = 1000;
@@ -18,7 +20,11 @@ export class Connection extends Duplex {
   /** Set once the client has signed in. */
   identity?: Identity;
   clientId = '';
-  readonly filters = new Set<string>();
+  /** Each subscription, and whether it was made on this connection rather than resumed with its session. */
+  readonly filters = new Map<string, boolean>();
+  /** The devices that it is the own connection of: the one that signed in, or those that it spoke as anonymously. */
+  readonly devices = new Map<string, DeviceConnection>();
+  will?: Will;
   private unsent: Uint8Array[] = [];
   readonly turns = new Turns();
 

@@ -1,14 +1,17 @@
 import { Aedes, type AedesOptions, type AuthenticateError, type Client } from 'aedes';
 import { AppError, messageOf } from '@shared/errors';
 import type { BrokerClient } from '@shared/fleet/broker-status';
+import { isSimulatedClient } from '@shared/fleet/simulation';
 import { isCoreTopic, mayPublish, mayRead, type Identity } from './access-rules';
 import type { BrokerSettings } from './broker-settings';
-import type { PublishOptions } from './bus';
+import type { BusMessage, PublishOptions } from './bus';
 import { Connection } from './connection';
+import { DeviceConnections } from './device-connections';
 import { Listeners } from './listeners';
 import { RetainedMessages } from './retained-messages';
 import { sessionIdOf, Sessions, SUBSCRIPTIONS_PER_CLIENT, userOfSession } from './sessions';
-import type { Transport, TransportContext } from './transport';
+import type { Sender, Transport, TransportContext } from './transport';
+import { Wills } from './wills';
 
 const NOT_AUTHORIZED = 5;
 const SIGN_IN_MS = 10_000;
@@ -21,10 +24,18 @@ function identityOf(username: string): Identity {
   return { role: username === '' ? 'anonymous' : 'device', username };
 }
 
+/** A will's topic reaches us unchecked. */
+const mayPublishTo = (identity: Identity, topic: string) => mayPublish(identity, topic) && !/[+#]/.test(topic);
+
+const originOf = (sender: Sender): BusMessage['from'] =>
+  typeof sender === 'string' ? 'user' : sender.simulated ? 'simulation' : 'board';
+
 /** Aedes, with sign-in, access rules, limits and sessions that outlive the process. */
 export class EmbeddedBroker implements Transport {
   readonly retained: RetainedMessages;
   private readonly sessions: Sessions;
+  private readonly wills: Wills;
+  private readonly devices: DeviceConnections;
   private readonly aedes: Aedes;
   private readonly listeners: Listeners;
   private readonly signedIn = new Map<string, Set<Client>>();
@@ -34,6 +45,8 @@ export class EmbeddedBroker implements Transport {
     private readonly settings: BrokerSettings,
   ) {
     this.retained = new RetainedMessages(context.state);
+    this.wills = new Wills(context.state, this.retained);
+    this.devices = new DeviceConnections(context.devices, this.wills);
     this.sessions = new Sessions(context.state, this.retained, (sessionId, filter) =>
       mayRead(identityOf(userOfSession(sessionId)), filter),
     );
@@ -44,13 +57,25 @@ export class EmbeddedBroker implements Transport {
       connectTimeout: SIGN_IN_MS,
       maxClientsIdLength: 256,
       queueLimit: 1000,
+      preConnect: (client, { will }, done) => {
+        connectionOf(client).will = will;
+        done(null, true);
+      },
       authenticate: this.authenticate,
       authorizePublish: this.authorizePublish,
       authorizeSubscribe: this.authorizeSubscribe,
-      authorizeForward: (client, packet) => (mayRead(connectionOf(client).identity!, packet.topic) ? packet : null),
-      published: ({ topic, payload }, _client, done) => {
-        if (topic[0] !== '$' && !isCoreTopic(topic))
-          context.deliver({ topic, payload: payload as Buffer, retained: false });
+      authorizeForward: (client, packet) => {
+        const { identity, devices } = connectionOf(client);
+        const mayHear = mayRead(identity!, packet.topic) && !this.devices.isOutOfPlay(devices.get(identity!.username));
+        return mayHear ? packet : null;
+      },
+      published: (packet, client, done) => {
+        const { topic } = packet;
+        const payload = packet.payload as Buffer;
+        if (topic[0] !== '$' && !isCoreTopic(topic)) {
+          const sender = client ? this.devices.senderOf(connectionOf(client), topic, payload) : 'user';
+          context.deliver({ topic, payload, retained: false, from: originOf(sender) });
+        }
         done();
       },
     });
@@ -58,6 +83,12 @@ export class EmbeddedBroker implements Transport {
       if ('errorCode' in error && error.errorCode === 1) {
         this.refuse(connectionOf(client), 'Asked for MQTT 5. The built-in broker speaks MQTT 3.1 and 3.1.1');
       }
+    });
+    // Aedes is silent about the subscriptions of a resumed session.
+    this.aedes.on('subscribe', (subscriptions, client) => {
+      const { filters, devices } = connectionOf(client);
+      for (const { topic } of subscriptions) if (filters.has(topic)) filters.set(topic, true);
+      for (const device of devices.values()) context.devices.current?.onSubscription(device);
     });
     this.aedes.on('unsubscribe', (filters, client) =>
       filters.forEach((filter) => connectionOf(client).filters.delete(filter)),
@@ -95,7 +126,7 @@ export class EmbeddedBroker implements Transport {
   }
 
   async publish(topic: string, payload: Buffer, { retain = false, qos = 0 }: PublishOptions): Promise<void> {
-    if (!isCoreTopic(topic)) await this.context.store.current?.(topic, payload, retain);
+    if (!isCoreTopic(topic)) await this.context.store.current?.(topic, payload, retain, 'user');
     if (this.aedes.closed) return;
     await new Promise<void>((resolve, reject) =>
       this.aedes.publish({ cmd: 'publish', topic, payload, qos, retain, dup: false }, (error) =>
@@ -108,7 +139,7 @@ export class EmbeddedBroker implements Transport {
     return [...this.signedIn.values()].flatMap((clients) =>
       [...clients].map((client) => {
         const { clientId, identity, address, tls, since, filters } = connectionOf(client);
-        return { clientId, ...identity!, address, tls, since, subscriptions: [...filters] };
+        return { clientId, ...identity!, address, tls, since, subscriptions: [...filters.keys()] };
       }),
     );
   }
@@ -155,23 +186,23 @@ export class EmbeddedBroker implements Transport {
     connection.identity = identity;
     connection.clientId = client.id;
     client.id = sessionIdOf(identity.username, client.id);
-    if (!connection.destroyed) this.track(client, identity);
+    if (!connection.destroyed) this.track(client, connection, identity);
     done(null, true);
   };
 
-  private track(client: Client, { role, username }: Identity): void {
+  private track(client: Client, connection: Connection, identity: Identity): void {
+    const { role, username } = identity;
+    const { will, clientId } = connection;
     const clients = this.signedIn.get(username) ?? new Set();
-    const announce = (connected: boolean) => {
-      if (role === 'device')
-        this.context.devices.current?.onConnection(username, connected, connectionOf(client).clientId);
-    };
     this.signedIn.set(username, clients.add(client));
-    if (clients.size === 1) announce(true);
-    client.conn.once('close', () => {
+    const isSimulated = role === 'device' && isSimulatedClient(clientId);
+    // What was queued for an earlier simulation, or for the real board meanwhile, is not for this one.
+    if (isSimulated) this.sessions.forget(client.id);
+    else if (will?.retain && mayPublishTo(identity, will.topic)) connection.once('close', this.wills.keep(will));
+    if (role === 'device') this.devices.open(connection, username);
+    connection.once('close', () => {
       clients.delete(client);
-      if (clients.size > 0) return;
-      this.signedIn.delete(username);
-      announce(false);
+      if (clients.size === 0) this.signedIn.delete(username);
     });
   }
 
@@ -182,19 +213,24 @@ export class EmbeddedBroker implements Transport {
     const { topic } = packet;
     const payload = packet.payload as Buffer;
     if (!connection.identity) return done(new Error('The client has not signed in'));
-    // A will's topic reaches here unchecked.
-    if (!mayPublish(connection.identity, topic) || /[+#]/.test(topic)) {
-      return done(this.refuse(connection, `May not publish to ${topic}`));
-    }
+    if (!mayPublishTo(connection.identity, topic)) return done(this.refuse(connection, `May not publish to ${topic}`));
     if (packet.retain && !this.retained.hasRoomFor(topic, payload)) {
       this.refuse(connection, 'Has too many retained messages; new ones are delivered but not retained');
     }
     const isResent = packet.qos === 2 && this.sessions.hasIncoming(client, packet);
+    const sender = this.devices.senderOf(connection, topic, payload);
+    const pass = () => {
+      if (packet.retain && originOf(sender) === 'simulation') {
+        packet.retain = false;
+        if (!this.devices.isOutOfPlay(sender)) this.retained.set({ topic, payload, qos: packet.qos, simulated: true });
+      }
+      done();
+    };
     // At shutdown the store has gone before the wills go out.
-    if (isResent || (client.closed && !this.context.store.current)) return done();
+    if (isResent || (client.closed && !this.context.store.current)) return pass();
     this.context.store.use((store) =>
-      connection.turns.after(store(topic, payload, packet.retain), (error) =>
-        done(error ? this.refuse(connection, `A message could not be stored: ${messageOf(error)}`) : null),
+      connection.turns.after(store(topic, payload, packet.retain, sender), (error) =>
+        error ? done(this.refuse(connection, `A message could not be stored: ${messageOf(error)}`)) : pass(),
       ),
     );
   };
@@ -206,7 +242,7 @@ export class EmbeddedBroker implements Transport {
     } else if (connection.filters.size >= SUBSCRIPTIONS_PER_CLIENT && !connection.filters.has(subscription.topic)) {
       this.refuse(connection, `Has more than ${SUBSCRIPTIONS_PER_CLIENT} subscriptions`);
     } else {
-      connection.filters.add(subscription.topic);
+      if (!connection.filters.has(subscription.topic)) connection.filters.set(subscription.topic, false);
       return done(null, subscription);
     }
     done(null, null);

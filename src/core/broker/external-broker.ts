@@ -20,6 +20,9 @@ const DEFAULT_PORTS: Record<string, number> = { 'mqtt:': 1883, 'mqtts:': 8883, '
 /** Given to mqtt.js in place of success, it keeps the library from acknowledging a message itself. */
 const ACKNOWLEDGED_LATER = new Error('Acknowledged once it is stored');
 
+/** Comes back with what we publish, which tells it from what a device says. */
+const OUR_MARK = { publisher: 'wirebench' };
+
 export function withoutCredentials(url: string): string {
   return Object.assign(new URL(url), { username: '', password: '' }).href;
 }
@@ -100,7 +103,7 @@ export class ExternalBroker implements Transport {
 
   async publish(topic: string, payload: Buffer, { retain = false, qos = 0 }: PublishOptions): Promise<void> {
     if (!this.client.connected) throw new AppError(503, 'broker_down', this.problem ?? 'The broker is not connected');
-    await this.client.publishAsync(topic, payload, { retain, qos });
+    await this.client.publishAsync(topic, payload, { retain, qos, properties: { userProperties: OUR_MARK } });
   }
 
   clients() {
@@ -169,23 +172,27 @@ export class ExternalBroker implements Transport {
     const { stream } = this.client;
     const goOn = () => takeNext(qos === 1 ? ACKNOWLEDGED_LATER : undefined);
     const isOurs = isCoreTopic(topic);
+    const from = packet.properties?.userProperties?.publisher === OUR_MARK.publisher ? 'user' : undefined;
     const mustWait = ++this.unstored >= UNSTORED_MESSAGES;
-    this.turns.after(isOurs ? undefined : this.context.store.current?.(topic, payload, retain), (error) => {
-      this.unstored--;
-      if (error) {
-        // Unacknowledged, it comes again on the next connection.
-        stream.destroy();
-        this.report(`a message could not be stored: ${messageOf(error)}`);
-      } else {
-        if (qos === 1 && stream.writable) stream.write(Buffer.of(0x40, 2, messageId >> 8, messageId & 0xff));
-        if (retain && !isOurs) {
-          this.retained.set({ topic, payload, qos });
-          this.overtaken?.add(topic);
+    this.turns.after(
+      isOurs ? undefined : this.context.store.current?.(topic, payload, retain, from ?? 'unknown'),
+      (error) => {
+        this.unstored--;
+        if (error) {
+          // Unacknowledged, it comes again on the next connection.
+          stream.destroy();
+          this.report(`a message could not be stored: ${messageOf(error)}`);
+        } else {
+          if (qos === 1 && stream.writable) stream.write(Buffer.of(0x40, 2, messageId >> 8, messageId & 0xff));
+          if (retain && !isOurs) {
+            this.retained.set({ topic, payload, qos });
+            this.overtaken?.add(topic);
+          }
+          if (!isOurs) this.context.deliver({ topic, payload, retained: false, from });
         }
-        if (!isOurs) this.context.deliver({ topic, payload, retained: false });
-      }
-      if (mustWait) goOn();
-    });
+        if (mustWait) goOn();
+      },
+    );
     if (!mustWait) goOn();
   }
 }

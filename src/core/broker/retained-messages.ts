@@ -1,10 +1,14 @@
 import { topicMatches } from '@shared/topics';
+import { esphomeTopics } from './access-rules';
 import type { StateFile } from './state-file';
 
 export interface RetainedMessage {
   topic: string;
   payload: Buffer;
   qos: number;
+  /** From a simulation. It is never saved, and only covers the topic's real message. */
+  simulated?: true;
+  covered?: RetainedMessage;
 }
 
 const KEY = 'retained:';
@@ -40,14 +44,26 @@ export class RetainedMessages {
   }
 
   /** An empty payload clears the topic. */
-  set({ topic, payload, qos }: RetainedMessage): void {
+  set({ topic, payload, qos, simulated }: RetainedMessage): void {
     if (!this.hasRoomFor(topic, payload)) return;
     // A copy, because the payload is a view that would keep a whole network read alive.
     const copy = Buffer.allocUnsafeSlow(payload.length);
     payload.copy(copy);
+    if (simulated) {
+      const held = this.get(topic);
+      const covered = held?.simulated ? held.covered : held;
+      return this.hold(copy.length === 0 && covered ? covered : { topic, payload: copy, qos, simulated, covered });
+    }
     this.hold({ topic, payload: copy, qos });
     if (copy.length > 0) this.state?.set(KEY + topic, () => [copy.toString('base64'), qos]);
     else this.state?.delete(KEY + topic);
+  }
+
+  dropSimulated(device: string): void {
+    const filters = [`${device}/#`, ...esphomeTopics(device).write];
+    for (const { topic, simulated, covered } of filters.flatMap((filter) => this.matching(filter))) {
+      if (simulated) this.hold(covered ?? { topic, payload: Buffer.alloc(0), qos: 0 });
+    }
   }
 
   matching(filter: string): RetainedMessage[] {

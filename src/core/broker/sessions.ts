@@ -170,7 +170,7 @@ export class Sessions {
     this.incoming.delete(id);
   }
 
-  // A connection holds its own will. Stored wills serve only a cluster of Aedes brokers.
+  // A connection holds its own will, and `Wills` those that must outlive a crash. These serve a cluster of brokers.
   async putWill() {}
   async delWill() {}
   streamWill() {
@@ -200,7 +200,7 @@ export class Sessions {
     if (this.sessions.has(id)) this.state.set(`session:${id}`, () => this.subscriptionsOf(id));
   }
 
-  private forget(id: string): void {
+  forget(id: string): void {
     const session = this.sessions.get(id);
     if (!session) return;
     for (const queued of session.queue.values()) this.dequeue(id, queued);

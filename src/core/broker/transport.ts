@@ -6,16 +6,34 @@ import type { RetainedMessages } from './retained-messages';
 import type { Slot } from './slot';
 import type { StateFile } from './state-file';
 
+/** One connection of a device: its real board, or a simulation in its place. */
+export interface DeviceConnection {
+  readonly name: string;
+  simulated: boolean;
+  /** Whether the topic would reach it. `afresh` leaves out the subscriptions that came with a resumed session. */
+  isSubscribedTo(topic: string, afresh: boolean): boolean;
+}
+
+/** Who published a message. An external broker does not say, so there only Wirebench's own are known. */
+export type Sender = DeviceConnection | 'user' | 'unknown';
+
 /** What the devices feature tells the broker, and hears from it. */
 export interface DeviceGate {
   /** Why the device may not sign in, or nothing if it may. */
   refusalOf(name: string, password: Buffer): string | undefined;
-  /** The device's first connection has opened, or its last has closed. */
-  onConnection(name: string, connected: boolean, clientId: string): void;
+  exists(name: string): boolean;
+  isSimulating(name: string): boolean;
+  onConnection(connection: DeviceConnection, isOpen: boolean): void;
+  onSubscription(connection: DeviceConnection): void;
 }
 
 /** Gets each fresh message before anyone else. It is acknowledged and forwarded once the promise, if any, resolves. */
-export type MessageStore = (topic: string, payload: Buffer, retain: boolean) => Promise<unknown> | undefined;
+export type MessageStore = (
+  topic: string,
+  payload: Buffer,
+  retain: boolean,
+  sender: Sender,
+) => Promise<unknown> | undefined;
 
 export interface TransportContext {
   log: Logger;

@@ -48,12 +48,13 @@ export function serveBusSocket(socket: WebSocket, auth: Auth, bus: Bus): void {
   const subscribe = (filter: string) => {
     const subscription: Subscription = { filter, messages: [], skipped: 0, bytes: 0, end() {} };
     subscriptions.set(filter, subscription);
-    subscription.end = bus.subscribe(filter, ({ topic, payload, retained }) => {
+    subscription.end = bus.subscribe(filter, ({ topic, payload, retained, from }) => {
       // Retained values arrive all at once and only once, so only their size is limited.
       if ((!retained && subscription.messages.length >= MAX_BATCH_MESSAGES) || subscription.bytes > MAX_BATCH_BYTES) {
         subscription.skipped++;
       } else {
-        subscription.messages.push({ topic, payload: payload.toString(), at: Date.now(), retained });
+        const simulated = from === 'user' ? undefined : from && from === 'simulation';
+        subscription.messages.push({ topic, payload: payload.toString(), at: Date.now(), retained, simulated });
         subscription.bytes += topic.length + payload.length;
       }
       scheduleFlush();

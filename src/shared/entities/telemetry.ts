@@ -3,7 +3,8 @@ import { defineEntity } from './entity';
 
 const arrival = z.number().meta({ description: 'Arrival at Wirebench, in milliseconds since 1970' });
 const binId = z.string().meta({ description: "The device's name", search: true });
-const simulated = z.literal(true).optional().meta({ description: 'It came from a virtual device' });
+const simulated = z.literal(true).optional().meta({ description: 'It came from a simulation' });
+const fromUser = z.literal(true).optional().meta({ description: 'A user or a task published it, not the device' });
 
 /** How a row keeps a payload exactly. */
 const payloadFields = {
@@ -18,7 +19,7 @@ export const lectureEntity = defineEntity({
   name: 'lectures',
   singular: 'lecture',
   plural: 'lectures',
-  schema: z.object({ ts: arrival, binId, data: z.unknown(), ...payloadFields, simulated }),
+  schema: z.object({ ts: arrival, binId, data: z.unknown(), ...payloadFields, simulated, fromUser }),
 });
 
 export const allDataEntity = defineEntity({
@@ -31,6 +32,7 @@ export const allDataEntity = defineEntity({
     data: z.object({ topic: z.string(), value: z.unknown() }),
     ...payloadFields,
     simulated,
+    fromUser,
   }),
 });
 

@@ -46,6 +46,10 @@ export interface PendingCommand {
   topic: string;
   payload: string;
   since: number;
+  /** The endpoints that its part reports on. */
+  monitors?: string[];
+  /** It waits for the simulation, and never reaches the real board. */
+  simulated?: true;
 }
 
 export interface MonitorValue {

@@ -30,20 +30,27 @@ export function readKeepAlive(data: unknown): KeepAliveFacts {
   };
 }
 
-/** One lithium cell, and 12 V and 24 V lead-acid batteries at rest. Less than 3.2 V may be a bare ADC reading. */
+/** One lithium cell, and 12 V and 24 V lead-acid batteries at rest. Less than 2 V may be a bare ADC reading. */
 const USUAL_BATTERIES = [
-  { from: 3.2, to: 4.4, emptyVolts: 3.3, fullVolts: 4.2 },
+  { from: 2, to: 4.4, emptyVolts: 3.3, fullVolts: 4.2 },
   { from: 9, to: 15, emptyVolts: 11.8, fullVolts: 12.7 },
   { from: 18, to: 30, emptyVolts: 23.6, fullVolts: 25.4 },
 ];
 
-/** A reported level wins. Otherwise it lies on the straight line between the empty and the full voltage. */
+const usualBatteryAt = (volts = NaN) => USUAL_BATTERIES.find(({ from, to }) => volts >= from && volts <= to);
+
+export const isUsualVoltage = (volts?: number) => usualBatteryAt(volts) !== undefined;
+
+/**
+ * A reported level wins. Otherwise it lies on the straight line between the empty and the full voltage. A battery that
+ * has sunk out of every usual range is still of the kind that it was at `usualVolts`.
+ */
 export function batteryOf(
-  { volts, percent }: Battery,
+  { volts, percent, usualVolts }: Battery & { usualVolts?: number },
   range: { emptyVolts?: number; fullVolts?: number } = {},
 ): Battery | undefined {
   if (percent === undefined && volts !== undefined) {
-    const usual = USUAL_BATTERIES.find(({ from, to }) => volts >= from && volts <= to);
+    const usual = usualBatteryAt(volts) ?? usualBatteryAt(usualVolts);
     const { emptyVolts, fullVolts } = range.fullVolts === undefined && usual ? usual : range;
     if (emptyVolts === undefined || fullVolts === undefined) return { volts };
     percent = (100 * (volts - emptyVolts)) / (fullVolts - emptyVolts);

@@ -23,5 +23,5 @@ export function presenceOf(signs: Signs, now: number): Presence {
   const { connected, sleeps, lastSeen, lastKeepAlive, keepAliveMs } = signs;
   if (connected) return hasMissedKeepAlive(signs, now) ? 'late' : 'online';
   if (!sleeps || lastSeen === undefined || now - lastSeen > GONE_AFTER * keepAliveMs) return 'offline';
-  return now - (lastKeepAlive ?? lastSeen) > LATE_AFTER * keepAliveMs ? 'late' : 'asleep';
+  return now - Math.min(lastKeepAlive ?? lastSeen, lastSeen) > LATE_AFTER * keepAliveMs ? 'late' : 'asleep';
 }

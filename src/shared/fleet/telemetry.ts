@@ -49,6 +49,7 @@ export interface LogLine {
   ts: number;
   binId: string;
   text: string;
+  simulated?: true;
 }
 
 export interface TelemetryUsage {

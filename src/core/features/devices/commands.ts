@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Subsystem, SubsystemAction } from '@shared/devices/subsystem';
 import type { Device } from '@shared/entities/device';
 import { AppError, notFound } from '@shared/errors';
@@ -7,6 +8,8 @@ import type { Actor } from '../../store/record-source';
 import type { Table } from '../../store/table';
 import { payloadOf } from './action-payload';
 import type { Fleet } from './fleet';
+import { STARTING_MS, type Links, type Side } from './links';
+import type { Observations } from './observations';
 
 export interface PendingRecord {
   /** The device's name. */
@@ -14,46 +17,87 @@ export interface PendingRecord {
   commands: PendingCommand[];
 }
 
-/** Sends actions to devices. One for a sleeping device waits on disk and goes out once, when it wakes. */
+const LOOK_AGAIN_MS = 50;
+
+const sideOf = ({ device, simulated }: PendingCommand): Side => ({ name: device, simulated: simulated === true });
+
+/** A light takes only the keys that a command names, so a colour must not cancel a brightness that still waits. */
+function replacing(earlier: PendingCommand | undefined, command: PendingCommand, { control }: SubsystemAction) {
+  if (!earlier || control.kind !== 'light') return command;
+  const payload = JSON.stringify({ ...JSON.parse(earlier.payload), ...JSON.parse(command.payload) });
+  return { ...command, payload };
+}
+
+/** Sends actions to devices. One for a sleeping device waits on disk and goes out once, when the device listens. */
 export class Commands {
+  private readonly timers = new Map<string, NodeJS.Timeout>();
+  /** Awake and still starting, with commands waiting. */
+  private readonly starting = new Set<string>();
+  /** Went back to sleep while we waited for them to start. */
+  private readonly brief = new Set<string>();
+
   constructor(
     private readonly services: Services,
     private readonly table: Table<PendingRecord>,
     private readonly fleet: Fleet,
+    private readonly links: Links,
+    private readonly observations: Observations,
     private readonly onNews: (name: string) => void,
   ) {}
 
+  /** Those of the real board, and those of its simulation. */
   pendingFor(name: string): PendingCommand[] {
     return this.table.get(name)?.commands ?? [];
   }
 
   async send(device: Device, subsystem: Subsystem, action: SubsystemAction, value: unknown, actor: Actor) {
     const { name } = device;
-    const { broker, events } = this.services;
+    const { links } = this;
+    const side = this.observations.inPlay(name);
+    const marks = side.simulated ? { simulated: true as const } : {};
     const command: PendingCommand = {
-      id: `${subsystem.name}.${action.name}`,
+      id: `${subsystem.name}.${action.name}${side.simulated ? '.simulated' : ''}`,
       device: name,
       subsystem: subsystem.name,
       action: action.name,
       topic: `${name}/${action.endpoint}`,
       payload: payloadOf(action, value),
       since: Date.now(),
+      monitors: subsystem.monitors.map(({ endpoint }) => endpoint),
+      ...marks,
     };
-    const { topic, payload } = command;
-    const { connected, sleeps } = this.fleet.signsOf(device);
-    // On an external broker, a board may have connected before Wirebench did.
-    const mayBeThere =
-      broker.isExternal &&
-      !this.fleet.hasLeft(name) &&
-      broker.retained.get(`${name}/status`)?.payload.toString() === 'online';
-    const status = connected || mayBeThere ? 'sent' : 'pending';
-    if (status === 'sent') await broker.bus.publish(topic, payload, { qos: 1 });
-    else if (!sleeps) throw new AppError(409, 'device_offline', `${name} is offline, so nothing was sent.`);
-    else {
-      await this.change(name, (commands) => [...commands.filter(({ id }) => id !== command.id), command]);
-      if (this.fleet.isConnected(name)) this.onAwake(name);
+    const { id, topic, payload } = command;
+    // Bounded, since a device in a boot loop is always starting.
+    for (let waited = 0; waited <= STARTING_MS && links.isStarting(side); waited += LOOK_AGAIN_MS) {
+      if (this.wouldArrive(command)) break;
+      await sleep(LOOK_AGAIN_MS);
     }
-    events.record(`devices/action/${name}`, actor, { subsystem: subsystem.name, action: action.name, payload, status });
+    if (this.observations.inPlay(name).simulated !== side.simulated)
+      throw new AppError(
+        409,
+        'device_changed',
+        `A simulation of ${name} has just begun or ended, so nothing was sent.`,
+      );
+
+    const { connected, sleeps } = this.fleet.signsOf(device, side);
+    const status = this.wouldArrive(command) || (connected && !sleeps) ? 'sent' : 'pending';
+    if (status === 'pending' && !sleeps)
+      throw new AppError(409, 'device_offline', `${name} is offline, so nothing was sent.`);
+    let latest = command;
+    if (status === 'pending' || this.pendingFor(name).some((each) => each.id === id)) {
+      await this.change(name, (commands) => {
+        latest = replacing(
+          commands.find((each) => each.id === id),
+          command,
+          action,
+        );
+        return [...commands.filter((each) => each.id !== id), ...(status === 'pending' ? [latest] : [])];
+      });
+    }
+    if (status === 'sent') await this.publish(latest);
+    else this.deliver(name);
+    const details = { subsystem: subsystem.name, action: action.name, payload, status, ...marks };
+    this.services.events.record(`devices/action/${name}`, actor, details);
     return { status, topic, payload };
   }
 
@@ -64,22 +108,66 @@ export class Commands {
     });
   }
 
-  async cancelAll(name: string): Promise<void> {
-    if (this.table.get(name)) await this.change(name, () => []);
+  /** All of the device's, or only those of its simulation. */
+  drop(name: string, which: 'all' | 'simulated'): void {
+    if (!this.table.get(name)) return;
+    this.change(name, (commands) => commands.filter(({ simulated }) => which === 'simulated' && !simulated)).catch(
+      (err: unknown) => this.services.log.error({ err }, `Could not drop the commands of ${name}`),
+    );
+  }
+
+  /** Sends each pending command that would now arrive. */
+  deliver(name: string): void {
+    clearTimeout(this.timers.get(name));
+    this.timers.delete(name);
+    const side = this.observations.inPlay(name);
+    const waiting = this.pendingFor(name).filter((command) => sideOf(command).simulated === side.simulated);
+    const wasStarting = this.starting.delete(name);
+    if (waiting.length === 0) return void this.brief.delete(name);
+    if (!this.links.isAwake(side)) return void (wasStarting && this.brief.add(name));
+
+    const hurried = this.brief.has(name);
+    const isDue = (command: PendingCommand) => waiting.includes(command) && this.wouldArrive(command, hurried);
+    if (waiting.some(isDue)) {
+      this.sendPending(name, isDue).catch((err: unknown) =>
+        this.services.log.error({ err }, `Could not send the pending commands of ${name}`),
+      );
+    }
+    if (waiting.every(isDue) || !this.links.isStarting(side)) return;
+    this.starting.add(name);
+    this.timers.set(
+      name,
+      setTimeout(() => this.deliver(name), LOOK_AGAIN_MS),
+    );
+  }
+
+  stop(): void {
+    this.timers.forEach(clearTimeout);
+  }
+
+  private wouldArrive(command: PendingCommand, hurried = false): boolean {
+    return this.links.isListening(sideOf(command), command.topic, command.monitors ?? [], hurried);
   }
 
   /** Commands leave the disk before they are sent: a crash between the two loses one, but never presses twice. */
-  onAwake(name: string): void {
-    if (!this.table.get(name)) return;
+  private async sendPending(name: string, isDue: (command: PendingCommand) => boolean): Promise<void> {
     let due: PendingCommand[] = [];
-    this.change(name, (commands) => {
-      due = commands;
-      return [];
-    })
-      .then(() =>
-        Promise.all(due.map(({ topic, payload }) => this.services.broker.bus.publish(topic, payload, { qos: 1 }))),
-      )
-      .catch((err: unknown) => this.services.log.error({ err }, `Could not send the pending commands of ${name}`));
+    await this.change(name, (commands) => {
+      due = commands.filter(isDue);
+      return commands.filter((command) => !due.includes(command));
+    });
+    this.brief.delete(name);
+    const missed = due.filter((command) => !isDue(command));
+    await Promise.all(due.filter(isDue).map((command) => this.publish(command)));
+    if (missed.length === 0) return;
+    // The device left during the write.
+    const isReplaced = (commands: PendingCommand[], { id }: PendingCommand) => commands.some((each) => each.id === id);
+    await this.change(name, (commands) => [...missed.filter((each) => !isReplaced(commands, each)), ...commands]);
+  }
+
+  /** At QoS 1 a broker would also queue a simulation's command for the real board's session. */
+  private publish({ topic, payload, simulated }: PendingCommand): Promise<void> {
+    return this.services.broker.bus.publish(topic, payload, { qos: simulated ? 0 : 1 });
   }
 
   private async change(id: string, edit: (commands: PendingCommand[]) => PendingCommand[]): Promise<void> {

@@ -26,8 +26,11 @@ export function addDeviceRoutes(context: FeatureContext, parts: DeviceParts): vo
     named(configurations.layoutOf(deviceOf(request)).subsystems, 'subsystem', request.param('subsystem'));
 
   function latestValue({ name }: Device, endpoint: string): MonitorValue | undefined {
-    const retained = broker.retained.get(`${name}/${endpoint}`);
-    return observations.peek(name)?.values[endpoint] ?? (retained && { text: retained.payload.toString() });
+    // An external broker does not say whether the board or a simulation left a retained value.
+    const isBoards = !observations.peek({ name, simulated: true });
+    const retained = isBoards ? broker.retained.get(`${name}/${endpoint}`) : undefined;
+    const heard = observations.peek(observations.shown(name))?.values[endpoint];
+    return heard ?? (retained && { text: retained.payload.toString() });
   }
 
   const tunnelOf = ({ name, wgConfig }: Device) =>

@@ -21,7 +21,9 @@ export function addFleetRoutes(context: FeatureContext, { devices, fleet, config
         presence,
         outdated,
         simulated: states.filter(({ simulated }) => simulated).length,
-        alerts: states.flatMap(({ alerts }) => alerts).sort((a, b) => b.since - a.since),
+        alerts: states
+          .flatMap(({ name }) => [false, true].flatMap((simulated) => fleet.alertsOf({ name, simulated })))
+          .sort((a, b) => b.since - a.since),
         devices: states.map(({ name, presence, simulated, battery, lastSeen }) => ({
           name,
           presence,

@@ -5,6 +5,7 @@ import { notificationTopic } from '@shared/topics';
 import type { Services } from '../../feature';
 import type { Collection } from '../../store/collection';
 import type { Fleet } from './fleet';
+import type { Side } from './links';
 import type { Observations } from './observations';
 
 const ACTOR = { user: 'system', from: 'fleet' };
@@ -37,15 +38,21 @@ export class FleetWatch {
   /** Looks at every device, since a silence brings no message to react to. */
   review(now = Date.now()): void {
     for (const device of this.devices.all()) {
-      const observed = this.observations.peek(device.id);
-      if (!observed) continue;
-      const { presence, battery, alerts } = this.fleet.stateOf(device, now);
-      if (presence !== (this.presences.get(device.id) ?? presence)) this.onNews(device.id);
-      this.presences.set(device.id, presence);
-      if (observed.ended) for (const { kind } of alerts) this.clear(device.id, kind);
-      else {
-        this.reviewKeepAlive(device, now);
-        this.reviewBattery(device, battery?.percent, now);
+      const { name } = device;
+      const shown = this.observations.shown(name);
+      for (const side of [false, true].map((simulated) => ({ name, simulated }))) {
+        const observed = this.observations.peek(side);
+        if (!observed) continue;
+        const { presence, battery, alerts } = this.fleet.stateOf(device, side);
+        if (side.simulated === shown.simulated) {
+          if (presence !== (this.presences.get(name) ?? presence)) this.onNews(name);
+          this.presences.set(name, presence);
+        }
+        if (observed.ended) for (const { kind } of alerts) this.clear(side, kind);
+        else {
+          this.reviewKeepAlive(device, side, now);
+          this.reviewBattery(device, side, battery?.percent, now);
+        }
       }
     }
   }
@@ -54,37 +61,39 @@ export class FleetWatch {
     clearTimeout(this.timer);
   }
 
-  private reviewKeepAlive(device: Device, now: number): void {
-    const signs = this.fleet.signsOf(device, now);
-    const raised = this.observations.peek(device.id)?.alerts['missed-keepalive'];
-    if (raised && signs.lastKeepAlive! > raised.since) this.clear(device.id, 'missed-keepalive');
+  private reviewKeepAlive(device: Device, side: Side, now: number): void {
+    const signs = this.fleet.signsOf(device, side);
+    const raised = this.observations.peek(side)?.alerts['missed-keepalive'];
+    if (raised && signs.lastKeepAlive! > raised.since) this.clear(side, 'missed-keepalive');
     else if (!raised && hasMissedKeepAlive(signs, now))
-      this.raise(device.id, 'missed-keepalive', 'Missed its keep-alive', now);
+      this.raise(side, 'missed-keepalive', 'Missed its keep-alive', now);
   }
 
-  private reviewBattery(device: Device, percent: number | undefined, now: number): void {
+  private reviewBattery(device: Device, side: Side, percent: number | undefined, now: number): void {
     if (percent === undefined) return;
-    const minimum = this.fleet.modeOf(device)?.minimum_battery_level ?? this.defaultMinimumBattery();
-    if (this.observations.peek(device.id)?.alerts['low-battery']) {
-      if (minimum === 0 || percent >= Math.min(100, minimum + RECOVERY_PERCENT)) this.clear(device.id, 'low-battery');
+    const minimum = this.fleet.modeOf(device, side)?.minimum_battery_level ?? this.defaultMinimumBattery();
+    if (this.observations.peek(side)?.alerts['low-battery']) {
+      if (minimum === 0 || percent >= Math.min(100, minimum + RECOVERY_PERCENT)) this.clear(side, 'low-battery');
     } else if (percent < minimum) {
-      this.raise(device.id, 'low-battery', `Battery fell to ${percent}%, below the minimum of ${minimum}%`, now);
+      this.raise(side, 'low-battery', `Battery fell to ${percent}%, below the minimum of ${minimum}%`, now);
     }
   }
 
-  private raise(device: string, kind: AlertKind, message: string, since: number): void {
-    const observed = this.observations.edit(device);
+  private raise(side: Side, kind: AlertKind, message: string, since: number): void {
+    const { name: device, simulated } = side;
+    const observed = this.observations.edit(side);
     observed.alerts[kind] = { message, since };
-    const alert = { device, kind, message, since, simulated: observed.simulated === true };
+    const alert = { device, kind, message, since, simulated };
     this.services.events.record(`alerts/${kind}/${device}`, ACTOR, alert);
     this.notify(notificationTopic('alerts', 'create', `${device}.${kind}`), alert);
     this.onNews(device);
   }
 
-  private clear(device: string, kind: AlertKind): void {
-    const observed = this.observations.edit(device);
+  private clear(side: Side, kind: AlertKind): void {
+    const { name: device, simulated } = side;
+    const observed = this.observations.edit(side);
     delete observed.alerts[kind];
-    const alert = { device, kind, simulated: observed.simulated === true };
+    const alert = { device, kind, simulated };
     this.services.events.record(`alerts/cleared/${device}`, ACTOR, alert);
     this.notify(notificationTopic('alerts', 'delete', `${device}.${kind}`), alert);
     this.onNews(device);

@@ -12,6 +12,7 @@ import { addDeviceRoutes } from './device-routes';
 import { Fleet } from './fleet';
 import { addFleetRoutes } from './fleet-routes';
 import { FleetWatch } from './fleet-watch';
+import { Links, type Side } from './links';
 import { Loans, type Loan } from './loans';
 import { serveNotes } from './notes';
 import { Observations, type Observed } from './observations';
@@ -43,7 +44,7 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
   const issued = await store.table<IssuedRecord>('fleet.issued');
   const pending = await store.table<PendingRecord>('fleet.pending');
   const loans = new Loans(await store.table<Loan>('fleet.loans'));
-  const reportedVersionOf = (name: string) => observations.peek(name)?.version;
+  const reportedVersionOf = (name: string) => observations.peek(observations.shown(name))?.version;
   const configurations = new Configurations(services, definitions, issued, loans, reportedVersionOf);
 
   const listedState = (key: keyof DeviceState) => (device: Device) => fleet.stateOf(device)[key];
@@ -55,12 +56,20 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
       firmware: (device) => configurations.standingOf(device),
     },
   });
-  const fleet: Fleet = new Fleet(devices, observations, configurations, {
+  const links = new Links(broker);
+  const fleet: Fleet = new Fleet(devices, observations, links, configurations, {
     onNews: (name) => watch.onNews(name),
-    onAwake: (name) => commands.onAwake(name),
+    onLinkChange: (name) => commands.deliver(name),
+    onSimulationEnd(name) {
+      commands.drop(name, 'simulated');
+      broker.forgetSimulation(name);
+    },
   });
   const watch = new FleetWatch(services, devices, fleet, observations, () => settings.get().minimumBatteryLevel);
-  const commands = new Commands(services, pending, fleet, (name) => watch.onNews(name));
+  const commands = new Commands(services, pending, fleet, links, observations, (name) => watch.onNews(name));
+  for (const name of observations.formerlySimulated) commands.drop(name, 'all');
+  // The built-in broker has no connections yet. A simulation that still runs somewhere begins anew when it is back.
+  if (services.listening && !broker.isExternal) for (const { name } of devices.all()) fleet.endSimulation(name);
 
   context.onDispose(
     store.onChange(({ entity }) => DESIGN_ENTITIES.includes(entity.name) && configurations.invalidate()),
@@ -70,7 +79,8 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
       if (kind === 'delete' || (before && before.mqttPassword !== mqttPassword)) broker.disconnectUser(name);
       if (kind !== 'delete') return;
       fleet.forget(name);
-      commands.cancelAll(name).catch((err: unknown) => log.error({ err }, `Could not drop the commands of ${name}`));
+      commands.drop(name, 'all');
+      broker.forgetSimulation(name);
       // A later device of this name must not start out with this one's values.
       for (const { topic } of broker.retained.matching(`${name}/#`)) {
         context.bus
@@ -85,13 +95,17 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
   const timers = services.listening ? [setInterval(() => watch.review(), REVIEW_MS), setInterval(save, SAVE_MS)] : [];
   context.onDispose(() => {
     timers.forEach(clearInterval);
+    commands.stop();
     watch.stop();
     return save();
   });
   context.onDispose(
     broker.devices.fill({
       refusalOf: (name, password) => signInRefusal(devices.get(name), password),
-      onConnection: (name, connected, clientId) => fleet.setConnected(name, connected, clientId),
+      exists: (name) => devices.get(name) !== undefined,
+      isSimulating: (name) => observations.isSimulating(name),
+      onConnection: (connection, isOpen) => fleet.onConnection(connection, isOpen),
+      onSubscription: ({ name }) => commands.deliver(name),
     }),
   );
 
@@ -107,13 +121,16 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
     configurations: configurations as Pick<Configurations, 'generate' | 'problemOf' | 'brokerFor' | 'brokerIssuedWith'>,
     configurationOf: (name: string) => configurations.issue(devices.require(name)),
     subsystemsOf: (name: string) => configurations.layoutOf(devices.require(name)).subsystems,
+    /** Of its simulation while one runs, else of the real board. */
     stateOf: (name: string) => fleet.stateOf(devices.require(name)),
+    boardStateOf: (name: string) => fleet.stateOf(devices.require(name), { name, simulated: false }),
+    lastKeepAliveOf: (side: Side) => observations.peek(side)?.keepAlive?.ts,
     isConnected: (name: string) => fleet.isConnected(name),
     endSimulation: (name: string) => fleet.endSimulation(name),
     /** For telemetry, which hands over each fresh message and, at start-up, the keep-alives that it has stored. */
     intake: fleet as Pick<Fleet, 'receive' | 'noteKeepAlive'>,
     smafyOf(name: string): Smafy | undefined {
-      const { keepAlive, simulated } = observations.peek(name) ?? {};
+      const { keepAlive, simulated } = observations.peek(observations.shown(name)) ?? {};
       if (!keepAlive) return undefined;
       const marks = simulated ? { simulated } : {};
       return { binId: name, last_keep_allive_ts: keepAlive.ts, last_keep_alive_data: keepAlive.data, ...marks };

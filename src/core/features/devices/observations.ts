@@ -1,50 +1,81 @@
 import type { AlertKind, MonitorValue } from '@shared/fleet/device-state';
 import type { KeepAliveFacts } from '@shared/fleet/keep-alive';
 import type { Table } from '../../store/table';
+import type { Side } from './links';
 
 /** What a device has said, as it is kept across restarts. */
 export interface Observed extends KeepAliveFacts {
   id: string;
   lastSeen?: number;
-  keepAlive?: { ts: number; data: unknown };
+  keepAlive?: { ts: number; data: unknown; raw?: string };
   ip?: string;
+  /** The last voltage that told what kind of battery it has. */
+  usualVolts?: number;
   simulated?: boolean;
-  /** The virtual device was stopped, so nothing more is expected of it. */
+  /** The simulation was stopped, so nothing more is expected of it. */
   ended?: boolean;
   /** The latest value of each monitor, by endpoint. */
   values: Record<string, MonitorValue>;
   alerts: Partial<Record<AlertKind, { message: string; since: number }>>;
 }
 
-/** Each device's latest news. It changes with every message, so it is held in memory and saved now and then. */
+const SIMULATED = '/simulated';
+const idOf = ({ name, simulated }: Side) => (simulated ? name + SIMULATED : name);
+
+/**
+ * The latest news of each real board, and apart from it that of its simulation. It changes with every message, so it is
+ * held in memory and saved now and then.
+ */
 export class Observations {
   private readonly byName = new Map<string, Observed>();
   private readonly unsaved = new Set<string>();
+  /** Their simulation was stored in the board's place, as it once was, so unmarked pending commands are its too. */
+  readonly formerlySimulated: string[] = [];
 
   constructor(private readonly table: Table<Observed>) {
-    for (const observed of table.values()) this.byName.set(observed.id, copyOf(observed));
+    for (const observed of table.values()) {
+      const isMisplaced = observed.simulated && !observed.id.endsWith(SIMULATED);
+      const id = isMisplaced ? observed.id + SIMULATED : observed.id;
+      this.byName.set(id, { ...copyOf(observed), id });
+      if (!isMisplaced) continue;
+      this.unsaved.add(id).add(observed.id);
+      this.formerlySimulated.push(observed.id);
+    }
   }
 
-  peek(name: string): Readonly<Observed> | undefined {
-    return this.byName.get(name);
+  peek(side: Side): Readonly<Observed> | undefined {
+    return this.byName.get(idOf(side));
   }
 
-  /** The device's record, to be changed in place. */
-  edit(name: string): Observed {
-    let observed = this.byName.get(name);
-    if (!observed) this.byName.set(name, (observed = { id: name, simulated: false, values: {}, alerts: {} }));
-    this.unsaved.add(name);
+  /** The record, to be changed in place. */
+  edit(side: Side): Observed {
+    const id = idOf(side);
+    let observed = this.byName.get(id);
+    if (!observed) this.byName.set(id, (observed = { id, simulated: side.simulated, values: {}, alerts: {} }));
+    this.unsaved.add(id);
     return observed;
   }
 
-  /** Starts afresh when a real board follows a virtual one, or the reverse: neither's readings hold for the other. */
-  editAs(name: string, simulated: boolean): Observed {
-    if ((this.byName.get(name)?.simulated ?? simulated) !== simulated) this.byName.delete(name);
-    return Object.assign(this.edit(name), { simulated, ended: undefined });
+  isSimulating(name: string): boolean {
+    const simulation = this.peek({ name, simulated: true });
+    return simulation !== undefined && !simulation.ended;
   }
 
-  forget(name: string): void {
-    if (this.byName.delete(name)) this.unsaved.add(name);
+  /** Who commands go to. */
+  inPlay(name: string): Side {
+    return { name, simulated: this.isSimulating(name) };
+  }
+
+  /** Who pages and lists show. A simulation that has ended stays until there is news of the real board. */
+  shown(name: string): Side {
+    return {
+      name,
+      simulated: this.isSimulating(name) || (!this.byName.has(name) && this.byName.has(name + SIMULATED)),
+    };
+  }
+
+  forget(side: Side): void {
+    if (this.byName.delete(idOf(side))) this.unsaved.add(idOf(side));
   }
 
   async save(): Promise<void> {

@@ -61,7 +61,7 @@ async function buildsFor(parts: KitParts, device: Device, builds: Firmware[]): P
   const current = await intact(found.current);
   // To go back means to what the board last ran, where that is known.
   const others = builds.filter(({ configurationVersion }) => configurationVersion !== configuration?.version);
-  const running = devices.stateOf(name).version;
+  const running = devices.boardStateOf(name).version;
   const previous = await intact(others.find((build) => build.configurationVersion === running) ?? others[0]);
 
   function standing(): [FirmwareState, string?] {

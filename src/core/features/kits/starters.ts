@@ -25,10 +25,8 @@ export async function loadStarters({ services, collectionOf, firmware, devices }
 
   /** Then a real board may hold its password. */
   function isInUse(name: string): boolean {
-    const { lastSeen, simulated } = devices.stateOf(name);
-    return (
-      (lastSeen !== undefined && !simulated) || firmware.library.records.all().some(({ device }) => device === name)
-    );
+    const wasSeen = devices.boardStateOf(name).lastSeen !== undefined;
+    return wasSeen || firmware.library.records.all().some(({ device }) => device === name);
   }
 
   return {

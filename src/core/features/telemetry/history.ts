@@ -9,6 +9,8 @@ export interface HistoryRequest {
   from: number;
   to: number;
   points: number;
+  /** The simulation's readings, or the real board's. One line through both would be true of neither. */
+  simulated: boolean;
 }
 
 interface Bucket {
@@ -24,13 +26,13 @@ const MAX_SERIES = 200;
 /** A device's numeric topics over a time range, each reduced to at most `points` stretches that keep their extremes. */
 export async function readHistory(
   log: SegmentLog<DataRow>,
-  { device, from, to, points }: HistoryRequest,
+  { device, from, to, points, simulated }: HistoryRequest,
 ): Promise<History> {
   // The stretches start at the first reading, so that a short history in a long range keeps its detail.
   let start: number | undefined;
   const series = new Map<string, Map<number, Bucket>>();
   for await (const rows of log.rows({ key: device, from, to, byTime: true })) {
-    for (const { ts, data, encoding } of rows) {
+    for (const { ts, data, encoding } of rows.filter((row) => (row.simulated ?? false) === simulated)) {
       const endpoint = data.topic.slice(device.length + 1);
       const value = endpoint === 'keepalive' ? readKeepAlive(data.value).volts : numberOf(data.value);
       if (value === undefined || encoding || (series.size === MAX_SERIES && !series.has(endpoint))) continue;

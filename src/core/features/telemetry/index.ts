@@ -31,15 +31,15 @@ const retentionSchema = z.object({
 /** After a crash, the last keep-alives are in the log but not yet in the devices' saved state. */
 async function catchUp(
   { lectures }: TelemetryLogs,
-  { devices, intake, smafyOf, stateOf }: DevicesFeature,
+  { devices, intake, lastKeepAliveOf }: DevicesFeature,
 ): Promise<void> {
   const newest = await lectures.read(lectures.lastId);
   if (!newest) return;
   for await (const rows of lectures.rows({ from: newest.ts - UNSAVED_MS, to: newest.ts })) {
-    for (const { binId, ts, data, simulated = false } of rows) {
-      const known = smafyOf(binId)?.last_keep_allive_ts ?? Date.parse(devices.get(binId)?.created ?? '');
-      if (ts >= known && devices.get(binId) && simulated === stateOf(binId).simulated)
-        intake.noteKeepAlive(binId, ts, data);
+    for (const { binId, ts, data, raw, simulated = false, fromUser } of rows) {
+      const side = { name: binId, simulated };
+      const known = lastKeepAliveOf(side) ?? (simulated ? Infinity : Date.parse(devices.get(binId)?.created ?? ''));
+      if (ts >= known) intake.noteKeepAlive(side, ts, { value: data, raw }, fromUser);
     }
   }
 }
@@ -51,9 +51,9 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
   context.onDispose(() => Promise.all(allLogs.map((each) => each.close())));
   await catchUp(logs, devices);
   context.onDispose(
-    broker.store.fill((topic, payload, retain) => {
+    broker.store.fill((topic, payload, retain, sender) => {
       // Clearing a retained value says nothing about the device.
-      const message = retain && payload.length === 0 ? undefined : devices.intake.receive(topic, payload);
+      const message = retain && payload.length === 0 ? undefined : devices.intake.receive(topic, payload, sender);
       return message && storeMessage(logs, topic, message);
     }),
   );
@@ -95,9 +95,14 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
     method: 'GET',
     path: '/adminapi/v1/devices/:id/history',
     summary: "A device's numeric readings, reduced for a chart. By default, the last day",
-    query: timeRangeSchema.extend({ points: z.coerce.number().int().min(1).max(2000).default(300) }),
-    handle({ param, query: { to = Date.now(), from = to - DAY_MS, points } }) {
-      return readHistory(logs.allData, { device: devices.devices.require(param('id')).name, from, to, points });
+    query: timeRangeSchema.extend({
+      points: z.coerce.number().int().min(1).max(2000).default(300),
+      simulated: z.stringbool().optional().meta({ description: "By default, as the device's state says" }),
+    }),
+    handle({ param, query: { to = Date.now(), from = to - DAY_MS, points, simulated } }) {
+      const device = devices.devices.require(param('id')).name;
+      simulated ??= devices.stateOf(device).simulated;
+      return readHistory(logs.allData, { device, from, to, points, simulated });
     },
   });
   context.route({
@@ -115,9 +120,10 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
   });
 
   /** A keep-alive from another computer counts as the latest, unless that computer's clock ran ahead. */
-  function noteKeepAlive({ binId, ts, data, simulated }: Lecture): void {
-    if (simulated || ts > Date.now() || !devices.devices.get(binId) || devices.stateOf(binId).simulated) return;
-    if (ts > (devices.smafyOf(binId)?.last_keep_allive_ts ?? 0)) devices.intake.noteKeepAlive(binId, ts, data);
+  function noteKeepAlive({ binId, ts, data, raw, simulated, fromUser }: Lecture): void {
+    const board = { name: binId, simulated: false };
+    if (simulated || ts > Date.now() || ts <= (devices.lastKeepAliveOf(board) ?? 0)) return;
+    devices.intake.noteKeepAlive(board, ts, { value: data, raw }, fromUser);
   }
 
   return {

@@ -15,7 +15,7 @@ const PREFIX = '/api/v1';
 function serveLog<Row extends object>(context: FeatureContext, entity: Entity, log: SegmentLog<Row>): void {
   const source = new SegmentSource(log, {
     entity,
-    fields: ['ts', 'binId', 'data', 'raw', 'encoding', 'simulated'],
+    fields: ['ts', 'binId', 'data', 'raw', 'encoding', 'simulated', 'fromUser'],
     searchFields: ['binId', 'data'],
     timeField: 'ts',
     keyField: 'binId',

@@ -28,10 +28,11 @@ export async function openLogs(dataFolder: string): Promise<TelemetryLogs> {
 /** Resolves once the message is on disk. */
 export function storeMessage(logs: TelemetryLogs, topic: string, message: DeviceMessage): Promise<unknown> {
   const { device: binId, endpoint, ts, payload } = message;
-  if (endpoint === LOG_ENDPOINT) return logs.deviceLogs.add({ ts, binId, text: textOfPayload(payload) });
-  const { value, raw, encoding } = payload;
   const simulated = message.simulated || undefined;
-  const stored = logs.allData.add({ ts, binId, data: { topic, value }, raw, encoding, simulated });
+  if (endpoint === LOG_ENDPOINT) return logs.deviceLogs.add({ ts, binId, text: textOfPayload(payload), simulated });
+  const { value, raw, encoding } = payload;
+  const marks = { raw, encoding, simulated, fromUser: message.fromUser || undefined };
+  const stored = logs.allData.add({ ts, binId, data: { topic, value }, ...marks });
   if (endpoint !== 'keepalive') return stored;
-  return Promise.all([stored, logs.lectures.add({ ts, binId, data: value, raw, encoding, simulated })]);
+  return Promise.all([stored, logs.lectures.add({ ts, binId, data: value, ...marks })]);
 }

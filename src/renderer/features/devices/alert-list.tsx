@@ -29,7 +29,7 @@ export function AlertList({ alerts }: { alerts: Alert[] }) {
       {(showAll ? alerts : alerts.slice(0, FIRST_SHOWN)).map(({ device, kind, message, since, simulated }) => {
         const Picture = ICONS[kind];
         return (
-          <Group key={`${device} ${kind}`} gap="xs" className={classes.alert}>
+          <Group key={`${device} ${kind} ${simulated}`} gap="xs" className={classes.alert}>
             <Picture size={16} color="var(--mantine-color-orange-6)" />
             <Anchor component={Link} inherit fw={500} to={`/admin/devices/${device}`}>
               {device}

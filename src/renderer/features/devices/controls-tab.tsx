@@ -34,13 +34,7 @@ export function ControlsTab({ name, state }: { name: string; state: DeviceView }
       )}
       <div className={classes.cards}>
         {subsystems.map((subsystem) => (
-          <SubsystemCard
-            key={subsystem.name}
-            device={name}
-            subsystem={subsystem}
-            values={values}
-            pending={state.pending.filter((command) => command.subsystem === subsystem.name)}
-          />
+          <SubsystemCard key={subsystem.name} device={name} subsystem={subsystem} values={values} />
         ))}
       </div>
     </Stack>

@@ -13,7 +13,7 @@ import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
 import type { Action } from '../../data-view/data-view-options';
 import { confirm } from '../../ui/confirm';
-import { copyText, toast } from '../../ui/toasts';
+import { attempt, copyText, toast } from '../../ui/toasts';
 import { downloadFirmware, openOta } from '../firmware';
 import { replaceBoardPath } from '../kits';
 import { showDownload } from './dialogs';
@@ -28,6 +28,12 @@ export interface DeviceYaml {
 export async function copyYaml(name: string): Promise<void> {
   await copyText((await api.get<DeviceYaml>(`devices/${name}/yaml`)).yaml);
 }
+
+export const postToDevice = (name: string, path: string, body?: object) =>
+  attempt(async () => {
+    await api.post(`devices/${name}/${path}`, body);
+    await refresh(`devices/${name}/state`);
+  });
 
 /** Starts a virtual device, or changes the one that runs. */
 export async function simulate(name: string, body: object = {}): Promise<void> {

@@ -30,6 +30,7 @@ import { deviceActions, DEVICES, simulate } from './device-actions';
 import { DeviceFacts } from './device-facts';
 import { LogTab } from './log-tab';
 import { NotesTab } from './notes-tab';
+import { PendingCommands } from './pending-commands';
 import { PresenceBadge } from './presence-badge';
 import { SimulationBar } from './simulation-bar';
 import { useDevice } from './use-device';
@@ -114,6 +115,7 @@ export default function DeviceScreen() {
                 ))}
                 {simulation.data?.running && <SimulationBar name={name} simulation={simulation.data} state={state} />}
                 <DeviceFacts device={{ ...device, ...state }} />
+                <PendingCommands state={state} />
                 <Tabs
                   value={tab}
                   keepMounted={false}

@@ -32,8 +32,8 @@ export function LogTab({ name }: { name: string }) {
             />
           );
         const lines = all
-          .map(({ ts, text }) => ({
-            time: formatDate(ts),
+          .map(({ ts, text, simulated }) => ({
+            time: formatDate(ts) + (simulated ? ' simulated' : ''),
             text: text.slice(0, LONGEST_LINE).replace(COLOUR_CODES, ''),
           }))
           .filter(({ text }) => text.toLowerCase().includes(filter.toLowerCase()));

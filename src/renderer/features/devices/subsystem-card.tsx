@@ -1,33 +1,27 @@
-import { Badge, CloseButton, Group, Stack, Text } from '@mantine/core';
+import { Group, Stack, Text } from '@mantine/core';
 import type { Subsystem, SubsystemAction } from '@shared/devices/subsystem';
-import type { MonitorValue, PendingCommand } from '@shared/fleet/device-state';
-import { api } from '../../api/client';
-import { refresh } from '../../api/queries';
+import type { MonitorValue } from '@shared/fleet/device-state';
 import { SectionCard } from '../../ui/section-card';
-import { attempt } from '../../ui/toasts';
 import { ActionControl } from './action-control';
+import { postToDevice } from './device-actions';
 import { MonitorReadout } from './monitor-readout';
 
 interface Props {
   device: string;
   subsystem: Subsystem;
   values: Record<string, MonitorValue>;
-  pending: PendingCommand[];
 }
 
-export function SubsystemCard({ device, subsystem: { name, type, actions, monitors }, values, pending }: Props) {
-  const post = (path: string, body?: object) =>
-    attempt(async () => {
-      await api.post(`devices/${device}/${path}`, body);
-      await refresh(`devices/${device}/state`);
-    });
+export function SubsystemCard({ device, subsystem: { name, type, actions, monitors }, values }: Props) {
   const control = (action: SubsystemAction) => (
     <ActionControl
       key={action.name}
       action={action}
       reported={values[monitors.find((monitor) => monitor.name === action.monitor)?.endpoint ?? '']?.text}
       send={(value) =>
-        post(`subsystems/${encodeURIComponent(name)}/actions/${encodeURIComponent(action.name)}`, { value })
+        postToDevice(device, `subsystems/${encodeURIComponent(name)}/actions/${encodeURIComponent(action.name)}`, {
+          value,
+        })
       }
     />
   );
@@ -53,21 +47,6 @@ export function SubsystemCard({ device, subsystem: { name, type, actions, monito
         ))}
         {inputs.filter((action) => !action.monitor).map(control)}
         {buttons.length > 0 && <Group gap="xs">{buttons.map(control)}</Group>}
-        {pending.map(({ id, action, payload }) => (
-          <Group key={id} gap={6} wrap="nowrap">
-            <Badge color="blue" size="sm" flex="none">
-              Pending
-            </Badge>
-            <Text size="xs" className="mono" truncate flex={1}>
-              {action} {payload}
-            </Text>
-            <CloseButton
-              size="sm"
-              aria-label={`Cancel ${action}`}
-              onClick={() => post(`pending/${encodeURIComponent(id)}/delete`)}
-            />
-          </Group>
-        ))}
       </Stack>
     </SectionCard>
   );

@@ -16,12 +16,22 @@ export function useDevice(name: string) {
 }
 
 /** The monitors' values: those that the core knew, overtaken by those heard since. */
-export function useLiveValues(name: string, { subsystems, values }: DeviceView): Record<string, MonitorValue> {
+export function useLiveValues(
+  name: string,
+  { subsystems, values, simulated }: DeviceView,
+): Record<string, MonitorValue> {
   const [heard, setHeard] = useState<Record<string, MonitorValue>>({});
+  const [heardFrom, setHeardFrom] = useState(simulated);
+  if (heardFrom !== simulated) {
+    setHeardFrom(simulated);
+    setHeard({});
+  }
   useTopic(`${name}/#`, (messages) => {
     const endpoints = new Set(subsystems.flatMap(({ monitors }) => monitors.map(({ endpoint }) => endpoint)));
     const news = messages
-      .filter(({ retained, payload }) => !retained && payload !== '')
+      .filter(
+        (message) => !message.retained && message.payload !== '' && (message.simulated ?? simulated) === simulated,
+      )
       .map(({ topic, payload, at }) => [topic.slice(name.length + 1), { text: payload, at }] as const)
       .filter(([endpoint]) => endpoints.has(endpoint));
     if (news.length > 0) setHeard((before) => ({ ...before, ...Object.fromEntries(news) }));

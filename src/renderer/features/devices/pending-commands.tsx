@@ -1,0 +1,37 @@
+import { Badge, CloseButton, Group, Text } from '@mantine/core';
+import type { DeviceView } from '@shared/fleet/device-state';
+import { Age } from '../../ui/age';
+import { SectionCard } from '../../ui/section-card';
+import { SimulatedBadge } from '../../ui/simulated-badge';
+import { postToDevice } from './device-actions';
+
+/** Every command that waits, also one for a part that the definition no longer has. */
+export function PendingCommands({ state: { pending, simulated: isSimulating } }: { state: DeviceView }) {
+  if (pending.length === 0) return null;
+  return (
+    <SectionCard title="Commands that wait for it to wake">
+      {pending.map(({ id, device, subsystem, action, payload, since, simulated }) => (
+        <Group key={id} gap={6} py={2} wrap="nowrap">
+          <Badge color="blue" size="sm" flex="none">
+            Pending
+          </Badge>
+          {simulated && <SimulatedBadge />}
+          <Text size="xs" flex={1} style={{ overflowWrap: 'anywhere' }}>
+            <span className="mono">
+              {subsystem}: {action} {payload}
+            </span>
+            {isSimulating && !simulated && ', for the real board'}
+          </Text>
+          <Text size="xs" c="dimmed" flex="none">
+            <Age time={since} />
+          </Text>
+          <CloseButton
+            size="sm"
+            aria-label={`Cancel ${action}`}
+            onClick={() => postToDevice(device, `pending/${encodeURIComponent(id)}/delete`)}
+          />
+        </Group>
+      ))}
+    </SectionCard>
+  );
+}
