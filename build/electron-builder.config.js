@@ -27,9 +27,14 @@ export default {
     '!node_modules/node-addon-api/**',
     '!node_modules/@serialport/bindings-cpp/{src,build}/**',
     '!node_modules/esbuild/bin/**',
+    '!node_modules/koffi/{doc,lib,vendor}/**',
   ],
-  asarUnpack: ['node_modules/@esbuild/**', 'node_modules/@serialport/bindings-cpp/prebuilds/**'],
-  // serialport's prebuilt binding uses Node-API, which is the same in every Electron.
+  asarUnpack: [
+    'node_modules/@esbuild/**',
+    'node_modules/@serialport/bindings-cpp/prebuilds/**',
+    'node_modules/@koromix/**',
+  ],
+  // The prebuilt bindings of serialport and koffi use Node-API, which is the same in every Electron.
   npmRebuild: false,
   electronLanguages: ['en-US', 'en'],
 

@@ -4,13 +4,14 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { delimiter, dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { buildEnvironment } from '@core/features/esphome/build-folders';
 import { buildOf } from '../support/builds';
 import { startTestCore } from '../support/core';
 import { checkWithEsphome } from '../support/esphome-check';
 import { esphomeDouble } from '../support/esphome-double';
 import { offlineEnvironment } from '../support/offline';
 import { otaDevice } from '../support/ota-device';
-import { peer } from '../support/peers';
+import { peer, run } from '../support/peers';
 import { scratchFolder } from '../support/scratch';
 
 let core, api, offline;
@@ -71,6 +72,31 @@ test('a mistake in the YAML fails for the configuration, and its log holds no se
   expect(text).toContain('[nonsense] is an invalid option');
   for (const secret of core.features.devices.configurationOf('mistaken').secretValues)
     expect(text).not.toContain(secret);
+});
+
+test('a library that ESPHome downloaded for one device is there for the next', async () => {
+  await useLocal(esphomeDouble().program);
+  await deviceWithYaml('second', '');
+  const script = `import sys; from esphome.platformio.library import URLSource, _EXTRACTED_MARKER
+library = URLSource('https://registry.invalid/library.tar.gz')
+print(library.is_cached('library'))
+folder = library._cache_dir('library', '', ''); folder.mkdir(parents=True, exist_ok=True); (folder / _EXTRACTED_MARKER).touch()`;
+  const wasCached = [];
+  for (const device of ['demo', 'second']) {
+    await buildOf(api, device, '?force=1');
+    const env = { ...process.env, ...buildEnvironment(join(core.dataFolder, 'esphome/projects', device), device) };
+    wasCached.push((await run(peer('python'), ['-c', script], { env })).output.trim());
+  }
+  expect(wasCached).toEqual(['False', 'True']);
+});
+
+test("on Windows the toolchain's path is as short as ESPHome asks, and the build's has no space", async () => {
+  const script = 'from esphome.espidf import framework as f; print(f._WINDOWS_MAX_PATH - f._TOOLCHAIN_NESTED_PATH_LEN)';
+  const room = Number((await run(peer('python'), ['-c', script])).stdout);
+  const project = String.raw`D:\Users\Ann Lee\AppData\Roaming\Wirebench\data\esphome\projects\gate`;
+  const { ESPHOME_DATA_DIR, ESPHOME_ESP_IDF_PREFIX } = buildEnvironment(project, 'gate', 'win32');
+  expect(ESPHOME_ESP_IDF_PREFIX.length).toBeLessThanOrEqual(room);
+  expect(ESPHOME_DATA_DIR).toBe(String.raw`D:\wirebench-builds\gate`);
 });
 
 describe('`esphome upload`', () => {

@@ -4,6 +4,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { CHIP_FAMILIES } from '@shared/devices/configuration';
+import { bootloaderOffset, IMAGE_CHIP_IDS } from '@shared/flasher/esp-image';
+import { inspectFirmware } from '@shared/flasher/firmware-check';
 import { SimulatedBoard } from '@simulator/board/board';
 import { serveBoard } from '@simulator/board/board-server';
 import { sampleApp, sampleImage } from '@simulator/board/sample-image';
@@ -73,6 +75,18 @@ test('esptool finds our sample application well-formed', async () => {
   const { output } = await esptool('image-info', fileWith(sampleApp('ESP32-S3', 0x8000)));
   expect(output).toContain('ESP32-S3');
   expect(output).toMatch(/Checksum: \S+ \(valid\)\s+Validation hash: \S+ \(valid\)/);
+});
+
+test('each chip that esptool knows has our id and bootloader offset, and its image is told from the others', async () => {
+  const script = `import json; from esptool.targets import CHIP_DEFS
+print(json.dumps([[c.CHIP_NAME, c.IMAGE_CHIP_ID, c.BOOTLOADER_FLASH_OFFSET] for n, c in CHIP_DEFS.items() if n != 'esp8266']))`;
+  const chips = JSON.parse((await run(peer('python'), ['-c', script])).stdout);
+  expect(chips.length).toBeGreaterThan(10);
+  for (const [chip, id, offset] of chips) {
+    expect([chip, IMAGE_CHIP_IDS[chip], bootloaderOffset(chip)]).toEqual([chip, id, offset]);
+    const parts = [{ name: 'factory.bin', offset: 0, bytes: sampleImage(chip) }];
+    expect(inspectFirmware(parts)).toEqual({ chip, warnings: [] });
+  }
 });
 
 test('serialport flashes through a pseudo-terminal, twice in a row', async () => {

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { CONNECT_ATTEMPTS } from '@shared/flasher/bootloader';
 import { COMPRESSION_LEVEL } from '@shared/flasher/codecs';
 import { Command, ROM_BAUD_RATE } from '@shared/flasher/protocol';
-import { INTO_FIRMWARE } from '@shared/flasher/reset';
+import { intoFirmware } from '@shared/flasher/reset';
 import { SlipDecoder, slipEncode } from '@shared/flasher/slip';
 import { SimulatedBoard } from '@simulator/board/board';
 import { boardPort } from '@simulator/board/board-port';
@@ -79,7 +79,7 @@ const loader = () =>
   });
 
 test('the constants of the flasher', () => {
-  expect([ROM_BAUD_RATE, CONNECT_ATTEMPTS, COMPRESSION_LEVEL, INTO_FIRMWARE[0][1]]).toEqual([115_200, 7, 9, 100]);
+  expect([ROM_BAUD_RATE, CONNECT_ATTEMPTS, COMPRESSION_LEVEL, intoFirmware({})[0][1]]).toEqual([115_200, 7, 9, 100]);
   expect(loader()).toMatchObject({
     ESP_RAM_BLOCK: 6144,
     FLASH_WRITE_SIZE: 16_384,

@@ -3,6 +3,7 @@ import { messageOf } from '@shared/errors';
 import { adapterName } from '@shared/flasher/adapters';
 import { FlashError } from '@shared/flasher/flash-error';
 import type { Lines, Port, PortInfo } from '@shared/flasher/port';
+import { linuxLines } from './linux-lines';
 
 const usbId = (hex?: string) => (hex ? Number.parseInt(hex, 16) : undefined);
 
@@ -53,10 +54,15 @@ export function nativePort(info: PortInfo): Port {
         () => true,
         () => false,
       );
+      const lines =
+        process.platform === 'linux'
+          ? await linuxLines((binding as { fd: number | null }).fd!)
+          : { setLines: (levels: Lines) => binding.set(levels) };
       return {
         write: (bytes) =>
           new Promise((resolve, reject) => port.write(bytes, (error) => (error ? reject(error) : resolve()))),
-        setLines: hasLines ? (lines: Lines) => binding.set(lines) : undefined,
+        ...(hasLines && lines),
+        setsLinesTogether: process.platform !== 'win32',
         setBaudRate: (rate) => binding.update({ baudRate: rate }),
         async close() {
           ended = true;

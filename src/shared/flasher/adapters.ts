@@ -8,7 +8,8 @@ const BAUD_RATES = [2_000_000, 921_600, 460_800, 230_400, ROM_BAUD_RATE];
 const USUAL_TOP_RATE = 921_600;
 
 /** The first match names the adapter; an entry without a product matches all of its vendor's. */
-const ADAPTERS: { vendor: number; product?: number; name: string; topRate?: number }[] = [
+const ADAPTERS: { vendor: number; product?: number; name: string; topRate?: number; flowControl?: true }[] = [
+  { vendor: 0x10c4, product: 0xea64, name: 'Silicon Labs CP2102C', flowControl: true },
   { vendor: 0x10c4, name: 'Silicon Labs CP210x' },
   { vendor: 0x1a86, product: 0x55d4, name: 'WCH CH9102', topRate: 2_000_000 },
   { vendor: 0x1a86, product: 0x55d3, name: 'WCH CH343', topRate: 2_000_000 },
@@ -30,6 +31,8 @@ const adapterOf = (ids: UsbIds) =>
   ADAPTERS.find(({ vendor, product }) => vendor === ids.usbVendorId && (!product || product === ids.usbProductId));
 
 export const adapterName = (ids: UsbIds) => adapterOf(ids)?.name;
+/** Its hardware flow control cannot be turned off. */
+export const hasFlowControl = (ids: UsbIds) => adapterOf(ids)?.flowControl === true;
 export const isNativeUsb = (ids: UsbIds) => ids.usbVendorId === ESPRESSIF;
 export const isUsbJtag = (ids: UsbIds) => isNativeUsb(ids) && ids.usbProductId === 0x1001;
 

@@ -1,11 +1,10 @@
 import { ESPLoader, type FlashSizeValues } from 'esptool-js';
 import { CHIP_FAMILIES, type ChipFamily } from '../devices/configuration';
 import { isUsbJtag } from './adapters';
-import { clearForcedDownload, mendSpiRegisters, protectionOf, stopWatchdogs } from './chip-quirks';
+import { clearForcedDownload, mendSpiRegisters, protectionOf, restartByWatchdog, stopWatchdogs } from './chip-quirks';
 import { refusal } from './flash-error';
 import type { PacketTransport } from './packet-transport';
 import { Command, joinBytes, ROM_BAUD_RATE, SECTOR_SIZE, words, xorChecksum } from './protocol';
-import { INTO_BOOTLOADER_OVER_USB_JTAG, INTO_FIRMWARE, intoBootloader, RELEASED, type ResetSequence } from './reset';
 import { pause } from './waiting';
 
 export const CONNECT_ATTEMPTS = 7;
@@ -31,16 +30,9 @@ export class Bootloader {
   private readonly loader: ESPLoader;
 
   constructor(private readonly transport: PacketTransport) {
-    const strategy = (sequence: ResetSequence) => ({ transport, resetDelay: 0, reset: () => this.play(sequence) });
-    this.loader = new ESPLoader({
-      transport,
-      baudrate: ROM_BAUD_RATE,
-      terminal: silence,
-      resetConstructors: {
-        classicReset: (_, bootHold) => strategy(intoBootloader(bootHold)),
-        usbJTAGSerialReset: () => strategy(INTO_BOOTLOADER_OVER_USB_JTAG),
-      },
-    });
+    this.loader = new ESPLoader({ transport, baudrate: ROM_BAUD_RATE, terminal: silence });
+    this.loader.constructResetSequence = (mode) =>
+      mode === 'no_reset' ? [] : transport.resetsIntoBootloader().map((reset) => ({ transport, reset }));
   }
 
   async connect({ before, connectAttempts = CONNECT_ATTEMPTS }: ConnectOptions): Promise<BoardIdentity> {
@@ -70,8 +62,6 @@ export class Bootloader {
     if (baudRate === transport.baudrate) return;
     await loader.command(Command.changeBaudRate, words(baudRate, transport.baudrate), 0, true, PROBE_TIMEOUT * 3);
     await transport.changeBaudrate(baudRate);
-    // On Windows a change of rate also changes the lines.
-    await transport.hold(RELEASED);
     await pause(50);
     const probe = () => loader.readReg(loader.CHIP_DETECT_MAGIC_REG_ADDR, PROBE_TIMEOUT);
     await probe().catch(probe);
@@ -124,10 +114,6 @@ export class Bootloader {
 
   async startFirmware(chip: ChipFamily): Promise<void> {
     await clearForcedDownload(this.loader, chip);
-    await this.play(INTO_FIRMWARE);
-  }
-
-  private async play(sequence: ResetSequence): Promise<void> {
-    for (const [lines, milliseconds] of sequence) await this.transport.hold(lines, milliseconds);
+    if (!(await restartByWatchdog(this.loader, chip))) await this.transport.resetIntoFirmware();
   }
 }

@@ -26,6 +26,32 @@ export async function clearForcedDownload(loader: ESPLoader, chip: ChipFamily): 
   if (chip === 'ESP32-S3') await loader.writeReg(0x6000812c, 0, 1);
 }
 
+const USB_OTG: Partial<Record<ChipFamily, Record<'straps' | 'options' | 'config' | 'timeout' | 'lock', number>>> = {
+  'ESP32-S2': { straps: 0x3f404038, options: 0x3f408128, config: 0x3f408094, timeout: 0x3f408098, lock: 0x3f4080ac },
+  'ESP32-S3': { straps: 0x60004038, options: 0x6000812c, config: 0x60008098, timeout: 0x6000809c, lock: 0x600080b0 },
+};
+const BOOT_WAS_HIGH = 1 << 3;
+const DOWNLOAD_FORCED = 1;
+/** Enabled, with a reset of the whole chip when it runs out. */
+const WATCHDOG_RESETS_CHIP = 0xd0000102;
+
+/**
+ * Over USB-OTG the lines restart the chip without reading BOOT again, so one that was put into download mode by hand
+ * stays there. Its watchdog does read it. False where the lines will do.
+ */
+export async function restartByWatchdog(loader: ESPLoader, chip: ChipFamily): Promise<boolean> {
+  const registers = USB_OTG[chip];
+  if (!registers || !(await loader.usesUsbOtg())) return false;
+  const [straps, options] = [await loader.readReg(registers.straps), await loader.readReg(registers.options)];
+  if (straps & BOOT_WAS_HIGH || options & DOWNLOAD_FORCED) return false;
+  await loader.writeReg(registers.lock, WATCHDOG_KEY);
+  await loader.writeReg(registers.timeout, 2000);
+  await loader.writeReg(registers.config, WATCHDOG_RESETS_CHIP);
+  // The chip may be gone before it answers.
+  await loader.writeReg(registers.lock, 0).catch(() => {});
+  return true;
+}
+
 /** The ESP8266 has no length registers, which esptool-js marks with 0 but tests against null. */
 export function mendSpiRegisters(loader: ESPLoader, chip: ChipFamily): void {
   if (chip === 'ESP8266') Object.assign(loader.chip, { SPI_MOSI_DLEN_OFFS: null, SPI_MISO_DLEN_OFFS: null });

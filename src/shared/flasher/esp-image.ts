@@ -18,9 +18,23 @@ export const IMAGE_CHIP_IDS: Record<string, number> = {
   'ESP32-P4': 18,
   'ESP32-C61': 20,
   'ESP32-C5': 23,
+  'ESP32-H21': 25,
+  'ESP32-H4': 28,
+  'ESP32-E22': 31,
+  'ESP32-S31': 32,
 };
 
-export const bootloaderOffset = (chip: string) => (chip === 'ESP32' || chip === 'ESP32-S2' ? 0x1000 : 0);
+const BOOTLOADER_OFFSETS: Record<string, number> = {
+  ESP32: 0x1000,
+  'ESP32-S2': 0x1000,
+  'ESP32-C5': 0x2000,
+  'ESP32-P4': 0x2000,
+  'ESP32-H4': 0x2000,
+  'ESP32-S31': 0x2000,
+};
+
+export const bootloaderOffset = (chip: string) => BOOTLOADER_OFFSETS[chip] ?? 0;
+export const BOOTLOADER_PLACES = [0, ...new Set(Object.values(BOOTLOADER_OFFSETS))];
 
 /** A bootloader or an application. */
 export interface EspImage {

@@ -1,4 +1,5 @@
 import {
+  BOOTLOADER_PLACES,
   bootloaderOffset,
   firstAppOffset,
   HEADER_LENGTH,
@@ -78,8 +79,9 @@ export function inspectFirmware(parts: FirmwarePart[]): FirmwareFindings {
     return image;
   };
 
-  const atZero = imageAt(0);
-  const boot = atZero ?? imageAt(0x1000);
+  let boot: EspImage | undefined;
+  const bootOffset = BOOTLOADER_PLACES.find((offset) => (boot = imageAt(offset))) ?? 0;
+  const atZero = bootOffset === 0;
   if (!boot) {
     if (first.offset === 0) refuseLookalike(first);
     const [chip] = parts.flatMap((part) => imageAt(part.offset)?.chip ?? []);
@@ -88,7 +90,6 @@ export function inspectFirmware(parts: FirmwarePart[]): FirmwareFindings {
   }
 
   const { chip } = boot;
-  const bootOffset = atZero ? 0 : 0x1000;
   if (chip === 'ESP8266') {
     // Arduino builds put a small loader first and the application in the second sector.
     if (atZero) imageAt(0x1000);
@@ -104,6 +105,10 @@ export function inspectFirmware(parts: FirmwarePart[]): FirmwareFindings {
       `${first.name} is an app-only image or a bare bootloader, which cannot start at offset 0.`,
       USE_FACTORY,
     );
+  }
+  if (bootOffset !== bootloaderOffset(chip)) {
+    const [is, belongs] = [bootOffset, bootloaderOffset(chip)].map(hexAddress);
+    throw refusal(`The bootloader is at ${is}, and an ${chip} starts from ${belongs}.`, 'Check the offsets.');
   }
   if (appOffset === undefined) {
     if (first.offset === 0 && flash.length <= PARTITION_TABLE_OFFSET + 0xc00) throw truncated(first);

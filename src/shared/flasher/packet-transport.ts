@@ -1,6 +1,8 @@
 import { TimeoutError, Transport } from 'esptool-js';
+import { hasFlowControl } from './adapters';
 import type { Lines, Port, SerialLink } from './port';
 import { ROM_BAUD_RATE } from './protocol';
+import { intoBootloader, intoFirmware, RELEASED, type ResetSequence } from './reset';
 import { SlipDecoder, slipEncode } from './slip';
 import { pause, unlessAborted } from './waiting';
 
@@ -24,6 +26,7 @@ export class PacketTransport extends Transport {
   private packets: Uint8Array[] = [];
   private wake?: () => void;
   private link?: SerialLink;
+  private lines = RELEASED;
   private readonly cancel = () => this.ending.abort(this.cancelSignal.reason);
 
   constructor(
@@ -57,10 +60,25 @@ export class PacketTransport extends Transport {
     await this.link?.close();
   }
 
+  /** The port's ways into download mode, to be tried in turn. */
+  resetsIntoBootloader(): (() => Promise<void>)[] {
+    return intoBootloader(this.port.info, this.link?.setsLinesTogether === true).map((way) => () => this.play(way));
+  }
+
+  async resetIntoFirmware(): Promise<void> {
+    if (hasFlowControl(this.port.info)) await this.link?.keepLinesOnClose?.();
+    await this.play(intoFirmware(this.port.info, this.link?.keepLinesOnClose !== undefined));
+  }
+
+  private async play(sequence: ResetSequence): Promise<void> {
+    for (const [lines, milliseconds] of sequence) await this.hold(lines, milliseconds);
+  }
+
   /** Sets the lines, then keeps them so for a time. */
-  async hold(lines: Lines, milliseconds = 0): Promise<void> {
+  private async hold(lines: Lines, milliseconds = 0): Promise<void> {
     this.signal.throwIfAborted();
     if (!this.link?.setLines) return;
+    this.lines = lines;
     await unlessAborted(this.link.setLines(lines), this.signal);
     if (milliseconds > 0) await unlessAborted(pause(milliseconds), this.signal);
   }
@@ -68,6 +86,8 @@ export class PacketTransport extends Transport {
   override async changeBaudrate(baudRate: number): Promise<boolean> {
     await unlessAborted(this.link!.setBaudRate(baudRate), this.signal);
     this.baudrate = baudRate;
+    // On Windows a change of rate also changes the lines.
+    await this.hold(this.lines);
     return false;
   }
 

@@ -26,6 +26,10 @@ export interface SerialLink {
   write(bytes: Uint8Array): Promise<void>;
   /** Absent where there are no control lines: raw sockets and pseudo-terminals. */
   setLines?(lines: Lines): Promise<void>;
+  /** Both change in one step, as they do not on Windows, in a browser or over RFC 2217. */
+  setsLinesTogether?: boolean;
+  /** Where it is absent, closing the port releases the lines. */
+  keepLinesOnClose?(): Promise<void>;
   setBaudRate(baudRate: number): Promise<void>;
   /** Frees the port without waiting for unsent bytes, and never fails. */
   close(): Promise<void>;

@@ -1,6 +1,6 @@
 import { failureOf, FlashError, type FlashFailure } from './flash-error';
 import type { Port, SerialLink } from './port';
-import { INTO_FIRMWARE, RELEASED } from './reset';
+import { intoFirmware, RELEASED } from './reset';
 import type { MonitorState, StationEvent } from './station-contract';
 import { pause } from './waiting';
 
@@ -10,6 +10,7 @@ const RETRY_MS = 1000;
 /** Shows what a board prints. It gives the port up for a flash, and finds an unplugged board again. */
 export class SerialMonitor {
   private link?: SerialLink;
+  private port?: Port;
   private state: MonitorState = 'closed';
   private turn = Promise.resolve();
   private retry?: ReturnType<typeof setTimeout>;
@@ -30,8 +31,8 @@ export class SerialMonitor {
       const onData = (bytes: Uint8Array) => this.print(decoder.decode(bytes, { stream: true }));
       const onLost = () => void this.inTurn(async () => this.link && this.release('lost'));
       try {
-        const port = await this.findPort(this.path);
-        this.link = await port.open(this.baudRate, { onData, onLost }, new AbortController().signal);
+        this.port = await this.findPort(this.path);
+        this.link = await this.port.open(this.baudRate, { onData, onLost }, new AbortController().signal);
         await this.link.setLines?.(RELEASED);
         this.enter('open');
       } catch (error) {
@@ -62,7 +63,7 @@ export class SerialMonitor {
         );
         return this.enter('open', failureOf(noLine));
       }
-      for (const [lines, milliseconds] of INTO_FIRMWARE) {
+      for (const [lines, milliseconds] of intoFirmware(this.port!.info, true)) {
         await link.setLines(lines).catch(() => {});
         await pause(milliseconds);
       }

@@ -59,7 +59,7 @@ export class SimulatedBoard {
   }
 
   /** Plugs a cable in, in place of any other. Without `baudRate` the host is taken to follow the board's rate. */
-  connect(listener: LinkListener, baudRate?: number): Required<SerialLink> {
+  connect(listener: LinkListener, baudRate?: number): SerialLink & Required<Pick<SerialLink, 'setLines'>> {
     this.unplug();
     const cable = (this.cable = { listener, baudRate });
     const whilePlugged =
@@ -70,6 +70,7 @@ export class SimulatedBoard {
     return {
       write: whilePlugged((bytes: Uint8Array) => this.receive(bytes)),
       setLines: whilePlugged((lines: Lines) => this.setLines(lines)),
+      setsLinesTogether: true,
       setBaudRate: whilePlugged((rate: number) => (cable.baudRate = rate)),
       close: whilePlugged<void>(() => this.dropCable()),
     };
@@ -112,7 +113,7 @@ export class SimulatedBoard {
     if (rts && !dtr) {
       this.halt();
       this.inReset = true;
-    } else if (!rts && this.inReset) this.boot(dtr);
+    } else if (this.inReset && (!rts || this.faults.has('no-reset-capacitor'))) this.boot(dtr && !rts);
   }
 
   private startLoader(): Loader {

@@ -7,6 +7,8 @@ export interface ChipModel {
   /** The form of its answer to "get security info", which the older chips lack. */
   securityInfo?: 'short' | 'with-chip-id';
   spi: { base: number; user2: number; data: number };
+  /** The RTC watchdog's registers, on the chips that a flasher restarts with it. */
+  watchdog?: { config: number; lock: number };
   registers(mac: Uint8Array, encrypted: boolean): [address: number, value: number][];
 }
 
@@ -40,6 +42,7 @@ export const CHIP_MODELS: Record<ChipFamily, ChipModel> = {
     romStatusLength: 4,
     securityInfo: 'short',
     spi: { base: 0x3f402000, ...NEWER_SPI },
+    watchdog: { config: 0x3f408094, lock: 0x3f4080ac },
     registers: (mac, encrypted) => [
       [MAGIC_REGISTER, 0x7c6],
       [0x3f41a034, encrypted ? 1 << 18 : 0],
@@ -50,6 +53,7 @@ export const CHIP_MODELS: Record<ChipFamily, ChipModel> = {
     romStatusLength: 4,
     securityInfo: 'with-chip-id',
     spi: { base: 0x60002000, ...NEWER_SPI },
+    watchdog: { config: 0x60008098, lock: 0x600080b0 },
     registers: (mac, encrypted) => [
       [MAGIC_REGISTER, 0x9],
       [0x60007034, encrypted ? 1 << 18 : 0],

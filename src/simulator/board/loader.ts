@@ -71,7 +71,9 @@ export class Loader {
         return this.answer(request, { value: this.registers.read(word(0)) });
       case Command.writeReg:
         this.registers.write(word(0), word(1), word(2));
-        return this.answer(request);
+        await this.answer(request);
+        if (this.registers.isWatchdogSet) host.runFirmware();
+        return;
       case Command.memBegin:
       case Command.spiAttach:
       case Command.spiSetParams:

@@ -18,6 +18,12 @@ export class Registers {
     this.values = new Map(model.registers(mac, encrypted));
   }
 
+  /** Enabled, and locked again. */
+  get isWatchdogSet(): boolean {
+    const { watchdog } = this.model;
+    return watchdog !== undefined && this.read(watchdog.config) >>> 31 === 1 && this.read(watchdog.lock) === 0;
+  }
+
   read(address: number): number {
     return this.values.get(address) ?? 0;
   }

@@ -27,7 +27,7 @@ export function failedBuild(exitCode: number, log: string[]): BuildError {
     return failure(
       'network',
       'ESPHome could not download its toolchain or a library.',
-      'The first build for a chip needs the internet, and later ones work without it.',
+      'The first build for a chip needs the internet. So does each build that uses a library, as an ESP8266 with MQTT and IR climate do.',
     );
   }
   if (exitCode === INVALID_CONFIGURATION || log.some((line) => ERROR_IN_USER_CODE.test(line))) {

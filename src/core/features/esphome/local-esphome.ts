@@ -1,10 +1,11 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
-import { dirname, join, parse } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Configuration } from '@shared/devices/configuration';
 import { messageOf } from '@shared/errors';
 import { WINDOWS_DEVICE } from '../../paths/resolve-inside';
 import { artifactNames, keepTail, type Artifacts, type BackEnd, type Job } from './back-end';
 import { BuildError, failedBuild, unavailable } from './build-error';
+import { buildEnvironment, shareDownloads } from './build-folders';
 import { findProgram, IS_WINDOWS, isProgram, outputOf, runProgram } from './programs';
 import { PROJECT_FILE, writeProject } from './project';
 
@@ -52,7 +53,8 @@ export class LocalEsphome implements BackEnd {
     const cwd = this.projectOf(device);
     await this.save(device, configuration);
     const log = keepTail(onLine);
-    const env = { ESPHOME_DATA_DIR: this.dataFolderOf(device) };
+    const env = buildEnvironment(cwd, device);
+    await shareDownloads(env.ESPHOME_DATA_DIR, join(this.folder, 'downloads'));
     const code = await runProgram(location, ['compile', PROJECT_FILE], { cwd, env, signal, onLine: log.onLine });
     if (code !== 0) throw failedBuild(code, log.lines);
     try {
@@ -92,11 +94,5 @@ export class LocalEsphome implements BackEnd {
       throw unavailable(`Windows allows no folder named "${device}".`, 'Use another name, or a remote builder.');
     }
     return join(this.folder, 'projects', device);
-  }
-
-  private dataFolderOf(device: string): string {
-    const usual = join(this.projectOf(device), '.esphome');
-    // A space in the build path breaks the toolchain on Windows, and user names often have one.
-    return IS_WINDOWS && usual.includes(' ') ? join(parse(usual).root, 'wirebench-builds', device) : usual;
   }
 }

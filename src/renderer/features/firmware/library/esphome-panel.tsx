@@ -30,8 +30,8 @@ export default function EsphomePanel() {
             </Text>
           </Group>
           <Text size="sm" c="dimmed">
-            The first build for each chip family downloads its toolchain, so it needs the internet. Later builds work
-            without it.
+            The first build for each chip family downloads its toolchain, so it needs the internet. So does each build
+            that uses a library, as an ESP8266 with MQTT does.
           </Text>
           {installation && isInstalling && (
             <>

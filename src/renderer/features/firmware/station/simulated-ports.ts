@@ -24,6 +24,7 @@ function connect(board: string, baudRate: number, listener: LinkListener): Promi
   const link: SerialLink = {
     write: async (bytes) => socket.send(bytes as Uint8Array<ArrayBuffer>),
     setLines: (lines) => send({ lines }),
+    setsLinesTogether: true,
     setBaudRate: (rate) => send({ baudRate: rate }),
     close: () =>
       new Promise((resolve) => {
