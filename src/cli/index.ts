@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { messageOf } from '@shared/errors';
 import { version } from '../../package.json';
 import { addBackupCommands } from './commands/backup';
+import { addCheckCommand } from './commands/check';
 import { addKitCommands } from './commands/kit';
 import { addServeCommand } from './commands/serve';
 import { addUserCommands } from './commands/user';
@@ -25,6 +26,7 @@ addServeCommand(program);
 addUserCommands(program);
 addBackupCommands(program);
 addKitCommands(program);
+addCheckCommand(program);
 
 addFlashCommands(program);
 

@@ -8,6 +8,7 @@ import { FeatureContext, type Services } from './feature';
 import { startAccounts } from './features/accounts';
 import { startAssistant } from './features/assistant';
 import { startBackups } from './features/backups';
+import { startChecks } from './features/checks';
 import { startDatabases } from './features/databases';
 import { startDefinitions } from './features/definitions';
 import { startEsphome } from './features/esphome';
@@ -23,10 +24,11 @@ import { startRecords } from './features/records';
 import { startResources } from './features/resources';
 import { startSettings } from './features/settings';
 import { startSimulatedBoards } from './features/simulated-boards';
+import { startSimulations } from './features/simulations';
 import { startSupport } from './features/support';
 import { startTelemetry } from './features/telemetry';
 import { startTokens } from './features/tokens';
-import { startVirtualDevices } from './features/virtual-devices';
+import { startTwins } from './features/twins';
 import { Router } from './http/router';
 import { startHttpServer, type HttpOptions } from './http/server';
 import { claimDataFolder, copyStarterCache, markStarted, prepareDataFolder } from './open-data-folder';
@@ -60,9 +62,11 @@ async function startFeatures(start: Start) {
   const devices = await start((context) => startDevices(context, { definitions }));
   const telemetry = await start((context) => startTelemetry(context, { devices }));
   await start((context) => startMqtt(context, { devices }));
-  start((context) => startVirtualDevices(context, { devices }));
+  const twins = start((context) => startTwins(context, { definitions, devices, esphome }));
+  const simulations = start((context) => startSimulations(context, { definitions, devices, twins }));
+  const checks = start((context) => startChecks(context, { definitions, devices, twins }));
   const firmware = await start((context) => startFirmware(context, { devices, esphome }));
-  const flashes = await start((context) => startFlashes(context, { devices, esphome, firmware }));
+  const flashes = await start((context) => startFlashes(context, { checks, devices, esphome, firmware, simulations }));
   const simulatedBoards = start(startSimulatedBoards);
   const support = start((context) => startSupport(context, { esphome }));
   await start(startTokens);
@@ -79,6 +83,8 @@ async function startFeatures(start: Start) {
     esphome,
     firmware,
     flashes,
+    checks,
+    simulations,
     simulatedBoards,
     support,
     telemetry,

@@ -124,6 +124,17 @@ export class PartBuilder {
     this.subsystem.monitors.push({ name, description, endpoint, connectionType: 'mqtt', reading, ...timing });
   }
 
+  /** Its readings so far, or the one named, come only after a warm-up and the next poll. */
+  warmsUp(seconds: number, only?: string): void {
+    for (const monitor of this.subsystem.monitors.filter(({ name }) => name === (only ?? name)))
+      monitor.firstReportSeconds = seconds + (monitor.intervalSeconds ?? 0);
+  }
+
+  /** Its readings so far come only when something happens. */
+  waitsForEvents(): void {
+    for (const monitor of this.subsystem.monitors) monitor.waitsForEvent = true;
+  }
+
   action(
     name: string,
     description: string,

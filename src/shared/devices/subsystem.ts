@@ -36,6 +36,10 @@ export interface SubsystemMonitor {
   reading: MonitorReading;
   /** Seconds between reports; absent when it speaks only on a change. */
   intervalSeconds?: number;
+  /** How long after a start its first report can take, where that is more than a moment. */
+  firstReportSeconds?: number;
+  /** It says nothing until something happens, such as a tag being read. */
+  waitsForEvent?: true;
 }
 
 /** What one component of a device offers over MQTT. */

@@ -5,6 +5,7 @@ import { partShape, type Part } from '../devices/part';
 import type { SecretValue } from '../devices/secrets';
 import { messageOf } from '../errors';
 import { plainMessage } from '../validation-messages';
+import { checkSchema, MAX_CHECKS } from '../checks/check';
 import { defineEntity, SECRET_MASK } from './entity';
 
 export const MAX_PARTS = 500;
@@ -74,6 +75,7 @@ const schema = z.object({
     }),
   subsystems: z.record(z.string(), z.unknown()).optional().meta({ hidden: true }),
   config: config.optional(),
+  checks: z.array(checkSchema).max(MAX_CHECKS).optional().meta({ hidden: true }),
   yaml: yamlText.optional().meta({
     label: 'YAML',
     hint: 'Hand-written YAML, merged over what the components generate',

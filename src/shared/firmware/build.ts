@@ -34,6 +34,8 @@ export const COMPILE_ERROR = 'Error compiling code. Please check your flow confi
 
 export interface OtaUpdate {
   device: string;
+  /** It goes to the device's twin. */
+  simulated: boolean;
   state: 'building' | 'uploading' | 'waiting' | 'done' | 'failed' | 'cancelled';
   message: string;
   log: string[];

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Subsystem } from '../devices/subsystem';
+import type { TwinView } from '../twins/twin';
 
 export const faultsSchema = z.object({
   flatBattery: z.boolean().default(false),
@@ -31,9 +32,14 @@ export interface VirtualDevicePlan {
   subsystems: Subsystem[];
 }
 
+/** The light virtual device, or a twin that runs the real firmware. */
+export const ENGINES = ['virtual', 'firmware'] as const;
+
 export interface Simulation {
   running: boolean;
+  engine?: (typeof ENGINES)[number];
   faults: Faults;
-  /** Why it cannot connect. */
+  /** Why it cannot connect, or why a twin does not run. */
   problem?: string;
+  twin?: TwinView;
 }

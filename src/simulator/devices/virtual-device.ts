@@ -8,6 +8,7 @@ import {
   type VirtualDevicePlan,
 } from '@shared/fleet/simulation';
 import { sleepCycleOf } from '@shared/fleet/sleep-cycle';
+import type { InputValue } from '@shared/twins/twin';
 import { VirtualParts } from './virtual-parts';
 
 export interface VirtualDeviceOptions {
@@ -57,6 +58,19 @@ export class VirtualDevice {
     if (faults.droppedOff) void this.disconnect()?.end(true);
     else if (!this.client) this.connect();
     else this.sendKeepAlive();
+  }
+
+  get inputs() {
+    return this.parts.sensors.map(({ endpoint, reading }) => ({
+      endpoint,
+      kind: reading.kind === 'json' ? ('text' as const) : reading.kind,
+    }));
+  }
+
+  /** The reading stays at this value. There are no filters here for it to pass through. */
+  setInput(endpoint: string, value: InputValue): void {
+    this.parts.hold(endpoint, value);
+    this.report(endpoint);
   }
 
   /** Switches an input on and off again, as a finger on a button does. */

@@ -1,6 +1,8 @@
 import type { Subsystem, SubsystemAction, SubsystemMonitor } from '@shared/devices/subsystem';
 import { isPlainObject } from '@shared/entities/description';
 import { valueOfText } from '@shared/fleet/payload';
+import { textOfInput } from '@shared/twins/input-value';
+import type { InputValue } from '@shared/twins/twin';
 
 /** How far a reading moves between reports, as a share of its typical range. */
 const WANDER = 0.08;
@@ -64,6 +66,7 @@ export class VirtualParts {
   /** The monitors that no action drives. */
   readonly sensors: SubsystemMonitor[] = [];
   private readonly drivers: { action: SubsystemAction; endpoint: string }[] = [];
+  private readonly held = new Set<string>();
   private readonly levels = new Map<string, number>();
 
   constructor(
@@ -96,8 +99,16 @@ export class VirtualParts {
       });
   }
 
+  hold(endpoint: string, value: InputValue): void {
+    const { reading } = this.sensors.find((sensor) => sensor.endpoint === endpoint)!;
+    const isNumber = reading.kind === 'number' && typeof value === 'number';
+    this.states.set(endpoint, isNumber ? value.toFixed(reading.decimals) : textOfInput(value));
+    this.held.add(endpoint);
+  }
+
   /** Takes a new reading, and says whether there is something to report. */
   measure({ endpoint, reading }: SubsystemMonitor): boolean {
+    if (this.held.has(endpoint)) return reading.kind === 'number';
     const before = this.states.get(endpoint);
     if (reading.kind === 'number') {
       const [min, max] = reading.typical ?? [0, 100];

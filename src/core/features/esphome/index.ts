@@ -3,15 +3,17 @@ import type { Configuration } from '@shared/devices/configuration';
 import type { EsphomeStatus } from '@shared/firmware/esphome-status';
 import type { FeatureContext } from '../../feature';
 import type { BackEnd, Job } from './back-end';
-import { BuildError, unavailable } from './build-error';
+import { BuildError, failedBuild, unavailable } from './build-error';
 import { Installer } from './installer';
 import { LocalEsphome } from './local-esphome';
+import { findProgram, runProgram } from './programs';
+import { PROJECT_FILE, writeProject } from './project';
 import { RemoteBuilder } from './remote-builder';
 import { secretMask } from './secret-mask';
 import { esphomeSettingsSchema } from './settings';
 import { Validator, type Problem } from './validator';
 
-export { BuildError, secretMask };
+export { BuildError, failedBuild, findProgram, secretMask };
 export type Esphome = ReturnType<typeof startEsphome>;
 
 const ESPHOME = '/adminapi/v1/esphome';
@@ -80,6 +82,15 @@ export function startEsphome(context: FeatureContext) {
     },
     save: async (device: string, configuration: Configuration) => backEnd().save(device, configuration),
     compile: async (job: Job) => backEnd().compile(masked(job)),
+    /** The ESPHome on this computer, also where builds go to a remote one. Throws a `BuildError` without it. */
+    describeLocal: () => local.describe(),
+    /** Runs `esphome compile` in a folder of the caller's, and gives the exit code. */
+    async compileIn(cwd: string, job: Job): Promise<number> {
+      const { location } = await local.describe();
+      await writeProject(cwd, job.configuration);
+      const env = { ESPHOME_DATA_DIR: join(cwd, '.esphome') };
+      return runProgram(location, ['compile', PROJECT_FILE], { ...masked(job), cwd, env });
+    },
     upload: (job: Job, address: string, image: Buffer) => local.upload(masked(job), address, image),
   };
 }

@@ -10,6 +10,7 @@ import { FileStore } from './file-store';
 import { Library } from './library';
 import { factoryReply, serveLibrary } from './library-routes';
 
+export { BuildLog } from './build-log';
 export { filesOf } from './library';
 export type FirmwareFeature = Awaited<ReturnType<typeof startFirmware>>;
 

@@ -1,10 +1,14 @@
-import type { Subsystem } from '@shared/devices/subsystem';
+import type { Subsystem, SubsystemMonitor } from '@shared/devices/subsystem';
 import type { Bus } from '../../broker/bus';
 
 export interface Expectation {
   device: string;
   /** Absent for firmware that was not built here, whose version is unknown. */
   version?: string;
+  /** Absent for firmware from before builds had ids. */
+  buildId?: string;
+  /** The device ran other firmware until now, and may still. */
+  afterRestart?: boolean;
   subsystems: Subsystem[];
 }
 
@@ -12,6 +16,15 @@ export interface Verdict {
   passed: boolean;
   detail: string;
 }
+
+/** Allowed for a board to start and join the network, besides a sensor's own time. */
+const JOINING_SECONDS = 15;
+
+const namesOf = (monitors: SubsystemMonitor[]) =>
+  monitors
+    .slice(0, 20)
+    .map(({ name }) => name)
+    .join(', ');
 
 function versionInKeepAlive(payload: string): string | undefined {
   try {
@@ -26,8 +39,10 @@ function versionInKeepAlive(payload: string): string | undefined {
 export class DeviceWatch {
   readonly stop: () => void;
   private heard = false;
-  private reported?: string;
-  private readonly silent = new Map<string, string>();
+  private hasConnected = false;
+  private reported: { version?: string; buildId?: string } = {};
+  /** By endpoint. */
+  private readonly silent = new Map<string, SubsystemMonitor>();
   private readonly monitorCount: number;
   private onNews = () => {};
 
@@ -37,7 +52,8 @@ export class DeviceWatch {
   ) {
     const { device, subsystems } = expected;
     for (const { name, monitors } of subsystems) {
-      for (const monitor of monitors) this.silent.set(monitor.endpoint, `${name}/${monitor.name}`);
+      for (const monitor of monitors)
+        this.silent.set(monitor.endpoint, { ...monitor, name: `${name}/${monitor.name}` });
     }
     this.monitorCount = this.silent.size;
     this.stop = bus.subscribe(`${device}/#`, ({ topic, payload, retained }) => {
@@ -62,26 +78,43 @@ export class DeviceWatch {
     const complaint = this.complaint(seconds);
     if (complaint)
       return { passed: false, detail: signal.aborted ? 'The wait for the device was cut short.' : complaint };
-    const { version } = this.expected;
-    const monitors = this.monitorCount > 0 ? ` Each of its ${this.monitorCount} monitors spoke.` : '';
-    return { passed: true, detail: (version ? `It reports version ${version}.` : 'It is online.') + monitors };
+    const { version, buildId } = this.expected;
+    const identity = version ? `It reports version ${version}${buildId ? `, build ${buildId}` : ''}.` : 'It is online.';
+    const spoke = this.monitorCount - this.silent.size;
+    const monitors =
+      this.silent.size > 0
+        ? ` ${spoke} of its ${this.monitorCount} monitors spoke. Not checked, since they warm up or wait for an event: ${namesOf([...this.silent.values()])}.`
+        : ` Each of its ${spoke} monitors spoke.`;
+    return { passed: true, detail: identity + (this.monitorCount > 0 ? monitors : '') };
   }
 
   private hear(endpoint: string, payload: string): void {
-    if (endpoint === 'status') this.heard ||= payload === 'online';
-    if (endpoint === 'version' && payload) this.reported = payload.slice(0, 100);
-    if (endpoint === 'keepalive') this.reported = versionInKeepAlive(payload)?.slice(0, 100) ?? this.reported;
+    const { reported } = this;
+    if (endpoint === 'status') this.hasConnected ||= payload === 'online';
+    if (endpoint === 'build' && payload) reported.buildId = payload.slice(0, 100);
+    if (endpoint === 'version' && payload) reported.version = payload.slice(0, 100);
+    if (endpoint === 'keepalive') reported.version = versionInKeepAlive(payload)?.slice(0, 100) ?? reported.version;
     // A sensor that cannot be read reports "nan".
     const spoke = payload.toLowerCase() !== 'nan' && this.silent.delete(endpoint);
-    this.heard ||= spoke || endpoint === 'keepalive' || this.reported !== undefined;
+    this.heard ||= spoke || this.hasConnected || endpoint === 'keepalive' || reported.version !== undefined;
     this.onNews();
   }
 
   private complaint(seconds: number): string | undefined {
-    const { version } = this.expected;
+    const { version, buildId, afterRestart } = this.expected;
+    const { reported } = this;
     if (!this.heard) return `The device did not come up on MQTT within ${seconds} s.`;
-    if (version && this.reported !== version) return `It reports ${this.reported ?? 'no version'}, not ${version}.`;
-    if (this.silent.size > 0) return `No reading from ${[...this.silent.values()].slice(0, 20).join(', ')}.`;
-    return undefined;
+    if (version && reported.version !== version)
+      return `It reports ${reported.version ?? 'no version'}, not ${version}.`;
+    if (buildId && reported.buildId !== buildId)
+      return `It reports ${reported.buildId ? `build ${reported.buildId}` : 'no build'}, not ${buildId}, so its earlier firmware still runs.`;
+    // Firmware that tells no build can only be told from its forerunner by having started.
+    if (afterRestart && !buildId && !this.hasConnected)
+      return 'It did not restart, so its earlier firmware still runs.';
+    const overdue = [...this.silent.values()].filter(
+      ({ waitsForEvent, firstReportSeconds = -Infinity }) =>
+        !waitsForEvent && firstReportSeconds + JOINING_SECONDS <= seconds,
+    );
+    return overdue.length > 0 ? `No reading from ${namesOf(overdue)}.` : undefined;
   }
 }

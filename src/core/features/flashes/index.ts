@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { summaryOf } from '@shared/checks/check';
 import { firmwareLabel } from '@shared/entities/firmware';
 import {
   flashEntity,
@@ -9,13 +10,16 @@ import {
 } from '@shared/entities/flash';
 import { isUpdating } from '@shared/firmware/build';
 import { isRetryOf } from '@shared/flasher/batch-tally';
+import { unlessAborted } from '@shared/flasher/waiting';
 import type { FeatureContext } from '../../feature';
 import { isPortPath } from '../../serial/network-port';
 import { SYSTEM, type Actor } from '../../store/record-source';
+import type { Checks } from '../checks';
 import type { DevicesFeature } from '../devices';
 import type { Esphome } from '../esphome';
 import type { FirmwareFeature } from '../firmware';
-import { DeviceWatch } from './device-watch';
+import type { Simulations } from '../simulations';
+import { DeviceWatch, type Verdict } from './device-watch';
 import { OtaUpdates } from './ota-updates';
 import { openPassports } from './passports';
 import { wasGivenUp, watchFlashesUnderWay } from './under-way';
@@ -50,7 +54,13 @@ const deviceList = z.array(z.string()).min(1).max(1000);
 /** The log of flashes, board passports, the check after a flash, and updates over the air. */
 export async function startFlashes(
   context: FeatureContext,
-  others: { devices: DevicesFeature; esphome: Esphome; firmware: FirmwareFeature },
+  others: {
+    checks: Checks;
+    devices: DevicesFeature;
+    esphome: Esphome;
+    firmware: FirmwareFeature;
+    simulations: Simulations;
+  },
 ) {
   const { devices, firmware } = others;
   const { broker, log, listening } = context.services;
@@ -76,16 +86,26 @@ export async function startFlashes(
     return Promise.all(checks);
   });
 
-  function checkDevice(id: string, watch: DeviceWatch): void {
-    const check = watch
-      .verdict(waitSeconds(), closing.signal)
+  /** The definition's own checks, on a board that has come up. */
+  async function acceptanceTest(device: string, cameUp: Verdict): Promise<Verdict> {
+    const started = cameUp.passed && others.checks.runOnBoard(device);
+    if (!started) return cameUp;
+    const run = await unlessAborted(started.ended, closing.signal).catch(() => undefined);
+    return { passed: run?.state === 'passed', detail: `${cameUp.detail} ${summaryOf(run)}`.slice(0, 2000) };
+  }
+
+  function checkDevice(id: string, verdict: Promise<Verdict>): void {
+    const check = verdict
       .then(({ passed, detail }) => settle(id, passed, detail))
       .catch((err: unknown) => log.error({ err }, 'Could not record the check of a flash'))
       .finally(() => checks.delete(check));
     checks.add(check);
   }
 
-  async function logFlash({ id, check, ...report }: FlashReport & { id?: string; check?: boolean }, actor: Actor) {
+  async function logFlash(
+    { id, check, runChecks, ...report }: FlashReport & { id?: string; check?: boolean; runChecks?: boolean },
+    actor: Actor,
+  ) {
     const { device, result, batch, port, mac } = report;
     const written = firmware.library.records.get(report.firmware ?? '');
     const checked = check && result === 'written' && device !== undefined && devices.devices.get(device) !== undefined;
@@ -107,10 +127,9 @@ export async function startFlashes(
         ? await flashes.update(id, { error: null, ...fields }, actor)
         : await record({ id, ...fields }, actor);
     if (checked) {
-      checkDevice(
-        entry.id,
-        new DeviceWatch(broker.bus, { device, version: written?.configurationVersion, subsystems }),
-      );
+      const expected = { device, version: written?.configurationVersion, buildId: written?.buildId, subsystems };
+      const cameUp = new DeviceWatch(broker.bus, expected).verdict(waitSeconds(), closing.signal);
+      checkDevice(entry.id, runChecks ? cameUp.then((verdict) => acceptanceTest(device, verdict)) : cameUp);
     }
     return entry;
   }
@@ -119,8 +138,13 @@ export async function startFlashes(
   context.route({
     method: 'POST',
     path: '/adminapi/v1/flashes',
-    summary: 'Log a flash by cable, and with `check` wait for the device on MQTT',
-    body: flashReportSchema.extend({ id: flashIdSchema.optional(), check: z.boolean().default(false) }),
+    summary:
+      'Log a flash by cable, and with `check` wait for the device on MQTT, and with `runChecks` then run its checks',
+    body: flashReportSchema.extend({
+      id: flashIdSchema.optional(),
+      check: z.boolean().default(false),
+      runChecks: z.boolean().default(false),
+    }),
     async handle({ body, actor }) {
       const entry = await logFlash(body, actor);
       if (body.id) await underWay.forget(body.id);

@@ -1,5 +1,6 @@
 import { isIP } from 'node:net';
-import { firmwareLabel, type Firmware } from '@shared/entities/firmware';
+import type { Configuration } from '@shared/devices/configuration';
+import { firmwareLabel } from '@shared/entities/firmware';
 import type { FlashRecord } from '@shared/entities/flash';
 import { badRequest, messageOf } from '@shared/errors';
 import { isUpdating, type OtaUpdate } from '@shared/firmware/build';
@@ -9,6 +10,8 @@ import type { Actor } from '../../store/record-source';
 import type { DevicesFeature } from '../devices';
 import type { Esphome } from '../esphome';
 import type { FirmwareFeature } from '../firmware';
+import type { Simulations } from '../simulations';
+import type { DeviceTwin } from '../twins';
 import { DeviceWatch } from './device-watch';
 
 const KEPT_LINES = 200;
@@ -19,10 +22,24 @@ interface Dependencies {
   devices: DevicesFeature;
   esphome: Esphome;
   firmware: FirmwareFeature;
+  simulations: Simulations;
   bus: Bus;
   waitSeconds(): number;
   record(entry: Partial<FlashRecord>, actor: Actor): Promise<unknown>;
 }
+
+/** An image, and where it goes. */
+interface Delivery {
+  version?: string;
+  buildId?: string;
+  address: string;
+  logged: Pick<FlashRecord, 'firmware' | 'firmwareName'>;
+  /** The configuration from which ESPHome takes the port and password, and the image. */
+  load(): Promise<[Configuration, Buffer]>;
+}
+
+const logInto = (update: OtaUpdate) => (line: string) =>
+  void (line && (update.log = [...update.log.slice(1 - KEPT_LINES), line]));
 
 interface Running {
   update: OtaUpdate;
@@ -45,7 +62,8 @@ export class OtaUpdates {
   start(device: string, firmwareId: string | undefined, actor: Actor): OtaUpdate {
     const earlier = this.running.get(device)?.update;
     if (earlier && isUpdating(earlier)) return earlier;
-    const update: OtaUpdate = { device, state: 'building', message: 'Building', log: [] };
+    const simulated = this.dependencies.simulations.deviceTwins.has(device);
+    const update: OtaUpdate = { device, simulated, state: 'building', message: 'Building', log: [] };
     const cancelling = new AbortController();
     const ended = this.run(update, firmwareId, actor, cancelling.signal).catch((error: unknown) => {
       Object.assign(update, cancelling.signal.aborted ? CANCELLED : { state: 'failed', message: messageOf(error) });
@@ -61,28 +79,29 @@ export class OtaUpdates {
   }
 
   private async run(update: OtaUpdate, firmwareId: string | undefined, actor: Actor, signal: AbortSignal) {
-    const { devices, firmware: feature, bus, record, waitSeconds } = this.dependencies;
+    const { devices, simulations, bus, record, waitSeconds } = this.dependencies;
     const { device } = update;
     if (!devices.devices.require(device).otaEnabled) {
       throw badRequest('OTA is not enabled for this device. Enable it, then flash the board once by cable.');
     }
-    const firmware = feature.library.records.require(firmwareId ?? (await this.build(update, actor, signal)));
-    if (firmware.device !== device || !firmware.attachments)
-      throw badRequest(`${firmware.name} was not built for ${device}.`);
+    const twin = simulations.deviceTwins.get(device);
+    if (twin && firmwareId)
+      throw badRequest('That firmware was built for a chip, and a twin runs in place of this board.');
+    const delivery = await (twin
+      ? this.forTwin(update, twin, signal)
+      : this.forBoard(update, firmwareId, actor, signal));
+    const { version, buildId, address } = delivery;
 
-    // The address is the device's own word, so only an IP address is passed on.
-    const { ip = '' } = devices.stateOf(device);
-    const address = isIP(ip) ? ip : `${device}.local`;
     const began = Date.now();
     let outcome: Partial<FlashRecord>;
     let watch: DeviceWatch | undefined;
     try {
       Object.assign(update, { state: 'uploading', message: 'Waiting for its turn' });
       await this.inTurn(signal, () => {
-        watch = new DeviceWatch(bus, { device, version: firmware.configurationVersion, subsystems: [] });
-        return this.upload(update, firmware, address, signal);
+        watch = new DeviceWatch(bus, { device, version, buildId, afterRestart: true, subsystems: [] });
+        return this.upload(update, delivery, signal);
       });
-      Object.assign(update, { state: 'waiting', message: 'Waiting for the device to report the new version' });
+      Object.assign(update, { state: 'waiting', message: 'Waiting for the device to report the new build' });
       const { passed, detail } = await watch!.verdict(waitSeconds(), signal);
       outcome = passed
         ? { result: 'written', check: 'passed', checkDetail: detail }
@@ -92,16 +111,46 @@ export class OtaUpdates {
     } finally {
       watch?.stop();
     }
-    const entry = {
-      via: 'ota' as const,
-      device,
-      port: address,
-      firmware: firmware.id,
-      firmwareName: firmwareLabel(firmware),
-    };
+    const entry = { via: 'ota' as const, device, port: address, simulated: update.simulated, ...delivery.logged };
     await record({ ...entry, ...outcome, seconds: (Date.now() - began) / 1000 }, actor);
     if (outcome.result !== 'written') throw new Error(outcome.error);
     Object.assign(update, { state: 'done', message: outcome.checkDetail });
+  }
+
+  private async forBoard(
+    update: OtaUpdate,
+    firmwareId: string | undefined,
+    actor: Actor,
+    signal: AbortSignal,
+  ): Promise<Delivery> {
+    const {
+      devices,
+      firmware: { library },
+    } = this.dependencies;
+    const { device } = update;
+    const firmware = library.records.require(firmwareId ?? (await this.build(update, actor, signal)));
+    const { attachments, configurationVersion: version, buildId } = firmware;
+    if (firmware.device !== device || !attachments) throw badRequest(`${firmware.name} was not built for ${device}.`);
+    // The address is the device's own word, so only an IP address is passed on.
+    const { ip = '' } = devices.stateOf(device);
+    return {
+      version,
+      buildId,
+      address: isIP(ip) ? ip : `${device}.local`,
+      logged: { firmware: firmware.id, firmwareName: firmwareLabel(firmware) },
+      load: async () => [devices.configurationOf(device), await library.files.get(attachments.ota, firmware.name)],
+    };
+  }
+
+  private async forTwin(update: OtaUpdate, twin: DeviceTwin, signal: AbortSignal): Promise<Delivery> {
+    const { image, version, buildId } = await twin.buildUpdate(signal, logInto(update));
+    return {
+      version,
+      buildId,
+      address: '127.0.0.1',
+      logged: { firmware: '', firmwareName: `${update.device} ${version}, for its twin` },
+      load: async () => [await twin.uploadConfiguration(), image],
+    };
   }
 
   private async build(update: OtaUpdate, actor: Actor, signal: AbortSignal): Promise<string> {
@@ -118,13 +167,11 @@ export class OtaUpdates {
     throw new Error(build.failure ? [build.failure.message, build.failure.hint].join(' ') : 'Its build was cancelled.');
   }
 
-  private async upload(update: OtaUpdate, firmware: Firmware, address: string, signal: AbortSignal): Promise<void> {
-    const { devices, esphome, firmware: feature } = this.dependencies;
-    const { device } = update;
+  private async upload(update: OtaUpdate, { address, load }: Delivery, signal: AbortSignal): Promise<void> {
+    const { esphome } = this.dependencies;
     update.message = `Sending to ${address}`;
-    const image = await feature.library.files.get(firmware.attachments!.ota, firmware.name);
-    const onLine = (line: string) => void (line && (update.log = [...update.log.slice(1 - KEPT_LINES), line]));
-    const job = { device, configuration: devices.configurationOf(device), signal, onLine };
+    const [configuration, image] = await load();
+    const job = { device: update.device, configuration, signal, onLine: logInto(update) };
     if (await esphome.upload(job, address, image)) return;
     const cause = update.log.findLast((line) => line.startsWith('ERROR'))?.slice('ERROR '.length, 500);
     throw new Error(`The upload to ${address} failed. ${cause ?? 'The log has the cause.'}`);

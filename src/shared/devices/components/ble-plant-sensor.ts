@@ -32,5 +32,6 @@ export const blePlantSensor = defineComponent({
         typical: [200, 900],
       }),
     });
+    part.waitsForEvents();
   },
 });

@@ -33,5 +33,6 @@ export const mhz19 = defineComponent({
       temperature: part.reading('temperature', 'Temperature', { unit: '°C', decimals: 0, typical: [19, 25] }),
     });
     part.button('calibrate', 'Take the present air as 400 ppm', [{ 'mhz19.calibrate_zero': part.id() }]);
+    part.warmsUp(75);
   },
 });

@@ -23,5 +23,6 @@ export const nfc = defineComponent({
       on_tag: publish(lambda('return x;')),
       on_tag_removed: publish(''),
     });
+    part.waitsForEvents();
   },
 });

@@ -23,5 +23,7 @@ export const pulseCounter = defineComponent({
       update_interval,
       total: part.reading('total', 'Pulses since the start', { unit: 'pulses', decimals: 0, typical: [0, 5000] }),
     });
+    // A rate takes two counts.
+    part.warmsUp(0, 'value');
   },
 });

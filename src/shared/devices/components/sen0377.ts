@@ -33,5 +33,6 @@ export const sen0377 = defineComponent({
       hydrogen: part.reading('hydrogen', 'Hydrogen', { unit: 'ppm', decimals: 2, typical: [0, 3] }),
       ammonia: part.reading('ammonia', 'Ammonia', { unit: 'ppm', decimals: 2, typical: [0, 2] }),
     });
+    part.warmsUp(180);
   },
 });

@@ -27,5 +27,7 @@ export const sen55 = defineComponent({
       temperature: part.reading('temperature', 'Temperature', { unit: '°C', decimals: 1, typical: [19, 25] }),
       humidity: part.reading('humidity', 'Relative humidity', { unit: '%', decimals: 1, typical: [35, 60] }),
     });
+    // Its gas indices have no value in the first minute.
+    part.warmsUp(60);
   },
 });

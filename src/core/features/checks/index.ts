@@ -1,0 +1,137 @@
+import { z } from 'zod';
+import { isChecking, type Check, type CheckRun } from '@shared/checks/check';
+import { AppError, messageOf } from '@shared/errors';
+import type { FeatureContext } from '../../feature';
+import type { Actor } from '../../store/record-source';
+import type { Definitions } from '../definitions';
+import type { DevicesFeature } from '../devices';
+import { TwinBuildError, type Twins } from '../twins';
+import { BoardChecks } from './on-board';
+import { checkOnTwin } from './on-twin';
+import { conclude, unstarted } from './run-check';
+
+export type Checks = ReturnType<typeof startChecks>;
+
+const OF_DEFINITION = '/adminapi/v1/devicedefinitions/:name/checks';
+const OF_DEVICE = '/adminapi/v1/devices/:id/checks';
+
+interface Started {
+  run: CheckRun;
+  /** Resolves when the run has ended, in whatever way. */
+  ended: Promise<CheckRun>;
+  cancel(): void;
+}
+
+const newRun = (definition: string, checks: Check[], simulated: boolean): CheckRun => ({
+  definition,
+  simulated,
+  state: 'building',
+  checks: checks.map(unstarted),
+});
+
+function follow(run: CheckRun, work: (signal: AbortSignal) => Promise<void>): Started {
+  const cancelling = new AbortController();
+  const ended = work(cancelling.signal)
+    .then(() => (run.checks.some(({ state }) => state === 'failed') ? 'failed' : 'passed'))
+    .catch((error: unknown) => {
+      if (cancelling.signal.aborted) return 'cancelled';
+      run.failure = error instanceof TwinBuildError ? error.failure : { message: messageOf(error) };
+      return 'broken';
+    })
+    .then((state) => {
+      for (const result of run.checks) if (result.state === 'waiting') conclude(result, 'skipped');
+      return Object.assign(run, { state });
+    });
+  return { run, ended, cancel: () => cancelling.abort(new Error('Cancelled.')) };
+}
+
+/** Runs the checks that a definition carries: on a twin, or on a real board with an operator's help. */
+export function startChecks(
+  context: FeatureContext,
+  others: { definitions: Definitions; devices: DevicesFeature; twins: Twins },
+) {
+  const { definitions, devices, twins } = others;
+  const { broker, events } = context.services;
+  /** The latest run of each definition, and of each device. */
+  const onTwins = new Map<string, Started>();
+  const onBoards = new Map<string, Started & { board: BoardChecks }>();
+  const checksOf = (definition: string) => definitions.definitions.require(definition).checks ?? [];
+
+  async function cancel(started?: Started): Promise<CheckRun | null> {
+    started?.cancel();
+    return (await started?.ended) ?? null;
+  }
+  context.onDispose(() => Promise.all([...onTwins.values(), ...onBoards.values()].map(cancel)));
+  context.onDispose(
+    definitions.definitions.onChange(({ kind, item }) => {
+      if (kind !== 'delete') return;
+      onTwins.get(item.name)?.cancel();
+      onTwins.delete(item.name);
+    }),
+  );
+
+  /** Joins the run that is under way, if there is one. */
+  async function runOnTwin(definition: string, actor: Actor, onLine: (line: string) => void = () => {}) {
+    if (checksOf(definition).length === 0)
+      throw new AppError(409, 'no_checks', `${definition} has no checks. Add some in its editor.`);
+    await twins.requireTools();
+    const earlier = onTwins.get(definition);
+    if (earlier && isChecking(earlier.run)) return earlier;
+    const run = newRun(definition, checksOf(definition), true);
+    const started = follow(run, (signal) => checkOnTwin(run, others, { signal, onLine }));
+    onTwins.set(definition, started);
+    events.record(`checks/run/${definition}`, actor, { simulated: true });
+    return started;
+  }
+
+  /** Replaces the device's earlier run. Nothing if its definition has no check for a real board. */
+  function runOnBoard(name: string): Started | undefined {
+    const { deviceDefinition } = devices.devices.require(name);
+    const checks = checksOf(deviceDefinition);
+    onBoards.get(name)?.cancel();
+    onBoards.delete(name);
+    if (checks.every(({ twinOnly }) => twinOnly)) return undefined;
+    const run = newRun(deviceDefinition, checks, devices.stateOf(name).simulated);
+    const board = new BoardChecks(run, broker.bus, { name, subsystems: devices.subsystemsOf(name) });
+    onBoards.set(name, { ...follow(run, (signal) => board.start(checks, signal)), board });
+    return onBoards.get(name);
+  }
+
+  context.route({
+    method: 'GET',
+    path: OF_DEFINITION,
+    summary: "The latest run of a definition's checks on a twin",
+    handle: ({ param }) => onTwins.get(definitions.definitions.require(param('name')).name)?.run ?? null,
+  });
+  context.route({
+    method: 'POST',
+    path: OF_DEFINITION,
+    summary: "Start running a definition's checks on a twin",
+    handle: async ({ param, actor }) => (await runOnTwin(param('name'), actor)).run,
+  });
+  context.route({
+    method: 'POST',
+    path: `${OF_DEFINITION}/cancel`,
+    summary: "Stop running a definition's checks",
+    handle: ({ param }) => cancel(onTwins.get(param('name'))),
+  });
+  context.route({
+    method: 'GET',
+    path: OF_DEVICE,
+    summary: 'The latest run of checks on a board after its flash, and what the operator is asked to do',
+    handle: ({ param }) => onBoards.get(devices.devices.require(param('id')).name)?.run ?? null,
+  });
+  context.route({
+    method: 'POST',
+    path: `${OF_DEVICE}/answer`,
+    summary: 'Say that what was asked for is done, or pass over its check',
+    body: z.object({ answer: z.enum(['done', 'skip']) }),
+    handle({ param, body }) {
+      const started = onBoards.get(param('id'));
+      if (!started?.board.answer(body.answer)) throw new AppError(409, 'no_question', 'Nothing is being asked.');
+      return started.run;
+    },
+  });
+
+  return { runOnTwin, runOnBoard };
+}

@@ -1,0 +1,84 @@
+import { AppError } from '@shared/errors';
+import { faultsSchema, type Faults, type Simulation, type VirtualDevicePlan } from '@shared/fleet/simulation';
+import { describeFailure } from '@shared/twins/twin';
+import type { VirtualDevice } from '@simulator/devices/virtual-device';
+import type { Broker } from '../../broker/broker';
+import type { DevicesFeature } from '../devices';
+import type { DeviceTwin, Twins } from '../twins';
+
+/** What runs in place of each device: a light virtual device or a twin, never both. */
+export class Simulations {
+  readonly virtualDevices = new Map<string, VirtualDevice>();
+  readonly deviceTwins = new Map<string, DeviceTwin>();
+
+  constructor(
+    private readonly broker: Broker,
+    private readonly devices: DevicesFeature,
+    private readonly twins: Twins,
+  ) {}
+
+  has(name: string): boolean {
+    return this.virtualDevices.has(name) || this.deviceTwins.has(name);
+  }
+
+  describe(name: string): Simulation {
+    const device = this.virtualDevices.get(this.devices.devices.require(name).name);
+    const twin = this.deviceTwins.get(name)?.twin.view;
+    return {
+      running: this.has(name),
+      engine: twin ? 'firmware' : device && 'virtual',
+      faults: device?.faults ?? faultsSchema.parse({}),
+      problem: twin?.failure ? describeFailure(twin.failure) : device?.problem,
+      twin,
+    };
+  }
+
+  planOf(name: string): VirtualDevicePlan {
+    this.refuseForRealBoard(name);
+    return {
+      name,
+      password: this.devices.devices.require(name).mqttPassword!,
+      version: this.devices.configurationOf(name).version,
+      subsystems: this.devices.subsystemsOf(name),
+    };
+  }
+
+  async startVirtualDevice(name: string, options: { faults?: Faults; intervalSeconds?: number }): Promise<void> {
+    const { VirtualDevice } = await import('@simulator/devices/virtual-device');
+    const plan = this.planOf(name);
+    await this.stop(name);
+    if (!this.has(name))
+      this.virtualDevices.set(name, new VirtualDevice(plan, { url: this.broker.localUrl, ...options }));
+  }
+
+  /** Answers before the build ends. A twin that is there keeps its inputs and its switches. */
+  async startTwin(name: string): Promise<void> {
+    this.refuseForRealBoard(name);
+    const configuration = this.devices.configurationOf(name);
+    await this.twins.requireTools();
+    const fresh = this.twins.twinFor(name);
+    while (this.virtualDevices.has(name)) await this.stop(name);
+    if (!this.deviceTwins.has(name)) this.deviceTwins.set(name, fresh);
+    this.deviceTwins.get(name)!.load(configuration);
+  }
+
+  async stop(name: string, options?: { quietly: boolean }): Promise<void> {
+    const running = this.virtualDevices.get(name) ?? this.deviceTwins.get(name);
+    this.virtualDevices.delete(name);
+    this.deviceTwins.delete(name);
+    await running?.stop(options);
+    // One that is asleep or has dropped off cannot say so itself.
+    if (running && !this.has(name)) this.devices.endSimulation(name);
+  }
+
+  async stopAll(): Promise<void> {
+    await Promise.all([...this.virtualDevices.keys(), ...this.deviceTwins.keys()].map((name) => this.stop(name)));
+  }
+
+  private refuseForRealBoard(name: string): void {
+    const { simulated } = this.devices.stateOf(name);
+    if (!this.devices.isConnected(name) || simulated || this.has(name)) return;
+    const message = `The real ${name} is online. Simulate another device made from its definition.`;
+    throw new AppError(409, 'device_online', message);
+  }
+}

@@ -1,0 +1,154 @@
+import { readFile } from 'node:fs/promises';
+import { Recorder } from '@shared/checks/recorder';
+import type { Configuration } from '@shared/devices/configuration';
+import { AppError, messageOf } from '@shared/errors';
+import { textOfInput } from '@shared/twins/input-value';
+import { twinTopic } from '@shared/twins/twin';
+import type { Broker } from '../../broker/broker';
+import type { Definitions } from '../definitions';
+import type { DevicesFeature } from '../devices';
+import { secretMask } from '../esphome';
+import { BuildLog } from '../firmware';
+import { Twin } from './twin';
+import { TwinBuildError, type TwinBuilder } from './twin-builder';
+
+interface Dependencies {
+  broker: Broker;
+  builder: TwinBuilder;
+  definitions: Definitions;
+  devices: DevicesFeature;
+}
+
+const PUSH_GAP_MS = 100;
+
+/** Where twins sign in. They speak plain MQTT, as generated firmware does. */
+export function brokerAddress({ localUrl }: Broker): { host: string; port: number } {
+  const { protocol, hostname, port } = new URL(localUrl);
+  if (protocol !== 'mqtt:')
+    throw new AppError(409, 'twins_unavailable', `A twin needs an mqtt:// broker, not ${protocol}//.`);
+  return { host: hostname.replace(/^\[|\]$/g, ''), port: Number(port || 1883) };
+}
+
+/** The twin that runs in place of one device, with its builds, its log, and the check that is recorded from it. */
+export class DeviceTwin {
+  readonly log = new BuildLog();
+  readonly twin: Twin;
+  private loading?: { cancel: AbortController; ended: Promise<void> };
+  private recording?: { recorder: Recorder; stop(): void };
+  private pushTimer?: NodeJS.Timeout;
+  private mask = (line: string) => line;
+
+  constructor(
+    private readonly name: string,
+    private readonly folder: string,
+    private readonly dependencies: Dependencies,
+  ) {
+    const { broker, devices } = dependencies;
+    const password = devices.devices.require(name).mqttPassword!;
+    let address = brokerAddress(broker);
+    this.twin = new Twin({
+      folder,
+      broker() {
+        if (broker.localUrl.startsWith('mqtt:')) address = brokerAddress(broker);
+        return { ...address, username: name, password };
+      },
+      onLine: (line) => this.log.add(this.mask(line)),
+      onInput: (endpoint, value) => this.recording?.recorder.set(endpoint, textOfInput(value), performance.now()),
+      onChange: () => this.push(),
+    });
+  }
+
+  /** Builds the configuration and starts it afresh. A failure is the twin's, and is not thrown. */
+  load(configuration: Configuration): void {
+    const [before, cancel] = [this.cancelLoading(), new AbortController()];
+    this.twin.update({ state: 'building', failure: undefined });
+    const ended = Promise.all([before, this.twin.stop()])
+      .then(() => this.build(configuration, cancel.signal))
+      .then(({ path }) => this.twin.flash(path, cancel.signal))
+      .catch((error: unknown) => {
+        const failure = error instanceof TwinBuildError ? error.failure : { message: messageOf(error) };
+        if (!cancel.signal.aborted) this.twin.update({ state: 'failed', failure });
+      });
+    this.loading = { cancel, ended };
+  }
+
+  /** The device's present configuration as an image for an update over the air. */
+  async buildUpdate(signal: AbortSignal, onLine: (line: string) => void) {
+    const configuration = this.dependencies.devices.configurationOf(this.name);
+    try {
+      const { path, ...built } = await this.build(configuration, signal, onLine);
+      if (this.twin.view.state !== 'crashed') this.twin.update({ failure: undefined });
+      return { ...built, image: await readFile(path) };
+    } catch (error) {
+      if (error instanceof TwinBuildError) this.twin.update({ failure: error.failure });
+      throw error;
+    }
+  }
+
+  /** What makes `esphome upload` find it. */
+  uploadConfiguration(): Promise<Configuration> {
+    const { updatePort, view } = this.twin;
+    if (view.manifest?.updatePort === null)
+      throw new Error(
+        'Its twin was started before OTA was enabled. Restart it once, as a board is flashed once by cable.',
+      );
+    if (!updatePort) throw new Error(`Its twin is ${view.state}, and takes no update.`);
+    const { builder, devices } = this.dependencies;
+    return builder.configurationFor(devices.configurationOf(this.name), updatePort);
+  }
+
+  record(isOn: boolean): void {
+    this.recording?.stop();
+    this.recording = undefined;
+    const { manifest, inputs } = this.twin.view;
+    if (!isOn || !manifest) return this.twin.update({ recording: undefined });
+    const states = new Map<string, string>();
+    const recorder = new Recorder(states);
+    // A check starts on a new twin, whose inputs are at rest.
+    for (const { endpoint, initial } of manifest.inputs)
+      if (inputs[endpoint] !== initial)
+        recorder.steps.push({ do: 'set', endpoint, value: textOfInput(inputs[endpoint]!) });
+    const stop = this.dependencies.broker.bus.subscribe(`${this.name}/#`, ({ topic, payload, retained }) => {
+      const endpoint = topic.slice(this.name.length + 1);
+      if (retained) return void states.set(endpoint, payload.toString());
+      recorder.hear(endpoint, payload.toString().slice(0, 2000), performance.now());
+      this.push();
+    });
+    this.recording = { recorder, stop };
+    this.twin.update({ recording: recorder.steps });
+  }
+
+  async stop(options?: { quietly: boolean }): Promise<void> {
+    this.record(false);
+    await this.cancelLoading();
+    await this.twin.stop(options);
+    clearTimeout(this.pushTimer);
+  }
+
+  private build(configuration: Configuration, signal: AbortSignal, onLine?: (line: string) => void) {
+    const { builder, definitions, devices } = this.dependencies;
+    const definition = definitions.definitions.require(devices.devices.require(this.name).deviceDefinition);
+    const earlier = this.mask;
+    const mask = secretMask(configuration.secretValues);
+    this.mask = onLine ? (line) => mask(earlier(line)) : mask;
+    return builder.build({
+      definition,
+      configuration,
+      folder: this.folder,
+      signal,
+      onLine: onLine ?? ((line) => this.log.add(line)),
+    });
+  }
+
+  private cancelLoading(): Promise<void> | undefined {
+    this.loading?.cancel.abort();
+    return this.loading?.ended;
+  }
+
+  private push(): void {
+    this.pushTimer ??= setTimeout(() => {
+      this.pushTimer = undefined;
+      this.dependencies.broker.bus.publish(twinTopic(this.name), JSON.stringify(this.twin.view)).catch(() => {});
+    }, PUSH_GAP_MS);
+  }
+}

@@ -1,0 +1,112 @@
+import { createHash } from 'node:crypto';
+import { copyFile, mkdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Configuration } from '@shared/devices/configuration';
+import { stampBuild } from '@shared/devices/version';
+import { unlessAborted } from '@shared/flasher/waiting';
+import { sourceLineOf } from '@shared/twins/source-line';
+import { describeFailure, type TwinFailure } from '@shared/twins/twin';
+import { readIfPresent } from '../../store/durable-files';
+import { failedBuild, type Esphome } from '../esphome';
+import { compileProblems } from './compile-problems';
+import { requireTools } from './requirements';
+import { readComponent, twinConfiguration } from './twin-configuration';
+
+export interface TwinBuild {
+  definition: { name: string; yaml?: string };
+  configuration: Configuration;
+  /** Where the program is kept, until the configuration changes. */
+  folder: string;
+  signal: AbortSignal;
+  onLine(line: string): void;
+}
+
+export interface BuiltProgram {
+  path: string;
+  version: string;
+  buildId?: string;
+}
+
+export class TwinBuildError extends Error {
+  constructor(readonly failure: TwinFailure) {
+    super(describeFailure(failure));
+  }
+}
+
+/** Where ESPHome leaves the program, below the project. */
+const OUTPUT = join('.esphome', 'build', '.pioenvs', 'twin', 'program');
+const INVALID_CONFIGURATION = 2;
+
+const digestOf = (value: unknown) => createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
+
+/** Compiles configurations for this computer, one at a time, since each takes every core. */
+export class TwinBuilder {
+  private last: Promise<unknown> = Promise.resolve();
+  private component?: Promise<Record<string, string>>;
+
+  constructor(
+    private readonly esphome: Esphome,
+    private readonly folder: string,
+    private readonly appFolder: string,
+  ) {}
+
+  /** All that was compiled for a definition. */
+  folderOf(definition: string): string {
+    return join(this.folder, digestOf(definition));
+  }
+
+  async configurationFor(board: Configuration, uploadPort?: number): Promise<Configuration> {
+    return twinConfiguration(board, await (this.component ??= readComponent(this.appFolder)), uploadPort);
+  }
+
+  async build(job: TwinBuild): Promise<BuiltProgram> {
+    const { configuration, folder, signal, onLine } = job;
+    const key = digestOf([await requireTools(this.esphome), await this.configurationFor(configuration)]);
+    const [path, record] = [join(folder, 'built'), join(folder, 'built.json')];
+    const known = JSON.parse(String((await readIfPresent(record)) ?? '{}')) as { key?: string; buildId?: string };
+    if (known.key === key) {
+      onLine('The configuration has not changed since its last build.');
+      return { path, version: configuration.version, buildId: known.buildId };
+    }
+    const before = this.last;
+    const done = unlessAborted(before, signal).then(async () => {
+      const stamped = stampBuild(configuration);
+      const output = await this.compile({ ...job, configuration: stamped.configuration });
+      await mkdir(folder, { recursive: true, mode: 0o700 });
+      await rm(record, { force: true });
+      await copyFile(output, path);
+      await writeFile(record, JSON.stringify({ key, buildId: stamped.buildId }));
+      return { path, version: configuration.version, buildId: stamped.buildId };
+    });
+    this.last = Promise.allSettled([before, done]);
+    return done;
+  }
+
+  private async compile({ definition, configuration, signal, onLine }: TwinBuild): Promise<string> {
+    // Devices of one definition share its object files, but ESPHome starts afresh when a component such as `ota` goes.
+    const project = join(this.folderOf(definition.name), /^ota:/m.test(configuration.yaml) ? 'updatable' : 'plain');
+    const log: string[] = [];
+    const code = await this.esphome.compileIn(project, {
+      device: definition.name,
+      configuration: await this.configurationFor(configuration),
+      signal,
+      onLine(line) {
+        if (/error|ERROR|^Failed config/.test(line)) log.push(line);
+        onLine(line);
+      },
+    });
+    if (code === 0) return join(project, OUTPUT);
+
+    const source = definition.yaml ?? '';
+    const refusals = code === INVALID_CONFIGURATION ? (await this.esphome.validate(configuration)).problems : [];
+    const problems = [
+      ...refusals.map(({ message, line }) => ({
+        message,
+        line: line && sourceLineOf(configuration.yaml, line, source),
+      })),
+      ...compileProblems(log, configuration, source),
+    ];
+    const { message, hint } = failedBuild(problems.length > 0 ? INVALID_CONFIGURATION : code, log).failure;
+    throw new TwinBuildError(problems.length > 0 ? { message, problems } : { message: `${message} ${hint}` });
+  }
+}

@@ -1,0 +1,45 @@
+import { badRequest, notFound } from '../errors';
+import { numberOf } from '../fleet/payload';
+import type { InputValue, TwinInput } from './twin';
+
+const LONGEST_TEXT = 255;
+
+/** For each kind of input: what it takes, and how to read that. */
+const KINDS: Record<TwinInput['kind'], [string, (text: string) => InputValue | undefined]> = {
+  binary: [
+    'ON or OFF',
+    (text) => (/^(on|true|1)$/i.test(text) ? true : /^(off|false|0)$/i.test(text) ? false : undefined),
+  ],
+  number: [
+    'a number such as 3.7, or nan for a failed reading',
+    (text) => (/^(nan|null)$/i.test(text) ? null : numberOf(text.toLowerCase())),
+  ],
+  text: [`text of up to ${LONGEST_TEXT} characters`, (text) => (text.length <= LONGEST_TEXT ? text : undefined)],
+  tag: [
+    "a tag's id such as 74-10-37-94, or nothing to take the tag away",
+    (text) =>
+      /^([\da-f]{2}[-: ]?){0,10}$/i.test(text) ? (text.toUpperCase().match(/\w\w/g) ?? []).join('-') : undefined,
+  ],
+  clock: [
+    "a time of day such as 23:30, or nothing for this computer's",
+    (text) => (/^(([01]?\d|2[0-3])(:[0-5]\d){1,2})?$/.test(text) ? text : undefined),
+  ],
+};
+
+/** The value as the input at this endpoint takes it. Throws, and says what would do, if there is no such reading. */
+export function inputValueOf(inputs: Pick<TwinInput, 'endpoint' | 'kind'>[], endpoint: string, given: InputValue) {
+  const input = inputs.find((each) => each.endpoint === endpoint);
+  if (!input) {
+    const known = inputs.map((each) => each.endpoint).join(', ') || 'none';
+    throw notFound(`There is no input at "${endpoint}". There are: ${known}`);
+  }
+  const [takes, read] = KINDS[input.kind];
+  const text = String(given ?? (input.kind === 'number' ? 'nan' : ''));
+  const value = read(input.kind === 'text' ? text : text.trim());
+  if (value === undefined) throw badRequest(`${endpoint} takes ${takes}.`);
+  return value;
+}
+
+/** As ESPHome would publish it. */
+export const textOfInput = (value: InputValue) =>
+  typeof value === 'boolean' ? (value ? 'ON' : 'OFF') : String(value ?? 'nan');
