@@ -26,6 +26,7 @@ EDITS = {
             "void arch_restart() {": "void arch_restart() {\n  wirebench_twin::restart();",
         },
     },
+    "climate_ir": {"climate_ir.h": {'#include "esphome/components/remote_transmitter/remote_transmitter.h"': ""}},
     "json": {"json_util.h": {"#include <ArduinoJson.h>": own("json.h")}},
     "md5": {"md5.h": {"#include <openssl/evp.h>": own("digest.h")}},
     "sha256": {"sha256.h": {"#include <openssl/evp.h>": own("digest.h")}},
@@ -71,7 +72,7 @@ def move_to_host(config):
     CORE.toolchain = None
     config["host"] = host.CONFIG_SCHEMA({})
     CORE.build_path = CORE.data_dir / "build"
-    for name in EDITS:
+    for name in EDITS.keys() & config.keys():
         loader._COMPONENT_CACHE[name] = EditedComponent(loader.get_component(name).module)
     # `json` asks for ArduinoJson; see json.h.
     CORE.add_library = lambda library: library

@@ -42,6 +42,10 @@ template<typename T> concept Plain =
     std::is_arithmetic_v<T> || std::is_same_v<T, const char *> || std::is_same_v<T, std::string>;
 }  // namespace detail
 
+struct JsonString : std::string {
+  JsonString(const char *text, size_t length, bool = false) : std::string(text, length) {}
+};
+
 class JsonMember;
 class JsonObject;
 class JsonArray;
@@ -173,7 +177,7 @@ struct JsonPair {
   detail::NodePtr node;
 };
 
-template<typename Item, detail::Kind Kind> class JsonCollection : public JsonVariant {
+template<typename Item, detail::Kind Of> class JsonCollection : public JsonVariant {
   struct Iterator {
     const detail::NodePtr *at;
     Item operator*() const { return Item(*this->at); }
@@ -182,9 +186,9 @@ template<typename Item, detail::Kind Kind> class JsonCollection : public JsonVar
   };
 
  public:
-  static constexpr auto KIND = Kind;
+  static constexpr auto KIND = Of;
   JsonCollection() = default;
-  JsonCollection(const JsonVariant &variant) : JsonVariant(variant.kind() == Kind ? variant : JsonVariant()) {}
+  JsonCollection(const JsonVariant &variant) : JsonVariant(variant.kind() == Of ? variant : JsonVariant()) {}
   Iterator begin() const { return {this->node_ ? this->node_->children.data() : nullptr}; }
   Iterator end() const { return {this->begin().at + this->size()}; }
 };

@@ -161,6 +161,7 @@ export class VirtualDevice {
     if (!cycle) return;
     this.log('I', 'deep_sleep', 'Beginning sleep');
     void this.leave();
+    this.parts.restart();
     this.sleepTimer = setTimeout(() => this.connect(), Math.min(cycle.sleepSeconds * 1000, 2 ** 31 - 1));
   }
 

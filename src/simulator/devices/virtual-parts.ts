@@ -8,15 +8,20 @@ import type { InputValue } from '@shared/twins/twin';
 const WANDER = 0.08;
 const CHANCE_OF_EVENT = 0.2;
 
-/** ESPHome writes a number entity's state with six decimals. */
-const asNumberState = (value: number) => value.toFixed(6);
+/** Where ESPHome starts an air conditioner. */
+const FIRST_TEMPERATURE = 24;
 
-function initialState({ control, payload }: SubsystemAction): string | undefined {
+const isClimate = (endpoint: string) => endpoint.startsWith('climate/');
+/** ESPHome writes a number entity's state with six decimals, and a temperature with one. */
+const asNumberState = (endpoint: string, value: number) => value.toFixed(isClimate(endpoint) ? 1 : 6);
+
+function initialState({ control, payload, endpoint }: SubsystemAction): string | undefined {
   switch (control.kind) {
     case 'switch':
       return control.off;
     case 'slider':
-      return asNumberState(Number(payload.value) || Math.max(control.min, Math.min(control.max, 0)));
+      if (isClimate(endpoint)) return asNumberState(endpoint, FIRST_TEMPERATURE);
+      return asNumberState(endpoint, Number(payload.value) || Math.max(control.min, Math.min(control.max, 0)));
     case 'select':
       return control.options[0];
     case 'light':
@@ -33,7 +38,7 @@ function initialState({ control, payload }: SubsystemAction): string | undefined
 }
 
 /** The state after a command, or nothing for one that ESPHome would ignore. */
-function nextState({ control }: SubsystemAction, state: string, command: string): string | undefined {
+function nextState({ control, endpoint }: SubsystemAction, state: string, command: string): string | undefined {
   const word = command.toUpperCase();
   switch (control.kind) {
     case 'switch':
@@ -41,7 +46,7 @@ function nextState({ control }: SubsystemAction, state: string, command: string)
       return [control.on, control.off].find((option) => option.toUpperCase() === word);
     case 'slider': {
       const value = Number.parseFloat(command);
-      return value >= control.min && value <= control.max ? asNumberState(value) : undefined;
+      return value >= control.min && value <= control.max ? asNumberState(endpoint, value) : undefined;
     }
     case 'select':
       return control.options.find((option) => option.toUpperCase() === word);
@@ -52,6 +57,7 @@ function nextState({ control }: SubsystemAction, state: string, command: string)
       for (const key of ['brightness', 'color', 'effect']) light[key] = change[key] ?? light[key];
       if (change.state === 'TOGGLE') light.state = light.state === 'ON' ? 'OFF' : 'ON';
       else if (change.state === 'ON' || change.state === 'OFF') light.state = change.state;
+      if (light.state === 'OFF') light.effect = 'None';
       return JSON.stringify(light);
     }
     case 'button':
@@ -65,7 +71,7 @@ export class VirtualParts {
   readonly states = new Map<string, string>();
   /** The monitors that no action drives. */
   readonly sensors: SubsystemMonitor[] = [];
-  private readonly drivers: { action: SubsystemAction; endpoint: string }[] = [];
+  private readonly drivers: { action: SubsystemAction; endpoint: string; isStored: boolean }[] = [];
   private readonly held = new Set<string>();
   private readonly levels = new Map<string, number>();
 
@@ -73,11 +79,12 @@ export class VirtualParts {
     subsystems: Subsystem[],
     private readonly random: () => number = Math.random,
   ) {
-    for (const { actions, monitors } of subsystems) {
+    for (const { type, actions, monitors } of subsystems) {
       for (const monitor of monitors) {
         const action = actions.find((each) => each.monitor === monitor.name && each.control.kind !== 'button');
         if (action) {
-          this.drivers.push({ action, endpoint: monitor.endpoint });
+          const isStored = type === 'deep_sleep' || !monitor.endpoint.startsWith('number/');
+          this.drivers.push({ action, endpoint: monitor.endpoint, isStored });
           this.states.set(monitor.endpoint, initialState(action)!);
         } else if (monitor.endpoint !== 'keepalive') {
           this.sensors.push(monitor);
@@ -99,6 +106,11 @@ export class VirtualParts {
       });
   }
 
+  /** A deep sleep is a restart, which only stored values outlast. */
+  restart(): void {
+    for (const { action, endpoint, isStored } of this.drivers) if (!isStored) this.states.set(endpoint, initialState(action)!);
+  }
+
   hold(endpoint: string, value: InputValue): void {
     const { reading } = this.sensors.find((sensor) => sensor.endpoint === endpoint)!;
     const isNumber = reading.kind === 'number' && typeof value === 'number';
@@ -107,7 +119,8 @@ export class VirtualParts {
   }
 
   /** Takes a new reading, and says whether there is something to report. */
-  measure({ endpoint, reading }: SubsystemMonitor): boolean {
+  measure({ endpoint, reading, waitsForEvent }: SubsystemMonitor): boolean {
+    if (waitsForEvent && reading.kind === 'text') return false;
     if (this.held.has(endpoint)) return reading.kind === 'number';
     const before = this.states.get(endpoint);
     if (reading.kind === 'number') {
