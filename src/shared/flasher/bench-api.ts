@@ -46,7 +46,7 @@ export class BenchApi {
     await this.data('flashes/under-way', 'write_failed', 'Logging the flash', JSON.stringify(report));
   }
 
-  record(report: FlashReport & { id: string; check?: boolean }): Promise<FlashRecord> {
+  record(report: FlashReport & { id: string; check?: boolean; runChecks?: boolean }): Promise<FlashRecord> {
     return this.data('flashes', 'write_failed', 'Logging the flash', JSON.stringify(report));
   }
 

@@ -19,6 +19,7 @@ export const stationRequestSchema = z.discriminatedUnion('type', [
     eraseAll: z.boolean().optional(),
     backup: z.boolean().optional(),
     check: z.boolean().optional(),
+    runChecks: z.boolean().optional(),
     batch: z.string().max(100).optional(),
   }),
   z.object({ type: z.literal('back-up'), port }),

@@ -43,7 +43,7 @@ async function logged(
   {
     success,
     ...request
-  }: Pick<Partial<FlashRequest>, 'firmware' | 'batch' | 'check'> & { success: 'written' | 'erased' },
+  }: Pick<Partial<FlashRequest>, 'firmware' | 'batch' | 'check' | 'runChecks'> & { success: 'written' | 'erased' },
   work: (announce: () => Promise<void>) => Promise<End>,
 ): Promise<End> {
   const [id, began] = [randomId(), Date.now()];
@@ -71,6 +71,7 @@ async function logged(
       warnings: result?.warnings.join(' ').slice(0, 2000),
       bytesWritten: result?.bytesWritten,
       check: request.check,
+      runChecks: request.runChecks,
     });
     // The log adds what it knows of passports.
     return { ...end, result: result && { ...result, warnings: warnings ? [warnings] : [] }, record: id };

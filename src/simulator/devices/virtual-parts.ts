@@ -108,7 +108,8 @@ export class VirtualParts {
 
   /** A deep sleep is a restart, which only stored values outlast. */
   restart(): void {
-    for (const { action, endpoint, isStored } of this.drivers) if (!isStored) this.states.set(endpoint, initialState(action)!);
+    for (const { action, endpoint, isStored } of this.drivers)
+      if (!isStored) this.states.set(endpoint, initialState(action)!);
   }
 
   hold(endpoint: string, value: InputValue): void {

@@ -4,6 +4,7 @@ import { definitionEditorPath } from './editor-path';
 
 export { DefinitionSheet } from './definition-sheet';
 export { definitionEditorPath };
+export const LiveCanvas = lazy(() => import('./canvas/live-canvas'));
 
 export const definitionsFeature: UiFeature = {
   screens: [

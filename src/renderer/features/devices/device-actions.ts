@@ -35,17 +35,6 @@ export const postToDevice = (name: string, path: string, body?: object) =>
     await refresh(`devices/${name}/state`);
   });
 
-/** Starts a virtual device, or changes the one that runs. */
-export async function simulate(name: string, body: object = {}): Promise<void> {
-  await api.post(`devices/${name}/simulation`, body);
-  await refresh(`devices/${name}/simulation`);
-}
-
-export async function stopSimulating(name: string): Promise<void> {
-  await api.post(`devices/${name}/simulation/stop`);
-  await refresh(`devices/${name}/simulation`);
-}
-
 export async function rotatePassword({ name }: Device): Promise<void> {
   const note = 'The device is disconnected, and cannot sign in until it is flashed again, by cable or over the air.';
   if (!(await confirm({ title: `Give ${name} a new broker password?`, note, confirm: 'Rotate password' }))) return;

@@ -1,12 +1,5 @@
 import { Alert, Button, Stack, Tabs } from '@mantine/core';
-import {
-  IconAlertTriangle,
-  IconArrowLeft,
-  IconCircuitResistor,
-  IconPencil,
-  IconPlayerPlay,
-  IconUpload,
-} from '@tabler/icons-react';
+import { IconAlertTriangle, IconArrowLeft, IconCircuitResistor, IconPencil, IconUpload } from '@tabler/icons-react';
 import { lazy, Suspense } from 'react';
 import { Link, useNavigate, useParams } from 'react-router';
 import { ActionMenu } from '../../data-view/action-menu';
@@ -18,21 +11,23 @@ import { Loading } from '../../ui/loading';
 import { Remote } from '../../ui/remote';
 import { Screen } from '../../ui/screen';
 import { SimulatedBadge } from '../../ui/simulated-badge';
-import { attempt } from '../../ui/toasts';
 import { useUrlParams } from '../../ui/url-params';
 import { BrokerWarnings } from '../broker';
 import { definitionEditorPath } from '../definitions';
 import { openUpload } from '../firmware';
+import { RunFirmwareButton, simulate, SimulateButton } from '../twins';
 import { deviceEntry } from './assistant-entry';
 import { ConnectionTab } from './connection-tab';
 import { ControlsTab } from './controls-tab';
-import { deviceActions, DEVICES, simulate } from './device-actions';
+import { deviceActions, DEVICES } from './device-actions';
 import { DeviceFacts } from './device-facts';
+import { DeviceTwinBar } from './device-twin-bar';
 import { LogTab } from './log-tab';
 import { NotesTab } from './notes-tab';
 import { PendingCommands } from './pending-commands';
 import { PresenceBadge } from './presence-badge';
 import { SimulationBar } from './simulation-bar';
+import { TwinTab } from './twin-tab';
 import { useDevice } from './use-device';
 import { YamlTab } from './yaml-tab';
 
@@ -53,21 +48,21 @@ export default function DeviceScreen() {
   const navigate = useNavigate();
   const [params, changeParams] = useUrlParams();
   const { record, view, simulation } = useDevice(name);
-  const tab = Object.keys(TABS).find((each) => each === params.get('tab')) ?? 'controls';
+  const twin = simulation.data?.twin;
+  const tabs = twin ? { twin: 'Twin', ...TABS } : TABS;
+  const tab = Object.keys(tabs).find((each) => each === params.get('tab')) ?? 'controls';
   const device = record.data;
   useAssistantContext(device && view.data && deviceEntry(device, view.data));
 
+  async function runFirmware() {
+    await simulate(name, { engine: 'firmware' });
+    changeParams({ tab: 'twin' }, { replace: true });
+  }
+
   const actions = device && (
     <>
-      {simulation.data?.running === false && (
-        <Button
-          variant="default"
-          leftSection={<IconPlayerPlay size={14} />}
-          onClick={() => attempt(() => simulate(name))}
-        >
-          Simulate
-        </Button>
-      )}
+      {simulation.data?.running === false && <SimulateButton onSimulate={() => simulate(name)} />}
+      {simulation.data && !twin && <RunFirmwareButton onRun={runFirmware} onSimulate={() => simulate(name)} />}
       <Button
         variant="default"
         component={Link}
@@ -86,7 +81,7 @@ export default function DeviceScreen() {
   const badges = view.data && (
     <>
       <PresenceBadge presence={view.data.presence} />
-      {view.data.simulated && <SimulatedBadge />}
+      {(view.data.simulated || twin) && <SimulatedBadge />}
     </>
   );
 
@@ -113,7 +108,10 @@ export default function DeviceScreen() {
                     {message}, <Age time={since} />.
                   </Alert>
                 ))}
-                {simulation.data?.running && <SimulationBar name={name} simulation={simulation.data} state={state} />}
+                {twin && <DeviceTwinBar device={device} twin={twin} subsystems={state.subsystems} />}
+                {simulation.data?.engine === 'virtual' && (
+                  <SimulationBar name={name} simulation={simulation.data} state={state} />
+                )}
                 <DeviceFacts device={{ ...device, ...state }} />
                 <PendingCommands state={state} />
                 <Tabs
@@ -122,12 +120,15 @@ export default function DeviceScreen() {
                   onChange={(next) => changeParams({ tab: next ?? undefined }, { replace: true })}
                 >
                   <Tabs.List mb="md">
-                    {Object.entries(TABS).map(([value, label]) => (
+                    {Object.entries(tabs).map(([value, label]) => (
                       <Tabs.Tab key={value} value={value} px="sm">
                         {label}
                       </Tabs.Tab>
                     ))}
                   </Tabs.List>
+                  <Tabs.Panel value="twin">
+                    {twin && <TwinTab device={name} definition={device.deviceDefinition} twin={twin} />}
+                  </Tabs.Panel>
                   <Tabs.Panel value="controls">
                     <ControlsTab name={name} state={state} />
                   </Tabs.Panel>

@@ -3,7 +3,7 @@ import type { DeviceView } from '@shared/fleet/device-state';
 import { pressableInputs, type Faults, type Simulation } from '@shared/fleet/simulation';
 import { api } from '../../api/client';
 import { attempt } from '../../ui/toasts';
-import { simulate, stopSimulating } from './device-actions';
+import { simulate, stopSimulating } from '../twins';
 
 const FAULTS: [keyof Faults, string][] = [
   ['flatBattery', 'Flat battery'],

@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import type { DeviceView, ListedDevice, MonitorValue } from '@shared/fleet/device-state';
-import type { Simulation } from '@shared/fleet/simulation';
 import { useTopic } from '../../api/live-bus';
 import { refresh, useApi } from '../../api/queries';
+import { useSimulation } from '../twins';
 
 /** A device's record, state and simulation, kept live. */
 export function useDevice(name: string) {
@@ -10,7 +10,7 @@ export function useDevice(name: string) {
   const live = /^[a-z0-9]+$/.test(name) ? `notifications/devices/+/${name}` : undefined;
   const record = useApi<ListedDevice>(path, { live });
   const view = useApi<DeviceView>(record.data && `${path}/state`, { live });
-  const simulation = useApi<Simulation>(record.data && `${path}/simulation`, { live, refetchInterval: 5000 });
+  const simulation = useSimulation(record.data?.name);
   useTopic('notifications/devicedefinitions/#', (messages) => messages.length > 0 && void refresh(path));
   return { record, view, simulation };
 }

@@ -1,16 +1,19 @@
-import { useEffect, useMemo } from 'react';
+import { use, useEffect, useMemo } from 'react';
 import { Handle, Position, useUpdateNodeInternals, type NodeProps } from 'reactflow';
 import { pinUses } from '@shared/devices/checks/pin-uses';
 import { gpioOf } from '@shared/devices/design';
 import { isUsable, pinOptions } from '@shared/devices/wiring';
 import type { Port } from '@shared/entities/device-board';
+import { signalAt } from '../../twins';
 import { useEditor } from '../editor/editor-store';
 import classes from './canvas.module.css';
 import { boardHeight, portsOn, SIZES } from './layout';
+import { LiveTwin } from './live-twin';
 
 export function BoardNode({ id }: NodeProps) {
   const design = useEditor((state) => state.design);
   const wiring = useEditor((state) => state.wiring);
+  const live = use(LiveTwin);
   const { board } = design;
   const uses = useMemo(() => pinUses(design), [design]);
   const options = wiring && 'part' in wiring ? pinOptions(design, wiring.part, wiring.param, uses) : undefined;
@@ -32,6 +35,7 @@ export function BoardNode({ id }: NodeProps) {
     const title = [facts.filter(Boolean).join(' · '), users.length > 0 && `Used by ${users.join(', ')}`]
       .filter(Boolean)
       .join('\n');
+    const signal = live && signalAt(live.twin, gpio);
     const isSpare = gpio === undefined || design.chip.flash.includes(gpio);
     return (
       <div
@@ -44,6 +48,11 @@ export function BoardNode({ id }: NodeProps) {
         data-spare={isSpare || undefined}
       >
         {port.name}
+        {signal && (
+          <b className={classes.signal} data-active={signal.isActive || undefined}>
+            {signal.text}
+          </b>
+        )}
         {gpio === undefined ? (
           <i data-type={port.type} />
         ) : (

@@ -1,4 +1,4 @@
-import { useMemo, useState, type DragEvent } from 'react';
+import { use, useEffect, useMemo, useState, type DragEvent } from 'react';
 import {
   Background,
   Controls,
@@ -15,11 +15,13 @@ import { findComponent } from '@shared/devices/catalogue';
 import { partPinUses } from '@shared/devices/checks/pin-uses';
 import { portOf } from '@shared/devices/design';
 import { canWire, rewired } from '@shared/devices/wiring';
+import { signalAt } from '../../twins';
 import { addParts } from '../editor/commands';
 import { useEditor, useEditorStore } from '../editor/editor-store';
 import { BoardNode } from './board-node';
 import classes from './canvas.module.css';
 import { boardHeight, partHeight, SIZES } from './layout';
+import { LiveTwin } from './live-twin';
 import { PartNode } from './part-node';
 import { FIT } from './use-fit-view';
 
@@ -30,10 +32,17 @@ const BOARD = 'board';
 const nodeTypes = { board: BoardNode, part: PartNode };
 const SNAP: [number, number] = [2, 2];
 
-export function Canvas() {
+export function Canvas({ readOnly = false }) {
+  const live = use(LiveTwin);
   const store = useEditorStore();
   const { design, problems, selected, selectedWire, changeParts, select } = useEditor((state) => state);
-  const { screenToFlowPosition } = useReactFlow();
+  const { screenToFlowPosition, fitView } = useReactFlow();
+  // A twin's panel takes room from the canvas.
+  const hasTwin = live !== undefined;
+  useEffect(() => {
+    const timer = setTimeout(() => hasTwin && fitView(FIT), 50);
+    return () => clearTimeout(timer);
+  }, [hasTwin, fitView]);
   /** Where parts are while they are dragged. The draft hears of it when they are let go. */
   const [dragged, setDragged] = useState<Record<string, XYPosition>>({});
 
@@ -74,7 +83,11 @@ export function Canvas() {
           sourceHandle: param,
           target: BOARD,
           targetHandle: String(gpio),
-          className: problem ? classes[problem.severity] : undefined,
+          className: problem
+            ? classes[problem.severity]
+            : live && signalAt(live.twin, gpio)?.isActive
+              ? classes.active
+              : undefined,
           selected: selectedWire
             ? selectedWire.part === index && selectedWire.param === param
             : selected.includes(index),
@@ -129,7 +142,12 @@ export function Canvas() {
   }
 
   return (
-    <div className={classes.canvas} onDragOver={(event) => event.preventDefault()} onDrop={onDrop}>
+    <div
+      className={classes.canvas}
+      data-read-only={readOnly || undefined}
+      onDragOver={(event) => event.preventDefault()}
+      onDrop={onDrop}
+    >
       <ReactFlow
         nodes={nodes}
         edges={edges}
@@ -144,6 +162,13 @@ export function Canvas() {
         deleteKeyCode={null}
         // React Flow would take the space bar from the whole page. Dragging pans without it.
         panActivationKeyCode={null}
+        nodesDraggable={!readOnly}
+        nodesConnectable={!readOnly}
+        nodesFocusable={!readOnly}
+        elementsSelectable={!readOnly}
+        // Among other things on a page, the wheel scrolls the page.
+        zoomOnScroll={!readOnly}
+        preventScrolling={!readOnly}
         edgesFocusable={false}
         connectOnClick={false}
         onNodesChange={onNodesChange}

@@ -1,15 +1,17 @@
 import { Tooltip } from '@mantine/core';
 import { IconAlertCircle, IconAlertTriangle } from '@tabler/icons-react';
-import { useEffect } from 'react';
+import { use, useEffect } from 'react';
 import { Handle, Position, useUpdateNodeInternals, type NodeProps } from 'reactflow';
 import { componentOf, paramsOf } from '@shared/devices/catalogue';
 import { pinName } from '@shared/devices/chips';
 import { nameOf, type Part } from '@shared/devices/part';
 import { canEdit, canWire } from '@shared/devices/wiring';
+import { PressButton, signalAt } from '../../twins';
 import { useEditor } from '../editor/editor-store';
 import { partIcon } from '../part-icons';
 import classes from './canvas.module.css';
 import { partHeight, SIZES } from './layout';
+import { LiveTwin } from './live-twin';
 
 export function PartNode({ id, data: { part }, xPos, selected }: NodeProps<{ part: Part }>) {
   const design = useEditor((state) => state.design);
@@ -19,6 +21,9 @@ export function PartNode({ id, data: { part }, xPos, selected }: NodeProps<{ par
   );
   const component = componentOf(part);
   const params = paramsOf(part, design.chip);
+  const live = use(LiveTwin);
+  const signals = Object.keys(component.pins).map((pin) => live && signalAt(live.twin, params[pin] as number));
+  const pressable = signals.find((signal) => signal?.input)?.input;
   const facing = xPos + SIZES.partWidth / 2 < SIZES.boardWidth / 2 ? Position.Right : Position.Left;
   const severity = problems[0]?.severity;
   const Mark = severity === 'error' ? IconAlertCircle : IconAlertTriangle;
@@ -33,6 +38,7 @@ export function PartNode({ id, data: { part }, xPos, selected }: NodeProps<{ par
       data-part={nameOf(part)}
       data-selected={selected || undefined}
       data-severity={severity}
+      data-active={signals.some((signal) => signal?.isActive) || undefined}
     >
       <div className={classes.partHeader} style={{ height: SIZES.partHeader }}>
         {partIcon(part.type)}
@@ -40,6 +46,9 @@ export function PartNode({ id, data: { part }, xPos, selected }: NodeProps<{ par
           <b>{component.single ? component.label : nameOf(part)}</b>
           {detail ? <span>{String(detail)}</span> : null}
         </div>
+        {live && pressable && (
+          <PressButton className="nodrag nopan" flex="none" device={live.device} input={pressable} />
+        )}
         {severity && (
           <Tooltip label={problems.map(({ message }) => message).join(' ')} openDelay={0}>
             <Mark size={16} className={classes.mark} role="img" aria-label={problems[0]!.message} />

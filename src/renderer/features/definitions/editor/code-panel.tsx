@@ -3,6 +3,7 @@ import { IconClipboard, IconDownload } from '@tabler/icons-react';
 import { useDeferredValue, useEffect, useMemo, useState } from 'react';
 import { preview } from '@shared/devices/generate';
 import { idOf } from '@shared/devices/part-builder';
+import type { CompileProblem } from '@shared/twins/twin';
 import { saveFile } from '../../../api/client';
 import { CodeEditor } from '../../../ui/code-editor';
 import { IconButton } from '../../../ui/icon-button';
@@ -13,7 +14,13 @@ import { NARROW_CODE, SourceEditor } from './source-editor';
 import { Supplies } from './supplies';
 import type { EsphomeProblem } from './use-esphome-check';
 
-export function CodePanel({ esphomeProblems }: { esphomeProblems: EsphomeProblem[] }) {
+export function CodePanel({
+  esphomeProblems,
+  compileProblems,
+}: {
+  esphomeProblems: EsphomeProblem[];
+  compileProblems?: CompileProblem[];
+}) {
   const store = useEditorStore();
   const tab = useEditor((state) => state.tab);
   const epoch = useEditor((state) => state.epoch);
@@ -62,7 +69,7 @@ export function CodePanel({ esphomeProblems }: { esphomeProblems: EsphomeProblem
         />
       </Tabs.Panel>
       <Tabs.Panel value="source" className={classes.tabPanel}>
-        <SourceEditor key={epoch} />
+        <SourceEditor key={epoch} compileProblems={compileProblems} />
       </Tabs.Panel>
       <Tabs.Panel value="supplies" className={classes.tabPanel}>
         <Supplies />

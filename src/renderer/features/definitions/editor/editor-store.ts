@@ -1,5 +1,6 @@
 import { createContext, use } from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
+import type { Check } from '@shared/checks/check';
 import { checkDesign } from '@shared/devices/checks/check-design';
 import type { Problem } from '@shared/devices/checks/problem';
 import { designOf, type Design } from '@shared/devices/design';
@@ -10,7 +11,11 @@ import { withPositions } from '../canvas/layout';
 import type { Hardware } from '../use-hardware';
 
 type Config = NonNullable<DeviceDefinition['config']>;
-export type Draft = Pick<DeviceDefinition, 'name' | 'board' | 'sdk'> & { yaml: string; config: Config };
+export type Draft = Pick<DeviceDefinition, 'name' | 'board' | 'sdk'> & {
+  yaml: string;
+  config: Config;
+  checks: Check[];
+};
 
 /** What is being dragged: one pin of a part, which may still be in the palette, or a pin of the board. */
 export type Wiring = { part: Part; param: string } | { gpio: number };
@@ -34,6 +39,11 @@ export interface EditorState {
   /** What was typed but is not valid, and so is not in the draft, by the form that holds it. */
   invalid: { name?: string; part?: string; yaml?: string };
   tab: 'yaml' | 'source' | 'supplies';
+  /** The check that is open, while their dialog is. */
+  checksAt?: number;
+  /** Where the hand-written YAML was last asked to put its cursor. */
+  shownLine?: { line: number };
+  showLine(line: number): void;
   /** Changes with the same `gesture` that follow each other quickly are undone as one. */
   change(changes: Partial<Draft>, gesture?: string): void;
   changeConfig(changes: Partial<Config>, gesture?: string): void;
@@ -47,12 +57,20 @@ export interface EditorState {
 const UNDO_STEPS = 200;
 const GESTURE_MS = 1500;
 
-export const draftOf = ({ name, board, sdk, yaml = '', config = { components: [] } }: DeviceDefinition): Draft => ({
+export const draftOf = ({
+  name,
+  board,
+  sdk,
+  yaml = '',
+  config = { components: [] },
+  checks = [],
+}: DeviceDefinition): Draft => ({
   name,
   board,
   sdk,
   yaml,
   config,
+  checks,
 });
 
 export function designIn({ boards, cores }: Hardware, definition: DeviceDefinition): Design {
@@ -97,6 +115,7 @@ export function createEditorStore(initial: DeviceDefinition & { _revision?: numb
       selected: [],
       invalid: {},
       tab: 'yaml',
+      showLine: (line) => set({ shownLine: { line }, tab: 'source', selected: [], checksAt: undefined }),
       change(changes, gesture) {
         const { draft, past } = get();
         const continues = gesture !== undefined && gesture === last.gesture && Date.now() - last.at < GESTURE_MS;

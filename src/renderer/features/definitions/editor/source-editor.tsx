@@ -1,9 +1,10 @@
 import { Text } from '@mantine/core';
-import { useMemo, useState } from 'react';
+import { useEffect, useMemo, useState } from 'react';
 import { editedSource } from '@shared/devices/import/export';
 import { configAfterReading } from '@shared/devices/import/importing';
 import { readSource, valueAt } from '@shared/devices/import/source';
 import { AppError } from '@shared/errors';
+import type { CompileProblem } from '@shared/twins/twin';
 import { CodeEditor, type CodeMarker } from '../../../ui/code-editor';
 import { useEditor, useEditorStore } from './editor-store';
 import classes from './editor.module.css';
@@ -18,13 +19,29 @@ export const NARROW_CODE = {
 };
 
 /** The hand-written YAML, or the whole of an imported file. Text that does not parse stays here, out of the draft. */
-export function SourceEditor() {
+export function SourceEditor({ compileProblems }: { compileProblems?: CompileProblem[] }) {
   const store = useEditorStore();
   const design = useEditor((state) => state.design);
   const [broken, setBroken] = useState<{ text: string; markers: [CodeMarker] }>();
   const text = useMemo(() => (design.imported ? editedSource(design) : design.yaml), [design]);
   const mistake = broken?.markers[0].message;
   useInvalid('yaml', mistake);
+  // The compiler saw the saved text, so its lines hold only until that is edited.
+  const isAsSaved = useEditor(({ draft, saved }) => draft.yaml === saved.yaml);
+  const markers = useMemo(
+    () =>
+      (isAsSaved ? compileProblems : [])?.flatMap(({ message, line, file }) =>
+        line && !file ? { message, line } : [],
+      ),
+    [compileProblems, isAsSaved],
+  );
+  const shownLine = useEditor((state) => state.shownLine);
+  const [goTo, setGoTo] = useState<(line: number) => void>();
+  useEffect(() => {
+    if (!shownLine || !goTo) return;
+    goTo(shownLine.line);
+    store.setState({ shownLine: undefined });
+  }, [store, goTo, shownLine]);
 
   function type(yaml: string) {
     try {
@@ -53,9 +70,17 @@ export function SourceEditor() {
           label="Hand-written YAML"
           language="yaml"
           value={broken?.text ?? text}
-          markers={broken?.markers}
+          markers={broken?.markers ?? markers}
           options={NARROW_CODE}
           onChange={type}
+          onMount={(editor) =>
+            setGoTo(() => (lineNumber: number) => {
+              editor.layout();
+              editor.setPosition({ lineNumber, column: Number.MAX_SAFE_INTEGER });
+              editor.revealLineInCenter(lineNumber);
+              editor.focus();
+            })
+          }
         />
       </div>
     </>

@@ -2,6 +2,7 @@ import { Badge, Button, CloseButton, Group, Select, Text } from '@mantine/core';
 import {
   IconArrowBackUp,
   IconArrowForwardUp,
+  IconChecklist,
   IconHistory,
   IconLayoutDistributeVertical,
   IconPrinter,
@@ -9,15 +10,26 @@ import {
 import { useState } from 'react';
 import { chipOfCore } from '@shared/devices/design';
 import { IconButton } from '../../../ui/icon-button';
+import { RunFirmwareButton, SimulateButton } from '../../twins';
 import { useFitView } from '../canvas/use-fit-view';
 import { SheetDialog } from '../sheet/sheet-dialog';
 import { BoardDialog } from './board-dialog';
-import { useEditor } from './editor-store';
+import { useEditor, useEditorStore } from './editor-store';
 import classes from './editor.module.css';
 import { HistoryDialog } from './history-dialog';
 import type { useSaving } from './use-saving';
+import type { Trial } from './use-trial';
 
-export function Toolbar({ saving, onClose }: { saving: ReturnType<typeof useSaving>; onClose?(): void }) {
+export function Toolbar({
+  saving,
+  trial,
+  onClose,
+}: {
+  saving: ReturnType<typeof useSaving>;
+  trial: Trial;
+  onClose?(): void;
+}) {
+  const store = useEditorStore();
   const { draft, design, hardware, revision, past, future, undo, redo, change, changeParts } = useEditor(
     (state) => state,
   );
@@ -69,6 +81,19 @@ export function Toolbar({ saving, onClose }: { saving: ReturnType<typeof useSavi
         <IconButton label="Tidy the layout" icon={IconLayoutDistributeVertical} onClick={tidy} />
         <IconButton label="Wiring sheet" icon={IconPrinter} onClick={() => setDialog('sheet')} />
         {isStored && <IconButton label="History" icon={IconHistory} onClick={() => setDialog('history')} />}
+        {isStored && (
+          <Group gap={6} ml={6}>
+            <Button
+              variant="default"
+              leftSection={<IconChecklist size={14} />}
+              onClick={() => store.setState({ checksAt: 0 })}
+            >
+              Checks
+            </Button>
+            {!trial.live && <SimulateButton onSimulate={trial.simulate} />}
+            {!trial.live && <RunFirmwareButton onRun={trial.runFirmware} onSimulate={trial.simulate} />}
+          </Group>
+        )}
         <Button ml={6} disabled={isStored && !saving.dirty} loading={saving.isPending} onClick={saving.start}>
           {isStored && !saving.dirty ? 'Saved' : 'Save'}
         </Button>

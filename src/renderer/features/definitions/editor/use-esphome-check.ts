@@ -25,6 +25,7 @@ export function useEsphomeCheck() {
     () =>
       JSON.stringify({
         ...draft,
+        checks: undefined,
         config: {
           ...draft.config,
           components: draft.config.components.map((part) => ({ ...part, position: undefined })),

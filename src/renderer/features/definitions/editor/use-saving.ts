@@ -24,11 +24,12 @@ export function useSaving({ save, onSaved }: Saving) {
   );
   const liftGuard = useUnsavedGuard(dirty, EDITOR_PARAM);
 
-  async function saveDraft(): Promise<void> {
+  /** Whether the draft is now stored. */
+  async function saveDraft(): Promise<boolean> {
     const { draft, saved: before, revision, invalid, markSaved } = store.getState();
     const mistake = Object.values(invalid).find(Boolean);
     if (mistake) throw badRequest(mistake);
-    if (revision !== undefined && sameValue(draft, before)) return;
+    if (revision !== undefined && sameValue(draft, before)) return true;
     const saved = await save(draft, revision).catch(async (error: unknown) => {
       if (!(error instanceof AppError && error.code === 'conflict')) throw error;
       const note = 'Saving yours replaces that change, which stays in the history.';
@@ -36,13 +37,14 @@ export function useSaving({ save, onSaved }: Saving) {
         ? save(draft)
         : undefined;
     });
-    if (!saved) return;
+    if (!saved) return false;
     markSaved(draft, saved);
     if (store.getState().draft === store.getState().saved) liftGuard();
     onSaved?.(saved);
+    return true;
   }
 
-  const { mutate, isPending } = useMutation({
+  const { mutate, mutateAsync, isPending } = useMutation({
     mutationFn: saveDraft,
     onError: (error) => toastError(error, 'Not saved'),
   });
@@ -55,5 +57,5 @@ export function useSaving({ save, onSaved }: Saving) {
     if (!isPending) mutate();
   }
 
-  return { dirty, isPending, start };
+  return { dirty, isPending, start, saveNow: () => mutateAsync().catch(() => false) };
 }

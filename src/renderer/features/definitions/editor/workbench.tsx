@@ -1,21 +1,27 @@
 import { useRef } from 'react';
 import { Canvas } from '../canvas/canvas';
+import { LiveTwin } from '../canvas/live-twin';
 import { CodePanel } from './code-panel';
+import { EditorChecks } from './editor-checks';
 import { useEditor } from './editor-store';
 import classes from './editor.module.css';
 import { Palette } from './palette';
 import { PartPanel } from './part-panel';
 import { ProblemList } from './problem-list';
 import { Toolbar } from './toolbar';
+import { TwinPanel } from './twin-panel';
 import { useAssistant } from './use-assistant';
 import { useEsphomeCheck } from './use-esphome-check';
 import { useSaving, type Saving } from './use-saving';
 import { useShortcuts } from './use-shortcuts';
+import { useTrial } from './use-trial';
 
 export function Workbench({ onClose, ...props }: Saving & { onClose?(): void }) {
   const root = useRef<HTMLDivElement>(null);
   const saving = useSaving(props);
   const esphome = useEsphomeCheck();
+  const trial = useTrial(saving.saveNow);
+  const isChecksOpen = useEditor(({ checksAt }) => checksAt !== undefined);
   const only = useEditor(({ selected }) => (selected.length === 1 ? selected[0] : undefined));
   const epoch = useEditor((state) => state.epoch);
   useShortcuts(root, saving.start);
@@ -23,18 +29,22 @@ export function Workbench({ onClose, ...props }: Saving & { onClose?(): void }) 
 
   return (
     <div ref={root} className={classes.editor}>
-      <Toolbar saving={saving} onClose={onClose} />
+      <Toolbar saving={saving} trial={trial} onClose={onClose} />
       <div className={classes.panes}>
         <Palette />
         <div className={classes.middle}>
-          <Canvas />
+          <LiveTwin value={trial.live}>
+            <Canvas />
+          </LiveTwin>
+          {trial.live && <TwinPanel {...trial.live} saving={saving} />}
           <ProblemList esphome={esphome} />
         </div>
         <div className={classes.side}>
           {only !== undefined && <PartPanel key={`${only} ${epoch}`} index={only} />}
-          <CodePanel esphomeProblems={esphome.problems} />
+          <CodePanel esphomeProblems={esphome.problems} compileProblems={trial.problems} />
         </div>
       </div>
+      {isChecksOpen && <EditorChecks save={saving.saveNow} />}
     </div>
   );
 }

@@ -8,6 +8,7 @@ const OWN_BUILD = 'own';
 const SWITCHES = {
   asPluggedIn: 'Flash boards as they are plugged in',
   check: 'Then check each device on MQTT',
+  runChecks: "And run its definition's checks",
   backup: 'Back up first',
   eraseAll: 'Erase the whole flash',
 } as const;
@@ -49,6 +50,7 @@ export function BatchOptions({ devices }: { devices: string[] }) {
             key={name}
             size="xs"
             label={SWITCHES[name]}
+            disabled={name === 'runChecks' && !batch.check}
             checked={batch[name]}
             onChange={(event) => useBatch.setState({ [name]: event.target.checked })}
           />

@@ -9,6 +9,7 @@ import { Remote } from '../../../ui/remote';
 import { attempt } from '../../../ui/toasts';
 import { FlashOutcome } from '../flashes/flash-outcome';
 import { startNewBatch, useBatch } from './batch';
+import { OperatorQuestion } from './operator-question';
 
 export function BatchReport() {
   const id = useBatch((batch) => batch.id);
@@ -34,6 +35,10 @@ export function BatchReport() {
           Export CSV
         </Button>
       </Group>
+      {flashes.map(
+        ({ id: flash, device, check }) =>
+          check === 'waiting' && device && <OperatorQuestion key={flash} device={device} />,
+      )}
       <Remote query={query}>
         {() =>
           flashes.length === 0 ? (

@@ -34,6 +34,7 @@ interface Batch {
   waiting: string[];
   asPluggedIn: boolean;
   check: boolean;
+  runChecks: boolean;
   backup: boolean;
   eraseAll: boolean;
   slots: Record<string, Slot>;
@@ -48,6 +49,7 @@ export const useBatch = create<Batch>()(
       waiting: [],
       asPluggedIn: false,
       check: false,
+      runChecks: true,
       backup: false,
       eraseAll: false,
       slots: {},
@@ -55,7 +57,14 @@ export const useBatch = create<Batch>()(
     // A batch outlasts a reload and a restart; what starts or erases by itself does not.
     {
       name: 'wirebench.batch',
-      partialize: ({ id, firmware, waiting, check, backup }) => ({ id, firmware, waiting, check, backup }),
+      partialize: ({ id, firmware, waiting, check, runChecks, backup }) => ({
+        id,
+        firmware,
+        waiting,
+        check,
+        runChecks,
+        backup,
+      }),
     },
   ),
 );
@@ -116,12 +125,22 @@ async function build(port: string, device: string | undefined, batch: string): P
 /** Never rejects: a port's failure is shown on its row, and stops no other. */
 export async function flashPort(port: string): Promise<void> {
   if (isWorking(port)) return;
-  const { id: batch, firmware: shared, check, backup, eraseAll } = useBatch.getState();
+  const { id: batch, firmware: shared, check, runChecks, backup, eraseAll } = useBatch.getState();
   const device = deviceFor(port);
   changeSlot(port, { problem: undefined });
   try {
     const firmware = shared ?? (await build(port, device, batch));
-    const { state } = await runJob({ type: 'flash', port, firmware, device, batch, check, backup, eraseAll });
+    const { state } = await runJob({
+      type: 'flash',
+      port,
+      firmware,
+      device,
+      batch,
+      check,
+      runChecks,
+      backup,
+      eraseAll,
+    });
     changeSlot(port, { endedAt: state === 'finished' ? Date.now() : undefined });
   } catch (error) {
     changeSlot(port, { problem: messageOf(error) });

@@ -5,6 +5,7 @@ import { isUpdating, type OtaUpdate } from '@shared/firmware/build';
 import { api } from '../../../api/client';
 import { refresh, useApi } from '../../../api/queries';
 import { plural } from '../../../ui/format';
+import { SimulatedBadge } from '../../../ui/simulated-badge';
 import { attempt } from '../../../ui/toasts';
 import { closeDialogs, type OtaRequest } from '../open-dialogs';
 import { LogView } from '../parts/log-view';
@@ -37,7 +38,7 @@ export default function OtaModal({ devices, firmware }: OtaRequest) {
     <Modal opened centered size="lg" title="Update over the air" onClose={closeDialogs}>
       <Stack gap="sm">
         <Text size="sm" c="dimmed">
-          An update is done once the device reports its new version. It goes on if you close this.
+          An update is done once the device reports the build that was sent. It goes on if you close this.
         </Text>
         {error && <Problem message={error.message} />}
         <Stack gap="xs" mah={380} style={{ overflowY: 'auto' }}>
@@ -52,6 +53,7 @@ export default function OtaModal({ devices, firmware }: OtaRequest) {
                   <Text size="sm" fw={500}>
                     {device}
                   </Text>
+                  {update?.simulated && <SimulatedBadge />}
                   <Text size="sm" c="dimmed" flex={1} style={{ overflowWrap: 'anywhere' }}>
                     {update?.message}
                   </Text>

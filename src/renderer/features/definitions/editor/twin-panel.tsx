@@ -1,0 +1,62 @@
+import { Anchor, Group, Tabs } from '@mantine/core';
+import { useState } from 'react';
+import { Link } from 'react-router';
+import type { TwinView } from '@shared/twins/twin';
+import { SimulatedBadge } from '../../../ui/simulated-badge';
+import { StandIns, TwinBar, TwinFailure, TwinInputs, TwinLog, TwinOutputs } from '../../twins';
+import { useEditorStore } from './editor-store';
+import classes from './editor.module.css';
+import type { useSaving } from './use-saving';
+
+interface Props {
+  device: string;
+  twin: TwinView;
+  saving: ReturnType<typeof useSaving>;
+}
+
+/** Under the canvas, while the definition's firmware runs. */
+export function TwinPanel({ device, twin, saving }: Props) {
+  const store = useEditorStore();
+  const [tab, setTab] = useState<string | null>('pins');
+  return (
+    <section className={classes.twin} aria-label="Twin">
+      <TwinBar
+        device={device}
+        twin={twin}
+        beforeBuild={saving.saveNow}
+        hasUnsavedChanges={saving.dirty}
+        onRecorded={(steps) => {
+          const { draft, change } = store.getState();
+          change({ checks: [...draft.checks, { name: `Recorded check ${draft.checks.length + 1}`, steps }] });
+          store.setState({ checksAt: draft.checks.length });
+        }}
+      />
+      {twin.failure && <TwinFailure failure={twin.failure} onShow={store.getState().showLine} />}
+      <Tabs value={twin.state === 'crashed' ? 'console' : tab} keepMounted={false} onChange={setTab}>
+        <Group gap="xs" justify="space-between">
+          <Tabs.List>
+            <Tabs.Tab value="pins">Inputs and outputs</Tabs.Tab>
+            <Tabs.Tab value="console">Console</Tabs.Tab>
+            <Tabs.Tab value="stand-ins">Stand-ins</Tabs.Tab>
+          </Tabs.List>
+          <Group gap="xs">
+            <Anchor component={Link} size="sm" to={`/admin/devices/${device}`}>
+              {device}
+            </Anchor>
+            <SimulatedBadge />
+          </Group>
+        </Group>
+        <Tabs.Panel value="pins" pt={4} className={classes.terminals}>
+          <TwinInputs device={device} twin={twin} />
+          <TwinOutputs twin={twin} />
+        </Tabs.Panel>
+        <Tabs.Panel value="console" pt="xs">
+          <TwinLog device={device} height={150} />
+        </Tabs.Panel>
+        <Tabs.Panel value="stand-ins" pt="xs">
+          {twin.manifest && <StandIns manifest={twin.manifest} />}
+        </Tabs.Panel>
+      </Tabs>
+    </section>
+  );
+}

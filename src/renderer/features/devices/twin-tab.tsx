@@ -1,0 +1,40 @@
+import { Paper, Stack } from '@mantine/core';
+import { Suspense } from 'react';
+import type { TwinView } from '@shared/twins/twin';
+import { Loading } from '../../ui/loading';
+import { SectionCard } from '../../ui/section-card';
+import { LiveCanvas } from '../definitions';
+import { StandIns, TwinInputs, TwinLog, TwinOutputs } from '../twins';
+import classes from './twin-tab.module.css';
+
+export function TwinTab({ device, definition, twin }: { device: string; definition: string; twin: TwinView }) {
+  const log = (
+    <SectionCard title="Console">
+      <TwinLog device={device} height={260} />
+    </SectionCard>
+  );
+  if (!twin.manifest || twin.state === 'crashed' || twin.state === 'failed') return log;
+  return (
+    <Stack gap="sm">
+      <div className={classes.bench}>
+        <Paper withBorder className={classes.wiring} role="group" aria-label="Wiring">
+          <Suspense fallback={<Loading />}>
+            <LiveCanvas definition={definition} device={device} twin={twin} />
+          </Suspense>
+        </Paper>
+        <Stack gap="sm" className={classes.terminals}>
+          <SectionCard title="Inputs">
+            <TwinInputs device={device} twin={twin} />
+          </SectionCard>
+          <SectionCard title="Outputs">
+            <TwinOutputs twin={twin} />
+          </SectionCard>
+        </Stack>
+      </div>
+      <SectionCard title="Stood in for">
+        <StandIns manifest={twin.manifest} />
+      </SectionCard>
+      {log}
+    </Stack>
+  );
+}

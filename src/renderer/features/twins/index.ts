@@ -1,0 +1,9 @@
+export { RunFirmwareButton, SimulateButton } from './start-buttons';
+export { simulate, stopSimulating, useSimulation } from './simulation';
+export { signalAt } from './signals';
+export { StandIns } from './stand-ins';
+export { TwinBar } from './twin-bar';
+export { TwinFailure } from './twin-failure';
+export { PressButton, TwinInputs } from './twin-inputs';
+export { TwinLog } from './twin-log';
+export { TwinOutputs } from './twin-outputs';

@@ -1,0 +1,41 @@
+import type { Simulation } from '@shared/fleet/simulation';
+import { twinTopic, type InputValue, type TwinView } from '@shared/twins/twin';
+import { api, apiUrl } from '../../api/client';
+import { useTopic } from '../../api/live-bus';
+import { queryClient, refresh, useApi } from '../../api/queries';
+
+const pathOf = (device: string) => `devices/${device}/simulation`;
+
+/** What runs in place of a device, kept live. */
+export function useSimulation(device: string | undefined) {
+  const path = device && pathOf(device);
+  useTopic(device && twinTopic(device), (messages) => {
+    const key = [apiUrl(path!)];
+    const known = queryClient.getQueryData<Simulation>(key);
+    const last = messages.at(-1);
+    if (last && known?.twin) queryClient.setQueryData(key, { ...known, twin: JSON.parse(last.payload) as TwinView });
+    else void refresh(path!);
+  });
+  return useApi<Simulation>(path, { live: `notifications/devices/+/${device}`, refetchInterval: 5000 });
+}
+
+/** Starts a virtual device or a twin, or changes the one that runs. */
+export async function simulate(device: string, body: object = {}): Promise<void> {
+  await api.post(pathOf(device), body);
+  await refresh(pathOf(device));
+}
+
+export async function stopSimulating(device: string): Promise<void> {
+  await api.post(`${pathOf(device)}/stop`);
+  await refresh(pathOf(device));
+}
+
+let lastInput: Promise<unknown> = Promise.resolve();
+
+/** In turn, so that a release cannot overtake its press. `afterMs` is counted from the input before. */
+export function setInput(device: string, endpoint: string, value: InputValue, afterMs = 0): Promise<unknown> {
+  const send = () => api.post(`${pathOf(device)}/inputs`, { endpoint, value });
+  const sent = lastInput.then(() => new Promise((resolve) => setTimeout(resolve, afterMs))).then(send);
+  lastInput = sent.catch(() => {});
+  return sent;
+}
