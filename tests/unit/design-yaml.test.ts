@@ -118,9 +118,7 @@ describe.each([
   });
 
   test('changes only the edited value', () => {
-    expect(editing('Pump', (each) => withParams(each, { pin: 4 }))).toBe(
-      (text.endsWith('\n') ? text : `${text}\n`).replace('pin: 27', 'pin: 4'),
-    );
+    expect(editing('Pump', (each) => withParams(each, { pin: 4 }))).toBe(text.replace('pin: 27', 'pin: 4'));
   });
 
   test.each([

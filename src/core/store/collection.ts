@@ -103,7 +103,7 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
 
   /** The item as lists and notifications show it. */
   listed(item: Item<F>): Item<F> {
-    return this.withComputed(this.indexed(item));
+    return this.withComputed(this.indexed(item), item);
   }
 
   list(query: ListQuery): Page<Item> {
@@ -318,9 +318,9 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
     }
   }
 
-  private withComputed(item: Item<F>): Item<F> {
+  /** `stored` has its secrets, and is given for a record that may be gone by now. */
+  private withComputed(item: Item<F>, stored = this.get(item.id) ?? item): Item<F> {
     if (!this.hooks.computed) return item;
-    const stored = this.get(item.id) ?? item;
     const values = Object.entries(this.hooks.computed).map(([name, compute]) => [name, compute(stored)]);
     return { ...item, ...Object.fromEntries(values) };
   }

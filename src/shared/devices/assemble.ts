@@ -3,9 +3,11 @@ import { componentOf, paramsOf } from './catalogue';
 import { isEsp8266 } from './chips';
 import type { DeviceIdentity } from './configuration';
 import type { Design } from './design';
+import { hasMqttBesideParts, prefixIn } from './import/device-copy';
 import { newNameOf } from './import/edits';
 import { endpointFinder } from './import/endpoints';
 import { importedEntries } from './import/entries';
+import { Places } from './import/places';
 import { entriesIn, gpioIn, readSource } from './import/source';
 import type { Params, Part } from './part';
 import { PartBuilder, type EndpointFinder } from './part-builder';
@@ -20,12 +22,14 @@ export function previewIdentity(definitionName: string, host = 'wirebench.local'
 }
 
 /** Builds every part. Those of an imported file give only their subsystems and claims: their YAML is in the file. */
-export function assemble(design: Design, identity: DeviceIdentity) {
+export function assemble(design: Design, identity: DeviceIdentity, prefix?: string) {
   const { chip, parts } = design;
   const source = readSource(design.yaml);
   const mqtt = parts.find(({ type }) => type === 'mqtt');
-  const hasMqtt = mqtt !== undefined || (!design.imported && 'mqtt' in source.config);
-  const assembly = new Assembly(chip, parts, identity, String(mqtt?.params.topic_prefix || identity.name), hasMqtt);
+  const places = new Places(design);
+  const hasMqtt = mqtt !== undefined || hasMqttBesideParts(design, places);
+  prefix ??= String(mqtt?.params.topic_prefix || identity.name);
+  const assembly = new Assembly(chip, parts, identity, prefix, hasMqtt);
   const subsystems: Subsystem[] = [];
   const build = (part: Part, findEndpoints?: EndpointFinder) => {
     const params = paramsOf(part, chip);
@@ -37,7 +41,7 @@ export function assemble(design: Design, identity: DeviceIdentity) {
   if (design.imported) {
     for (const part of parts) {
       const entry = importedEntries(source, chip).get(part.origin ?? '');
-      if (entry) build(part, endpointFinder(entry, assembly.prefix, newNameOf(part, entry)));
+      if (entry) build(part, endpointFinder(entry, prefixIn(places) ?? prefix, newNameOf(part, entry)));
     }
     assembly.discardYaml();
     for (const bus of entriesIn(source.config.i2c).filter(isRecord)) {

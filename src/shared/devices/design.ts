@@ -2,7 +2,7 @@ import type { DeviceBoard, Port } from '../entities/device-board';
 import type { DeviceCore } from '../entities/device-core';
 import type { DeviceDefinition } from '../entities/device-definition';
 import { AppError } from '../errors';
-import { chipNamed, ESP8266_A0, pinName, type Chip } from './chips';
+import { chipNamed, ESP8266_A0, isEsp8266, pinName, type Chip } from './chips';
 import { CHIP_FAMILIES } from './configuration';
 import type { Part } from './part';
 import type { Secrets } from './secrets';
@@ -31,14 +31,31 @@ export function designOf(definition: DeviceDefinition, board: DeviceBoard, core:
   }
   const { components = [], imported, secrets = {}, files = {} } = definition.config ?? {};
   const { name, sdk, yaml = '' } = definition;
-  return { name, board, chip, sdk, parts: components, yaml, imported, secrets, files };
+  return {
+    name,
+    board: isEsp8266(chip) ? withAnalogInput(board) : board,
+    chip,
+    sdk,
+    parts: components,
+    yaml,
+    imported,
+    secrets,
+    files,
+  };
+}
+
+const completed = new WeakMap<DeviceBoard, DeviceBoard>();
+
+/** Only on an ESP8266 does the name A0 say which pin it is. */
+function withAnalogInput(board: DeviceBoard): DeviceBoard {
+  const withGpio = (port: Port) => (port.name === 'A0' ? { ...port, gpio: port.gpio ?? ESP8266_A0 } : port);
+  return completed.get(board) ?? completed.set(board, { ...board, ports: board.ports.map(withGpio) }).get(board)!;
 }
 
 /** The GPIO behind a port: the one given, or else the one in a name such as `IO4`. */
 export function gpioOf(port: Port): number | undefined {
   if (port.type !== 'I' && port.type !== 'IO') return undefined;
   if (port.gpio !== undefined) return port.gpio;
-  if (port.name === 'A0') return ESP8266_A0;
   const digits = /^(?:GPIO|IO)?(\d+)$/i.exec(port.name)?.[1];
   return digits === undefined ? undefined : Number(digits);
 }

@@ -1,16 +1,19 @@
 import { addDeviceServices, assemble, platformSection, previewIdentity, substitutionsOf } from './assemble';
 import type { Configuration, DeviceIdentity } from './configuration';
 import { logPortOf, type Design } from './design';
+import { brokerNamedIn, hasMqttBesideParts, withOtaPassword } from './import/device-copy';
 import { importedYaml } from './import/export';
 import { withinOneFolder } from './import/needs';
+import { Places, type Files } from './import/places';
 import { readSource, valueAt } from './import/source';
 import type { Params } from './part';
 import { secretsFile, secretValuesOf } from './secrets';
 import type { Subsystem } from './subsystem';
 import { stampVersion, VERSION_SUBSTITUTIONS } from './version';
+import { canEdit } from './wiring';
 import { mergeNodes } from './yaml/merging';
 import { expanded } from './yaml/reading';
-import { Tagged, toNode, writeSections } from './yaml/writing';
+import { toNode, writeSections } from './yaml/writing';
 
 export function subsystemsOf(design: Design): Subsystem[] {
   const { subsystems } = assemble(design, previewIdentity(design.name));
@@ -20,7 +23,8 @@ export function subsystemsOf(design: Design): Subsystem[] {
 /** The configuration of one device. */
 export function generate(design: Design, identity: DeviceIdentity): Configuration {
   const built = design.imported ? importedYaml(design, identity, true) : generatedYaml(design, identity);
-  const configuration = finish(design, identity, built);
+  const mayHaveOta = /\bota\b|!include/.test(design.yaml);
+  const configuration = finish(design, identity, { ...built, ...(mayHaveOta && withOtaPassword(built, identity)) });
   return { ...configuration, ...withinOneFolder(configuration) };
 }
 
@@ -48,20 +52,20 @@ function generatedYaml(design: Design, identity: DeviceIdentity) {
     if (substitutions.modes) root = mergeNodes(root, toNode({ substitutions: { modes: '' } }));
     root = mergeNodes(root, toNode(ownKeys));
   }
-  return { yaml: writeSections(root), secrets: assembly.secrets };
+  return { yaml: writeSections(root), files: design.files, secrets: assembly.secrets };
 }
 
 function finish(
   design: Design,
   identity: DeviceIdentity,
-  built: { yaml: string; secrets: Record<string, string> },
+  built: Files & { secrets: Record<string, string> },
 ): Configuration {
   const values = { ...design.secrets, ...built.secrets };
   const secrets = secretsFile(values);
   return {
-    ...stampVersion(built.yaml, [secrets, design.files]),
+    ...stampVersion(built.yaml, [secrets, built.files]),
     secrets,
-    files: design.files,
+    files: built.files,
     secretValues: secretValuesOf(design, values),
     chip: design.chip.family,
     brokerHost: brokerHostOf(design, identity),
@@ -70,8 +74,9 @@ function finish(
 
 function brokerHostOf(design: Design, identity: DeviceIdentity): string | undefined {
   const mqtt = design.parts.find(({ type }) => type === 'mqtt');
-  const written = valueAt(readSource(design.yaml).config, 'mqtt.broker');
-  if (written instanceof Tagged) return design.secrets[written.text]?.toString();
-  if (typeof written === 'string' && !mqtt?.origin) return written;
-  return mqtt && String(mqtt.params.broker || identity.broker.host);
+  const places = new Places(design);
+  const written = brokerNamedIn(places, design);
+  if (written !== undefined && (!mqtt?.origin || !canEdit(design, mqtt, 'broker'))) return written;
+  if (mqtt) return String(mqtt.params.broker || identity.broker.host);
+  return design.imported && hasMqttBesideParts(design, places) ? identity.broker.host : undefined;
 }

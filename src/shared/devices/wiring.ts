@@ -1,4 +1,5 @@
 import { componentOf, paramsOf } from './catalogue';
+import { overrideOf } from './checks/pin-overrides';
 import { pinFault, type PinFault } from './checks/pin-rules';
 import { isSameLine, pinUses, type PinUse } from './checks/pin-uses';
 import { gpioOf, portOf, type Design } from './design';
@@ -24,9 +25,10 @@ export function withParams(part: Part, changes: Params): Part {
 export const importedEntryOf = (design: Design, part: Part) =>
   part.origin && design.imported ? importedEntries(readSource(design.yaml), design.chip).get(part.origin) : undefined;
 
-/** An imported part can change only what its own entry spells out. */
+/** An imported part can change only what its own entry spells out, and no part a pin that hand-written YAML overrides. */
 export const canEdit = (design: Design, part: Part, param: string) =>
-  importedEntryOf(design, part)?.fields.has(param) ?? true;
+  importedEntryOf(design, part)?.fields.has(param) ??
+  !(param in componentOf(part).pins && overrideOf(design, part, paramsOf(part, design.chip)[param]));
 
 /** Every GPIO of the board, judged for one pin of a part. */
 export function pinOptions(design: Design, part: Part, param: string, uses = pinUses(design)): PinOption[] {

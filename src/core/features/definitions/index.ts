@@ -3,6 +3,7 @@ import { generate, subsystemsOf } from '@shared/devices/generate';
 import type { Subsystem } from '@shared/devices/subsystem';
 import type { FeatureContext } from '../../feature';
 import type { Esphome } from '../esphome';
+import { openVerdicts } from './esphome-verdicts';
 import { openLibrary } from './library';
 import { keepRevisions } from './revisions';
 import { addRoutes } from './routes';
@@ -10,10 +11,11 @@ import { addRoutes } from './routes';
 export { prepareDefinition } from './library';
 
 export async function startDefinitions(context: FeatureContext, { esphome }: { esphome: Esphome }) {
-  const library = await openLibrary(context);
+  const verdicts = await openVerdicts(context, esphome);
+  const library = await openLibrary(context, verdicts);
   const { sdks, cores, boards, definitions, designNamed } = library;
   for (const collection of [sdks, cores, boards, definitions]) context.serve(collection);
-  addRoutes(context, library, esphome);
+  addRoutes(context, library, verdicts);
   await keepRevisions(context, definitions);
 
   return {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { checkDesign } from '@shared/devices/checks/check-design';
 import { CHIP_FAMILIES } from '@shared/devices/configuration';
 import { chipOfCore, designOf, type Design } from '@shared/devices/design';
@@ -7,6 +8,8 @@ import { deviceDefinition, type DeviceDefinition } from '@shared/entities/device
 import { deviceSdk } from '@shared/entities/device-sdk';
 import { AppError, invalidFields } from '@shared/errors';
 import type { FeatureContext } from '../../feature';
+import { checkPorts } from './board-ports';
+import type { Verdicts } from './esphome-verdicts';
 import { settled } from './settling';
 
 export type Library = Awaited<ReturnType<typeof openLibrary>>;
@@ -25,7 +28,7 @@ export function prepareDefinition(
 }
 
 /** The four collections, with the rules that hold between them. */
-export async function openLibrary(context: FeatureContext) {
+export async function openLibrary(context: FeatureContext, verdicts: Verdicts) {
   const sdks = await context.collection(deviceSdk, {
     check({ before, after }, others) {
       if (after && others().some(({ name }) => name === after.name))
@@ -53,24 +56,43 @@ export async function openLibrary(context: FeatureContext) {
       );
   }
 
-  const boards = await context.collection(deviceBoard);
+  const boards = await context.collection(deviceBoard, {
+    prepare({ core, ports }, { patch, previous }) {
+      // A board that was stored before, here or where a kit was made, stays as it is until its ports are edited.
+      const isAsStored = previous
+        ? previous.core === core && isDeepStrictEqual(previous.ports, ports)
+        : 'created' in patch;
+      const chip = cores.get(core) && chipOfCore(cores.require(core));
+      if (chip && !isAsStored) checkPorts(ports, chip);
+      return {};
+    },
+  });
   const coreOf = (board: string) => cores.require(boards.require(board).core);
   const designFor = (definition: DeviceDefinition): Design =>
     designOf(definition, boards.require(definition.board), coreOf(definition.board));
 
-  let errorCounts = new WeakMap<DeviceDefinition, number>();
-  for (const collection of [cores, boards]) context.onDispose(collection.onChange(() => (errorCounts = new WeakMap())));
+  let checked = new WeakMap<DeviceDefinition, { design?: Design; errors: number }>();
+  for (const collection of [cores, boards]) context.onDispose(collection.onChange(() => (checked = new WeakMap())));
 
-  function errorCount(definition: DeviceDefinition): number {
-    if (!errorCounts.has(definition)) {
-      const canCheck = boards.get(definition.board) && chipOfCore(coreOf(definition.board));
-      const errors = canCheck
-        ? checkDesign(designFor(definition)).filter(({ severity }) => severity === 'error').length
-        : 1;
-      errorCounts.set(definition, errors);
+  function ownChecks(definition: DeviceDefinition) {
+    if (!checked.has(definition)) {
+      const design = boards.get(definition.board) && chipOfCore(coreOf(definition.board)) && designFor(definition);
+      const errors = design ? checkDesign(design).filter(({ severity }) => severity === 'error').length : 1;
+      checked.set(definition, { design, errors });
     }
-    return errorCounts.get(definition)!;
+    return checked.get(definition)!;
   }
+
+  /** ESPHome is asked only about a definition that passes our own checks. */
+  function esphomeErrors(definition: DeviceDefinition): number | undefined {
+    const { design, errors } = ownChecks(definition);
+    return design && errors === 0 ? verdicts.errorsIn(design) : undefined;
+  }
+
+  const checks = {
+    errors: (definition: DeviceDefinition) => ownChecks(definition).errors + (esphomeErrors(definition) ?? 0),
+    checkedByEsphome: (definition: DeviceDefinition) => esphomeErrors(definition) !== undefined,
+  };
 
   const definitions = await context.collection(deviceDefinition, {
     prepare(fields, { previous }) {
@@ -78,7 +100,7 @@ export async function openLibrary(context: FeatureContext) {
       if (!boards.get(fields.board)) return {};
       return prepareDefinition(fields, boards.require(fields.board), coreOf(fields.board), previous);
     },
-    computed: { errors: errorCount },
+    computed: checks,
   });
 
   return {
@@ -86,6 +108,7 @@ export async function openLibrary(context: FeatureContext) {
     cores,
     boards,
     definitions,
+    checks,
     coreOf,
     designFor,
     designNamed: (name: string) => designFor(definitions.require(name)),

@@ -4,17 +4,17 @@ import { checkDesign } from '@shared/devices/checks/check-design';
 import { describeComponent } from '@shared/devices/describe-component';
 import { preview, subsystemsOf } from '@shared/devices/generate';
 import { importDefinition } from '@shared/devices/import/importing';
-import { missingFrom, withinOneFolder } from '@shared/devices/import/needs';
+import { mayRunForeignCode, missingFrom } from '@shared/devices/import/needs';
 import { nameOf } from '@shared/devices/part';
 import { definitionName, definitionSecrets, deviceDefinition } from '@shared/entities/device-definition';
 import type { FeatureContext } from '../../feature';
-import type { Esphome } from '../esphome';
+import type { Verdicts } from './esphome-verdicts';
 import type { Library } from './library';
 
 const texts = z.record(z.string(), z.string()).optional();
 
-export function addRoutes(context: FeatureContext, library: Library, esphome: Pick<Esphome, 'validate'>): void {
-  const { cores, boards, definitions, coreOf, designFor, designNamed } = library;
+export function addRoutes(context: FeatureContext, library: Library, verdicts: Verdicts): void {
+  const { cores, boards, definitions, checks, coreOf, designFor, designNamed } = library;
 
   context.route({
     method: 'GET',
@@ -79,9 +79,18 @@ export function addRoutes(context: FeatureContext, library: Library, esphome: Pi
     path: '/adminapi/v1/studio/check',
     summary: 'What the installed ESPHome finds wrong with a definition, saved or not',
     body: deviceDefinition.schema,
-    handle({ body }) {
-      const configuration = preview(designFor(body), context.services.broker.boardAddress);
-      return esphome.validate({ ...configuration, ...withinOneFolder(configuration) });
+    handle: ({ body }) => verdicts.check(designFor(body)),
+  });
+
+  context.route({
+    method: 'POST',
+    path: '/adminapi/v1/devicedefinitions/:name/check',
+    summary: "A definition's count of errors, after asking ESPHome unless that could run a stranger's code",
+    async handle({ param }) {
+      const design = designNamed(param('name'));
+      if (!mayRunForeignCode(design)) await verdicts.check(design);
+      const definition = definitions.require(param('name'));
+      return { errors: checks.errors(definition), checkedByEsphome: checks.checkedByEsphome(definition) };
     },
   });
 

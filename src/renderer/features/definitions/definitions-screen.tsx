@@ -1,22 +1,23 @@
-import { Badge, Button, Text } from '@mantine/core';
-import { IconClipboard, IconCopy, IconDownload, IconFileImport } from '@tabler/icons-react';
+import { Button, Text } from '@mantine/core';
+import { IconClipboard, IconCopy, IconDownload, IconFileImport, IconKey } from '@tabler/icons-react';
 import { useState } from 'react';
 import { describeEntity } from '@shared/entities/describe';
 import { deviceDefinition, type DeviceDefinition } from '@shared/entities/device-definition';
 import type { Item } from '@shared/entities/entity';
 import { api, itemPath, saveFile } from '../../api/client';
+import { refresh } from '../../api/queries';
 import { AddDialog } from '../../data-view/add-dialog';
 import { DataView } from '../../data-view/data-view';
-import { plural } from '../../ui/format';
 import { copyText } from '../../ui/toasts';
 import { useUrlParams } from '../../ui/url-params';
+import { ChecksBadge, type Checks } from './checks-badge';
 import { ConfigField } from './config-field';
 import { duplicate } from './duplicate';
 import { EditorDialog } from './editor-dialog';
 import { EDITOR_PARAM } from './editor-path';
 import { ImportDialog } from './import-dialog';
 
-type Row = Item<DeviceDefinition> & { errors: number };
+type Row = Item<DeviceDefinition> & Checks;
 
 const entity = describeEntity(deviceDefinition);
 const customFields = { config: ConfigField };
@@ -29,13 +30,18 @@ const addForm = {
   }),
 };
 
-const yamlOf = async ({ id }: Row) => (await api.get<{ yaml: string }>(`${itemPath(entity.name, id)}/yaml`)).yaml;
+const filesOf = ({ id }: Row) => api.get<{ yaml: string; secrets: string }>(`${itemPath(entity.name, id)}/yaml`);
 
 export default function DefinitionsScreen() {
   const [params, setParams] = useUrlParams();
   const [dialog, setDialog] = useState<'add' | 'import'>();
   const editing = params.get(EDITOR_PARAM);
   const edit = (name?: string) => setParams({ [EDITOR_PARAM]: name });
+  function closeEditor() {
+    edit(undefined);
+    // ESPHome may have given its word meanwhile, which changes no record.
+    void refresh(entity.name);
+  }
   const finish = (created?: { id: string }) => {
     setDialog(undefined);
     if (created) edit(created.id);
@@ -65,9 +71,7 @@ export default function DefinitionsScreen() {
           {
             field: 'errors',
             label: 'Checks',
-            render: ({ errors }) => (
-              <Badge color={errors > 0 ? 'red' : 'gray'}>{errors > 0 ? plural(errors, 'error') : 'No errors'}</Badge>
-            ),
+            render: (row) => <ChecksBadge row={row} />,
           },
         ]}
         onAdd={() => setDialog('add')}
@@ -83,18 +87,23 @@ export default function DefinitionsScreen() {
         )}
         itemActions={[
           { label: 'Duplicate', icon: IconCopy, run: ({ id }) => duplicate(entity, id) },
-          { label: 'Copy YAML', icon: IconClipboard, run: async (row) => copyText(await yamlOf(row)) },
+          { label: 'Copy YAML', icon: IconClipboard, run: async (row) => copyText((await filesOf(row)).yaml) },
           {
             label: 'Download YAML',
             icon: IconDownload,
-            run: async (row) => saveFile(`${row.id}.yaml`, new Blob([await yamlOf(row)])),
+            run: async (row) => saveFile(`${row.id}.yaml`, new Blob([(await filesOf(row)).yaml])),
+          },
+          {
+            label: 'Download secrets.yaml',
+            icon: IconKey,
+            run: async (row) => saveFile('secrets.yaml', new Blob([(await filesOf(row)).secrets])),
           },
         ]}
         emptyHint="A definition says what is wired to a board. Add one, or import an ESPHome file."
       />
       {dialog === 'add' && <AddDialog<Row> entity={entity} form={addForm} onClose={finish} />}
       {dialog === 'import' && <ImportDialog onClose={finish} />}
-      {editing && <EditorDialog key={editing} name={editing} onClose={() => edit(undefined)} />}
+      {editing && <EditorDialog key={editing} name={editing} onClose={closeEditor} />}
     </>
   );
 }

@@ -1,5 +1,7 @@
 import { componentOf, findComponent, paramsOf, runsOn } from '../catalogue';
 import type { Design } from '../design';
+import { hasMqttBesideParts, prefixIn, topicsIn, usesOurBroker } from '../import/device-copy';
+import { Places } from '../import/places';
 import { readSource } from '../import/source';
 import { freeName, nameOf, type Part } from '../part';
 import { canEdit, withParams } from '../wiring';
@@ -11,8 +13,10 @@ const adding = ({ parts }: Design, type: string) => ({
 });
 
 /** Whether the design has it, or may get it from YAML that cannot be seen from here. */
-function mayHave({ parts, yaml, imported }: Design, type: string): boolean {
+function mayHave(design: Design, type: string): boolean {
+  const { parts, yaml, imported } = design;
   if (parts.some((part) => part.type === type)) return true;
+  if (type === 'mqtt') return hasMqttBesideParts(design, new Places(design));
   const { config } = readSource(yaml);
   return (type === 'wifi' ? ['ethernet', 'packages', '<<'] : [])
     .concat(imported ? [] : type)
@@ -27,7 +31,18 @@ export function checkParts(design: Design): Problem[] {
     const message = 'Without MQTT, Wirebench cannot watch or control the device.';
     problems.push({ rule: 'no-mqtt', severity: 'warning', message, mend: adding(design, 'mqtt') });
   }
-  return problems;
+  return [...problems, ...checkTopics(design)];
+}
+
+function checkTopics(design: Design): Problem[] {
+  const places = new Places(design);
+  if (!design.imported || !usesOurBroker(places, design)) return [];
+  const outside = topicsIn(places).find(
+    ({ topic }) => !topic.startsWith(`${prefixIn(places)}/`) && !topic.includes('$'),
+  );
+  if (!outside) return [];
+  const message = `The topic ${outside.topic} is outside the file's prefix. Wirebench's broker lets a device use only its own topics, and disconnects one that publishes elsewhere.`;
+  return [{ rule: 'foreign-topic', severity: 'warning', message }];
 }
 
 function checkPart(design: Design, part: Part, index: number): Problem[] {
@@ -79,10 +94,11 @@ function checkPart(design: Design, part: Part, index: number): Problem[] {
         mend: clearing(param, label),
       });
     };
-    if (params.topic_prefix)
+    // A device's copy of an imported file gets the device's name as its prefix.
+    if (params.topic_prefix && !(design.imported && usesOurBroker(new Places(design), design)))
       warn(
         'topic_prefix',
-        "Wirebench listens under each device's name, so it will not hear this prefix.",
+        "Wirebench listens under each device's name, and its broker disconnects a device that uses another prefix.",
         "Use the device's name",
       );
     if (params.broker || !canEdit(design, part, 'broker'))

@@ -2,9 +2,10 @@ import { componentOf, paramsOf } from '../catalogue';
 import type { PinNeed } from '../component';
 import type { Design } from '../design';
 import { importedEntries } from '../import/entries';
-import { gpioIn, readSource } from '../import/source';
+import { gpioIn, isPinKey, namingChip, readSource } from '../import/source';
 import { nameOf, type Part } from '../part';
 import { isRecord } from '../yaml/reading';
+import { overrideOf, pinOverrides } from './pin-overrides';
 
 /** A wire to a pin of the board, from a part or from hand-written YAML. */
 export interface PinUse {
@@ -23,14 +24,20 @@ export function partPinUses(design: Design, part: Part): PinUse[] {
   const needs = Object.entries(componentOf(part).pins);
   const busKey = needs.flatMap(([param, { bus }]) => (bus ? String(params[param]) : [])).join();
   return needs.flatMap(([param, { bus, label }]) => {
-    const gpio = params[param] as number | undefined;
+    const gpio = overrideOf(design, part, params[param])?.to ?? (params[param] as number | undefined);
     return gpio === undefined ? [] : { gpio, part, param, bus, busKey, owner: `${nameOf(part)} (${label})` };
   });
 }
 
-export function handWrittenPinUses({ yaml, chip, imported }: Design): PinUse[] {
+/** The GPIO that the firmware uses for one pin of a part. */
+export const gpioOfPin = (design: Design, part: Part, param: string) =>
+  partPinUses(design, part).find((use) => use.param === param)?.gpio;
+
+export function handWrittenPinUses(design: Design): PinUse[] {
+  const { yaml, imported } = design;
   if (!yaml.trim()) return [];
   const source = readSource(yaml);
+  const chip = namingChip(source, design.chip);
   const ofParts = new Set<unknown>(
     imported ? [...importedEntries(source, chip).values()].map(({ entry }) => entry) : [],
   );
@@ -39,7 +46,8 @@ export function handWrittenPinUses({ yaml, chip, imported }: Design): PinUse[] {
     if (Array.isArray(value)) return value.forEach((item) => visit(item, section));
     if (!isRecord(value) || ofParts.has(value)) return;
     for (const [param, inner] of Object.entries(value)) {
-      const gpio = /(^|_)pin(_[a-d])?$|^s(da|cl)$/.test(param) ? gpioIn(inner, chip) : undefined;
+      if (pinOverrides(design).some(({ entry, key }) => entry === value && key === param)) continue;
+      const gpio = isPinKey(param) ? gpioIn(inner, chip) : undefined;
       const bus =
         section === 'i2c' && imported
           ? { bus: 'i2c' as const, busKey: `${gpioIn(value.sda, chip)},${gpioIn(value.scl, chip)}` }

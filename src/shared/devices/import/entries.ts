@@ -5,7 +5,7 @@ import type { Component, ImportField, ImportRule } from '../component';
 import { freeName, partName, type Params, type Part } from '../part';
 import { isRecord, ownValue } from '../yaml/reading';
 import { Tagged } from '../yaml/writing';
-import { entriesIn, gpioIn, valueAt, type Source } from './source';
+import { entriesIn, gpioIn, namingChip, valueAt, type Source } from './source';
 
 /** An entry of an imported file that the catalogue knows. */
 export interface ImportedEntry {
@@ -28,7 +28,8 @@ const sections = new Set(rules.map(({ rule }) => rule.section));
 const cache = new WeakMap<Source, { chip: Chip; entries: Map<string, ImportedEntry> }>();
 
 /** By origin, in the order of the file. */
-export function importedEntries(source: Source, chip: Chip): Map<string, ImportedEntry> {
+export function importedEntries(source: Source, boardChip: Chip): Map<string, ImportedEntry> {
+  const chip = namingChip(source, boardChip);
   const cached = cache.get(source);
   if (cached?.chip === chip) return cached.entries;
   const entries = new Map<string, ImportedEntry>();

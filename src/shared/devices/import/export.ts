@@ -1,20 +1,30 @@
 import { addDeviceServices, assemble, platformSection, substitutionsOf } from '../assemble';
-import type { Assembly } from '../assembly';
 import type { DeviceIdentity } from '../configuration';
 import type { Design } from '../design';
 import type { Params } from '../part';
 import { VERSION_SUBSTITUTIONS } from '../version';
-import { isSecretKey } from '../secrets';
-import { ListPatch, patchYaml, REMOVE, Replace } from '../yaml/patching';
+import { patchYaml, REMOVE, Replace } from '../yaml/patching';
 import { isRecord } from '../yaml/reading';
-import { literal, Tagged } from '../yaml/writing';
+import { Tagged } from '../yaml/writing';
+import {
+  joinedTo,
+  otaEntriesIn,
+  usesOurBroker,
+  withIdentity,
+  withLiteralPasswords,
+  withTopicsUnder,
+} from './device-copy';
 import { partEdits } from './edits';
-import { entriesIn, hardwareOf, readSource, valueAt, type Source } from './source';
+import { inTermsOf } from './other-chip';
+import { Places, type Files } from './places';
+import { hardwareOf, readSource, valueAt, type Source } from './source';
 
 /** The file with what was done to its own parts and to its board, and nothing added. */
 export function editedSource(design: Design): string {
   const source = readSource(design.yaml);
-  return patchYaml(source.file, { ...partEdits(design), ...boardEdits(design, source) });
+  const board = boardEdits(design, source);
+  const edited = patchYaml(source.file, { ...partEdits(design), ...board });
+  return Object.values(board).includes(REMOVE) ? inTermsOf(design.chip, edited) : edited;
 }
 
 function boardEdits(design: Design, source: Source): Params {
@@ -29,82 +39,41 @@ function boardEdits(design: Design, source: Source): Params {
 
 /** An imported file with the design's edits and added parts. Only for a device is the identity written into it. */
 export function importedYaml(design: Design, identity: DeviceIdentity, isDevice: boolean) {
-  const { assembly } = assemble(design, identity);
-  const edited = editedSource(design);
-  if (!isDevice && design.parts.every(({ origin }) => origin)) return { yaml: edited, secrets: {} };
+  let files: Files = { yaml: editedSource(design), files: design.files };
+  if (!isDevice && design.parts.every(({ origin }) => origin)) return { ...files, secrets: {} };
 
-  const source = readSource(withLiteralPasswords(readSource(edited)));
+  const places = new Places(files);
+  const isOurBroker = isDevice && usesOurBroker(places, design, identity.broker.host);
+  const ownPrefix = places.valueAt('mqtt', 'topic_prefix');
+  const prefix = !isOurBroker && typeof ownPrefix === 'string' ? ownPrefix : undefined;
+  const { assembly } = assemble(design, identity, isOurBroker ? identity.name : prefix);
   addDeviceServices(assembly);
+  if (otaEntriesIn(places).length > 0) delete assembly.sections.ota;
+  files = withLiteralPasswords(files);
+  if (isOurBroker) files = withTopicsUnder(identity.name, files);
+  if (isDevice) files = withIdentity(files, assembly, isOurBroker);
+
+  const source = readSource(files.yaml);
   const { modes, ...texts } = substitutionsOf(identity);
   const additions: Params = {
     ...assembly.sections,
     substitutions: { ...VERSION_SUBSTITUTIONS, ...texts, modes: modes && new Replace(modes) },
-    ...(isDevice && deviceEdits(assembly, source)),
+    esphome: isDevice
+      ? { name: identity.name, name_add_mac_suffix: places.hasUnseenPackage ? false : undefined }
+      : undefined,
   };
   if (assembly.onBoot.length > 0) {
     const on_boot = joinedTo(valueAt(source.config, 'esphome.on_boot'), assembly.onBoot);
     additions.esphome = { ...(additions.esphome as Params | undefined), on_boot };
   }
-  return { yaml: patchYaml(source.file, placed(additions, source)), secrets: assembly.secrets };
-}
-
-/** ESPHome expands no `$` in a file without substitutions, and ours must not start that inside a password. */
-function withLiteralPasswords({ file, raw }: Source): string {
-  function patchFor(value: unknown, key: string): unknown {
-    if (typeof value === 'string') {
-      const isAtRisk = (key === 'ssid' || isSecretKey(key)) && value.includes('$') && !/^\$\{\w+\}$/.test(value);
-      return isAtRisk ? literal(value) : undefined;
-    }
-    if (!isRecord(value) && !Array.isArray(value)) return undefined;
-    const edits = Object.entries(value)
-      .map(([name, inner]) => [name, patchFor(inner, name)] as const)
-      .filter(([, patch]) => patch);
-    if (edits.length === 0) return undefined;
-    return isRecord(value)
-      ? Object.fromEntries(edits)
-      : new ListPatch(new Map(edits.map(([index, patch]) => [Number(index), patch])));
-  }
-  const mayExpand = ['substitutions', 'packages', '<<'].some((section) => section in raw);
-  return mayExpand ? file.text : patchYaml(file, (patchFor(raw, '') ?? {}) as Params);
-}
-
-function deviceEdits(assembly: Assembly, { config }: Source): Params {
-  const { name, broker } = assembly.identity;
-  const edits: Params = { esphome: { name } };
-  if (isRecord(config.mqtt)) {
-    const has = (key: string) => valueAt(config.mqtt, key) != null;
-    edits.mqtt = {
-      ...(!has('broker') && { broker: broker.host, port: broker.port }),
-      ...(!(has('broker') && has('username')) && {
-        username: name,
-        password: assembly.secret('device_mqtt_password', broker.password),
-      }),
-      ...(!has('topic_prefix') && { topic_prefix: name }),
-      ...(!has('reboot_timeout') && { reboot_timeout: '0s' }),
-      on_connect: joinedTo(config.mqtt.on_connect, assembly.versionReport()),
-    };
-  }
-  const [ota] = entriesIn(assembly.sections.ota);
-  if (ota && 'ota' in config && !(config.ota instanceof Tagged)) {
-    const index = entriesIn(config.ota).findIndex((entry) => (valueAt(entry, 'platform') ?? 'esphome') === 'esphome');
-    if (index >= 0) edits.ota = Array.isArray(config.ota) ? new ListPatch(new Map([[index, ota]])) : ota;
-  }
-  return edits;
-}
-
-/** A patch that adds actions to a trigger, in whichever of its three forms that is written. */
-function joinedTo(trigger: unknown, actions: Params[]): unknown {
-  // oxlint-disable-next-line unicorn/no-thenable -- ESPHome's key
-  const automation = { then: actions };
-  if (valueAt(trigger, 'then')) return automation;
-  return valueAt(entriesIn(trigger)[0], 'then') ? [automation] : actions;
+  return { ...files, yaml: patchYaml(source.file, placed(additions, source)), secrets: assembly.secrets };
 }
 
 /** A section that an include may bring cannot be written beside it without hiding it, so that goes into a package. */
 function placed(additions: Params, { config }: Source): Params {
   const isOutOfReach = (section: string) =>
     config[section] instanceof Tagged || (!(section in config) && '<<' in config);
-  const entries = Object.entries(additions);
+  const entries = Object.entries(additions).filter(([, value]) => value !== undefined);
   const packaged = entries.filter(([section]) => isOutOfReach(section));
   if (packaged.length === 0) return additions;
   const wirebench = Object.fromEntries(packaged);

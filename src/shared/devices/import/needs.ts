@@ -1,8 +1,10 @@
 import type { Node, ScalarEvent } from 'js-yaml';
 import type { DeviceBoard } from '../../entities/device-board';
-import { AppError } from '../../errors';
 import type { Design } from '../design';
-import { childrenOf, keyText, ownValue, readYaml, type YamlFile } from '../yaml/reading';
+import type { Params } from '../part';
+import { childrenOf, expanded, keyText, ownValue, plainValue, type YamlFile } from '../yaml/reading';
+import type { Tagged } from '../yaml/writing';
+import { folderOf, normalised, Places, readIncluded, type Files } from './places';
 import { hardwareOf, readSource } from './source';
 
 /** What a definition's YAML refers to, and its user has still to supply. */
@@ -12,47 +14,30 @@ export interface Missing {
   boards: string[];
 }
 
-type Files = Pick<Design, 'yaml' | 'files'>;
-
-function normalised(path: string): string {
-  const levels: string[] = [];
-  for (const level of path.split('/')) {
-    if (level === '..' && levels.length > 0 && levels.at(-1) !== '..') levels.pop();
-    else if (level !== '.') levels.push(level);
-  }
-  return levels.join('/');
-}
-
-/** An included file that is broken gives nothing here; ESPHome says what is wrong with it. */
-function readIncluded(path: string, text: string): YamlFile | undefined {
-  try {
-    return /\.ya?ml$/i.test(path) ? readYaml(text, { isFragment: true }) : undefined;
-  } catch (error) {
-    if (error instanceof AppError) return undefined;
-    throw error;
-  }
-}
+/** A file may be included again with other `vars`, and this bounds how often. */
+const MOST_INCLUDES = 200;
 
 /** The secrets that one file names, and the files, each with its path from the main file and its place in the text. */
-function namedIn(file: YamlFile | undefined, ownPath = '') {
+function namedIn(places: Places, file: YamlFile | undefined, ownPath = '', ownVars: Params = {}) {
   const secrets: string[] = [];
-  const paths: Node[] = [];
-  function visit(node: Node): void {
-    if (node.kind === 'alias') return;
+  const included: Node[] = [];
+  for (const node of file?.events.keys() ?? []) {
+    if (node.kind === 'alias') continue;
     if (node.tag === '!secret') secrets.push(keyText(node));
-    if (node.tag === '!include') paths.push(ownValue(node, 'file') ?? node);
-    childrenOf(node).forEach(visit);
+    if (node.tag === '!include') included.push(node);
   }
-  if (file) visit(file.root);
-  const placed = (node: Node, folder: string) => ({
-    path: normalised(folder + keyText(node)),
-    folder,
-    at: file!.events.get(node) as ScalarEvent,
-  });
+  const placed = (node: Node, folder: string) => {
+    const name = ownValue(node, 'file') ?? node;
+    const given = Object.entries((plainValue(expanded(file!, node)) as Tagged | null)?.vars ?? {});
+    const filled = given.map(([key, value]) => [key, places.meaningOf({ value, vars: ownVars })]);
+    const vars: Params = { ...ownVars, ...Object.fromEntries(filled) };
+    const path = normalised(folder + String(places.meaningOf({ value: keyText(name), vars: ownVars })));
+    return { path, folder, vars, at: file!.events.get(name) as ScalarEvent };
+  };
   // C++ headers are found from the main file, wherever they are named.
   const headers = ownValue(ownValue(file?.root, 'esphome'), 'includes');
   const includes = [
-    ...paths.map((node) => placed(node, ownPath.replace(/[^/]*$/, ''))),
+    ...included.map((node) => placed(node, folderOf(ownPath))),
     ...(headers ? childrenOf(headers) : []).map((node) => placed(node, '')),
   ];
   return { secrets, includes: includes.filter(({ path }) => /^[^<]/.test(path)) };
@@ -60,16 +45,30 @@ function namedIn(file: YamlFile | undefined, ownPath = '') {
 
 /** The secrets and files that the YAML names, also by way of the files that are there. */
 export function referencesOf({ yaml, files }: Files) {
+  const places = new Places({ yaml, files });
   const secrets = new Set<string>();
-  const includes = new Set<string>();
+  const includes = new Map<string, { path: string; vars: Params }>();
   const take = (named: ReturnType<typeof namedIn>) => {
     for (const name of named.secrets) secrets.add(name);
-    for (const { path } of named.includes) includes.add(path);
+    for (const include of named.includes) {
+      // Only a file that includes others by a variable gives anything new for other `vars`.
+      const isVariable =
+        Object.hasOwn(files, include.path) && /!include.*\$|file:.*\$|vars:/.test(files[include.path]!);
+      const again = isVariable && includes.size < MOST_INCLUDES ? JSON.stringify(include.vars) : '';
+      includes.set(include.path + again, include);
+    }
   };
-  take(namedIn(readSource(yaml).file));
-  for (const path of includes) if (Object.hasOwn(files, path)) take(namedIn(readIncluded(path, files[path]!), path));
-  return { secrets: [...secrets], includes: [...includes] };
+  take(namedIn(places, readSource(yaml).file));
+  for (const { path, vars } of includes.values()) take(namedIn(places, readIncluded(files, path)?.file, path, vars));
+  return { secrets: [...secrets], includes: [...new Set(Array.from(includes.values(), ({ path }) => path))] };
 }
+
+/** To check a file, ESPHome downloads and runs the components that it names, so a stranger's file waits for a click. */
+export const mayRunForeignCode = ({ imported, yaml }: Design) =>
+  imported !== undefined ||
+  /external_components|packages|!include/.test(yaml) ||
+  // A section's name can also be spelt with escapes or a substitution.
+  Object.keys(readSource(yaml).config).some((section) => /^(external_components|packages)$|\$/.test(section));
 
 export function missingFrom(design: Design): Missing {
   const { secrets, includes } = referencesOf(design);
@@ -89,9 +88,10 @@ function missingBoard(yaml: string, standIn: DeviceBoard): string[] {
 /** A build has one folder, so files from above the main one move into `_parent`, and the includes follow them. */
 export function withinOneFolder({ yaml, files }: Files): Files {
   if (!Object.keys(files).some((path) => path.startsWith('../'))) return { yaml, files };
+  const places = new Places({ yaml, files });
   const moved = (path: string) => path.replace(/^(\.\.\/)+/, (ups) => ups.replaceAll('..', '_parent'));
   const rewritten = (text: string, file: YamlFile | undefined, ownPath?: string) =>
-    namedIn(file, ownPath)
+    namedIn(places, file, ownPath)
       .includes.filter(({ path, folder }) => path.startsWith('../') || folder.startsWith('../'))
       .sort((a, b) => b.at.valueStart - a.at.valueStart)
       .reduce(
@@ -101,7 +101,7 @@ export function withinOneFolder({ yaml, files }: Files): Files {
       );
   const entries = Object.entries(files).map(([path, text]) => [
     moved(path),
-    rewritten(text, readIncluded(path, text), path),
+    rewritten(text, readIncluded(files, path)?.file, path),
   ]);
-  return { yaml: rewritten(yaml, readYaml(yaml)), files: Object.fromEntries(entries) };
+  return { yaml: rewritten(yaml, readSource(yaml).file), files: Object.fromEntries(entries) };
 }

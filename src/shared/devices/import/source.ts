@@ -17,7 +17,7 @@ const VARIABLE = /\$(?:\{(\w+)\}|(\w+))/g;
 /** Substitutions can refer to each other; this bounds what a chain of them can grow to. */
 const LONGEST_VALUE = 1000;
 
-function substituter(values: Params) {
+export function substituter(values: Params) {
   const known = new Map<string, unknown>();
   const valueOf = (name: string, depth: number): unknown => {
     if (!known.has(name) && Object.hasOwn(values, name) && depth < 10) {
@@ -40,11 +40,18 @@ function substituter(values: Params) {
   return (text: string) => substitute(text);
 }
 
-let last: Source | undefined;
+/** A design's text, and the steps from it to one device's copy. */
+const SOURCES_KEPT = 5;
+let recent: Source[] = [];
 
-/** The editor asks for the same text at each keystroke, so the last answer is kept. */
+/** The editor asks for the same text at each keystroke, and a fleet for each device, so the last answers are kept. */
 export function readSource(text: string): Source {
-  if (last?.file.text === text) return last;
+  const source = recent.find(({ file }) => file.text === text) ?? parseSource(text);
+  if (recent[0] !== source) recent = [source, ...recent.filter((other) => other !== source)].slice(0, SOURCES_KEPT);
+  return source;
+}
+
+function parseSource(text: string): Source {
   const file = readYaml(text);
   const root = expanded(file, file.root);
   const raw = plainValue(root) as Params;
@@ -52,7 +59,7 @@ export function readSource(text: string): Source {
   const literals = new Set(
     [...file.events.keys()].filter((node) => node.kind === 'scalar' && node.tag === '!literal').map(keyText),
   );
-  return (last = { file, config, raw, literals });
+  return { file, config, raw, literals };
 }
 
 /** ESPHome takes one entry where it takes a list, and an empty section as one entry with no keys. */
@@ -79,6 +86,9 @@ export function hardwareOf({ config }: Source): { chip?: Chip; board?: string; n
   return { chip, board: board ?? (chip ? undefined : variant), named: true };
 }
 
+/** The chip by which the file names its pins. That is not the design's while it is being moved to another board. */
+export const namingChip = (source: Source, chip: Chip) => hardwareOf(source).chip ?? chip;
+
 /** For a file whose chip is in something that it includes: the clues that are left. */
 export const guessChip = ({ file }: Source) =>
   /esp8266|(pin|number): *["']?(D\d|A0)\b/i.test(file.text) ? chips.ESP8266 : chips.ESP32;
@@ -100,6 +110,8 @@ const ESP8266_NAMES: Record<string, number> = {
   D8: 15,
 };
 const PIN_KEYS = /^(number|mode|inverted|allow_other_uses|drive_strength|ignore_\w+)$/;
+
+export const isPinKey = (key: string) => /(^|_)pin(_[a-d])?$|^s(da|cl)$/.test(key);
 
 /** The GPIO that a pin names; nothing for one on an expander, or one that cannot be told from the file. */
 export function gpioIn(pin: unknown, chip: Chip): number | undefined {

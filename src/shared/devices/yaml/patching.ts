@@ -61,6 +61,10 @@ export function patchYaml(file: YamlFile, patch: Record<string, unknown>): strin
   return editor.result();
 }
 
+/** For an included file that is a list or a scalar. Its comments are lost. */
+export const rewriteFragment = (file: YamlFile, patch: unknown) =>
+  writeNode(patched(expanded(file, file.fragment!), patch));
+
 class TextEditor {
   private readonly splices: { from: number; to: number; text: string }[] = [];
   private readonly changed = new Set<Node>();
@@ -81,7 +85,11 @@ class TextEditor {
       done = to;
       return piece;
     });
-    return pieces.join('') + this.text.slice(done);
+    const text = pieces.join('') + this.text.slice(done);
+    // The newline that editing needed goes again, unless it ends a block of text that was written here.
+    const last = this.splices.at(-1);
+    const endsInBlock = last && last.to >= this.file.text.length && /[|>][\d+-]*\n/.test(last.text);
+    return this.text.length > this.file.text.length && !endsInBlock ? text.replace(/\r?\n$/, '') : text;
   }
 
   visitMapping(node: MappingNode, patch: Record<string, unknown>): void {

@@ -20,6 +20,8 @@ export interface YamlFile {
   text: string;
   /** As written: aliases and `<<` keys are still there. */
   root: MappingNode;
+  /** The whole of an included file that is no mapping. */
+  fragment?: Node;
   events: Map<Node, Event>;
   /** The node that each alias stands for. */
   targets: Map<Node, Node>;
@@ -105,6 +107,7 @@ function parse(text: string, isFragment: boolean): YamlFile {
   return {
     text,
     root: root?.kind === 'mapping' ? root : mappingOf(root ? [{ key: toNode('value'), value: root }] : []),
+    fragment: root && root.kind !== 'mapping' ? root : undefined,
     events,
     targets,
   };
@@ -145,10 +148,15 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
 export function plainValue(node: Node, substitute: (text: string) => unknown = (text) => text): unknown {
   if (node.kind === 'alias') return undefined;
   if (node.kind === 'scalar' && node.tag === '!literal') return node.value;
-  if (node.tagged && !node.tag.startsWith('!!')) return new Tagged(node.tag, keyText(ownValue(node, 'file') ?? node));
+  if (node.tagged && !node.tag.startsWith('!!')) {
+    const vars = ownValue(node, 'vars');
+    return new Tagged(node.tag, keyText(ownValue(node, 'file') ?? node), vars && (plainValue(vars) as Tagged['vars']));
+  }
   if (node.kind === 'sequence') return node.items.map((item) => plainValue(item, substitute));
   if (node.kind === 'mapping') {
-    return Object.fromEntries(node.items.map(({ key, value }) => [keyText(key), plainValue(value, substitute)]));
+    const pairs = node.items.map(({ key, value }) => [keyText(key), plainValue(value, substitute)] as const);
+    const merged = pairs.flatMap(([key, value]) => (key === '<<' ? [value] : []));
+    return Object.fromEntries(merged.length > 1 ? [...pairs, ['<<', merged]] : pairs);
   }
   // Unlike the standard, ESPHome's reader takes a lone y or n as text.
   const isTyped = /:(int|float|bool|null)$/.test(node.tag) && !/^[yn]$/i.test(node.value);

@@ -13,6 +13,8 @@ export class Tagged {
   constructor(
     readonly tag: string,
     readonly text: string,
+    /** Of an `!include`. */
+    readonly vars?: Record<string, unknown>,
   ) {}
 }
 

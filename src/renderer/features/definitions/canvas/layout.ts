@@ -1,4 +1,5 @@
-import { componentOf, paramsOf } from '@shared/devices/catalogue';
+import { componentOf } from '@shared/devices/catalogue';
+import { partPinUses } from '@shared/devices/checks/pin-uses';
 import { portOf, type Design } from '@shared/devices/design';
 import type { Part } from '@shared/devices/part';
 import type { DeviceBoard, Port } from '@shared/entities/device-board';
@@ -19,12 +20,9 @@ export const partHeight = (part: Part) => SIZES.partHeader + Object.keys(compone
 
 /** Beside the pins that it is wired to, so that its first wire runs level; nothing for a part that needs no wire. */
 function wishOf(design: Design, part: Part): { side: Port['side']; y: number } | undefined {
-  const params = paramsOf(part, design.chip);
   const pins = Object.keys(componentOf(part).pins);
   if (pins.length === 0) return undefined;
-  const ports = pins.flatMap((param) =>
-    params[param] === undefined ? [] : (portOf(design.board, params[param] as number) ?? []),
-  );
+  const ports = partPinUses(design, part).flatMap(({ gpio }) => portOf(design.board, gpio) ?? []);
   const side = ports.filter((port) => port.side === 'right').length * 2 > ports.length ? 'right' : 'left';
   const nearest = ports.find((port) => port.side === side);
   const row = nearest ? portsOn(design.board, side).indexOf(nearest) : rowsOf(design.board);

@@ -3,6 +3,7 @@ import { IconAlertCircle, IconAlertTriangle } from '@tabler/icons-react';
 import { use, useEffect } from 'react';
 import { Handle, Position, useUpdateNodeInternals, type NodeProps } from 'reactflow';
 import { componentOf, paramsOf } from '@shared/devices/catalogue';
+import { gpioOfPin } from '@shared/devices/checks/pin-uses';
 import { pinName } from '@shared/devices/chips';
 import { nameOf, type Part } from '@shared/devices/part';
 import { canEdit, canWire } from '@shared/devices/wiring';
@@ -56,7 +57,7 @@ export function PartNode({ id, data: { part }, xPos, selected }: NodeProps<{ par
         )}
       </div>
       {Object.entries(component.pins).map(([param, { label }]) => {
-        const gpio = params[param] as number | undefined;
+        const gpio = gpioOfPin(design, part, param);
         const isEditable = canEdit(design, part, param);
         const fit =
           wiring && 'gpio' in wiring ? (canWire(design, part, param, wiring.gpio) ? 'good' : 'no') : undefined;

@@ -1,5 +1,7 @@
 import { Button, Group, Modal, NavLink, Text } from '@mantine/core';
 import { useState } from 'react';
+import { redactor } from '@shared/assistant/redact';
+import type { Design } from '@shared/devices/design';
 import { preview } from '@shared/devices/generate';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import { itemPath } from '../../../api/client';
@@ -8,7 +10,7 @@ import { CodeDiff } from '../../../ui/code-editor';
 import { EmptyState } from '../../../ui/empty-state';
 import { formatDate } from '../../../ui/format';
 import { Remote } from '../../../ui/remote';
-import { designIn, draftOf, useEditor } from './editor-store';
+import { designIn, draftOf, useEditor, useEditorStore } from './editor-store';
 import classes from './editor.module.css';
 
 interface Revision {
@@ -19,6 +21,7 @@ interface Revision {
 
 export function HistoryDialog({ onClose }: { onClose(): void }) {
   const { draft, saved, design, hardware, change, select } = useEditor((state) => state);
+  const store = useEditorStore();
   const path = `${itemPath('devicedefinitions', draft.name)}/revisions`;
   const revisions = useApi<Revision[]>(path);
   const [picked, setPicked] = useState<number>();
@@ -27,9 +30,13 @@ export function HistoryDialog({ onClose }: { onClose(): void }) {
   const old = useApi<DeviceDefinition>(shown === undefined ? undefined : `${path}/${shown}`);
   const hasBoard = hardware.boards.some(({ name }) => name === old.data?.board);
 
+  const shownYaml = (each: Design) => redactor.text(preview(each, hardware.broker).yaml);
+
   function restore() {
     change(draftOf(old.data!));
     select([]);
+    // Text that does not parse lives in its form and not in the draft, and must go too.
+    store.setState(({ epoch }) => ({ epoch: epoch + 1 }));
     onClose();
   }
 
@@ -56,8 +63,8 @@ export function HistoryDialog({ onClose }: { onClose(): void }) {
                   hasBoard ? (
                     <CodeDiff
                       language="yaml"
-                      original={preview(designIn(hardware, definition), hardware.broker).yaml}
-                      modified={preview(design, hardware.broker).yaml}
+                      original={shownYaml(designIn(hardware, definition))}
+                      modified={shownYaml(design)}
                     />
                   ) : (
                     <EmptyState
@@ -73,7 +80,7 @@ export function HistoryDialog({ onClose }: { onClose(): void }) {
       </Remote>
       <Group justify="space-between" mt="md">
         <Text size="sm" c="dimmed">
-          From the chosen revision to what is in the editor. A changed secret shows only as a new version.
+          From the chosen revision to what is in the editor. Passwords are hidden.
         </Text>
         <Button disabled={!hasBoard} onClick={restore}>
           Restore revision {shown}

@@ -1,5 +1,6 @@
 import { Select, Text } from '@mantine/core';
-import { componentOf, paramsOf } from '@shared/devices/catalogue';
+import { componentOf } from '@shared/devices/catalogue';
+import { gpioOfPin } from '@shared/devices/checks/pin-uses';
 import { pinLabel } from '@shared/devices/design';
 import { canEdit, isUsable, pinOptions, rewired } from '@shared/devices/wiring';
 import { useEditor } from './editor-store';
@@ -9,7 +10,7 @@ export function PinSelect({ index, param }: { index: number; param: string }) {
   const { design, problems, changeParts } = useEditor((state) => state);
   const part = design.parts[index]!;
   const need = componentOf(part).pins[param]!;
-  const gpio = paramsOf(part, design.chip)[param] as number | undefined;
+  const gpio = gpioOfPin(design, part, param);
   const isEditable = canEdit(design, part, param);
   const options = pinOptions(design, part, param).sort(
     (a, b) => Number(isUsable(b)) - Number(isUsable(a)) || a.gpio - b.gpio,
@@ -20,6 +21,8 @@ export function PinSelect({ index, param }: { index: number; param: string }) {
   return (
     <Select
       label={`${need.label} pin`}
+      inputWrapperOrder={['label', 'input', 'description']}
+      description={!isEditable && !part.origin && 'Set in the hand-written YAML'}
       placeholder={isEditable ? 'Not wired' : 'Set in the file'}
       classNames={{ input: 'mono' }}
       comboboxProps={{ width: 300, position: 'bottom-end' }}

@@ -1,8 +1,10 @@
 import { Badge, Button, FileButton, Group, PasswordInput, Stack, Text } from '@mantine/core';
 import { IconKey } from '@tabler/icons-react';
+import { preview } from '@shared/devices/generate';
 import { referencesOf } from '@shared/devices/import/needs';
 import { secretsIn } from '@shared/devices/secrets';
 import { isIncludablePath } from '@shared/entities/device-definition';
+import { saveFile } from '../../../api/client';
 import { EmptyState } from '../../../ui/empty-state';
 import { plural } from '../../../ui/format';
 import { attempt, toast } from '../../../ui/toasts';
@@ -16,13 +18,21 @@ export function Supplies() {
   const design = useEditor((state) => state.design);
   const { changeConfig } = store.getState();
   const { secrets, includes } = referencesOf(design);
+  const small = { variant: 'default', size: 'compact-xs', fz: 'xs', flex: 'none' };
+  const download = (
+    <Button {...small} onClick={() => saveFile('secrets.yaml', new Blob([preview(design).secrets]))}>
+      Download secrets.yaml
+    </Button>
+  );
   if (secrets.length + includes.length === 0) {
     return (
       <EmptyState
         icon={IconKey}
         title="Nothing to supply"
         hint="Each !secret and !include in your own YAML is listed here."
-      />
+      >
+        {download}
+      </EmptyState>
     );
   }
 
@@ -37,7 +47,6 @@ export function Supplies() {
     changeConfig({ files: { ...store.getState().design.files, [path]: text } });
   }
 
-  const small = { variant: 'default', size: 'compact-xs', fz: 'xs', flex: 'none' };
   return (
     <Stack gap={10} className={classes.partBody}>
       {secrets.length > 0 && (
@@ -101,6 +110,7 @@ export function Supplies() {
           )}
         </Group>
       ))}
+      <Group>{download}</Group>
     </Stack>
   );
 }

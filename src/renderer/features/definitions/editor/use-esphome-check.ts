@@ -1,6 +1,7 @@
 import { useDebouncedValue } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { useMemo, useState } from 'react';
+import { mayRunForeignCode } from '@shared/devices/import/needs';
 import { api } from '../../../api/client';
 import { useEditor } from './editor-store';
 
@@ -18,9 +19,7 @@ export function useEsphomeCheck() {
   const draft = useEditor((state) => state.draft);
   const hasErrors = useEditor(({ problems }) => problems.some(({ severity }) => severity === 'error'));
   const [isAllowed, setAllowed] = useState(false);
-  // To check a file, ESPHome downloads and runs the components that it names, so a stranger's file waits for a click.
-  const needsConsent =
-    !isAllowed && (draft.config.imported !== undefined || /external_components|packages|!include/.test(draft.yaml));
+  const needsConsent = useEditor(({ design }) => mayRunForeignCode(design)) && !isAllowed;
   const body = useMemo(
     () =>
       JSON.stringify({

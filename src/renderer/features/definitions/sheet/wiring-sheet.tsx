@@ -1,27 +1,37 @@
 import { Table } from '@mantine/core';
 import { componentOf, paramsOf } from '@shared/devices/catalogue';
 import { checkDesign } from '@shared/devices/checks/check-design';
-import { pinUses } from '@shared/devices/checks/pin-uses';
+import { pinUses, type PinUse } from '@shared/devices/checks/pin-uses';
+import { ESP8266_RTC_PIN, isEsp8266 } from '@shared/devices/chips';
 import { gpioOf, pinLabel, portOf, type Design } from '@shared/devices/design';
+import { Places } from '@shared/devices/import/places';
 import { nameOf } from '@shared/devices/part';
 import type { Port } from '@shared/entities/device-board';
 import { formatDate } from '../../../ui/format';
 import { PinoutDiagram } from './pinout-diagram';
 import classes from './sheet.module.css';
 
+/** An ESP8266's timer wakes it by pulling its reset low. */
+const WAKE_WIRE: PinUse = { gpio: ESP8266_RTC_PIN, param: '', owner: 'RST, to wake from deep sleep' };
+
 /** What someone with a soldering iron needs. It holds no secret. */
 export function WiringSheet({ design, date }: { design: Design; date: number }) {
-  const uses = pinUses(design).sort((a, b) => a.gpio - b.gpio);
+  const sleeps =
+    design.parts.some(({ type }) => type === 'deep_sleep') || new Places(design).at('deep_sleep').length > 0;
+  const wakeWire = sleeps && isEsp8266(design.chip) ? [WAKE_WIRE] : [];
+  const uses = [...pinUses(design), ...wakeWire].sort((a, b) => a.gpio - b.gpio);
   const problems = checkDesign(design).filter(
     ({ part, param }) => part !== undefined && param && param in componentOf(design.parts[part]!).pins,
   );
   const physical = design.parts.filter((part) => componentOf(part).category !== 'Network and power');
   const kinds = [...new Set(physical.map(componentOf))];
   const labelOf = (port: Port) =>
-    uses
-      .filter(({ gpio }) => gpio === gpioOf(port))
-      .map(({ owner }) => owner)
-      .join(', ');
+    wakeWire.length > 0 && /^(RST|RESET)$/i.test(port.name)
+      ? pinLabel(design, ESP8266_RTC_PIN)
+      : uses
+          .filter(({ gpio }) => gpio === gpioOf(port))
+          .map(({ owner }) => owner)
+          .join(', ');
 
   const pinRows = uses.map(({ gpio, owner, part }) => {
     const port = portOf(design.board, gpio);

@@ -1,0 +1,37 @@
+import { Badge, Tooltip } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { api, itemPath } from '../../api/client';
+import { plural } from '../../ui/format';
+
+export interface Checks {
+  errors: number;
+  /** Whether ESPHome has seen it as it is now. */
+  checkedByEsphome: boolean;
+}
+
+let lastQuestion: Promise<unknown> = Promise.resolve();
+
+/** One at a time: each takes seconds, and a page of them would use up the browser's connections. */
+function askEsphome(name: string, signal: AbortSignal): Promise<Checks> {
+  const answer = lastQuestion.then(() => api.post<Checks>(`${itemPath('devicedefinitions', name)}/check`, {}, signal));
+  lastQuestion = answer.catch(() => {});
+  return answer;
+}
+
+/** Says "No errors" only on ESPHome's word, which it asks for if that is missing. */
+export function ChecksBadge({ row }: { row: Checks & { id: string; created: string; _revision: number } }) {
+  const asking = useQuery({
+    queryKey: ['definition check', row.id, row.created, row._revision],
+    queryFn: ({ signal }) => askEsphome(row.id, signal),
+    enabled: row.errors === 0 && !row.checkedByEsphome,
+    gcTime: 0,
+  });
+  const { errors, checkedByEsphome } = asking.isEnabled ? (asking.data ?? row) : row;
+  if (errors > 0) return <Badge color="red">{plural(errors, 'error')}</Badge>;
+  if (checkedByEsphome) return <Badge color="teal">No errors</Badge>;
+  return (
+    <Tooltip label="Wirebench's own checks pass. ESPHome has not seen it yet: open it to see why.">
+      <Badge color="gray">{asking.isFetching ? 'Asking ESPHome' : 'Not checked by ESPHome'}</Badge>
+    </Tooltip>
+  );
+}
