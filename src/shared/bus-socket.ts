@@ -13,10 +13,14 @@ export interface BusSocketRequest {
 export interface LiveMessage {
   topic: string;
   payload: string;
-  /** Arrival at the core, in milliseconds since 1970. */
+  /** The payload was not text. */
+  encoding?: 'base64';
+  /** Arrival at the core, or the time of a replay, in milliseconds since 1970. */
   at: number;
   /** A replay of the broker's retained value, not a fresh message. */
   retained: boolean;
+  /** When the replayed message first came, if that was seen. */
+  retainedAt?: number;
   /** Whether a simulation sent it, where the broker knows that it came from a device. */
   simulated?: boolean;
 }

@@ -1,3 +1,5 @@
+import { isLongInteger } from './json-text';
+
 export type DecimalMark = '.' | ',';
 
 const tidy = (text: string) =>
@@ -35,5 +37,10 @@ export function parseNumber(cell: string, mark?: DecimalMark): number {
   if (!mark && point !== undefined && comma !== undefined && point !== comma) {
     throw new Error(`"${cell}" could be ${point} or ${comma}. Choose the decimal mark`);
   }
+  const whole = text.split(value === point ? '.' : ',')[0]!.replace(/[.,]|^\+?0*/g, '');
+  if (isLongInteger(whole)) throw new Error(tooManyDigits(cell));
   return value;
 }
+
+export const tooManyDigits = (text: string) =>
+  `"${text}" has more digits than a number can hold. Keep such an id in a text field`;

@@ -7,6 +7,8 @@ export interface ImportReport {
   updates: number;
   /** Columns that match no field, and so are not stored. */
   ignoredColumns: string[];
+  /** The rows that only add up the others, and so are not stored. */
+  totalsRows: number[];
   /** `row` is the line in a CSV file, or the position in a JSON list, from 1. Only the first ones are listed. */
   errors: { row: number; error: string }[];
   errorCount: number;

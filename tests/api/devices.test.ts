@@ -157,6 +157,7 @@ test('exports state their zone, name the machine, hold no formula, and say when 
         topic: 'sheet/x',
         payload: '-5',
         simulated: false,
+        iso_time: '2031-07-01T10:20:31.000+00:00',
       },
     ],
   );

@@ -58,3 +58,23 @@ test('an export follows the search and order, and the event log takes no import'
   expect((await api.get('records/events/export?format=json')).body.length).toBeGreaterThan(0);
   expect((await send('events', 'path\nforged', 'commit=1')).status).toBe(405);
 });
+
+test('an import keeps when each record was created, and names a time that it cannot read', async () => {
+  const file = 'Name,Created\nexact,2021-03-04T05:06:07.089Z\nlocal,28.02.2022 17:30\nblank,';
+  expect((await send('groups', file, 'commit=1')).data).toMatchObject({ committed: true, ignoredColumns: [] });
+  await send('groups', '[{"name":"json","created":"2020-01-02T03:04:05+02:00"}]', 'commit=1');
+  const createdOf = async (name) => (await api.get(`groups/${name}`)).data.created;
+  expect(await createdOf('exact')).toBe('2021-03-04T05:06:07.089Z');
+  expect(await createdOf('local')).toBe(new Date(2022, 1, 28, 17, 30).toISOString());
+  expect(await createdOf('json')).toBe('2020-01-02T01:04:05.000Z');
+  expect(Date.parse(await createdOf('blank'))).toBeGreaterThan(Date.parse('2023-01-01'));
+  expect((await send('groups', 'name,created\na,01/02/2021 10:00\nb,soon')).data.errors).toMatchObject([
+    { row: 2, error: expect.stringContaining('01/02/2021') },
+    { row: 3, error: expect.stringContaining('soon') },
+  ]);
+});
+
+test('a row of totals is left out and named', async () => {
+  const { data } = await send('groups', 'name,workspaces,Members\nnorth,,3\nsouth,,4\nTotal,,7', 'commit=1');
+  expect(data).toMatchObject({ creates: 2, totalsRows: [4], ignoredColumns: ['Members'] });
+});

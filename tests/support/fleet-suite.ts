@@ -58,7 +58,7 @@ export function fleetTests(setting) {
         ['{"a":', undefined],
         ['/wAB', 'base64'],
         [30, '30.000000'],
-        [expect.any(Number), '12345678901234567890'],
+        ['12345678901234567890', undefined],
         [deep, undefined],
         [null, undefined],
       ]);

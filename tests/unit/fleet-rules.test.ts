@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { lanAddresses } from '@core/broker/lan-addresses';
 import { PacketMeter } from '@core/broker/packet-meter';
-import { dateWriter } from '@core/features/telemetry/zoned-dates';
 import { batteryOf } from '@shared/fleet/keep-alive';
 import { keepPayload, textOfPayload } from '@shared/fleet/payload';
 import { presenceOf } from '@shared/fleet/presence';
+import { dateWriter } from '@shared/fleet/zoned-dates';
 
 test('any payload can be given back byte for byte after a trip through JSON', () => {
   const texts = fc.oneof(
@@ -82,8 +82,20 @@ test.each([
 test('export dates follow a zone through its change of clocks', () => {
   const write = dateWriter('Europe/Madrid');
   expect(
-    ['2026-03-28T23:00:00Z', '2026-03-29T00:59:59.900Z', '2026-03-29T01:00:05Z'].map((iso) => write(Date.parse(iso))),
+    ['2026-03-28T23:00:00Z', '2026-03-29T00:59:59.900Z', '2026-03-29T01:00:05Z'].map(
+      (iso) => write(Date.parse(iso)).date,
+    ),
   ).toEqual(['2026-03-29 00:00:00', '2026-03-29 01:59:59', '2026-03-29 03:00:05']);
+});
+
+test('the ISO time of an export is the same instant in every zone', () => {
+  const zones = fc.constantFrom('UTC', 'America/St_Johns', 'Asia/Kathmandu', 'Australia/Lord_Howe', 'Europe/Madrid');
+  fc.assert(
+    fc.property(zones, fc.integer({ min: 1e12, max: 3e12 }), (zone, time) => {
+      expect(Date.parse(dateWriter(zone)(time).iso_time)).toBe(time);
+    }),
+    { seed: 5, numRuns: 200 },
+  );
 });
 
 test('boards are given the Wi-Fi address, not that of a container bridge or of loopback', () => {

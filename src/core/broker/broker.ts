@@ -205,8 +205,8 @@ export class Broker {
       .split('/')
       .reduce((longest, level) => (/[+#]/.test(level) || level.length < longest.length ? longest : level), '');
     const subscriber = { filter, literal, listener };
-    for (const { topic, payload, simulated } of this.retained.matching(filter))
-      listener({ topic, payload, retained: true, ...(simulated && { from: 'simulation' }) });
+    for (const { topic, payload, at, simulated } of this.retained.matching(filter))
+      listener({ topic, payload, retained: true, retainedAt: at, ...(simulated && { from: 'simulation' }) });
     this.subscribers.add(subscriber);
     return () => this.subscribers.delete(subscriber);
   }

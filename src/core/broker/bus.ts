@@ -3,6 +3,8 @@ export interface BusMessage {
   payload: Buffer;
   /** A replay of the broker's retained value, not a fresh message. */
   retained: boolean;
+  /** When the replayed message came, if that was seen. */
+  retainedAt?: number;
   /** Who published it, where the broker knows. A `user` is also a task, or Wirebench itself. */
   from?: 'board' | 'simulation' | 'user';
 }

@@ -160,7 +160,7 @@ export class ExternalBroker implements Transport {
     reader.on('message', (topic, payload, { retain, qos }) => {
       if (!retain || overtaken.has(topic) || isCoreTopic(topic)) return;
       quiet.refresh();
-      retained.set({ topic, payload, qos });
+      retained.set({ topic, payload, qos }, false);
       this.context.deliver({ topic, payload, retained: true });
     });
   }

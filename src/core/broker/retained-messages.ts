@@ -6,6 +6,8 @@ export interface RetainedMessage {
   topic: string;
   payload: Buffer;
   qos: number;
+  /** When it came, if that was seen. */
+  at?: number;
   /** From a simulation. It is never saved, and only covers the topic's real message. */
   simulated?: true;
   covered?: RetainedMessage;
@@ -25,8 +27,8 @@ export class RetainedMessages {
   private readonly prefixes = new Map<string, { bytes: number; messages: Map<string, RetainedMessage> }>();
 
   constructor(private readonly state?: StateFile) {
-    for (const [topic, [payload, qos]] of state?.under<[string, number]>(KEY) ?? []) {
-      this.hold({ topic, payload: Buffer.from(payload, 'base64'), qos });
+    for (const [topic, [payload, qos, at]] of state?.under<[string, number, number?]>(KEY) ?? []) {
+      this.hold({ topic, payload: Buffer.from(payload, 'base64'), qos, at });
     }
   }
 
@@ -44,7 +46,8 @@ export class RetainedMessages {
   }
 
   /** An empty payload clears the topic. */
-  set({ topic, payload, qos, simulated }: RetainedMessage): void {
+  set({ topic, payload, qos, simulated }: RetainedMessage, isFresh = true): void {
+    const at = isFresh ? Date.now() : undefined;
     if (!this.hasRoomFor(topic, payload)) return;
     // A copy, because the payload is a view that would keep a whole network read alive.
     const copy = Buffer.allocUnsafeSlow(payload.length);
@@ -52,10 +55,10 @@ export class RetainedMessages {
     if (simulated) {
       const held = this.get(topic);
       const covered = held?.simulated ? held.covered : held;
-      return this.hold(copy.length === 0 && covered ? covered : { topic, payload: copy, qos, simulated, covered });
+      return this.hold(copy.length === 0 && covered ? covered : { topic, payload: copy, qos, at, simulated, covered });
     }
-    this.hold({ topic, payload: copy, qos });
-    if (copy.length > 0) this.state?.set(KEY + topic, () => [copy.toString('base64'), qos]);
+    this.hold({ topic, payload: copy, qos, at });
+    if (copy.length > 0) this.state?.set(KEY + topic, () => [copy.toString('base64'), qos, at]);
     else this.state?.delete(KEY + topic);
   }
 

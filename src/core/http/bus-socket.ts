@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import type { WebSocket } from 'ws';
 import { z } from 'zod';
 import { BUS_SOCKET_REFUSED, type BusSocketBatch } from '@shared/bus-socket';
@@ -48,13 +49,22 @@ export function serveBusSocket(socket: WebSocket, auth: Auth, bus: Bus): void {
   const subscribe = (filter: string) => {
     const subscription: Subscription = { filter, messages: [], skipped: 0, bytes: 0, end() {} };
     subscriptions.set(filter, subscription);
-    subscription.end = bus.subscribe(filter, ({ topic, payload, retained, from }) => {
+    subscription.end = bus.subscribe(filter, ({ topic, payload, retained, retainedAt, from }) => {
       // Retained values arrive all at once and only once, so only their size is limited.
       if ((!retained && subscription.messages.length >= MAX_BATCH_MESSAGES) || subscription.bytes > MAX_BATCH_BYTES) {
         subscription.skipped++;
       } else {
         const simulated = from === 'user' ? undefined : from && from === 'simulation';
-        subscription.messages.push({ topic, payload: payload.toString(), at: Date.now(), retained, simulated });
+        const encoding = isUtf8(payload) ? undefined : 'base64';
+        subscription.messages.push({
+          topic,
+          payload: payload.toString(encoding),
+          encoding,
+          at: Date.now(),
+          retained,
+          retainedAt,
+          simulated,
+        });
         subscription.bytes += topic.length + payload.length;
       }
       scheduleFlush();

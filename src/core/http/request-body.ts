@@ -1,7 +1,9 @@
 import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
-import { badRequest, messageOf, tooLarge } from '@shared/errors';
+import { tooLarge } from '@shared/errors';
 import { inMegabytes, limits } from '@shared/limits';
+import { pacer } from '../pacer';
+import { parseLongJson } from './parse-json';
 
 const overLimit = (what: string, limit: number) => tooLarge(`${what} may hold at most ${inMegabytes(limit)}`);
 
@@ -34,27 +36,22 @@ export function uploadStream(request: IncomingMessage): Readable {
   return Readable.from(chunksUpTo(request, limits.uploadBytes, 'An upload'), { objectMode: false });
 }
 
-export async function readJsonBody(request: IncomingMessage): Promise<unknown> {
-  refuseDeclaredLength(request, limits.jsonBodyBytes, 'A JSON body');
-  const bytes = await readUpTo(request, limits.jsonBodyBytes, 'A JSON body');
-  return bytes.length === 0 ? undefined : parseJson(new TextDecoder().decode(bytes), 'The body');
-}
-
-/** Parses untrusted JSON within the nesting limit. */
-export function parseJson(text: string, what: string): unknown {
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch (error) {
-    throw badRequest(`${what} is not valid JSON: ${messageOf(error)}`);
+/** A stream as text, decoded piece by piece. With `fatal`, bytes that are not UTF-8 throw. */
+export async function readText(source: Readable, limit: number, what: string, fatal = false): Promise<string> {
+  const decoder = new TextDecoder('utf-8', { fatal });
+  const pause = pacer();
+  let text = '';
+  for await (const chunk of chunksUpTo(source, limit, what)) {
+    text += decoder.decode(chunk, { stream: true });
+    await pause();
   }
-  checkShape(value, 1);
-  return value;
+  return text + decoder.decode();
 }
 
-function checkShape(value: unknown, depth: number): void {
-  if (typeof value !== 'object' || value === null) return;
-  if (depth > limits.jsonDepth) throw badRequest(`JSON may be nested at most ${limits.jsonDepth} levels deep`);
-  if (Object.hasOwn(value, '__proto__')) throw badRequest('"__proto__" cannot be used as a key. Choose another name.');
-  for (const child of Array.isArray(value) ? value : Object.values(value)) checkShape(child, depth + 1);
+export async function readJsonBody(request: IncomingMessage, isSignedIn: boolean): Promise<unknown> {
+  refuseDeclaredLength(request, limits.jsonBodyBytes, 'A JSON body');
+  const text = await readText(request, limits.jsonBodyBytes, 'A JSON body');
+  return text === ''
+    ? undefined
+    : parseLongJson(text, 'The body', { maxKeys: isSignedIn ? Infinity : limits.anonymousJsonKeys });
 }

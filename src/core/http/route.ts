@@ -47,8 +47,8 @@ export class RawReply {
   ) {}
 }
 
-export const jsonReply = (body: unknown, status = 200) =>
-  new RawReply(JSON.stringify(body), { 'content-type': 'application/json; charset=utf-8' }, status);
+export const jsonReply = (body: unknown, status = 200, write: (value: unknown) => string = JSON.stringify) =>
+  new RawReply(write(body), { 'content-type': 'application/json; charset=utf-8' }, status);
 
 export const deletedReply = () => jsonReply({ result: 'deleted' });
 

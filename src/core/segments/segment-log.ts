@@ -127,10 +127,13 @@ export class SegmentLog<Row extends object> {
     return found.flat();
   }
 
-  async count(range: RowRange = {}): Promise<number> {
+  async count(range: RowRange = {}, lastId = Infinity): Promise<number> {
     let count = 0;
     for await (const segment of this.pinned(range)) {
-      count += segment.within(range) ? segment.summary.count : (await segment.loadIndex()).select(range).length;
+      const end = Math.max(0, lastId + 1 - segment.firstId);
+      count += segment.within(range)
+        ? Math.min(segment.summary.count, end)
+        : (await segment.loadIndex()).select(range).filter((position) => position < end).length;
     }
     return count;
   }

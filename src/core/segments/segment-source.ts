@@ -84,7 +84,7 @@ export class SegmentSource<Row extends object> implements RecordSource {
   }
 
   /** Splits a search into what the index answers and a test for the rest. */
-  private plan(text: string, within: RowRange): { range: RowRange; test?: (line: Line) => boolean } {
+  plan(text: string, within: RowRange): { range: RowRange; test?: (line: Line) => boolean } {
     const { fields, searchFields, keyField } = this.options;
     const search = parseSearch(text, (key) => key === 'id' || fields.includes(key.split('.')[0]!));
     const byKey = within.key === undefined ? search.filters.find(({ key }) => key === keyField) : undefined;

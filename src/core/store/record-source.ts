@@ -42,11 +42,12 @@ export interface ImportTarget extends RecordSource {
   /**
    * Creates the rows, or with `overwrite` updates those whose id exists. All are stored or none:
    * the answer lists each refused row, and is empty on success. `dryRun` only checks.
+   * With `keepCreated`, a new record takes the row's `created`, if the target stores that.
    */
   saveMany(
     rows: readonly unknown[],
     actor: Actor,
-    options: { overwrite?: boolean; dryRun?: boolean },
+    options: { overwrite?: boolean; dryRun?: boolean; keepCreated?: boolean },
   ): Promise<RowError[]>;
 }
 

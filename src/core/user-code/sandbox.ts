@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { AppError, codeOf, messageOf, tooLarge } from '@shared/errors';
 import { inMegabytes, limits } from '@shared/limits';
 import type { LogLine } from '@shared/low-code/code-items';
-import { parseJson } from '../http/request-body';
+import { parseJson } from '../http/parse-json';
 import { CodeError } from './code-error';
 import type { Build } from './compiler';
 import type { Failure, Frame, SandboxSetup } from './protocol';

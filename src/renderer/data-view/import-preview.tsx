@@ -6,7 +6,7 @@ import { formatCount, plural } from '../ui/format';
 import classes from './data-view.module.css';
 
 export function ImportPreview({ report, entity }: { report: ImportReport; entity: EntityDescription }) {
-  const { creates, updates, errors, errorCount, ignoredColumns, sample } = report;
+  const { creates, updates, errors, errorCount, ignoredColumns, totalsRows, sample } = report;
   const names = [...new Set(sample.flatMap(({ fields }) => Object.keys(fields)))];
   const refused = new Set(errors.map(({ row }) => row));
   return (
@@ -33,6 +33,11 @@ export function ImportPreview({ report, entity }: { report: ImportReport; entity
       {ignoredColumns.length > 0 && (
         <Alert color="yellow" py="xs">
           These columns match no field and are not stored: {ignoredColumns.join(', ')}
+        </Alert>
+      )}
+      {totalsRows.length > 0 && (
+        <Alert color="yellow" py="xs">
+          These rows are totals and are not stored: {totalsRows.join(', ')}
         </Alert>
       )}
       <div className={classes.preview} tabIndex={0}>

@@ -25,12 +25,15 @@ const AXIS = { tick: { fontSize: 11, fill: 'var(--mantine-color-dimmed)' }, axis
 const TOOLTIP = { background: 'var(--mantine-color-body)', border: 'var(--hairline)', borderRadius: 6, fontSize: 12 };
 const FEW_POINTS = 30;
 
-const shortNumber = (value: unknown) => String(Number(Number(value).toPrecision(5)));
+/** Without the last digits that arithmetic leaves on a mean or a tick. */
+const numberText = (value: unknown) => String(Number(Number(value).toPrecision(15)));
+const stateText = (value: unknown) => (value ? 'On' : 'Off');
 
 /** A value over time, with a band for the extremes where each point stands for many readings. */
 export function TimeChart({ label, points, unit = '', range, binary, height = 170 }: Props) {
   const [from, to] = range ?? [points[0]?.at ?? 0, points.at(-1)?.at ?? 0];
   const tickFormat = to - from > 36 * 3600_000 ? 'MM-DD HH:mm' : to - from > 600_000 ? 'HH:mm' : 'HH:mm:ss';
+  const valueText = binary ? stateText : numberText;
   return (
     <ResponsiveContainer height={height}>
       <ComposedChart title={label} data={points} margin={{ top: 8, right: 8, bottom: 0, left: 0 }}>
@@ -47,17 +50,17 @@ export function TimeChart({ label, points, unit = '', range, binary, height = 17
         />
         <YAxis
           {...AXIS}
-          width={48}
+          width="auto"
           domain={binary ? [0, 1] : ['auto', 'auto']}
           ticks={binary ? [0, 1] : undefined}
-          tickFormatter={binary ? (value) => (value ? 'On' : 'Off') : shortNumber}
+          tickFormatter={valueText}
         />
         <Tooltip
           isAnimationActive={false}
           contentStyle={TOOLTIP}
           itemStyle={{ color: 'inherit', padding: 0 }}
           labelFormatter={(at) => formatDate(Number(at))}
-          formatter={(value) => `${[value].flat().map(shortNumber).join(' to ')} ${unit}`}
+          formatter={(value) => `${[value].flat().map(valueText).join(' to ')} ${unit}`}
         />
         {points.some(({ min, max }) => min !== max) && (
           <Area

@@ -41,7 +41,13 @@ export const smafyEntity = defineEntity({
   singular: 'smafy',
   plural: 'smafys',
   idField: 'binId',
-  schema: z.object({ binId, last_keep_allive_ts: arrival, last_keep_alive_data: z.unknown(), simulated }),
+  schema: z.object({
+    binId,
+    last_keep_allive_ts: arrival,
+    last_keep_alive_data: z.unknown(),
+    raw: payloadFields.raw,
+    simulated,
+  }),
 });
 
 export type Lecture = z.output<typeof lectureEntity.schema>;

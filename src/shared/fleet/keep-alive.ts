@@ -1,4 +1,5 @@
 import { isPlainObject } from '../entities/description';
+import { exactText } from '../json-text';
 import type { Battery } from './device-state';
 import { numberOf } from './payload';
 
@@ -13,7 +14,7 @@ export interface KeepAliveFacts {
 }
 
 const shortText = (value: unknown) =>
-  (typeof value === 'string' && value !== '') || typeof value === 'number' ? String(value).slice(0, 100) : undefined;
+  (typeof value === 'string' && value !== '') || typeof value === 'number' ? exactText(value).slice(0, 100) : undefined;
 
 export function readKeepAlive(data: unknown): KeepAliveFacts {
   if (!isPlainObject(data)) return {};

@@ -1,3 +1,4 @@
+import { isNestedPast, parseSpelled, quoteLongIntegers } from '../json-text';
 import { limits } from '../limits';
 
 /** A payload as a JSON value, and what is needed besides to give back its exact bytes. */
@@ -9,21 +10,32 @@ export interface KeptPayload {
 
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
-function isShallow(value: unknown, levels: number): boolean {
+function hasOnlyFiniteNumbers(value: unknown): boolean {
   if (typeof value === 'number') return Number.isFinite(value);
-  if (typeof value !== 'object' || value === null) return true;
-  return levels > 0 && Object.values(value).every((child) => isShallow(child, levels - 1));
+  return typeof value !== 'object' || value === null || Object.values(value).every(hasOnlyFiniteNumbers);
 }
 
-/** The JSON value of a text, or the text itself: `nan`, `ON` and broken JSON stay as they are. */
+/**
+ * The JSON value of a text, or the text itself: `nan`, `ON` and broken JSON stay as they are. So do ids that only look
+ * like numbers: more digits than a number holds, or hexadecimal such as `1234e123`.
+ */
 export function valueOfText(text: string): unknown {
-  if (!/^\s*(?:[[{\d-]|true|false|null)/.test(text)) return text;
+  if (!/^\s*(?:[[{\d-]|true|false|null)/.test(text) || /^\d+e\d+$/i.test(text)) return text;
+  if (text.length > limits.jsonDepth && isNestedPast(limits.jsonDepth, text)) return text;
   try {
     const value: unknown = JSON.parse(text);
-    return isShallow(value, limits.jsonDepth) ? value : text;
+    if (!hasOnlyFiniteNumbers(value)) return text;
+    const quoted = quoteLongIntegers(text);
+    return quoted === text ? value : JSON.parse(quoted);
   } catch {
     return text;
   }
+}
+
+/** The value for `exactJson` and `exactText` to write, with each number spelled as it was sent. */
+export function spelledValueOf({ value, raw }: KeptPayload): unknown {
+  if (raw === undefined) return value;
+  return valueOfText(raw) === raw ? raw : parseSpelled(raw);
 }
 
 export function keepPayload(bytes: Uint8Array): KeptPayload {

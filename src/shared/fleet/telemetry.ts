@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { limits } from '../limits';
 
 const instant = z
   .string()
@@ -29,6 +30,16 @@ export type ExportKind = (typeof EXPORT_KINDS)[number];
 export const exportQuerySchema = timeRangeSchema
   .extend({
     device: z.string().optional().meta({ description: 'Without it, every device' }),
+    deviceSearch: z
+      .string()
+      .max(limits.searchLength)
+      .optional()
+      .meta({ description: 'Only the devices that this search of their list finds' }),
+    search: z
+      .string()
+      .max(limits.searchLength)
+      .default('')
+      .meta({ description: 'Only the rows that this search of their list finds' }),
     format: z.enum(['csv', 'json']).default('csv'),
     timeZone: z.string().refine(isTimeZone, 'Must be a time zone such as UTC or Europe/Madrid').default('UTC'),
   })
@@ -40,6 +51,8 @@ export interface HistoryPoint {
   mean: number;
   min: number;
   max: number;
+  /** A switch is never half on, so `mean` and `at` are those of its last reading. */
+  onOff?: true;
 }
 
 /** By endpoint. The battery's voltage is under `keepalive`. */

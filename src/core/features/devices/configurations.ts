@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { setImmediate } from 'node:timers/promises';
 import { maskNamedSecrets } from '@shared/assistant/named-secrets';
 import { redactor } from '@shared/assistant/redact';
 import type { Configuration, DeviceIdentity } from '@shared/devices/configuration';
@@ -10,6 +9,7 @@ import { AppError } from '@shared/errors';
 import type { BrokerAddress } from '@shared/fleet/broker-status';
 import type { FirmwareDiff, FirmwareStanding } from '@shared/fleet/device-state';
 import type { Services } from '../../feature';
+import { pacer } from '../../pacer';
 import type { Table } from '../../store/table';
 import type { Definitions } from '../definitions';
 import type { Loans } from './loans';
@@ -39,7 +39,6 @@ export interface Layout {
 }
 
 const ISSUED_KEPT = 8;
-const TURN_MS = 10;
 
 /** The value, or the message of an error that is the user's to mend. */
 function attempt<T>(work: () => T): { value?: T; problem?: string } {
@@ -118,12 +117,10 @@ export class Configurations {
   /** After a definition changes, each device's version is worked out anew, so this lets other work through. */
   async countOutdated(devices: Device[]): Promise<number> {
     let outdated = 0;
-    let turnEnds = performance.now() + TURN_MS;
+    const pause = pacer();
     for (const device of devices) {
       if (this.standingOf(device) === 'outdated') outdated++;
-      if (performance.now() < turnEnds) continue;
-      await setImmediate();
-      turnEnds = performance.now() + TURN_MS;
+      await pause();
     }
     return outdated;
   }

@@ -91,6 +91,7 @@ export function addDeviceRoutes(context: FeatureContext, parts: DeviceParts): vo
       return {
         topic: `${device.name}/${endpoint}`,
         value: latest ? valueOfText(latest.text) : null,
+        text: latest?.text ?? null,
         at: latest?.at ?? null,
         ageSeconds: latest?.at ? (Date.now() - latest.at) / 1000 : null,
         simulated: fleet.stateOf(device).simulated,

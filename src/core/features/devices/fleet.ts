@@ -3,7 +3,7 @@ import type { Device, DeviceFields } from '@shared/entities/device';
 import { isPlainObject } from '@shared/entities/description';
 import type { Alert, AlertKind, DeviceState } from '@shared/fleet/device-state';
 import { batteryOf, isUsualVoltage, readKeepAlive } from '@shared/fleet/keep-alive';
-import { keepPayload, textOfPayload, valueOfText, type KeptPayload } from '@shared/fleet/payload';
+import { keepPayload, spelledValueOf, textOfPayload, valueOfText, type KeptPayload } from '@shared/fleet/payload';
 import { presenceOf, type Signs } from '@shared/fleet/presence';
 import { SIMULATED_ENDPOINT } from '@shared/fleet/simulation';
 import { sleepCycleOf } from '@shared/fleet/sleep-cycle';
@@ -112,7 +112,8 @@ export class Fleet {
   noteKeepAlive(side: Side, ts: number, { value: data, raw }: KeptPayload, fromUser = false): void {
     if (!this.devices.get(side.name)) return;
     const observed = this.observations.edit(side);
-    const { version, volts, percent, mode, interval } = readKeepAlive(data);
+    const { volts, percent, interval } = readKeepAlive(data);
+    const { version, mode } = readKeepAlive(spelledValueOf({ value: data, raw }));
     observed.keepAlive = { ts, data, raw };
     if (!fromUser) observed.lastSeen = Math.max(observed.lastSeen ?? 0, ts);
     observed.version = version ?? observed.version;

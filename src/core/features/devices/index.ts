@@ -133,7 +133,13 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
       const { keepAlive, simulated } = observations.peek(observations.shown(name)) ?? {};
       if (!keepAlive) return undefined;
       const marks = simulated ? { simulated } : {};
-      return { binId: name, last_keep_allive_ts: keepAlive.ts, last_keep_alive_data: keepAlive.data, ...marks };
+      return {
+        binId: name,
+        last_keep_allive_ts: keepAlive.ts,
+        last_keep_alive_data: keepAlive.data,
+        raw: keepAlive.raw,
+        ...marks,
+      };
     },
   };
 }

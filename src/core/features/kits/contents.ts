@@ -12,7 +12,7 @@ import { RECORD_KINDS, RECORD_LABELS, type RecordKind } from '@shared/kits/kit';
 import { limits } from '@shared/limits';
 import { validate } from '@shared/validation';
 import { version } from '../../../../package.json';
-import { parseJson } from '../../http/request-body';
+import { parseJson } from '../../http/parse-json';
 import { filesOf } from '../firmware';
 import type { LogName, TelemetryRow } from '../telemetry';
 import { LOG_FILES, MANIFEST_FILE } from './archive';

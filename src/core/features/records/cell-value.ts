@@ -1,6 +1,7 @@
 import { textOfCsvCell } from '@shared/csv-cell';
 import { resolveSchema, type FieldSchema } from '@shared/entities/description';
-import { parseJson } from '../../http/request-body';
+import { quoteLongIntegers } from '@shared/json-text';
+import { parseJson } from '../../http/parse-json';
 import { parseNumber, type DecimalMark } from '@shared/number-text';
 
 /** Spreadsheets save a ticked box in the language of their menus. */
@@ -30,5 +31,7 @@ export function cellValue(cell: string, schema: FieldSchema, root: FieldSchema, 
     return entries.filter(Boolean).map((entry) => cellValue(entry, field.items ?? {}, root, mark));
   }
   // A field of any type is exported as JSON; one typed by hand may be plain text.
-  return field.type || /^([[{"]|(true|false|-?(0|[1-9]\d*)(\.\d+)?)$)/.test(text) ? parseJson(text, 'The cell') : text;
+  return field.type || /^([[{"]|(true|false|-?(0|[1-9]\d*)(\.\d+)?)$)/.test(text)
+    ? parseJson(quoteLongIntegers(text), 'The cell')
+    : text;
 }

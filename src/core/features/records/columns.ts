@@ -5,8 +5,8 @@ export interface Column {
   field: FieldSchema;
 }
 
-/** The store sets these, so a file that has them loses nothing when they are passed over. */
-const STAMPS = new Set(['id', 'created', 'updated', 'revision']);
+/** The store's own bookkeeping, as exports and API answers have it. Passing it over loses nothing. */
+const BOOKKEEPING = new Set(['_updated', '_revision', '_labels']);
 
 const plain = (heading: string) =>
   heading
@@ -14,7 +14,7 @@ const plain = (heading: string) =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, '');
 
-export const isStamp = (heading: string) => STAMPS.has(plain(heading));
+export const isBookkeeping = (heading: string) => BOOKKEEPING.has(heading);
 
 /** Finds the field that a heading means: by name or label, in any case and spacing, or `parent.child`. */
 export function columnFinder({ schema, idField }: EntityDescription): (heading: string) => Column | undefined {
@@ -23,6 +23,7 @@ export function columnFinder({ schema, idField }: EntityDescription): (heading: 
     ...fieldsOf(field, schema).map(([child, childField]) => ({ path: [name, child], field: childField })),
   ]);
   if (!idField && !schema.properties?.id) columns.push({ path: ['id'], field: { type: 'string' } });
+  if (!schema.properties?.created) columns.push({ path: ['created'], field: { type: 'string' } });
   const exact = new Map(columns.map((column) => [column.path.join('.'), column]));
   const loose = new Map([
     ...columns.map(
@@ -31,7 +32,5 @@ export function columnFinder({ schema, idField }: EntityDescription): (heading: 
     ...columns.map((column) => [plain(column.path.join('')), column] as const),
   ]);
   loose.delete('');
-  // Our own exports have these columns, whatever field is labelled alike.
-  for (const stamp of STAMPS) if (!exact.has(stamp) && stamp !== 'id') loose.delete(stamp);
-  return (heading) => exact.get(heading) ?? loose.get(plain(heading));
+  return (heading) => exact.get(heading) ?? (isBookkeeping(heading) ? undefined : loose.get(plain(heading)));
 }

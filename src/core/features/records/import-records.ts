@@ -5,11 +5,12 @@ import type { ImportReport } from '@shared/record-import';
 import { writableFields } from '../../http/entity-routes';
 import type { Actor, ImportTarget } from '../../store/record-source';
 import type { References } from '../../store/references';
+import { readCreated } from './created-column';
 import { readDaysAndLinks } from './days-and-links';
 import type { DecimalMark } from '@shared/number-text';
 import { readCsv } from './read-csv';
 import { readJson } from './read-json';
-import { textOfImport } from './read-rows';
+import type { ReadFile } from './read-rows';
 
 const ERRORS_LISTED = 200;
 const SAMPLE_ROWS = 20;
@@ -23,20 +24,22 @@ export interface ImportOptions {
 /** Checks every row of a CSV or JSON file, and with `commit` stores all of them or none. */
 export async function importRecords(
   target: ImportTarget,
-  bytes: Uint8Array,
+  text: string,
   options: ImportOptions,
   actor: Actor,
   references: References,
 ): Promise<ImportReport> {
   const { entity } = target;
   const description = describeEntity(entity);
-  const text = textOfImport(bytes);
   const read = /^\s*(\{|\[\s*[{\]])/.test(text) ? readJson : readCsv;
-  const { rows, ignoredColumns } = text.trim()
-    ? read(text, description, options.decimal)
-    : { rows: [], ignoredColumns: [] };
+  const {
+    rows,
+    ignoredColumns,
+    totalsRows = [],
+  }: ReadFile = text.trim() ? await read(text, description, options.decimal) : { rows: [], ignoredColumns: [] };
   if (rows.length === 0) throw badRequest('The file holds no records.');
   readDaysAndLinks(rows, description.schema, references);
+  if (!description.schema.properties?.created) readCreated(rows);
 
   const readable = rows.filter(({ error }) => !error);
   const updates = options.overwrite
@@ -46,7 +49,7 @@ export async function importRecords(
   const refused = await target.saveMany(
     readable.map(({ fields }) => writableFields(entity, fields)),
     actor,
-    { overwrite: options.overwrite, dryRun },
+    { overwrite: options.overwrite, dryRun, keepCreated: true },
   );
   const errors = [
     ...rows.flatMap(({ row, error }) => (error ? [{ row, error }] : [])),
@@ -61,6 +64,7 @@ export async function importRecords(
     creates: rows.length - updates,
     updates,
     ignoredColumns,
+    totalsRows,
     errors: errors.slice(0, ERRORS_LISTED),
     errorCount: errors.length,
     sample,

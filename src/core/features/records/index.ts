@@ -4,12 +4,11 @@ import { AppError, notFound } from '@shared/errors';
 import { limits } from '@shared/limits';
 import { listQuerySchema } from '@shared/list-query';
 import type { FeatureContext } from '../../feature';
-import { readUpTo } from '../../http/request-body';
 import { deletedReply, downloadReply } from '../../http/route';
 import type { ImportTarget, RecordSource, WritableSource } from '../../store/record-source';
 import { csvText, inChunks, jsonText, matchingItems } from './export-records';
 import { importRecords } from './import-records';
-import { MAX_IMPORT_BYTES } from './read-rows';
+import { textOfImport } from './read-rows';
 import { serveTrash } from './trash';
 
 const RECORDS = '/adminapi/v1/records/:entity';
@@ -51,8 +50,8 @@ export function startRecords(context: FeatureContext): void {
     query: z.object({ commit: flag, overwrite: flag, decimal: z.enum(['.', ',']).optional() }),
     async handle({ param, query, stream, actor }) {
       const target = sourceOf<ImportTarget>(param('entity'), 'saveMany');
-      const bytes = await readUpTo(stream, MAX_IMPORT_BYTES, 'An import');
-      const report = await importRecords(target, bytes, query, actor, store.references);
+      const text = await textOfImport(stream);
+      const report = await importRecords(target, text, query, actor, store.references);
       const [first] = report.errors;
       if (!query.commit || !first) return report;
       const others = report.errorCount > 1 ? ` (and ${report.errorCount - 1} more)` : '';

@@ -1,46 +1,31 @@
-import { parse, type Options } from 'csv-parse/sync';
 import { isPlainObject, type EntityDescription } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
-import { badRequest, messageOf } from '@shared/errors';
+import { AppError, badRequest, messageOf } from '@shared/errors';
+import { pacer } from '../../pacer';
 import { cellValue, isNumeric } from './cell-value';
-import { columnFinder, isStamp, type Column } from './columns';
+import { columnFinder, isBookkeeping, type Column } from './columns';
+import { readLines, type Line } from './csv-lines';
 import { decimalMarkOf, type DecimalMark } from '@shared/number-text';
 import { MAX_IMPORT_ROWS, tooManyRows, type ReadRow, type RowReader } from './read-rows';
+import { findTotals } from './totals-rows';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const HEADER_SEARCH_ROWS = 50;
 
-interface Line {
-  /** As a spreadsheet numbers its rows. */
-  number: number;
-  cells: string[];
-}
-
-function linesOf(text: string, delimiter: string, options: Options): Line[] {
-  const records = parse(text, {
-    delimiter,
-    record_delimiter: ['\r\n', '\n', '\r'],
-    relax_column_count: true,
-    relax_quotes: true,
-    trim: true,
-    ...options,
-  }) as string[][];
-  return records
-    .map((cells, at) => ({ number: at + 1, cells }))
-    .filter(({ cells }) => cells.some((cell) => cell.trim()));
-}
+const DOUBTFUL_TOTALS =
+  'It looks like a row of totals, but does not add up the rows above. Remove it, or move it up if it is a record';
 
 /** The header is the row, under any of the delimiters, that names the most fields. What stands above it is a title. */
-function findHeader(text: string, entity: EntityDescription) {
+async function findHeader(text: string, entity: EntityDescription) {
   const columnOf = columnFinder(entity);
-  const candidates = DELIMITERS.flatMap((delimiter) =>
-    linesOf(text.slice(0, 256 * 1024), delimiter, { to: HEADER_SEARCH_ROWS, skip_records_with_error: true }).map(
-      (line) => {
-        const columns = line.cells.map(columnOf);
-        return { delimiter, line, columns, score: new Set(columns.filter(Boolean)).size };
-      },
-    ),
-  );
+  const candidates: { delimiter: string; line: Line; columns: (Column | undefined)[]; score: number }[] = [];
+  for (const delimiter of DELIMITERS) {
+    await readLines(text.slice(0, 256 * 1024), { delimiter, skip_records_with_error: true }, (line) => {
+      const columns = line.cells.map((cell) => (cell.length > 200 ? undefined : columnOf(cell)));
+      candidates.push({ delimiter, line, columns, score: new Set(columns.filter(Boolean)).size });
+      return line.number < HEADER_SEARCH_ROWS;
+    });
+  }
   const [best] = candidates.sort((a, b) => b.score - a.score);
   if (!best?.score) {
     const names = Object.keys(entity.schema.properties ?? {}).join(', ');
@@ -51,25 +36,37 @@ function findHeader(text: string, entity: EntityDescription) {
   return best;
 }
 
-export const readCsv: RowReader = (text, entity, decimal) => {
-  const { delimiter, line: header, columns } = findHeader(text, entity);
-  let lines: Line[];
-  try {
-    lines = linesOf(text, delimiter, { to: MAX_IMPORT_ROWS * 20 });
-  } catch (error) {
-    throw badRequest(`This is not readable CSV. ${messageOf(error)}`);
-  }
+export const readCsv: RowReader = async (text, entity, decimal) => {
+  const { delimiter, line: header, columns } = await findHeader(text, entity);
   const headerText = header.cells.join('\n');
-  const body = lines.filter(({ number, cells }) => number > header.number && cells.join('\n') !== headerText);
-  if (body.length > MAX_IMPORT_ROWS || lines.at(-1)!.number >= MAX_IMPORT_ROWS * 20) throw tooManyRows();
+  const body: Line[] = [];
+  try {
+    await readLines(text, { delimiter }, (line) => {
+      if (line.number > header.number && line.cells.join('\n') !== headerText) body.push(line);
+      return body.length <= MAX_IMPORT_ROWS;
+    });
+  } catch (error) {
+    throw error instanceof AppError ? error : badRequest(`This is not readable CSV. ${messageOf(error)}`);
+  }
+  if (body.length > MAX_IMPORT_ROWS) throw tooManyRows();
 
   const numbers = body.flatMap(({ cells }) => cells.filter((_, at) => columns[at] && isNumeric(columns[at].field)));
   // Programs that separate with commas write decimal points.
   const plainPoints = delimiter === ',' && !numbers.some((cell) => cell.includes(','));
   const mark = decimal ?? decimalMarkOf(numbers) ?? (plainPoints ? '.' : undefined);
+  const totals = findTotals(body, mark);
+  const rows: ReadRow[] = [];
+  const pause = pacer();
+  for (const line of body) {
+    if (totals.certain.has(line)) continue;
+    const row = readLine(line, header.cells, columns, entity, mark);
+    rows.push(line === totals.doubtful ? { ...row, error: DOUBTFUL_TOTALS } : row);
+    await pause();
+  }
   return {
-    rows: body.map((line) => readLine(line, header.cells, columns, entity, mark)),
-    ignoredColumns: header.cells.filter((heading, at) => heading && !columns[at] && !isStamp(heading)),
+    rows,
+    ignoredColumns: header.cells.filter((heading, at) => heading && !columns[at] && !isBookkeeping(heading)),
+    totalsRows: [...totals.certain].map(({ number }) => number),
   };
 };
 
@@ -93,7 +90,7 @@ function readLine(
     try {
       const value = cell === '' ? null : cellValue(cell, column.field, entity.schema, mark);
       // An empty cell clears a field, but never a secret, which an export leaves out.
-      if (value === null && (child !== undefined || column.field.secret)) continue;
+      if (value === null && (child !== undefined || column.field.secret || name === 'created')) continue;
       const siblings = isPlainObject(fields[name]) ? fields[name] : {};
       fields[name] = child === undefined ? value : { ...siblings, [child]: value };
     } catch (error) {

@@ -3,33 +3,53 @@ import { stringify } from 'csv-stringify/sync';
 import type { z } from 'zod';
 import { csvCell } from '@shared/csv-cell';
 import { isPlainObject } from '@shared/entities/description';
-import type { Fields } from '@shared/entities/entity';
-import type { DataRow, Lecture } from '@shared/entities/telemetry';
+import type { Entity, Fields } from '@shared/entities/entity';
+import { allDataEntity, lectureEntity, type DataRow, type Lecture } from '@shared/entities/telemetry';
 import { AppError } from '@shared/errors';
-import { textOfPayload } from '@shared/fleet/payload';
+import { spelledValueOf, textOfPayload } from '@shared/fleet/payload';
 import type { ExportKind, exportQuerySchema } from '@shared/fleet/telemetry';
+import { dateWriter } from '@shared/fleet/zoned-dates';
+import { exactJson, exactText, spellingOr } from '@shared/json-text';
 import { downloadReply, type RawReply } from '../../http/route';
 import type { SegmentLog } from '../../segments/segment-log';
+import { sourceOf } from './list-routes';
 import type { TelemetryLogs } from './logs';
-import { dateWriter } from './zoned-dates';
 
 type ExportQuery = z.output<typeof exportQuerySchema>;
+
+export interface ExportedDevices {
+  machineOf(device: string): string;
+  /** Those that a search of their list finds. */
+  matching(search: string): Set<string>;
+}
 
 const CSV_OPTIONS = { record_delimiter: 'windows', quoted_match: /^\s|\s$|[\r\n;\t]/ } as const;
 
 function keepAliveColumns({ data, raw, encoding }: Lecture): Fields {
-  const { date, voltage, contributions, fw_version } = isPlainObject(data) ? data : ({} as Fields);
+  const sent = spelledValueOf({ value: data, raw });
+  const { date, voltage, contributions, fw_version } = isPlainObject(sent) ? sent : ({} as Fields);
   return {
-    device_date: date,
-    voltage,
-    contributions,
-    fw_version,
+    device_date: spellingOr(date),
+    voltage: spellingOr(voltage),
+    contributions: spellingOr(contributions),
+    fw_version: spellingOr(fw_version),
     payload: textOfPayload({ value: data, raw }),
     encoding,
   };
 }
 
-const valueColumns = ({ data: { topic, value }, encoding }: DataRow): Fields => ({ topic, value, encoding });
+/** A number that a reader would change, such as 1.10, is given as text. */
+const valueColumns = ({ data: { topic, value }, raw, encoding }: DataRow): Fields => ({
+  topic,
+  value: spellingOr(spelledValueOf({ value, raw })),
+  encoding,
+});
+
+const valueTextColumns = ({ data: { topic, value }, raw, encoding }: DataRow): Fields => ({
+  topic,
+  value: textOfPayload({ value, raw }),
+  encoding,
+});
 
 const rawColumns = ({ ts, data: { topic, value }, raw, encoding }: DataRow): Fields => ({
   ts,
@@ -38,6 +58,8 @@ const rawColumns = ({ ts, data: { topic, value }, raw, encoding }: DataRow): Fie
   encoding,
 });
 
+const cellOf = (value: unknown) => csvCell(typeof value === 'object' ? exactText(value) : value);
+
 async function* csvText(batches: AsyncIterable<Fields[]>): AsyncGenerator<string> {
   let started = false;
   for await (const records of batches) {
@@ -45,7 +67,7 @@ async function* csvText(batches: AsyncIterable<Fields[]>): AsyncGenerator<string
     if (!started) yield `\ufeff${stringify([Object.keys(records[0]!)], CSV_OPTIONS)}`;
     started = true;
     yield stringify(
-      records.map((record) => Object.values(record).map(csvCell)),
+      records.map((record) => Object.values(record).map(cellOf)),
       CSV_OPTIONS,
     );
   }
@@ -54,36 +76,58 @@ async function* csvText(batches: AsyncIterable<Fields[]>): AsyncGenerator<string
 async function* jsonText(batches: AsyncIterable<Fields[]>): AsyncGenerator<string> {
   let opening = '[\n';
   for await (const records of batches) {
-    yield opening + records.map((record) => JSON.stringify(record)).join(',\n');
+    yield opening + records.map(exactJson).join(',\n');
     opening = ',\n';
   }
   yield '\n]\n';
 }
 
 async function exportLog<Row extends Lecture | DataRow>(
+  entity: Entity,
   log: SegmentLog<Row>,
   columnsOf: (row: Row) => Fields,
   name: string,
-  { device, format, timeZone, from, to }: ExportQuery,
-  machineOf: (device: string) => string,
+  { device, deviceSearch, search, format, timeZone, from, to }: ExportQuery,
+  devices: ExportedDevices,
 ): Promise<RawReply> {
-  const range = { key: device, from, to };
-  const total = await log.count(range);
+  const { range, test } = sourceOf(entity, log).plan(search, { key: device, from, to });
+  const names = deviceSearch ? devices.matching(deviceSearch) : undefined;
+  // Rows that arrive during the download are left out.
+  const { lastId } = log;
+
+  async function* matchingRows(): AsyncGenerator<Row[]> {
+    for await (const lines of log.lines({ ...range, byTime: true })) {
+      const rows = lines
+        .filter((line) => line.id <= lastId && (!test || test(line)))
+        .map(({ text }): Row => JSON.parse(text));
+      yield names ? rows.filter(({ binId }) => names.has(binId)) : rows;
+    }
+  }
+
+  let total = 0;
+  if (test || names) for await (const rows of matchingRows()) total += rows.length;
+  else total = await log.count(range, lastId);
   if (total === 0) throw new AppError(404, 'no_data', 'No data found');
-  const dateOf = dateWriter(timeZone);
+  const timeOf = dateWriter(timeZone);
+
+  function recordOf(row: Row): Fields {
+    const { date, iso_time } = timeOf(row.ts);
+    return {
+      date,
+      time_zone: timeZone,
+      device: row.binId,
+      machine: devices.machineOf(row.binId),
+      ...columnsOf(row),
+      simulated: row.simulated ?? false,
+      iso_time,
+    };
+  }
 
   async function* batches(): AsyncGenerator<Fields[]> {
     let written = 0;
-    for await (const rows of log.rows({ ...range, byTime: true, limit: total })) {
+    for await (const rows of matchingRows()) {
       written += rows.length;
-      yield rows.map((row) => ({
-        date: dateOf(row.ts),
-        time_zone: timeZone,
-        device: row.binId,
-        machine: machineOf(row.binId),
-        ...columnsOf(row),
-        simulated: row.simulated ?? false,
-      }));
+      if (rows.length > 0) yield rows.map(recordOf);
     }
     // Failing breaks the connection, so that a short file is never taken for a whole one.
     if (written < total) throw new Error(`Only ${written} of ${total} rows could be read`);
@@ -105,8 +149,9 @@ export function exportTelemetry(
   logs: TelemetryLogs,
   kind: ExportKind,
   query: ExportQuery,
-  machineOf: (device: string) => string,
+  devices: ExportedDevices,
 ): Promise<RawReply> {
-  if (kind === 'keepalives') return exportLog(logs.lectures, keepAliveColumns, kind, query, machineOf);
-  return exportLog(logs.allData, kind === 'raw' ? rawColumns : valueColumns, kind, query, machineOf);
+  if (kind === 'keepalives') return exportLog(lectureEntity, logs.lectures, keepAliveColumns, kind, query, devices);
+  const columns = kind === 'raw' ? rawColumns : query.format === 'csv' ? valueTextColumns : valueColumns;
+  return exportLog(allDataEntity, logs.allData, columns, kind, query, devices);
 }

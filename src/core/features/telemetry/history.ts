@@ -1,7 +1,7 @@
 import type { DataRow } from '@shared/entities/telemetry';
 import { readKeepAlive } from '@shared/fleet/keep-alive';
 import { numberOf } from '@shared/fleet/payload';
-import type { History } from '@shared/fleet/telemetry';
+import type { History, HistoryPoint } from '@shared/fleet/telemetry';
 import type { SegmentLog } from '../../segments/segment-log';
 
 export interface HistoryRequest {
@@ -19,9 +19,13 @@ interface Bucket {
   sum: number;
   min: number;
   max: number;
+  /** The last reading, of a value that is only ever on or off. */
+  lastState?: { at: number; mean: number };
 }
 
 const MAX_SERIES = 200;
+
+const isOnOff = (value: unknown) => value === 'ON' || value === 'OFF' || typeof value === 'boolean';
 
 /** A device's numeric topics over a time range, each reduced to at most `points` stretches that keep their extremes. */
 export async function readHistory(
@@ -39,8 +43,9 @@ export async function readHistory(
       const buckets = series.get(endpoint) ?? new Map<number, Bucket>();
       start ??= ts;
       const position = Math.floor(((ts - start) * points) / (to - start + 1));
-      const bucket = buckets.get(position) ?? { count: 0, timeSum: 0, sum: 0, min: value, max: value };
+      const bucket: Bucket = buckets.get(position) ?? { count: 0, timeSum: 0, sum: 0, min: value, max: value };
       series.set(endpoint, buckets.set(position, bucket));
+      if (isOnOff(data.value)) bucket.lastState = { at: ts, mean: value };
       bucket.count++;
       bucket.timeSum += ts - from;
       bucket.sum += value;
@@ -48,11 +53,13 @@ export async function readHistory(
       bucket.max = Math.max(bucket.max, value);
     }
   }
-  const pointOf = ({ count, timeSum, sum, min, max }: Bucket) => ({
+  const pointOf = ({ count, timeSum, sum, min, max, lastState }: Bucket): HistoryPoint => ({
     at: from + Math.round(timeSum / count),
-    mean: sum / count,
+    // Summing would turn a constant 0.1 into 0.10000000000000002.
+    mean: Math.min(max, Math.max(min, sum / count)),
     min,
     max,
+    ...(lastState && { ...lastState, onOff: true }),
   });
   return Object.fromEntries(
     [...series].map(([endpoint, buckets]) => [

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import type { Lecture } from '@shared/entities/telemetry';
 import { EXPORT_KINDS, exportQuerySchema, timeRangeSchema, type TelemetryUsage } from '@shared/fleet/telemetry';
+import { listQuerySchema } from '@shared/list-query';
 import type { FeatureContext } from '../../feature';
 import type { SegmentLog } from '../../segments/segment-log';
 import type { DevicesFeature } from '../devices';
 import { rowsMissingFrom, type TelemetryRow } from './absorb';
-import { exportTelemetry } from './exports';
+import { exportTelemetry, type ExportedDevices } from './exports';
 import { readHistory } from './history';
 import { addListRoutes } from './list-routes';
 import { openLogs, storeMessage, type TelemetryLogs } from './logs';
@@ -72,14 +73,18 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
   }
 
   addListRoutes(context, logs, devices);
-  const machineOf = (name: string) => devices.devices.get(name)?.machineName || name;
+  const exported: ExportedDevices = {
+    machineOf: (name) => devices.devices.get(name)?.machineName || name,
+    matching: (search) =>
+      new Set(devices.devices.list(listQuerySchema.parse({ search, all: '1' })).items.map(({ id }) => id)),
+  };
   for (const kind of EXPORT_KINDS) {
     context.route({
       method: 'GET',
       path: `/adminapi/v1/telemetry/${kind}`,
       summary: `Download ${{ keepalives: 'keep-alives', alldata: 'all data', raw: 'raw data' }[kind]} as CSV or JSON`,
       query: exportQuerySchema,
-      handle: ({ query }) => exportTelemetry(logs, kind, query, machineOf),
+      handle: ({ query }) => exportTelemetry(logs, kind, query, exported),
     });
   }
   context.route({

@@ -1,38 +1,70 @@
+import type { z } from 'zod';
 import type { Entity } from '@shared/entities/entity';
-import { allDataEntity, lectureEntity, smafyEntity } from '@shared/entities/telemetry';
+import {
+  allDataEntity,
+  lectureEntity,
+  smafyEntity,
+  type DataRow,
+  type Lecture,
+  type Smafy,
+} from '@shared/entities/telemetry';
 import { notFound } from '@shared/errors';
+import { spelledValueOf } from '@shared/fleet/payload';
 import { timeRangeSchema } from '@shared/fleet/telemetry';
-import { listQuerySchema } from '@shared/list-query';
+import { exactJson } from '@shared/json-text';
+import { listQuerySchema, type ListQuery, type Page } from '@shared/list-query';
 import { queryItems } from '@shared/search';
 import type { FeatureContext } from '../../feature';
-import type { SegmentLog } from '../../segments/segment-log';
+import { jsonReply } from '../../http/route';
+import type { RowRange, SegmentLog } from '../../segments/segment-log';
 import { SegmentSource } from '../../segments/segment-source';
+import type { RecordSource } from '../../store/record-source';
 import type { DevicesFeature } from '../devices';
 import type { TelemetryLogs } from './logs';
 
 const PREFIX = '/api/v1';
 
-function serveLog<Row extends object>(context: FeatureContext, entity: Entity, log: SegmentLog<Row>): void {
-  const source = new SegmentSource(log, {
+export const sourceOf = <Row extends object>(entity: Entity, log: SegmentLog<Row>) =>
+  new SegmentSource(log, {
     entity,
     fields: ['ts', 'binId', 'data', 'raw', 'encoding', 'simulated', 'fromUser'],
-    searchFields: ['binId', 'data'],
+    searchFields: ['binId', 'data', 'raw'],
     timeField: 'ts',
     keyField: 'binId',
   });
+
+interface Rows {
+  entity: Entity;
+  list(query: ListQuery, within: RowRange): Page<object> | Promise<Page<object>>;
+  read(id: string): object | Promise<object>;
+}
+
+const exactReply = (data: unknown) => jsonReply({ data }, 200, exactJson);
+
+/** The list and item routes of rows that hold a payload, whose numbers are written as they were sent. */
+function serveExactly<Row>(
+  context: FeatureContext,
+  source: Rows,
+  query: z.ZodType<ListQuery & RowRange>,
+  spelled: (row: Row) => Row,
+): void {
+  const { entity } = source;
   context.route({
     method: 'GET',
     path: `${PREFIX}/${entity.name}`,
     summary: `List ${entity.plural}`,
-    query: listQuerySchema.extend(timeRangeSchema.shape),
-    handle: ({ query: { from, to, ...query } }) => source.list(query, { from, to }),
+    query,
+    async handle({ query: { from, to, ...rest } }) {
+      const page = await source.list(rest, { from, to });
+      return exactReply({ ...page, items: (page.items as Row[]).map(spelled) });
+    },
   });
   context.route({
     method: 'GET',
     path: `${PREFIX}/${entity.name}/:id`,
     summary: `Read one ${entity.singular}`,
     documents: { data: entity.schema },
-    handle: ({ param }) => source.read(param('id')),
+    handle: async ({ param }) => exactReply(spelled((await source.read(param('id'))) as Row)),
   });
 }
 
@@ -41,24 +73,33 @@ export function addListRoutes(
   logs: TelemetryLogs,
   { devices, smafyOf }: DevicesFeature,
 ): void {
-  serveLog(context, lectureEntity, logs.lectures);
-  serveLog(context, allDataEntity, logs.allData);
+  const ranged = listQuerySchema.extend(timeRangeSchema.shape);
+  serveExactly<Lecture>(context, sourceOf(lectureEntity, logs.lectures), ranged, (row) => ({
+    ...row,
+    data: spelledValueOf({ value: row.data, raw: row.raw }),
+  }));
+  serveExactly<DataRow>(context, sourceOf(allDataEntity, logs.allData), ranged, (row) => ({
+    ...row,
+    data: { ...row.data, value: spelledValueOf({ value: row.data.value, raw: row.raw }) },
+  }));
 
   const itemsOf = (name: string) => [smafyOf(name) ?? []].flat().map((smafy) => ({ id: name, ...smafy }));
-  context.serve(
-    {
-      entity: smafyEntity,
-      list(query) {
-        const items = devices.all().flatMap(({ name }) => itemsOf(name));
-        items.sort((a, b) => a.last_keep_allive_ts - b.last_keep_allive_ts);
-        return queryItems(items, query, ['binId', 'last_keep_alive_data']);
-      },
-      read(name) {
-        const [item] = itemsOf(name);
-        if (!item) throw notFound(`No keep-alive has come from "${name}"`);
-        return item;
-      },
+  const smafys: RecordSource = {
+    entity: smafyEntity,
+    list(query) {
+      const items = devices.all().flatMap(({ name }) => itemsOf(name));
+      items.sort((a, b) => a.last_keep_allive_ts - b.last_keep_allive_ts);
+      return queryItems(items, query, ['binId', 'last_keep_alive_data', 'raw']);
     },
-    PREFIX,
-  );
+    read(name) {
+      const [item] = itemsOf(name);
+      if (!item) throw notFound(`No keep-alive has come from "${name}"`);
+      return item;
+    },
+  };
+  serveExactly<Smafy>(context, smafys, listQuerySchema, (row) => ({
+    ...row,
+    last_keep_alive_data: spelledValueOf({ value: row.last_keep_alive_data, raw: row.raw }),
+  }));
+  context.services.sources.set(smafyEntity.name, smafys);
 }

@@ -11,14 +11,14 @@ export function BatteryLevel({ battery, alerts }: Pick<DeviceState, 'battery' | 
         –
       </Text>
     );
-  const volts = battery.volts === undefined ? undefined : `${battery.volts.toFixed(2)} V`;
+  const volts = battery.volts === undefined ? undefined : `${battery.volts} V`;
   if (battery.percent === undefined) return volts;
   const Picture = ICONS[Math.min(3, Math.floor(battery.percent / 25))]!;
   const isLow = alerts.some(({ kind }) => kind === 'low-battery');
   return (
     <Group gap={4} wrap="nowrap" title={volts} c={isLow ? 'var(--mantine-color-error)' : undefined}>
       <Picture size={16} />
-      {battery.percent}%
+      {`${battery.percent}%`}
     </Group>
   );
 }

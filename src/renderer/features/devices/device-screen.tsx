@@ -134,7 +134,7 @@ export default function DeviceScreen() {
                   </Tabs.Panel>
                   <Tabs.Panel value="history">
                     <Suspense fallback={<Loading />}>
-                      <HistoryTab name={name} subsystems={state.subsystems} />
+                      <HistoryTab name={name} state={state} />
                     </Suspense>
                   </Tabs.Panel>
                   <Tabs.Panel value="log">

@@ -104,7 +104,7 @@ const buttons = ({ name }: ListedDevice) => (
 
 export default function DevicesScreen() {
   const navigate = useNavigate();
-  const [, changeParams] = useUrlParams();
+  const [params, changeParams] = useUrlParams();
   return (
     <DataView<ListedDevice>
       entity={DEVICES}
@@ -138,7 +138,11 @@ export default function DevicesScreen() {
       ]}
       listActions={[
         { label: 'Add many devices', icon: IconStack2, run: showBatchForm },
-        { label: 'Download raw data', icon: IconDatabaseExport, run: () => showDownload('raw') },
+        {
+          label: 'Download raw data',
+          icon: IconDatabaseExport,
+          run: () => showDownload('raw', undefined, params.get('search') ?? undefined),
+        },
       ]}
     />
   );

@@ -10,11 +10,11 @@ export function showDiff(name: string): void {
   modals.open({ title: `Firmware changes for ${name}`, size: 1100, children: <FirmwareChanges name={name} /> });
 }
 
-/** Without a device, the download covers the whole fleet. */
-export function showDownload(kind: ExportKind, device?: string): void {
+/** Without a device, the download covers those that the list's search finds. */
+export function showDownload(kind: ExportKind, device?: string, deviceSearch?: string): void {
   const id = modals.open({
-    title: `${DOWNLOAD_TITLES[kind]} of ${device ?? 'all devices'}`,
-    children: <DownloadForm kind={kind} device={device} onDone={() => modals.close(id)} />,
+    title: `${DOWNLOAD_TITLES[kind]} of ${device ?? (deviceSearch ? `the devices matching “${deviceSearch}”` : 'all devices')}`,
+    children: <DownloadForm kind={kind} device={device} deviceSearch={deviceSearch} onDone={() => modals.close(id)} />,
   });
 }
 

@@ -10,7 +10,14 @@ import { TimeRangeInput } from './time-range-input';
 const LOCAL_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 const ZONES = [...new Set([LOCAL_ZONE, 'UTC', ...Intl.supportedValuesOf('timeZone')])];
 
-export function DownloadForm({ kind, device, onDone }: { kind: ExportKind; device?: string; onDone(): void }) {
+interface Props {
+  kind: ExportKind;
+  device?: string;
+  deviceSearch?: string;
+  onDone(): void;
+}
+
+export function DownloadForm({ kind, device, deviceSearch, onDone }: Props) {
   const [range, setRange] = useState<TimeRange>({ range: 'all', from: '', to: '' });
   const [timeZone, setTimeZone] = useState(LOCAL_ZONE);
   const [format, setFormat] = useState('csv');
@@ -19,9 +26,12 @@ export function DownloadForm({ kind, device, onDone }: { kind: ExportKind; devic
   const download = useMutation({
     mutationFn() {
       const { signal } = (running.current = new AbortController());
-      return api.download(apiUrl(`telemetry/${kind}`, { device, format, timeZone, ...boundsOf(range, Date.now()) }), {
-        signal,
-      });
+      return api.download(
+        apiUrl(`telemetry/${kind}`, { device, deviceSearch, format, timeZone, ...boundsOf(range, Date.now()) }),
+        {
+          signal,
+        },
+      );
     },
     onSuccess: onDone,
   });

@@ -2,6 +2,7 @@ import { Group, Stack, Text } from '@mantine/core';
 import { IconChartLine } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { Subsystem } from '@shared/devices/subsystem';
+import type { DeviceView } from '@shared/fleet/device-state';
 import type { History } from '@shared/fleet/telemetry';
 import { api, apiUrl } from '../../api/client';
 import { EmptyState } from '../../ui/empty-state';
@@ -10,6 +11,7 @@ import { SectionCard } from '../../ui/section-card';
 import { TimeChart } from '../../ui/time-chart';
 import { useUrlParams } from '../../ui/url-params';
 import classes from './devices.module.css';
+import { withHeldValues } from './held-values';
 import { RetentionNote } from './retention-note';
 import { boundsOf } from './time-range';
 import { TimeRangeInput } from './time-range-input';
@@ -26,14 +28,22 @@ function describe(endpoint: string, subsystems: Subsystem[]): { title: string; u
   return { title: endpoint };
 }
 
-export default function HistoryTab({ name, subsystems }: { name: string; subsystems: Subsystem[] }) {
+export default function HistoryTab({ name, state }: { name: string; state: DeviceView }) {
+  const { subsystems, simulated } = state;
   const [params, changeParams] = useUrlParams();
   const range = { range: params.get('range') ?? '1h', from: params.get('from') ?? '', to: params.get('to') ?? '' };
   const history = useQuery({
-    queryKey: [apiUrl(`devices/${name}/history`), range],
+    queryKey: [apiUrl(`devices/${name}/history`), range, simulated],
     async queryFn({ signal }) {
       const { from = 0, to = Date.now() } = boundsOf(range, Date.now());
-      return { series: await api.get<History>(apiUrl(`devices/${name}/history`, { from, to }), signal), to };
+      return {
+        series: await api.get<History>(
+          apiUrl(`devices/${name}/history`, { from, to, simulated: String(simulated) }),
+          signal,
+        ),
+        from,
+        to,
+      };
     },
     placeholderData: keepPreviousData,
     refetchInterval: ['15m', '1h'].includes(range.range) ? 3000 : 60_000,
@@ -45,8 +55,10 @@ export default function HistoryTab({ name, subsystems }: { name: string; subsyst
         <RetentionNote />
       </Group>
       <Remote query={history}>
-        {({ series, to }) => {
-          const charts = Object.entries(series).sort(([a], [b]) => a.localeCompare(b));
+        {({ series, from: start, to }) => {
+          const charts = Object.entries(withHeldValues(series, state, start, to)).sort(([a], [b]) =>
+            a.localeCompare(b),
+          );
           if (charts.length === 0) {
             return (
               <EmptyState
@@ -57,13 +69,10 @@ export default function HistoryTab({ name, subsystems }: { name: string; subsyst
             );
           }
           const from = Math.min(...charts.map(([, points]) => points[0]!.at));
-          const lastHeard = Math.max(...charts.map(([, points]) => points.at(-1)!.at));
           return (
             <div className={classes.charts}>
               {charts.map(([endpoint, points]) => {
                 const { title, unit, binary } = describe(endpoint, subsystems);
-                // A switch reports only its changes, so its last state holds for as long as the device was heard.
-                const held = binary ? [{ ...points.at(-1)!, at: lastHeard }] : [];
                 return (
                   <SectionCard
                     key={endpoint}
@@ -76,9 +85,9 @@ export default function HistoryTab({ name, subsystems }: { name: string; subsyst
                   >
                     <TimeChart
                       label={title}
-                      points={[...points, ...held]}
+                      points={points}
                       unit={unit}
-                      binary={binary}
+                      binary={binary || points.every(({ onOff }) => onOff)}
                       range={[from, to]}
                     />
                   </SectionCard>

@@ -2,22 +2,24 @@ import { Box, Group, Text } from '@mantine/core';
 import type { MonitorReading, SubsystemMonitor } from '@shared/devices/subsystem';
 import { isPlainObject } from '@shared/entities/description';
 import type { MonitorValue } from '@shared/fleet/device-state';
-import { numberOf, valueOfText } from '@shared/fleet/payload';
+import { numberOf, spelledValueOf } from '@shared/fleet/payload';
+import { exactText } from '@shared/json-text';
 import { Age } from '../../ui/age';
 
 const SHORT_TEXT = 16;
 
+/** As it was sent, but for the six decimals that ESPHome pads a number's setting to. */
 function shown(text: string, reading: MonitorReading): string {
-  const json = valueOfText(text);
+  const json = spelledValueOf({ value: text, raw: text });
   // A light's other keys are shown by its controls.
-  if (isPlainObject(json) && typeof json.state === 'string') return json.state;
+  if (isPlainObject(json) && typeof json.state === 'string') return exactText(json.state);
   if (isPlainObject(json))
     return Object.entries(json)
-      .map(([key, value]) => `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
+      .map(([key, value]) => `${key}: ${exactText(value)}`)
       .join('\n');
-  const number = numberOf(text);
-  if (reading.kind !== 'number' || number === undefined) return text;
-  return `${number.toFixed(Math.min(20, Math.max(0, reading.decimals)))} ${reading.unit ?? ''}`.trim();
+  if (reading.kind !== 'number' || numberOf(text) === undefined) return text;
+  const unpadded = /^-?\d+\.\d{6}$/.test(text) && reading.decimals < 6 ? text.replace(/\.?0+$/, '') : text;
+  return `${unpadded} ${reading.unit ?? ''}`.trim();
 }
 
 export function MonitorReadout({

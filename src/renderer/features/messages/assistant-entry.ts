@@ -1,13 +1,13 @@
 import { describeLog } from '@shared/assistant/describe-log';
 import { redactor } from '@shared/assistant/redact';
 import { askCommand, type ContextEntry } from '../../ui/assistant-context';
-import type { FeedMessage, TopicEntry } from './message-feed';
+import { arrivalOf, type FeedMessage, type TopicEntry } from './message-feed';
 
 const RECENT = 100;
 
 export const messagesEntry = (
   shown: (FeedMessage | TopicEntry)[],
-  isSimulated: (topic: string) => boolean,
+  isSimulated: (message: FeedMessage) => boolean,
 ): ContextEntry => ({
   id: 'messages',
   label: 'Recent messages',
@@ -17,9 +17,11 @@ export const messagesEntry = (
       .map((each) => ('last' in each ? each.last : each))
       .sort((a, b) => a.id - b.id)
       .slice(-RECENT);
-    const lines = recent.map(({ at, topic, payload }) => {
+    const lines = recent.map((message) => {
+      const { topic, payload } = message;
+      const at = arrivalOf(message);
       const text = redactor.text(`${topic}: ${payload}`).replace(/\s*\n\s*/g, ' ⏎ ');
-      return `${new Date(at).toISOString()}${isSimulated(topic) ? ' (simulated)' : ''} ${text}`;
+      return `${at ? new Date(at).toISOString() : 'Retained'}${isSimulated(message) ? ' (simulated)' : ''} ${text}`;
     });
     return describeLog([...lines, `(The latest ${recent.length} of ${shown.length} MQTT messages on the screen.)`]);
   },

@@ -1,36 +1,29 @@
 import { csvCell } from '@shared/csv-cell';
 import type { LiveMessage } from '@shared/bus-socket';
-import { valueOfText } from '@shared/fleet/payload';
+import { dateWriter } from '@shared/fleet/zoned-dates';
 import { saveFile } from '../../api/client';
-import { formatDate } from '../../ui/format';
+import { arrivalOf } from './message-feed';
 
-const COLUMNS = ['date', 'time_zone', 'ts', 'topic', 'payload', 'simulated'] as const;
-
-const csvLine = (cells: readonly unknown[]) =>
+const csvLine = (cells: unknown[]) =>
   `${cells.map((cell) => `"${csvCell(cell).replaceAll('"', '""')}"`).join(',')}\r\n`;
 
 export function exportMessages(
   messages: LiveMessage[],
   format: 'csv' | 'json',
-  isSimulated: (topic: string) => boolean,
+  isSimulated: (message: LiveMessage) => boolean,
 ): void {
   if (messages.length === 0) throw new Error('No data found');
   const time_zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const rows = messages.map(({ at, topic, payload }) => ({
-    date: formatDate(at),
-    time_zone,
-    ts: at,
-    topic,
-    // A negative number would otherwise be escaped as a formula.
-    payload:
-      format === 'csv' && typeof valueOfText(payload) === 'number' && String(Number(payload)) === payload
-        ? Number(payload)
-        : payload,
-    simulated: isSimulated(topic),
-  }));
+  const timeOf = dateWriter(time_zone);
+  const rows = messages.map((message) => {
+    const { topic, payload, encoding = null, retained } = message;
+    const ts = arrivalOf(message) ?? null;
+    const { date = null, iso_time = null } = ts === null ? {} : timeOf(ts);
+    return { date, time_zone, ts, topic, payload, simulated: isSimulated(message), iso_time, retained, encoding };
+  });
   const parts =
     format === 'json'
       ? [JSON.stringify(rows, null, 2)]
-      : ['\ufeff', csvLine(COLUMNS), ...rows.map((row) => csvLine(COLUMNS.map((column) => row[column])))];
+      : ['\ufeff', csvLine(Object.keys(rows[0]!)), ...rows.map((row) => csvLine(Object.values(row)))];
   saveFile(`messages.${format}`, new Blob(parts));
 }

@@ -11,7 +11,7 @@ const READING_PIXELS = 60;
 interface Props {
   messages: FeedMessage[];
   selectedId?: number;
-  isSimulated(topic: string): boolean;
+  isSimulated(message: FeedMessage): boolean;
   onSelect(message: FeedMessage): void;
   onScrollAway(): void;
 }
@@ -30,8 +30,8 @@ export function FeedList({ messages, selectedId, isSimulated, onSelect, onScroll
           >
             <time>{dayjs(message.at).format('HH:mm:ss.SSS')}</time>
             <span className={classes.topic}>{message.topic}</span>
-            <PayloadPreview payload={message.payload} />
-            {isSimulated(message.topic) && <SimulatedBadge />}
+            <PayloadPreview {...message} />
+            {isSimulated(message) && <SimulatedBadge />}
           </button>
         );
       }}

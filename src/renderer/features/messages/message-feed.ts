@@ -36,6 +36,9 @@ export const KEPT_MESSAGES = 5000;
 const KEPT_TOPICS = 20_000;
 const KEPT_CHARACTERS = 8_000_000;
 
+/** An external broker does not say when a retained message came. */
+export const arrivalOf = ({ at, retained, retainedAt }: LiveMessage) => (retained ? retainedAt : at);
+
 const sizeOf = (message?: LiveMessage) => (message ? message.topic.length + message.payload.length : 0);
 
 /** The latest messages, bounded by number and by size. */

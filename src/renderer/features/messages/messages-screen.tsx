@@ -48,7 +48,8 @@ export default function MessagesScreen() {
 
   const devices = useApi<FleetOverview>('fleet', { refetchInterval: 5000 }).data?.devices ?? [];
   const simulated = new Set(devices.filter((device) => device.simulated).map(({ name }) => name));
-  const isSimulated = (name: string) => simulated.has(name.split('/', 1)[0]!);
+  const isSimulated = (message: { topic: string; simulated?: boolean }) =>
+    message.simulated ?? simulated.has(message.topic.split('/', 1)[0]!);
   const shown = view === 'feed' ? feed.messages : feed.topics;
   useAssistantContext(messagesEntry(view === 'feed' ? feed.messages : feed.topics, isSimulated));
   const save = (format: 'csv' | 'json') => () =>
@@ -137,7 +138,7 @@ export default function MessagesScreen() {
           <TopicTree
             entries={feed.topics}
             selected={selected?.topic}
-            isSimulated={isSimulated}
+            isSimulated={(name) => isSimulated({ topic: name })}
             onSelect={(name) => setSelected({ topic: name })}
           />
         )}
@@ -147,7 +148,7 @@ export default function MessagesScreen() {
             topic={selected.topic}
             message={selected.message ?? feed.lastOf(selected.topic)?.last}
             history={feed.watched}
-            simulated={isSimulated(selected.topic)}
+            simulated={isSimulated(selected.message ?? selected)}
             onPublish={(payload) => setDraft({ topic: selected.topic, payload })}
             onClose={() => setSelected(undefined)}
           />

@@ -14,6 +14,10 @@ const TopicPlot = lazy(() => import('./topic-plot'));
 
 const SHOWN_CHARACTERS = 20_000;
 
+function timeText({ at, retained, retainedAt }: FeedMessage): string {
+  return retained ? `Retained from ${retainedAt ? formatDate(retainedAt) : 'earlier'}` : formatDate(at);
+}
+
 interface Props {
   topic: string;
   message?: FeedMessage;
@@ -43,15 +47,15 @@ export function TopicDetails({ topic, message, history, simulated, onPublish, on
             {topic}
           </Text>
           <Text component="div" size="xs" c="dimmed">
-            {message && (message.retained ? 'Retained from earlier' : formatDate(message.at))}{' '}
-            {simulated && <SimulatedBadge />}
+            {message && timeText(message)}
+            {message?.encoding && ', not text: shown as base64'} {simulated && <SimulatedBadge />}
           </Text>
         </div>
         <CloseButton onClick={onClose} />
       </Group>
-      {typeof value === 'object' ? (
-        <JsonTree value={value} openDepth={3} />
-      ) : (
+      {typeof value === 'object' && <JsonTree value={value} openDepth={3} />}
+      {/* The tree shows values, which leaves out how they were written. */}
+      {(typeof value !== 'object' || JSON.stringify(value) !== payload) && (
         <Code block flex="none" style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
           {payload.slice(0, SHOWN_CHARACTERS) || '(empty)'}
           {payload.length > SHOWN_CHARACTERS && '… (copy it to get the rest)'}
@@ -61,7 +65,7 @@ export function TopicDetails({ topic, message, history, simulated, onPublish, on
         <Button variant="default" onClick={() => copyText(payload)}>
           Copy
         </Button>
-        <Button variant="default" onClick={() => onPublish(payload)}>
+        <Button variant="default" onClick={() => onPublish(message?.encoding ? '' : payload)}>
           Publish here
         </Button>
         {retained && (

@@ -46,7 +46,7 @@ export function TopicTree({ entries, selected, isSimulated, onSelect }: Props) {
             <Chevron size={14} visibility={beneath > 0 ? undefined : 'hidden'} />
             <span className={classes.level}>{name || <em>empty</em>}</span>
             {depth === 0 && isSimulated(path) && <SimulatedBadge />}
-            {entry && <PayloadPreview payload={entry.last.payload} />}
+            {entry && <PayloadPreview {...entry.last} />}
             <small>
               {beneath > 0 ? plural(beneath, 'topic') : entry!.count > 0 ? plural(entry!.count, 'message') : 'retained'}
             </small>

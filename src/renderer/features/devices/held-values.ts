@@ -1,0 +1,26 @@
+import type { DeviceView } from '@shared/fleet/device-state';
+import { numberOf } from '@shared/fleet/payload';
+import type { History } from '@shared/fleet/telemetry';
+
+/**
+ * A switch or a setting is reported only when it changes, so its last value holds for as long as the device was heard:
+ * also through a range in which it was never reported. A sensor that reports at intervals and has stopped holds nothing.
+ */
+export function withHeldValues(series: History, state: DeviceView, from: number, to: number): History {
+  const until = Math.min(to, state.presence === 'online' ? to : (state.lastSeen ?? -Infinity));
+  const monitors = state.subsystems.flatMap((subsystem) => subsystem.monitors);
+  const held = { ...series };
+  for (const { endpoint, reading, intervalSeconds } of monitors) {
+    const { text, at = Infinity } = state.values[endpoint] ?? {};
+    const mean = numberOf(text);
+    if (held[endpoint] || intervalSeconds || mean === undefined || at >= from || until <= from) continue;
+    held[endpoint] = [{ at: from, mean, min: mean, max: mean, ...(reading.kind === 'binary' && { onOff: true }) }];
+  }
+  for (const [endpoint, points] of Object.entries(held)) {
+    const last = points.at(-1)!;
+    const monitor = monitors.find((each) => each.endpoint === endpoint);
+    const holds = last.onOff || (monitor && !monitor.intervalSeconds);
+    if (holds && last.at < until) held[endpoint] = [...points, { ...last, at: until, min: last.mean, max: last.mean }];
+  }
+  return held;
+}

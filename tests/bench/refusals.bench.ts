@@ -1,0 +1,58 @@
+import { signIn } from '../support/core';
+import { scratchFolder } from '../support/scratch';
+import { addAdmin, serve } from '../support/serve';
+
+const MB = 1024 * 1024;
+const LOGIN = '/adminapi/v1/auth/login';
+const IMPORT = '/adminapi/v1/records/groups/import';
+const rows = (count, rowOf) => Array.from({ length: count }, (_, n) => rowOf(n));
+
+const INPUTS = [
+  ['10 MB of [ at the sign-in', LOGIN, () => '['.repeat(10 * MB)],
+  ['10 MB of empty objects at the sign-in', LOGIN, () => `[${'{},'.repeat(3_400_000)}{}]`],
+  ['An object of 900,000 keys at the sign-in', LOGIN, () => `{${rows(900_000, (n) => `"${n.toString(36)}_":1`)}}`],
+  [
+    'A CSV of 2 million rows',
+    IMPORT,
+    () => `name,workspaces,admin\n${rows(2e6, (n) => `group${n},workbench,no`).join('\n')}`,
+  ],
+  ['A CSV of 2 million short rows', IMPORT, () => `name,workspaces,admin\n${'a\n'.repeat(2e6)}`],
+  ['A JSON file of 2 million rows', IMPORT, () => `[${rows(2e6, (n) => `{"name":"grüppe${n}"}`)}]`],
+  ['JSON Lines of 2 million rows', IMPORT, () => rows(2e6, (n) => `{"name":"group${n}"}`).join('\n')],
+];
+
+/** Loaded into the core. On a signal it prints the event loop's longest stall since the last one. */
+const PROBE = `import { monitorEventLoopDelay } from 'node:perf_hooks';
+const delays = monitorEventLoopDelay({ resolution: 1 });
+delays.enable();
+process.on('SIGUSR2', () => { console.log('stall', delays.max / 1e6); delays.reset(); });`;
+
+export async function measure(report) {
+  const dataFolder = scratchFolder();
+  await addAdmin(dataFolder);
+  const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(PROBE).replaceAll("'", '%27')}` };
+  const server = await serve(dataFolder, { env });
+  const stalls = () => [...server.output().matchAll(/stall (\S+)/g)].map(([, ms]) => Number(ms));
+  async function longestStall() {
+    const before = stalls().length;
+    process.kill(server.pid, 'SIGUSR2');
+    for (let wait = 0; wait < 500 && stalls().length === before; wait++)
+      await new Promise((next) => setTimeout(next, 20));
+    return stalls()[before];
+  }
+  try {
+    const api = await signIn(server.url);
+    for (const [label, path, textOf] of INPUTS) {
+      const body = Buffer.from(textOf());
+      await longestStall();
+      const began = performance.now();
+      const { status, body: answer } = await api.post(path, body);
+      const seconds = ((performance.now() - began) / 1000).toFixed(2);
+      if (![400, 413].includes(status)) throw new Error(`${label} was answered with ${status}`);
+      const detail = `refused after ${seconds} s: ${answer.error.slice(0, 50)}`;
+      report(`${label}, longest stall`, await longestStall(), { unit: 'ms', atMost: 100, detail });
+    }
+  } finally {
+    await server.stop();
+  }
+}
