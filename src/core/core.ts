@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { Auth } from './auth/auth';
 import { startBroker } from './broker/broker';
+import { Clock } from './clock';
 import { announceChanges } from './events/announce-changes';
 import { EventLog } from './events/event-log';
 import { FeatureContext, type Services } from './feature';
@@ -16,6 +17,7 @@ import { startDevices } from './features/devices';
 import { startFiles } from './features/files';
 import { startFirmware } from './features/firmware';
 import { startFlashes } from './features/flashes';
+import { startHealth } from './features/health';
 import { startKits } from './features/kits';
 import { startLowCode } from './features/low-code';
 import { startMqtt } from './features/mqtt';
@@ -50,6 +52,7 @@ type Start = <T>(feature: (context: FeatureContext) => T) => T;
 
 /** Each feature comes after those that it needs, and is disposed before them. */
 async function startFeatures(start: Start) {
+  start(startHealth);
   start(startAccounts);
   start(startSettings);
   start(startRecords);
@@ -132,6 +135,8 @@ export async function startCore({ dataFolder, appFolder, log, http, mqtt, restar
     if (isNew) await copyStarterCache(dataFolder, appFolder);
 
     const store = own(new Store(dataFolder, log, isNew ? join(starter, 'records') : undefined));
+    const clock = own(await Clock.open(store, dataFolder));
+    clock.onJump(() => void lock.renew().catch((err: unknown) => log.warn({ err }, 'Could not renew the lock')));
     const settings = new Settings(await store.table('settings'));
     const auth = await Auth.open(store);
     const checkAdmin = async (username: string, password: string, address: string) =>
@@ -140,12 +145,13 @@ export async function startCore({ dataFolder, appFolder, log, http, mqtt, restar
       await startBroker({ ...mqtt, listen: http !== undefined, dataFolder, log, settings, checkAdmin }),
     );
     auth.onAccessChange((usernames) => usernames.forEach((username) => broker.disconnectUser(username)));
-    const events = own(await EventLog.open(dataFolder, settings, broker.bus, log));
+    const events = own(await EventLog.open(dataFolder, settings, clock, broker.bus, log));
     const router = new Router();
     const services: Services = {
       paths: { data: dataFolder, app: appFolder },
       log,
       store,
+      clock,
       settings,
       events,
       auth,
@@ -164,14 +170,6 @@ export async function startCore({ dataFolder, appFolder, log, http, mqtt, restar
       return feature(context);
     };
     start((context) => context.serve(events.source));
-    const started = new Date().toISOString();
-    router.add({
-      method: 'GET',
-      path: '/adminapi/v1/health',
-      access: 'public',
-      summary: 'Whether the core runs',
-      handle: () => ({ status: 'ok', started }),
-    });
     const features = await startFeatures(start);
     if (isNew) await markStarted(dataFolder);
 

@@ -5,6 +5,7 @@ import type { Entity, Fields } from '@shared/entities/entity';
 import type { Auth } from './auth/auth';
 import type { Broker } from './broker/broker';
 import type { Bus } from './broker/bus';
+import type { Clock } from './clock';
 import type { EventLog } from './events/event-log';
 import { entityRoutes } from './http/entity-routes';
 import type { Route } from './http/route';
@@ -20,6 +21,7 @@ export interface Services {
   paths: { data: string; app: string };
   log: Logger;
   store: Store;
+  clock: Clock;
   settings: Settings;
   events: EventLog;
   auth: Auth;

@@ -3,6 +3,7 @@ import type { Account } from '@shared/entities/account';
 import type { Access } from '@shared/entities/entity';
 import { AppError } from '@shared/errors';
 import type { Session, SignedInUser } from '@shared/session';
+import { isDiskFull } from '../store/disk-space';
 import type { Store } from '../store/store';
 import type { Table } from '../store/table';
 import { openDirectory, sameEmail, type Directory } from './directory';
@@ -37,6 +38,8 @@ export function requireAccess(access: Access | undefined, user?: SignedInUser): 
 export class Auth {
   private readonly webLimit = new SignInLimit();
   private readonly brokerLimit = new SignInLimit();
+  /** Sign-ins from while the disk was full. They last until Wirebench stops. */
+  private readonly unsaved = new Map<string, StoredSession>();
   private readonly listeners = new Set<(lostAccess: string[]) => void>();
   private readonly tokenSources = new Set<(token: string) => Pick<Account, 'username' | 'type'> | undefined>();
   /** Opens the first-admin form. It is only ever shown to whoever started the core. */
@@ -75,7 +78,8 @@ export class Auth {
       const holder = source(token);
       if (holder) return this.describe(holder);
     }
-    const session = this.sessions.get(digestOf(token));
+    const id = digestOf(token);
+    const session = this.sessions.get(id) ?? this.unsaved.get(id);
     const account = session && session.expires > Date.now() ? this.directory.accounts.get(session.user) : undefined;
     return account && digestOf(account.password) === session?.passwordStamp ? this.describe(account) : undefined;
   }
@@ -119,15 +123,17 @@ export class Auth {
       passwordStamp: digestOf(account.password),
       expires: now + SESSION_MS,
     };
-    await this.sessions.commit((draft) => ({
-      drop: [...draft.values()].flatMap(({ id, expires }) => (expires < now ? [id] : [])),
-      put: [session],
-    }));
+    await this.sessions
+      .commit((draft) => ({
+        drop: [...draft.values()].flatMap(({ id, expires }) => (expires < now ? [id] : [])),
+        put: [session],
+      }))
+      .catch((error: unknown) => (isDiskFull(error) ? this.unsaved.set(session.id, session) : Promise.reject(error)));
     return { token, user: this.describe(account) };
   }
 
   async endSession(token: string): Promise<void> {
-    await this.sessions.commit(() => ({ drop: [digestOf(token)] }));
+    if (!this.unsaved.delete(digestOf(token))) await this.sessions.commit(() => ({ drop: [digestOf(token)] }));
     this.announceAccessChange([]);
   }
 
@@ -143,6 +149,7 @@ export class Auth {
   }
 
   private endSessions(test: (session: StoredSession) => boolean): Promise<void> {
+    for (const session of this.unsaved.values()) if (test(session)) this.unsaved.delete(session.id);
     return this.sessions.commit((draft) => ({ drop: [...draft.values()].filter(test).map(({ id }) => id) }));
   }
 

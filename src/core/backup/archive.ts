@@ -17,7 +17,8 @@ export const BACKUPS_FOLDER = 'backups';
 export const BACKUP_EXTENSION = '.wbbackup';
 
 /** What belongs to this computer rather than to the user's work. A restore leaves these alone. */
-const NOT_BACKED_UP = [BACKUPS_FOLDER, LOCK_FILE, 'logs', 'cache', 'esphome'];
+const NOT_BACKED_UP = [BACKUPS_FOLDER, 'logs', 'cache', 'esphome'];
+const belongsToThisComputer = (name: string) => NOT_BACKED_UP.includes(name) || name.startsWith(LOCK_FILE);
 
 export type ReportProgress = (message: string, percent?: number) => void;
 
@@ -28,7 +29,7 @@ function byteCounter(message: string, total: number, report?: ReportProgress) {
 }
 
 export async function backedUpEntries(folder: string): Promise<string[]> {
-  return (await readdir(folder)).filter((name) => !NOT_BACKED_UP.includes(name));
+  return (await readdir(folder)).filter((name) => !belongsToThisComputer(name));
 }
 
 export function backupPath(folder: string, reason: string): string {
@@ -114,7 +115,7 @@ async function checkArchive(file: string, room: number, report?: ReportProgress)
     onReadEntry(entry) {
       const { path, type, size } = entry;
       if (type !== 'File' && type !== 'Directory') refusal ??= `${path} is not a plain file`;
-      if (leadsOutside(path) || NOT_BACKED_UP.includes(path.split('/')[0]!))
+      if (leadsOutside(path) || belongsToThisComputer(path.split('/')[0]!))
         refusal ??= `${path} is no part of a backup`;
       if ((total += size) > room) refusal ??= 'it does not fit on this disk';
       isOurs ||= path === FORMAT_FILE;

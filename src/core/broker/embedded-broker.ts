@@ -229,9 +229,14 @@ export class EmbeddedBroker implements Transport {
     // At shutdown the store has gone before the wills go out.
     if (isResent || (client.closed && !this.context.store.current)) return pass();
     this.context.store.use((store) =>
-      connection.turns.after(store(topic, payload, packet.retain, sender), (error) =>
-        error ? done(this.refuse(connection, `A message could not be stored: ${messageOf(error)}`)) : pass(),
-      ),
+      connection.turns.after(store(topic, payload, packet.retain, sender), (error) => {
+        const refusal = error
+          ? this.refuse(connection, `A message could not be stored: ${messageOf(error)}`)
+          : undefined;
+        // Nothing was promised for QoS 0, and a board that is thrown off can no longer be watched or controlled.
+        if (refusal && packet.qos > 0) done(refusal);
+        else pass();
+      }),
     );
   };
 

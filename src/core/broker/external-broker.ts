@@ -178,7 +178,7 @@ export class ExternalBroker implements Transport {
       isOurs ? undefined : this.context.store.current?.(topic, payload, retain, from ?? 'unknown'),
       (error) => {
         this.unstored--;
-        if (error) {
+        if (error && qos > 0) {
           // Unacknowledged, it comes again on the next connection.
           stream.destroy();
           this.report(`a message could not be stored: ${messageOf(error)}`);

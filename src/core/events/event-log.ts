@@ -5,6 +5,8 @@ import type { Fields } from '@shared/entities/entity';
 import { eventEntity } from '@shared/entities/event';
 import { notificationTopic } from '@shared/topics';
 import type { Bus } from '../broker/bus';
+import type { Clock } from '../clock';
+import { followRetention } from '../segments/retention';
 import { SegmentLog } from '../segments/segment-log';
 import { SegmentSource } from '../segments/segment-source';
 import type { Actor } from '../store/record-source';
@@ -12,8 +14,6 @@ import type { Settings } from '../store/settings';
 
 type EventRow = z.output<typeof eventEntity.schema>;
 
-const DAY_MS = 24 * 3600_000;
-const MB = 1024 * 1024;
 const PRUNE_EVERY_MS = 3600_000;
 
 const retentionSchema = z.object({
@@ -34,6 +34,7 @@ export class EventLog {
   private constructor(
     private readonly segments: SegmentLog<EventRow>,
     settings: Settings,
+    clock: Clock,
     private readonly bus: Bus,
     private readonly log: Logger,
   ) {
@@ -42,22 +43,17 @@ export class EventLog {
     this.source = new SegmentSource(segments, { entity: eventEntity, fields, searchFields, timeField: 'created' });
 
     const retention = settings.section('events', 'Event log', retentionSchema);
-    const prune = () => {
-      const { keepDays, keepMegabytes } = retention.get();
-      segments
-        .prune({ maxAgeMs: keepDays * DAY_MS, maxBytes: keepMegabytes * MB })
-        .catch((err: unknown) => log.error({ err }, 'Could not remove old events'));
-    };
-    retention.onChange(prune);
+    const prune = followRetention(retention, [segments], clock, log);
     this.pruning = setInterval(prune, PRUNE_EVERY_MS).unref();
-    prune();
+    void prune();
   }
 
-  static async open(dataFolder: string, settings: Settings, bus: Bus, log: Logger): Promise<EventLog> {
+  static async open(dataFolder: string, settings: Settings, clock: Clock, bus: Bus, log: Logger): Promise<EventLog> {
     const segments = await SegmentLog.open<EventRow>(join(dataFolder, 'events'), {
       timeOf: (row) => Date.parse(row.created),
+      countedTime: () => clock.counted(),
     });
-    return new EventLog(segments, settings, bus, log);
+    return new EventLog(segments, settings, clock, bus, log);
   }
 
   /** The payload must hold no secret. What happened stands even if its event cannot be written. */

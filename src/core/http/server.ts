@@ -8,6 +8,7 @@ import { BUS_SOCKET_PATH } from '@shared/bus-socket';
 import { AppError, codeOf, messageOf, notFound } from '@shared/errors';
 import type { Auth } from '../auth/auth';
 import type { Bus } from '../broker/bus';
+import { diskFull, isDiskFull } from '../store/disk-space';
 import { readIfPresent } from '../store/durable-files';
 import { readAsset } from './assets';
 import { serveBusSocket } from './bus-socket';
@@ -69,7 +70,9 @@ export async function startHttpServer(
     const known =
       error instanceof AppError
         ? error
-        : new AppError(status, status < 500 ? 'bad_request' : 'internal', redactor.text(messageOf(error)));
+        : isDiskFull(error)
+          ? diskFull()
+          : new AppError(status, status < 500 ? 'bad_request' : 'internal', redactor.text(messageOf(error)));
     if (known.status >= 500) log.error({ err: error }, 'A request failed');
     reply.removeHeader('content-disposition').code(known.status).type('application/json').send(known.toBody());
   };

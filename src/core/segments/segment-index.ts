@@ -55,6 +55,19 @@ export class SegmentIndex {
     return positions;
   }
 
+  /** The positions of the rows of every other key. */
+  without(keys: string[]): number[] {
+    const left = new Set(keys.map((key) => this.keyNumbers.get(key)));
+    return this.select({}).filter((position) => !left.has(this.keys[position]));
+  }
+
+  bytesByKey(): Map<string, number> {
+    const bytes = new Float64Array(this.keyNumbers.size);
+    for (let position = 0; position < this.count; position++)
+      bytes[this.keys[position]!]! += this.startOf(position + 1) - this.startOf(position);
+    return new Map([...this.keyNumbers].map(([key, number]) => [key, bytes[number]!]));
+  }
+
   timeAt(position: number): number {
     return this.times[position]!;
   }

@@ -1,13 +1,20 @@
 import { mkdir, open, readdir, type FileHandle } from 'node:fs/promises';
+import { unlessDiskFull } from '../store/disk-space';
 import { syncFolder } from '../store/durable-files';
+import { Eras, SET_BACK_MS } from './eras';
+import { thinToShares } from './fair-shares';
 import { Segment, type Line } from './segment';
 import { SegmentIndex, type RowRange, type RowShape } from './segment-index';
-import { followEachOther, linesByTime, type ScanOptions } from './time-order';
+import { countIn, linesOfGroups, type ScanOptions } from './time-order';
 
 export type { RowRange };
 
 export interface SegmentLogOptions<Row> extends RowShape<Row> {
   segmentBytes?: number;
+  /** The keys share the size limit, so that one cannot push out the others' rows. Ids are then not stable. */
+  isShared?: boolean;
+  /** The time as it was counted, for when the clock is set back. */
+  countedTime?(): number;
 }
 
 export interface Retention {
@@ -42,28 +49,34 @@ export class SegmentLog<Row extends object> {
   private file?: FileHandle;
   private waiting?: Group;
   private writes: Promise<unknown> = Promise.resolve();
+  private pruning?: Promise<void>;
   private readers = 0;
+  /** Of the row that arrived last. */
+  private lastTime = -Infinity;
   private closed = false;
 
   private constructor(
     private readonly folder: string,
     private readonly options: SegmentLogOptions<Row>,
     private segments: Segment<Row>[],
+    private readonly eras: Eras,
   ) {}
 
   static async open<Row extends object>(folder: string, options: SegmentLogOptions<Row>): Promise<SegmentLog<Row>> {
     await mkdir(folder, { recursive: true });
-    const segments = Segment.listed(folder, await readdir(folder), options);
+    const names = await readdir(folder);
+    const segments = Segment.listed(folder, names, options);
     for (const segment of segments.slice(0, -1)) {
       if (segment.isSealed) continue;
       await segment.scan();
-      await segment.seal();
+      await unlessDiskFull(segment.seal());
     }
-    const log = new SegmentLog(folder, options, segments);
+    const log = new SegmentLog(folder, options, segments, new Eras(folder, names));
     const newest = segments.at(-1);
     if (!newest) await log.startSegment(1);
     else if (newest.isSealed) await log.startSegment(newest.firstId + Math.max(newest.summary.count, 1));
     else await newest.scan();
+    log.lastTime = segments.findLast(({ summary }) => summary.count > 0)?.summary.lastTime ?? -Infinity;
     return log;
   }
 
@@ -78,17 +91,20 @@ export class SegmentLog<Row extends object> {
 
   /** Resolves with the row's id once it is on disk. */
   append(row: Row): Promise<number> {
-    const position = this.waiting?.lines.length ?? 0;
-    return this.add(row).then((firstId) => firstId + position);
+    const stored = this.add(row);
+    const position = (this.waiting?.lines.length ?? 1) - 1;
+    return stored.then((firstId) => firstId + position);
   }
 
   /** Rows that arrive during a sync share the next one, and its promise, which gives the id of the first of them. */
   add(row: Row): Promise<number> {
     if (this.closed) return Promise.reject(new Error('The log is closed'));
     const line = `${JSON.stringify(row)}\n`;
+    const time = this.options.timeOf(row);
+    if (time < (this.waiting?.times.at(-1) ?? time) - SET_BACK_MS) this.waiting = undefined;
     const group = (this.waiting ??= this.startGroup());
     group.lines.push(line);
-    group.times.push(this.options.timeOf(row));
+    group.times.push(time);
     group.keys.push(this.options.keyOf?.(row) ?? '');
     return group.stored;
   }
@@ -119,47 +135,28 @@ export class SegmentLog<Row extends object> {
   async linesOf(ids: number[]): Promise<Line[]> {
     const sorted = ids.toSorted((a, b) => a - b);
     const found: Line[][] = [];
-    for await (const segment of this.pinned({})) {
-      const positions = sorted.map((id) => id - segment.firstId).filter((at) => at >= 0 && at < segment.summary.count);
-      if (positions.length === 0) continue;
-      for await (const lines of segment.lines(await segment.loadIndex(), positions)) found.push(lines);
+    for await (const segments of this.pinned({})) {
+      for (const segment of segments) {
+        const positions = sorted
+          .map((id) => id - segment.firstId)
+          .filter((at) => at >= 0 && at < segment.summary.count);
+        if (positions.length === 0) continue;
+        for await (const lines of segment.lines(await segment.loadIndex(), positions)) found.push(lines);
+      }
     }
     return found.flat();
   }
 
-  async count(range: RowRange = {}, lastId = Infinity): Promise<number> {
+  async count(range: RowRange = {}, lastId?: number): Promise<number> {
     let count = 0;
-    for await (const segment of this.pinned(range)) {
-      const end = Math.max(0, lastId + 1 - segment.firstId);
-      count += segment.within(range)
-        ? Math.min(segment.summary.count, end)
-        : (await segment.loadIndex()).select(range).filter((position) => position < end).length;
-    }
+    for await (const segments of this.pinned(range)) count = await countIn(segments, range, lastId);
     return count;
   }
 
   /** The rows in the range as unparsed text, in order of arrival, in batches of bounded size. */
-  async *lines({ byTime, newestFirst, skip = 0, limit = Infinity, ...range }: ScanOptions = {}): AsyncGenerator<
-    Line[]
-  > {
-    const segments = byTime ? this.segments.filter((segment) => segment.overlaps(range)) : [];
-    if (!followEachOther(segments))
-      return yield* this.reading(linesByTime(segments, { newestFirst, skip, limit, ...range }));
-    for await (const segment of this.pinned(range, newestFirst)) {
-      if (limit <= 0) return;
-      if (segment.within(range) && segment.summary.count <= skip) {
-        skip -= segment.summary.count;
-        continue;
-      }
-      const index = await segment.loadIndex();
-      const matches = index.select(range);
-      const positions = newestFirst
-        ? matches.slice(Math.max(0, matches.length - skip - limit), Math.max(0, matches.length - skip))
-        : matches.slice(skip, skip + limit);
-      skip = Math.max(0, skip - matches.length);
-      limit -= positions.length;
-      yield* segment.lines(index, positions, newestFirst);
-    }
+  async *lines(scan: ScanOptions = {}): AsyncGenerator<Line[]> {
+    for await (const segments of this.pinned(scan))
+      yield* linesOfGroups(scan.asHappened ? this.eras.group(segments) : [segments], scan);
   }
 
   async *rows(options?: ScanOptions): AsyncGenerator<Row[]> {
@@ -179,17 +176,30 @@ export class SegmentLog<Row extends object> {
   prune({ maxAgeMs = Infinity, maxBytes = Infinity }: Retention, now = Date.now()): Promise<void> {
     return this.inTurn(async () => {
       if (this.closed) return;
-      const expired = (segment: Segment<Row>) => segment.summary.lastTime < now - maxAgeMs;
-      if (this.active.summary.count > 0 && expired(this.active)) await this.roll();
+      const expired = (segment: Segment<Row>) => this.eras.agesFrom(segment) < now - maxAgeMs;
+      if (this.active.summary.count > 0 && expired(this.active)) await unlessDiskFull(this.roll());
       if (this.readers > 0) return;
+      const { isShared, segmentBytes = SEGMENT_BYTES } = this.options;
       let { bytes } = this.stats();
       const doomed = this.segments.slice(0, -1).filter((segment) => {
-        const goes = bytes > maxBytes || expired(segment);
+        const goes = (bytes > maxBytes && !isShared) || expired(segment);
         if (goes) bytes -= segment.summary.bytes;
         return goes;
       });
-      this.segments = this.segments.filter((segment) => !doomed.includes(segment));
-      for (const segment of doomed) await segment.remove();
+      const remove = async (segments: Segment<Row>[]) => {
+        this.segments = this.segments.filter((segment) => !segments.includes(segment));
+        for (const segment of segments) await segment.remove();
+      };
+      const mayJoin = (first: Segment<Row>, previous: Segment<Row>, next: Segment<Row>) =>
+        this.eras.numberOf(first) === this.eras.numberOf(next) &&
+        previous.summary.lastTime <= next.summary.firstTime &&
+        next.summary.lastTime - first.summary.firstTime <= SEGMENT_SPAN_MS;
+      const pruning = remove(doomed).then(async () => {
+        if (isShared && bytes > maxBytes)
+          await thinToShares({ segments: this.segments, maxBytes, segmentBytes, mayJoin, remove });
+        await this.eras.dropBefore(this.segments[0]!.firstId);
+      });
+      await (this.pruning = pruning.finally(() => (this.pruning = undefined)));
     });
   }
 
@@ -198,16 +208,12 @@ export class SegmentLog<Row extends object> {
     await this.inTurn(() => this.closeFile());
   }
 
-  private pinned(range: RowRange, newestFirst = false): AsyncGenerator<Segment<Row>> {
-    const segments = this.segments.filter((segment) => segment.overlaps(range));
-    return this.reading(newestFirst ? segments.reverse() : segments);
-  }
-
-  /** Retention removes nothing while these are gone through. */
-  private async *reading<T>(items: Iterable<T> | AsyncIterable<T>): AsyncGenerator<T> {
+  /** Gives the segments of the range, once. Retention leaves them alone until the loop over it ends. */
+  private async *pinned(range: RowRange): AsyncGenerator<Segment<Row>[]> {
+    while (this.pruning) await this.pruning.catch(() => {});
     this.readers++;
     try {
-      yield* items;
+      yield this.segments.filter((segment) => segment.overlaps(range));
     } finally {
       this.readers--;
     }
@@ -227,11 +233,22 @@ export class SegmentLog<Row extends object> {
       stored: this.inTurn(async () => {
         // What else this turn of the event loop brings can share the sync.
         await new Promise(setImmediate);
-        this.waiting = undefined;
+        if (this.waiting === group) this.waiting = undefined;
+        await this.noteTimes(group.times);
         return this.write(group);
       }),
     };
     return group;
+  }
+
+  /** A clock that was set back starts a new segment, so that each stays in order of time. */
+  private async noteTimes(times: number[]): Promise<void> {
+    if (times[0]! < this.lastTime - SET_BACK_MS) {
+      if (this.active.summary.count > 0) await this.roll();
+      const notBefore = Math.min(this.lastTime, this.options.countedTime?.() ?? times[0]!);
+      await this.eras.begin(this.lastId + 1, times[0]!, notBefore);
+    }
+    this.lastTime = times.at(-1)!;
   }
 
   private async write({ times, keys, lines }: Rows): Promise<number> {

@@ -45,7 +45,7 @@ export class SegmentSource<Row extends object> implements RecordSource {
     const end = query.all ? limits.itemsPerPage : pageEnd;
     const newestFirst = !orderBy || orderDirection === 'desc';
     const inStoredOrder = !orderBy || ['id', 'created', this.options.timeField].includes(orderBy);
-    const scan = { ...range, newestFirst, byTime: orderBy !== 'id' };
+    const scan = { ...range, newestFirst, byTime: orderBy !== 'id', asHappened: !orderBy || orderBy === 'created' };
 
     let total = 0;
     let lines: Line[] = [];

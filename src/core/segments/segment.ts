@@ -1,6 +1,7 @@
 import { open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf } from '@shared/errors';
+import { unlessDiskFull } from '../store/disk-space';
 import { replaceFile } from '../store/durable-files';
 import { SegmentIndex, type RowRange, type RowShape } from './segment-index';
 
@@ -93,6 +94,15 @@ export class Segment<Row> {
     await replaceFile(this.indexPath(summary), index.encode());
     this.sealed = summary;
     this.index = undefined;
+  }
+
+  /** Replaces its rows. Nobody may be reading them. */
+  async rewrite(text: string): Promise<void> {
+    // In this order, a crash never leaves an index that is not true of the file.
+    await this.scan();
+    await replaceFile(this.path, text);
+    await this.scan();
+    await unlessDiskFull(this.seal());
   }
 
   async remove(): Promise<void> {

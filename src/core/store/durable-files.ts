@@ -2,6 +2,7 @@ import { open, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AppError, codeOf, messageOf } from '@shared/errors';
+import { diskFull, isDiskFull } from './disk-space';
 
 const RENAME_ATTEMPTS = 10;
 
@@ -50,7 +51,7 @@ export async function readIfPresent(path: string): Promise<Buffer | undefined> {
 }
 
 export function storageFailure(error: unknown): AppError {
-  return ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(error) ?? '')
-    ? new AppError(507, 'disk_full', 'The disk is full, so nothing was saved. Free some space and try again.')
+  return isDiskFull(error)
+    ? diskFull()
     : new AppError(500, 'storage_failed', `Nothing was saved, because the disk refused: ${messageOf(error)}`);
 }

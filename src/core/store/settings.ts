@@ -4,6 +4,7 @@ import type { Fields } from '@shared/entities/entity';
 import { maskSecrets, withoutMaskedFields } from '@shared/entities/secrets';
 import type { SettingsView } from '@shared/settings-view';
 import { validate } from '@shared/validation';
+import { isDiskFull } from './disk-space';
 import { asFields } from './record-shape';
 import type { Table } from './table';
 
@@ -13,6 +14,8 @@ export interface StoredSettings {
 }
 
 export class SettingsSection<F extends Fields = Fields> {
+  /** Frees what the new values would free, for when the disk is too full to store them. */
+  makeRoom?: (values: F) => Promise<void>;
   private values: F;
   private readonly listeners = new Set<(values: F, before: F) => void>();
 
@@ -31,13 +34,25 @@ export class SettingsSection<F extends Fields = Fields> {
   }
 
   /** Replaces the fields that the patch names; `null` puts one back to its default. */
-  set(patch: unknown): Promise<void> {
+  async set(patch: unknown): Promise<void> {
+    let wanted: F | undefined;
+    try {
+      await this.commit(patch, (values) => (wanted = values));
+    } catch (error) {
+      if (!isDiskFull(error) || !wanted || !this.makeRoom) throw error;
+      await this.makeRoom(wanted);
+      await this.commit(patch);
+    }
+  }
+
+  private commit(patch: unknown, onValid?: (values: F) => void): Promise<void> {
     return this.table.commit((draft) => {
       const changes = withoutMaskedFields(asFields(patch), this.view().values);
       const merged = Object.entries({ ...draft.get(this.name)?.values, ...changes }).filter(
         ([, value]) => value != null,
       );
       const values = validate(this.schema, Object.fromEntries(merged));
+      onValid?.(values);
       const onStored = () => {
         const before = this.values;
         this.values = values;

@@ -68,5 +68,7 @@ export interface LogLine {
 export interface TelemetryUsage {
   keepDays: number;
   keepMegabytes: number;
+  /** The clock is so far from the time that Wirebench has counted that retention does not follow it. */
+  clockAheadDays?: number;
   logs: { name: string; rows: number; bytes: number; since?: number }[];
 }

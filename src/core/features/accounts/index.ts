@@ -4,6 +4,7 @@ import { AppError, invalidFields } from '@shared/errors';
 import type { Session } from '@shared/session';
 import { digestOf } from '../../auth/auth';
 import type { FeatureContext } from '../../feature';
+import { unlessDiskFull } from '../../store/disk-space';
 
 const AUTH = '/adminapi/v1/auth';
 const typed = z.string().max(1000);
@@ -17,7 +18,7 @@ export function startAccounts(context: FeatureContext): void {
   async function signIn(username: string, address: string): Promise<Session> {
     const actor = { user: username, from: 'admin' };
     const session = await auth.startSession(accounts.require(username));
-    await accounts.update(username, { lastLogin: new Date().toISOString() }, actor, { quiet: true });
+    await unlessDiskFull(accounts.update(username, { lastLogin: new Date().toISOString() }, actor, { quiet: true }));
     events.record('auth/login/success', actor, { address });
     return session;
   }

@@ -20,7 +20,7 @@ function named<T extends { name: string }>(items: T[], kind: string, name: strin
 
 export function addDeviceRoutes(context: FeatureContext, parts: DeviceParts): void {
   const { devices, fleet, configurations, observations, commands } = parts;
-  const { broker } = context.services;
+  const { broker, clock } = context.services;
   const deviceOf = ({ param }: Pick<RouteRequest, 'param'>) => devices.require(param('id'));
   const subsystemOf = (request: Pick<RouteRequest, 'param'>) =>
     named(configurations.layoutOf(deviceOf(request)).subsystems, 'subsystem', request.param('subsystem'));
@@ -87,13 +87,14 @@ export function addDeviceRoutes(context: FeatureContext, parts: DeviceParts): vo
     handle(request) {
       const device = deviceOf(request);
       const { endpoint } = named(subsystemOf(request).monitors, 'monitor', request.param('monitor'));
+      const now = clock.now();
       const latest = latestValue(device, endpoint);
       return {
         topic: `${device.name}/${endpoint}`,
         value: latest ? valueOfText(latest.text) : null,
         text: latest?.text ?? null,
         at: latest?.at ?? null,
-        ageSeconds: latest?.at ? (Date.now() - latest.at) / 1000 : null,
+        ageSeconds: latest?.at ? (now - latest.at) / 1000 : null,
         simulated: fleet.stateOf(device).simulated,
       };
     },

@@ -36,7 +36,8 @@ export class FleetWatch {
   }
 
   /** Looks at every device, since a silence brings no message to react to. */
-  review(now = Date.now()): void {
+  review(): void {
+    const now = this.services.clock.now();
     for (const device of this.devices.all()) {
       const { name } = device;
       const shown = this.observations.shown(name);

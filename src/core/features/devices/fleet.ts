@@ -8,6 +8,7 @@ import { presenceOf, type Signs } from '@shared/fleet/presence';
 import { SIMULATED_ENDPOINT } from '@shared/fleet/simulation';
 import { sleepCycleOf } from '@shared/fleet/sleep-cycle';
 import type { DeviceConnection, Sender } from '../../broker/transport';
+import type { Clock } from '../../clock';
 import type { Collection } from '../../store/collection';
 import type { Configurations } from './configurations';
 import type { Link, Links, Side } from './links';
@@ -41,7 +42,7 @@ const DISCOVERY = 'esphome/discover/';
 
 /** Follows what devices say, and works out how each is doing. */
 export class Fleet {
-  private readonly startedAt = Date.now();
+  private startedAt = Date.now();
   /** Said that they are simulated, and have yet to send the birth message that goes with it. */
   private readonly announced = new WeakSet<Link>();
 
@@ -50,8 +51,20 @@ export class Fleet {
     private readonly observations: Observations,
     private readonly links: Links,
     private readonly configurations: Configurations,
+    private readonly clock: Clock,
     private readonly listener: FleetListener,
   ) {}
+
+  /**
+   * Moves what was heard along with the clock, so that it stays as long ago as it was. What an earlier run heard moves only
+   * out of the future: a clock that was wrong at start-up is being put right, and those times were true.
+   */
+  onClockJump(byMs: number): void {
+    const [startedAt, now] = [this.startedAt, Date.now()];
+    this.observations.retime((time) => (time >= startedAt || time > now ? time + byMs : time));
+    this.startedAt += byMs;
+    for (const { name } of this.devices.all()) this.listener.onNews(name);
+  }
 
   onConnection(connection: DeviceConnection, isOpen: boolean): void {
     const { name, simulated } = connection;
@@ -59,7 +72,8 @@ export class Fleet {
     else this.links.remove(connection);
     if (!this.devices.get(name)) return;
     if (isOpen && simulated) this.beginSimulation(name);
-    if (isOpen) this.observations.edit(connection).lastSeen = Date.now();
+    const now = this.clock.now();
+    if (isOpen) this.observations.edit(connection).lastSeen = now;
     this.listener.onLinkChange(name);
     this.listener.onNews(name);
   }
@@ -95,7 +109,7 @@ export class Fleet {
 
     const link = this.linkOf(name, sender);
     if (endpoint === SIMULATED_ENDPOINT) return void (link && this.noteAnnouncement(link, bytes.toString()));
-    const ts = Date.now();
+    const ts = this.clock.now();
     const payload = keepPayload(bytes);
     const held = bytes.length <= HELD_BYTES ? payload : { value: `(${bytes.length} bytes)` };
     if (link) this.noteLife(link, endpoint, payload.value, isMonitor, ts);
@@ -148,10 +162,11 @@ export class Fleet {
   }
 
   stateOf(device: Device, side = this.observations.shown(device.id)): DeviceState {
+    const now = this.clock.now();
     const observed = this.observations.peek(side);
     const { simulated } = side;
     return {
-      presence: presenceOf(this.signsOf(device, side), Date.now()),
+      presence: presenceOf(this.signsOf(device, side), now),
       lastSeen: observed?.lastSeen,
       lastKeepAlive: observed?.keepAlive?.ts,
       version: observed?.version,

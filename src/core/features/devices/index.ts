@@ -4,6 +4,7 @@ import type { Smafy } from '@shared/entities/telemetry';
 import type { DeviceState } from '@shared/fleet/device-state';
 import type { FeatureContext } from '../../feature';
 import type { Collection } from '../../store/collection';
+import { unlessDiskFull } from '../../store/disk-space';
 import type { Definitions } from '../definitions';
 import { Commands, type PendingRecord } from './commands';
 import { Configurations, type IssuedRecord } from './configurations';
@@ -38,7 +39,7 @@ const alertSettingsSchema = z.object({
 
 export async function startDevices(context: FeatureContext, { definitions }: { definitions: Definitions }) {
   const { services } = context;
-  const { store, broker, log } = services;
+  const { store, broker, clock, log } = services;
   const settings = context.settings('alerts', 'Fleet alerts', alertSettingsSchema);
   const observations = new Observations(await store.table<Observed>('fleet.observed'));
   const issued = await store.table<IssuedRecord>('fleet.issued');
@@ -57,7 +58,7 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
     },
   });
   const links = new Links(broker);
-  const fleet: Fleet = new Fleet(devices, observations, links, configurations, {
+  const fleet: Fleet = new Fleet(devices, observations, links, configurations, clock, {
     onNews: (name) => watch.onNews(name),
     onLinkChange: (name) => commands.deliver(name),
     onSimulationEnd(name) {
@@ -65,6 +66,9 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
       broker.forgetSimulation(name);
     },
   });
+  context.onDispose(clock.onJump((byMs) => fleet.onClockJump(byMs)));
+  // The clock may have been set back while Wirebench was closed.
+  if (services.listening) observations.retime((time) => Math.min(time, Date.now() - 1));
   const watch = new FleetWatch(services, devices, fleet, observations, () => settings.get().minimumBatteryLevel);
   const commands = new Commands(services, pending, fleet, links, observations, (name) => watch.onNews(name));
   for (const name of observations.formerlySimulated) commands.drop(name, 'all');
@@ -91,7 +95,9 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
   );
 
   const save = () =>
-    observations.save().catch((err: unknown) => log.error({ err }, "Could not save the devices' state"));
+    unlessDiskFull(observations.save()).catch((err: unknown) =>
+      log.error({ err }, "Could not save the devices' state"),
+    );
   const timers = services.listening ? [setInterval(() => watch.review(), REVIEW_MS), setInterval(save, SAVE_MS)] : [];
   context.onDispose(() => {
     timers.forEach(clearInterval);

@@ -74,6 +74,20 @@ export class Observations {
     };
   }
 
+  retime(move: (time: number) => number): void {
+    for (const [id, observed] of this.byName) {
+      const { lastSeen, keepAlive, values, alerts } = observed;
+      const before = JSON.stringify(observed);
+      observed.lastSeen = lastSeen && move(lastSeen);
+      observed.keepAlive = keepAlive && { ...keepAlive, ts: move(keepAlive.ts) };
+      for (const [endpoint, value] of Object.entries(values))
+        values[endpoint] = { ...value, at: value.at && move(value.at) };
+      for (const [kind, alert] of Object.entries(alerts))
+        alerts[kind as AlertKind] = { ...alert, since: move(alert.since) };
+      if (JSON.stringify(observed) !== before) this.unsaved.add(id);
+    }
+  }
+
   forget(side: Side): void {
     if (this.byName.delete(idOf(side))) this.unsaved.add(idOf(side));
   }
@@ -82,10 +96,15 @@ export class Observations {
     const names = [...this.unsaved];
     this.unsaved.clear();
     if (names.length === 0) return;
-    await this.table.commit(() => ({
-      put: names.flatMap((name) => (this.byName.has(name) ? [copyOf(this.byName.get(name)!)] : [])),
-      drop: names.filter((name) => !this.byName.has(name)),
-    }));
+    await this.table
+      .commit(() => ({
+        put: names.flatMap((name) => (this.byName.has(name) ? [copyOf(this.byName.get(name)!)] : [])),
+        drop: names.filter((name) => !this.byName.has(name)),
+      }))
+      .catch((error: unknown) => {
+        for (const name of names) this.unsaved.add(name);
+        throw error;
+      });
   }
 }
 

@@ -96,7 +96,7 @@ async function exportLog<Row extends Lecture | DataRow>(
   const { lastId } = log;
 
   async function* matchingRows(): AsyncGenerator<Row[]> {
-    for await (const lines of log.lines({ ...range, byTime: true })) {
+    for await (const lines of log.lines({ ...range, asHappened: true })) {
       const rows = lines
         .filter((line) => line.id <= lastId && (!test || test(line)))
         .map(({ text }): Row => JSON.parse(text));

@@ -3,6 +3,7 @@ import type { Lecture } from '@shared/entities/telemetry';
 import { EXPORT_KINDS, exportQuerySchema, timeRangeSchema, type TelemetryUsage } from '@shared/fleet/telemetry';
 import { listQuerySchema } from '@shared/list-query';
 import type { FeatureContext } from '../../feature';
+import { followRetention } from '../../segments/retention';
 import type { SegmentLog } from '../../segments/segment-log';
 import type { DevicesFeature } from '../devices';
 import { rowsMissingFrom, type TelemetryRow } from './absorb';
@@ -16,7 +17,6 @@ export type Telemetry = Awaited<ReturnType<typeof startTelemetry>>;
 export type LogName = keyof TelemetryLogs;
 
 const DAY_MS = 24 * 3600_000;
-const MB = 1024 * 1024;
 const PRUNE_EVERY_MS = 60_000;
 /** More than the devices feature lets pass between two saves of its state. */
 const UNSAVED_MS = 15_000;
@@ -25,7 +25,7 @@ const retentionSchema = z.object({
   keepDays: z.number().int().min(1).default(365).meta({ label: 'Days to keep history' }),
   keepMegabytes: z.number().int().min(10).default(2000).meta({
     label: 'Largest size, in MB',
-    hint: 'For each of keep-alives, all data and device logs. Past it, the oldest go first',
+    hint: 'For each of keep-alives, all data and device logs. Past it, the oldest go first; of the logs, those of the devices that have most',
   }),
 });
 
@@ -40,14 +40,14 @@ async function catchUp(
     for (const { binId, ts, data, raw, simulated = false, fromUser } of rows) {
       const side = { name: binId, simulated };
       const known = lastKeepAliveOf(side) ?? (simulated ? Infinity : Date.parse(devices.get(binId)?.created ?? ''));
-      if (ts >= known) intake.noteKeepAlive(side, ts, { value: data, raw }, fromUser);
+      if (ts >= known && ts <= Date.now()) intake.noteKeepAlive(side, ts, { value: data, raw }, fromUser);
     }
   }
 }
 
 export async function startTelemetry(context: FeatureContext, { devices }: { devices: DevicesFeature }) {
-  const { paths, broker, log, listening } = context.services;
-  const logs = await openLogs(paths.data);
+  const { paths, broker, clock, events, log, listening } = context.services;
+  const logs = await openLogs(paths.data, clock);
   const allLogs = [logs.lectures, logs.allData, logs.deviceLogs];
   context.onDispose(() => Promise.all(allLogs.map((each) => each.close())));
   await catchUp(logs, devices);
@@ -60,13 +60,7 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
   );
 
   const retention = context.settings('telemetry', 'Telemetry history', retentionSchema);
-  function prune() {
-    const { keepDays, keepMegabytes } = retention.get();
-    Promise.all(allLogs.map((each) => each.prune({ maxAgeMs: keepDays * DAY_MS, maxBytes: keepMegabytes * MB }))).catch(
-      (err: unknown) => log.error({ err }, 'Could not remove old telemetry'),
-    );
-  }
-  retention.onChange(prune);
+  const prune = followRetention(retention, allLogs, clock, log);
   if (listening) {
     const pruning = setInterval(prune, PRUNE_EVERY_MS);
     context.onDispose(() => clearInterval(pruning));
@@ -93,8 +87,19 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
     summary: 'How much history is kept',
     handle: (): TelemetryUsage => ({
       ...retention.get(),
+      clockAheadDays: clock.daysAhead(),
       logs: ['Keep-alives', 'All data', 'Device logs'].map((name, index) => ({ name, ...allLogs[index]!.stats() })),
     }),
+  });
+  context.route({
+    method: 'POST',
+    path: '/adminapi/v1/telemetry/confirm-clock',
+    summary: "Say that this computer's clock is right, so that history and events are aged by it",
+    async handle({ actor }) {
+      await clock.confirm();
+      events.record('telemetry/confirm-clock', actor);
+      await prune();
+    },
   });
   context.route({
     method: 'GET',
@@ -118,7 +123,7 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
     async handle({ param, query }) {
       const key = devices.devices.require(param('id')).name;
       const batches = [];
-      for await (const rows of logs.deviceLogs.rows({ key, byTime: true, newestFirst: true, limit: query.lines }))
+      for await (const rows of logs.deviceLogs.rows({ key, asHappened: true, newestFirst: true, limit: query.lines }))
         batches.push(rows);
       return batches.flat().reverse();
     },

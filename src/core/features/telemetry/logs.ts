@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { DataRow, Lecture } from '@shared/entities/telemetry';
 import { textOfPayload } from '@shared/fleet/payload';
 import type { LogLine } from '@shared/fleet/telemetry';
+import type { Clock } from '../../clock';
 import { SegmentLog } from '../../segments/segment-log';
 import type { DeviceMessage } from '../devices';
 
@@ -14,13 +15,18 @@ export interface TelemetryLogs {
 /** ESPHome's log topic. */
 const LOG_ENDPOINT = 'debug';
 
-export async function openLogs(dataFolder: string): Promise<TelemetryLogs> {
-  const open = <Row extends { ts: number; binId: string }>(name: string) =>
-    SegmentLog.open<Row>(join(dataFolder, 'telemetry', name), { timeOf: (row) => row.ts, keyOf: (row) => row.binId });
+export async function openLogs(dataFolder: string, clock: Clock): Promise<TelemetryLogs> {
+  const open = <Row extends { ts: number; binId: string }>(name: string, isShared = false) =>
+    SegmentLog.open<Row>(join(dataFolder, 'telemetry', name), {
+      timeOf: (row) => row.ts,
+      keyOf: (row) => row.binId,
+      countedTime: () => clock.counted(),
+      isShared,
+    });
   const [lectures, allData, deviceLogs] = await Promise.all([
     open<Lecture>('lectures'),
     open<DataRow>('alldata'),
-    open<LogLine>('logs'),
+    open<LogLine>('logs', true),
   ]);
   return { lectures, allData, deviceLogs };
 }

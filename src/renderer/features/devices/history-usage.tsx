@@ -3,22 +3,26 @@ import type { TelemetryUsage } from '@shared/fleet/telemetry';
 import { useApi } from '../../api/queries';
 import { formatBytes, formatCount, formatDate } from '../../ui/format';
 import { Remote } from '../../ui/remote';
+import { ClockNotice } from './clock-notice';
 
 export default function HistoryUsage() {
   return (
     <Remote query={useApi<TelemetryUsage>('telemetry', { refetchInterval: 5000 })}>
-      {({ logs }) => (
-        <Table
-          data={{
-            head: ['Stored now', 'Rows', 'Size', 'Oldest'],
-            body: logs.map(({ name, rows, bytes, since }) => [
-              name,
-              formatCount(rows),
-              formatBytes(bytes),
-              since === undefined ? '–' : formatDate(since),
-            ]),
-          }}
-        />
+      {({ logs, clockAheadDays }) => (
+        <>
+          {clockAheadDays !== undefined && <ClockNotice daysAhead={clockAheadDays} />}
+          <Table
+            data={{
+              head: ['Stored now', 'Rows', 'Size', 'Oldest'],
+              body: logs.map(({ name, rows, bytes, since }) => [
+                name,
+                formatCount(rows),
+                formatBytes(bytes),
+                since === undefined ? '–' : formatDate(since),
+              ]),
+            }}
+          />
+        </>
       )}
     </Remote>
   );

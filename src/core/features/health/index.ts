@@ -1,0 +1,25 @@
+import type { Health } from '@shared/health';
+import type { FeatureContext } from '../../feature';
+import { diskProbe } from '../../store/disk-space';
+
+const DISK_FULL =
+  'The disk that holds the data folder is full, so nothing new is saved. Lower the size of the telemetry history or ' +
+  'of the event log in Settings, delete backups, or free space elsewhere on that disk.';
+
+export function startHealth(context: FeatureContext): void {
+  const { paths, log, listening } = context.services;
+  const started = new Date().toISOString();
+  const isFull = diskProbe(paths.data);
+  if (listening) {
+    const warning = isFull().then((full) => full && log.warn(DISK_FULL));
+    context.onDispose(() => warning);
+  }
+  context.route({
+    method: 'GET',
+    path: '/adminapi/v1/health',
+    access: 'public',
+    summary: 'Whether the core runs, and can save',
+    handle: async (): Promise<Health> =>
+      (await isFull()) ? { status: 'disk_full', started, problem: DISK_FULL } : { status: 'ok', started },
+  });
+}

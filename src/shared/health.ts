@@ -1,0 +1,6 @@
+export interface Health {
+  status: 'ok' | 'disk_full';
+  started: string;
+  /** What is wrong, and what to do about it. */
+  problem?: string;
+}
