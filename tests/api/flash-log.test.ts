@@ -14,7 +14,8 @@ async function started(options) {
 
 test('a flash that a crash cut short is in the log after the next start, and one that ended is there once', async () => {
   const before = await startTestCore();
-  for (const id of ['cut', 'ended']) await before.api.post('flashes/under-way', { ...report, id });
+  for (const id of ['cut', 'ended'])
+    await before.api.post('flashes/under-way', { ...report, id, mac: macOf(id.length) });
   await before.api.post('flashes', { ...report, id: 'ended', result: 'written' });
   await before.close();
   const { items } = await started({ dataFolder: before.dataFolder });
@@ -23,7 +24,7 @@ test('a flash that a crash cut short is in the log after the next start, and one
       id: 'cut',
       result: 'failed',
       error: expect.stringContaining('Interrupted'),
-      mac: macOf(1),
+      mac: macOf(3),
       user: 'admin@example.com',
     },
     { id: 'ended', result: 'written' },
@@ -41,6 +42,13 @@ test('a flasher that falls silent is logged as interrupted, and only it may stil
   await api.post('flashes', { ...report, id: 'slow', result: 'written' });
   expect((await items('flashes')).map(({ result, error }) => [result, error])).toEqual([['written', undefined]]);
   expect((await api.post('flashes', { ...report, id: 'slow', result: 'failed' })).status).toBe(409);
+});
+
+test('a retry that starts at once is logged after the flash that died', async () => {
+  const { api, items } = await started();
+  for (const id of ['died', 'retry']) await api.post('flashes/under-way', { ...report, id });
+  await api.post('flashes', { ...report, id: 'retry', result: 'written' });
+  expect((await items('flashes')).map(({ id }) => id)).toEqual(['retry', 'died']);
 });
 
 test('a device has one passport, even when boards end at the same moment, and a simulated board takes no real one', async () => {

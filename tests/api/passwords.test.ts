@@ -1,11 +1,13 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { load } from 'js-yaml';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { createLog, logFilesOf } from '@core/log';
 import { secretsIn } from '@shared/devices/secrets';
 import { startTestCore } from '../support/core';
 import { part } from '../support/designs';
+import { buildAll, exportKit, importKit, ok, startBench, startLaptop } from '../support/kits';
 import { AWKWARD_PASSWORDS, wifiPassword } from '../support/passwords';
 import { scratchFolder } from '../support/scratch';
 
@@ -22,6 +24,21 @@ test('any Wi-Fi password reaches the secrets of the definition and of the device
     expect((await api.get('devices/demo/diff')).data.currentYaml).toContain('password: !secret device_wifi_password');
   });
   await fc.assert(survives, { seed: 12, numRuns: 50, examples: AWKWARD_PASSWORDS.map((password) => [password]) });
+});
+
+test('awkward passwords reach the builder, and a laptop by way of a kit', async () => {
+  const [bench, laptop] = await Promise.all([startBench(), startLaptop()]);
+  onTestFinished(() => Promise.all([bench.close(), laptop.close()]));
+  const secrets = { networks: AWKWARD_PASSWORDS.map((password, at) => ({ ssid: `n${at}`, password })) };
+  const yaml = 'esp32:\n  board: esp32dev\nwifi:\n  networks: !secret networks\nmqtt:\n';
+  await ok(bench.api.post('imports/esphome', { name: 'roamer', yaml, secrets }));
+  await ok(bench.api.post('devices', { name: 'roamer', deviceDefinition: 'roamer' }));
+  await buildAll(bench, ['roamer']);
+  const built = readFileSync(join(bench.dataFolder, 'esphome/projects/roamer/secrets.yaml'), 'utf8');
+  expect(secretsIn(built)).toMatchObject(secrets);
+  await importKit(laptop, await exportKit(bench, { devices: ['roamer'] }));
+  expect((await laptop.api.get('devices/roamer/yaml')).data.secrets).toBe(built);
+  expect((await laptop.api.get('devices/roamer/firmware')).status).toBe(200);
 });
 
 test('a password written inline is hidden on both sides of the diff, which still says that it changed', async () => {

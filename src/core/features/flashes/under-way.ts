@@ -41,6 +41,9 @@ export async function watchFlashesUnderWay(context: FeatureContext, flashLog: Lo
     body: flashReportSchema.omit({ result: true }).extend({ id: flashIdSchema }),
     async handle({ body: { id, ...report }, actor }) {
       if (flashLog.has(id)) return;
+      // A board takes one flash at a time, and the one that died must be logged before its retry.
+      for (const other of Array.from(table.values()))
+        if (other.id !== id && report.mac && other.report.mac === report.mac) await giveUp(other.id);
       clearTimeout(timers.get(id));
       const onSilence = () => giveUp(id).catch((err: unknown) => log.error({ err }, 'Could not log a flash'));
       timers.set(id, setTimeout(onSilence, GIVE_UP_MS));
