@@ -86,6 +86,7 @@ async function startFeatures(start: Start) {
     esphome,
     firmware,
     flashes,
+    twins,
     checks,
     simulations,
     simulatedBoards,

@@ -231,3 +231,18 @@ test("each method that our lambdas call is declared in ESPHome's headers", async
   expect(methods.size).toBeGreaterThan(8);
   expect([...methods].filter((name) => !new RegExp(`^ +\\w[\\w:<>]* ${name}\\(`, 'm').test(headers))).toEqual([]);
 });
+
+test('the log goes to the port that the board is flashed by, also for a board that was stored without saying which', async () => {
+  const on = (chip, config) => {
+    const design = designWith(network(), { chip });
+    return generate({ ...design, board: { ...design.board, config: config ?? design.board.config } }, identity);
+  };
+  const results = await checkWithEsphome([
+    ...['ESP32-C3', 'ESP32-S2', 'ESP32-S3'].map((chip) => on(chip)),
+    on('ESP32-C3', { esphome_board: 'esp32-c3-devkitm-1' }),
+    on('ESP32-C3', { esphome_board: 'seeed_xiao_esp32c3' }),
+    on('ESP32-S3', { esphome_board: 'esp32-s3-devkitc-1', hardware_uart: 'USB_SERIAL_JTAG' }),
+  ]);
+  const [uart, usb] = ['UART0', 'USB_SERIAL_JTAG'];
+  expect(results.map(({ config }) => config.logger.hardware_uart)).toEqual([uart, uart, uart, uart, usb, usb]);
+});

@@ -110,13 +110,23 @@ describe('`esphome upload`', () => {
     return update(name);
   }
 
-  test('an update counts as done only when the device reports the new version', async () => {
+  test('an update counts as done only when the device reports the build that was sent', async () => {
     const board = await otaDevice(core, 'remote');
+    const buildIdOf = async ({ firmware }) => (await api.get(`firmwares/${firmware}`)).data.buildId;
+    const running = await buildIdOf(await buildOf(api, 'remote'));
+    const rebuild = await buildOf(api, 'remote', '?force=1');
+    const rebuilt = await buildIdOf(rebuild);
+    expect((await api.get(`firmwares/${rebuild.firmware}/yaml`)).text).toContain(rebuilt);
     expect(await sent('remote')).toMatchObject({ state: 'waiting' });
     expect(board.image.equals(esphome.images.ESP32)).toBe(true);
-    await core.services.broker.bus.publish('remote/version', 'v0');
+    const { bus } = core.services.broker;
+    // The earlier build has the same version, and may well reconnect.
+    for (const [endpoint, payload] of Object.entries({ status: 'online', build: running, version: board.version }))
+      await bus.publish(`remote/${endpoint}`, payload);
+    await bus.publish('remote/keepalive', JSON.stringify({ fw_version: board.version }));
+    expect((await api.get('flashes?search=via:ota')).data.items).toEqual([]);
     expect((await update('remote')).state).toBe('waiting');
-    await core.services.broker.bus.publish('remote/version', board.version);
+    await bus.publish('remote/build', rebuilt);
     await expect.poll(async () => (await update('remote')).state).toBe('done');
     expect((await api.get('flashes?search=via:ota')).data.items).toMatchObject([{ device: 'remote', check: 'passed' }]);
   });

@@ -12,8 +12,8 @@ const CHANCE_OF_EVENT = 0.2;
 const FIRST_TEMPERATURE = 24;
 
 const isClimate = (endpoint: string) => endpoint.startsWith('climate/');
-/** ESPHome writes a number entity's state with six decimals, and a temperature with one. */
-const asNumberState = (endpoint: string, value: number) => value.toFixed(isClimate(endpoint) ? 1 : 6);
+/** ESPHome writes a number entity's state with six decimals, and a temperature with none. */
+const asNumberState = (endpoint: string, value: number) => value.toFixed(isClimate(endpoint) ? 0 : 6);
 
 function initialState({ control, payload, endpoint }: SubsystemAction): string | undefined {
   switch (control.kind) {

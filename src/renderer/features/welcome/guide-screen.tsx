@@ -18,7 +18,7 @@ const STEPS = [
   },
   {
     title: 'Control the device',
-    text: 'The board signs in to the built-in broker and shows as online. Switch its relay and watch its sensor. With no hardware, Simulate starts a virtual device from the same definition.',
+    text: 'The board signs in to the built-in broker and shows as online. Switch its relay and watch its sensor. With no hardware, Simulate starts a virtual device from the same definition, and Run its firmware a twin with the real code.',
     action: 'Go to its controls',
     to: '/admin/devices/demo',
   },

@@ -93,7 +93,7 @@ export const irClimate = defineComponent({
       const [state, command] = [at?.state, at?.command].map((endpoint) => endpoint?.replace(/[^/]+$/, `${name}/$&`));
       const reading =
         control.kind === 'slider'
-          ? ({ kind: 'number', unit: '°C', decimals: 1 } as const)
+          ? ({ kind: 'number', unit: '°C', decimals: 0 } as const)
           : ({ kind: 'text' } as const);
       part.monitor(name, description, state, reading);
       part.action(name, description, command, { value, control, monitor: name });

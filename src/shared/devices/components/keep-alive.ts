@@ -18,10 +18,15 @@ export const keepAlive = defineComponent({
     interval: duration('60s', { label: 'Interval' }, 1),
     battery: partName('Voltage from', 'The name of an ADC part'),
     counter: partName('Contributions from', 'The name of a pulse counter'),
+    mode: z
+      .string()
+      .regex(/^([A-Za-z_]\w*)?$/, 'Must be an id: letters, digits and _')
+      .default('')
+      .meta({ label: 'Mode from', hint: 'The id of a hand-written select' }),
     include_date: flag(false, { label: 'Include the date', hint: 'The board needs to reach an NTP server' }),
   },
   refers: { battery: 'adc', counter: 'pulse_counter' },
-  build(part, { interval, battery, counter, include_date }) {
+  build(part, { interval, battery, counter, mode, include_date }) {
     const { assembly } = part;
     const named = (name: string) => assembly.parts.find((other) => nameOf(other) === name && !other.origin);
     const [adc, pulses] = [named(battery), named(counter)];
@@ -31,6 +36,7 @@ export const keepAlive = defineComponent({
       adc && `if (id(${idOf(adc)}).has_state()) root["voltage"][0] = id(${idOf(adc)}).state;`,
       pulses &&
         `if (id(${idOf(pulses, 'total')}).has_state()) root["contributions"] = (int) id(${idOf(pulses, 'total')}).state;`,
+      mode && `root["mode"] = id(${mode}).current_option();`,
       clock &&
         `if (id(${clock}).utcnow().is_valid()) root["date"] = id(${clock}).utcnow().strftime("%Y-%m-%dT%H:%M:%SZ");`,
     ];

@@ -24,8 +24,8 @@ export const sen55 = defineComponent({
       pm_10_0: part.reading('pm_10_0', 'Particles up to 10 µm', { unit: 'µg/m³', decimals: 2, typical: [6, 30] }),
       voc_index: part.reading('voc_index', 'VOC index', { decimals: 0, typical: [70, 160] }),
       nox_index: part.reading('nox_index', 'NOx index', { decimals: 0, typical: [1, 5] }),
-      temperature: part.reading('temperature', 'Temperature', { unit: '°C', decimals: 1, typical: [19, 25] }),
-      humidity: part.reading('humidity', 'Relative humidity', { unit: '%', decimals: 1, typical: [35, 60] }),
+      temperature: part.reading('temperature', 'Temperature', { unit: '°C', decimals: 2, typical: [19, 25] }),
+      humidity: part.reading('humidity', 'Relative humidity', { unit: '%', decimals: 2, typical: [35, 60] }),
     });
     // Its gas indices have no value in the first minute.
     part.warmsUp(60);

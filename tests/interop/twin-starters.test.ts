@@ -1,0 +1,215 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { starterDesigns } from '../support/designs';
+import { peer, run, wirebench } from '../support/peers';
+import { scratchFolder } from '../support/scratch';
+import { addDevice, BUILD, startTwinCore, succeeded } from '../support/twins';
+
+// The command line and the core share it, and so a definition's object files.
+const dataFolder = scratchFolder();
+
+function check(definition, ...args) {
+  const env = { ...process.env, WIREBENCH_ESPHOME: peer('esphome') };
+  return wirebench(['check', definition, '--data', dataFolder, ...args], { env, timeout: BUILD.timeout });
+}
+
+/** As Python's XML parser reads it. */
+async function readReport(file) {
+  const script = `import json, sys, xml.etree.ElementTree as xml
+suite = xml.parse(sys.argv[1]).find("testsuite")
+cases = {case.get("name"): {inner.tag: inner.get("message") for inner in case} for case in suite}
+print(json.dumps({**suite.attrib, "cases": cases}))`;
+  return JSON.parse((await run(peer('python'), ['-c', script, file])).stdout);
+}
+
+async function changeDemo(changes) {
+  const core = await startTwinCore({ dataFolder });
+  await succeeded(core.api.post('devicedefinitions/demo', changes)).finally(core.close);
+}
+
+describe('`wirebench check`', BUILD, () => {
+  const report = join(scratchFolder(), 'reports', 'junit.xml');
+
+  test.each(starterDesigns.map(({ name }) => name))('passes the checks that %s comes with', async (name) => {
+    const { code, output } = await check(name, '--junit', report);
+    expect(output).toMatch(/^(\d) of \1 checks passed, on a simulated twin\.$/m);
+    expect(code).toBe(0);
+    const { tests, failures, errors } = await readReport(report);
+    expect([Number(tests) > 1, failures, errors]).toEqual([true, '0', '0']);
+  });
+
+  test('exits with 1 when a check fails or crashes, and still runs the others', async () => {
+    const relay = { do: 'expect', endpoint: 'switch/relay/state', seconds: 0.5 };
+    await changeDemo({
+      yaml: 'binary_sensor:\n  - id: part_button\n    on_press:\n      - lambda: abort();\n',
+      checks: [
+        {
+          name: 'Wrong <&> "\u0007"',
+          steps: [
+            { ...relay, value: 'ON' },
+            { do: 'wait', seconds: 600 },
+          ],
+        },
+        { name: 'No such input', steps: [{ do: 'set', endpoint: 'sensor/none/state', value: 1 }] },
+        {
+          name: 'Crash',
+          steps: [
+            { do: 'set', endpoint: 'binary_sensor/button/state', value: true },
+            { do: 'wait', seconds: 60 },
+          ],
+        },
+        { name: 'Right', steps: [{ ...relay, value: 'OFF', seconds: 20 }] },
+      ],
+    });
+    const { code, stdout } = await check('demo', '--junit', report);
+    expect([code, stdout.trim().split('\n').at(-1)]).toEqual([1, '1 of 4 checks passed, on a simulated twin.']);
+    expect(await readReport(report)).toMatchObject({
+      tests: '4',
+      failures: '3',
+      cases: {
+        'Wrong <&> "?"': { failure: expect.stringMatching(/^Expect ON on switch\/relay\/state within 0.5 s: /) },
+        'No such input': { failure: expect.stringContaining('There are: ') },
+        Crash: { failure: expect.stringContaining('The firmware crashed. It aborted.') },
+      },
+    });
+    expect(readFileSync(report, 'utf8')).toContain('Connected');
+  });
+
+  test('exits with 3 when the checks cannot be run', async () => {
+    await changeDemo({ yaml: 'esphome:\n  on_boot:\n    - lambda: nonsense();\n' });
+    const broken = await check('demo', '--junit', report);
+    expect([broken.code, broken.stderr]).toEqual([3, expect.stringMatching(/Line 3: .nonsense. was not declared/)]);
+    expect(await readReport(report)).toMatchObject({ tests: '4', errors: '4', failures: '0' });
+    expect(await check('none')).toMatchObject({ code: 3, stderr: expect.stringContaining('none') });
+    await changeDemo({ checks: [] });
+    expect(await check('demo')).toMatchObject({ code: 3, stderr: expect.stringContaining('demo has no checks') });
+  });
+});
+
+describe('a waste bin with its own substitutions and modes', () => {
+  const currents = (hold, fail) => [{ current_hold_down: hold, current_hold_count_down: 200, current_fail: fail }];
+  const substitutions = {
+    apn: 'iot.example',
+    num_openings_to_press: '2',
+    waste_door_minimum_opening_time: '0.3s',
+    top_door_max_time: '0.5s',
+    encoder_max_value: '100',
+    volumetric_press_threshold: '60',
+    night_mode_start: '23:30:00',
+    night_mode_end: '05:00:00',
+    modes: {
+      summer: { minimum_battery_level: 20, pressing_currents: currents(4, 45) },
+      winter: {
+        max_pressings_per_day: 1,
+        keep_alives_per_day: 4,
+        minimum_battery_level: 90,
+        pressing_currents: currents(10, 20),
+      },
+    },
+  };
+  let core, bin;
+  beforeAll(async () => {
+    core = await startTwinCore({ dataFolder });
+    bin = await addDevice(core, { name: 'bin1', deviceDefinition: 'waste-bin', otaEnabled: true, substitutions });
+    await bin.start();
+    await bin.set('clock', '12:00');
+  }, BUILD.timeout);
+  afterAll(() => core.close());
+
+  const charge = (percent) => bin.set('sensor/battery/state', (11.5 + (1.3 * percent) / 100) / 5.7);
+  const draw = (amperes) => bin.set('sensor/motor_current/state', amperes / 25);
+  async function door(name, value) {
+    await bin.set(`binary_sensor/${name}/state`, value);
+    await bin.says(`binary_sensor/${name}/state`, value);
+  }
+  /** A keep-alive follows the command in the same queue, so by then the press has started or will not. */
+  async function presses() {
+    bin.forget();
+    await bin.send('button/compact_now/command', 'PRESS');
+    await bin.send('button/keep_alive_send/command', 'PRESS');
+    await bin.says('keepalive', '*');
+    await bin.set('binary_sensor/press_home/state', false);
+    return (await bin.view()).outputs['pin/GPIO25'];
+  }
+  async function finishPress() {
+    await bin.set('sensor/encoder_total/state', 100);
+    await bin.says('switch/press_up/state', 'ON');
+    await draw(0);
+    await door('press_home', 'ON');
+    await bin.says('switch/press_up/state', 'OFF');
+    await door('press_home', 'OFF');
+  }
+  async function chooseMode(mode) {
+    await bin.send('select/mode/command', mode);
+    await bin.says('select/mode/state', mode);
+  }
+
+  test('reports its APN and its first mode, and a door that is left open', async () => {
+    await bin.says('sensor/apn/state', 'iot.example');
+    await bin.says('select/mode/state', 'summer');
+    await door('top_door', 'ON');
+    await bin.says('binary_sensor/top_door_left_open/state', 'ON');
+    await charge(50);
+    expect(await presses()).toBe(false);
+    await door('top_door', 'OFF');
+  });
+
+  test('presses after so many openings, and counts none that is too short', async () => {
+    await succeeded(
+      core.api.post('devices/bin1/simulation/inputs', { endpoint: 'binary_sensor/waste_door/state', value: false }),
+    );
+    bin.forget();
+    for (const opening of [1, 2]) {
+      expect(bin.all('switch/press_down/state'), `before opening ${opening}`).toEqual([]);
+      await door('waste_door', 'ON');
+      await new Promise((resolve) => setTimeout(resolve, 600));
+      await door('waste_door', 'OFF');
+    }
+    await bin.says('switch/press_down/state', 'ON');
+    await finishPress();
+  });
+
+  test('counts as full when the press meets waste early', async () => {
+    expect(await presses()).toBe(true);
+    await bin.set('sensor/encoder_total/state', 59);
+    await draw(5);
+    await bin.says('binary_sensor/full/state', 'ON');
+    await finishPress();
+    expect(await presses()).toBe(true);
+    await finishPress();
+    await bin.says('binary_sensor/full/state', 'OFF');
+  });
+
+  test.each([
+    ['23:29:00', true],
+    ['23:31:00', false],
+    ['04:59:00', false],
+    ['05:01:00', true],
+  ])('at %s, pressing is %s', async (time, isAllowed) => {
+    await bin.set('clock', time);
+    expect(await presses()).toBe(isAllowed);
+    if (isAllowed) await finishPress();
+  });
+
+  test("a mode's limits hold from the moment that it is chosen", async () => {
+    await bin.set('clock', '12:00');
+    await chooseMode('winter');
+    await charge(95);
+    expect(await presses(), 'it has pressed today').toBe(false);
+    await bin.says('keepalive', '{"mode": "winter"}');
+
+    await bin.set('clock', '23:59:58');
+    await bin.says('binary_sensor/night_mode/state', 'ON');
+    await new Promise((resolve) => setTimeout(resolve, 4500));
+    await bin.set('clock', '12:00');
+    await charge(85);
+    expect(await presses(), 'its battery is below 90%').toBe(false);
+    await charge(95);
+    expect(await presses(), 'a new day').toBe(true);
+    await draw(21);
+    await bin.says('binary_sensor/motor_overload/state', 'ON');
+    await bin.says('switch/press_down/state', 'OFF');
+    await draw(0);
+  });
+});
