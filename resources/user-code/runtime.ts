@@ -1,18 +1,24 @@
 // Runs inside a worker thread. It loads one compiled user file, gives it the `wirebench` module, and
-// answers the core's calls. It is compiled alone at run time, so it may import only Node and types.
+// answers the core's calls. It is compiled at run time, so it may import only Node, types and `memory-limit`.
 import { createRequire } from 'node:module';
 import { format } from 'node:util';
 import { compileFunction } from 'node:vm';
 import { parentPort, workerData } from 'node:worker_threads';
 import type * as Wirebench from 'wirebench';
 import type { Failure, Frame, SandboxSetup } from '../../src/core/user-code/protocol';
+import { limitMemory } from './memory-limit';
 
 const MAX_OPEN_CALLS = 100;
 const MAX_LOG_LINES_A_SECOND = 200;
 const MAX_LOG_LINE_LENGTH = 4000;
 
-const { code, scriptName, filesFolder, probing } = workerData as SandboxSetup;
+const { code, scriptName, filesFolder, memoryBytes, probing } = workerData as SandboxSetup;
 const send = (frame: Frame) => parentPort!.postMessage(frame);
+
+limitMemory(memoryBytes, () => {
+  send({ kind: 'outOfMemory' });
+  process.exit();
+});
 
 class HttpError extends Error {
   fieldErrors?: Record<string, string[]>;

@@ -210,7 +210,7 @@ declare module 'wirebench/ui' {
   import type { Fields, ListQuery, Message, Objects, Page, Stored } from 'wirebench';
 
   export interface PageDefinition {
-    /** Such as `/visits` or `/visits/:id`. Under `/admin/` it is drawn inside the admin shell, for admins only. */
+    /** Such as `/visits` or `/visits/:id`. Under `/admin/` it is drawn inside the shell, for admins and its `permissions`. */
     route: string;
     /** Needs a sign-in. */
     protected?: boolean;

@@ -56,7 +56,7 @@ async function startFeatures(start: Start) {
   start(startAccounts);
   start(startSettings);
   start(startRecords);
-  start(startBackups);
+  await start(startBackups);
   start(startOpenApi);
   await start(startDatabases);
   const esphome = start(startEsphome);

@@ -6,4 +6,6 @@ export interface SettingsView {
   label: string;
   schema: FieldSchema;
   values: Fields;
+  /** Send it as `_revision` with a change, which is then refused if the section has changed since. */
+  revision: number;
 }

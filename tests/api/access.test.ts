@@ -12,6 +12,7 @@ const OPEN_ROUTES = {
   'POST /adminapi/v1/auth/login': 'public',
   'POST /adminapi/v1/auth/setup': 'public',
   'GET /adminapi/v1/pagelinks': 'user',
+  'GET /adminapi/v1/menus': 'user',
   'POST /adminapi/v1/auth/logout': 'user',
   'POST /adminapi/v1/auth/password': 'user',
 };

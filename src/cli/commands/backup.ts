@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { notFound } from '@shared/errors';
 import { dataOption } from '../data-folder-option';
@@ -26,8 +26,11 @@ export function addBackupCommands(program: Command): void {
     .action(async (file: string, { data }: { data: string }) => {
       const { finishRestore, stageRestore } = await import('@core/backup/restore');
       const { withDataFolder } = await import('@core/open-data-folder');
+      const note = { backup: basename(file), actor: { user: 'cli', from: 'cli' } };
       const safetyCopy = await withDataFolder(data, () =>
-        withProgress((report) => stageRestore(data, resolve(file), report).then(() => finishRestore(data, report))),
+        withProgress((report) =>
+          stageRestore(data, resolve(file), note, report).then(() => finishRestore(data, report)),
+        ),
       );
       console.log(`Restored ${file}.${safetyCopy ? ` What was there is in ${safetyCopy}` : ''}`);
     });

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { readdir, rm } from 'node:fs/promises';
+import { readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { renameWithRetries, syncFolder } from '../store/durable-files';
+import { readIfPresent, renameWithRetries, syncFolder } from '../store/durable-files';
+import type { Actor } from '../store/record-source';
 import {
   backedUpEntries,
   BACKUPS_FOLDER,
@@ -19,11 +20,32 @@ const stepFolder = (folder: string, step: 'ready' | 'clearing' | 'moving') =>
 export const restoreIsUnderway = (folder: string) =>
   existsSync(stepFolder(folder, 'clearing')) || existsSync(stepFolder(folder, 'moving'));
 
+/** A restore replaces the event log, so who asked for it travels with the restored data. */
+const NOTE_FILE = 'restored.json';
+
+interface RestoreNote {
+  backup: string;
+  actor: Actor;
+}
+
+/** The note of a restore that has not been logged yet. It is given only once. */
+export async function takeRestoreNote(folder: string): Promise<(RestoreNote & { at: string }) | undefined> {
+  const text = await readIfPresent(join(folder, NOTE_FILE));
+  await rm(join(folder, NOTE_FILE), { force: true });
+  return text?.length ? (JSON.parse(text.toString()) as RestoreNote & { at: string }) : undefined;
+}
+
 /** Checks and unpacks a backup. It replaces the data when the folder is next opened. */
-export async function stageRestore(folder: string, file: string, report?: ReportProgress): Promise<void> {
+export async function stageRestore(
+  folder: string,
+  file: string,
+  note: RestoreNote,
+  report?: ReportProgress,
+): Promise<void> {
   const scratch = await backupScratch(folder);
   try {
     await unpackBackup(file, scratch, report);
+    await writeFile(join(scratch, NOTE_FILE), JSON.stringify({ ...note, at: new Date().toISOString() }));
     await rm(stepFolder(folder, 'ready'), { recursive: true, force: true });
     await renameWithRetries(scratch, stepFolder(folder, 'ready'));
   } finally {

@@ -9,7 +9,7 @@ const MAX_EVENT_RECORD_LENGTH = 8192;
 
 /** A stored change becomes a notification and an event. `listed` is its item with secrets masked. */
 export function announceChange({ broker, events, log }: Services, name: string, listed: Item, change: Change): void {
-  const { kind, item, before, actor, quiet } = change;
+  const { kind, item, before, actor, quiet, restored } = change;
   const text = JSON.stringify(listed);
   broker.bus
     .publish(notificationTopic(name, kind, item.id), text)
@@ -22,7 +22,7 @@ export function announceChange({ broker, events, log }: Services, name: string, 
         )
       : undefined;
   const data = text.length <= MAX_EVENT_RECORD_LENGTH ? listed : undefined;
-  events.record(`${name}/${kind}/${item.id}`, actor, { id: item.id, changed, data });
+  events.record(`${name}/${restored ? 'restore' : kind}/${item.id}`, actor, { id: item.id, changed, data });
 }
 
 export function announceChanges(services: Services): void {

@@ -22,7 +22,7 @@ export interface CollectionHooks<F extends Fields> {
   check?(change: { before?: Item<F>; after?: Item<F> }, others: () => Item<F>[]): void;
   /** Fields worked out at each read and never stored. They can be sorted and filtered by. */
   computed?: Record<string, (item: Item<F>) => unknown>;
-  /** What cells show that is not stored so, given the item with its computed fields. A search finds it. */
+  /** What cells show that is not stored so, such as a device's presence. The words of a search find it. */
   labels?(item: Item<F>): Labels;
 }
 
@@ -32,6 +32,8 @@ export interface Change<F = Fields> {
   item: Item<F>;
   before?: Item<F>;
   actor: Actor;
+  /** This creation is a return from the trash. */
+  restored?: boolean;
   /** Routine bookkeeping: lists hear of it, the event log does not. */
   quiet?: boolean;
 }
@@ -40,7 +42,7 @@ export interface WriteOptions {
   quiet?: boolean;
 }
 
-/** The ids of all rows of one import. */
+/** The ids of all records that one write adds. */
 type Arriving = ReadonlySet<string | undefined>;
 
 type Step<F> = (draft: Draft<Stored<F>>) => Omit<Change<F>, 'actor'> & { stored: TableChange<Stored<F>> };
@@ -112,12 +114,14 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
     const isComputed = (path = '') => Object.hasOwn(this.hooks.computed ?? {}, path.split('.')[0]!);
     const search = parseSearch(query.search, (key) => isComputed(key) || this.shape.hasField(key.split('.')[0]!));
     const complete = (item: Item) => this.withComputed(item as Item<F>);
-    if (labels && query.search) {
-      const labelled = (item: Item<F>) => ({ ...item, _labels: { ...labelsOf(item), ...labels(item) } });
-      return queryItems(this.index.items().map(complete).map(labelled), query, searchFieldsOf(this.description));
-    }
-    if (isComputed(query.orderBy) || search.filters.some(({ key }) => isComputed(key))) {
-      return queryItems(this.index.items().map(complete), query, searchFieldsOf(this.description));
+    const needsComputed = isComputed(query.orderBy) || search.filters.some(({ key }) => isComputed(key));
+    if (needsComputed || (labels && search.words.length > 0)) {
+      const items = this.index.items().map((item) => ({
+        ...(needsComputed ? complete(item) : item),
+        ...(labels && query.search && { _labels: { ...labelsOf(item), ...labels(item as Item<F>) } }),
+      }));
+      const found = queryItems(items, query, searchFieldsOf(this.description));
+      return needsComputed ? found : { ...found, items: found.items.map(complete) };
     }
     const page = this.index.query(query, search);
     return { ...page, items: page.items.map(complete) };
@@ -204,21 +208,16 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
   }
 
   restore(key: string, actor: Actor): Promise<Item<F>> {
-    return this.commitOne((draft) => {
-      const record = draft.get(trashKey(key));
-      if (!record) throw notFound('That record is no longer in the trash');
-      if (draft.get(record.id)) {
-        throw new AppError(
-          409,
-          'duplicate_id',
-          `Another ${this.entity.singular} now has the id "${record.id}". Delete that one first.`,
-        );
-      }
-      const { _deleted, ...fields } = record;
-      const item = { ...fields, _revision: record._revision + 1 } as Item<F>;
-      this.admit(draft, item);
-      return { kind: 'create', item, stored: { drop: [keyOf(record)], put: [item] } };
-    }, actor);
+    return this.commitOne(this.restoration(key), actor);
+  }
+
+  /** All or none. Records that link to each other can come back only together. */
+  async restoreMany(keys: readonly string[], actor: Actor): Promise<void> {
+    const arriving = new Set(keys.map((key) => this.table.get(trashKey(key))?.id));
+    await this.commit(
+      keys.map((key) => this.restoration(key, arriving)),
+      actor,
+    );
   }
 
   /** Erases records of the trash for good, from the files too. */
@@ -260,6 +259,24 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
       const item = this.shape.stampUpdated({ ...this.shape.validFields(patch, before), ...prepared }, before);
       this.admit(draft, item, before, arriving);
       return { kind: 'update', item, before, stored: { put: [item] } };
+    };
+  }
+
+  private restoration(key: string, arriving?: Arriving): Step<F> {
+    return (draft) => {
+      const record = draft.get(trashKey(key));
+      if (!record) throw notFound('That record is no longer in the trash');
+      if (draft.get(record.id)) {
+        throw new AppError(
+          409,
+          'duplicate_id',
+          `Another ${this.entity.singular} now has the id "${record.id}". Delete that one first.`,
+        );
+      }
+      const { _deleted, ...fields } = record;
+      const item = { ...fields, _revision: record._revision + 1 } as Item<F>;
+      this.admit(draft, item, undefined, arriving);
+      return { kind: 'create', restored: true, item, stored: { drop: [keyOf(record)], put: [item] } };
     };
   }
 

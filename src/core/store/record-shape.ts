@@ -22,6 +22,12 @@ export function asFields(input: unknown): Fields {
 export const duplicateId = (field: string) =>
   new AppError(409, 'duplicate_id', 'This id already exists', { fieldErrors: { [field]: ['This id already exists'] } });
 
+/** Refuses a write that builds on an older revision. `current` lets a form merge the two. */
+export const changedSince = (what: string, current: unknown) =>
+  new AppError(409, 'conflict', `This ${what} was changed since you loaded it. Load it again and repeat your change.`, {
+    details: { current },
+  });
+
 /** What an entity's schema means for one record: how input becomes a stored record, and what others see of it. */
 export class RecordShape<F extends Fields> {
   readonly description: EntityDescription;
@@ -88,8 +94,7 @@ export class RecordShape<F extends Fields> {
 
   checkRevision({ _revision }: Fields, current: Item<F>): void {
     if (_revision == null || _revision === current._revision) return;
-    const message = `This ${this.entity.singular} was changed since you loaded it. Load it again and repeat your change.`;
-    throw new AppError(409, 'conflict', message, { details: { current: this.visible(current) } });
+    throw changedSince(this.entity.singular, this.visible(current));
   }
 
   stampNew(fields: F, input: Fields): Item<F> {

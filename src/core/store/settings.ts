@@ -5,12 +5,14 @@ import { maskSecrets, withoutMaskedFields } from '@shared/entities/secrets';
 import type { SettingsView } from '@shared/settings-view';
 import { validate } from '@shared/validation';
 import { isDiskFull } from './disk-space';
-import { asFields } from './record-shape';
+import { asFields, changedSince } from './record-shape';
 import type { Table } from './table';
 
 export interface StoredSettings {
   id: string;
   values: Fields;
+  /** Absent in what older versions stored. */
+  revision?: number;
 }
 
 export class SettingsSection<F extends Fields = Fields> {
@@ -47,10 +49,14 @@ export class SettingsSection<F extends Fields = Fields> {
 
   private commit(patch: unknown, onValid?: (values: F) => void): Promise<void> {
     return this.table.commit((draft) => {
-      const changes = withoutMaskedFields(asFields(patch), this.view().values);
-      const merged = Object.entries({ ...draft.get(this.name)?.values, ...changes }).filter(
-        ([, value]) => value != null,
-      );
+      const { _revision, ...fields } = asFields(patch);
+      const { values: stored = {}, revision = 0 } = draft.get(this.name) ?? {};
+      if (_revision != null && _revision !== revision) {
+        const current = maskSecrets(validate(this.schema, stored), describeSchema(this.schema));
+        throw changedSince('section of the settings', { ...current, _revision: revision });
+      }
+      const changes = withoutMaskedFields(fields, this.view().values);
+      const merged = Object.entries({ ...stored, ...changes }).filter(([, value]) => value != null);
       const values = validate(this.schema, Object.fromEntries(merged));
       onValid?.(values);
       const onStored = () => {
@@ -58,7 +64,7 @@ export class SettingsSection<F extends Fields = Fields> {
         this.values = values;
         for (const listener of this.listeners) listener(values, before);
       };
-      return { put: [{ id: this.name, values }], onStored };
+      return { put: [{ id: this.name, values, revision: revision + 1 }], onStored };
     });
   }
 
@@ -70,7 +76,8 @@ export class SettingsSection<F extends Fields = Fields> {
   /** For the settings screen. Secrets are masked: once saved, they stay in the core. */
   view(): SettingsView {
     const schema = describeSchema(this.schema);
-    return { id: this.name, label: this.label, schema, values: maskSecrets(this.values, schema) };
+    const revision = this.table.get(this.name)?.revision ?? 0;
+    return { id: this.name, label: this.label, schema, values: maskSecrets(this.values, schema), revision };
   }
 }
 

@@ -8,7 +8,7 @@ import { Collection, type Change, type CollectionHooks, type Stored } from './co
 import { SYSTEM } from './record-source';
 import { References } from './references';
 import { Table } from './table';
-import { keyOf, type StoredRecord } from './table-format';
+import type { StoredRecord } from './table-format';
 import { WriteQueue } from './write-queue';
 
 export const COLLECTIONS_FOLDER = 'collections';
@@ -65,17 +65,6 @@ export class Store {
   /** The table stays loaded, so the entity can be opened again with another schema. */
   closeCollection(name: string): void {
     this.open.delete(name);
-  }
-
-  /** Moves the records of a table that no collection has open, trash included. One whose key is taken stays behind. */
-  async moveRecords(from: string, to: string): Promise<void> {
-    const [source, target] = [await this.table(from), await this.table(to)];
-    const put = [...source.values()].filter((record) => !target.get(keyOf(record)));
-    if (put.length === 0) return;
-    // In this order, a crash between the two leaves a copy and loses nothing.
-    await target.commit(() => ({ put }));
-    await source.commit(() => ({ drop: put.map(keyOf) }));
-    await source.compact();
   }
 
   onChange(listener: (collection: Collection, change: Change) => void): () => void {

@@ -127,7 +127,9 @@ export class Compiler {
   }
 
   private async loadRuntime(): Promise<string> {
-    const source = await readFile(join(this.appFolder, 'resources', 'user-code', 'runtime.ts'), 'utf8');
+    const read = (name: string) => readFile(join(this.appFolder, 'resources', 'user-code', `${name}.ts`), 'utf8');
+    // Joined here, since esbuild's own process cannot read the files of a packed app.
+    const source = (await read('memory-limit')) + (await read('runtime')).replace(/^import .*'\.\/memory-limit';/m, '');
     const cached = await this.readCached<{ source: string; code: string }>('runtime');
     if (cached?.source === source) return cached.code;
     const { code } = await (await loadEsbuild()).transform(source, { loader: 'ts', format: 'cjs', target: 'node20' });

@@ -35,6 +35,7 @@ export function hostCallsFor(
   services: Services,
   actor: Actor,
   deliver: (handlerId: number, message: UserMessage) => void,
+  onPublish?: (topic: string, text: string) => void,
 ) {
   const { sources, broker, router, events, store } = services;
   const subscriptions = new Map<number, () => void>();
@@ -74,6 +75,7 @@ export function hostCallsFor(
     remove: (name: string, id: unknown) => writable(name).remove(String(id), actor),
     publish(topic: unknown, text: unknown, options: Fields) {
       const message = validate(publishSchema, { ...options, topic, text });
+      onPublish?.(message.topic, message.text);
       return broker.bus.publish(message.topic, message.text, message);
     },
     subscribe(id: number, filter: string, devicesOnly: boolean) {

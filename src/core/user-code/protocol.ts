@@ -4,6 +4,8 @@ export interface SandboxSetup {
   /** What stack traces call that code. */
   scriptName: string;
   filesFolder: string;
+  /** For its objects and its Buffers together. */
+  memoryBytes: number;
   /** The file is only being read for its settings, so its calls to the core go nowhere. */
   probing: boolean;
 }
@@ -22,4 +24,5 @@ export type Frame =
   | { kind: 'call'; id: number; method: string; json: string }
   | { kind: 'answer'; id: number; json?: string; failure?: Failure }
   | { kind: 'log'; level: 'info' | 'warn' | 'error'; text: string }
+  | { kind: 'outOfMemory' }
   | { kind: 'uncaught'; failure: Failure };

@@ -9,7 +9,8 @@ import type { Build } from './compiler';
 import type { Failure, Frame, SandboxSetup } from './protocol';
 
 const SCRIPT_NAME = 'wirebench-user-code.js';
-const HEAP_MEGABYTES = 256;
+const MEMORY_MEGABYTES = 256;
+const OUT_OF_MEMORY = `It used more than ${MEMORY_MEGABYTES} MB of memory`;
 
 /** What the `wirebench` module can ask of the core, by method name. */
 export type HostCalls = Record<string, (...args: never[]) => unknown>;
@@ -36,20 +37,22 @@ export class Sandbox {
 
   constructor(private readonly options: SandboxOptions) {
     const { runtimeCode, build, filesFolder, hostCalls } = options;
-    const workerData: SandboxSetup = { code: build.code, scriptName: SCRIPT_NAME, filesFolder, probing: !hostCalls };
+    const workerData: SandboxSetup = {
+      code: build.code,
+      scriptName: SCRIPT_NAME,
+      filesFolder,
+      memoryBytes: MEMORY_MEGABYTES * 2 ** 20,
+      probing: !hostCalls,
+    };
     this.worker = new Worker(runtimeCode, {
       eval: true,
       workerData,
       execArgv: [],
-      resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES },
+      resourceLimits: { maxOldGenerationSizeMb: MEMORY_MEGABYTES },
     });
     this.worker.on('message', (frame: Frame) => this.ended || this.receive(frame));
     this.worker.on('error', (error) => {
-      this.die(
-        codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY'
-          ? `It used more than ${HEAP_MEGABYTES} MB of memory`
-          : messageOf(error),
-      );
+      this.die(codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY' ? OUT_OF_MEMORY : messageOf(error));
     });
     this.worker.on('exit', (code) => this.die(`It called process.exit(${code})`));
   }
@@ -107,6 +110,7 @@ export class Sandbox {
     if (frame.kind === 'log')
       return this.options.onLog?.({ at: new Date().toISOString(), level: frame.level, text: frame.text });
     if (frame.kind === 'uncaught') return this.options.onUncaught?.(this.errorOf(frame.failure));
+    if (frame.kind === 'outOfMemory') return this.die(OUT_OF_MEMORY);
     if (frame.kind === 'call') return void this.answer(frame.id, frame.method, frame.json);
     const call = this.openCalls.get(frame.id);
     try {

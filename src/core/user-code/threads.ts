@@ -3,7 +3,7 @@ import type { LogLine } from '@shared/low-code/code-items';
 import type { Services } from '../feature';
 import type { Actor } from '../store/record-source';
 import type { Build, Compiler } from './compiler';
-import { hostCallsFor } from './host-calls';
+import { hostCallsFor, type UserMessage } from './host-calls';
 import { locatedMessage, Sandbox, type SandboxOptions } from './sandbox';
 
 const LOAD_LIMIT_SECONDS = 10;
@@ -14,7 +14,11 @@ export interface Thread {
   stop(reason?: AppError): void;
 }
 
-type ThreadOptions = Pick<SandboxOptions, 'onUncaught' | 'onDeath'> & { actor: Actor; onLog(line: LogLine): void };
+type ThreadOptions = Pick<SandboxOptions, 'onUncaught' | 'onDeath'> & {
+  actor: Actor;
+  onLog(line: LogLine): void;
+  onPublish?(topic: string, text: string): void;
+};
 
 export const logLine = (level: LogLine['level'], text: string): LogLine => ({
   at: new Date().toISOString(),
@@ -41,10 +45,10 @@ export class Threads {
       .finally(() => sandbox.stop());
   }
 
-  async start(build: Build, { actor, onLog, onUncaught, onDeath }: ThreadOptions): Promise<Thread> {
+  async start(build: Build, { actor, onLog, onPublish, onUncaught, onDeath }: ThreadOptions): Promise<Thread> {
     const runtimeCode = await this.compiler.runtimeCode();
     let overflowing = false;
-    const host = hostCallsFor(this.services, actor, (handlerId, message) => {
+    function deliver(handlerId: number, message: UserMessage) {
       const full = sandbox.callsUnderWay >= MAX_WAITING_MESSAGES;
       if (full && !overflowing)
         onLog(logLine('warn', 'Messages come faster than they are handled, so some are skipped.'));
@@ -53,7 +57,8 @@ export class Threads {
       sandbox.call('deliver', [handlerId, message]).catch((error: unknown) => {
         if (!(error instanceof AppError && error.code === 'reloaded')) onLog(logLine('error', locatedMessage(error)));
       });
-    });
+    }
+    const host = hostCallsFor(this.services, actor, deliver, onPublish);
     const sandbox: Sandbox = new Sandbox({
       runtimeCode,
       build,

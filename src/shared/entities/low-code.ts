@@ -98,10 +98,10 @@ export const pageEntity = defineEntity({
       generateOptions: autoApiObjects,
     }),
     protected: z.boolean().default(false).meta({ label: 'Require user' }),
-    permissions: z
-      .array(z.string())
-      .default([])
-      .meta({ hint: 'Groups that may open it, beside admins; none means any user', generateOptions: groupNames }),
+    permissions: z.array(z.string()).default([]).meta({
+      hint: 'Groups that may open it, beside admins. With none, a route under /admin is for admins alone',
+      generateOptions: groupNames,
+    }),
     workspace: z
       .string()
       .optional()

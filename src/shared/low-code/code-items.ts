@@ -1,5 +1,6 @@
 import type { Access } from '../entities/entity';
 import type { WireKey } from './keys';
+import { pageAccess } from './page-routes';
 
 export const CUSTOM_FOLDER = 'custom';
 export const TYPES_FILE = `${CUSTOM_FOLDER}/wirebench.d.ts`;
@@ -61,6 +62,8 @@ export interface TaskItem extends CodeItem {
   numExecutions: number;
   numRunning: number;
   status: 'running' | 'idle';
+  /** Why its latest run failed, or why the latest did not start. */
+  lastError?: string;
 }
 
 export interface LogLine {
@@ -74,6 +77,7 @@ export interface CodeStatus {
   isLoaded: boolean;
   running: boolean;
   problem?: CodeProblem;
+  warning?: string;
   logs: LogLine[];
 }
 
@@ -107,4 +111,18 @@ export interface LinkChoice {
 export interface PageLink {
   name: string;
   route: string;
+}
+
+/** The words that lists show, and that a search finds. */
+export function visibilityOf(page: Pick<PageItem, 'route' | 'protected' | 'permissions'>): string {
+  const access = pageAccess(page);
+  return access === 'admin' ? 'admins' : access === 'public' ? 'public' : 'protected';
+}
+
+export const audienceOf = ({ access = 'admin', groups = [] }: Pick<ApiItem, 'access' | 'groups'>) =>
+  ({ admin: 'admins', user: 'any user', public: 'everyone', groups: ['admins', ...groups].join(', ') })[access];
+
+export function conditionOf({ status, lastError }: Pick<TaskItem, 'status' | 'lastError'>, canRun: boolean): string {
+  if (status === 'running') return status;
+  return !canRun ? 'cannot run' : lastError === undefined ? 'idle' : 'failed';
 }

@@ -1,3 +1,5 @@
+import type { Access } from '../entities/entity';
+
 /** The first part of each address that the app keeps for itself. */
 const BUILT_IN = ['', '404', 'adminapi', 'api', 'assets', 'login', 'password', 'setup'];
 
@@ -38,6 +40,13 @@ const BUILT_IN_SCREENS = [
 const partsOf = (route: string) => route.split('/').filter(Boolean);
 
 export const isAdminRoute = (route: string) => partsOf(route)[0]?.toLowerCase() === 'admin';
+
+/** Who may open a page. Under `/admin/` only named groups join the admins. */
+export function pageAccess(page: { route?: string; protected?: boolean; permissions?: string[] }): Access {
+  if (page.permissions?.length) return { groups: page.permissions };
+  if (isAdminRoute(page.route ?? '')) return 'admin';
+  return page.protected ? 'user' : 'public';
+}
 
 export function isBuiltInRoute(route: string): boolean {
   const [first = '', second = ''] = partsOf(route.toLowerCase());

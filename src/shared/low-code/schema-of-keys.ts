@@ -21,7 +21,7 @@ function bareSchema(key: Key, path: string): z.ZodType {
     case 'date':
       return z.iso.date();
     case 'link':
-      return z.string().min(1).meta({ refersTo: key.to });
+      return z.string().min(1).meta({ format: 'link', refersTo: key.to });
     case 'array':
       return bounded(z.array(held()), key);
     case 'record':

@@ -87,7 +87,10 @@ export function startAccounts(context: FeatureContext): void {
     path: `${AUTH}/logout`,
     access: 'user',
     summary: 'End this sign-in',
-    handle: ({ token }) => auth.endSession(token!),
+    async handle({ token, actor, address }) {
+      await auth.endSession(token!);
+      events.record('auth/logout', actor, { address });
+    },
   });
 
   context.route({

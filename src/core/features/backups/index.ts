@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { AppError, notFound } from '@shared/errors';
 import { BACKUP_EXTENSION, BACKUPS_FOLDER, backupPath, backupScratch, writeBackup } from '../../backup/archive';
-import { stageRestore } from '../../backup/restore';
+import { stageRestore, takeRestoreNote } from '../../backup/restore';
 import type { FeatureContext } from '../../feature';
 import { deletedReply, downloadReply } from '../../http/route';
 import type { Actor } from '../../store/record-source';
@@ -13,9 +13,11 @@ const BACKUPS = '/adminapi/v1/backups';
 /** Long enough for the answer to leave before the server closes. */
 const RESTART_DELAY_MS = 100;
 
-export function startBackups(context: FeatureContext): void {
+export async function startBackups(context: FeatureContext): Promise<void> {
   const { paths, events, restart } = context.services;
   const folder = join(paths.data, BACKUPS_FOLDER);
+  const note = await takeRestoreNote(paths.data);
+  if (note) events.record('backups/restore', note.actor, { backup: note.backup, at: note.at });
 
   const names = async () =>
     (existsSync(folder) ? await readdir(folder) : []).filter((name) => name.endsWith(BACKUP_EXTENSION));
@@ -30,10 +32,11 @@ export function startBackups(context: FeatureContext): void {
     return { id: name, size, created: mtime.toISOString() };
   }
 
-  async function restore(file: string, actor: Actor) {
+  async function restore(file: string, backup: string, actor: Actor) {
     if (!restart) throw new AppError(409, 'cannot_restart', 'Use "wirebench restore" for this data folder.');
-    await stageRestore(paths.data, file);
-    events.record('backups/restore', actor, {});
+    await stageRestore(paths.data, file, { backup, actor });
+    // Into the log that is being replaced, and so into the safety copy.
+    events.record('backups/restore', actor, { backup });
     setTimeout(restart, RESTART_DELAY_MS);
     return { restarting: true };
   }
@@ -66,7 +69,7 @@ export function startBackups(context: FeatureContext): void {
     method: 'POST',
     path: `${BACKUPS}/:name/restore`,
     summary: 'Replace all data with a backup, and restart',
-    handle: async ({ param, actor }) => restore(await pathOf(param('name')), actor),
+    handle: async ({ param, actor }) => restore(await pathOf(param('name')), param('name'), actor),
   });
   context.route({
     method: 'POST',
@@ -77,7 +80,7 @@ export function startBackups(context: FeatureContext): void {
       const scratch = await backupScratch(paths.data);
       try {
         await pipeline(stream, createWriteStream(join(scratch, 'upload')));
-        return await restore(join(scratch, 'upload'), actor);
+        return await restore(join(scratch, 'upload'), 'an uploaded file', actor);
       } finally {
         await rm(scratch, { recursive: true, force: true });
       }

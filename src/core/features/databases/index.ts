@@ -1,9 +1,11 @@
+import { z } from 'zod';
 import { databaseEntity, databaseEntryEntity, type DatabaseSummary } from '@shared/entities/database';
 import { AppError, badRequest, codeOf } from '@shared/errors';
 import { listQuerySchema } from '@shared/list-query';
 import { queryItems } from '@shared/search';
 import type { FeatureContext } from '../../feature';
 import { deletedReply } from '../../http/route';
+import { changedSince } from '../../store/record-shape';
 import { freeFormKeyValues, recordsAsKeyValues, type KeyValues } from './key-values';
 
 const DATABASES = '/adminapi/v1/databases';
@@ -61,8 +63,10 @@ export async function startDatabases(context: FeatureContext): Promise<void> {
     summary: "One page of a database's entries",
     query: listQuerySchema,
     handle({ param, query }) {
-      const { items, ...paging } = open(param('name')).list(query);
-      return { id: param('name'), name: param('name'), entries: items, ...paging };
+      const database = open(param('name'));
+      const { items, ...paging } = database.list(query);
+      const revisions = items.map(({ key }) => database.revisionOf(key));
+      return { id: param('name'), name: param('name'), entries: items, revisions, ...paging };
     },
   });
   context.route({
@@ -74,16 +78,21 @@ export async function startDatabases(context: FeatureContext): Promise<void> {
   context.route({
     method: 'POST',
     path: `${DATABASES}/:name/:key`,
-    summary: 'Store the body under a key; a new name makes a free-form database',
-    async handle({ param, body, actor }) {
-      const name = param('name');
+    summary: 'Store the body under a key, with a revision only over that one; a new name makes a free-form database',
+    query: z.object({ revision: z.coerce.number().int().min(0).optional() }),
+    async handle({ param, query, body, actor }) {
+      const [name, key] = [param('name'), param('key')];
       if (body === undefined) throw badRequest("Send the entry's JSON as the body");
       if (!recordsNamed(name) && !databases.get(name)) {
         await databases
           .create({ name }, actor)
           .catch((error: unknown) => codeOf(error) === 'duplicate_id' || Promise.reject(error));
       }
-      return open(name).put(param('key'), body, actor);
+      const database = open(name);
+      return database.put(key, body, actor, query.revision).catch((error: unknown) => {
+        if (codeOf(error) !== 'conflict' || query.revision === undefined) throw error;
+        throw changedSince('entry', { ...database.read(key), revision: database.revisionOf(key) });
+      });
     },
   });
   for (const method of ['GET', 'POST'] as const) {

@@ -9,7 +9,10 @@ import type { Actor } from '../../store/record-source';
 export interface KeyValues {
   list(query: ListQuery): Page<DatabaseEntry>;
   read(key: string): DatabaseEntry;
-  put(key: string, value: unknown, actor: Actor): Promise<DatabaseEntry>;
+  /** 0 for a key that has no entry. */
+  revisionOf(key: string): number;
+  /** With a `revision`, only over that one. */
+  put(key: string, value: unknown, actor: Actor, revision?: number): Promise<DatabaseEntry>;
   remove(key: string, actor: Actor): Promise<void>;
 }
 
@@ -23,7 +26,8 @@ export function recordsAsKeyValues(collection: Collection): KeyValues {
       return { ...page, items: page.items.map((value) => ({ key: value.id, value })) };
     },
     read: (key) => ({ key, value: collection.listed(collection.require(key)) }),
-    async put(key, value, actor) {
+    revisionOf: (key) => collection.get(key)?._revision ?? 0,
+    async put(key, value, actor, revision) {
       const fields = writableFields(entity, value);
       if (String(fields[idField] ?? key) !== key)
         throw invalidFields({ [idField]: [`Must be the entry's key, "${key}"`] });
@@ -32,7 +36,12 @@ export function recordsAsKeyValues(collection: Collection): KeyValues {
       const cleared = Object.fromEntries(
         Object.keys(stored ? writableFields(entity, collection.listed(stored)) : {}).map((name) => [name, null]),
       );
-      const whole = { ...cleared, [idField]: stored?.[idField] ?? key, ...fields };
+      const whole = {
+        ...cleared,
+        [idField]: stored?.[idField] ?? key,
+        ...fields,
+        ...(revision !== undefined && { _revision: revision }),
+      };
       const saved = await (stored ? collection.update(key, whole, actor) : collection.create(whole, actor));
       return { key: saved.id, value: collection.listed(saved) };
     },
@@ -53,10 +62,11 @@ export function freeFormKeyValues(
       return queryItems(own, query, ['key', 'value']);
     },
     read: (key) => ({ key, value: entries.require(idOf(key)).value ?? null }),
-    async put(key, value, actor) {
+    revisionOf: (key) => entries.get(idOf(key))?._revision ?? 0,
+    async put(key, value, actor, _revision) {
       const id = idOf(key);
       await (entries.get(id)
-        ? entries.update(id, { value }, actor)
+        ? entries.update(id, { value, _revision }, actor)
         : entries.create({ id, database, key, value }, actor));
       return { key, value };
     },

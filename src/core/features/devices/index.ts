@@ -52,6 +52,10 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
   const devices: Collection<DeviceFields> = await context.collection(deviceEntity, {
     prepare: ({ mqttPassword = generatePassword(), otaPassword = generatePassword() }, { previous }) =>
       previous ? {} : { mqttPassword, otaPassword },
+    labels(device) {
+      const { presence, version } = fleet.stateOf(device);
+      return { presence, version: version ?? undefined };
+    },
     computed: {
       ...Object.fromEntries(LISTED_STATE.map((key) => [key, listedState(key)])),
       firmware: (device) => configurations.standingOf(device),

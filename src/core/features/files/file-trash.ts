@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { notFound } from '@shared/errors';
 import type { TrashItem } from '@shared/trash';
@@ -25,8 +25,8 @@ export class FileTrash {
     return item.name;
   }
 
-  /** Noted before it is moved, so that a crash in between cannot leave a file that nobody can find. */
-  async take(file: string, path: string, kind: 'file' | 'folder', actor: Actor): Promise<void> {
+  /** Answers with the deletion's id. Noted before it is moved, so that a crash in between cannot leave a file that nobody can find. */
+  async take(file: string, path: string, kind: 'file' | 'folder', actor: Actor): Promise<string> {
     const item = {
       id: randomUUID(),
       entity: 'files',
@@ -39,6 +39,15 @@ export class FileTrash {
     await this.table.commit(() => ({ put: [item] }));
     await mkdir(this.folder, { recursive: true });
     await renameWithRetries(file, join(this.folder, item.id));
+    return item.id;
+  }
+
+  /** For data that has lost its place and never was a file. */
+  async takeText(text: string, path: string, actor: Actor): Promise<void> {
+    const draft = join(this.folder, `${randomUUID()}.new`);
+    await mkdir(this.folder, { recursive: true });
+    await writeFile(draft, text, { flush: true });
+    await this.take(draft, path, 'file', actor);
   }
 
   async giveBack(id: string, target: string): Promise<void> {

@@ -14,9 +14,11 @@ import { digestOfText } from '../../user-code/compiler';
 import type { FileTrash } from './file-trash';
 
 export interface FileChange {
-  kind: 'create' | 'update' | 'delete' | 'move';
+  kind: 'create' | 'update' | 'delete' | 'move' | 'restore';
   path: string;
   from?: string;
+  /** For `delete` and `restore`: the id in the trash. */
+  deletion?: string;
   actor: Actor;
 }
 
@@ -132,8 +134,7 @@ export class FileTree {
     return this.change(async () => {
       const { file, entry } = await this.locate(path);
       if (entry.path === '') throw badRequest('The root folder cannot be deleted');
-      await this.trash.take(file, entry.path, entry.type, actor);
-      return { kind: 'delete', path, actor };
+      return { kind: 'delete', path, actor, deletion: await this.trash.take(file, entry.path, entry.type, actor) };
     });
   }
 
@@ -145,7 +146,7 @@ export class FileTree {
         throw new AppError(409, 'duplicate_id', `There is another "${path}" now. Rename or delete that one first.`);
       await makeFolders(dirname(target));
       await this.trash.giveBack(id, target);
-      return { kind: 'create', path, actor };
+      return { kind: 'restore', path, actor, deletion: id };
     });
   }
 

@@ -18,6 +18,7 @@ const flag = z.stringbool().default(false);
 /** Throws to keep a file or folder from being deleted, or from being moved `to` another path. */
 type Guard = (path: string, to?: string) => void;
 
+export type { FileChange };
 export type Files = Awaited<ReturnType<typeof startFiles>>;
 
 export async function startFiles(context: FeatureContext) {
@@ -26,6 +27,7 @@ export async function startFiles(context: FeatureContext) {
   await mkdir(root, { recursive: true });
   const trash = new FileTrash(join(paths.data, 'trash'), await store.table<TrashItem>('files.trash'));
   const listeners = new Set<(change: FileChange) => Promise<void>>();
+  const eraseListeners = new Set<() => Promise<void>>();
   const guards = new Set<Guard>();
   async function guarded(path: string, to?: string): Promise<string> {
     const { entry } = await tree.locate(path);
@@ -38,14 +40,17 @@ export async function startFiles(context: FeatureContext) {
     events.record(`files/${kind}/${path}`, actor, { path, from });
     for (const listener of listeners) await listener(change);
     await context.bus.publish(
-      notificationTopic('files', kind === 'move' ? 'update' : kind, path),
+      notificationTopic('files', kind === 'move' ? 'update' : kind === 'restore' ? 'create' : kind, path),
       JSON.stringify({ id: path, path }),
     );
   });
   trashBins.set('files', {
     list: () => trash.list(),
     restore: (id, actor) => tree.restore(id, actor),
-    purge: (ids) => trash.erase(ids),
+    async purge(ids) {
+      await trash.erase(ids);
+      for (const listener of eraseListeners) await listener();
+    },
   });
   context.onDispose(() => trashBins.delete('files'));
 
@@ -106,6 +111,11 @@ export async function startFiles(context: FeatureContext) {
 
   return {
     tree,
+    trash,
+    onErase(listener: () => Promise<void>): () => void {
+      eraseListeners.add(listener);
+      return () => eraseListeners.delete(listener);
+    },
     guard(guard: Guard): () => void {
       guards.add(guard);
       return () => guards.delete(guard);

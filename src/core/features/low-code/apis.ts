@@ -3,7 +3,7 @@ import { describeEntity } from '@shared/entities/describe';
 import type { Access, Fields } from '@shared/entities/entity';
 import { apiEntity } from '@shared/entities/low-code';
 import { invalidFields } from '@shared/errors';
-import { AUTO_API } from '@shared/low-code/code-items';
+import { audienceOf, AUTO_API } from '@shared/low-code/code-items';
 import { validate } from '@shared/validation';
 import type { FeatureContext } from '../../feature';
 import { entityRoutes } from '../../http/entity-routes';
@@ -66,6 +66,8 @@ export class Apis implements CodeKind<ApiSettings, Form> {
     const { object, type = 'Custom', access } = settings;
     return { type: object ? AUTO_API : type, object, ...formOfAccess(access), routes: this.routes.get(name) ?? [] };
   }
+
+  labelsOf = (item: Fields) => ({ access: audienceOf(item) });
 
   templateOf(form: Form) {
     const isCrud = form.template.endsWith('-crud');

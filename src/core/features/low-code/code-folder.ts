@@ -4,6 +4,7 @@ import { codeNameSchema } from '@shared/entities/low-code';
 import { badRequest, codeOf } from '@shared/errors';
 import { parentOf } from '@shared/files';
 import { CUSTOM_FOLDER, type CodeProblem, type LogLine } from '@shared/low-code/code-items';
+import { firstFaultOf } from '@shared/validation';
 import { FeatureContext, type Services } from '../../feature';
 import { problemOf } from '../../user-code/code-error';
 import type { Build, Compiler } from '../../user-code/compiler';
@@ -14,6 +15,8 @@ const LOG_LINES_KEPT = 200;
 export interface CodeFile<Settings = unknown> {
   name: string;
   path: string;
+  /** A file of the same name with another ending, which does not run. */
+  ignored?: string;
   digest: string;
   /** The last version that started. */
   version?: Version<Settings>;
@@ -29,6 +32,8 @@ export interface CodeFile<Settings = unknown> {
 /** Keeps the files of one kind loaded. A file that fails leaves its last good version running, across restarts too. */
 export class CodeFolder<Settings = unknown> {
   readonly files = new Map<string, CodeFile<Settings>>();
+  /** The names of files that went while Wirebench ran, and have not come back. */
+  readonly departed = new Set<string>();
   readonly path: string;
 
   constructor(
@@ -45,22 +50,27 @@ export class CodeFolder<Settings = unknown> {
     const paths = await this.scan();
     const changed: string[] = [];
     for (const file of this.files.values()) {
-      if (paths.get(file.name) === file.path) continue;
+      if (paths.get(file.name)?.[0] === file.path) continue;
       await file.context?.dispose();
       this.files.delete(file.name);
+      this.departed.add(file.name);
       await this.compiler.forgetCached(file.path);
       await this.kind.forget?.(file.name);
       this.onChange('delete', file);
       changed.push(file.name);
     }
-    for (const [name, path] of paths) {
+    for (const [name, [path, ignored]] of paths) {
       const known = this.files.get(name);
       const file = known ?? { name, path, digest: '', logs: [] };
       const { version, problem, digest } = file;
+      const wasIgnored = file.ignored;
+      file.ignored = ignored;
       this.files.set(name, file);
+      this.departed.delete(name);
       await this.load(file, !known);
       if (file.version !== version) changed.push(name);
-      if (!known || file.version !== version || file.digest !== digest || file.problem?.message !== problem?.message)
+      const isEdited = file.version !== version || file.digest !== digest || wasIgnored !== ignored;
+      if (!known || isEdited || file.problem?.message !== problem?.message)
         this.onChange(known ? 'update' : 'create', file);
     }
     return changed;
@@ -86,16 +96,17 @@ export class CodeFolder<Settings = unknown> {
     return /^([^_.].*?)(?<!\.d)\.[jt]sx?$/.exec(path.slice(this.path.length + 1))?.[1];
   }
 
-  private async scan(): Promise<Map<string, string>> {
+  /** The paths of each name, of which the first runs: `.tsx` before `.ts`, and those before `.jsx` and `.js`. */
+  private async scan(): Promise<Map<string, [string, ...string[]]>> {
     const names = await readdir(join(this.compiler.filesFolder, this.path)).catch((error: unknown) =>
       ['ENOENT', 'ENOTDIR'].includes(codeOf(error) ?? '') ? [] : Promise.reject(error),
     );
-    return new Map(
-      names.sort().flatMap((name) => {
-        const stem = this.nameAt(`${this.path}/${name}`);
-        return stem ? [[stem, `${this.path}/${name}`] as const] : [];
-      }),
-    );
+    const paths = new Map<string, [string, ...string[]]>();
+    for (const path of names.sort().map((name) => `${this.path}/${name}`)) {
+      const name = this.nameAt(path);
+      if (name) paths.set(name, [path, ...(paths.get(name) ?? [])]);
+    }
+    return paths;
   }
 
   private async load(file: CodeFile<Settings>, isNew: boolean): Promise<void> {
@@ -124,8 +135,8 @@ export class CodeFolder<Settings = unknown> {
 
   private async read(file: CodeFile<Settings>): Promise<Version<Settings>> {
     file.tried = undefined;
-    const badName = codeNameSchema.safeParse(file.name).error?.issues[0];
-    if (badName) throw badRequest(`Rename this file. ${badName.message}`);
+    const badName = firstFaultOf(codeNameSchema, file.name);
+    if (badName) throw badRequest(`Rename this file. ${badName}`);
     const build = await this.compiler.compile(file.path, this.kind.target);
     file.tried = { inputs: build.inputs };
     return (file.tried.version = { build, settings: await this.kind.readSettings(file.name, build) });

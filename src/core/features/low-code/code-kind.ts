@@ -1,7 +1,9 @@
 import type { Access, Entity, Fields } from '@shared/entities/entity';
 import type { CodeProblem, LogLine } from '@shared/low-code/code-items';
+import type { Labels } from '@shared/search';
 import type { FeatureContext } from '../../feature';
 import type { Actor } from '../../store/record-source';
+import type { StoredRecord } from '../../store/table-format';
 import type { Build } from '../../user-code/compiler';
 
 /** A file that compiled, and the settings that it states. Plain JSON, since it is cached between starts. */
@@ -16,6 +18,17 @@ export interface Reporter {
   fail(problem: CodeProblem): void;
 }
 
+/** What is stored under a file's name, such as an object's records. None of it needs the file to be there. */
+export interface NamedData {
+  /** Equal for two names that share their data. */
+  keyOf(name: string): string;
+  rowsOf(name: string): Promise<StoredRecord[]>;
+  add(name: string, rows: StoredRecord[]): Promise<void>;
+  clear(name: string): Promise<void>;
+  /** What of the rows a user would miss, if the file that they belonged to is nowhere. */
+  worthKeeping?(rows: StoredRecord[]): object[];
+}
+
 /** What sets objects, APIs, pages and tasks apart. Loading, reloading, forms and routes are the same for all. */
 export interface CodeKind<Settings = unknown, Form extends Fields = Fields> {
   entity: Entity<Form>;
@@ -24,10 +37,13 @@ export interface CodeKind<Settings = unknown, Form extends Fields = Fields> {
   readSettings(name: string, build: Build): Promise<Settings>;
   /** Makes a version live. All that it registers through the context goes when the next one starts. */
   start(name: string, version: Version<Settings>, context: FeatureContext, reporter: Reporter): Promise<void> | void;
+  data?: NamedData;
   /** The file is gone. */
   forget?(name: string): Promise<void> | void;
   /** The fields of its item, beside name and path. A file that never compiled has no settings. */
   describe(name: string, settings?: Settings): Fields;
+  /** What its cells show that is not in those fields, for the search. */
+  labelsOf?(item: Fields): Labels;
   /** The settings that a form's values stand for, spelled as in the file. */
   settingsOf(form: Form): Fields;
   /** Settings that a new file need not state. */

@@ -41,13 +41,14 @@ export class CodeSource implements WritableSource, ImportTarget {
     this.entity = folder.kind.entity;
   }
 
-  itemOf({ name, path, version, context, problem, digest }: CodeFile): CodeItem & Fields {
+  itemOf({ name, path, version, context, problem, digest, ignored }: CodeFile): CodeItem & Fields {
     const { kind } = this.folder;
     return {
       id: kind.idOf?.(name) ?? name,
       name,
       path,
       ...kind.describe(name, version?.settings),
+      ...(ignored && { warning: `${ignored} does not run, since ${path} has the same name. Rename or delete one.` }),
       running: context !== undefined,
       problem,
       _revision: digest,
@@ -55,8 +56,10 @@ export class CodeSource implements WritableSource, ImportTarget {
   }
 
   list(query: ListQuery) {
+    const { files, kind } = this.folder;
+    const items = [...files.values()].map((file) => this.itemOf(file));
     return queryItems(
-      [...this.folder.files.values()].map((file) => this.itemOf(file)),
+      query.search ? items.map((item) => ({ ...item, _labels: kind.labelsOf?.(item) })) : items,
       query,
       searchFieldsOf(describeEntity(this.entity)),
     );

@@ -1,9 +1,9 @@
 import { join, relative, sep } from 'node:path';
 import { watch } from 'chokidar';
 import { z } from 'zod';
-import { joinPath } from '@shared/files';
 import { listQuery } from '@shared/list-query';
 import { CUSTOM_FOLDER, type CodeStatus } from '@shared/low-code/code-items';
+import { queryItems } from '@shared/search';
 import { notificationTopic, type ChangeKind } from '@shared/topics';
 import type { FeatureContext } from '../../feature';
 import { Compiler } from '../../user-code/compiler';
@@ -14,9 +14,13 @@ import { CodeFolder, type CodeFile } from './code-folder';
 import type { CodeKind } from './code-kind';
 import { CodeSource } from './code-source';
 import { writeEditorTypes } from './editor-types';
+import { FileData, type TrashedRow } from './file-data';
 import { addLinkRoutes } from './link-routes';
+import { MenuLinks } from './menu-links';
 import { Objects } from './objects';
 import { Pages } from './pages';
+import { RunCauses } from './run-causes';
+import { RunHistory } from './run-history';
 import { addTaskRoutes } from './task-routes';
 import { TaskRuns } from './task-runs';
 import { Tasks } from './tasks';
@@ -51,9 +55,10 @@ export async function startLowCode(context: FeatureContext, { files }: { files: 
   }
 
   const objectKind = new Objects(services, threads);
-  const pageKind = new Pages(services, root, objectKind);
-  const runs = await TaskRuns.open(services, threads, (task) => tasks.notify(task));
-  const taskKind = new Tasks(threads, runs);
+  const pageKind = new Pages(services, root, objectKind, await MenuLinks.open(services));
+  const causes = new RunCauses(context);
+  const runs = new TaskRuns(services, threads, causes, await RunHistory.open(services), (task) => tasks.notify(task));
+  const taskKind = new Tasks(threads, runs, causes);
   const objects = open(objectKind);
   const apis = open(new Apis(threads, objectKind));
   const pages = open(pageKind);
@@ -69,8 +74,9 @@ export async function startLowCode(context: FeatureContext, { files }: { files: 
     for (const file of apis.folder.files.values()) {
       if (changedObjects.includes(file.version?.settings.object ?? '')) await apis.folder.restart(file);
     }
-    // An API gives or takes an object's feature.
-    if ((await apis.folder.sync()).length > 0) for (const name of objects.folder.files.keys()) objects.notify(name);
+    // An API gives or takes an object's feature, and may be closed to a page's users.
+    if ((await apis.folder.sync()).length > 0)
+      for (const { folder, notify } of [objects, pages]) for (const name of folder.files.keys()) notify(name);
     await pages.folder.sync();
     await tasks.folder.sync();
     if (!first && changedObjects.length === 0) return;
@@ -92,13 +98,13 @@ export async function startLowCode(context: FeatureContext, { files }: { files: 
     return syncing;
   });
   await sync(true);
+  const fileData = new FileData(await services.store.table<TrashedRow>('files.trash.data'), files);
+  context.onDispose(files.onErase(() => fileData.dropErased()));
   context.onDispose(
-    files.onChange(async ({ from = '', path }) => {
+    files.onChange(async (change) => {
       await sync();
-      const [was, name] = [objects.folder.nameAt(joinPath(from)), objects.folder.nameAt(path)];
-      if (!was || !name) return;
-      await objectKind.inherit(was, name);
-      objects.notify(name);
+      for (const { folder, notify } of [objects, tasks])
+        for (const name of await fileData.follow(folder as CodeFolder, change)) notify(name);
     }),
   );
   context.onDispose(
@@ -172,6 +178,13 @@ export async function startLowCode(context: FeatureContext, { files }: { files: 
   });
   context.route({
     method: 'GET',
+    path: '/adminapi/v1/menus',
+    access: 'user',
+    summary: "The workspaces of the caller's group, with only the pages that the caller may open",
+    handle: ({ user }) => queryItems(pageKind.menusFor(user!), listQuery({ all: true, orderBy: 'name' }), []),
+  });
+  context.route({
+    method: 'GET',
     path: '/adminapi/v1/codestatus',
     summary: 'Whether a file of custom code runs, its problem, and its latest log lines',
     query: z.object({ path: z.string().default('') }),
@@ -179,7 +192,18 @@ export async function startLowCode(context: FeatureContext, { files }: { files: 
       const all = kinds.flatMap(({ folder }): CodeFile[] => [...folder.files.values()]);
       const own = all.find((file) => file.path === path);
       const problem = own?.problem ?? all.find((file) => file.problem?.path === path)?.problem;
-      return { isLoaded: own !== undefined, running: own?.context !== undefined, problem, logs: own?.logs ?? [] };
+      const [warning] = kinds.flatMap(({ folder, source }) =>
+        [...folder.files.values()].flatMap((file) =>
+          file === own || file.ignored === path ? source.itemOf(file).warning : [],
+        ),
+      );
+      return {
+        isLoaded: own !== undefined,
+        running: own?.context !== undefined,
+        problem,
+        warning,
+        logs: own?.logs ?? [],
+      };
     },
   });
 

@@ -9,9 +9,11 @@ import { schemaOfKeys } from '@shared/low-code/schema-of-keys';
 import { validate } from '@shared/validation';
 import type { Services } from '../../feature';
 import type { Collection } from '../../store/collection';
+import type { Table } from '../../store/table';
+import { keyOf, type StoredRecord } from '../../store/table-format';
 import type { Build } from '../../user-code/compiler';
 import type { Threads } from '../../user-code/threads';
-import type { CodeKind, Version } from './code-kind';
+import type { CodeKind, NamedData, Version } from './code-kind';
 import { OlderRecords } from './older-records';
 import { objectSettings } from './settings-schemas';
 
@@ -90,16 +92,14 @@ export class Objects implements CodeKind<ObjectSettings, Form> {
     await this.open.get(name)!.older.survey();
   }
 
-  /** An object whose file was renamed takes its records along. */
-  async inherit(from: string, name: string): Promise<void> {
-    const heir = this.open.get(name);
-    if (!heir || this.open.has(from) || tableOf(from) === tableOf(name)) return;
-    await this.services.store.moveRecords(tableOf(from), tableOf(name));
-    heir.collection.reshape(heir.collection.entity);
-    await heir.older.survey();
-  }
+  readonly data: NamedData = {
+    keyOf: tableOf,
+    rowsOf: async (name) => [...(await this.services.store.table(tableOf(name))).values()],
+    add: (name, put) => this.rewrite(name, () => ({ put })),
+    clear: (name) => this.rewrite(name, (draft) => ({ drop: [...draft.values()].map(keyOf) })),
+    worthKeeping: (rows) => rows.filter(({ _deleted }) => !_deleted),
+  };
 
-  /** Its records stay on disk, and are there again for a new object of the same name. */
   forget(name: string): void {
     if (!this.open.delete(name)) return;
     this.services.store.closeCollection(name);
@@ -162,6 +162,16 @@ export class Objects implements CodeKind<ObjectSettings, Form> {
   beforeRename(from: string, name: string): void {
     validate(objectEntity.schema, { name });
     if (tableOf(from) !== tableOf(name)) this.refuseTakenName(name);
+  }
+
+  /** Changes an object's table behind its collection, which then reads it anew. */
+  private async rewrite(name: string, decide: Parameters<Table<StoredRecord>['commit']>[0]): Promise<void> {
+    const table = await this.services.store.table(tableOf(name));
+    await table.commit(decide);
+    await table.compact();
+    const { collection, older } = this.open.get(name) ?? {};
+    collection?.reshape(collection.entity);
+    await older?.survey();
   }
 
   private linkFaults(keys: Keys, own = ''): FieldErrors {

@@ -2,12 +2,12 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { z } from 'zod';
 import { labelOf } from '@shared/entities/description';
-import type { Access, Fields } from '@shared/entities/entity';
+import type { Fields } from '@shared/entities/entity';
 import { pageEntity } from '@shared/entities/low-code';
 import type { MenuItem, Workspace } from '@shared/entities/workspace';
 import { AppError, invalidFields, notFound } from '@shared/errors';
-import type { PageCode, PageLink } from '@shared/low-code/code-items';
-import { isAdminRoute, isBuiltInRoute, matchRoute, routeShape } from '@shared/low-code/page-routes';
+import { visibilityOf, type PageCode, type PageItem, type PageLink } from '@shared/low-code/code-items';
+import { isBuiltInRoute, matchRoute, pageAccess, routeShape } from '@shared/low-code/page-routes';
 import { menuItemPath } from '@shared/menu';
 import type { SignedInUser } from '@shared/session';
 import { validate } from '@shared/validation';
@@ -15,53 +15,59 @@ import { permits, requireAccess } from '../../auth/auth';
 import type { FeatureContext, Services } from '../../feature';
 import type { Actor } from '../../store/record-source';
 import type { Build } from '../../user-code/compiler';
+import { closedApiWarning } from './closed-apis';
 import type { CodeKind, Version } from './code-kind';
+import type { MenuLinks } from './menu-links';
 import type { Objects } from './objects';
 import { pageSettings } from './settings-schemas';
 
 type Settings = z.output<typeof pageSettings>;
 type Form = z.output<typeof pageEntity.schema>;
 
-const MENU_SECTION = 'My pages';
-
 const routeOf = ({ route, template, name }: Form) => route ?? (template === 'admin' ? `/admin/${name}` : `/${name}`);
-const leadsTo = (route: unknown) => (item: MenuItem) =>
-  item.type !== 'create' && routeShape(menuItemPath(item)) === routeShape(String(route));
-const linksTo = (route: unknown) => (workspace: Workspace) => Object.values(workspace.menu).flat().some(leadsTo(route));
-
-function accessOf({ route, protected: needsUser, permissions }: Settings): Access {
-  if (isAdminRoute(route)) return 'admin';
-  return permissions.length > 0 ? { groups: permissions } : needsUser ? 'user' : 'public';
-}
 
 export class Pages implements CodeKind<Settings, Form> {
   readonly entity = pageEntity;
   readonly target = 'page';
   private readonly live = new Map<string, Version<Settings>>();
+  /** Outlasts a page's stop, so that its links can be found once its file is gone. */
+  private readonly lastRoutes = new Map<string, string>();
 
   constructor(
     private readonly services: Services,
     private readonly filesFolder: string,
     private readonly objects: Objects,
+    private readonly links: MenuLinks,
   ) {}
 
   /** A page's code goes only to those who may open it. */
   codeAt(address: string, user?: SignedInUser): PageCode {
-    const matches = [...this.live].flatMap(([name, version]) => {
-      const params = matchRoute(version.settings.route, address);
-      return params ? [{ name, version, params }] : [];
-    });
-    const [best] = matches.sort((a, b) => Object.keys(a.params).length - Object.keys(b.params).length);
+    const best = this.pageAt(address);
     if (!best) throw notFound('404 - Page Not Found.');
-    requireAccess(accessOf(best.version.settings), user);
+    requireAccess(pageAccess(best.version.settings), user);
     return { name: best.name, code: best.version.build.code, params: best.params };
   }
 
   linksFor(user?: SignedInUser): PageLink[] {
     return [...this.live]
-      .filter(([, { settings }]) => !settings.route.includes(':') && permits(accessOf(settings), user))
+      .filter(([, { settings }]) => !settings.route.includes(':') && permits(pageAccess(settings), user))
       .map(([name, { settings }]) => ({ name, route: settings.route }))
       .sort((a, b) => a.name.localeCompare(b.name));
+  }
+
+  /** The menus of someone who is no admin. A group that names no workspace gets them all. */
+  menusFor(user: SignedInUser): Workspace[] {
+    const isOpen = (item: MenuItem) => {
+      const page = item.type !== 'create' && this.pageAt(menuItemPath(item).replace(/[?#].*/, ''));
+      return page && permits(pageAccess(page.version.settings), user);
+    };
+    return this.workspaces.all().flatMap((workspace) => {
+      const sections = Object.entries(workspace.menu)
+        .map(([section, items]) => [section, items.filter(isOpen)] as const)
+        .filter(([, items]) => items.length > 0);
+      const isTheirs = user.workspaces.length === 0 || user.workspaces.includes(workspace.id);
+      return isTheirs && sections.length > 0 ? [{ ...workspace, menu: Object.fromEntries(sections) }] : [];
+    });
   }
 
   /** A page runs in the browser, so its settings are read from its text. */
@@ -87,15 +93,25 @@ export class Pages implements CodeKind<Settings, Form> {
     return validate(pageSettings, settings);
   }
 
-  start(name: string, version: Version<Settings>, context: FeatureContext): void {
-    this.refuseClash(name, version.settings.route);
+  async start(name: string, version: Version<Settings>, context: FeatureContext): Promise<void> {
+    const { route } = version.settings;
+    this.refuseClash(name, route);
     this.live.set(name, version);
+    this.lastRoutes.set(name, route);
     context.onDispose(() => this.live.delete(name));
+    await this.links.bringBack(route);
   }
 
-  describe(_name: string, settings?: Settings): Fields {
-    return settings ? { ...settings, workspace: this.workspaces.all().find(linksTo(settings.route))?.id } : {};
+  describe(name: string, settings?: Settings): Fields {
+    if (!settings) return {};
+    const warning = closedApiWarning(this.services, this.live.get(name)?.build.code ?? '', pageAccess(settings));
+    return { ...settings, workspace: this.links.workspacesWith(settings.route)[0]?.id, warning };
   }
+
+  labelsOf = (item: Fields) => ({
+    protected: visibilityOf(item),
+    permissions: (item as Partial<PageItem>).permissions,
+  });
 
   templateOf({ template, object = '' }: Form) {
     const name = this.objects.nameOf(object);
@@ -121,43 +137,31 @@ export class Pages implements CodeKind<Settings, Form> {
 
   async afterSave(form: Form, before: Fields | undefined, actor: Actor): Promise<void> {
     const link = { type: 'link', path: routeOf(form) };
-    if (before && before.route !== link.path)
-      await this.editLinks(before.route, actor, (item) => [{ ...item, ...link }]);
-    if (before?.workspace === form.workspace) return;
-    if (before?.workspace) await this.editLinks(link.path, actor, () => [], before.workspace);
-    const workspace = form.workspace ? this.workspaces.require(form.workspace) : undefined;
-    if (!workspace || linksTo(link.path)(workspace)) return;
-    const items = [...(workspace.menu[MENU_SECTION] ?? []), { name: labelOf(form.name), icon: 'file', ...link }];
-    await this.workspaces.update(workspace.id, { menu: { ...workspace.menu, [MENU_SECTION]: items } }, actor);
+    const was = before as PageItem | undefined;
+    if (was?.route && was.route !== link.path)
+      await this.links.edit(was.route, actor, (item) => [{ ...item, ...link }]);
+    if (was?.workspace === form.workspace) return;
+    if (was?.workspace) await this.links.edit(link.path, actor, () => [], was.workspace);
+    if (!form.workspace || this.links.workspacesWith(link.path).some(({ id }) => id === form.workspace)) return;
+    await this.links.add(form.workspace, { name: labelOf(form.name), icon: 'file', ...link }, actor);
   }
 
-  async beforeDelete({ route }: Fields, actor: Actor): Promise<void> {
-    if (route) await this.editLinks(route, actor, () => []);
+  async forget(name: string): Promise<void> {
+    const route = this.lastRoutes.get(name);
+    this.lastRoutes.delete(name);
+    if (route && !this.pageAt(route)) await this.links.withdraw(route);
+  }
+
+  private pageAt(address: string) {
+    const matches = [...this.live].flatMap(([name, version]) => {
+      const params = matchRoute(version.settings.route, address);
+      return params ? [{ name, version, params }] : [];
+    });
+    return matches.sort((a, b) => Object.keys(a.params).length - Object.keys(b.params).length)[0];
   }
 
   private get workspaces() {
     return this.services.auth.directory.workspaces;
-  }
-
-  private async editLinks(
-    route: unknown,
-    actor: Actor,
-    edit: (item: MenuItem) => MenuItem[],
-    only?: unknown,
-  ): Promise<void> {
-    for (const { id, menu } of this.workspaces.all().filter(linksTo(route))) {
-      if (only !== undefined && id !== only) continue;
-      const sections = Object.entries(menu).map(
-        ([section, items]) => [section, items.flatMap((item) => (leadsTo(route)(item) ? edit(item) : [item]))] as const,
-      );
-      await this.workspaces.update(
-        id,
-        {
-          menu: Object.fromEntries(sections.filter(([section, items]) => section !== MENU_SECTION || items.length > 0)),
-        },
-        actor,
-      );
-    }
   }
 
   private refuseClash(name: string, route: string): void {

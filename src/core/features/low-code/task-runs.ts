@@ -2,16 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { AppError, notFound } from '@shared/errors';
 import type { TaskRun } from '@shared/low-code/code-items';
 import type { Services } from '../../feature';
-import type { Actor } from '../../store/record-source';
-import type { Table } from '../../store/table';
+import { SYSTEM, type Actor } from '../../store/record-source';
 import type { Build } from '../../user-code/compiler';
 import { locatedMessage } from '../../user-code/sandbox';
 import { logLine, type Threads } from '../../user-code/threads';
+import type { Cause, RunCauses } from './run-causes';
+import type { RunHistory } from './run-history';
 
 const MAX_RUNNING = 8;
 const MAX_RUNNING_PER_TASK = 4;
 const MAX_WAITING_PER_TASK = 200;
-const RUNS_KEPT_PER_TASK = 100;
 const MAX_LOG_LINES = 500;
 const MAX_KEPT_LENGTH = 64 * 1024;
 
@@ -24,6 +24,7 @@ export interface RunRequest {
   /** The parameters for the history, with secrets masked. */
   shownParams: Record<string, unknown>;
   timeLimit: number;
+  cause: Cause;
 }
 
 interface Active {
@@ -35,37 +36,43 @@ interface Active {
   settle(outcome: Promise<unknown>): void;
 }
 
-/** A run's number counts the task's executions, so the count outlasts the history. */
-export type StoredRun = TaskRun & { number: number };
-
 const cancelled = (message: string) => new AppError(409, 'cancelled', message);
 
-/** Runs tasks, each in a thread of its own so that it can be ended at any moment, and keeps their history. */
+/** Runs tasks, each in a thread of its own so that it can be ended at any moment. */
 export class TaskRuns {
   private readonly active = new Map<string, Active>();
-  private readonly counts = new Map<string, number>();
   private closed = false;
 
-  private constructor(
+  constructor(
     private readonly services: Services,
     private readonly threads: Threads,
-    private readonly table: Table<StoredRun>,
+    private readonly causes: RunCauses,
+    readonly history: RunHistory,
     private readonly onChange: (task: string) => void,
-  ) {
-    for (const { task, number } of table.values()) this.counts.set(task, Math.max(number, this.countOf(task)));
+  ) {}
+
+  /** A run that should have started goes into the history as failed. One that repeats the last does not, as they can flood. */
+  refuse(task: string, trigger: TaskRun['trigger'], reason: string): void {
+    const error = `Not started by its ${trigger}: ${reason}`;
+    const run: TaskRun = {
+      id: randomUUID(),
+      task,
+      trigger,
+      user: SYSTEM.user,
+      params: {},
+      status: 'error',
+      created: new Date().toISOString(),
+      error,
+      logs: [],
+    };
+    if (this.closed || this.history.repeats(run)) return;
+    this.services.events.record(`tasks/error/${task}`, SYSTEM, { run: run.id, error });
+    void this.history.keep({ ...run, number: this.history.countOf(task) }).then(() => this.onChange(task));
   }
 
-  static async open(services: Services, threads: Threads, onChange: (task: string) => void): Promise<TaskRuns> {
-    const table = await services.store.table<StoredRun>('tasks.runs');
-    const interrupted = [...table.values()].filter(({ status }) => status === 'running');
-    await table.commit(() => ({
-      put: interrupted.map((run) => ({ ...run, status: 'error' as const, error: 'Wirebench stopped during this run' })),
-    }));
-    return new TaskRuns(services, threads, table, onChange);
-  }
-
-  countOf(task: string): number {
-    return this.counts.get(task) ?? 0;
+  /** Ends all runs of a task, the waiting ones too. */
+  async cancelAll(task: string, reason: string): Promise<void> {
+    await Promise.all(this.activeOf(task).map(({ run }) => this.cancel(run.id, reason)));
   }
 
   runningOf(task: string): number {
@@ -75,13 +82,13 @@ export class TaskRuns {
   /** Oldest first. */
   all(): TaskRun[] {
     return [
-      ...[...this.table.values()].filter(({ id }) => !this.active.has(id)),
+      ...[...this.history.table.values()].filter(({ id }) => !this.active.has(id)),
       ...[...this.active.values()].map(({ run }) => run),
     ].sort((a, b) => a.created.localeCompare(b.created));
   }
 
   read(id: string): TaskRun {
-    const run = this.active.get(id)?.run ?? this.table.get(id);
+    const run = this.active.get(id)?.run ?? this.history.table.get(id);
     if (!run) throw notFound(`There is no run "${id}"`);
     return run;
   }
@@ -150,15 +157,15 @@ export class TaskRuns {
   private async execute({ run, request, cancel }: Active): Promise<unknown> {
     const { task, actor, trigger } = request;
     const { events } = this.services;
-    const number = this.countOf(task) + 1;
+    const number = this.history.nextNumber(task);
     const began = performance.now();
-    this.counts.set(task, number);
     run.status = 'running';
+    const tracing = this.causes.begin(task, request.cause);
     try {
       events.record(`tasks/run/${task}`, actor, { run: run.id, trigger });
       this.onChange(task);
-      await this.store({ ...run, logs: [], number });
-      const result = await this.runInThread(run, request, cancel.signal);
+      await this.history.store({ ...run, logs: [], number });
+      const result = await this.runInThread(run, request, tracing, cancel.signal);
       Object.assign(run, { status: 'done', result: kept(result) });
       return result;
     } catch (error) {
@@ -170,9 +177,7 @@ export class TaskRuns {
         run: run.id,
         error: run.error,
       });
-      await this.store({ ...run, number }).catch((err: unknown) =>
-        this.services.log.error({ err }, `Could not keep a run of ${task}`),
-      );
+      await this.history.keep({ ...run, number });
       this.active.delete(run.id);
       this.onChange(task);
       this.startWaiting();
@@ -181,12 +186,13 @@ export class TaskRuns {
 
   private async runInThread(
     { logs }: TaskRun,
-    { task, build, trigger, input, timeLimit }: RunRequest,
+    { build, trigger, input, timeLimit }: RunRequest,
+    tracing: ReturnType<RunCauses['begin']>,
     signal: AbortSignal,
   ): Promise<unknown> {
     signal.throwIfAborted();
     const thread = await this.threads.start(build, {
-      actor: { user: `task:${task}`, from: 'code' },
+      ...tracing,
       onLog(line) {
         if (logs.length < MAX_LOG_LINES) logs.push(line);
         else logs[MAX_LOG_LINES] ??= logLine('warn', `Only the first ${MAX_LOG_LINES} lines are kept.`);
@@ -197,15 +203,6 @@ export class TaskRuns {
     signal.addEventListener('abort', stop);
     if (signal.aborted) stop();
     return thread.sandbox.call('run', [{ ...input, trigger }], timeLimit).finally(stop);
-  }
-
-  private store(run: StoredRun): Promise<void> {
-    return this.table.commit((draft) => ({
-      drop: [...draft.values()].flatMap(({ id, task, number }) =>
-        task === run.task && number <= run.number - RUNS_KEPT_PER_TASK ? [id] : [],
-      ),
-      put: [run],
-    }));
   }
 }
 

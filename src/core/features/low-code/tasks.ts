@@ -6,7 +6,7 @@ import { taskEntity } from '@shared/entities/low-code';
 import { maskSecrets } from '@shared/entities/secrets';
 import { messageOf, notFound } from '@shared/errors';
 import { valueOfText } from '@shared/fleet/payload';
-import type { TaskRun } from '@shared/low-code/code-items';
+import { conditionOf, type TaskItem, type TaskRun } from '@shared/low-code/code-items';
 import { canonicalKeys, keysFromWire, keysToWire } from '@shared/low-code/keys';
 import { schemaOfKeys } from '@shared/low-code/schema-of-keys';
 import { validate } from '@shared/validation';
@@ -15,8 +15,9 @@ import { asFields } from '../../store/record-shape';
 import { SYSTEM, type Actor } from '../../store/record-source';
 import type { Build } from '../../user-code/compiler';
 import { userMessageOf, type UserMessage } from '../../user-code/host-calls';
-import { logLine, type Threads } from '../../user-code/threads';
-import { accessOfForm, formOfAccess, type CodeKind, type Reporter, type Version } from './code-kind';
+import type { Threads } from '../../user-code/threads';
+import { accessOfForm, formOfAccess, type CodeKind, type NamedData, type Version } from './code-kind';
+import type { RunCauses } from './run-causes';
 import { taskOptions, taskSettings } from './settings-schemas';
 import type { TaskRuns } from './task-runs';
 
@@ -31,16 +32,27 @@ type Starter = (
 
 const routeOf = (name: string, { apiRoute }: Settings) => apiRoute ?? `/api/v1/tasks/${name}`;
 
+/** A schedule or a message gives no parameters. */
+function unaskedWarning({ schedule, topic, params }: Settings): string | undefined {
+  const needed = Object.keys(params).find((name) => !params[name]!.optional && params[name]!.default === undefined);
+  if (!needed || !(schedule ?? topic)) return undefined;
+  return `Its ${schedule ? 'schedule' : 'topic'} cannot start it, since the parameter "${needed}" has no default.`;
+}
+
 export class Tasks implements CodeKind<Settings, Form> {
   readonly entity = taskEntity;
   readonly target = 'thread';
   readonly defaults = taskOptions.parse({});
+  readonly data: NamedData;
   private readonly live = new Map<string, { start: Starter; cron?: Cron }>();
 
   constructor(
     private readonly threads: Threads,
     private readonly runs: TaskRuns,
-  ) {}
+    private readonly causes: RunCauses,
+  ) {
+    this.data = runs.history.data;
+  }
 
   run(name: string, params: unknown, actor: Actor) {
     const task = this.live.get(name);
@@ -54,7 +66,7 @@ export class Tasks implements CodeKind<Settings, Form> {
     return settings;
   }
 
-  start(name: string, { build, settings }: Version<Settings>, context: FeatureContext, reporter: Reporter): void {
+  start(name: string, { build, settings }: Version<Settings>, context: FeatureContext): void {
     const { timeLimit, schedule, topic, access } = settings;
     const { references } = context.services.store;
     const paramsSchema = schemaOfKeys(settings.params).loose();
@@ -62,13 +74,23 @@ export class Tasks implements CodeKind<Settings, Form> {
       const params = validate(paramsSchema, asFields(given ?? {}));
       references.checkTargets({ name, schema: describeSchema(paramsSchema) }, params);
       const shownParams = maskSecrets(params, describeSchema(paramsSchema));
-      return this.runs.start({ task: name, build, trigger, actor, input: { params, message }, shownParams, timeLimit });
+      const cause = this.causes.admit(name, message);
+      return this.runs.start({
+        task: name,
+        build,
+        trigger,
+        actor,
+        input: { params, message },
+        shownParams,
+        timeLimit,
+        cause,
+      });
     };
     const startUnasked = (trigger: TaskRun['trigger'], message?: UserMessage) => {
       try {
         start(trigger, SYSTEM, {}, message);
       } catch (error) {
-        reporter.log(logLine('error', `Not started by its ${trigger}: ${messageOf(error)}`));
+        this.runs.refuse(name, trigger, messageOf(error));
       }
     };
 
@@ -106,7 +128,9 @@ export class Tasks implements CodeKind<Settings, Form> {
       context.bus.subscribe(topic, (message) => {
         // Each run makes notifications, so a wildcard that took them in would never rest.
         const isOwnNews = message.topic.startsWith('notifications/') && !topic.startsWith('notifications/');
-        if (!message.retained && !isOwnNews) startUnasked('topic', userMessageOf(message));
+        if (message.retained || isOwnNews) return;
+        // Afterwards: the message may come from the middle of a run's own start or write.
+        queueMicrotask(() => startUnasked('topic', userMessageOf(message)));
       });
     }
     this.live.set(name, { start, cron });
@@ -116,9 +140,24 @@ export class Tasks implements CodeKind<Settings, Form> {
     });
   }
 
+  forget(name: string): Promise<void> {
+    return this.runs.cancelAll(name, 'Its task was deleted or renamed');
+  }
+
+  labelsOf = (item: Fields) => {
+    const task = item as unknown as TaskItem;
+    return { status: conditionOf(task, task.running), schedule: [task.schedule ?? '', task.topic ?? ''] };
+  };
+
   describe(name: string, settings?: Settings): Fields {
     const numRunning = this.runs.runningOf(name);
-    const state = { numExecutions: this.runs.countOf(name), numRunning, status: numRunning > 0 ? 'running' : 'idle' };
+    const { history } = this.runs;
+    const state = {
+      numExecutions: history.countOf(name),
+      lastError: history.lastErrorOf(name),
+      numRunning,
+      status: numRunning > 0 ? 'running' : 'idle',
+    };
     if (!settings) return state;
     const { api, schedule, topic, timeLimit } = settings;
     const apiRoute = api ? routeOf(name, settings) : settings.apiRoute;
@@ -130,6 +169,7 @@ export class Tasks implements CodeKind<Settings, Form> {
       topic,
       timeLimit,
       nextRun,
+      warning: unaskedWarning(settings),
       params: keysToWire(settings.params),
       ...formOfAccess(settings.access),
       ...state,

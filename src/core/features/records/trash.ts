@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { notFound } from '@shared/errors';
+import { AppError, messageOf, notFound } from '@shared/errors';
 import { listQuerySchema } from '@shared/list-query';
 import { queryItems } from '@shared/search';
 import type { TrashItem } from '@shared/trash';
@@ -8,6 +8,7 @@ import { deletedReply } from '../../http/route';
 import type { Actor } from '../../store/record-source';
 
 const TRASH = '/adminapi/v1/trash';
+const REASONS_SHOWN = 5;
 
 export function serveTrash(context: FeatureContext): void {
   const { store, events, trashBins } = context.services;
@@ -20,7 +21,7 @@ export function serveTrash(context: FeatureContext): void {
           id: _deleted!.key,
           entity: collection.entity.name,
           kind: collection.entity.singular,
-          name: typeof record.name === 'string' ? record.name : record.id,
+          name: typeof record.name === 'string' ? record.name : collection.titleOf(record),
           deleted: _deleted!.at,
           deletedBy: _deleted!.by,
           record,
@@ -39,11 +40,62 @@ export function serveTrash(context: FeatureContext): void {
     for (const entity of new Set(items.map((item) => item.entity))) {
       const keys = items.flatMap((item) => (item.entity === entity ? [item.id] : []));
       await binOf(entity)?.purge(keys);
+      for (const { name, record } of items.filter((item) => item.entity === entity))
+        events.record(`${entity}/erase/${String(record.id ?? name)}`, actor, { name });
       events.record(`trash/erase/${entity}`, actor, { count: keys.length });
     }
     return deletedReply();
   }
 
+  /** Answers with those that stay in the trash, and why. */
+  async function restoreWhatCan(items: TrashItem[], actor: Actor): Promise<Map<TrashItem, string>> {
+    const refused = new Map<TrashItem, string>();
+    for (const entity of new Set(items.map((item) => item.entity))) {
+      const own = items.filter((item) => item.entity === entity);
+      const together = store.collections.get(entity)?.restoreMany(
+        own.map(({ id }) => id),
+        actor,
+      );
+      if (
+        await together?.then(
+          () => true,
+          () => false,
+        )
+      )
+        continue;
+      for (const item of own)
+        await binOf(entity)!
+          .restore(item.id, actor)
+          .catch((error: unknown) => refused.set(item, messageOf(error)));
+    }
+    return refused;
+  }
+
+  /** One may need another back first, so it goes round while any returns. Of namesakes, the last deleted wins. */
+  async function restore(ids: ReadonlySet<string>, actor: Actor) {
+    let waiting = everything()
+      .filter(({ id }) => ids.has(id))
+      .reverse();
+    if (waiting.length < ids.size) throw notFound('Some of those are no longer in the trash');
+    while (waiting.length > 0) {
+      const refused = await restoreWhatCan(waiting, actor);
+      if (refused.size === waiting.length) {
+        const reasons = [...refused].slice(0, REASONS_SHOWN).map(([{ name }, reason]) => `${name}: ${reason}`);
+        const message = [`Restored ${ids.size - refused.size} of ${ids.size}.`, ...reasons].join('\n');
+        throw new AppError(409, 'not_all_restored', message, { details: { left: waiting.map(({ id }) => id) } });
+      }
+      waiting = [...refused.keys()];
+    }
+    return { restored: ids.size };
+  }
+
+  context.route({
+    method: 'POST',
+    path: `${TRASH}/restore`,
+    summary: 'Bring several deleted records back, in an order that works; the error names any that stay',
+    body: z.object({ ids: z.array(z.string()) }),
+    handle: ({ body, actor }) => restore(new Set(body.ids), actor),
+  });
   context.route({
     method: 'GET',
     path: TRASH,

@@ -1,6 +1,6 @@
-import { isPlainObject } from '@shared/entities/description';
 import { notFound } from '@shared/errors';
 import type { FeatureContext } from '../../feature';
+import { asFields } from '../../store/record-shape';
 
 const SETTINGS = '/adminapi/v1/settings';
 
@@ -31,7 +31,8 @@ export function startSettings(context: FeatureContext): void {
     async handle({ param, body, actor }) {
       const section = sectionOf(param('name'));
       await section.set(body);
-      events.record(`settings/update/${section.name}`, actor, { fields: isPlainObject(body) ? Object.keys(body) : [] });
+      const fields = Object.keys(asFields(body)).filter((name) => name !== '_revision');
+      events.record(`settings/update/${section.name}`, actor, { fields });
       return section.view();
     },
   });
