@@ -379,3 +379,47 @@ test('no secret reaches the server: not from raw context, the conversation, or a
   }
   expect(model.received()).toMatch(/ssid: shop.*Joined with/s);
 });
+
+describe('undo', () => {
+  const undo = ({ id }) => core.api.post(`assistants/proposals/${id}/undo`);
+
+  test("a page goes with its menu link, and a record's fields all come back, unless changed since", async () => {
+    const { menu } = await stored('workspaces/workbench');
+    const page = await call('propose_code', { kind: 'page', name: 'brief', fields: { workspace: 'workbench' } });
+    expect((await apply(page)).data.canUndo).toBe(true);
+    await undo(page);
+    expect([(await core.api.get('pages/brief')).status, (await stored('workspaces/workbench')).menu]).toEqual([
+      404,
+      menu,
+    ]);
+
+    const { id } = (await core.api.post('/api/v1/visit', { bin: 'a' })).data;
+    const change = () => call('propose_record', { list: 'visit', id, fields: { bin: 'b', notes: 'new' } });
+    const [first, second] = [await change(), await change()];
+    await apply(first);
+    await undo(first);
+    expect(await stored(`/api/v1/visit/${id}`)).toSatisfy(({ bin, notes }) => bin === 'a' && notes === undefined);
+    await apply(second);
+    await core.api.post(`/api/v1/visit/${id}`, { reason: 'emptied' });
+    expect((await undo(second)).body.error).toContain('has been changed since, so nothing was undone');
+  });
+
+  test('two edits of one answer are one proposal', async () => {
+    const open = { file: { path: 'two.txt', text: 'a\nb\n' } };
+    const edit = (find) => ['propose_edit', { edits: [{ find, replace: find.toUpperCase() }] }];
+    model.script({ calls: [edit('a'), edit('b')] }, 'Done');
+    const { proposals } = await ask(core.api, 'Shout', { open });
+    expect((await apply(proposals.at(-1), open)).data.change).toEqual({ text: 'A\nB\n' });
+  });
+});
+
+test('a page that would be public says so, whether it is new or edited', async () => {
+  const warningsOf = async (fields) => (await call('propose_code', { kind: 'page', name: 'wall', fields })).warnings;
+  const warned = [expect.stringContaining('This page is public')];
+  expect(await warningsOf({ template: 'admin', object: 'visit', route: '/wall' })).toEqual(warned);
+  expect(await warningsOf({ permissions: ['user'] })).toEqual([]);
+  const path = 'custom/pages/visit.tsx';
+  const open = { file: { path, text: (await stored(`files/${path}`)).content } };
+  const edits = [{ find: '/admin/visits', replace: '/visits' }];
+  expect((await call('propose_edit', { edits }, open)).warnings).toEqual(warned);
+});

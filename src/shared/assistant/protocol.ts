@@ -110,6 +110,8 @@ export interface Applied {
   message: string;
   link?: string;
   change?: EditorChange;
+  /** It was saved, and the core can take it back. */
+  canUndo?: boolean;
 }
 
 export interface SearchResult {

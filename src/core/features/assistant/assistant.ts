@@ -87,6 +87,10 @@ export class Assistant {
     return this.shelf.apply(id, this.scopeOf(open, { ...caller, actor: { ...caller.actor, from: 'assistant' } }));
   }
 
+  undo(id: string, caller: Caller): Promise<void> {
+    return this.shelf.undo(id, this.scopeOf({}, { ...caller, actor: { ...caller.actor, from: 'assistant' } }));
+  }
+
   dismiss(id: string, { actor }: Caller): void {
     this.shelf.dismiss(id, actor.user);
   }

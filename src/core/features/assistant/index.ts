@@ -61,6 +61,12 @@ export function startAssistant(context: FeatureContext, needs: Needs): void {
   });
   context.route({
     method: 'POST',
+    path: `${ASSISTANTS}/proposals/:id/undo`,
+    summary: 'Take back what an applied proposal saved',
+    handle: async (request) => (await assistant()).undo(request.param('id'), request),
+  });
+  context.route({
+    method: 'POST',
     path: `${ASSISTANTS}/proposals/:id/delete`,
     summary: 'Dismiss a proposal',
     async handle(request) {

@@ -13,8 +13,8 @@ export interface Turn {
 }
 
 export type Decision =
-  | { state: 'dismissed' | 'undone' }
-  | ({ state: 'applied'; undo?(): void } & Pick<Applied, 'message' | 'link'>);
+  | { state: 'dismissed' | 'undone'; message?: string }
+  | ({ state: 'applied'; undo?(): void } & Pick<Applied, 'message' | 'link' | 'canUndo'>);
 
 interface Conversation {
   isOpen: boolean;

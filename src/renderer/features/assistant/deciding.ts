@@ -34,9 +34,16 @@ export async function applyProposal(proposal: Proposal): Promise<void> {
   function undo() {
     if (!editorNow()) throw new Error('Its editor has been closed since.');
     takeBack();
-    decide(proposal, { state: 'undone' });
+    // It may have been saved meanwhile, and then the saved one still holds the change.
+    decide(proposal, { state: 'undone', message: 'Undone in the editor' });
   }
   decide(proposal, { state: 'applied', ...outcome, undo });
+}
+
+export async function undoSavedProposal(proposal: Proposal): Promise<void> {
+  await api.post(`${pathOf(proposal)}/undo`);
+  void refresh('');
+  decide(proposal, { state: 'undone' });
 }
 
 export async function dismissProposal(proposal: Proposal): Promise<void> {

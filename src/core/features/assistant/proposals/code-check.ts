@@ -2,10 +2,12 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { BuildFailure } from 'esbuild';
 import { readYaml } from '@shared/devices/yaml/reading';
+import type { Fields } from '@shared/entities/entity';
 import { badRequest, messageOf } from '@shared/errors';
 import { extensionOf, isScript } from '@shared/files';
 import { CUSTOM_FOLDER } from '@shared/low-code/code-items';
-import { definitionIn } from '@shared/source/literals';
+import { pageAccess } from '@shared/low-code/page-routes';
+import { definitionIn, literalValue, NOT_LITERAL, propertyName } from '@shared/source/literals';
 import { parseSource } from '@shared/source/parse-source';
 import { bundleOptions } from '../../../user-code/compiler';
 
@@ -13,6 +15,28 @@ const LOADED = new RegExp(`^${CUSTOM_FOLDER}/(object|api|page|task)s/[A-Za-z][\\
 
 /** Which kind of code Wirebench would load the file as, if any. */
 export const loadedKindOf = (path: string) => LOADED.exec(path)?.[1];
+
+/** The properties of a file's definition that are written out as plain data. */
+export function statedIn(text: string, path: string): Fields {
+  return Object.fromEntries(
+    definitionIn(parseSource(text, path)).properties.flatMap((property) => {
+      const value = property.type === 'ObjectProperty' ? literalValue(property.value) : NOT_LITERAL;
+      return value === NOT_LITERAL ? [] : [[propertyName(property), value]];
+    }),
+  );
+}
+
+/** A warning if the file would be open to everyone. It must have passed `checkText`. */
+export function publicWarnings(path: string, text: string): string[] {
+  const kind = loadedKindOf(path);
+  if (!kind) return [];
+  const stated = statedIn(text, path);
+  const access = kind === 'page' ? pageAccess({ ...stated, route: String(stated.route) }) : stated.access;
+  const what = kind === 'api' ? 'API' : kind;
+  return access === 'public'
+    ? [`This ${what} is public. Anyone who can reach Wirebench may use it, without signing in.`]
+    : [];
+}
 
 /** Bundles it as a save would, to find imports that lead nowhere. The result is thrown away. */
 async function checkImports(root: string, path: string, contents: string): Promise<void> {

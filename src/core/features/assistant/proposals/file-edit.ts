@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { SECRET_MASK } from '@shared/entities/entity';
 import { AppError, badRequest } from '@shared/errors';
 import { lineEndOf } from '@shared/source/parse-source';
-import { checkText } from './code-check';
+import { checkText, publicWarnings } from './code-check';
 import { definePlanner, diffOf, MOST_CHANGED_LINES, tooManyChanges } from './plan';
 
 const edit = z.object({
@@ -56,6 +56,8 @@ export const fileEditPlanner = definePlanner({
   description: 'Proposes edits of the open file, each by finding and replacing text.',
   input: z.object({ edits: z.array(edit).min(1).max(100) }),
   isOffered: ({ open }) => open.file !== undefined,
+  // One proposal, so that Apply and Undo each take all of an answer's edits.
+  join: (earlier, later) => ({ edits: [...earlier.edits, ...later.edits] }),
   async plan({ edits }, { open: { file }, redactor, files }) {
     if (!file) throw badRequest('The file is no longer open');
     const { path } = file;
@@ -64,13 +66,15 @@ export const fileEditPlanner = definePlanner({
     const shown = unixLines(redactor.text(before, path));
     const after = carriedOver(before, shown, edits.reduce(withEdit, shown));
     const fault = await faultOf(checkText(files.tree.root, path, after));
+    const wasBroken = (await faultOf(checkText(files.tree.root, path, before))) !== undefined;
     // A file that is broken already may be mended in steps.
-    if (fault && !(await faultOf(checkText(files.tree.root, path, before)))) throw fault;
+    if (fault && !wasBroken) throw fault;
+    const wasPublic = !wasBroken && publicWarnings(path, before).length > 0;
     return {
       title: `Edit ${path}`,
       target: path,
       diff: diffOf(before, after),
-      warnings: fault ? [`The file still has a fault. ${fault.message}`] : [],
+      warnings: fault ? [`The file still has a fault. ${fault.message}`] : wasPublic ? [] : publicWarnings(path, after),
       effect: 'Changes the text in the editor, unsaved.',
       carryOut: () => ({ message: 'Applied to the editor', change: { text: mark + after } }),
     };

@@ -3,12 +3,13 @@ import { SECRET_MASK, type Fields } from '@shared/entities/entity';
 import { AppError, badRequest } from '@shared/errors';
 import { encodeFilePath } from '@shared/files';
 import { keysSchema, keysToWire } from '@shared/low-code/keys';
-import { definitionIn, literalValue, NOT_LITERAL, propertyName } from '@shared/source/literals';
+import { definitionIn, propertyName } from '@shared/source/literals';
 import { parseSource } from '@shared/source/parse-source';
 import { isPlainObject } from '@shared/entities/description';
 import { validate } from '@shared/validation';
 import { writableFields } from '../../../http/entity-routes';
-import { checkText } from './code-check';
+import { changedSince } from '../../../store/record-shape';
+import { checkText, publicWarnings, statedIn } from './code-check';
 import { definePlanner, diffOf } from './plan';
 
 const DESCRIPTION = `Proposes a new object, API, page or task, from fields or else as the whole code of its file.
@@ -27,12 +28,7 @@ function formOf(kind: string, code: string, path: string): Fields {
   if (required && !properties.some((each) => propertyName(each) === required || each.type === 'SpreadElement')) {
     throw badRequest(`The definition needs "${required}"`);
   }
-  const stated: Fields = Object.fromEntries(
-    properties.flatMap((property) => {
-      const value = property.type === 'ObjectProperty' ? literalValue(property.value) : NOT_LITERAL;
-      return value === NOT_LITERAL ? [] : [[propertyName(property), value]];
-    }),
-  );
+  const stated = statedIn(code, path);
   const wire = (keys: unknown) => keys && keysToWire(validate(keysSchema, keys));
   return {
     ...stated,
@@ -63,18 +59,12 @@ export const newCodePlanner = definePlanner({
     const { path } = planned;
     if (code) await checkText(tree.root, path, code);
     const text = code ? code.replace(/\n?$/, '\n') : planned.text;
-    const isPublic =
-      planned.form.access === 'public' ||
-      (kind === 'page' &&
-        !planned.form.protected &&
-        planned.form.template !== 'admin' &&
-        !/^\/admin\//i.test(String(planned.form.route)));
 
     return {
       title: `Create the ${source.entity.singular} ${planned.name}`,
       target: path,
       diff: diffOf('', text),
-      warnings: isPublic ? ['Anyone who can reach Wirebench may use it, without signing in.'] : [],
+      warnings: publicWarnings(path, text),
       effect:
         `Saves ${path}, which then runs ${kind === 'page' ? "in each visitor's browser" : 'on this computer'}.` +
         (planned.form.workspace ? ` Adds it to the menu of ${String(planned.form.workspace)}.` : ''),
@@ -89,7 +79,12 @@ export const newCodePlanner = definePlanner({
             throw new AppError(400, 'bad_source', `It does not run, so it was moved to the trash: ${problem.message}`);
           }
         }
-        return { message: 'Created', link: `/admin/files/${encodeFilePath(path)}` };
+        const { _revision } = source.read(planned.name);
+        async function undo() {
+          if (source.read(planned.name)._revision !== _revision) throw changedSince('file', undefined);
+          await source.remove(planned.name, actor);
+        }
+        return { message: 'Created', link: `/admin/files/${encodeFilePath(path)}`, undo };
       },
     };
   },

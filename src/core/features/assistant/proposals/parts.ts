@@ -134,8 +134,14 @@ export const partsPlanner = definePlanner({
       effect: stored ? 'Saves the definition.' : 'Changes the draft in the editor, unsaved.',
       async carryOut() {
         if (!stored) return { message: 'Applied to the draft', change: { parts } };
-        await scope.definitions.definitions.update(stored.id, { config, _revision: stored._revision }, scope.actor);
-        return { message: 'Saved', link: `/admin/deviceDefinitions?design=${encodeURIComponent(stored.id)}` };
+        const save = (fields: object) => scope.definitions.definitions.update(stored.id, fields, scope.actor);
+        const { _revision } = await save({ config, _revision: stored._revision });
+        return {
+          message: 'Saved',
+          link: `/admin/deviceDefinitions?design=${encodeURIComponent(stored.id)}`,
+          // Saving an imported definition writes its parts into its YAML, so that goes back too.
+          undo: () => save({ config: stored.config ?? null, yaml: stored.yaml ?? null, _revision }),
+        };
       },
     };
   },

@@ -9,8 +9,11 @@ export interface Plan extends Pick<Proposal, 'title' | 'diff' | 'effect'> {
   /** For the event: what it changes. */
   target: string;
   warnings?: string[];
-  carryOut(): Promise<Applied> | Applied;
+  carryOut(): Promise<Done> | Done;
 }
+
+/** `undo` is for what was saved. It throws, and changes nothing, if that has been changed since. */
+type Done = Applied & { undo?(): Promise<unknown> };
 
 /** One kind of proposal. It is planned twice: to be shown, and again to be applied, against what is there by then. */
 export interface Planner<Input = unknown> {

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { describeEntity } from '@shared/entities/describe';
 import { fieldNames, isPlainObject } from '@shared/entities/description';
-import { SECRET_MASK, type Fields } from '@shared/entities/entity';
+import { SECRET_MASK, type Fields, type Item } from '@shared/entities/entity';
 import { hiddenBy, maskSecrets } from '@shared/entities/secrets';
 import { badRequest } from '@shared/errors';
 import { validate } from '@shared/validation';
+import { changedSince } from '../../../store/record-shape';
 import type { ImportTarget, WritableSource } from '../../../store/record-source';
 import { sourceNamed } from '../look-up';
 import { definePlanner, diffOf } from './plan';
@@ -77,8 +78,18 @@ export const recordPlanner = definePlanner({
       diff: diffOf(shown(before), shown(after), 0).filter(({ kind }) => kind !== 'gap'),
       effect: `Saves the ${singular}.`,
       async carryOut() {
-        await (id ? source.update(id, { ...patch, _revision: before._revision }, actor) : source.create(whole, actor));
-        return { message: 'Saved' };
+        const saved = (await (id
+          ? source.update(id, { ...patch, _revision: before._revision }, actor)
+          : source.create(whole, actor))) as Item;
+        async function undo() {
+          if (((await source.read(saved.id)) as Item)._revision !== saved._revision)
+            throw changedSince(singular, undefined);
+          const earlier = Object.fromEntries(Object.keys(patch).map((field) => [field, before[field] ?? null]));
+          await (id
+            ? source.update(id, { ...earlier, _revision: saved._revision }, actor)
+            : source.remove(saved.id, actor));
+        }
+        return { message: 'Saved', undo };
       },
     };
   },

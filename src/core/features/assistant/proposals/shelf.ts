@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Applied, DiffLine, Proposal } from '@shared/assistant/protocol';
 import { sameValue } from '@shared/entities/description';
-import { AppError, notFound } from '@shared/errors';
+import { AppError, codeOf, notFound } from '@shared/errors';
 import type { Scope } from '../tool';
 import type { Plan, Planner } from './plan';
 
@@ -17,9 +17,13 @@ interface Kept {
 const changesIn = (diff: DiffLine[]) => diff.filter(({ kind }) => kind === 'added' || kind === 'removed');
 const stale = (reason: string) => new AppError(409, 'stale_proposal', `${reason} Nothing was applied; ask again.`);
 
-/** Proposals that wait for their user, in memory. `apply` is the assistant's only way to change anything. */
+/** Proposals that wait for their user, in memory. `apply` and its `undo` are the assistant's only way to change anything. */
 export class ProposalShelf {
   private readonly kept = new Map<string, Kept>();
+  private readonly applied = new Map<
+    string,
+    { user: string; kind: string; target: string; undo(): Promise<unknown> }
+  >();
 
   async propose(planner: Planner, input: unknown, scope: Scope): Promise<Proposal> {
     const { title, diff, effect, warnings = [] } = await planner.plan(input, scope);
@@ -44,15 +48,31 @@ export class ProposalShelf {
     this.kept.delete(id);
     try {
       const { target, carryOut } = await this.planAgain(kept, scope);
-      const applied = await carryOut();
+      const { undo, ...applied } = await carryOut();
       const { kind } = kept.planner;
       const title = scope.redactor.text(kept.shown.title);
       scope.services.events.record(`assistant/apply/${kind}`, scope.actor, { proposal: id, title, target });
-      return applied;
+      if (!undo) return applied;
+      this.applied.set(id, { user: kept.user, kind, target, undo });
+      if (this.applied.size > MOST_KEPT) this.applied.delete(this.applied.keys().next().value!);
+      return { ...applied, canUndo: true };
     } catch (error) {
       this.kept.set(id, kept);
       throw error;
     }
+  }
+
+  /** Takes back all that an applied proposal saved. */
+  async undo(id: string, { actor, services }: Scope): Promise<void> {
+    const applied = this.applied.get(id);
+    if (applied?.user !== actor.user)
+      throw notFound('This can no longer be undone here: it was, or Wirebench has restarted.');
+    await applied.undo().catch((error: unknown) => {
+      if (codeOf(error) !== 'conflict') throw error;
+      throw new AppError(409, 'conflict', `${applied.target} has been changed since, so nothing was undone.`);
+    });
+    this.applied.delete(id);
+    services.events.record(`assistant/undo/${applied.kind}`, actor, { proposal: id, target: applied.target });
   }
 
   /** What the user reviewed is what happens, or nothing does. */
