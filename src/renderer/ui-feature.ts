@@ -5,6 +5,8 @@ export interface ScreenDefinition {
   path: string;
   /** Make it with `lazy`, so that its code loads only when it is opened. */
   component: ComponentType;
+  /** Also drawn for users who are no admins. The core still checks each call. */
+  forMembers?: boolean;
   /** Lists the screen in the palette. */
   title?: string;
   /** Lets the palette search this list. A hit opens `link`, by default the screen with `?item=`. */
@@ -20,6 +22,8 @@ export interface UiFeature {
   settingsPanels?: { section: string; label?: string; component: ComponentType }[];
   /** Always mounted in the admin shell: dialogs, watchers. */
   overlays?: ComponentType[];
+  /** Mounted at every address, whoever is signed in. */
+  rootOverlays?: ComponentType[];
   topBarItems?: ComponentType[];
   /** Docked to the right of the screen; each draws nothing while it is closed. */
   sidePanels?: ComponentType[];

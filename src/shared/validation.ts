@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { invalidFields, type FieldErrors } from './errors';
 import { plainMessage } from './validation-messages';
 
-export function flattenIssues(issues: readonly z.core.$ZodIssue[]): FieldErrors {
+function flattenIssues(issues: readonly z.core.$ZodIssue[]): FieldErrors {
   const byPath = new Map<string, string[]>();
   for (const issue of issues) {
     const path = issue.path.map(String).join('.');

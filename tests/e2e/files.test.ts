@@ -277,3 +277,30 @@ test('pictures and models are shown, an SVG never runs, and other files say that
     .poll(() => page.getByRole('img', { name: 'files/sign.svg' }).evaluate((image) => image.naturalWidth))
     .toBe(40);
 });
+
+test('a .gltf is shown with the geometry beside it, and a rename refuses a slash', async () => {
+  const { page } = app;
+  const model = {
+    asset: { version: '2.0' },
+    scenes: [{ nodes: [0] }],
+    nodes: [{ mesh: 0 }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+    accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: 'VEC3', min: [0, 0, 0], max: [1, 1, 0] }],
+    bufferViews: [{ buffer: 0, byteLength: 36 }],
+    buffers: [{ uri: 'lid%20shape.bin', byteLength: 36 }],
+  };
+  write('lid.gltf', JSON.stringify(model));
+  await page.goto('/admin/files/lid.gltf');
+  await shown('This model needs the file "lid shape.bin". Upload that too.');
+  write('lid shape.bin', Buffer.from(new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0]).buffer));
+  await page.reload();
+  await page.getByText('1 triangle.').waitFor();
+  await inspect('files-gltf');
+
+  await page.goto('/admin/files');
+  await rowAction('lid.gltf', 'Rename');
+  await dialog('Rename lid.gltf').getByRole('textbox').pressSequentially('a/');
+  await page.keyboard.press('Enter');
+  await page.getByText('A name cannot hold /').waitFor();
+  expect(existsSync(onDisk('lid.gltf'))).toBe(true);
+});

@@ -183,6 +183,12 @@ test('deleting asks, names what is in the way, and can be undone from the trash'
   await button('Restore crew2').click();
   await shown('Restored crew2');
   expect([(await api.get('groups/crew1')).status, (await api.get('groups/crew2')).status]).toEqual([404, 200]);
+  await api.get('groups/crew2/delete');
+  await button('Restore crew2').waitFor();
+  await page.getByLabel('Select all').check();
+  await button('Restore', page.getByRole('toolbar', { name: 'Selection' })).click();
+  await shown('No deleted records yet');
+  expect([(await api.get('groups/crew1')).status, (await api.get('groups/crew2')).status]).toEqual([200, 200]);
 });
 
 test('an import is previewed with its errors by row, and an export is downloaded', async () => {

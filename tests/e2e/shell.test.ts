@@ -162,7 +162,7 @@ test('settings are saved, and a backup is taken and restored', async () => {
   await page.getByRole('button', { name: 'Back up now' }).click();
   await page.getByRole('button', { name: /^Restore .*manual/ }).waitFor();
   await page.getByRole('tab', { name: 'Event log' }).click();
-  await days.fill('3a0');
+  await days.fill('30');
   await page.keyboard.press('Enter');
   await page.getByText('Saved new settings for: Event log').waitFor();
   expect((await api.get('settings/events')).data.values.keepDays).toBe(30);

@@ -1,7 +1,9 @@
-import { keepPreviousData, QueryClient, useQuery } from '@tanstack/react-query';
+import { keepPreviousData, QueryClient, useQuery, type Query } from '@tanstack/react-query';
 import { useEffect, useRef } from 'react';
+import { AppError } from '@shared/errors';
 import type { Page } from '@shared/list-query';
 import type { SignedInUser } from '@shared/session';
+import { hasUnsavedWork } from '../ui/unsaved-work';
 import { api, apiUrl, type QueryValues } from './client';
 import { useBusStatus, useTopic } from './live-bus';
 import { useSession } from './session';
@@ -71,6 +73,8 @@ export function useApi<T>(
   return query;
 }
 
+const isRefusal = (error: unknown) => error instanceof AppError && [401, 403].includes(error.status);
+
 /** One page of a list, kept live: an update is patched in at once, and the page is then fetched again. */
 export function useList<T extends { id: string }>(
   source: string,
@@ -87,21 +91,48 @@ export function useList<T extends { id: string }>(
       (page) => page && { ...page, items: page.items.map((item) => updates.get(item.id) ?? item) },
     );
   });
-  return useApi<Page<T>>(url, { live: notificationsOf(entityName), keepPrevious: true, refetchInterval });
+  const list = useApi<Page<T>>(url, { live: notificationsOf(entityName), keepPrevious: true, refetchInterval });
+  // Rows stay through other failures, but not once the user may no longer see them.
+  return isRefusal(list.error) ? ({ ...list, data: undefined } as typeof list) : list;
+}
+
+interface AuthStatus {
+  needsSetup: boolean;
+  user: SignedInUser | null;
+  /** The sign-in has ended over unsaved work. `user` stays, and with it the screen, until they sign in again or give up. */
+  lapsed?: boolean;
+}
+
+/** Only admins may listen to the bus, so what others see is asked for again. */
+export const POLL_MS = 3000;
+
+const AUTH_STATUS = apiUrl('auth/status');
+const rightsOf = ({ user }: AuthStatus) => user && `${user.id} ${user.type} ${user.admin}`;
+let lastStatus: AuthStatus | undefined;
+
+async function fetchAuthStatus({ signal }: { signal: AbortSignal }): Promise<AuthStatus> {
+  const answer = await api.get<AuthStatus>(AUTH_STATUS, signal);
+  const before = lastStatus;
+  const lapsed = !answer.user && before?.user && hasUnsavedWork();
+  lastStatus = lapsed ? { ...before, lapsed: true } : answer;
+  useBusStatus.setState({ isAdmin: answer.user?.admin === true });
+  const others = { predicate: ({ queryKey }: Query) => queryKey[0] !== AUTH_STATUS };
+  // Nothing that was fetched with other rights may stay on show.
+  if (before && rightsOf(before) !== rightsOf(lastStatus)) void queryClient.resetQueries(others);
+  else if (before?.lapsed && !lapsed) void queryClient.invalidateQueries(others);
+  return lastStatus;
 }
 
 export function useAuthStatus() {
   const { token } = useSession();
   const refusals = useBusStatus((status) => status.refusals);
   return useQuery({
-    queryKey: [apiUrl('auth/status'), token, refusals],
-    async queryFn() {
-      const status = await api.get<{ needsSetup: boolean; user: SignedInUser | null }>('auth/status');
-      useBusStatus.setState({ isAdmin: status.user?.admin === true });
-      return status;
-    },
+    queryKey: [AUTH_STATUS, token, refusals],
+    queryFn: fetchAuthStatus,
     // Unsaved work on the screen outlasts a check of the sign-in, such as after a change of password.
-    placeholderData: (previous) => (token && previous?.user ? previous : undefined),
+    placeholderData: (previous) => (previous?.user && (token || hasUnsavedWork()) ? previous : undefined),
+    refetchInterval: ({ state }) => state.data?.user?.admin === false && POLL_MS,
     staleTime: 10_000,
+    gcTime: 0,
   });
 }

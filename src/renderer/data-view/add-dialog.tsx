@@ -1,13 +1,11 @@
-import { useState } from 'react';
 import { capitalise } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import { api } from '../api/client';
 import { refresh } from '../api/queries';
 import { startingValue } from '../form/field-kind';
 import { RecordForm } from '../form/record-form';
-import { confirmDiscard } from '../ui/confirm';
 import { toast } from '../ui/toasts';
-import { sourceOf, type DataViewOptions, type Row } from './data-view-options';
+import { sourceOf, titleBesideId, type DataViewOptions, type Row } from './data-view-options';
 import { RecordDialog } from './record-dialog';
 
 type Props<T extends Row> = Pick<DataViewOptions<T>, 'entity' | 'source' | 'form'> & { onClose(created?: T): void };
@@ -15,8 +13,7 @@ type Props<T extends Row> = Pick<DataViewOptions<T>, 'entity' | 'source' | 'form
 export function AddDialog<T extends Row>({ entity, source, form, onClose }: Props<T>) {
   const path = sourceOf({ entity, source });
   const schema = form?.schema?.('add') ?? entity.schema;
-  const [dirty, setDirty] = useState(false);
-  const close = async () => (!dirty || (await confirmDiscard())) && onClose();
+  const close = () => onClose();
   return (
     <RecordDialog title={`Add ${entity.singular}`} schema={schema} onClose={close}>
       <RecordForm
@@ -26,10 +23,9 @@ export function AddDialog<T extends Row>({ entity, source, form, onClose }: Prop
         initial={{ ...(startingValue(schema) as Fields), ...form?.initial }}
         customFields={form?.customFields}
         save={async (values) => api.post<T>(path, form?.toBody?.(values) ?? values)}
-        onDirtyChange={setDirty}
         onCancel={close}
         onSaved={(created) => {
-          toast(`${capitalise(entity.singular)} created`, created.id);
+          toast(`${capitalise(entity.singular)} created`, created.id, titleBesideId(entity, created));
           void refresh(path);
           onClose(created);
         }}

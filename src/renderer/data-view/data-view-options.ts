@@ -1,6 +1,6 @@
 import type { Icon } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import type { EntityDescription, FieldSchema } from '@shared/entities/description';
+import { titleReader, type EntityDescription, type FieldSchema } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import type { CustomFields } from '../form/form-context';
 
@@ -91,12 +91,23 @@ export interface DataViewOptions<T extends Row> {
 export const sourceOf = ({ source, entity }: Pick<DataViewOptions<Row>, 'source' | 'entity'>) => source ?? entity.name;
 
 /** What to call an item in a label or a question. */
-export const nameOf = (item: Row) =>
-  'name' in item && typeof item.name === 'string' && item.name ? item.name : item.id;
+export const nameOf = (item: Row, entity?: EntityDescription) =>
+  'name' in item && typeof item.name === 'string' && item.name
+    ? item.name
+    : entity
+      ? titleReader(entity)(item)
+      : item.id;
+
+/** For a toast, which states the id. One that was generated says nothing without the title. */
+export function titleBesideId(entity: EntityDescription, item: Row): string | undefined {
+  const title = titleReader(entity)(item);
+  return title === item.id ? undefined : title;
+}
 
 /** What the table and the grids get from the data view. */
 export interface ItemsProps<T> {
   items: T[];
+  entity: EntityDescription;
   /** Absent where nothing can be done with a selection. */
   selection?: { ids: ReadonlySet<string>; set(ids: Set<string>): void };
   onOpen(item: T): void;

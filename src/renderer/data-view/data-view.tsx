@@ -19,6 +19,7 @@ import {
   nameOf,
   sourceOf,
   type Action,
+  type Column,
   type DataViewOptions,
   type ItemsProps,
   type Row,
@@ -31,6 +32,7 @@ import { ItemCards } from './item-cards';
 import { ItemDialog } from './item-dialog';
 import { ItemTable } from './item-table';
 import { Pager } from './pager';
+import { withFieldNames } from './search-headings';
 import { SelectionBar } from './selection-bar';
 import { useListParams } from './use-list-params';
 import { ViewSelector } from './view-selector';
@@ -52,7 +54,9 @@ export function DataView<T extends Row>(options: DataViewOptions<T>) {
   const { entity, views = ALL_VIEWS, readOnly, canDelete = () => true, transfers = ['export', 'import'] } = options;
   const source = sourceOf(options);
   const list = useListParams(options.order);
-  const page = useList<T>(source, entity.name, list.query, options.refetchInterval);
+  const columns: Column<T>[] = options.columns ?? defaultColumns(entity.schema);
+  const query = { ...list.query, search: withFieldNames(list.query.search, columns, entity.schema) };
+  const page = useList<T>(source, entity.name, query, options.refetchInterval);
   useSearchScope(entity.plural);
   useAssistantContext(listEntry(entity, page.data, list.query.search));
 
@@ -74,7 +78,9 @@ export function DataView<T extends Row>(options: DataViewOptions<T>) {
       run(items) {
         const kept = items.filter((item) => !canDelete(item));
         if (kept.length > 0)
-          throw new Error(`These cannot be deleted: ${kept.map(nameOf).join(', ')}. Take them out of the selection.`);
+          throw new Error(
+            `These cannot be deleted: ${kept.map((item) => nameOf(item, entity)).join(', ')}. Take them out of the selection.`,
+          );
         return remove(items);
       },
     });
@@ -96,12 +102,13 @@ export function DataView<T extends Row>(options: DataViewOptions<T>) {
   ];
 
   const shared: Omit<ItemsProps<T>, 'items'> = {
+    entity,
     selection: selectionActions.length > 0 ? { ids: selectedIds, set: setSelectedIds } : undefined,
     onOpen: options.onOpen ?? (({ id }) => list.change({ item: id })),
     controls: (item) => (
       <Group gap={4} justify="flex-end" wrap="nowrap">
         {options.itemButtons?.(item)}
-        <ActionMenu label={`Actions for ${nameOf(item)}`} target={item} actions={options.itemActions ?? []}>
+        <ActionMenu label={`Actions for ${nameOf(item, entity)}`} target={item} actions={options.itemActions ?? []}>
           {!readOnly && (
             <Menu.Item
               color="red"
@@ -171,14 +178,7 @@ export function DataView<T extends Row>(options: DataViewOptions<T>) {
             {items.length === 0 ? (
               nothing
             ) : view === 'list' ? (
-              <ItemTable
-                key={list.query.page}
-                {...shared}
-                items={items}
-                list={list}
-                schema={entity.schema}
-                columns={options.columns ?? defaultColumns(entity.schema)}
-              />
+              <ItemTable key={list.query.page} {...shared} items={items} list={list} columns={columns} />
             ) : (
               <ItemCards
                 key={`${view}${list.query.page}`}
@@ -198,7 +198,7 @@ export function DataView<T extends Row>(options: DataViewOptions<T>) {
       {dialog === 'export' && (
         <ExportDialog
           entity={entity}
-          query={list.query}
+          query={query}
           total={page.data?.total ?? 0}
           onClose={() => setDialog(undefined)}
         />

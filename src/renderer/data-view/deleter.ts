@@ -11,7 +11,7 @@ export function deleterOf<T extends Row>(options: DataViewOptions<T>): (items: T
   const source = sourceOf(options);
   return async (items) => {
     const [first] = items;
-    const what = items.length === 1 ? nameOf(first!) : plural(items.length, entity.singular, entity.plural);
+    const what = items.length === 1 ? nameOf(first!, entity) : plural(items.length, entity.singular, entity.plural);
     if (!(await confirmDelete(`${what}. ${deleteNote}`))) return;
     try {
       if (items.length > 1 && !source.startsWith('/api/'))

@@ -1,6 +1,6 @@
 import { Button, Checkbox, FileButton, Group, Modal, NativeSelect, Stack, Text } from '@mantine/core';
 import { IconFileUpload } from '@tabler/icons-react';
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
 import { fieldNames, type EntityDescription } from '@shared/entities/description';
 import type { ImportReport } from '@shared/record-import';
@@ -9,6 +9,7 @@ import { ErrorAlert } from '../ui/error-alert';
 import { plural } from '../ui/format';
 import { Remote } from '../ui/remote';
 import { toast } from '../ui/toasts';
+import { useSubmit } from '../ui/use-submit';
 import { ImportPreview } from './import-preview';
 
 const DECIMAL_MARKS = [
@@ -30,7 +31,7 @@ export function ImportDialog({ entity, onClose }: { entity: EntityDescription; o
     enabled: !!chosen,
     gcTime: 0,
   });
-  const commit = useMutation({
+  const commit = useSubmit({
     mutationFn: () => send(true),
     onSuccess({ creates, updates }) {
       toast(`Imported ${plural(creates + updates, entity.singular, entity.plural)}`);

@@ -10,13 +10,13 @@ interface Props<T> extends ItemsProps<T> {
   body(item: T): ReactNode;
 }
 
-export function ItemCards<T extends Row>({ items, size, body, selection, onOpen, controls }: Props<T>) {
+export function ItemCards<T extends Row>({ items, entity, size, body, selection, onOpen, controls }: Props<T>) {
   return (
     <CardGrid items={items} minWidth={size?.minWidth}>
       {(item) => (
         <article
           key={item.id}
-          aria-label={nameOf(item)}
+          aria-label={nameOf(item, entity)}
           className={classes.card}
           style={{ height: size?.height }}
           data-selected={selection?.ids.has(item.id) || undefined}
@@ -26,13 +26,13 @@ export function ItemCards<T extends Row>({ items, size, body, selection, onOpen,
             {selection && (
               <Checkbox
                 size="xs"
-                aria-label={`Select ${nameOf(item)}`}
+                aria-label={`Select ${nameOf(item, entity)}`}
                 checked={selection.ids.has(item.id)}
                 onChange={() => selection.set(toggled(selection.ids, item.id))}
               />
             )}
             <Text fw={600} truncate flex={1}>
-              {nameOf(item)}
+              {nameOf(item, entity)}
             </Text>
             {controls(item)}
           </div>

@@ -14,12 +14,11 @@ import { IconButton } from '../ui/icon-button';
 import { Remote } from '../ui/remote';
 import { toast } from '../ui/toasts';
 import { recordEntry } from './assistant-entries';
-import { sourceOf, type DataViewOptions, type Row } from './data-view-options';
+import { sourceOf, titleBesideId, type DataViewOptions, type Row } from './data-view-options';
 import { RecordDialog } from './record-dialog';
 
 type Props<T extends Row> = Pick<DataViewOptions<T>, 'entity' | 'source' | 'form' | 'readOnly' | 'openMode'> & {
   id: string;
-  /** Must take `item` out of the URL, which is what asks about unsaved changes. */
   onClose(): void;
 };
 
@@ -40,9 +39,6 @@ export function ItemDialog<T extends Row>({
   const item = useQuery({ queryKey, queryFn: () => api.get<T & Fields>(path), gcTime: 0 });
   const [{ mode, cameFromView }, setMode] = useState({ mode: readOnly ? 'view' : openMode, cameFromView: false });
   const [dirty, setDirty] = useState(false);
-  // A form that nobody has typed in follows its record, as when the assistant's change is applied beside it.
-  const [formRevision, setFormRevision] = useState<unknown>();
-  if (!dirty && formRevision !== item.data?._revision) setFormRevision(item.data?._revision);
   const schema = form?.schema?.(mode) ?? entity.schema;
   useAssistantContext(item.data && recordEntry(entity, id, item.data));
 
@@ -72,7 +68,6 @@ export function ItemDialog<T extends Row>({
             </Stack>
           ) : (
             <RecordForm
-              key={String(formRevision)}
               inDialog
               mode="edit"
               schema={schema}
@@ -81,9 +76,13 @@ export function ItemDialog<T extends Row>({
               customFields={form?.customFields}
               save={async (values) => api.post<T>(path, form?.toBody?.(values) ?? values)}
               onDirtyChange={setDirty}
-              onCancel={cameFromView ? leaveEdit : onClose}
+              onCancel={cameFromView ? showView : onClose}
               onSaved={(saved) => {
-                toast(`${capitalise(entity.singular)} updated`, `Saved new settings for: ${id}`);
+                toast(
+                  `${capitalise(entity.singular)} updated`,
+                  `Saved new settings for: ${id}`,
+                  titleBesideId(entity, saved),
+                );
                 queryClient.setQueryData(queryKey, saved);
                 void refresh(list);
                 if (cameFromView) showView();

@@ -2,8 +2,8 @@ import { Checkbox, UnstyledButton, VisuallyHidden } from '@mantine/core';
 import { IconArrowDown, IconArrowUp } from '@tabler/icons-react';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useState } from 'react';
-import { labelOf, type FieldSchema } from '@shared/entities/description';
-import { valueAt } from '@shared/search';
+import { labelOf } from '@shared/entities/description';
+import { shownAt } from '@shared/search';
 import { ValueSummary } from '../form/value-summary';
 import { nameOf, type Column, type ItemsProps, type Row } from './data-view-options';
 import classes from './data-view.module.css';
@@ -14,12 +14,11 @@ const ROW_HEIGHT = 40;
 
 interface Props<T> extends ItemsProps<T> {
   columns: Column<T>[];
-  schema: FieldSchema;
   list: ListParams;
 }
 
 /** Draws only the rows in and near view, so a page of a thousand costs what a page of fifty does. */
-export function ItemTable<T extends Row>({ items, columns, schema, list, selection, onOpen, controls }: Props<T>) {
+export function ItemTable<T extends Row>({ items, columns, entity, list, selection, onOpen, controls }: Props<T>) {
   const [scroller, setScroller] = useState<HTMLDivElement | null>(null);
   const virtual = useVirtualizer({
     count: items.length,
@@ -30,7 +29,7 @@ export function ItemTable<T extends Row>({ items, columns, schema, list, selecti
   const rows = virtual.getVirtualItems();
   const { orderBy, orderDirection } = list.query;
   const fieldOf = ({ field }: Column<T>) =>
-    schema.properties?.[field] ?? (field === 'created' ? { format: 'date-time' } : undefined);
+    entity.schema.properties?.[field] ?? (field === 'created' ? { format: 'date-time' } : undefined);
   const Arrow = orderDirection === 'asc' ? IconArrowUp : IconArrowDown;
   const selected = items.filter(({ id }) => selection?.ids.has(id)).length;
   const spacer = (height: number) => height > 0 && <tr aria-hidden style={{ height }} />;
@@ -94,7 +93,7 @@ export function ItemTable<T extends Row>({ items, columns, schema, list, selecti
                   <td className={classes.tick} data-inert>
                     <Checkbox
                       size="xs"
-                      aria-label={`Select ${nameOf(item)}`}
+                      aria-label={`Select ${nameOf(item, entity)}`}
                       checked={selection.ids.has(item.id)}
                       onChange={() => selection.set(toggled(selection.ids, item.id))}
                     />
@@ -106,7 +105,7 @@ export function ItemTable<T extends Row>({ items, columns, schema, list, selecti
                       {column.render ? (
                         column.render(item)
                       ) : (
-                        <ValueSummary value={valueAt(item, column.field)} schema={fieldOf(column)} />
+                        <ValueSummary value={shownAt(item, column.field)} schema={fieldOf(column)} />
                       )}
                     </div>
                   </td>

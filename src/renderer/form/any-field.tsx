@@ -2,9 +2,11 @@ import { Select } from '@mantine/core';
 import type { ComponentType } from 'react';
 import { BooleanField } from './boolean-field';
 import { ChoiceField } from './choice-field';
+import { DateField } from './date-field';
 import { kindOf, type FieldKind } from './field-kind';
 import { useFormState, useInputProps, type FieldProps } from './form-context';
 import { JsonField } from './json-field';
+import { LinkField } from './link-field';
 import { ListField } from './list-field';
 import { NumberField } from './number-field';
 import { ObjectField } from './object-field';
@@ -14,6 +16,8 @@ import { VariantsField } from './variants-field';
 
 const INPUTS: Record<FieldKind, ComponentType<FieldProps>> = {
   text: TextField,
+  date: DateField,
+  link: LinkField,
   number: NumberField,
   boolean: BooleanField,
   choice: ChoiceField,

@@ -5,6 +5,8 @@ export type FieldKind =
   | 'choice'
   | 'choices'
   | 'text'
+  | 'date'
+  | 'link'
   | 'number'
   | 'boolean'
   | 'list'
@@ -30,6 +32,8 @@ export function kindOf(schema: FieldSchema, root: FieldSchema): FieldKind {
   const fetched = schema.refersTo ?? schema.generateOptions;
   if (schema.type === 'array')
     return fetched || literalsOf(resolveSchema(schema.items ?? {}, root)) ? 'choices' : 'list';
+  if (schema.format === 'link') return 'link';
+  if (schema.format === 'date') return 'date';
   if (fetched || literalsOf(schema)) return 'choice';
   if (schema.type === 'string') return 'text';
   if (schema.type === 'number' || schema.type === 'integer') return 'number';

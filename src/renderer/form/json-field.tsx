@@ -1,19 +1,21 @@
 import { Textarea } from '@mantine/core';
 import { useState } from 'react';
 import { useInputProps, type FieldProps } from './form-context';
+import { typedJson } from './typed-values';
 
 /** A value of any type, typed as JSON. Other text is kept as a string. */
 export function JsonField(props: FieldProps) {
   const { value, onChange } = props;
   const input = useInputProps(props);
-  const [typed, setTyped] = useState<{ text: string; isJson: boolean }>();
+  const [typed, setTyped] = useState<{ text: string; note?: string }>();
   function change(text: string) {
     try {
-      onChange(text.trim() === '' ? undefined : JSON.parse(text));
-      setTyped({ text, isJson: true });
-    } catch {
+      onChange(text.trim() === '' ? undefined : typedJson(text));
+      setTyped({ text });
+    } catch (error) {
       onChange(text);
-      setTyped({ text, isJson: false });
+      const cause = error instanceof RangeError ? 'A number here has too many digits' : 'This is not JSON';
+      setTyped({ text, note: `${cause}, so it is kept as text.` });
     }
   }
   return (
@@ -23,7 +25,7 @@ export function JsonField(props: FieldProps) {
       maxRows={16}
       spellCheck={false}
       classNames={{ input: 'mono' }}
-      description={typed?.isJson === false ? 'This is not JSON, so it is kept as text.' : input.description}
+      description={typed?.note ?? input.description}
       value={typed?.text ?? JSON.stringify(value, null, 2) ?? ''}
       onChange={(event) => change(event.currentTarget.value)}
       onBlur={() => setTyped(undefined)}

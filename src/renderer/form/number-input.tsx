@@ -1,31 +1,32 @@
 import { TextInput, type TextInputProps } from '@mantine/core';
 import { useState } from 'react';
+import { typedNumber } from './typed-values';
 
 type Props = Omit<TextInputProps, 'value' | 'onChange'> & { value: unknown; onChange(value: unknown): void };
 
-/** Takes digits, dot and minus, and parses on blur or Enter. Text that is no number is passed on, for validation to name. */
-export function NumberInput({ value, onChange, ...props }: Props) {
+/** Hands over its value at each key. Text that is no number is passed on as it is, so that a save is refused. */
+export function NumberInput({ value, onChange, onBlur, error, ...props }: Props) {
   const [typed, setTyped] = useState<string>();
-  const [droppedComma, setDroppedComma] = useState(false);
-  function parse() {
-    if (typed === undefined) return;
-    onChange(typed === '' ? undefined : Number.isNaN(Number(typed)) ? typed : Number(typed));
-    setTyped(undefined);
+  const reading = typeof value === 'string' && value !== '' ? typedNumber(value) : undefined;
+  // A lone "-" is on its way to a number, so it is not refused while the typing goes on.
+  const refusal = reading && 'refusal' in reading && (typed === undefined || error) && reading.refusal;
+  function type(text: string) {
+    const number = typedNumber(text);
+    setTyped(text);
+    onChange(text.trim() === '' ? undefined : 'value' in number ? number.value : text);
   }
   return (
     <TextInput
       {...props}
       inputMode="decimal"
       autoComplete="off"
-      // 1,5 would otherwise turn into 15 without a word.
-      description={droppedComma ? 'The comma was left out. Use a dot for decimals.' : props.description}
+      error={refusal || error}
       value={typed ?? (value == null ? '' : String(value))}
-      onChange={({ currentTarget: { value: text } }) => {
-        setDroppedComma((dropped) => text.includes(',') || (dropped && text !== '' && !text.includes('.')));
-        setTyped(text.replace(/[^\d.-]/g, ''));
+      onChange={(event) => type(event.currentTarget.value)}
+      onBlur={(event) => {
+        setTyped(undefined);
+        onBlur?.(event);
       }}
-      onBlur={parse}
-      onKeyDown={({ key }) => key === 'Enter' && parse()}
     />
   );
 }

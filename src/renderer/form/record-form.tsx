@@ -1,21 +1,23 @@
 import { Button, Stack } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
 import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
 import { fieldNames, sameValue, type FieldSchema } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import { AppError } from '@shared/errors';
 import { valueAt } from '@shared/search';
+import { confirmDiscard } from '../ui/confirm';
 import { ErrorAlert } from '../ui/error-alert';
 import { useUnsavedGuard } from '../ui/unsaved-work';
+import { useSubmit } from '../ui/use-submit';
 import { ConflictPanel, type Conflict } from './conflict-panel';
 import type { CustomFields } from './form-context';
 import classes from './form.module.css';
+import { inFormWords } from './in-form-words';
 import { mergeEdits } from './merge-edits';
 import { SchemaForm } from './schema-form';
 
 interface Props<Saved> {
   schema: FieldSchema;
-  /** Read once: later changes of it do not disturb the typing. */
+  /** A later `_revision` of it is taken over while nothing is typed. */
   initial: Fields;
   mode: 'add' | 'edit';
   /** Gets the values with the `_revision` that they build on. When editing, an emptied field is `null`. */
@@ -55,6 +57,12 @@ export function RecordForm<Saved>(props: Props<Saved>) {
   const top = useRef<HTMLDivElement>(null);
   const editable = fieldNames(schema, (field) => !field.readOnly);
   const dirty = !sameValue(base, values);
+  const [seenRevision, setSeenRevision] = useState(initial._revision);
+  if (!dirty && seenRevision !== initial._revision) {
+    setSeenRevision(initial._revision);
+    setBase(initial);
+    setValues(initial);
+  }
   const liftGuard = useUnsavedGuard(dirty, ...keptBy);
   const reportDirty = useEffectEvent((now: boolean) => onDirtyChange?.(now));
   useEffect(() => reportDirty(dirty), [dirty]);
@@ -84,7 +92,7 @@ export function RecordForm<Saved>(props: Props<Saved>) {
     }
   }
 
-  const submit = useMutation({
+  const submit = useSubmit({
     mutationFn: (draft: Fields) => saveOver(base, draft),
     onSuccess(saved, draft) {
       liftGuard();
@@ -95,6 +103,12 @@ export function RecordForm<Saved>(props: Props<Saved>) {
     onError: () => top.current?.scrollIntoView({ block: 'nearest' }),
   });
   const failure = submit.error instanceof AppError ? submit.error : undefined;
+
+  async function cancel() {
+    if (dirty && !(await confirmDiscard())) return;
+    liftGuard();
+    onCancel?.();
+  }
 
   return (
     <form
@@ -110,7 +124,7 @@ export function RecordForm<Saved>(props: Props<Saved>) {
       <Stack>
         {conflict && <ConflictPanel conflict={conflict} schema={schema} value={values} onChange={setValues} />}
         {submit.error && !(conflict && failure?.code === 'conflict') && (
-          <ErrorAlert error={submit.error} prefix={props.errorPrefix ?? ''} />
+          <ErrorAlert error={inFormWords(submit.error, schema)} prefix={props.errorPrefix ?? ''} />
         )}
         <SchemaForm
           schema={schema}
@@ -123,11 +137,16 @@ export function RecordForm<Saved>(props: Props<Saved>) {
         {children?.(values)}
         <div className={inDialog ? classes.footer : undefined}>
           {onCancel && (
-            <Button variant="default" onClick={onCancel}>
+            <Button variant="default" onClick={cancel}>
               Cancel
             </Button>
           )}
-          <Button type="submit" loading={submit.isPending}>
+          <Button
+            type="submit"
+            loading={submit.isPending}
+            // A save can be over before the second click of a double click.
+            onClick={(event) => event.detail > 1 && event.preventDefault()}
+          >
             {props.submitLabel ?? (mode === 'add' ? 'Create' : 'Save')}
           </Button>
         </div>

@@ -2,6 +2,7 @@ import { Fragment, useMemo } from 'react';
 import { fieldsOf, labelOf, resolveSchema, type FieldSchema } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import type { FieldErrors } from '@shared/errors';
+import { shownAt } from '@shared/search';
 import { AnyField } from './any-field';
 import { FormContext, type CustomFields, type FormMode } from './form-context';
 import classes from './form.module.css';
@@ -35,7 +36,7 @@ export function SchemaForm({ schema: root, value, onChange, mode, errors, custom
               <Fragment key={name}>
                 <dt>{labelOf(name, field)}</dt>
                 <dd>
-                  <ValueSummary value={(value as Fields)[name]} schema={field} />
+                  <ValueSummary value={shownAt(value, name)} schema={field} />
                 </dd>
               </Fragment>
             ),

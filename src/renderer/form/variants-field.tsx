@@ -19,7 +19,10 @@ export function VariantsField(props: FieldProps) {
   const { root, Field } = useFormState();
   const variants = variantsOf(schema, root);
   const [picked, setPicked] = useState(0);
-  const at = holds(variants[picked]!, value) ? picked : variants.findIndex((variant) => holds(variant, value));
+  /** Text on its way to a number, such as "-", must not switch to the variant for text. */
+  const [typed, setTyped] = useState<{ value: unknown }>();
+  const isOwn = typed !== undefined && typed.value === value;
+  const at = isOwn || holds(variants[picked]!, value) ? picked : variants.findIndex((variant) => holds(variant, value));
   const current = at < 0 ? picked : at;
   const names = variants.map((variant, index) => ({
     value: String(index),
@@ -39,7 +42,18 @@ export function VariantsField(props: FieldProps) {
         }}
       />
       {variants[current]!.const === undefined && (
-        <Field {...props} label={`${label} value`} schema={variants[current]!} required bare />
+        <Field
+          {...props}
+          label={`${label} value`}
+          schema={variants[current]!}
+          required
+          bare
+          onChange={(next) => {
+            setPicked(current);
+            setTyped({ value: next });
+            onChange(next);
+          }}
+        />
       )}
     </Stack>
   );

@@ -1,7 +1,13 @@
-import { AdminShell } from './admin-shell';
+import { Outlet, useMatches } from 'react-router';
 import { MemberHome } from './member-home';
+import { Shell } from './shell';
 import { SignedIn } from './signed-in';
 
 export function AdminGate() {
-  return <SignedIn>{(user) => (user.admin ? <AdminShell /> : <MemberHome user={user} />)}</SignedIn>;
+  const isForMembers = useMatches().at(-1)?.handle === true;
+  return (
+    <SignedIn>
+      {(user) => <Shell>{user.admin || isForMembers ? <Outlet /> : <MemberHome user={user} />}</Shell>}
+    </SignedIn>
+  );
 }

@@ -1,6 +1,6 @@
 import { Button, Group } from '@mantine/core';
 import { IconLayout, IconLock } from '@tabler/icons-react';
-import { Link } from 'react-router';
+import { Link, useMatch } from 'react-router';
 import { labelOf } from '@shared/entities/description';
 import type { PageLink } from '@shared/low-code/code-items';
 import type { SignedInUser } from '@shared/session';
@@ -13,10 +13,11 @@ import { attempt } from '../ui/toasts';
 export function MemberHome({ user }: { user: SignedInUser }) {
   const pages = useApi<PageLink[]>('pagelinks').data ?? [];
   const next = pages.length > 0 ? 'These pages are open to you.' : 'An admin can change that.';
+  const isHome = useMatch('/admin') && pages.length > 0;
   return (
     <EmptyState
-      icon={IconLock}
-      title="This area is for admins"
+      icon={isHome ? IconLayout : IconLock}
+      title={isHome ? 'Welcome' : 'This area is for admins'}
       hint={`You are signed in as ${user.username}, in the group “${user.type}”. ${next}`}
     >
       {pages.length > 0 && (

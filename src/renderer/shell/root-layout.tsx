@@ -1,6 +1,7 @@
 import { ModalsProvider } from '@mantine/modals';
 import { Suspense } from 'react';
 import { Outlet } from 'react-router';
+import { useContributions } from '../ui-feature';
 import { Loading } from '../ui/loading';
 import { useUnsavedQuestion } from '../ui/unsaved-work';
 import classes from './shell.module.css';
@@ -8,6 +9,7 @@ import classes from './shell.module.css';
 /** Inside the router, so that dialogs can hold links. */
 export function RootLayout() {
   useUnsavedQuestion();
+  const overlays = useContributions('rootOverlays');
   return (
     <ModalsProvider>
       <div className={classes.root}>
@@ -15,6 +17,9 @@ export function RootLayout() {
           <Outlet />
         </Suspense>
       </div>
+      {overlays.map((Overlay, at) => (
+        <Overlay key={at} />
+      ))}
     </ModalsProvider>
   );
 }

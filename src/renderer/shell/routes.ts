@@ -6,8 +6,13 @@ import { NotFound } from './not-found';
 import { RootLayout } from './root-layout';
 import { ScreenFailure } from './screen-failure';
 
-const routesOf = (entries: UiFeature['pages'] = []): RouteObject[] =>
-  entries.map(({ path, component }) => ({ path, Component: component, ErrorBoundary: ScreenFailure }));
+const routesOf = (entries: UiFeature['screens'] = []): RouteObject[] =>
+  entries.map(({ path, component, forMembers }) => ({
+    path,
+    Component: component,
+    handle: forMembers,
+    ErrorBoundary: ScreenFailure,
+  }));
 
 export function buildRoutes(features: UiFeature[]): RouteObject[] {
   const screens = [{ index: true, Component: FirstScreen }, ...features.flatMap(({ screens }) => routesOf(screens))];

@@ -4,6 +4,7 @@ import { spotlight } from '@mantine/spotlight';
 import { IconCommand, IconMoon, IconSun } from '@tabler/icons-react';
 import { Link } from 'react-router';
 import { useBusStatus } from '../api/live-bus';
+import { useAuthStatus } from '../api/queries';
 import { useContributions } from '../ui-feature';
 import { Brand } from '../ui/brand';
 import { IconButton } from '../ui/icon-button';
@@ -14,6 +15,7 @@ import { useMenuState, useWorkspace } from './use-workspace';
 import { UserMenu } from './user-menu';
 
 export function TopBar() {
+  const isAdmin = useAuthStatus().data?.user?.admin;
   const { plural } = useSearchScopeStore();
   const { available, current } = useWorkspace();
   const lost = useBusStatus((status) => status.lost);
@@ -43,20 +45,24 @@ export function TopBar() {
             onChange={(event) => useMenuState.setState({ workspace: event.currentTarget.value })}
           />
         )}
-        <Button
-          variant="subtle"
-          color="gray"
-          fw={400}
-          visibleFrom="sm"
-          rightSection={<Kbd size="xs">{shortcut}</Kbd>}
-          onClick={spotlight.open}
-        >
-          Go to
-        </Button>
-        <IconButton size="lg" hiddenFrom="sm" label="Go to" icon={IconCommand} onClick={spotlight.open} />
-        {items.map((Item, at) => (
-          <Item key={at} />
-        ))}
+        {isAdmin && (
+          <>
+            <Button
+              variant="subtle"
+              color="gray"
+              fw={400}
+              visibleFrom="sm"
+              rightSection={<Kbd size="xs">{shortcut}</Kbd>}
+              onClick={spotlight.open}
+            >
+              Go to
+            </Button>
+            <IconButton size="lg" hiddenFrom="sm" label="Go to" icon={IconCommand} onClick={spotlight.open} />
+            {items.map((Item, at) => (
+              <Item key={at} />
+            ))}
+          </>
+        )}
         <IconButton
           size="lg"
           label={dark ? 'Light theme' : 'Dark theme'}

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import type { Workspace } from '@shared/entities/workspace';
 import type { Page } from '@shared/list-query';
-import { notificationsOf, useApi, useAuthStatus } from '../api/queries';
+import { notificationsOf, POLL_MS, useApi, useAuthStatus } from '../api/queries';
 
 interface MenuState {
   workspace?: string;
@@ -15,8 +15,10 @@ export const useMenuState = create<MenuState>()(
 
 /** The workspaces of the user's group, and the one in use. A group that names none gets them all. */
 export function useWorkspace() {
-  const names = useAuthStatus().data?.user?.workspaces ?? [];
-  const query = useApi<Page<Workspace>>('workspaces?all=1&orderBy=name', {
+  const user = useAuthStatus().data?.user ?? undefined;
+  const names = user?.workspaces ?? [];
+  const query = useApi<Page<Workspace>>(user && (user.admin ? 'workspaces?all=1&orderBy=name' : 'menus'), {
+    refetchInterval: user?.admin ? undefined : POLL_MS,
     live: notificationsOf('workspaces'),
     staleTime: 2000,
   });

@@ -3,13 +3,10 @@ import { IconKey, IconLogout, IconUserCircle } from '@tabler/icons-react';
 import { Link } from 'react-router';
 import { signOut } from '../api/sign-out';
 import { useAuthStatus } from '../api/queries';
-import { confirmDiscard } from '../ui/confirm';
 import { attempt } from '../ui/toasts';
-import { hasUnsavedWork } from '../ui/unsaved-work';
 
 export function UserMenu() {
   const user = useAuthStatus().data?.user;
-  const leave = async () => (!hasUnsavedWork() || (await confirmDiscard())) && signOut();
   return (
     <Menu>
       <Menu.Target>
@@ -22,7 +19,7 @@ export function UserMenu() {
         <Menu.Item component={Link} to="/password" leftSection={<IconKey size={14} />}>
           Change password
         </Menu.Item>
-        <Menu.Item leftSection={<IconLogout size={14} />} onClick={() => attempt(leave)}>
+        <Menu.Item leftSection={<IconLogout size={14} />} onClick={() => attempt(signOut)}>
           Sign out
         </Menu.Item>
       </Menu.Dropdown>

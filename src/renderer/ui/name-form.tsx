@@ -1,6 +1,6 @@
 import { Button, Group, TextInput } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
+import { useSubmit } from './use-submit';
 
 export interface NameQuestion {
   label: string;
@@ -21,7 +21,7 @@ export function NameForm({
 }: NameQuestion & { onDone(name?: string): void }) {
   const [text, setText] = useState(initial);
   const name = text.trim();
-  const submit = useMutation({ mutationFn: async () => accept?.(name), onSuccess: () => onDone(name) });
+  const submit = useSubmit({ mutationFn: async () => accept?.(name), onSuccess: () => onDone(name) });
   return (
     <form
       onSubmit={(event) => {

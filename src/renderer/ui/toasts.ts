@@ -1,8 +1,10 @@
 import { notifications } from '@mantine/notifications';
+import { createElement } from 'react';
 import { messageOf } from '@shared/errors';
 
-export function toast(title: string, message?: string): void {
-  notifications.show({ title, message, color: 'teal', role: 'status' });
+export function toast(title: string, message?: string, hint?: string): void {
+  const lines = hint && [message, hint].map((line, key) => createElement('div', { key }, line));
+  notifications.show({ title, message: lines || message, color: 'teal', role: 'status' });
 }
 
 export function toastError(error: unknown, title?: string): void {

@@ -1,4 +1,4 @@
-import { useEffect, useMemo } from 'react';
+import { createContext, use, useEffect, useMemo } from 'react';
 import { useBlocker, type Location } from 'react-router';
 import { confirmDiscard } from './confirm';
 
@@ -9,19 +9,32 @@ interface UnsavedWork {
 
 const unsaved = new Set<UnsavedWork>();
 
+/** The unsaved work inside one dialog or editor. */
+export type UnsavedScope = Set<UnsavedWork>;
+
+export const UnsavedScopeContext = createContext<UnsavedScope | undefined>(undefined);
+
 export const hasUnsavedWork = () => unsaved.size > 0;
 
+/** Asks if anything in the scope is unsaved. After a yes, nothing asks about it again. */
+export async function mayDiscard(scope: UnsavedScope = unsaved): Promise<boolean> {
+  if ([...scope].some((work) => unsaved.has(work)) && !(await confirmDiscard())) return false;
+  for (const work of scope) unsaved.delete(work);
+  return true;
+}
+
 /**
- * While `dirty`, leaving the page, closing the window or changing one of `params` asks first.
+ * While `dirty`, leaving the page, closing the window or the dialog around it, or changing one of `params` asks first.
  * The returned function lifts the guard at once, for navigating right after a save.
  */
 export function useUnsavedGuard(dirty: boolean, ...params: string[]): () => void {
   const names = params.join(' ');
   const work = useMemo(() => ({ params: names.split(' ') }), [names]);
+  const scope = use(UnsavedScopeContext);
   useEffect(() => {
-    if (dirty) unsaved.add(work);
-    return () => void unsaved.delete(work);
-  }, [dirty, work]);
+    if (dirty) for (const set of [unsaved, scope]) set?.add(work);
+    return () => [unsaved, scope].forEach((set) => set?.delete(work));
+  }, [dirty, work, scope]);
   return () => void unsaved.delete(work);
 }
 

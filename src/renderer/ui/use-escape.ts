@@ -1,5 +1,6 @@
 import { useWindowEvent } from '@mantine/hooks';
 import { useRef } from 'react';
+import { commitTyping } from './commit-typing';
 
 const topmost = () => [...document.querySelectorAll('[aria-modal="true"]')].at(-1) ?? null;
 
@@ -19,8 +20,16 @@ export function useEscape(onEscape: () => void) {
         event.target.closest('[data-mantine-stop-propagation="true"], [role="menu"]')
       )
         return;
+      // Monaco prevents the default of every Escape, and stops only one that it has used.
+      let passedEditor = false;
+      if (event.target instanceof Element && event.target.closest('.monaco-editor'))
+        addEventListener('keydown', () => (passedEditor = true), { once: true });
       // Afterwards, so that a question which this opens does not get the same key.
-      setTimeout(() => event.defaultPrevented || onEscape());
+      setTimeout(() => {
+        if (event.defaultPrevented && !passedEditor) return;
+        commitTyping();
+        onEscape();
+      });
     },
     { capture: true },
   );

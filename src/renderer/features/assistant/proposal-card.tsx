@@ -1,12 +1,12 @@
 import { Badge, Button, Group, Stack, Text } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
 import { useRef } from 'react';
 import { Link } from 'react-router';
 import type { DiffLine, Proposal } from '@shared/assistant/protocol';
 import { capitalise } from '@shared/entities/description';
 import { ErrorAlert } from '../../ui/error-alert';
+import { useSubmit } from '../../ui/use-submit';
 import { useConversation } from './conversation';
-import { applyProposal, dismissProposal } from './deciding';
+import { applyProposal, dismissProposal, undoSavedProposal } from './deciding';
 import classes from './panel.module.css';
 
 const SIGNS: Record<DiffLine['kind'], string> = { added: '+', removed: '−', same: ' ', gap: '⋯' };
@@ -22,7 +22,7 @@ export function ProposalCard({ proposal }: { proposal: Proposal }) {
   const { id, title, diff, warnings, effect } = proposal;
   const decision = useConversation(({ decisions }) => decisions[id]);
   const card = useRef<HTMLElement>(null);
-  const { mutate, isPending, error } = useMutation({
+  const { mutate, isPending, error } = useSubmit({
     mutationFn: async (act: () => unknown) => {
       // The pressed button goes away, and must not take the keyboard's place with it.
       card.current?.focus({ preventScroll: true });
@@ -30,6 +30,7 @@ export function ProposalCard({ proposal }: { proposal: Proposal }) {
     },
   });
   const applied = decision?.state === 'applied' ? decision : undefined;
+  const undo = applied?.canUndo ? () => undoSavedProposal(proposal) : applied?.undo;
 
   return (
     <section ref={card} tabIndex={-1} className={classes.proposal} aria-label={`Proposal: ${title}`}>
@@ -53,14 +54,14 @@ export function ProposalCard({ proposal }: { proposal: Proposal }) {
         {error && <ErrorAlert error={error} prefix="" />}
         {decision ? (
           <Group gap="xs" role="status">
-            <Badge color={applied ? 'teal' : 'gray'}>{applied?.message ?? capitalise(decision.state)}</Badge>
-            {applied?.undo && (
-              <Button variant="default" ml="auto" aria-label="Undo the proposal" onClick={() => mutate(applied.undo!)}>
+            <Badge color={applied ? 'teal' : 'gray'}>{decision.message ?? capitalise(decision.state)}</Badge>
+            {undo && (
+              <Button variant="default" ml="auto" aria-label="Undo the proposal" onClick={() => mutate(undo)}>
                 Undo
               </Button>
             )}
             {applied?.link && (
-              <Button variant="default" ml="auto" component={Link} to={applied.link}>
+              <Button variant="default" ml={undo ? 0 : 'auto'} component={Link} to={applied.link}>
                 Open
               </Button>
             )}

@@ -1,11 +1,11 @@
 import { Button, PasswordInput, Stack, TextInput } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
 import { AppError } from '@shared/errors';
 import type { Session } from '@shared/session';
 import { withoutRepeat } from '@shared/entities/repeat-password';
 import { api } from '../../api/client';
 import { setToken } from '../../api/session';
 import { ErrorAlert } from '../../ui/error-alert';
+import { useSubmit } from '../../ui/use-submit';
 
 interface Props {
   /** Each has the name of a field of the request, and the `autocomplete` that password managers go by. */
@@ -18,7 +18,7 @@ interface Props {
 
 /** Posts its inputs to a route that answers with a session, and takes that session. */
 export function CredentialsForm({ inputs, route, extra, submitLabel, onDone }: Props) {
-  const submit = useMutation({
+  const submit = useSubmit({
     mutationFn: async (values: Record<string, unknown>) =>
       api.post<Session>(route, { ...('repeatPassword' in values ? withoutRepeat(values) : values), ...extra }),
     onSuccess({ token }) {

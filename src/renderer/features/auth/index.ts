@@ -1,5 +1,6 @@
 import { lazy } from 'react';
 import type { UiFeature } from '../../ui-feature';
+import { SignInAgain } from './sign-in-again';
 
 export const authFeature: UiFeature = {
   pages: [
@@ -7,4 +8,5 @@ export const authFeature: UiFeature = {
     { path: '/setup', component: lazy(() => import('./setup-page')) },
     { path: '/password', component: lazy(() => import('./password-page')) },
   ],
+  rootOverlays: [SignInAgain],
 };

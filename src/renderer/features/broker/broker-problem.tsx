@@ -1,4 +1,4 @@
-import { Alert, Button, Group, Modal } from '@mantine/core';
+import { Alert, Button, Group } from '@mantine/core';
 import { IconPlugConnectedX } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Fields } from '@shared/entities/entity';
@@ -7,6 +7,7 @@ import type { SettingsView } from '@shared/settings-view';
 import { api } from '../../api/client';
 import { refresh, useApi } from '../../api/queries';
 import { RecordForm } from '../../form/record-form';
+import { FormDialog } from '../../ui/form-dialog';
 import { attempt } from '../../ui/toasts';
 
 async function retry(settings?: Fields): Promise<void> {
@@ -33,8 +34,8 @@ export function BrokerProblem({ status: { problem, portInUse, running, port, mod
         {mode === 'external' && button('Use the built-in broker', () => retry({ url: '' }))}
         {button('Try again', () => retry())}
       </Group>
-      <Modal opened={askingAccount} onClose={() => setAskingAccount(false)} title="Use an existing broker">
-        {url && username && password && (
+      {askingAccount && url && username && password && (
+        <FormDialog title="Use an existing broker" onClose={() => setAskingAccount(false)}>
           <RecordForm
             inDialog
             mode="add"
@@ -45,8 +46,8 @@ export function BrokerProblem({ status: { problem, portInUse, running, port, mod
             onCancel={() => setAskingAccount(false)}
             onSaved={() => setAskingAccount(false)}
           />
-        )}
-      </Modal>
+        </FormDialog>
+      )}
     </Alert>
   );
 }

@@ -17,9 +17,12 @@ import { Screen } from '../../ui/screen';
 import { useSearchScope } from '../../ui/search-scope';
 import { useUnsavedGuard } from '../../ui/unsaved-work';
 import { EntryCard } from './entry-card';
+import type { EntryDraft } from './entry-draft';
 
 interface Entries {
   entries: DatabaseEntry[];
+  /** Of the entries, in their order. */
+  revisions: number[];
   total: number;
 }
 
@@ -28,7 +31,7 @@ export default function DatabaseScreen() {
   const source = itemPath('databases', name);
   const list = useListParams();
   const page = useApi<Entries>(apiUrl(source, list.query), { live: 'notifications/#', keepPrevious: true });
-  const [drafts, setDrafts] = useState(new Map<string, string>());
+  const [drafts, setDrafts] = useState(new Map<string, EntryDraft>());
   const [shownName, setShownName] = useState(name);
   if (shownName !== name) {
     setShownName(name);
@@ -38,11 +41,11 @@ export default function DatabaseScreen() {
   useSearchScope('entries');
   useAssistantContext(dataEntry(`database:${name}`, `Database ${name}`, page.data));
 
-  const setDraft = (key: string, text?: string) =>
+  const setDraft = (key: string, draft?: EntryDraft) =>
     setDrafts((before) => {
       const next = new Map(before);
-      if (text === undefined) next.delete(key);
-      else next.set(key, text);
+      if (draft === undefined) next.delete(key);
+      else next.set(key, draft);
       return next;
     });
 
@@ -56,7 +59,7 @@ export default function DatabaseScreen() {
           throw new Error('This id already exists');
       },
     });
-    if (key) setDraft(key, '{\n  \n}');
+    if (key) setDraft(key, { text: '{\n  \n}', base: { value: undefined, revision: 0 } });
   }
 
   return (
@@ -76,10 +79,13 @@ export default function DatabaseScreen() {
       }
     >
       <Remote query={page}>
-        {({ entries, total }) => {
+        {({ entries, revisions, total }) => {
           // Unsaved entries stay in sight, whichever page is shown.
           const unsaved = [...drafts.keys()].filter((key) => !entries.some((entry) => entry.key === key));
-          const shown = [...unsaved.map((key) => ({ key, value: undefined })), ...entries];
+          const shown = [
+            ...unsaved.map((key) => ({ key, value: undefined, revision: 0 })),
+            ...entries.map((entry, at) => ({ ...entry, revision: revisions[at]! })),
+          ];
           if (shown.length === 0)
             return (
               <EmptyState
@@ -96,7 +102,7 @@ export default function DatabaseScreen() {
                     source={source}
                     entry={entry}
                     draft={drafts.get(entry.key)}
-                    onDraft={(text) => setDraft(entry.key, text)}
+                    onDraft={(draft) => setDraft(entry.key, draft)}
                   />
                 )}
               </CardGrid>

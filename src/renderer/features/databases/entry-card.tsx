@@ -1,40 +1,52 @@
 import { Button, Group, Paper, Stack, Text, Textarea } from '@mantine/core';
 import { IconTrash } from '@tabler/icons-react';
-import { useMutation } from '@tanstack/react-query';
 import type { DatabaseEntry } from '@shared/entities/database';
-import { messageOf } from '@shared/errors';
-import { api, itemPath } from '../../api/client';
+import { AppError } from '@shared/errors';
+import { valueAt } from '@shared/search';
+import { api, apiUrl, itemPath } from '../../api/client';
 import { refresh } from '../../api/queries';
+import { ConflictPanel } from '../../form/conflict-panel';
+import { typedJson } from '../../form/typed-values';
 import { confirmDelete } from '../../ui/confirm';
 import { IconButton } from '../../ui/icon-button';
 import { attempt, toast } from '../../ui/toasts';
+import { useSubmit } from '../../ui/use-submit';
+import { asMembers, entryText, fromMembers, rebased, type EntryDraft, type StoredEntry } from './entry-draft';
 
 interface Props {
   source: string;
-  entry: DatabaseEntry;
+  entry: DatabaseEntry & StoredEntry;
   /** Kept by the screen, since a card that scrolls out of view is not drawn. */
-  draft?: string;
-  onDraft(text?: string): void;
+  draft?: EntryDraft;
+  onDraft(draft?: EntryDraft): void;
 }
 
-function parseEntry(text: string): unknown {
+function valueIn(text: string): unknown {
   try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new Error(`This is not valid JSON: ${messageOf(error)}`);
+    return typedJson(text);
+  } catch {
+    return undefined;
   }
 }
 
-export function EntryCard({ source, entry: { key, value }, draft, onDraft }: Props) {
-  const stored = JSON.stringify(value, null, 2) as string | undefined;
-  const save = useMutation({
-    async mutationFn() {
-      await api.post(itemPath(source, key), parseEntry(draft!));
-      await refresh(source);
-      onDraft(undefined);
-      toast('Entry updated', `Saved new settings for: ${key}`);
-    },
-  });
+export function EntryCard({ source, entry: { key, value, revision }, draft, onDraft }: Props) {
+  const stored = entryText(value);
+  async function saveOver(edited: EntryDraft): Promise<void> {
+    const ours = typedJson(edited.text);
+    try {
+      await api.post(apiUrl(itemPath(source, key), { revision: edited.base.revision }), ours);
+    } catch (error) {
+      if (!(error instanceof AppError && error.code === 'conflict')) throw error;
+      const next = rebased(edited, ours, valueAt(error.extra, 'details.current') as StoredEntry);
+      return next.conflict ? onDraft(next) : saveOver(next);
+    }
+    await refresh(source);
+    onDraft(undefined);
+    toast('Entry updated', `Saved new settings for: ${key}`);
+  }
+  const save = useSubmit({ mutationFn: () => saveOver(draft!) });
+  const type = (text: string) => onDraft(text === stored ? undefined : { base: { value, revision }, ...draft, text });
+  const conflict = draft?.conflict;
   async function remove() {
     if (!(await confirmDelete(key))) return;
     await api.get(`${itemPath(source, key)}/delete`);
@@ -67,6 +79,14 @@ export function EntryCard({ source, entry: { key, value }, draft, onDraft }: Pro
             <IconButton label={`Delete ${key}`} icon={IconTrash} onClick={() => attempt(remove)} />
           )}
         </Group>
+        {conflict && (
+          <ConflictPanel
+            conflict={conflict}
+            schema={{}}
+            value={asMembers(valueIn(draft.text) ?? conflict.ours, conflict.isWhole)}
+            onChange={(members) => onDraft({ ...draft, text: entryText(fromMembers(members, conflict.isWhole))! })}
+          />
+        )}
         <Textarea
           aria-label={`Value of ${key}`}
           autosize
@@ -75,9 +95,9 @@ export function EntryCard({ source, entry: { key, value }, draft, onDraft }: Pro
           size="xs"
           spellCheck={false}
           classNames={{ input: 'mono' }}
-          value={draft ?? stored}
+          value={draft?.text ?? stored}
           error={save.error?.message}
-          onChange={({ currentTarget }) => onDraft(currentTarget.value === stored ? undefined : currentTarget.value)}
+          onChange={({ currentTarget }) => type(currentTarget.value)}
         />
       </Stack>
     </Paper>

@@ -1,20 +1,22 @@
-import { Button, FileInput, Group, Modal, Stack, Textarea, TextInput } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
+import { Button, FileInput, Group, Stack, Textarea, TextInput } from '@mantine/core';
 import { useState } from 'react';
+import { flushSync } from 'react-dom';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import type { Item } from '@shared/entities/entity';
 import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
 import { ErrorAlert } from '../../ui/error-alert';
+import { FormDialog } from '../../ui/form-dialog';
 import { plural } from '../../ui/format';
 import { toast } from '../../ui/toasts';
+import { useSubmit } from '../../ui/use-submit';
 import { readTextFile } from './read-text-file';
 
 export function ImportDialog({ onClose }: { onClose(created?: { id: string }): void }) {
   const [name, setName] = useState('');
   const [file, setFile] = useState<File | null>(null);
   const [pasted, setPasted] = useState('');
-  const importing = useMutation({
+  const importing = useSubmit({
     mutationFn: async () =>
       api.post<Item<DeviceDefinition>>('imports/esphome', { name, yaml: file ? await readTextFile(file) : pasted }),
     onSuccess(created) {
@@ -23,6 +25,8 @@ export function ImportDialog({ onClose }: { onClose(created?: { id: string }): v
         `${created.id}, with ${plural(created.config?.components.length ?? 0, 'part')}`,
       );
       void refresh('devicedefinitions');
+      // Or the editor's opening would ask about it.
+      flushSync(() => setPasted(''));
       onClose(created);
     },
   });
@@ -33,7 +37,7 @@ export function ImportDialog({ onClose }: { onClose(created?: { id: string }): v
   }
 
   return (
-    <Modal opened title="Import ESPHome YAML" size="lg" onClose={() => onClose()}>
+    <FormDialog title="Import ESPHome YAML" size={620} dirty={pasted !== ''} onClose={() => onClose()}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
@@ -71,6 +75,6 @@ export function ImportDialog({ onClose }: { onClose(created?: { id: string }): v
           </Group>
         </Stack>
       </form>
-    </Modal>
+    </FormDialog>
   );
 }

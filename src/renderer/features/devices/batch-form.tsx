@@ -5,6 +5,7 @@ import type { Fields } from '@shared/entities/entity';
 import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
 import { RecordForm } from '../../form/record-form';
+import { FormDialog } from '../../ui/form-dialog';
 import { plural } from '../../ui/format';
 import { toast } from '../../ui/toasts';
 
@@ -23,20 +24,22 @@ function preview(values: Fields) {
 
 export function BatchForm({ onDone }: { onDone(): void }) {
   return (
-    <RecordForm
-      inDialog
-      mode="add"
-      schema={describeSchema(deviceBatchSchema)}
-      initial={{ prefix: 'bin', count: 10, start: 1, otaEnabled: false }}
-      save={(values) => api.post<{ names: string[] }>('fleet/devices', values)}
-      onCancel={onDone}
-      onSaved={({ names }) => {
-        toast(`${plural(names.length, 'device')} created`, spanOf(names));
-        void refresh('devices');
-        onDone();
-      }}
-    >
-      {preview}
-    </RecordForm>
+    <FormDialog title="Add many devices" onClose={onDone}>
+      <RecordForm
+        inDialog
+        mode="add"
+        schema={describeSchema(deviceBatchSchema)}
+        initial={{ prefix: 'bin', count: 10, start: 1, otaEnabled: false }}
+        save={(values) => api.post<{ names: string[] }>('fleet/devices', values)}
+        onCancel={onDone}
+        onSaved={({ names }) => {
+          toast(`${plural(names.length, 'device')} created`, spanOf(names));
+          void refresh('devices');
+          onDone();
+        }}
+      >
+        {preview}
+      </RecordForm>
+    </FormDialog>
   );
 }

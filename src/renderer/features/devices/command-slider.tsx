@@ -1,4 +1,6 @@
-import { Group, NumberInput, Slider, Text } from '@mantine/core';
+import { Group, Slider, Text } from '@mantine/core';
+import { NumberInput } from '../../form/number-input';
+import { toastError } from '../../ui/toasts';
 import { useDraft } from './use-draft';
 
 interface Props {
@@ -14,10 +16,11 @@ interface Props {
 
 /** A slider, and a box for a value that a slider is too coarse to hit. */
 export function CommandSlider({ label, showLabel = true, value: reported, min, max, step, send }: Props) {
-  const { value, drag, release } = useDraft<number | string>(reported);
-  function commit(chosen: number | string) {
+  const { value, drag, release } = useDraft<unknown>(reported);
+  function commit(chosen: unknown) {
     release();
-    if (chosen !== '') send(Number(chosen));
+    if (typeof chosen === 'number') send(chosen);
+    else if (chosen !== '') toastError(`“${String(chosen)}” is not a number such as 12.5`, 'Not sent');
   }
   return (
     <div>
@@ -34,17 +37,16 @@ export function CommandSlider({ label, showLabel = true, value: reported, min, m
           min={min}
           max={max}
           step={step}
-          value={Number(value)}
+          value={typeof value === 'number' ? value : reported}
           onChange={drag}
           onChangeEnd={commit}
         />
         <NumberInput
           size="xs"
           w={68}
-          hideControls
           aria-label={`${label}: type a value and press Enter`}
           value={value}
-          onChange={(typed) => typed !== value && drag(typed)}
+          onChange={(typed) => drag(typed ?? '')}
           onBlur={release}
           onKeyDown={({ key }) => key === 'Enter' && commit(value)}
         />

@@ -10,6 +10,7 @@ import {
   IconStack2,
   IconUpload,
 } from '@tabler/icons-react';
+import { useState } from 'react';
 import { useNavigate } from 'react-router';
 import type { ListedDevice } from '@shared/fleet/device-state';
 import { DataView } from '../../data-view/data-view';
@@ -21,11 +22,12 @@ import { useUrlParams } from '../../ui/url-params';
 import { BrokerWarnings } from '../broker';
 import { openOta, openUpload } from '../firmware';
 import { newKitPath } from '../kits';
+import { BatchForm } from './batch-form';
 import { BatteryLevel } from './battery-level';
 import { simulate, stopSimulating } from '../twins';
 import { copyYaml, deviceActions, DEVICES } from './device-actions';
 import { DeviceFacts } from './device-facts';
-import { showBatchForm, showDownload } from './dialogs';
+import { showDownload } from './dialogs';
 import { FirmwareVersion } from './firmware-version';
 import { LastKeepAlive } from './last-keep-alive';
 import { PresenceBadge } from './presence-badge';
@@ -105,6 +107,7 @@ const buttons = ({ name }: ListedDevice) => (
 export default function DevicesScreen() {
   const navigate = useNavigate();
   const [params, changeParams] = useUrlParams();
+  const [addingMany, setAddingMany] = useState(false);
   return (
     <DataView<ListedDevice>
       entity={DEVICES}
@@ -112,6 +115,7 @@ export default function DevicesScreen() {
       wideOnlyViews={['raw']}
       card={card}
       cardSize={{ minWidth: 320, height: 320 }}
+      toolbar={addingMany && <BatchForm onDone={() => setAddingMany(false)} />}
       banner={<BrokerWarnings inset />}
       emptyHint="A device is one board, made from a definition. Add one, or many at once from the menu."
       deleteNote="It can no longer sign in to the broker. Its history stays, and the trash keeps the record."
@@ -137,7 +141,7 @@ export default function DevicesScreen() {
         },
       ]}
       listActions={[
-        { label: 'Add many devices', icon: IconStack2, run: showBatchForm },
+        { label: 'Add many devices', icon: IconStack2, run: () => setAddingMany(true) },
         {
           label: 'Download raw data',
           icon: IconDatabaseExport,

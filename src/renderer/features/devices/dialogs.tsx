@@ -1,6 +1,5 @@
 import { modals } from '@mantine/modals';
 import type { ExportKind } from '@shared/fleet/telemetry';
-import { BatchForm } from './batch-form';
 import { DownloadForm } from './download-form';
 import { FirmwareChanges } from './firmware-changes';
 
@@ -16,8 +15,4 @@ export function showDownload(kind: ExportKind, device?: string, deviceSearch?: s
     title: `${DOWNLOAD_TITLES[kind]} of ${device ?? (deviceSearch ? `the devices matching “${deviceSearch}”` : 'all devices')}`,
     children: <DownloadForm kind={kind} device={device} deviceSearch={deviceSearch} onDone={() => modals.close(id)} />,
   });
-}
-
-export function showBatchForm(): void {
-  const id = modals.open({ title: 'Add many devices', children: <BatchForm onDone={() => modals.close(id)} /> });
 }

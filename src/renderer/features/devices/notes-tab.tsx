@@ -1,6 +1,5 @@
 import { Button, Group, Paper, Stack, Text, Textarea } from '@mantine/core';
 import { IconPencil, IconTrash } from '@tabler/icons-react';
-import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { describeEntity } from '@shared/entities/describe';
 import { deviceNoteEntity, type DeviceNote } from '@shared/entities/device-note';
@@ -14,6 +13,7 @@ import { IconButton } from '../../ui/icon-button';
 import { Remote } from '../../ui/remote';
 import { attempt } from '../../ui/toasts';
 import { useUnsavedGuard } from '../../ui/unsaved-work';
+import { useSubmit } from '../../ui/use-submit';
 
 const NOTES = describeEntity(deviceNoteEntity);
 
@@ -28,7 +28,7 @@ export function NotesTab({ name }: { name: string }) {
   const [edited, setEdited] = useState<string>();
   const query = { search: `device:${name}`, all: 1, orderBy: 'created', orderDirection: 'desc' };
   const notes = useList<DeviceNote>(NOTES.name, NOTES.name, query);
-  const add = useMutation({
+  const add = useSubmit({
     mutationFn: () => api.post(NOTES.name, { device: name, text }),
     onSuccess() {
       setText('');

@@ -31,7 +31,10 @@ export const askToRename = ({ name, path }: FileEntry) =>
     label: 'Name',
     initial: name,
     confirm: 'Rename',
-    accept: (given) => given === name || moveFile(path, joinPath(parentOf(path), given)),
+    accept(given) {
+      if (/[/\\]/.test(given)) throw new Error('A name cannot hold / or \\. To put it in another folder, use Move.');
+      return given === name || moveFile(path, joinPath(parentOf(path), given));
+    },
   });
 
 export const askToMove = ({ name, path }: FileEntry) =>

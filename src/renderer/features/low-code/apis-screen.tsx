@@ -1,15 +1,13 @@
 import { Badge } from '@mantine/core';
 import { IconListDetails, IconSettings } from '@tabler/icons-react';
 import { useState } from 'react';
-import { AUTO_API, type ApiItem } from '@shared/low-code/code-items';
+import { audienceOf, AUTO_API, type ApiItem } from '@shared/low-code/code-items';
 import { DataView } from '../../data-view/data-view';
 import { useUrlParams } from '../../ui/url-params';
 import { ApiDetails } from './api-details';
 import { CODE_LISTS } from './code-lists';
 import { nameColumn } from './name-column';
 import { useEditFile } from './use-edit-file';
-
-const AUDIENCES = { admin: 'admins', user: 'any user', public: 'everyone' };
 
 export default function ApisScreen() {
   const [, change] = useUrlParams();
@@ -25,10 +23,8 @@ export default function ApisScreen() {
           { field: 'object' },
           {
             field: 'access',
-            render: ({ access = 'admin', groups = [] }) => (
-              <Badge color={access === 'public' ? 'yellow' : 'gray'}>
-                {access === 'groups' ? ['admins', ...groups].join(', ') : AUDIENCES[access]}
-              </Badge>
+            render: ({ access, groups }) => (
+              <Badge color={access === 'public' ? 'yellow' : 'gray'}>{audienceOf({ access, groups })}</Badge>
             ),
           },
         ]}

@@ -1,10 +1,8 @@
-import { Alert, Badge, Group } from '@mantine/core';
+import { Badge, Group } from '@mantine/core';
 import { IconApi, IconLayout } from '@tabler/icons-react';
 import { AUTO_API, type ObjectItem } from '@shared/low-code/code-items';
-import type { Page } from '@shared/list-query';
-import { notificationsOf, useApi } from '../../api/queries';
 import { DataView } from '../../data-view/data-view';
-import { formatCount, plural } from '../../ui/format';
+import { formatCount } from '../../ui/format';
 import { TagList } from '../../ui/tag-list';
 import { useUrlParams } from '../../ui/url-params';
 import { CODE_LISTS } from './code-lists';
@@ -15,7 +13,6 @@ const isServed = ({ features }: ObjectItem) => features.includes(AUTO_API);
 
 export default function ObjectsScreen() {
   const [, change] = useUrlParams();
-  const all = useApi<Page<ObjectItem>>('objects?all=1', { live: notificationsOf('objects') }).data?.items ?? [];
   return (
     <DataView<ObjectItem>
       {...CODE_LISTS.objects}
@@ -33,18 +30,9 @@ export default function ObjectsScreen() {
           ),
         },
       ]}
-      banner={all.map(
-        ({ name, misfits }) =>
-          !!misfits && (
-            <Alert key={name} color="yellow" radius={0} py="xs" flex="none">
-              {plural(misfits, 'stored record')} of {name} no longer {misfits === 1 ? 'fits' : 'fit'} its keys. Nothing
-              was dropped or changed; each must fit again when it is next edited.
-            </Alert>
-          ),
-      )}
       onOpen={useOpenItem()}
       canDelete={({ features }) => features.length === 0}
-      deleteNote="Its file goes to the trash. Its records stay, and return with it."
+      deleteNote="Its file goes to the trash with its records, and they return together."
       itemActions={[
         useEditFile('Object'),
         {

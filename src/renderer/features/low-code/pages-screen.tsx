@@ -1,18 +1,12 @@
 import { ActionIcon, Badge } from '@mantine/core';
 import { IconExternalLink } from '@tabler/icons-react';
 import { Link } from 'react-router';
-import type { PageItem } from '@shared/low-code/code-items';
-import { isAdminRoute } from '@shared/low-code/page-routes';
+import { visibilityOf, type PageItem } from '@shared/low-code/code-items';
 import { DataView } from '../../data-view/data-view';
 import { TagList } from '../../ui/tag-list';
 import { CODE_LISTS } from './code-lists';
 import { nameColumn } from './name-column';
 import { useEditFile, useOpenItem } from './use-edit-file';
-
-function visibilityOf({ route = '', protected: needsUser, permissions = [] }: PageItem): string {
-  if (isAdminRoute(route)) return 'admins';
-  return needsUser || permissions.length > 0 ? 'protected' : 'public';
-}
 
 export default function PagesScreen() {
   return (

@@ -1,4 +1,4 @@
-import { Badge, Text } from '@mantine/core';
+import { Text } from '@mantine/core';
 import { IconHistory, IconPlayerPlay } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Fields } from '@shared/entities/entity';
@@ -11,6 +11,7 @@ import { CODE_LISTS } from './code-lists';
 import { nameColumn } from './name-column';
 import { ParametersDialog } from './runs/parameters-dialog';
 import { RunsDialog } from './runs/runs-dialog';
+import { TaskCondition } from './runs/task-condition';
 import { useEditFile, useOpenItem } from './use-edit-file';
 
 export default function TasksScreen() {
@@ -47,15 +48,7 @@ export default function TasksScreen() {
             label: 'Num. executions',
             render: ({ numExecutions }) => formatCount(numExecutions),
           },
-          {
-            field: 'status',
-            render: ({ status, numRunning }) => (
-              <Badge color={status === 'running' ? 'teal' : 'gray'}>
-                {status}
-                {numRunning > 1 && ` (${numRunning})`}
-              </Badge>
-            ),
-          },
+          { field: 'status', render: (task) => <TaskCondition task={task} /> },
         ]}
         onOpen={useOpenItem()}
         itemActions={[

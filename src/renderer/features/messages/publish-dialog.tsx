@@ -1,6 +1,5 @@
-import { Button, Checkbox, Group, Modal, SegmentedControl, Select, Stack, Textarea, TextInput } from '@mantine/core';
+import { Button, Checkbox, Group, SegmentedControl, Select, Stack, Textarea, TextInput } from '@mantine/core';
 import { IconTrash } from '@tabler/icons-react';
-import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { Publication, SavedCommand } from '@shared/entities/saved-command';
 import type { Page } from '@shared/list-query';
@@ -8,8 +7,10 @@ import { api, itemPath } from '../../api/client';
 import { refresh, useApi } from '../../api/queries';
 import { askName } from '../../ui/ask-name';
 import { ErrorAlert } from '../../ui/error-alert';
+import { FormDialog } from '../../ui/form-dialog';
 import { IconButton } from '../../ui/icon-button';
 import { attempt, toast } from '../../ui/toasts';
+import { useSubmit } from '../../ui/use-submit';
 
 const SAVED = 'savedcommands';
 const MONOSPACE = { input: 'mono' };
@@ -17,17 +18,24 @@ const MONOSPACE = { input: 'mono' };
 export function PublishDialog({ initial, onClose }: { initial: { topic: string; payload: string }; onClose(): void }) {
   const [message, setMessage] = useState<Publication>({ ...initial, qos: 0, retain: false });
   const [savedName, setSavedName] = useState<string | null>(null);
+  /** The payload that closing would not lose: it was given, published or saved. */
+  const [kept, setKept] = useState(initial.payload);
   const saved = useApi<Page<SavedCommand>>(`${SAVED}?all=1&orderBy=name`).data?.items ?? [];
   const change = (fields: Partial<Publication>) => setMessage({ ...message, ...fields });
-  const publish = useMutation({
+  const publish = useSubmit({
     mutationFn: () => api.post('messages', message),
-    onSuccess: () => toast('Published', message.topic),
+    onSuccess() {
+      setKept(message.payload);
+      toast('Published', message.topic);
+    },
   });
 
   function load(name: string | null) {
     setSavedName(name);
     const command = saved.find(({ id }) => id === name);
-    if (command) change({ topic: command.topic, payload: command.payload, qos: command.qos, retain: command.retain });
+    if (!command) return;
+    setKept(command.payload);
+    change({ topic: command.topic, payload: command.payload, qos: command.qos, retain: command.retain });
   }
   async function save() {
     const name = await askName({ title: 'Save this command', label: 'Name', confirm: 'Save' });
@@ -37,6 +45,7 @@ export function PublishDialog({ initial, onClose }: { initial: { topic: string; 
       name,
     });
     await refresh(SAVED);
+    setKept(message.payload);
     setSavedName(id);
   }
   async function forget(name: string) {
@@ -46,7 +55,7 @@ export function PublishDialog({ initial, onClose }: { initial: { topic: string; 
   }
 
   return (
-    <Modal opened onClose={onClose} title="Publish a message" size={520}>
+    <FormDialog title="Publish a message" size={520} dirty={message.payload !== kept} onClose={onClose}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
@@ -118,6 +127,6 @@ export function PublishDialog({ initial, onClose }: { initial: { topic: string; 
           </Group>
         </Stack>
       </form>
-    </Modal>
+    </FormDialog>
   );
 }

@@ -9,16 +9,13 @@ import { valueOfText } from '@shared/fleet/payload';
 import { isAdminRoute } from '@shared/low-code/page-routes';
 import { api as client, itemPath, type QueryValues } from '../../api/client';
 import { useTopic } from '../../api/live-bus';
-import { notificationsOf, useApi, useAuthStatus, useList } from '../../api/queries';
+import { notificationsOf, POLL_MS, useApi, useAuthStatus, useList } from '../../api/queries';
 import { DataView } from '../../data-view/data-view';
 import { SearchBox } from '../../shell/search-box';
 import { EmptyState } from '../../ui/empty-state';
 import { Remote } from '../../ui/remote';
 
 export { toast } from '../../ui/toasts';
-
-/** Only admins may listen to the bus, so the lists of other visitors ask again. */
-const POLL_MS = 3000;
 
 export const definePage = <T,>(definition: T) => definition;
 
@@ -49,7 +46,7 @@ export function useLastMessage(filter: string) {
 
 export function ObjectScreen({ object, title, readOnly }: { object: string; title?: string; readOnly?: boolean }) {
   const isAdmin = useUser()?.admin;
-  const hasTopBar = isAdminRoute(useLocation().pathname);
+  const hasTopBar = isAdminRoute(useLocation().pathname) || isAdmin === false;
   const description = useApi<EntityDescription>(itemPath('descriptions', object), { live: notificationsOf('objects') });
   if (codeOf(description.error) === 'not_found') {
     const hint = `This page needs the object “${object}” and its CRUD API. An admin can check both under Objects and APIs, or restore them from the trash.`;

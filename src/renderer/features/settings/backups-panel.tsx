@@ -1,6 +1,5 @@
 import { Button, FileButton, Group, Stack, Table, Text } from '@mantine/core';
 import { IconArrowBackUp, IconDownload, IconTrash } from '@tabler/icons-react';
-import { useMutation } from '@tanstack/react-query';
 import { useRef } from 'react';
 import { api, itemPath } from '../../api/client';
 import { refresh, useApi } from '../../api/queries';
@@ -9,6 +8,7 @@ import { ErrorAlert } from '../../ui/error-alert';
 import { formatBytes, formatDate } from '../../ui/format';
 import { IconButton } from '../../ui/icon-button';
 import { Remote } from '../../ui/remote';
+import { useSubmit } from '../../ui/use-submit';
 import { restoreBackup } from './restore-backup';
 
 interface Backup {
@@ -19,7 +19,7 @@ interface Backup {
 
 export default function BackupsPanel() {
   const backups = useApi<Backup[]>('backups');
-  const work = useMutation({ mutationFn: (run: () => Promise<unknown>) => run(), onSuccess: () => refresh('backups') });
+  const work = useSubmit({ mutationFn: (run: () => Promise<unknown>) => run(), onSuccess: () => refresh('backups') });
   const forgetChoice = useRef<() => void>(null);
   function restoreFile(file: File | null) {
     if (file) work.mutate(() => restoreBackup(file.name, () => api.upload('restore', file)));

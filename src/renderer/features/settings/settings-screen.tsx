@@ -37,10 +37,10 @@ export default function SettingsScreen() {
                 <Stack maw={780} gap="xl">
                   {section && (
                     <RecordForm
-                      key={JSON.stringify([current, section.values])}
+                      key={current}
                       mode="edit"
                       schema={section.schema}
-                      initial={section.values}
+                      initial={{ ...section.values, _revision: section.revision }}
                       keptBy={['section']}
                       save={(values) => api.post(itemPath('settings', current), values)}
                       onSaved={() => {

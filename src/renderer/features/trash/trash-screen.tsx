@@ -2,7 +2,7 @@ import { Button } from '@mantine/core';
 import { IconArrowBackUp, IconTrashX } from '@tabler/icons-react';
 import type { EntityDescription } from '@shared/entities/description';
 import type { TrashItem } from '@shared/trash';
-import { api, itemPath } from '../../api/client';
+import { api } from '../../api/client';
 import { useTopic } from '../../api/live-bus';
 import { refresh } from '../../api/queries';
 import { DataView } from '../../data-view/data-view';
@@ -24,9 +24,7 @@ const entity: EntityDescription = {
 
 async function restore(items: TrashItem[]) {
   try {
-    // Last deleted first: what a record refers to can only have been deleted after it.
-    for (const { id } of items.toSorted((a, b) => b.deleted.localeCompare(a.deleted)))
-      await api.post(`${itemPath('trash', id)}/restore`);
+    await api.post('trash/restore', { ids: items.map(({ id }) => id) });
     toast(`Restored ${items.length === 1 ? items[0]!.name : plural(items.length, 'record')}`);
   } finally {
     await refresh('trash');

@@ -81,14 +81,17 @@ export default function MonacoEditor({
     if (!model || echo >= 0 || model.getValue(undefined, true) === value) return;
     const view = editor!.saveViewState();
     applying.current = true;
-    // As an edit, so that it can be undone.
     if (readOnly) model.setValue(value);
-    else
+    else {
+      // As an edit with a stop on each side, so that one undo takes back all of it and nothing that was typed.
+      model.pushStackElement();
       model.pushEditOperations(
         null,
         [{ range: model.getFullModelRange(), text: value.replace(/^\ufeff/, '') }],
         () => null,
       );
+      model.pushStackElement();
+    }
     applying.current = false;
     editor!.restoreViewState(view);
   }, [editor, value, readOnly]);

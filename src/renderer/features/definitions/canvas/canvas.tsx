@@ -187,7 +187,7 @@ export function Canvas({ readOnly = false }) {
           store.setState({ selected: [], selectedWire: { part: Number(source), param: sourceHandle! } })
         }
         onPaneClick={() => select([])}
-        // The canvas swallows the press that would take the focus from a field, whose number would then be lost.
+        // The canvas swallows the press that would take the focus from a field, whose new name would then be lost.
         onPointerDownCapture={() => (document.activeElement as HTMLElement | null)?.blur()}
       >
         <Background gap={SIZES.row} color="var(--mantine-color-default-border)" size={1.5} />

@@ -2,14 +2,13 @@ import { TextInput } from '@mantine/core';
 import { useEffect, useEffectEvent, useState } from 'react';
 import { withPartRenamed } from '@shared/devices/editing';
 import { nameOf, partName, slugOf, type Part } from '@shared/devices/part';
+import { firstFaultOf } from '@shared/validation';
 import { useEditor, useEditorStore } from './editor-store';
 import { useInvalid } from './use-invalid';
 
 function refusalOf(name: string, part: Part, parts: Part[]): string | undefined {
   const rival = parts.find((other) => other !== part && slugOf(other) === slugOf({ ...part, name }));
-  return (
-    partName.safeParse(name).error?.issues[0]?.message ?? (rival && `Its topics would be those of "${nameOf(rival)}"`)
-  );
+  return firstFaultOf(partName, name) ?? (rival && `Its topics would be those of "${nameOf(rival)}"`);
 }
 
 /** A rename rewrites what refers to the part, so it happens once the typing is done and not at each letter. */

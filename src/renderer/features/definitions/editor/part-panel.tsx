@@ -1,13 +1,13 @@
 import { CloseButton, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import { IconCopy, IconTrash } from '@tabler/icons-react';
-import { useState } from 'react';
+import { useRef } from 'react';
 import { componentOf, paramsOf } from '@shared/devices/catalogue';
 import type { Design } from '@shared/devices/design';
 import { nameOf, type Params, type Part } from '@shared/devices/part';
 import { canEdit, importedEntryOf, withParams } from '@shared/devices/wiring';
 import { describeSchema } from '@shared/entities/describe';
 import type { FieldSchema } from '@shared/entities/description';
-import { flattenIssues } from '@shared/validation';
+import { faultsOf } from '@shared/validation';
 import { SchemaForm } from '../../../form/schema-form';
 import { IconButton } from '../../../ui/icon-button';
 import { partIcon } from '../part-icons';
@@ -16,7 +16,7 @@ import { useEditor, useEditorStore } from './editor-store';
 import classes from './editor.module.css';
 import { NameField } from './name-field';
 import { PinSelect } from './pin-select';
-import { useInvalid } from './use-invalid';
+import type { RefusedSettings } from './use-refused-settings';
 
 /** The settings that this part can change. One that names another part is a choice among those there are. */
 function formSchema(design: Design, part: Part, values: Params): FieldSchema {
@@ -32,15 +32,16 @@ function formSchema(design: Design, part: Part, values: Params): FieldSchema {
   return { type: 'object', properties: Object.fromEntries(shown) };
 }
 
-export function PartPanel({ index }: { index: number }) {
+export function PartPanel({ index, refusals }: { index: number; refusals: RefusedSettings }) {
   const store = useEditorStore();
   const design = useEditor((state) => state.design);
   const { changeParts, select } = store.getState();
   const part = design.parts[index]!;
   const component = componentOf(part);
   const imported = importedEntryOf(design, part);
-  /** What was typed and refused. Valid values go straight into the draft. */
-  const [refused, setRefused] = useState<Params>({});
+  const refused = refusals.of(part);
+  /** Valid values go straight into the draft, and so does the start of one that ends up refused. This takes that back. */
+  const beforeTyping = useRef(part.params);
 
   const params = paramsOf(part, design.chip);
   const emptyReferences = Object.keys(component.refers ?? {}).flatMap((name) =>
@@ -48,24 +49,24 @@ export function PartPanel({ index }: { index: number }) {
   );
   const values: Params = { ...params, ...Object.fromEntries(emptyReferences), ...refused };
   const schema = formSchema(design, part, params);
-  const errors = flattenIssues(component.settings.safeParse(refused).error?.issues ?? []);
-  const [mistake] = Object.entries(errors);
-  useInvalid('part', mistake && `${nameOf(part)}, ${mistake[0].replaceAll('_', ' ')}: ${mistake[1][0]}`);
+  const errors = faultsOf(component.settings, refused);
 
   function changeSettings(next: Params) {
     const name = Object.keys(schema.properties ?? {}).find((key) => next[key] !== values[key]);
     if (!name) return;
     const { [name]: _earlier, ...others } = refused;
     const isValid = component.settings.shape[name].safeParse(next[name]).success;
-    setRefused(isValid ? others : { ...others, [name]: next[name] });
-    if (isValid) changeParts(design.parts.with(index, withParams(part, { [name]: next[name] })), `${index} ${name}`);
+    refusals.set(part, isValid ? others : { ...others, [name]: next[name] });
+    const value = isValid ? next[name] : beforeTyping.current[name];
+    if (value !== part.params[name])
+      changeParts(design.parts.with(index, withParams(part, { [name]: value })), `${index} ${name}`);
   }
 
   const hasName = !component.single && (!imported || typeof imported.entry.name === 'string');
   const fixed = Object.keys(imported?.rule.fields ?? {}).filter((name) => !imported?.fields.has(name));
 
   return (
-    <section className={classes.partPanel} aria-label="Part">
+    <section className={classes.partPanel} aria-label="Part" onFocus={() => (beforeTyping.current = part.params)}>
       <Group gap={6} wrap="nowrap" className={classes.panelHeader}>
         {partIcon(part.type)}
         <Text fw={600} size="sm" flex={1} truncate>

@@ -1,9 +1,9 @@
 import { useMutation } from '@tanstack/react-query';
-import { flushSync } from 'react-dom';
 import { sameValue } from '@shared/entities/description';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import type { Item } from '@shared/entities/entity';
 import { AppError, badRequest } from '@shared/errors';
+import { commitTyping } from '../../../ui/commit-typing';
 import { confirm } from '../../../ui/confirm';
 import { toastError } from '../../../ui/toasts';
 import { useUnsavedGuard } from '../../../ui/unsaved-work';
@@ -50,10 +50,7 @@ export function useSaving({ save, onSaved }: Saving) {
   });
 
   function start() {
-    // A number field hands over its value when it loses the focus.
-    const focused = document.activeElement as HTMLElement | null;
-    flushSync(() => focused?.blur());
-    focused?.focus();
+    commitTyping();
     if (!isPending) mutate();
   }
 

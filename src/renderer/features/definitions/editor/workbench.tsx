@@ -12,6 +12,7 @@ import { Toolbar } from './toolbar';
 import { TwinPanel } from './twin-panel';
 import { useAssistant } from './use-assistant';
 import { useEsphomeCheck } from './use-esphome-check';
+import { useRefusedSettings } from './use-refused-settings';
 import { useSaving, type Saving } from './use-saving';
 import { useShortcuts } from './use-shortcuts';
 import { useTrial } from './use-trial';
@@ -24,6 +25,7 @@ export function Workbench({ onClose, ...props }: Saving & { onClose?(): void }) 
   const isChecksOpen = useEditor(({ checksAt }) => checksAt !== undefined);
   const only = useEditor(({ selected }) => (selected.length === 1 ? selected[0] : undefined));
   const epoch = useEditor((state) => state.epoch);
+  const refusals = useRefusedSettings();
   useShortcuts(root, saving.start);
   useAssistant(esphome.problems);
 
@@ -40,7 +42,7 @@ export function Workbench({ onClose, ...props }: Saving & { onClose?(): void }) 
           <ProblemList esphome={esphome} />
         </div>
         <div className={classes.side}>
-          {only !== undefined && <PartPanel key={`${only} ${epoch}`} index={only} />}
+          {only !== undefined && <PartPanel key={`${only} ${epoch}`} index={only} refusals={refusals} />}
           <CodePanel esphomeProblems={esphome.problems} compileProblems={trial.problems} />
         </div>
       </div>

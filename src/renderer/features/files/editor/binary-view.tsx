@@ -17,7 +17,7 @@ const ENDINGS = {
   image: ['apng', 'avif', 'bmp', 'gif', 'ico', 'jpeg', 'jpg', 'png', 'svg', 'webp'],
   video: ['mp4', 'webm'],
   pdf: ['pdf'],
-  model: ['glb'],
+  model: ['glb', 'gltf'],
 };
 
 const kindOf = (path: string) =>
@@ -45,7 +45,11 @@ export function BinaryView({ file: { name, path, size, modified } }: { file: Fil
   return (
     <Remote query={bytes}>
       {(blob) =>
-        kind === 'model' ? <ModelViewer blob={blob} name={name} /> : <BlobView kind={kind} blob={blob} name={name} />
+        kind === 'model' ? (
+          <ModelViewer blob={blob} name={name} path={path} />
+        ) : (
+          <BlobView kind={kind} blob={blob} name={name} />
+        )
       }
     </Remote>
   );

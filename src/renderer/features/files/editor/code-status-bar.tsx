@@ -1,4 +1,4 @@
-import { Box, Text } from '@mantine/core';
+import { Alert, Box, Text } from '@mantine/core';
 import type { CodeStatus } from '@shared/low-code/code-items';
 import { ErrorAlert } from '../../../ui/error-alert';
 import { LogLines } from '../../../ui/log-lines';
@@ -6,13 +6,13 @@ import classes from '../files.module.css';
 
 /** What became of the saved file: whether it runs, why not, and what it has logged. */
 export function CodeStatusBar({
-  status: { isLoaded, running, problem, logs },
+  status: { isLoaded, running, problem, warning, logs },
   path,
 }: {
   status: CodeStatus;
   path: string;
 }) {
-  if (!isLoaded && !problem) return null;
+  if (!isLoaded && !problem && !warning) return null;
   const place =
     problem && [problem.path !== path && problem.path, problem.line && `Line ${problem.line}`].filter(Boolean);
   return (
@@ -21,6 +21,11 @@ export function CodeStatusBar({
         <Box mb={6}>
           <ErrorAlert prefix="" error={[...place!, problem.message].join(': ')} />
         </Box>
+      )}
+      {warning && (
+        <Alert color="yellow" py="xs" mb={6}>
+          {warning}
+        </Alert>
       )}
       {isLoaded && (
         <Text inherit c="dimmed" role="status">

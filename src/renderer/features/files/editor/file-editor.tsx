@@ -1,22 +1,25 @@
 import { Button, SegmentedControl, Text } from '@mantine/core';
 import { useWindowEvent } from '@mantine/hooks';
 import { IconDownload } from '@tabler/icons-react';
-import { lazy, Suspense, useMemo, useRef, useState, type ReactNode } from 'react';
-import { flushSync } from 'react-dom';
+import { lazy, Suspense, useMemo, useReducer, useRef, useState, type ReactNode } from 'react';
 import { extensionOf, isScript, type FileView } from '@shared/files';
 import { CUSTOM_FOLDER, type CodeStatus } from '@shared/low-code/code-items';
 import { apiUrl } from '../../../api/client';
 import { useApi } from '../../../api/queries';
 import { CodeEditor } from '../../../ui/code-editor';
+import { commitTyping } from '../../../ui/commit-typing';
+import { confirmDiscard } from '../../../ui/confirm';
 import { ErrorAlert } from '../../../ui/error-alert';
 import { IconButton } from '../../../ui/icon-button';
 import { Loading } from '../../../ui/loading';
-import { attempt } from '../../../ui/toasts';
+import { attempt, toastError } from '../../../ui/toasts';
+import { useUnsavedGuard } from '../../../ui/unsaved-work';
 import { downloadFile } from '../file-api';
 import classes from '../files.module.css';
 import { BinaryView, isPicture } from './binary-view';
 import { CodeStatusBar } from './code-status-bar';
 import { DiskConflict } from './disk-conflict';
+import { CountTyping } from './inline-input';
 import { useAssistant } from './use-assistant';
 import { useOpenFile } from './use-open-file';
 
@@ -48,6 +51,8 @@ interface Props {
 export function FileEditor({ file, isCovered, children: frame }: Props) {
   const { path } = file;
   const open = useOpenFile(file);
+  const [fieldsTyping, countTyping] = useReducer((count: number, change: number) => count + change, 0);
+  useUnsavedGuard(fieldsTyping > 0, 'editFile');
   const views = viewsOf(file);
   const [view, setView] = useState(views[0]!);
   const { data: status } = useApi<CodeStatus>(
@@ -65,22 +70,27 @@ export function FileEditor({ file, isCovered, children: frame }: Props) {
     (event) => {
       if (isCovered || !(event.ctrlKey || event.metaKey) || event.altKey || event.key.toLowerCase() !== 's') return;
       event.preventDefault();
-      const field = document.activeElement;
-      if (field instanceof HTMLElement && field.matches('[data-commits-on-blur]')) {
-        flushSync(() => field.blur());
-        field.focus();
-      }
+      commitTyping();
       // Through the button, whose handler already knows what that field has just handed over.
       saveButton.current?.click();
     },
     { capture: true },
   );
 
+  // By now a field has lost the focus, so one that still holds text had it refused.
+  const save = () =>
+    fieldsTyping > 0 ? toastError('Mend the field that says “Not applied” first.', 'Not saved') : open.save();
+  const show = async (next: View) => (fieldsTyping === 0 || (await confirmDiscard())) && setView(next);
+
   function drawView() {
     if (view === 'Picture') return <BinaryView file={file} />;
     if (view !== 'Code') {
       const Structured = STRUCTURED[view];
-      return <Structured path={path} text={open.text} onChange={open.change} showCode={() => setView('Code')} />;
+      return (
+        <CountTyping value={countTyping}>
+          <Structured path={path} text={open.text} onChange={open.change} showCode={() => setView('Code')} />
+        </CountTyping>
+      );
     }
     const Editor = isScript(path) ? ScriptEditor : CodeEditor;
     return (
@@ -103,16 +113,16 @@ export function FileEditor({ file, isCovered, children: frame }: Props) {
           aria-label="View"
           data={views}
           value={view}
-          onChange={(next) => setView(next as View)}
+          onChange={(next) => show(next as View)}
         />
       )}
       <IconButton label="Download" icon={IconDownload} onClick={() => attempt(() => downloadFile(path))} />
       {file.content !== undefined && (
         <>
           <Text size="xs" c="dimmed" role="status" w={52}>
-            {open.dirty ? 'Unsaved' : 'Saved'}
+            {open.dirty || fieldsTyping > 0 ? 'Unsaved' : 'Saved'}
           </Text>
-          <Button ref={saveButton} loading={open.isSaving} onClick={open.save}>
+          <Button ref={saveButton} loading={open.isSaving} onClick={save}>
             Save
           </Button>
         </>

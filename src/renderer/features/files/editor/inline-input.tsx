@@ -1,21 +1,32 @@
-import { useId, useState, type ChangeEvent, type KeyboardEvent } from 'react';
+import { createContext, use, useId, useLayoutEffect, useState, type ChangeEvent, type KeyboardEvent } from 'react';
 import { messageOf } from '@shared/errors';
 import classes from './structure.module.css';
 
 interface Props {
   label: string;
   value: string;
-  /** Gets the text on Enter or on leaving. What it throws is shown, and the text stays to be mended. */
+  /** Gets the text on Enter, Escape or leaving. What it throws is shown, and the text stays to be mended. */
   commit(text: string): void;
   suggestions?: string[];
   placeholder?: string;
   isText?: boolean;
 }
 
+/** Counts, up and down, the fields whose text is not in the file's text yet. */
+export const CountTyping = createContext<(change: 1 | -1) => void>(() => {});
+
 /** A bare input, since one file can have thousands. */
 export function InlineInput({ label, value, commit, suggestions, placeholder, isText }: Props) {
   const [typed, setTyped] = useState<{ text: string; error?: string }>();
   const id = useId();
+  const count = use(CountTyping);
+  const isTyping = typed !== undefined && typed.text !== value;
+  // At once, since Ctrl+S asks for the count right after it has ended the typing.
+  useLayoutEffect(() => {
+    if (!isTyping) return undefined;
+    count(1);
+    return () => count(-1);
+  }, [count, isTyping]);
   function finish() {
     if (!typed) return;
     try {
@@ -30,7 +41,6 @@ export function InlineInput({ label, value, commit, suggestions, placeholder, is
     'aria-label': label,
     'aria-invalid': typed?.error !== undefined,
     'aria-describedby': typed?.error && `${id}error`,
-    'data-commits-on-blur': true,
     'data-typing': typed && true,
     'data-text': isText || undefined,
     className: classes.input,
@@ -40,8 +50,8 @@ export function InlineInput({ label, value, commit, suggestions, placeholder, is
     onChange: (event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) => setTyped({ text: event.target.value }),
     onBlur: finish,
     onKeyDown(event: KeyboardEvent) {
-      if (event.key === 'Enter' && !event.shiftKey) finish();
-      else if (event.key === 'Escape' && typed) setTyped(undefined);
+      if (event.key === 'Escape' && typed?.error !== undefined) setTyped(undefined);
+      else if (event.key === 'Enter' ? !event.shiftKey : event.key === 'Escape' && typed) finish();
       else return;
       event.preventDefault();
     },
@@ -58,7 +68,8 @@ export function InlineInput({ label, value, commit, suggestions, placeholder, is
       )}
       {typed?.error && (
         <div id={`${id}error`} role="alert" className={classes.error}>
-          Not applied. {typed.error}
+          <div>Not applied. {typed.error}</div>
+          Escape takes it back.
         </div>
       )}
     </div>

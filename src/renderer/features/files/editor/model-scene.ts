@@ -4,10 +4,17 @@ import { RoomEnvironment } from 'three/addons/environments/RoomEnvironment.js';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
-/** Draws a binary glTF in the element until the signal ends it. Answers with the number of triangles. */
-export async function showModel(host: HTMLElement, bytes: ArrayBuffer, signal: AbortSignal): Promise<number> {
-  // A model may name textures on any host; only what is inside the file is loaded.
-  const inside = new LoadingManager().setURLModifier((url) => (/^(blob|data):/.test(url) ? url : 'data:,'));
+/** Draws a glTF in the element until the signal ends it. Answers with the number of triangles. */
+export async function showModel(
+  host: HTMLElement,
+  bytes: ArrayBuffer,
+  files: Map<string, string>,
+  signal: AbortSignal,
+): Promise<number> {
+  // A model may name textures on any host; only what is inside it or among its `files` is loaded.
+  const inside = new LoadingManager().setURLModifier((url) =>
+    /^(blob|data):/.test(url) ? url : (files.get(url) ?? 'data:,'),
+  );
   const { scene: model } = await new GLTFLoader(inside).setMeshoptDecoder(MeshoptDecoder).parseAsync(bytes, '');
   signal.throwIfAborted();
 

@@ -1,32 +1,34 @@
 import { Box } from '@mantine/core';
 import { useEffect, useRef, useState } from 'react';
-import { messageOf } from '@shared/errors';
+import { AppError, messageOf } from '@shared/errors';
 import { ErrorAlert } from '../../../ui/error-alert';
 import { plural } from '../../../ui/format';
 import classes from '../files.module.css';
+import { filesOfModel } from './model-files';
 import { showModel } from './model-scene';
 
 function explain(error: unknown): string {
   const message = messageOf(error);
+  if (error instanceof AppError) return message;
   if (/DRACO|KTX2/.test(message)) return 'This model is compressed with Draco or KTX2. Export it without that.';
   if (message.includes('WebGL')) return 'Showing a model needs WebGL, which this computer’s graphics do not offer.';
   return `This is not a glTF model that can be read: ${message}`;
 }
 
-export default function ModelViewer({ blob, name }: { blob: Blob; name: string }) {
+export default function ModelViewer({ blob, name, path }: { blob: Blob; name: string; path: string }) {
   const host = useRef<HTMLDivElement>(null);
   const [outcome, setOutcome] = useState<{ triangles?: number; error?: string }>({});
   useEffect(() => {
     const stop = new AbortController();
     blob
       .arrayBuffer()
-      .then((bytes) => showModel(host.current!, bytes, stop.signal))
+      .then(async (bytes) => showModel(host.current!, bytes, await filesOfModel(bytes, path, stop.signal), stop.signal))
       .then(
         (triangles) => setOutcome({ triangles }),
         (error: unknown) => stop.signal.aborted || setOutcome({ error: explain(error) }),
       );
     return () => stop.abort();
-  }, [blob]);
+  }, [blob, path]);
   return (
     <>
       {outcome.error && <ErrorAlert prefix="" error={outcome.error} />}

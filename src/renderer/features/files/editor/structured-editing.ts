@@ -15,8 +15,10 @@ export function useStructure<T>(
   { path, text, onChange }: StructuredEditorProps,
   read: (text: string, path: string) => T,
 ) {
-  const [history, setHistory] = useState({ past: [] as string[], future: [] as string[] });
+  const [history, setHistory] = useState({ past: [] as string[], future: [] as string[], text });
   const { past, future } = history;
+  // A change from outside, such as the assistant's, is a step too.
+  if (history.text !== text) setHistory({ past: [...past.slice(-UNDO_STEPS), history.text], future: [], text });
   const { structure, error } = useMemo(() => {
     try {
       return { structure: read(text, path) };
@@ -25,9 +27,9 @@ export function useStructure<T>(
     }
   }, [read, text, path]);
 
-  function go(to: string | undefined, next: typeof history) {
+  function go(to: string | undefined, next: Omit<typeof history, 'text'>) {
     if (to === undefined || to === text) return;
-    setHistory(next);
+    setHistory({ ...next, text: to });
     onChange(to);
   }
   const undo = () => go(past.at(-1), { past: past.slice(0, -1), future: [text, ...future] });

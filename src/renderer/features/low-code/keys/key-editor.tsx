@@ -1,8 +1,8 @@
 import { Button, Group, NativeSelect, Paper, Stack, TagsInput, Text } from '@mantine/core';
 import { IconAdjustments, IconTrash } from '@tabler/icons-react';
 import { useState, type ComponentType, type ReactNode } from 'react';
-import { valueOfText } from '@shared/fleet/payload';
 import { KEY_FLAGS, KEY_TYPES, type Key, type Keys, type Literal } from '@shared/low-code/keys';
+import { useApi } from '../../../api/queries';
 import { IconButton } from '../../../ui/icon-button';
 import { KeyModifiers } from './key-modifiers';
 
@@ -24,8 +24,9 @@ const retyped = ({ label, hint, optional, search, secret, static: isStatic }: Ke
   hint,
   optional,
   search,
-  secret,
+  secret: secret && type !== 'link',
   static: isStatic,
+  ...(type === 'link' && { to: 'devices' }),
   ...((type === 'array' || type === 'record') && { of: { type: 'string' } }),
 });
 
@@ -39,11 +40,12 @@ function summaryOf(key: Key): string {
 export function KeyEditor({ name, value: key, onChange, locked, tools, List, children }: Props) {
   const [open, setOpen] = useState(false);
   const { type, of, keys = {}, options = [] } = key;
+  const lists = useApi<string[]>(type === 'link' ? 'links' : undefined).data ?? [];
   const literals = options.filter((option) => typeof option !== 'object');
   const shapes = options.filter((option) => typeof option === 'object');
   function setLiterals(texts: string[]) {
-    // Numbers are numbers only if every option is one.
-    const allNumbers = texts.every((text) => typeof valueOfText(text) === 'number');
+    // Numbers are numbers only if every option is one, and reads the same as one: 1.0 and 007 are text.
+    const allNumbers = texts.every((text) => Number.isFinite(Number(text)) && String(Number(text)) === text);
     const literalOf = (text: string): Literal =>
       literals.find((each) => String(each) === text) ?? (allNumbers ? Number(text) : text);
     onChange({ ...key, options: [...texts.map(literalOf), ...shapes] });
@@ -66,6 +68,16 @@ export function KeyEditor({ name, value: key, onChange, locked, tools, List, chi
             disabled={locked}
             onChange={(event) => onChange(retyped(key, event.currentTarget.value as Key['type']))}
           />
+          {type === 'link' && (
+            <NativeSelect
+              size="xs"
+              aria-label={`List that ${name} links to`}
+              data={[...new Set([key.to ?? '', ...lists])].sort((a, b) => a.localeCompare(b))}
+              value={key.to}
+              disabled={locked}
+              onChange={(event) => onChange({ ...key, to: event.currentTarget.value })}
+            />
+          )}
           <Text size="xs" c="dimmed" flex={1} truncate>
             {summaryOf(key)}
           </Text>
@@ -99,6 +111,7 @@ export function KeyEditor({ name, value: key, onChange, locked, tools, List, chi
               aria-label={`Options of ${name}`}
               placeholder="Type an option, then Enter"
               readOnly={locked}
+              isDuplicate={(text, others) => others.includes(text)}
               value={literals.map(String)}
               onChange={setLiterals}
             />

@@ -1,6 +1,7 @@
 import { Button, Group, Text } from '@mantine/core';
 import { IconArrowUp, IconPencil, IconPlus, IconTrash } from '@tabler/icons-react';
 import { keysSchema, type Keys } from '@shared/low-code/keys';
+import { firstFaultOf } from '@shared/validation';
 import { askName } from '../../../ui/ask-name';
 import { IconButton } from '../../../ui/icon-button';
 import { KeyEditor } from './key-editor';
@@ -24,8 +25,8 @@ export function KeyList({ keys, onChange, locked, errorOf }: KeyListProps) {
       confirm: initial ? 'Rename' : 'Add',
       accept(name) {
         if (name !== initial && Object.hasOwn(keys, name)) throw new Error('This name is already used');
-        const refusal = keysSchema.safeParse({ [name]: { type: 'string' } }).error?.issues[0];
-        if (refusal) throw new Error(refusal.message);
+        const refusal = firstFaultOf(keysSchema, { [name]: { type: 'string' } });
+        if (refusal) throw new Error(refusal);
       },
     });
   async function add() {

@@ -4,13 +4,14 @@ import { KEY_FLAGS, type Key } from '@shared/low-code/keys';
 import { SchemaForm } from '../../../form/schema-form';
 
 const ONLY_FOR: Partial<Record<(typeof KEY_FLAGS)[number], Key['type'][]>> = {
-  id: ['string', 'number'],
+  id: ['string', 'number', 'date'],
   email: ['string'],
   multiline: ['string'],
 };
 
-function defaultField({ type, options = [] }: Key): FieldSchema {
+function defaultField({ type, to, options = [] }: Key): FieldSchema {
   if (type === 'string' || type === 'number') return { type };
+  if (type === 'date' || type === 'link') return { type: 'string', format: type, refersTo: to };
   if (type === 'boolean') return { enum: [true, false] };
   return type === 'union' && options.every((option) => typeof option !== 'object')
     ? { enum: options }

@@ -1,10 +1,9 @@
 import { ActionIcon, Button, Modal } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconMenu2 } from '@tabler/icons-react';
-import { Suspense } from 'react';
-import { Outlet } from 'react-router';
+import { Suspense, type ReactNode } from 'react';
 import { useTopic } from '../api/live-bus';
-import { notificationsOf, refresh } from '../api/queries';
+import { notificationsOf, refresh, useAuthStatus } from '../api/queries';
 import { useContributions } from '../ui-feature';
 import { Loading } from '../ui/loading';
 import { Palette } from './palette';
@@ -12,7 +11,9 @@ import classes from './shell.module.css';
 import { SideMenu } from './side-menu';
 import { TopBar } from './top-bar';
 
-export function AdminShell() {
+/** The top bar and the menu around a screen. What features add to it is for admins. */
+export function Shell({ children }: { children: ReactNode }) {
+  const isAdmin = useAuthStatus().data?.user?.admin;
   const [menuOpen, menu] = useDisclosure();
   const overlays = useContributions('overlays');
   const sidePanels = useContributions('sidePanels');
@@ -28,15 +29,14 @@ export function AdminShell() {
         <SideMenu />
       </div>
       <main id="screen" tabIndex={-1} className={classes.main}>
-        <Suspense fallback={<Loading />}>
-          <Outlet />
-        </Suspense>
+        <Suspense fallback={<Loading />}>{children}</Suspense>
       </main>
-      {[...sidePanels, ...overlays].map((Part, at) => (
-        <Suspense key={at}>
-          <Part />
-        </Suspense>
-      ))}
+      {isAdmin &&
+        [...sidePanels, ...overlays].map((Part, at) => (
+          <Suspense key={at}>
+            <Part />
+          </Suspense>
+        ))}
       <ActionIcon
         hiddenFrom="sm"
         className={classes.floating}
@@ -55,7 +55,7 @@ export function AdminShell() {
           Close
         </Button>
       </Modal>
-      <Palette />
+      {isAdmin && <Palette />}
     </div>
   );
 }

@@ -3,6 +3,7 @@ import { fieldsOf, type FieldSchema } from '@shared/entities/description';
 import type { Entity } from '@shared/entities/entity';
 import { apiEntity, objectEntity, pageEntity, taskEntity } from '@shared/entities/low-code';
 import type { CustomFields } from '../../form/form-context';
+import { CodeWarnings } from './code-warnings';
 import { KeysField } from './keys/keys-field';
 
 function codeList(source: Entity, customFields?: CustomFields) {
@@ -13,6 +14,7 @@ function codeList(source: Entity, customFields?: CustomFields) {
   return {
     entity,
     order: { by: 'name', direction: 'asc' as const },
+    banner: <CodeWarnings list={entity.name} />,
     deleteNote: 'Its file goes to the trash.',
     form: { schema: (mode: string) => (mode === 'add' ? entity.schema : existing), customFields },
   };

@@ -1,0 +1,62 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { accessibilityProblems, openPage, screenshot } from '../support/browser';
+import { memberOf } from '../support/core';
+import { sharedPage } from '../support/shared-page';
+
+const { app, button, inspect } = sharedPage();
+
+async function openAs({ token }, path) {
+  const page = await openPage(app.browser, app.core.url, token);
+  onTestFinished(async () => {
+    await page.context().close();
+    expect(page.problems).toEqual([]);
+  });
+  await page.goto(path);
+  return page;
+}
+
+test("a group that is no admin gets its menu and its page under /admin, once the page's API is open to it", async () => {
+  const { api } = app;
+  const member = await memberOf(app.core, 'crew');
+  await api.post('groups/crew', { workspaces: ['workbench'] });
+  await api.post('pages/visit', { permissions: ['crew'] });
+  await api.post('/api/v1/visit', { bin: 'yard' });
+  await app.page.goto('/admin/pages');
+  const warning = app.page.getByText('closed to the group "crew"');
+  await warning.waitFor();
+  await inspect('members-warning');
+  await api.post('apis/visit', { access: 'user' });
+  await warning.waitFor({ state: 'detached' });
+
+  const page = await openAs(member, '/admin');
+  const links = page.getByRole('navigation', { name: 'Main menu' }).getByRole('link');
+  await expect.poll(() => links.allInnerTexts()).toEqual(['Visits']);
+  await screenshot(page, 'members-home');
+  await links.click();
+  await page.getByRole('cell', { name: 'yard', exact: true }).waitFor();
+  await screenshot(page, 'members-page');
+  expect(await accessibilityProblems(page)).toEqual([]);
+  await page.goto('/admin/users');
+  await page.getByText('This area is for admins').waitFor();
+  await button('Account', page).click();
+  await page.getByRole('menuitem', { name: 'Sign out' }).click();
+  await page.getByRole('heading', { name: 'Sign in' }).waitFor();
+});
+
+test('an open page loses its rows when its API is closed, and closes when its user is removed', async () => {
+  const { api } = app;
+  const member = await memberOf(app.core, 'guests');
+  await api.post('/api/v1/visit', { bin: 'quay' });
+  await api.post('apis/visit', { access: 'user' });
+  await api.post('pages', { name: 'rounds', template: 'admin', object: 'visit', route: '/rounds', protected: true });
+  const page = await openAs(member, '/rounds');
+  const row = page.getByRole('cell', { name: 'quay', exact: true });
+  await row.waitFor();
+  await button('Account', page).waitFor();
+  await api.post('apis/visit', { access: 'admin' });
+  await row.waitFor({ state: 'detached' });
+  await api.post('apis/visit', { access: 'user' });
+  await row.waitFor();
+  await api.get(`accounts/${member.credentials.username}/delete`);
+  await page.getByRole('heading', { name: 'Sign in' }).waitFor();
+});
