@@ -155,6 +155,15 @@ test('a task asks for its parameters, shows its log and result, and an endless o
   await page.getByLabel('Schedule').fill('0 7 * * 1');
   await button('Save').click();
   await page.getByRole('cell', { name: '0 7 * * 1' }).waitFor();
+  await page.getByText('count: Its schedule cannot start it').waitFor();
+
+  await app.api.post('tasks/count', { timeLimit: 0.1 });
+  await app.api.post('tasks/count/run', { to: 0 });
+  await page.getByRole('cell', { name: /^failed.*did not finish/ }).waitFor();
+  await page.getByRole('searchbox').pressSequentially('Status:failed');
+  await page.getByRole('cell', { name: 'visit', exact: true }).waitFor({ state: 'detached' });
+  await page.getByRole('cell', { name: 'count', exact: true }).waitFor();
+  await inspect('tasks-failed');
 });
 
 test("the menu's create item makes a page, which reloads as its file changes and survives its own errors", async () => {

@@ -108,7 +108,10 @@ test('numbers, choices, days and links are stored as meant or refused at the fie
   await shown('Volts: Must be a number; Due: Must be a day such as 2027-02-28');
   await inspect('typed-refusals');
   await retype(box('Volts'), '1,5');
-  await retype(box('Due'), '28 Feb 2027');
+  await retype(box('Due'), '27 Feb 2027');
+  await button('Calendar for Due').click();
+  for (const key of ['ArrowRight', 'Enter']) await keys().press(key);
+  await expect.poll(() => box('Due').inputValue()).toBe('2027-02-28');
   await button('Create').dblclick();
   await page.getByRole('cell', { name: 'South gate' }).waitFor();
   await inspect('typed-list');

@@ -22,7 +22,7 @@ export interface CollectionHooks<F extends Fields> {
   check?(change: { before?: Item<F>; after?: Item<F> }, others: () => Item<F>[]): void;
   /** Fields worked out at each read and never stored. They can be sorted and filtered by. */
   computed?: Record<string, (item: Item<F>) => unknown>;
-  /** What cells show that is not stored so, such as a device's presence. The words of a search find it. */
+  /** What cells show that is not stored so, such as a device's presence. A search finds it. */
   labels?(item: Item<F>): Labels;
 }
 
@@ -115,7 +115,7 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
     const search = parseSearch(query.search, (key) => isComputed(key) || this.shape.hasField(key.split('.')[0]!));
     const complete = (item: Item) => this.withComputed(item as Item<F>);
     const needsComputed = isComputed(query.orderBy) || search.filters.some(({ key }) => isComputed(key));
-    if (needsComputed || (labels && search.words.length > 0)) {
+    if (needsComputed || (labels && query.search)) {
       const items = this.index.items().map((item) => ({
         ...(needsComputed ? complete(item) : item),
         ...(labels && query.search && { _labels: { ...labelsOf(item), ...labels(item as Item<F>) } }),

@@ -9,7 +9,7 @@ import {
   type FlashReport,
 } from '@shared/entities/flash';
 import { isUpdating } from '@shared/firmware/build';
-import { isRetryOf } from '@shared/flasher/batch-tally';
+import { isRetryOf, verdictOf } from '@shared/flasher/batch-tally';
 import { unlessAborted } from '@shared/flasher/waiting';
 import type { FeatureContext } from '../../feature';
 import { isPortPath } from '../../serial/network-port';
@@ -66,7 +66,7 @@ export async function startFlashes(
   const { broker, log, listening } = context.services;
   const settings = context.settings('flashing', 'Flashing', settingsSchema);
   const waitSeconds = () => settings.get().waitSeconds;
-  const flashes = await context.collection(flashEntity);
+  const flashes = await context.collection(flashEntity, { labels: (flash) => ({ result: verdictOf(flash) }) });
   const isSimulated = (mac: string) => flashes.all().findLast((flash) => flash.mac === mac)?.simulated === true;
   const stampPassport = await openPassports(context, isSimulated);
   // A log is never edited.

@@ -1,5 +1,4 @@
 import { Badge, Button, Group, Modal, Stack, Text } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import { isUpdating, type OtaUpdate } from '@shared/firmware/build';
 import { api } from '../../../api/client';
@@ -7,6 +6,7 @@ import { refresh, useApi } from '../../../api/queries';
 import { plural } from '../../../ui/format';
 import { SimulatedBadge } from '../../../ui/simulated-badge';
 import { attempt } from '../../../ui/toasts';
+import { useSubmit } from '../../../ui/use-submit';
 import { closeDialogs, type OtaRequest } from '../open-dialogs';
 import { LogView } from '../parts/log-view';
 import { Problem } from '../parts/problem';
@@ -21,7 +21,7 @@ export default function OtaModal({ devices, firmware }: OtaRequest) {
     isSuccess: started,
     isPending,
     error,
-  } = useMutation({
+  } = useSubmit({
     mutationFn: (names: string[]) => api.post('ota', { devices: names, firmware }).then(() => refresh('ota')),
   });
   useEffect(() => {

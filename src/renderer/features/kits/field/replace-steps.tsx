@@ -1,6 +1,5 @@
 import { Button, Group, Stack, Text, Textarea, Timeline } from '@mantine/core';
 import { IconCheck, IconSchema, IconUpload } from '@tabler/icons-react';
-import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useNavigate } from 'react-router';
 import type { Device } from '@shared/entities/device';
@@ -9,6 +8,7 @@ import { api } from '../../../api/client';
 import { refresh } from '../../../api/queries';
 import { ErrorAlert } from '../../../ui/error-alert';
 import { toast } from '../../../ui/toasts';
+import { useSubmit } from '../../../ui/use-submit';
 import { DefinitionSheet } from '../../definitions';
 import { openUpload } from '../../firmware';
 
@@ -27,7 +27,7 @@ export function ReplaceSteps({ device: { name, deviceDefinition }, boards }: { d
     (boards.length > 1 || newest?.replaced?.length ? newest : undefined);
   const old = boards.filter((board) => board !== fresh).map(({ mac }) => mac);
 
-  const finish = useMutation({
+  const finish = useSubmit({
     mutationFn: () => api.post(`devices/${name}/replace-board`, { mac: fresh!.mac, reason }),
     async onSuccess() {
       toast('Board replaced', `${name} is now ${fresh!.mac}.`);
@@ -73,7 +73,7 @@ export function ReplaceSteps({ device: { name, deviceDefinition }, boards }: { d
               label="What was wrong"
               autosize
               minRows={2}
-              maxLength={2000}
+              error={reason.length > 2000 && 'At most 2,000 characters'}
               value={reason}
               onChange={(event) => setReason(event.target.value)}
             />
