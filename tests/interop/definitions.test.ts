@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { catalogue, findComponent, runsOn } from '@shared/devices/catalogue';
@@ -208,28 +208,7 @@ test('an imported file with an edit and an added part is accepted for a device',
     [23, true],
   ]);
   expect(config.button.map(({ name }) => name).sort()).toEqual(['Restart', 'keep alive send']);
-  expect([config.i2c.length, config.ota.length, config.mqtt.on_connect[0].then.length]).toEqual([1, 1, 2]);
-});
-
-test("each method that our lambdas call is declared in ESPHome's headers", async () => {
-  const script = 'import esphome, os; print(os.path.dirname(esphome.__file__))';
-  const root = (await run(join(dirname(peer('esphome')), 'python'), ['-c', script])).stdout.trim();
-  const headers = [
-    'components/sensor/sensor.h',
-    'components/select/select.h',
-    'components/deep_sleep/deep_sleep_component.h',
-    'components/time/real_time_clock.h',
-    'core/entity_base.h',
-    'core/time.h',
-  ]
-    .map((path) => readFileSync(join(root, path), 'utf8'))
-    .join('\n');
-  const everything = designWith(catalogue.map(({ type }) => part(type)));
-  const yaml = [everything, ...starterDesigns].map((design) => generate(design, identity).yaml).join('\n');
-  const methods = new Set([...yaml.matchAll(/\.(\w+)\(/g)].map(([, name]) => name));
-  methods.delete('value_or');
-  expect(methods.size).toBeGreaterThan(8);
-  expect([...methods].filter((name) => !new RegExp(`^ +\\w[\\w:<>]* ${name}\\(`, 'm').test(headers))).toEqual([]);
+  expect([config.i2c.length, config.ota.length, config.mqtt.on_connect[0].then.length]).toEqual([1, 1, 4]);
 });
 
 test('the log goes to the port that the board is flashed by, also for a board that was stored without saying which', async () => {

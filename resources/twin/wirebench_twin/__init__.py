@@ -12,6 +12,7 @@ from esphome.core import CORE, CoroPriority, coroutine_with_priority
 import esphome.final_validate as fv
 
 from .host import move_to_host
+from .lambda_lines import mend_lambda_lines
 from .plan import Plan, twin_ns
 from .replacing import replace_drivers
 
@@ -40,6 +41,7 @@ class MakeTwin:
             return
         plan = CORE.data[DOMAIN] = Plan(config)
         plan.manifest["updatePort"] = updates[0]["port"] if updates else None
+        mend_lambda_lines(config)
         replace_drivers(config, plan)
         move_to_host(config)
 

@@ -9,7 +9,6 @@ from esphome import loader
 from esphome.components import host
 from esphome.const import __version__
 from esphome.core import CORE, EsphomeError
-from esphome.cpp_generator import LambdaExpression
 from esphome.helpers import write_file_if_changed
 
 
@@ -35,7 +34,13 @@ EDITS = {
             '#include "lwip/ip_addr.h"': own("mqtt_backend.h"),
             "MQTTClientState state_{": "wirebench_twin::MqttBackend mqtt_backend_;\n  MQTTClientState state_{",
         },
-        "mqtt_client.cpp": {'#include "lwip/dns.h"': "", '#include "lwip/err.h"': "", "ip.is_set()": "false"},
+        "mqtt_client.cpp": {
+            '#include "lwip/dns.h"': "",
+            '#include "lwip/err.h"': "",
+            "ip.is_set()": "false",
+            # A subscription made while offline is retried a second later. No board joins that fast, but a twin does.
+            "sub->resubscribe_timeout = now;": "sub->resubscribe_timeout = this->is_connected() ? now : 0;",
+        },
     },
 }
 LEFT_OUT = {"gpio.h", "gpio.cpp"}
@@ -76,10 +81,6 @@ def move_to_host(config):
         loader._COMPONENT_CACHE[name] = EditedComponent(loader.get_component(name).module)
     # `json` asks for ArduinoJson; see json.h.
     CORE.add_library = lambda library: library
-
-    # ESPHome inlines a lambda that starts with `return`, and the compiler could then not name its line.
-    content = LambdaExpression.content.fget
-    LambdaExpression.content = property(lambda self: f"/**/ {content(self)}")
 
     # What only means something to the chip or its toolchain.
     config["esphome"].update(platformio_options={}, libraries=[], name_add_mac_suffix=False)

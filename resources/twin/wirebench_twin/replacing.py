@@ -40,7 +40,11 @@ def references_in(entry):
     """The ids that the entry itself is wired to, as opposed to those that its automations and pins name."""
     for inner in mappings_in(entry, skip=lambda key: is_automation(key) or key == "web_server"):
         for value in [] if is_pin(inner) else inner.values():
-            yield from (id_ for id_ in (value if isinstance(value, list) else [value]) if isinstance(id_, ID) and not id_.is_declaration)
+            yield from (
+                id_
+                for id_ in (value if isinstance(value, list) else [value])
+                if isinstance(id_, ID) and not id_.is_declaration
+            )
 
 
 def is_broken(reference, plan):
@@ -103,7 +107,11 @@ def replace_actions(entry, gone, plan):
             continue
         references = list(references_in(step[name]))
         component, _, call = name.partition(".")
-        if not (any(is_broken(id_, plan) for id_ in references) if references else component in gone or name.startswith("ble.")):
+        if not (
+            any(is_broken(id_, plan) for id_ in references)
+            if references
+            else component in gone or name.startswith("ble.")
+        ):
             continue
         if component in plan.radios and call in RADIO_CALLS:
             code = RADIO_CALLS[call].format(f"id({plan.radios[component].id})").replace(")->", ").")

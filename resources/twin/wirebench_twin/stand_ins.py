@@ -48,7 +48,9 @@ class StandIn:
             await make()
 
     def becomes(self, id_, name, *parents, source=None):
-        self.plan.retype(id_, twin_ns.class_(name, *(cg.MockObjClass(p, parents=()) if isinstance(p, str) else p for p in parents)))
+        self.plan.retype(
+            id_, twin_ns.class_(name, *(cg.MockObjClass(p, parents=()) if isinstance(p, str) else p for p in parents))
+        )
         if source:
             self.sources.add(source)
 
@@ -251,7 +253,11 @@ class StandIn:
         async def then(var):
             await display.register_display(var, entry)
             if "lambda" in entry:
-                cg.add(var.set_writer(await cg.process_lambda(entry["lambda"], [(display.DisplayRef, "it")], return_type=cg.void)))
+                cg.add(
+                    var.set_writer(
+                        await cg.process_lambda(entry["lambda"], [(display.DisplayRef, "it")], return_type=cg.void)
+                    )
+                )
 
         self.plan_simple(id_, "TWIN_DISPLAY", [128, 64], then)
 
@@ -275,8 +281,14 @@ class StandIn:
     def plan_tag_reader(self, entry, id_):
         self.becomes(id_, "TagReader", Driver, source="nfc")
         # Where the tag is passed on to a text sensor, that is where people look for it.
-        actions = [step["text_sensor.template.publish"] for step in mappings_in(entry.get("on_tag")) if "text_sensor.template.publish" in step]
-        shown_by = [each for each in self.plan.config.get("text_sensor", []) if actions and each.get("id") == actions[0]["id"]]
+        actions = [
+            step["text_sensor.template.publish"]
+            for step in mappings_in(entry.get("on_tag"))
+            if "text_sensor.template.publish" in step
+        ]
+        shown_by = [
+            each for each in self.plan.config.get("text_sensor", []) if actions and each.get("id") == actions[0]["id"]
+        ]
         endpoint = self.plan.endpoint_of("text_sensor", shown_by[0]) if shown_by else f"nfc/{id_.id}"
         self.plan.add_input(endpoint, name_of((shown_by or [entry])[0]) or self.component, "tag", "")
         parameters = [(cg.std_string, "x"), (esphome("nfc").NfcTagConstRef, "tag")]

@@ -6,12 +6,15 @@ import { join } from 'node:path';
 import { Aedes } from 'aedes';
 import { payloadOfStep, type Check, type CheckResult, type CheckRun } from '@shared/checks/check';
 import { previewIdentity } from '@shared/devices/assemble';
+import { pause } from '@shared/flasher/waiting';
 import type { Definitions } from '../definitions';
 import { secretMask } from '../esphome';
 import { Twin, type Twins } from '../twins';
 import { Readings, runCheck } from './run-check';
 
 const START_SECONDS = 30;
+/** Aedes passes a birth message on before it has finished with the subscriptions that came just before. */
+const SUBSCRIBING_MS = 50;
 const KEPT_LINES = 100;
 /** Never used to sign in. They only let the checks share a definition's object files with its devices' twins. */
 const NO_PASSWORD = 'not-a-password';
@@ -68,6 +71,7 @@ async function runOnNewTwin(check: Check, result: CheckResult, program: Program,
     await readings
       .expect('status', 'online', START_SECONDS, ending)
       .catch(() => crash.abort(new Error(`The twin did not come online within ${START_SECONDS} s.`)));
+    await pause(SUBSCRIBING_MS);
     await runCheck(
       check,
       result,
