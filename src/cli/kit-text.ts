@@ -1,7 +1,7 @@
 import { columnOf, differenceTitle } from '@shared/kits/difference-text';
 import {
   addressText,
-  RECORD_LABELS,
+  labelsOfKind,
   SIDES,
   someNames,
   type Conflict,
@@ -24,6 +24,11 @@ export function readinessLines({ devices, resources }: Readiness): string[] {
   ];
 }
 
+export const staysBehindLines = ({ staysBehind }: Readiness): string[] =>
+  staysBehind.length === 0
+    ? []
+    : ['Stays behind:', ...staysBehind.map((line) => `  ${line}`), 'To take more, see "wirebench kit export --help".'];
+
 function sideBySide(conflict: Conflict): string[] {
   const [left, right] = SIDES.map((side) =>
     columnOf(conflict, side).map(({ text }) => text.match(new RegExp(`.{1,${COLUMN}}`, 'gu')) ?? ['']),
@@ -40,6 +45,7 @@ export function previewLines({
   kit,
   devices,
   records,
+  newObjects,
   telemetryRows,
   conflicts,
   addresses,
@@ -47,11 +53,12 @@ export function previewLines({
 }: KitPreview): string[] {
   const changes = records.flatMap(({ kind, added, updated, removed }) =>
     Object.entries({ added, updated, removed }).flatMap(([verb, names]) =>
-      names.length > 0 ? `  ${RECORD_LABELS[kind][1]} ${verb}: ${someNames(names)}` : [],
+      names.length > 0 ? `  ${labelsOfKind(kind)[1]} ${verb}: ${someNames(names)}` : [],
     ),
   );
   return [
     `A ${kit.kind} kit from ${kit.computer}, made ${kit.created}, for ${someNames(devices)}`,
+    ...(newObjects.length > 0 ? [`  Objects made: ${someNames(newObjects)}`] : []),
     ...changes,
     ...(telemetryRows > 0 ? [`  Telemetry rows added: ${telemetryRows.toLocaleString('en')}`] : []),
     ...addresses.map(

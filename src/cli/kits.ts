@@ -8,13 +8,17 @@ import { badRequest, codeOf, notFound } from '@shared/errors';
 import { exportRequestSchema, type KitKind, type Selection, type Side } from '@shared/kits/kit';
 import { validate } from '@shared/validation';
 import { withCore } from './data-folder-option';
-import { previewLines, printable, readinessLines } from './kit-text';
+import { previewLines, printable, readinessLines, staysBehindLines } from './kit-text';
 import { Progress } from './progress';
 import { EXIT, stopSignal } from './stop-signal';
 
 export interface CheckArguments {
   data: string;
   device?: string[];
+  definition?: string[];
+  firmware?: string[];
+  object?: string[];
+  everything?: boolean;
   kind?: KitKind;
   build?: boolean;
 }
@@ -73,9 +77,17 @@ async function buildStale(kits: Kits, selection: Selection, signal: AbortSignal)
   signal.throwIfAborted();
 }
 
-async function selectionIn({ data, device, kind }: CheckArguments): Promise<Selection> {
+async function selectionIn({
+  data,
+  device,
+  definition,
+  firmware,
+  object,
+  everything,
+  kind,
+}: CheckArguments): Promise<Selection> {
   if (!(await readFormat(data))) throw notFound(`There is no Wirebench data in ${data}`);
-  return { devices: device, kind };
+  return { devices: device, definitions: definition, firmware, objects: object, everything, kind };
 }
 
 export async function checkKit(options: CheckArguments): Promise<void> {
@@ -83,7 +95,11 @@ export async function checkKit(options: CheckArguments): Promise<void> {
   await withKits(options.data, async (kits, signal) => {
     if (options.build) await buildStale(kits, selection, signal);
     const readiness = await kits.check(selection);
-    print([...readinessLines(readiness), readiness.ready ? 'Ready for offline.' : 'Not ready for offline.']);
+    print([
+      ...readinessLines(readiness),
+      ...staysBehindLines(readiness),
+      readiness.ready ? 'Ready for offline.' : 'Not ready for offline.',
+    ]);
     if (!readiness.ready) process.exitCode = NEEDS_ATTENTION;
   });
 }
@@ -110,6 +126,7 @@ export async function exportKit(file: string, options: ExportArguments): Promise
       ...(kind === 'field' && !ready
         ? ['It is not ready for offline. --build builds the firmware that is missing.']
         : []),
+      ...staysBehindLines(readiness),
       ...(passphrase ? [] : ['It holds Wi-Fi passwords in the clear. --passphrase-stdin encrypts it.']),
     ]);
     if (options.build && !ready) process.exitCode = NEEDS_ATTENTION;

@@ -74,11 +74,11 @@ async function startFeatures(start: Start) {
   const support = start((context) => startSupport(context, { esphome }));
   await start(startTokens);
   const files = await start(startFiles);
-  const kits = await start((context) =>
-    startKits(context, { definitions, devices, files, firmware, telemetry, ...resources }),
-  );
   // The user's code may reach for any of the above as soon as it starts.
   const lowCode = await start((context) => startLowCode(context, { files }));
+  const kits = await start((context) =>
+    startKits(context, { definitions, devices, files, firmware, lowCode, telemetry, ...resources }),
+  );
   start((context) => startAssistant(context, { definitions, devices, files, lowCode, ...resources }));
   return {
     definitions,

@@ -10,12 +10,15 @@ function parseDay(text: string): string {
   return time;
 }
 
+const collect = (name: string, names: string[] = []) => [...names, name];
+
 const withSelection = (command: Command) =>
   command
-    .option('--device <name>', 'may be repeated; by default every device', (name, names: string[] = []) => [
-      ...names,
-      name,
-    ])
+    .option('--device <name>', 'may be repeated; by default every device', collect)
+    .option('--definition <name>', 'also a definition that none of the devices uses; may be repeated', collect)
+    .option('--firmware <name>', "also imported firmware or a board's backup, by name or id; may be repeated", collect)
+    .option('--object <name>', 'also the records of an object; may be repeated', collect)
+    .option('--everything', 'all of these three, and every resource')
     .addOption(
       new Option('--kind <kind>', 'by default "return" if one of the devices came in a kit').choices([
         'field',

@@ -2,7 +2,7 @@ import { dump } from 'js-yaml';
 import { redactor } from '../assistant/redact';
 import { isPlainObject } from '../entities/description';
 import { SECRET_MASK } from '../entities/entity';
-import { RECORD_LABELS, type Difference, type Side } from './kit';
+import { labelsOfKind, type Difference, type Side } from './kit';
 import { differences } from './merge';
 
 const UNFOLDED_LINES = 12;
@@ -33,7 +33,7 @@ function placeText(path: string[]): string {
 }
 
 export const differenceTitle = ({ kind, record, path }: Difference) =>
-  `${RECORD_LABELS[kind][0]} ${record}${path.length > 0 ? `: ${placeText(path)}` : ''}`;
+  `${labelsOfKind(kind)[0]} ${record}${path.length > 0 ? `: ${placeText(path)}` : ''}`;
 
 /** Of two records, only the fields that differ. */
 function linesOf({ here, kit, path }: Difference, side: Side, reveal: boolean): string[] {

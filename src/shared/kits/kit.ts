@@ -9,7 +9,7 @@ export const KIT_KINDS = ['field', 'return'] as const;
 export type KitKind = (typeof KIT_KINDS)[number];
 
 /** What a kit holds, each kind after those that it refers to. All but `files` are names of collections. */
-export const RECORD_LABELS = {
+const RECORD_LABELS = {
   devicecores: ['Core', 'Cores'],
   deviceboards: ['Board', 'Boards'],
   devicedefinitions: ['Definition', 'Definitions'],
@@ -21,8 +21,25 @@ export const RECORD_LABELS = {
   resources: ['Resource', 'Resources'],
   files: ['File', 'Files'],
 } as const;
-export type RecordKind = keyof typeof RECORD_LABELS;
-export const RECORD_KINDS = Object.keys(RECORD_LABELS) as RecordKind[];
+export type BuiltInKind = keyof typeof RECORD_LABELS;
+export const RECORD_KINDS = Object.keys(RECORD_LABELS) as BuiltInKind[];
+
+/** The records of one of the user's objects. */
+export type ObjectKind = `object.${string}`;
+export type RecordKind = BuiltInKind | ObjectKind;
+
+export const kindOfObject = (name: string): ObjectKind => `object.${name}`;
+export const isObjectKind = (kind: string): kind is ObjectKind => kind.startsWith('object.');
+export const objectOfKind = (kind: ObjectKind) => kind.slice('object.'.length);
+
+export const labelsOfKind = (kind: RecordKind): readonly [one: string, many: string] =>
+  isObjectKind(kind) ? [`Record of ${objectOfKind(kind)}`, `Records of ${objectOfKind(kind)}`] : RECORD_LABELS[kind];
+
+/** What belongs to none of a kit's devices, and goes along only when it is chosen. */
+export const EXTRA_KINDS = ['definitions', 'firmware', 'objects'] as const;
+export type ExtraKind = (typeof EXTRA_KINDS)[number];
+
+const extra = (description: string) => z.array(z.string()).optional().meta({ description });
 
 export const selectionSchema = z.object({
   devices: z.array(z.string()).min(1).optional().meta({ description: 'Without it, every device' }),
@@ -31,6 +48,15 @@ export const selectionSchema = z.object({
     .array(z.string())
     .optional()
     .meta({ description: 'Ids. By default those tagged for the devices; for all devices or a return kit, every one' }),
+  definitions: extra(
+    'Names of definitions that none of the devices uses. In a return kit, by default those that came in a kit',
+  ),
+  firmware: extra("Ids or names of imported firmware and of boards' backups"),
+  objects: extra('Names of objects whose records go along. In a return kit, by default those that came in a kit'),
+  everything: z
+    .boolean()
+    .optional()
+    .meta({ description: 'Every resource, definition, imported firmware, backup and object, unless named' }),
 });
 export type Selection = z.output<typeof selectionSchema>;
 
@@ -68,11 +94,20 @@ export interface ResourceReadiness {
   problem?: string;
 }
 
+export interface Extra {
+  id: string;
+  name: string;
+  included: boolean;
+}
+
 export interface Readiness {
   kind: KitKind;
   ready: boolean;
   devices: DeviceReadiness[];
   resources: ResourceReadiness[];
+  extras: Record<ExtraKind, Extra[]>;
+  /** A line for each kind of thing that this computer has and the kit will not. */
+  staysBehind: string[];
 }
 
 /** A kit that was made or imported here. */
@@ -146,6 +181,8 @@ export interface KitPreview {
   devices: string[];
   changesNothing: boolean;
   records: KindChanges[];
+  /** Objects that are not here yet, and are made from the keys in the kit. */
+  newObjects: string[];
   /** The first of the values that the kit replaces without a conflict. */
   edits: Difference[];
   conflicts: Conflict[];

@@ -1,7 +1,10 @@
+import { sameValue } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
-import { RECORD_KINDS, type RecordKind } from '@shared/kits/kit';
+import type { RecordKind } from '@shared/kits/kit';
+import { pacer } from '../../pacer';
+import { CommonPast, type Versions } from './common-past';
 import type { Ledger } from './ledger';
-import { keyOf, recordsByKey, type KitRecord, type Manifest } from './manifest';
+import { keyOf, LINEAGE_LENGTH, recordsByKey, recordsByKind, type KitRecord, type Manifest } from './manifest';
 
 /** How a kit relates to those that were made or imported here. */
 export interface Ancestry {
@@ -23,9 +26,47 @@ export interface Ancestry {
 
 const DELETABLE: RecordKind[] = ['passports', 'devicenotes'];
 
+/** Each record's versions in the kits that are held here. Notes and passports that the kit lacks are among them. */
+async function historyOf(ledger: Ledger, theirs: Map<string, KitRecord>) {
+  const history = new Map([...theirs.keys()].map((key) => [key, new Map() as Versions]));
+  const deletable = new Map<string, { kind: RecordKind; record: KitRecord }>();
+  const devicesIn = new Map<string, Set<unknown>>();
+  const lineages = new Map<string, string[]>();
+  for (const { id } of ledger.newestFirst().slice(0, LINEAGE_LENGTH)) {
+    const held = await ledger.manifestOf(id);
+    if (!held) continue;
+    lineages.set(id, held.lineage);
+    devicesIn.set(id, new Set(held.records.devices.map((record) => record.id)));
+    for (const [kind, records] of recordsByKind(held)) {
+      for (const record of records) {
+        const key = keyOf(kind, record.id);
+        if (
+          DELETABLE.includes(kind) &&
+          !deletable.has(key) &&
+          theirs.has(keyOf('devices', String(record.fields.device)))
+        ) {
+          deletable.set(key, { kind, record });
+          history.set(key, history.get(key) ?? new Map());
+        }
+        const versions = history.get(key);
+        // Most records are the same in every kit, and are held once.
+        const [newest] = versions?.values() ?? [];
+        versions?.set(id, sameValue(newest, record.fields) ? newest : record.fields);
+      }
+    }
+  }
+  // A kit that has the device and lacks its note or passport says that there is none.
+  for (const [key, { record }] of deletable) {
+    const versions = history.get(key)!;
+    for (const [id, devices] of devicesIn)
+      if (devices.has(record.fields.device) && !versions.has(id)) versions.set(id, undefined);
+  }
+  return { history, deletable, past: new CommonPast(lineages) };
+}
+
 export async function ancestryOf(ledger: Ledger, manifest: Manifest): Promise<Ancestry> {
   const theirs = recordsByKey(manifest);
-  const bases = new Map<string, Fields>();
+  const bases = new Map<string, Fields | undefined>();
   const superseded = new Set<string>();
 
   // What this kit or a later one has brought is merged already. As its own base, it changes nothing.
@@ -35,27 +76,25 @@ export async function ancestryOf(ledger: Ledger, manifest: Manifest): Promise<An
     for (const key of seen ? recordsByKey(seen).keys() : []) superseded.add(key);
   }
   const known = ledger.get(manifest.id);
-  for (const kind of RECORD_KINDS) {
-    for (const { id, fields } of manifest.records[kind]) {
-      const owner = DELETABLE.includes(kind) ? keyOf('devices', String(fields.device)) : '';
-      if (known || superseded.has(keyOf(kind, id)) || superseded.has(owner)) bases.set(keyOf(kind, id), fields);
-    }
-  }
+  const isMerged = (kind: RecordKind, { id, fields }: KitRecord) =>
+    known ||
+    superseded.has(keyOf(kind, id)) ||
+    (DELETABLE.includes(kind) && superseded.has(keyOf('devices', String(fields.device))));
 
-  const deleted: Ancestry['deleted'] = [];
-  for (const id of known ? [] : manifest.lineage) {
-    const common = await ledger.manifestOf(id);
-    if (!common) continue;
-    const isBaseOf = (device: unknown) =>
-      theirs.has(keyOf('devices', String(device))) && !bases.has(keyOf('devices', String(device)));
-    for (const kind of DELETABLE) {
-      for (const record of common.records[kind]) {
-        if (isBaseOf(record.fields.device) && !theirs.has(keyOf(kind, record.id))) deleted.push({ kind, record });
-      }
+  const { history, deletable, past } = await historyOf(ledger, known ? new Map() : theirs);
+  const baseIn = (key: string) => past.baseOf(history.get(key)!, manifest.lineage) as Fields | undefined;
+  const pause = pacer();
+  for (const [kind, records] of recordsByKind(manifest)) {
+    for (const record of records) {
+      const key = keyOf(kind, record.id);
+      bases.set(key, isMerged(kind, record) ? record.fields : baseIn(key));
+      await pause();
     }
-    for (const [key, { fields }] of recordsByKey(common))
-      if (theirs.has(key) && !bases.has(key)) bases.set(key, fields);
   }
+  const deleted = [...deletable].flatMap(([key, { kind, record }]) => {
+    const fields = theirs.has(key) || isMerged(kind, record) ? undefined : baseIn(key);
+    return fields ? { kind, record: { ...record, fields } } : [];
+  });
 
   const sentFromHere = [...new Set([...manifest.devices.map(({ origin }) => origin), ...manifest.lineage])].flatMap(
     (id) => {

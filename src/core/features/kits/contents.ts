@@ -8,21 +8,24 @@ import { allDataEntity, lectureEntity } from '@shared/entities/telemetry';
 import { AppError, badRequest, messageOf } from '@shared/errors';
 import { joinPath } from '@shared/files';
 import { MAX_FLASH_SIZE } from '@shared/flasher/protocol';
-import { RECORD_KINDS, RECORD_LABELS, type RecordKind } from '@shared/kits/kit';
+import { kindOfObject, labelsOfKind, type RecordKind } from '@shared/kits/kit';
 import { limits } from '@shared/limits';
 import { validate } from '@shared/validation';
 import { version } from '../../../../package.json';
-import { parseJson } from '../../http/parse-json';
+import { parseLongJson } from '../../http/parse-json';
+import { pacer } from '../../pacer';
 import { filesOf } from '../firmware';
 import type { LogName, TelemetryRow } from '../telemetry';
 import { LOG_FILES, MANIFEST_FILE } from './archive';
 import { digestOfFile } from './carried-files';
+import { listsFor, type ListOf } from './lists';
 import {
   DEVICE_RECORDS,
   fileFieldsSchema,
   keyOf,
   manifestSchema,
   recordsByKey,
+  recordsByKind,
   REFERENCES,
   type KitRecord,
   type Manifest,
@@ -56,14 +59,15 @@ export async function checking<T>(what: string, check: () => T | Promise<T>): Pr
   }
 }
 
-export const recordTitle = (kind: RecordKind, id: string) => `${RECORD_LABELS[kind][0].toLowerCase()} "${id}"`;
+export const recordTitle = (kind: RecordKind, id: string) =>
+  `${labelsOfKind(kind)[0].replace(/^./, (first) => first.toLowerCase())} "${id}"`;
 
-function validFields({ collectionOf }: KitParts, kind: RecordKind, { id, fields }: KitRecord): Fields {
+function validFields(listOf: ListOf, kind: RecordKind, { id, fields }: KitRecord): Fields {
   if (kind === 'files') {
     if (joinPath(id) !== id) throw badRequest('Its path is malformed');
     return validate(fileFieldsSchema, fields);
   }
-  const { shape, entity } = collectionOf(kind);
+  const { shape, entity } = listOf(kind);
   // Dropping it here would later read as a deletion there.
   const unknown = Object.keys(fields).find((name) => !Object.hasOwn(shape.description.schema.properties ?? {}, name));
   if (unknown) throw badRequest(`The field "${unknown}" is unknown`);
@@ -88,8 +92,8 @@ function fileChecker(folder: string) {
 
 async function checkFirmware(firmware: FirmwareFields, sizeOf: ReturnType<typeof fileChecker>): Promise<void> {
   const parts = firmware.builds.flatMap((build) => build.parts);
-  if (firmware.source !== 'build' || !firmware.configurationVersion || parts.length === 0)
-    throw badRequest("It is no device's build");
+  if (firmware.source === 'sample' || parts.length === 0) throw badRequest('It is no firmware that a kit carries');
+  if (firmware.source === 'build' && !firmware.configurationVersion) throw badRequest("It is no device's build");
   for (const hash of filesOf(firmware)) await sizeOf(hash, MAX_FLASH_SIZE);
   for (const { sha256, offset, size } of parts) {
     const fits = Number.isInteger(offset) && offset >= 0 && offset + size <= MAX_FLASH_SIZE;
@@ -106,7 +110,11 @@ function checkLinks(manifest: Manifest): void {
   };
   for (const [kind, field, target] of REFERENCES) for (const { fields } of records[kind]) need(target, fields[field]);
   for (const kind of DEVICE_RECORDS) {
-    for (const { fields } of records[kind]) if (fields.device ?? kind !== 'flashes') need('devices', fields.device);
+    for (const { fields } of records[kind]) {
+      const standsAlone =
+        kind === 'firmwares' ? fields.source !== 'build' : kind === 'flashes' && fields.device == null;
+      if (!standsAlone) need('devices', fields.device);
+    }
   }
   for (const { name } of devices) need('devices', name);
   if (new Set(devices.map(({ name }) => name)).size !== records.devices.length)
@@ -123,13 +131,24 @@ export async function readManifest(parts: KitParts, folder: string): Promise<Man
   const text = await readFile(join(folder, MANIFEST_FILE), 'utf8').catch(() =>
     Promise.reject(badKit('it has no manifest')),
   );
-  const manifest = await checking('its manifest', () => validate(manifestSchema, parseJson(text, 'It')));
+  const manifest = await checking('its manifest', async () =>
+    validate(manifestSchema, await parseLongJson(text, 'It')),
+  );
   const sizeOf = fileChecker(folder);
   const hint = manifest.app === version ? '' : ` of Wirebench ${manifest.app} (this is ${version})`;
-  for (const kind of RECORD_KINDS) {
-    for (const record of manifest.records[kind]) {
+  const kinds = recordsByKind(manifest);
+  const stray = Object.keys(manifest.records).find((name) => !kinds.some(([kind]) => kind === name));
+  if (stray) throw badKit(`its records of "${stray.slice(0, 100)}" are of no known kind${hint}`);
+  if (new Set(kinds.map(([kind]) => kind.toLowerCase())).size < kinds.length) throw badKit('it holds an object twice');
+  const listOf = listsFor(parts, manifest);
+  for (const { name } of manifest.objects ?? [])
+    await checking(`the object "${name}"`, () => listOf(kindOfObject(name)));
+  const pause = pacer();
+  for (const [kind, records] of kinds) {
+    for (const record of records) {
+      await pause();
       await checking(`the ${recordTitle(kind, record.id)}${hint}`, async () => {
-        const fields = (record.fields = validFields(parts, kind, record));
+        const fields = (record.fields = validFields(listOf, kind, record));
         if (kind === 'firmwares') await checkFirmware(fields as FirmwareFields, sizeOf);
         if (kind === 'files') record.fields.size = await sizeOf(String(fields.sha256), Infinity);
       });

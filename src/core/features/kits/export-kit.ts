@@ -4,8 +4,7 @@ import { copyFile, mkdir, rename, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import type { RecordStamp } from '@shared/entities/entity';
-import type { ExportRequest, Readiness, RecordKind } from '@shared/kits/kit';
+import { kindOfObject, type ExportRequest, type Readiness } from '@shared/kits/kit';
 import { version } from '../../../../package.json';
 import type { Actor } from '../../store/record-source';
 import { filesOf } from '../firmware';
@@ -13,7 +12,8 @@ import type { TelemetryRow } from '../telemetry';
 import { LOG_FILES, LOG_NAMES, MANIFEST_FILE, pack } from './archive';
 import { digestOfFile } from './carried-files';
 import { seal } from './envelope';
-import { fieldsOf, type KitRecord, type Manifest } from './manifest';
+import { kitRecordOf } from './kit-records';
+import type { KitRecord, Manifest } from './manifest';
 import type { KitParts } from './parts';
 import { choose, readinessOf, type Chosen } from './selection';
 
@@ -30,58 +30,6 @@ export interface ExportedKit {
   id: string;
   bytes: number;
   readiness: Readiness;
-}
-
-function recordsOf({ collectionOf }: KitParts, { kind: kitKind, devices, resources }: Chosen): Manifest['records'] {
-  type Kind = Exclude<RecordKind, 'files'>;
-  const listed = (kind: Kind, items: RecordStamp[]) =>
-    items.map((item): KitRecord => ({
-      id: item.id,
-      created: item.created,
-      fields: fieldsOf(collectionOf(kind), item),
-    }));
-  const namedBy = (records: KitRecord[], field: string, kind: Kind) => {
-    const ids = new Set(records.map(({ fields }) => String(fields[field])));
-    return listed(
-      kind,
-      Array.from(ids, (id) => collectionOf(kind).require(id)),
-    );
-  };
-  const names = new Set<unknown>(devices.map(({ device }) => device.name));
-  // What was flashed in the field belongs in the log even if it was no device's firmware.
-  const ofDevices = (kind: Kind) =>
-    collectionOf(kind)
-      .all()
-      .filter(({ device }) => names.has(device) || (kitKind === 'return' && device === undefined));
-
-  const deviceRecords = listed(
-    'devices',
-    devices.map(({ device }) => device),
-  );
-  const devicedefinitions = namedBy(deviceRecords, 'deviceDefinition', 'devicedefinitions');
-  const deviceboards = namedBy(devicedefinitions, 'board', 'deviceboards');
-  return {
-    devicecores: namedBy(deviceboards, 'core', 'devicecores'),
-    deviceboards,
-    devicedefinitions,
-    devices: deviceRecords,
-    firmwares: listed(
-      'firmwares',
-      devices.flatMap(({ firmware }) => firmware),
-    ),
-    passports: listed('passports', ofDevices('passports')),
-    // Nobody at the other end would end the wait.
-    flashes: listed(
-      'flashes',
-      ofDevices('flashes').map((flash) => (flash.check === 'waiting' ? { ...flash, check: undefined } : flash)),
-    ),
-    devicenotes: listed('devicenotes', ofDevices('devicenotes')),
-    resources: listed(
-      'resources',
-      resources.flatMap(({ resource, included }) => (included ? resource : [])),
-    ),
-    files: [],
-  };
 }
 
 /** Each is hashed as a copy, which cannot change meanwhile. */
@@ -124,17 +72,18 @@ export async function exportKit(
   onProgress?.('Checking', 0);
   const chosen = await choose(parts, request);
   const [id, created] = [randomUUID(), new Date().toISOString()];
-  const records = recordsOf(parts, chosen);
+  const { records, extras } = chosen;
+  for (const { name, collection, items } of extras.objects)
+    records[kindOfObject(name)] = items.map((item) => kitRecordOf(collection, item));
   const folder = join(scratch, 'contents');
   await mkdir(folder);
 
-  for (const [at, { firmware }] of chosen.devices.entries()) {
+  const firmware = [...chosen.devices.flatMap((device) => device.firmware), ...extras.firmware];
+  for (const [at, build] of firmware.entries()) {
     signal?.throwIfAborted();
-    onProgress?.('Collecting firmware', at / chosen.devices.length);
-    for (const build of firmware) {
-      for (const hash of filesOf(build))
-        await writeFile(join(folder, hash), await parts.firmware.library.files.get(hash, build.name));
-    }
+    onProgress?.('Collecting firmware', at / firmware.length);
+    for (const hash of filesOf(build))
+      await writeFile(join(folder, hash), await parts.firmware.library.files.get(hash, build.name));
   }
   records.files = await copyFiles(chosen, folder, created);
   if (chosen.kind === 'return') {
@@ -158,6 +107,7 @@ export async function exportKit(
       expects: readiness.expects,
       firmware: readiness.current?.id,
     })),
+    objects: extras.objects.length > 0 ? extras.objects.map(({ name, keys }) => ({ name, keys })) : undefined,
     records,
   };
   await writeFile(join(folder, MANIFEST_FILE), JSON.stringify(manifest));

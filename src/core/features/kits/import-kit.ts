@@ -3,13 +3,14 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DeviceCore } from '@shared/entities/device-core';
 import { AppError, messageOf } from '@shared/errors';
-import { RECORD_KINDS, type Choices, type KitPreview, type RecordKind } from '@shared/kits/kit';
+import { isObjectKind, objectOfKind, type Choices, type KitPreview, type RecordKind } from '@shared/kits/kit';
 import type { Actor } from '../../store/record-source';
 import { filesOf } from '../firmware';
 import { LOG_NAMES, unpack } from './archive';
 import { readManifest, rowsIn, type Contents } from './contents';
 import type { OpenKit } from './envelope';
 import type { Job } from './export-kit';
+import { recordsByKind } from './manifest';
 import type { Outcome } from './merge-records';
 import type { KitParts } from './parts';
 import { planImport, type Plan } from './plan';
@@ -46,10 +47,12 @@ async function store(parts: KitParts, { folder }: Contents, kind: RecordKind, ch
     return;
   }
   if (kind === 'devicecores') await addSdks(parts, changes, actor);
-  const collection = parts.collectionOf(kind);
+  const collection = isObjectKind(kind)
+    ? parts.lowCode.objectKind.running().get(objectOfKind(kind))!.collection!
+    : parts.collectionOf(kind);
   const rows = changes.flatMap(({ id, created, here = {}, result, revision }) => {
     const cleared = Object.fromEntries(Object.keys(here).map((name) => [name, null]));
-    return result ? { ...cleared, ...result, id, created, _revision: revision } : [];
+    return result ? { ...cleared, id, created, ...result, _revision: revision } : [];
   });
   const [refused] = await collection.saveMany(rows, actor, { overwrite: true, keepCreated: true });
   if (refused) throw refused.error;
@@ -65,8 +68,12 @@ async function carryOut(parts: KitParts, contents: Contents, plan: Plan, { actor
     onProgress?.('Storing firmware', at / plan.firmware.length);
     for (const hash of filesOf(build)) await firmware.library.files.put(await readFile(join(contents.folder, hash)));
   }
-  for (const [at, kind] of RECORD_KINDS.entries()) {
-    onProgress?.('Storing records', at / RECORD_KINDS.length);
+  for (const object of contents.manifest.objects ?? []) {
+    if (plan.preview.newObjects.includes(object.name)) await parts.lowCode.objects.create(object, actor);
+  }
+  const kinds = recordsByKind(contents.manifest);
+  for (const [at, [kind]] of kinds.entries()) {
+    onProgress?.('Storing records', at / kinds.length);
     const changes = plan.changes.filter((change) => change.kind === kind);
     if (changes.length > 0) await store(parts, contents, kind, changes, actor);
   }

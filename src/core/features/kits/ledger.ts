@@ -1,6 +1,6 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { KitEntry } from '@shared/kits/kit';
+import type { ExtraKind, KitEntry } from '@shared/kits/kit';
 import { readIfPresent, replaceFile } from '../../store/durable-files';
 import type { Table } from '../../store/table';
 import { LINEAGE_LENGTH, type Manifest } from './manifest';
@@ -9,6 +9,8 @@ export interface LedgerRow extends KitEntry {
   /** Counts up. A laptop's clock cannot be trusted to. */
   sequence: number;
   lineage: string[];
+  /** What it held besides devices, by id. */
+  extras?: Record<ExtraKind, string[]>;
 }
 
 /** The kits that were made or imported here. The latest keep their records, as the bases of later merges. */
@@ -47,7 +49,13 @@ export class Ledger {
     await mkdir(this.folder, { recursive: true });
     await replaceFile(this.pathOf(id), JSON.stringify(manifest));
     const rows = this.newestFirst();
-    const row = { id, kind, computer, lineage, ...entry, sequence: (rows[0]?.sequence ?? 0) + 1 };
+    const { records, objects = [] } = manifest;
+    const extras = {
+      definitions: records.devicedefinitions.map((record) => record.id),
+      firmware: records.firmwares.filter(({ fields }) => fields.source !== 'build').map((record) => record.id),
+      objects: objects.map(({ name }) => name),
+    };
+    const row = { id, kind, computer, lineage, extras, ...entry, sequence: (rows[0]?.sequence ?? 0) + 1 };
     const devices = manifest.devices.map(({ name }) => name);
     await this.table.commit(() => ({ put: [{ ...row, devices, at: new Date().toISOString() }] }));
     const expired = rows[LINEAGE_LENGTH - 1];

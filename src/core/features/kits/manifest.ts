@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Fields } from '@shared/entities/entity';
 import { sha256Schema } from '@shared/entities/firmware';
-import { KIT_KINDS, RECORD_KINDS, type RecordKind } from '@shared/kits/kit';
+import { kindOfObject, KIT_KINDS, RECORD_KINDS, type BuiltInKind, type RecordKind } from '@shared/kits/kit';
 import { limits } from '@shared/limits';
 import type { Collection } from '../../store/collection';
 
@@ -15,6 +15,8 @@ const recordSchema = z.object({
   created: z.iso.datetime(),
   fields: z.record(z.string(), z.unknown()),
 });
+
+const recordsSchema = z.array(recordSchema);
 
 /** The fields of a `files` record, whose id is its path under the files root. */
 export const fileFieldsSchema = z.strictObject({
@@ -33,7 +35,7 @@ export const manifestSchema = z.object({
   computer: text,
   /** The version of Wirebench that made it. */
   app: text,
-  /** The kits that its maker had made or imported, newest first. The first that both sides hold is a merge's base. */
+  /** The kits that its maker had made or imported, newest first. Those that both sides hold give a merge's base. */
   lineage: z.array(z.uuid()).max(LINEAGE_LENGTH),
   devices: z.array(
     z.object({
@@ -49,14 +51,26 @@ export const manifestSchema = z.object({
       firmware: text.optional(),
     }),
   ),
-  records: z.record(z.enum(RECORD_KINDS), z.array(recordSchema)),
+  /** The objects whose records it holds, each after those that it links to. Their keys are data, not their code. */
+  objects: z
+    .array(z.object({ name: text, keys: z.unknown() }))
+    .max(1000)
+    .optional(),
+  records: z
+    .object(
+      Object.fromEntries(RECORD_KINDS.map((kind) => [kind, recordsSchema])) as Record<
+        BuiltInKind,
+        typeof recordsSchema
+      >,
+    )
+    .catchall(recordsSchema),
 });
 
 export type Manifest = z.output<typeof manifestSchema>;
 export type KitRecord = z.output<typeof recordSchema>;
 
 /** These belong to the device that they name. */
-export const DEVICE_RECORDS: RecordKind[] = ['firmwares', 'passports', 'flashes', 'devicenotes'];
+export const DEVICE_RECORDS: BuiltInKind[] = ['firmwares', 'passports', 'flashes', 'devicenotes'];
 
 /** The field by which each kind names the one before it. */
 export const REFERENCES = [
@@ -66,15 +80,28 @@ export const REFERENCES = [
 ] as const;
 
 /** A record without the store's stamps, and as JSON would give it back. */
-export function fieldsOf({ description }: Collection, item: object): Fields {
+export function fieldsOf({ description }: Pick<Collection, 'description'>, item: object): Fields {
   const names = Object.keys(description.schema.properties ?? {});
-  return JSON.parse(JSON.stringify(Object.fromEntries(names.map((name) => [name, (item as Fields)[name]])))) as Fields;
+  const fields = Object.fromEntries(names.map((name) => [name, (item as Fields)[name]]));
+  // An id is stored as text, also where its key takes a number.
+  if (description.schema.properties?.id?.type === 'number') fields.id = Number(fields.id);
+  return JSON.parse(JSON.stringify(fields)) as Fields;
 }
 
 export const keyOf = (kind: RecordKind, id: string) => `${kind}/${id}`;
 
-export const recordsByKey = ({ records }: Manifest) =>
-  new Map(RECORD_KINDS.flatMap((kind) => records[kind].map((record) => [keyOf(kind, record.id), record] as const)));
+/** Each kind that the kit holds, with its records, after those that it refers to. */
+export const recordsByKind = ({ records, objects = [] }: Manifest) =>
+  [...RECORD_KINDS, ...objects.map(({ name }) => kindOfObject(name))].map(
+    (kind) => [kind, records[kind] ?? []] as const,
+  );
+
+export const recordsByKey = (manifest: Manifest) =>
+  new Map(
+    recordsByKind(manifest).flatMap(([kind, records]) =>
+      records.map((record) => [keyOf(kind, record.id), record] as const),
+    ),
+  );
 
 function startOf(note: string): string {
   const [start] = /^.{0,40}/u.exec(note)!;
@@ -83,7 +110,7 @@ function startOf(note: string): string {
 
 /** What a record is called in a preview. */
 export function recordLabel(kind: RecordKind, id: string, fields: Fields = {}): string {
-  if (kind === 'firmwares') return `${fields.name} ${fields.configurationVersion}`;
+  if (kind === 'firmwares') return `${fields.name} ${fields.configurationVersion ?? fields.version}`.trim();
   if (kind === 'flashes') return `${fields.device ?? fields.firmwareName} (${fields.result})`;
   if (kind === 'passports') return `${id} (${fields.device})`;
   if (kind === 'devicenotes') return `${fields.device} "${startOf(String(fields.text))}"`;

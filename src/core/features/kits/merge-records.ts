@@ -2,12 +2,14 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { isPlainObject, sameValue } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
-import { RECORD_KINDS, type Choices, type Conflict, type RecordKind } from '@shared/kits/kit';
+import type { Choices, Conflict, RecordKind } from '@shared/kits/kit';
 import { mergeValues, type Clash } from '@shared/kits/merge';
 import type { Ancestry } from './ancestry';
 import { carriedFile, digestOfFile } from './carried-files';
+import { isUnsettled } from './common-past';
 import { checking, recordTitle } from './contents';
-import { fieldsOf, keyOf, recordLabel, REFERENCES, type KitRecord, type Manifest } from './manifest';
+import type { ListOf } from './lists';
+import { fieldsOf, keyOf, recordLabel, recordsByKind, REFERENCES, type KitRecord, type Manifest } from './manifest';
 import type { KitParts } from './parts';
 import { loadStarters, type Starters } from './starters';
 
@@ -25,7 +27,7 @@ export interface Outcome {
 }
 
 interface Merging {
-  parts: KitParts;
+  listOf: ListOf;
   ancestry: Ancestry;
   starters: Starters;
   choices: Choices;
@@ -36,20 +38,20 @@ const FACTS: RecordKind[] = ['firmwares', 'flashes'];
 /** In the field, all else is needed for the work, and comes back even if it was deleted. */
 const STAYS_DELETED: RecordKind[] = ['passports', 'devicenotes'];
 
-async function heldHere({ collectionOf, files }: KitParts, kind: RecordKind, id: string) {
+async function heldHere({ files }: KitParts, listOf: ListOf, kind: RecordKind, id: string) {
   if (kind === 'files') {
     const file = await checking(`the ${recordTitle(kind, id)}`, () => carriedFile(files.tree.root, id));
     return existsSync(file) ? { here: await digestOfFile(file) } : {};
   }
-  const item = collectionOf(kind).get(id);
-  return item ? { here: fieldsOf(collectionOf(kind), item), revision: item._revision } : {};
+  const item = listOf(kind).get(id);
+  return item ? { here: fieldsOf(listOf(kind), item), revision: item._revision } : {};
 }
 
 /** An imported file and its parts say the same thing twice, and a file's hash has no halves. */
 const isIndivisible = (kind: RecordKind, fields?: Fields) =>
   kind === 'files' || (isPlainObject(fields?.config) && kind === 'devicedefinitions' && 'imported' in fields.config);
 
-function resultOf({ parts, ancestry, starters, choices }: Merging, outcome: Outcome): Fields | undefined {
+function resultOf({ listOf, ancestry, starters, choices }: Merging, outcome: Outcome): Fields | undefined {
   const { kind, id, here, kit } = outcome;
   const { atHome } = ancestry;
   let base = ancestry.baseOf(kind, id) ?? (atHome ? starters.get(kind, id) : undefined);
@@ -60,7 +62,13 @@ function resultOf({ parts, ancestry, starters, choices }: Merging, outcome: Outc
   function settle(clash: Clash): unknown {
     const named = JSON.stringify([kind, id, clash.path, clash.here, clash.kit]);
     const conflict = createHash('sha256').update(named).digest('hex').slice(0, 16);
-    outcome.conflicts.push({ ...clash, id: conflict, kind, record: recordLabel(kind, id, here ?? kit) });
+    outcome.conflicts.push({
+      ...clash,
+      base: isUnsettled(clash.base) ? undefined : clash.base,
+      id: conflict,
+      kind,
+      record: recordLabel(kind, id, here ?? kit),
+    });
     return clash[choices.choices[conflict] ?? choices.prefer ?? 'kit'];
   }
   const sides = { base, here, kit };
@@ -71,27 +79,34 @@ function resultOf({ parts, ancestry, starters, choices }: Merging, outcome: Outc
   const mixes = () =>
     kind !== 'files' &&
     (['here', 'kit'] as const).every(
-      (side) => parts.collectionOf(kind).entity.schema.safeParse(mergeValues(sides, (clash) => clash[side])).success,
+      (side) => listOf(kind).entity.schema.safeParse(mergeValues(sides, (clash) => clash[side])).success,
     );
   const byField = base && here && !isIndivisible(kind, here) && !isIndivisible(kind, kit) && mixes();
   return (byField ? mergeValues(sides, settle) : settle({ path: [], ...sides })) as Fields | undefined;
 }
 
 /** Decides every record of the kit, by kind and id. A conflict without a choice goes to the kit for now. */
-export async function mergeRecords(parts: KitParts, manifest: Manifest, ancestry: Ancestry, choices: Choices) {
-  const merging = { parts, ancestry, choices, starters: await loadStarters(parts) };
+export async function mergeRecords(
+  parts: KitParts,
+  listOf: ListOf,
+  manifest: Manifest,
+  ancestry: Ancestry,
+  choices: Choices,
+) {
+  const merging = { listOf, ancestry, choices, starters: await loadStarters(parts) };
   const outcomes = new Map<string, Outcome>();
   async function begin(kind: RecordKind, { id, created }: KitRecord, kit?: Fields): Promise<Outcome> {
-    const outcome = { kind, id, created, kit, conflicts: [], ...(await heldHere(parts, kind, id)) };
+    const outcome = { kind, id, created, kit, conflicts: [], ...(await heldHere(parts, listOf, kind, id)) };
     outcomes.set(keyOf(kind, id), outcome);
     return outcome;
   }
 
-  for (const kind of RECORD_KINDS) {
-    for (const record of manifest.records[kind]) {
+  for (const [kind, records] of recordsByKind(manifest)) {
+    for (const record of records) {
       const outcome = await begin(kind, record, record.fields);
       const owner = outcomes.get(keyOf('devices', String(record.fields.device)));
-      const isOrphan = (kind === 'firmwares' || kind === 'passports') && !owner?.result;
+      const isOrphan =
+        ((kind === 'firmwares' && record.fields.source === 'build') || kind === 'passports') && !owner?.result;
       outcome.result = isOrphan ? outcome.here : resultOf(merging, outcome);
     }
   }

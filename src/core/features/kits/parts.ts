@@ -1,11 +1,12 @@
 import type { ResourceFields } from '@shared/entities/resource';
-import type { RecordKind } from '@shared/kits/kit';
+import type { BuiltInKind } from '@shared/kits/kit';
 import type { Services } from '../../feature';
 import type { Collection } from '../../store/collection';
 import type { Definitions } from '../definitions';
 import type { DevicesFeature } from '../devices';
 import type { Files } from '../files';
 import type { FirmwareFeature } from '../firmware';
+import type { LowCode } from '../low-code';
 import type { Telemetry } from '../telemetry';
 import type { Ledger } from './ledger';
 
@@ -14,6 +15,7 @@ export interface KitDependencies {
   devices: DevicesFeature;
   files: Files;
   firmware: FirmwareFeature;
+  lowCode: LowCode;
   resources: Collection<ResourceFields>;
   telemetry: Telemetry;
 }
@@ -22,5 +24,5 @@ export interface KitDependencies {
 export interface KitParts extends KitDependencies {
   services: Services;
   ledger: Ledger;
-  collectionOf(kind: Exclude<RecordKind, 'files'>): Collection;
+  collectionOf(kind: Exclude<BuiltInKind, 'files'>): Collection;
 }

@@ -7,7 +7,7 @@ import type { DeviceDefinition } from '@shared/entities/device-definition';
 import type { Fields } from '@shared/entities/entity';
 import type { FirmwareFields } from '@shared/entities/firmware';
 import { badRequest } from '@shared/errors';
-import { addressText, RECORD_KINDS, someNames, type Choices, type KitPreview, type RecordKind } from '@shared/kits/kit';
+import { addressText, someNames, type Choices, type KitPreview, type RecordKind } from '@shared/kits/kit';
 import { differences } from '@shared/kits/merge';
 import { version } from '../../../../package.json';
 import { prepareDefinition } from '../definitions';
@@ -15,8 +15,10 @@ import type { Loan } from '../devices';
 import { ancestryOf, type Ancestry } from './ancestry';
 import { LOG_NAMES } from './archive';
 import { checking, recordTitle, rowsIn, type Contents } from './contents';
+import { listsFor, type ListOf } from './lists';
 import { keyOf, recordLabel, REFERENCES, type Manifest } from './manifest';
 import { isChange, mergeRecords, type Outcome } from './merge-records';
+import { checkObjectLinks } from './object-links';
 import type { KitParts } from './parts';
 
 /** All that an import will do. Making it changes nothing. */
@@ -37,14 +39,19 @@ const DAY_MS = 24 * 3600_000;
 const FETCHES_CODE = /external_components|packages|platformio_options/;
 
 /** Refuses what the store would refuse, before any of it is stored. Gives the definitions that a merge has broken. */
-async function checkResults({ collectionOf }: KitParts, outcomes: Outcomes, changes: Outcome[]): Promise<string[]> {
+async function checkResults(
+  { collectionOf }: KitParts,
+  listOf: ListOf,
+  outcomes: Outcomes,
+  changes: Outcome[],
+): Promise<string[]> {
   const after = (kind: 'deviceboards' | 'devicecores', id: string): Fields =>
     outcomes.get(keyOf(kind, id))?.result ?? collectionOf(kind).require(id);
   const broken: string[] = [];
   for (const { kind, id, here, kit, result } of changes) {
     if (!result || kind === 'files') continue;
     await checking(`the ${recordTitle(kind, id)}`, () => {
-      const collection = collectionOf(kind);
+      const collection = listOf(kind);
       collection.shape.validFields(result, collection.get(id));
       if (kind === 'devicecores') {
         const core = result as DeviceCore;
@@ -127,7 +134,7 @@ function warningsOf(manifest: Manifest, ancestry: Ancestry, outcomes: Outcomes, 
 }
 
 function summaryOf(all: Outcome[]): KitPreview['records'] {
-  return RECORD_KINDS.flatMap((kind) => {
+  return [...new Set(all.map(({ kind }) => kind))].flatMap((kind) => {
     const ofKind = all.filter((outcome) => outcome.kind === kind && (outcome.here || outcome.result));
     const changes = ofKind.filter(isChange);
     const labels = (test: (change: Outcome) => unknown) =>
@@ -160,10 +167,14 @@ export async function planImport(parts: KitParts, contents: Contents, choices: C
   const { manifest, encrypted } = contents;
   const { devices, ledger, telemetry } = parts;
   const ancestry = await ancestryOf(ledger, manifest);
-  const outcomes = await mergeRecords(parts, manifest, ancestry, choices);
+  const listOf = listsFor(parts, manifest);
+  const outcomes = await mergeRecords(parts, listOf, manifest, ancestry, choices);
   const all = [...outcomes.values()];
   const changes = all.filter(isChange);
-  const broken = await checkResults(parts, outcomes, changes);
+  const broken = await checkResults(parts, listOf, outcomes, changes);
+  const running = parts.lowCode.objectKind.running();
+  const newObjects = (manifest.objects ?? []).flatMap(({ name }) => (running.has(name) ? [] : name));
+  checkObjectLinks(parts, listOf, manifest, outcomes, newObjects);
 
   const firmware: FirmwareFields[] = [];
   for (const { kind, here, kit, result } of all) {
@@ -191,8 +202,10 @@ export async function planImport(parts: KitParts, contents: Contents, choices: C
   const preview: KitPreview = {
     kit: { id, kind, created, user, computer, encrypted },
     devices: names,
-    changesNothing: changes.length + conflicts.length + firmware.length + loans.length + telemetryRows === 0,
+    changesNothing:
+      changes.length + newObjects.length + conflicts.length + firmware.length + loans.length + telemetryRows === 0,
     records: summaryOf(all),
+    newObjects,
     edits: editsIn(changes),
     conflicts,
     telemetryRows,

@@ -20,7 +20,8 @@ export function addExportRoutes(context: FeatureContext, { ledger, services }: K
     method: 'GET',
     path: KITS,
     summary: 'The kits that were made or imported here, newest first',
-    handle: (): KitEntry[] => ledger.newestFirst().map(({ lineage: _lineage, sequence: _sequence, ...entry }) => entry),
+    handle: (): KitEntry[] =>
+      ledger.newestFirst().map(({ lineage: _lineage, sequence: _sequence, extras: _extras, ...entry }) => entry),
   });
   context.route({
     method: 'POST',

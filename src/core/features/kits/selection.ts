@@ -1,14 +1,18 @@
 import { existsSync } from 'node:fs';
 import type { Device } from '@shared/entities/device';
+import { firmwareLabel } from '@shared/entities/firmware';
 import { LOCAL_RESOURCE_PREFIX, type Resource } from '@shared/entities/resource';
 import { AppError, badRequest } from '@shared/errors';
 import { joinPath } from '@shared/files';
-import { isFlashable, type KitKind, type Readiness, type Selection } from '@shared/kits/kit';
+import { isFlashable, RECORD_KINDS, type KitKind, type Readiness, type Selection } from '@shared/kits/kit';
 import { carriedFile } from './carried-files';
 import { buildsOf, type DeviceBuilds } from './device-builds';
-import { fieldsOf } from './manifest';
+import { chooseExtras, lineOf, type ChosenExtras } from './extras';
+import { builtInRecordsOf } from './kit-records';
+import { fieldsOf, keyOf, type Manifest } from './manifest';
+import { leaveUnfitRecords } from './object-records';
 import type { KitParts } from './parts';
-import { loadStarters } from './starters';
+import { loadStarters, type Starters } from './starters';
 
 export interface ChosenResource {
   resource: Resource;
@@ -22,6 +26,9 @@ export interface Chosen {
   kind: KitKind;
   devices: DeviceBuilds[];
   resources: ChosenResource[];
+  extras: ChosenExtras;
+  records: Manifest['records'];
+  staysBehind: string[];
 }
 
 /** A resource with this tag goes into every kit. */
@@ -48,8 +55,7 @@ async function locate({ files }: KitParts, { url }: Resource): Promise<Pick<Chos
 }
 
 /** A laptop's own `demo` is not the bench's, and does not go back with the rest. */
-async function withoutStarters(parts: KitParts, devices: Device[]): Promise<Device[]> {
-  const starters = await loadStarters(parts);
+function withoutStarters(parts: KitParts, starters: Starters, devices: Device[]): Device[] {
   const isUntouched = (device: Device) =>
     starters.isUntouched('devices', device.id, fieldsOf(parts.collectionOf('devices'), device));
   return devices.filter((device) => parts.devices.loans.of(device) || !isUntouched(device));
@@ -61,14 +67,19 @@ export async function choose(parts: KitParts, selection: Selection): Promise<Cho
     ? [...new Set(selection.devices)].map((name) => collection.require(name))
     : collection.all();
   const kind = selection.kind ?? (devices.some((device) => loans.of(device)) ? 'return' : 'field');
-  if (kind === 'return' && !selection.devices) devices = await withoutStarters(parts, devices);
+  const starters = await loadStarters(parts);
+  const candidates = kind === 'return' ? withoutStarters(parts, starters, collection.all()) : collection.all();
+  if (!selection.devices) devices = candidates;
   if (devices.length === 0) throw badRequest('There is no device to put in a kit.');
 
   const all = parts.resources;
   const named = selection.resources && new Set(selection.resources.map((id) => all.require(id).id));
   const tags = tagsFor(parts, devices);
   const isLinked = (resource: Resource) =>
-    kind === 'return' || !selection.devices || resource.tags.some((tag) => tags.has(tag.toLowerCase()));
+    kind === 'return' ||
+    !selection.devices ||
+    selection.everything === true ||
+    resource.tags.some((tag) => tags.has(tag.toLowerCase()));
   const resources: ChosenResource[] = [];
   for (const resource of all.all()) {
     resources.push({
@@ -77,11 +88,38 @@ export async function choose(parts: KitParts, selection: Selection): Promise<Cho
       ...(await locate(parts, resource)),
     });
   }
-  return { kind, devices: await buildsOf(parts, devices), resources };
+  const taken = {
+    kind,
+    devices: await buildsOf(parts, devices),
+    resources,
+    extras: chooseExtras(parts, selection, kind, devices, starters),
+  };
+  const records = builtInRecordsOf(parts, taken);
+  const keys = new Set(RECORD_KINDS.flatMap((each) => records[each].map(({ id }) => keyOf(each, id))));
+  const olderBuilds = parts.firmware.library.records
+    .all()
+    .filter(
+      ({ id, source, device }) =>
+        source === 'build' && keys.has(keyOf('devices', device ?? '')) && !keys.has(keyOf('firmwares', id)),
+    );
+  const staysBehind = [
+    ...lineOf(
+      'Devices',
+      candidates.flatMap(({ name }) => (keys.has(keyOf('devices', name)) ? [] : name)),
+    ),
+    ...lineOf('Older builds', olderBuilds.map(firmwareLabel)),
+    ...lineOf(
+      'Resources',
+      resources.flatMap(({ resource, included }) => (included ? [] : resource.name)),
+    ),
+    ...taken.extras.staysBehind,
+    ...leaveUnfitRecords(taken.extras.objects, keys),
+  ];
+  return { ...taken, records, staysBehind };
 }
 
 /** A web link is worth a word, but does not hold a kit back. */
-export const readinessOf = ({ kind, devices, resources }: Chosen): Readiness => ({
+export const readinessOf = ({ kind, devices, resources, extras, staysBehind }: Chosen): Readiness => ({
   kind,
   ready:
     devices.every(({ readiness }) => isFlashable(readiness.state)) &&
@@ -90,4 +128,6 @@ export const readinessOf = ({ kind, devices, resources }: Chosen): Readiness => 
     ),
   devices: devices.map(({ readiness }) => readiness),
   resources: resources.map(({ resource: { id, name }, included, problem }) => ({ id, name, included, problem })),
+  extras: extras.offered,
+  staysBehind,
 });

@@ -207,5 +207,11 @@ export async function startLowCode(context: FeatureContext, { files }: { files: 
     },
   });
 
-  return { objects: objects.source, apis: apis.source, pages: pages.source, tasks: tasks.source };
+  return {
+    objects: objects.source,
+    objectKind: objectKind as Pick<Objects, 'entityFor' | 'running'>,
+    apis: apis.source,
+    pages: pages.source,
+    tasks: tasks.source,
+  };
 }

@@ -129,6 +129,24 @@ export class Objects implements CodeKind<ObjectSettings, Form> {
     if (Object.keys(faults).length > 0) throw invalidFields(faults);
   }
 
+  /** The entity that making this object would give. Throws what the Add form would show, but for its links. */
+  entityFor(input: unknown): Entity {
+    const form = validate(objectEntity.schema, input);
+    this.refuseTakenName(form.name);
+    return entityOf(form.name, this.settingsOf(form) as ObjectSettings);
+  }
+
+  /** The running objects, by name. One whose API has a storage of the user's own has no collection. */
+  running(): Map<string, { keys: Keys; collection?: Collection }> {
+    const stored = this.linkTargets();
+    return new Map(
+      [...this.open].map(([name, { keys, collection }]) => [
+        name,
+        { keys, collection: stored.includes(name) ? collection : undefined },
+      ]),
+    );
+  }
+
   /** The names of the objects that have a link to the list. */
   linkingTo(list: string): string[] {
     const isLinked = (key: Keys[string]) => linkedLists(key).some((each) => each.toLowerCase() === list.toLowerCase());

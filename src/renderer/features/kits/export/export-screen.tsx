@@ -15,6 +15,7 @@ import { SectionCard } from '../../../ui/section-card';
 import { useUrlParams } from '../../../ui/url-params';
 import { KITS_PATH } from '../paths';
 import { ExportCard } from './export-card';
+import { ExtrasCard, type ChosenExtras } from './extras-card';
 import { ReadinessCard } from './readiness-card';
 import { ResourcesCard } from './resources-card';
 
@@ -31,11 +32,13 @@ export default function ExportScreen() {
   const named = params.get('devices')?.split(',');
   const [isChoosing, setChoosing] = useState(named !== undefined);
   const [resources, setResources] = useState<string[]>();
+  const [extras, setExtras] = useState<ChosenExtras>({});
   const fleet = useApi<FleetOverview>('fleet');
   const selection: Selection = {
     devices: named,
     kind: KIT_KINDS.find((kind) => kind === params.get('kind')),
     resources,
+    ...extras,
   };
   const hasDevices = isChoosing ? named !== undefined : (fleet.data?.total ?? 0) > 0;
   const check = useQuery({
@@ -97,6 +100,7 @@ export default function ExportScreen() {
                     <>
                       {kind === 'field' && <ReadinessCard readiness={readiness} selection={selection} />}
                       <ResourcesCard resources={readiness.resources} chosen={resources} onChange={setResources} />
+                      <ExtrasCard readiness={readiness} chosen={extras} onChange={setExtras} />
                       <ExportCard readiness={readiness} selection={selection} />
                     </>
                   )}

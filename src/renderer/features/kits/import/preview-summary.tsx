@@ -1,6 +1,6 @@
 import { Alert, Stack, Table, Text } from '@mantine/core';
 import { IconAlertTriangle, IconBroadcast, IconCheck } from '@tabler/icons-react';
-import { addressText, RECORD_LABELS, someNames, type KindChanges, type KitPreview } from '@shared/kits/kit';
+import { addressText, labelsOfKind, someNames, type KindChanges, type KitPreview } from '@shared/kits/kit';
 import { formatCount, formatDate, plural } from '../../../ui/format';
 
 const changesText = ({ added, updated, removed }: KindChanges) =>
@@ -8,12 +8,13 @@ const changesText = ({ added, updated, removed }: KindChanges) =>
     .flatMap(([verb, names]) => (names.length > 0 ? `${verb} ${someNames(names, 5)}.` : []))
     .join(' ');
 
-function rowsOf({ records, telemetryRows }: KitPreview): [label: string, text: string][] {
+function rowsOf({ records, newObjects, telemetryRows }: KitPreview): [label: string, text: string][] {
   const same = records
     .filter(({ unchanged }) => unchanged > 0)
-    .map(({ kind, unchanged }) => `${RECORD_LABELS[kind][1]}: ${formatCount(unchanged)}.`);
+    .map(({ kind, unchanged }) => `${labelsOfKind(kind)[1]}: ${formatCount(unchanged)}.`);
   const rows: [string, string][] = [
-    ...records.map((changes): [string, string] => [RECORD_LABELS[changes.kind][1], changesText(changes)]),
+    ...records.map((changes): [string, string] => [labelsOfKind(changes.kind)[1], changesText(changes)]),
+    ['Objects', newObjects.length > 0 ? `Makes ${someNames(newObjects)} from the keys in the kit.` : ''],
     ['Telemetry', telemetryRows > 0 ? `Adds ${plural(telemetryRows, 'row')}.` : ''],
     ['Unchanged', same.join(' ')],
   ];
