@@ -31,6 +31,7 @@ function readingsOf(text: string): Partial<Record<DayOrder, string>> {
 export function dayOrderOf(texts: Iterable<string>): DayOrder | undefined {
   const orders = new Set<DayOrder>();
   for (const text of texts) {
+    if (/^\d{4}/.test(text)) continue;
     const { day, month } = readingsOf(text);
     if (!day !== !month) orders.add(day ? 'day' : 'month');
   }

@@ -96,7 +96,7 @@ test('an import reads days as a spreadsheet wrote them and links by title, and n
   expect(await errorOf(importInto('job', 'note,due\nd,01/02/2027'))).toContain('could be 2027-02-01 or 2027-01-02');
   await made('/api/v1/yard', { name: 'west' });
   expect(await errorOf(importInto('job', 'note,yard\nd,West'))).toContain('Several yards are called "West"');
-  await importInto('job', 'Note;Due;Yard;Device\nd;01/02/2031;south;DEMO\ne;13/02/2031;;');
+  await importInto('job', 'Note;Due;Yard;Device\nd;01/02/2031;\uff53outh\u00a0;DEMO\ne;13/02/2031;;');
   expect((await api.get('/api/v1/job?search=2031&orderBy=due')).data.items).toMatchObject([
     { due: '2031-02-01', yard: south.id, device: 'demo' },
     { due: '2031-02-13' },

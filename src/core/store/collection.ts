@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { searchFieldsOf, titleReader, type EntityDescription } from '@shared/entities/description';
+import { sameValue, searchFieldsOf, titleReader, type EntityDescription } from '@shared/entities/description';
 import type { Entity, Fields, Item } from '@shared/entities/entity';
 import { AppError, notFound } from '@shared/errors';
 import type { ListQuery, Page } from '@shared/list-query';
@@ -109,7 +109,7 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
   }
 
   list(query: ListQuery): Page<Item> {
-    if (this.labelsVersion !== this.references.labelsVersion(this.description)) this.buildIndex();
+    if (this.labelsVersion !== this.references.labelsVersion(this.description)) this.relabel();
     const { labels } = this.hooks;
     const isComputed = (path = '') => Object.hasOwn(this.hooks.computed ?? {}, path.split('.')[0]!);
     const search = parseSearch(query.search, (key) => isComputed(key) || this.shape.hasField(key.split('.')[0]!));
@@ -312,6 +312,17 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
     this.labelsVersion = this.references.labelsVersion(this.description);
     this.index = new ListIndex(searchFieldsOf(this.description));
     this.index.put(this.all().map((item) => this.indexed(item)));
+  }
+
+  private relabel(): void {
+    this.labelsVersion = this.references.labelsVersion(this.description);
+    const isStale = (item: Item) => !sameValue(this.references.labelsOf(this.description, item) ?? {}, labelsOf(item));
+    this.index.put(
+      this.index
+        .items()
+        .filter(isStale)
+        .map(({ id }) => this.indexed(this.require(id))),
+    );
   }
 
   private indexed(item: Item<F>): Item<F> {

@@ -41,9 +41,12 @@ function referrersOf(schema: FieldSchema): Referrer[] {
 }
 
 function linksIn(record: Fields, { name, field }: Referrer) {
+  const held = record[name];
+  // The usual case, which a list of 100,000 meets for each row.
+  if (field.refersTo && typeof held === 'string') return held ? [{ path: name, list: field.refersTo, id: held }] : [];
   const links: { path: string; list: string; id: string }[] = [];
   mapFields(
-    record[name],
+    held,
     field,
     ({ refersTo }) => refersTo,
     (value, { refersTo }, path) => {

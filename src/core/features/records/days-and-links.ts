@@ -2,11 +2,13 @@ import { dayOrderOf, parseDay } from '@shared/day-text';
 import { mapFields, type FieldSchema } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import { messageOf } from '@shared/errors';
+import { pacer } from '../../pacer';
 import type { References } from '../../store/references';
 import type { ReadRow } from './read-rows';
 
 const isDay = ({ format }: FieldSchema) => format === 'date';
 const isLink = ({ refersTo, type }: FieldSchema) => refersTo !== undefined && type === 'string';
+const plain = (title: string) => title.normalize('NFKC').replace(/\s+/g, ' ').trim().toLowerCase();
 
 /** Finds the id that a cell means: the id itself, or the title of just one record, in any letter case. */
 function linkReader(references: References) {
@@ -17,25 +19,30 @@ function linkReader(references: References) {
     if (!byList.has(list)) {
       const byTitle = new Map<string, string[]>();
       for (const item of target.all()) {
-        const title = target.titleOf(item).toLowerCase();
+        const title = plain(target.titleOf(item));
         byTitle.set(title, [item.id, ...(byTitle.get(title)?.slice(0, 1) ?? [])]);
       }
       byList.set(list, byTitle);
     }
-    const [id = text, other] = byList.get(list)!.get(text.trim().toLowerCase()) ?? [];
+    const [id = text, other] = byList.get(list)!.get(plain(text)) ?? [];
     if (other) throw new Error(`Several ${target.description.plural} are called "${text}". Give the id, such as ${id}`);
     return id;
   };
 }
 
 /** Puts days and links, as a spreadsheet holds them, into the form in which they are stored. */
-export function readDaysAndLinks(rows: ReadRow[], schema: FieldSchema, references: References): void {
+export async function readDaysAndLinks(rows: ReadRow[], schema: FieldSchema, references: References): Promise<void> {
   if (!/"format":"date"|"refersTo":/.test(JSON.stringify(schema))) return;
-  const days: string[] = [];
-  for (const { fields } of rows) mapFields(fields, schema, isDay, (text) => days.push(String(text)));
+  const pace = pacer();
+  const days = new Set<string>();
+  for (const { fields } of rows) {
+    await pace();
+    mapFields(fields, schema, isDay, (text) => days.add(String(text)));
+  }
   const order = dayOrderOf(days);
   const idOf = linkReader(references);
   for (const row of rows) {
+    await pace();
     row.fields = mapFields(
       row.fields,
       schema,

@@ -38,7 +38,7 @@ export async function importRecords(
     totalsRows = [],
   }: ReadFile = text.trim() ? await read(text, description, options.decimal) : { rows: [], ignoredColumns: [] };
   if (rows.length === 0) throw badRequest('The file holds no records.');
-  readDaysAndLinks(rows, description.schema, references);
+  await readDaysAndLinks(rows, description.schema, references);
   if (!description.schema.properties?.created) readCreated(rows);
 
   const readable = rows.filter(({ error }) => !error);
