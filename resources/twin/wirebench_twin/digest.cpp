@@ -71,5 +71,6 @@ void EVP_DigestFinal_ex(EVP_MD_CTX *context, uint8_t *digest, unsigned *length) 
   uint32_t state[8];
   (is_md5 ? md5 : sha256)(padded, state);
   *length = is_md5 ? 16 : 32;
-  for (unsigned index = 0; index < *length; index++) digest[index] = state[index / 4] >> 8 * (is_md5 ? index % 4 : 3 - index % 4);
+  for (unsigned index = 0; index < *length; index++)
+    digest[index] = state[index / 4] >> 8 * (is_md5 ? index % 4 : 3 - index % 4);
 }

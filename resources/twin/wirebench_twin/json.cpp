@@ -55,7 +55,8 @@ bool JsonVariant::containsKey(const std::string &key) const {
 }
 
 void JsonVariant::remove(const std::string &key) const {
-  if (this->kind() == Kind::OBJECT) std::erase_if(this->node_->children, [&](auto &child) { return child->key == key; });
+  if (this->kind() == Kind::OBJECT)
+    std::erase_if(this->node_->children, [&](auto &child) { return child->key == key; });
 }
 
 Node *JsonVariant::become(Kind kind) const {
@@ -110,7 +111,8 @@ std::string JsonVariant::json() const {
   }
   std::string items;
   for (auto &child : this->node_->children)
-    items += (items.empty() ? "" : ",") + (kind == Kind::OBJECT ? quoted(child->key) + ":" : "") + JsonVariant(child).json();
+    items +=
+        (items.empty() ? "" : ",") + (kind == Kind::OBJECT ? quoted(child->key) + ":" : "") + JsonVariant(child).json();
   return kind == Kind::OBJECT ? "{" + items + "}" : "[" + items + "]";
 }
 

@@ -37,9 +37,10 @@ struct Node {
   long index{-1};
 };
 
-template<typename T> concept Text = requires(const T &text) { std::string(text.c_str(), text.size()); };
-template<typename T> concept Plain =
-    std::is_arithmetic_v<T> || std::is_same_v<T, const char *> || std::is_same_v<T, std::string>;
+template <typename T>
+concept Text = requires(const T &text) { std::string(text.c_str(), text.size()); };
+template <typename T>
+concept Plain = std::is_arithmetic_v<T> || std::is_same_v<T, const char *> || std::is_same_v<T, std::string>;
 }  // namespace detail
 
 struct JsonString : std::string {
@@ -62,7 +63,8 @@ class JsonVariant {
 
   JsonMember operator[](const char *key) const;
   JsonMember operator[](const std::string &key) const;
-  template<typename T> requires std::is_integral_v<T> JsonMember operator[](T index) const;
+  template <typename T>
+  requires std::is_integral_v<T> JsonMember operator[](T index) const;
   bool containsKey(const std::string &key) const;
   void remove(const std::string &key) const;
   bool isNull() const { return this->kind() == Kind::NOTHING; }
@@ -70,7 +72,8 @@ class JsonVariant {
   void clear() const { this->become(Kind::NOTHING); }
   std::string json() const;
 
-  template<typename T> bool is() const {
+  template <typename T>
+  bool is() const {
     const Kind kind = this->kind();
     if constexpr (std::is_same_v<T, bool>) {
       return kind == Kind::BOOLEAN;
@@ -85,7 +88,8 @@ class JsonVariant {
     }
   }
 
-  template<typename T> T as() const {
+  template <typename T>
+  T as() const {
     if constexpr (std::is_same_v<T, bool>) {
       return this->kind() >= Kind::TEXT || this->number_() != 0;
     } else if constexpr (std::is_integral_v<T>) {
@@ -101,29 +105,40 @@ class JsonVariant {
     }
   }
 
-  template<detail::Plain T> operator T() const { return this->as<T>(); }
-  template<detail::Plain T> T operator|(T fallback) const { return this->is<T>() ? this->as<T>() : fallback; }
+  template <detail::Plain T>
+  operator T() const {
+    return this->as<T>();
+  }
+  template <detail::Plain T>
+  T operator|(T fallback) const {
+    return this->is<T>() ? this->as<T>() : fallback;
+  }
   bool operator==(const char *text) const { return this->kind() == Kind::TEXT && this->node_->text == text; }
   bool operator==(const std::string &text) const { return *this == text.c_str(); }
-  template<typename T> requires std::is_arithmetic_v<T> bool operator==(T value) const {
+  template <typename T>
+  requires std::is_arithmetic_v<T> bool operator==(T value) const {
     return !this->isNull() && this->number_() == value;
   }
-  template<typename T> requires std::is_arithmetic_v<T> auto operator<=>(T value) const {
+  template <typename T>
+  requires std::is_arithmetic_v<T> auto operator<=>(T value) const {
     return this->number_() <=> double(value);
   }
 
-  template<typename T> T to() const {
+  template <typename T>
+  T to() const {
     this->become(T::KIND);
     return T(*this);
   }
 
-  template<typename T> bool set(const T &value) const {
+  template <typename T>
+  bool set(const T &value) const {
     if constexpr (std::is_base_of_v<JsonVariant, T>) {
       this->copy_(value);
     } else if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
-      auto *node = this->become(std::is_same_v<T, bool>    ? Kind::BOOLEAN
-                                : std::is_same_v<T, float> ? Kind::SINGLE
-                                : std::is_floating_point_v<T> ? Kind::DOUBLE : Kind::INTEGER);
+      auto *node = this->become(std::is_same_v<T, bool>       ? Kind::BOOLEAN
+                                : std::is_same_v<T, float>    ? Kind::SINGLE
+                                : std::is_floating_point_v<T> ? Kind::DOUBLE
+                                                              : Kind::INTEGER);
       if (node != nullptr) node->number = static_cast<double>(value);
       if (node != nullptr && !std::is_floating_point_v<T>) node->integer = static_cast<long long>(value);
     } else if constexpr (detail::Text<T>) {
@@ -135,8 +150,14 @@ class JsonVariant {
     return this->node_ != nullptr;
   }
 
-  template<typename T> bool add(const T &value) const { return this->element_(this->size()).set(value); }
-  template<typename T> T add() const { return this->element_(this->size()).to<T>(); }
+  template <typename T>
+  bool add(const T &value) const {
+    return this->element_(this->size()).set(value);
+  }
+  template <typename T>
+  T add() const {
+    return this->element_(this->size()).to<T>();
+  }
   JsonObject createNestedObject() const;
   JsonObject createNestedObject(const std::string &key) const;
   JsonArray createNestedArray(const std::string &key) const;
@@ -150,7 +171,8 @@ class JsonVariant {
   JsonVariant element_(size_t index) const;
   double number_() const;
   void copy_(const JsonVariant &other) const;
-  template<typename T> bool fits_() const {
+  template <typename T>
+  bool fits_() const {
     return this->number_() >= double(std::numeric_limits<T>::min()) &&
            this->number_() <= double(std::numeric_limits<T>::max());
   }
@@ -163,10 +185,14 @@ class JsonMember : public JsonVariant {
   JsonMember(const JsonVariant &variant) : JsonVariant(variant) {}
   JsonMember(const JsonMember &) = default;
   JsonMember &operator=(const JsonMember &value) { return this->set(value), *this; }
-  template<typename T> JsonMember &operator=(const T &value) { return this->set(value), *this; }
+  template <typename T>
+  JsonMember &operator=(const T &value) {
+    return this->set(value), *this;
+  }
 };
 
-template<typename T> requires std::is_integral_v<T> JsonMember JsonVariant::operator[](T index) const {
+template <typename T>
+requires std::is_integral_v<T> JsonMember JsonVariant::operator[](T index) const {
   return this->element_(index);
 }
 
@@ -177,7 +203,8 @@ struct JsonPair {
   detail::NodePtr node;
 };
 
-template<typename Item, detail::Kind Of> class JsonCollection : public JsonVariant {
+template <typename Item, detail::Kind Of>
+class JsonCollection : public JsonVariant {
   struct Iterator {
     const detail::NodePtr *at;
     Item operator*() const { return Item(*this->at); }

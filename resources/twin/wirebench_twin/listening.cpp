@@ -18,8 +18,10 @@ extern "C" int bind(int socket, const sockaddr *wanted, socklen_t length) {
     sockaddr_in6 v6;
   } address{};
   address.any.sa_family = wanted->sa_family;
-  if (wanted->sa_family == AF_INET) address.v4.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-  else address.v6.sin6_addr = in6addr_loopback;
+  if (wanted->sa_family == AF_INET)
+    address.v4.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+  else
+    address.v6.sin6_addr = in6addr_loopback;
   if (real(socket, &address.any, length) != 0 || getsockname(socket, &address.any, &length) != 0) return -1;
   JsonDocument ports;
   ports[std::to_string(ntohs(reinterpret_cast<const sockaddr_in *>(wanted)->sin_port))] = ntohs(address.v4.sin_port);

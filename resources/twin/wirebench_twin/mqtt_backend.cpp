@@ -10,15 +10,26 @@ namespace esphome::wirebench_twin {
 using Reason = mqtt::MQTTClientDisconnectReason;
 
 enum : uint8_t {
-  CONNECT = 0x10, CONNACK = 0x20, PUBLISH = 0x30, PUBACK = 0x40, PUBREC = 0x50, PUBREL = 0x62, PUBCOMP = 0x70,
-  SUBSCRIBE = 0x82, UNSUBSCRIBE = 0xa2, PINGREQ = 0xc0, DISCONNECT = 0xe0,
+  CONNECT = 0x10,
+  CONNACK = 0x20,
+  PUBLISH = 0x30,
+  PUBACK = 0x40,
+  PUBREC = 0x50,
+  PUBREL = 0x62,
+  PUBCOMP = 0x70,
+  SUBSCRIBE = 0x82,
+  UNSUBSCRIBE = 0xa2,
+  PINGREQ = 0xc0,
+  DISCONNECT = 0xe0,
 };
 
 static std::string two_bytes(uint16_t value) { return {char(value >> 8), char(value)}; }
 static std::string field(const std::string &text) { return two_bytes(text.size()) + text; }
 
 void MqttBackend::set_on_connect(std::function<on_connect_callback_t> &&call) { this->on_connect_.push_back(call); }
-void MqttBackend::set_on_disconnect(std::function<on_disconnect_callback_t> &&call) { this->on_disconnect_.push_back(call); }
+void MqttBackend::set_on_disconnect(std::function<on_disconnect_callback_t> &&call) {
+  this->on_disconnect_.push_back(call);
+}
 void MqttBackend::set_on_message(std::function<on_message_callback_t> &&call) { this->on_message_ = call; }
 
 void MqttBackend::connect() {
@@ -62,7 +73,8 @@ bool MqttBackend::subscribe(const char *topic, uint8_t qos) {
 bool MqttBackend::unsubscribe(const char *topic) { return this->send_(UNSUBSCRIBE, this->packet_id_() + field(topic)); }
 
 bool MqttBackend::publish(const char *topic, const char *payload, size_t length, uint8_t qos, bool retain) {
-  return this->send_(PUBLISH | qos << 1 | retain, field(topic) + (qos ? this->packet_id_() : "") + std::string(payload, length));
+  return this->send_(PUBLISH | qos << 1 | retain,
+                     field(topic) + (qos ? this->packet_id_() : "") + std::string(payload, length));
 }
 
 // As on an ESP32, callbacks come from here, one a pass. Called any sooner they would hide faults of timing.
@@ -90,7 +102,8 @@ void MqttBackend::loop() {
       const size_t qos = header >> 1 & 3, topic_end = 2 + (uint8_t(body[0]) << 8 | uint8_t(body[1]));
       if (qos > 0) this->send_(qos == 1 ? PUBACK : PUBREC, body.substr(topic_end, 2));
       const std::string payload = body.substr(topic_end + (qos > 0 ? 2 : 0));
-      return this->on_message_(body.substr(2, topic_end - 2).c_str(), payload.data(), payload.size(), 0, payload.size());
+      return this->on_message_(body.substr(2, topic_end - 2).c_str(), payload.data(), payload.size(), 0,
+                               payload.size());
     }
   }
 }

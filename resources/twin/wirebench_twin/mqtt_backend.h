@@ -8,7 +8,8 @@
 // What ESPHome's client asks of lwIP. The broker's name is never looked up.
 using err_t = int;
 enum { ERR_OK, ERR_INPROGRESS, ERR_ARG, LWIP_DNS_ADDRTYPE_IPV4 };
-template<typename... Rest> err_t dns_gethostbyname_addrtype(const char *, ip_addr_t *address, Rest...) {
+template <typename... Rest>
+err_t dns_gethostbyname_addrtype(const char *, ip_addr_t *address, Rest...) {
   address->s_addr = htonl(INADDR_LOOPBACK);
   return ERR_OK;
 }

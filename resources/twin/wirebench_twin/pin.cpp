@@ -44,7 +44,9 @@ void Pin::detach_interrupt() const { wires[this->number_].handler = nullptr; }
 }  // namespace wirebench_twin
 
 bool ISRInternalGPIOPin::digital_read() { return static_cast<wirebench_twin::Pin *>(this->arg_)->digital_read(); }
-void ISRInternalGPIOPin::digital_write(bool value) { static_cast<wirebench_twin::Pin *>(this->arg_)->digital_write(value); }
+void ISRInternalGPIOPin::digital_write(bool value) {
+  static_cast<wirebench_twin::Pin *>(this->arg_)->digital_write(value);
+}
 void ISRInternalGPIOPin::clear_interrupt() {}
 void ISRInternalGPIOPin::pin_mode(gpio::Flags) {}
 

@@ -99,7 +99,7 @@ def replace_drivers(config, plan):
 
 
 def replace_actions(entry, gone, plan):
-    """Puts a lambda where an action or a condition needs a real driver, and gives the names of those that do nothing."""
+    """Puts a lambda where an action or condition needs a real driver, and names those that now do nothing."""
     for step in list(mappings_in(entry)):
         name = next((key for key in step if key != "type_id"), None) if "type_id" in step else None
         is_action = name in automation.ACTION_REGISTRY and step["type_id"].type.inherits_from(automation.Action)

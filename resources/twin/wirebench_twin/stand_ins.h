@@ -128,7 +128,9 @@ class TextSensor : public text_sensor::TextSensor, public Driver {
 
 #ifdef USE_SWITCH
 class Switch : public switch_::Switch, public Driver {
-  void setup() override { this->get_initial_state_with_restore_mode().value_or(false) ? this->turn_on() : this->turn_off(); }
+  void setup() override {
+    this->get_initial_state_with_restore_mode().value_or(false) ? this->turn_on() : this->turn_off();
+  }
   void write_state(bool state) override { this->publish_state(state); }
 };
 #endif
