@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { accessibilityProblems, screenshot } from '../support/browser';
 import { signIn } from '../support/core';
 import { network } from '../support/designs';
@@ -8,7 +8,7 @@ import { scratchFolder } from '../support/scratch';
 import { addAdmin } from '../support/serve';
 import { BUILD } from '../support/twins';
 
-const automation = (action) => `binary_sensor: [{id: part_button_or_contact, on_press: [${action}]}]`;
+const automation = (action) => `binary_sensor: [{id: part_button, on_press: [${action}]}]`;
 
 test('the main job on real firmware: draw, automate, run, press, change, update over the air', BUILD, async () => {
   const data = scratchFolder();
@@ -39,9 +39,13 @@ test('the main job on real firmware: draw, automate, run, press, change, update 
     await shows(outcome, page.getByRole('dialog', { name: 'Update over the air' }));
   }
 
+  onTestFinished(() => look('end'));
   await page.goto(`${origin}/admin/deviceDefinitions?design=porch`);
-  for (const part of ['Button or contact', 'Relay']) await button(part).click();
-  await node('Relay').waitFor();
+  await button('Button or contact').click();
+  await page.getByLabel('Name', { exact: true }).press('ControlOrMeta+a');
+  await page.keyboard.type('button\n');
+  await button('Relay').click();
+  await node('relay').waitFor();
   await page.keyboard.press('Escape');
   await write(automation('switch.toggle: part_relay'));
   await button('Run its firmware').click();
@@ -49,7 +53,7 @@ test('the main job on real firmware: draw, automate, run, press, change, update 
   await look('compiling');
   await shows('A twin runs its real firmware');
   await expect.poll(relayPin).toBe('LOW');
-  await button('Press Button or contact', node('Button or contact')).click();
+  await node('button').getByText('Press').click();
   await expect.poll(relayPin).toBe('HIGH');
   await look('editor');
   expect(await accessibilityProblems(page)).toEqual([]);
@@ -73,7 +77,7 @@ test('the main job on real firmware: draw, automate, run, press, change, update 
   await expect.poll(relayPin).toBe('LOW');
   await button('Record a check').click();
   await shows('Recording');
-  await button('Press Button or contact', page.getByRole('list', { name: 'Inputs' })).press('Space');
+  await button('Press button', page.getByRole('list', { name: 'Inputs' })).press('Space');
   await expect.poll(relayPin, { interval: 20 }).toBe('HIGH');
   await look('device');
   await expect.poll(relayPin).toBe('LOW');

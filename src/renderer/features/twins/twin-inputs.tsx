@@ -1,4 +1,4 @@
-import { Button, Group, Switch, Text, TextInput, type ButtonProps } from '@mantine/core';
+import { Button, Group, Switch, Text, TextInput } from '@mantine/core';
 import { useRef, useState } from 'react';
 import { messageOf } from '@shared/errors';
 import { textOfInput } from '@shared/twins/input-value';
@@ -17,11 +17,7 @@ interface Props {
 }
 
 /** Keeps an input on for as long as it is held, by pointer or by key. */
-export function PressButton({
-  device,
-  input: { endpoint, name },
-  ...look
-}: Props & Pick<ButtonProps, 'className' | 'flex'>) {
+export function PressButton({ device, input: { endpoint, name }, isOnCanvas }: Props & { isOnCanvas?: boolean }) {
   const pressedAt = useRef<number>(undefined);
   function press() {
     if (pressedAt.current !== undefined) return;
@@ -38,8 +34,12 @@ export function PressButton({
     <Button
       variant="default"
       size="compact-xs"
-      {...look}
-      aria-label={`Press ${name}`}
+      flex="none"
+      // A part on the canvas is itself a button, so there it is for the pointer alone. The list has one for keys.
+      component={(isOnCanvas ? 'span' : 'button') as 'button'}
+      className={isOnCanvas ? 'nodrag nopan' : undefined}
+      style={{ pointerEvents: 'all' }}
+      aria-label={isOnCanvas ? undefined : `Press ${name}`}
       onPointerDown={({ currentTarget, pointerId }) => {
         currentTarget.setPointerCapture(pointerId);
         press();

@@ -47,9 +47,7 @@ export function PartNode({ id, data: { part }, xPos, selected }: NodeProps<{ par
           <b>{component.single ? component.label : nameOf(part)}</b>
           {detail ? <span>{String(detail)}</span> : null}
         </div>
-        {live && pressable && (
-          <PressButton className="nodrag nopan" flex="none" device={live.device} input={pressable} />
-        )}
+        {live && pressable && <PressButton isOnCanvas device={live.device} input={pressable} />}
         {severity && (
           <Tooltip label={problems.map(({ message }) => message).join(' ')} openDelay={0}>
             <Mark size={16} className={classes.mark} role="img" aria-label={problems[0]!.message} />
