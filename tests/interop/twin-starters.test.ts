@@ -92,7 +92,7 @@ describe('a waste bin with its own substitutions and modes', () => {
   const substitutions = {
     apn: 'iot.example',
     num_openings_to_press: '2',
-    waste_door_minimum_opening_time: '0.3s',
+    waste_door_minimum_opening_time: '2s',
     top_door_max_time: '0.5s',
     encoder_max_value: '100',
     volumetric_press_threshold: '60',
@@ -155,15 +155,12 @@ describe('a waste bin with its own substitutions and modes', () => {
     await door('top_door', 'OFF');
   });
 
-  test('presses after so many openings, and counts none that is too short', async () => {
-    await succeeded(
-      core.api.post('devices/bin1/simulation/inputs', { endpoint: 'binary_sensor/waste_door/state', value: false }),
-    );
+  test('presses after so many openings', async () => {
     bin.forget();
     for (const opening of [1, 2]) {
       expect(bin.all('switch/press_down/state'), `before opening ${opening}`).toEqual([]);
       await door('waste_door', 'ON');
-      await new Promise((resolve) => setTimeout(resolve, 600));
+      await new Promise((resolve) => setTimeout(resolve, 2300));
       await door('waste_door', 'OFF');
     }
     await bin.says('switch/press_down/state', 'ON');
@@ -179,6 +176,15 @@ describe('a waste bin with its own substitutions and modes', () => {
     expect(await presses()).toBe(true);
     await finishPress();
     await bin.says('binary_sensor/full/state', 'OFF');
+  });
+
+  test('counts no opening that is too short', async () => {
+    bin.forget();
+    for (let opening = 0; opening < 2; opening++) {
+      await door('waste_door', 'ON');
+      await door('waste_door', 'OFF');
+    }
+    expect(bin.all('switch/press_down/state')).toEqual([]);
   });
 
   test.each([
