@@ -3,7 +3,7 @@ const MB = 1024 * 1024;
 export const limits = {
   jsonBodyBytes: 10 * MB,
   jsonDepth: 64,
-  anonymousJsonKeys: 100_000,
+  signInBodyBytes: 64 * 1024,
   uploadBytes: 256 * MB,
   mqttPacketBytes: MB,
   yamlBytes: 2 * MB,

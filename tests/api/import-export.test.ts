@@ -78,3 +78,17 @@ test('a row of totals is left out and named', async () => {
   const { data } = await send('groups', 'name,workspaces,Members\nnorth,,3\nsouth,,4\nTotal,,7', 'commit=1');
   expect(data).toMatchObject({ creates: 2, totalsRows: [4], ignoredColumns: ['Members'] });
 });
+
+test('a long file is refused by its start if that has too many rows, and read whole if not', async () => {
+  expect((await send('groups', `[${'{"name":"many"},'.repeat(600_000)}{}]`)).body.error).toContain(
+    'at most 100,000 rows',
+  );
+  const rows = Array.from({ length: 50 }, (_, n) => `wide${n},"${'x'.repeat(100_000)}"`);
+  expect((await send('groups', `name,note\n${rows.join('\n')}`)).data).toMatchObject({ creates: 50, errorCount: 0 });
+});
+
+test('the sign-in refuses a long body by its start', async () => {
+  const signIn = (text) => core.anonymous.post('auth/login', Buffer.from(text));
+  expect((await signIn('['.repeat(10_000_000))).body.error).toContain('at most 64 levels');
+  expect((await signIn(`[${'{},'.repeat(3_000_000)}{}]`)).body.error).toContain('at most 64 KB');
+});

@@ -84,6 +84,36 @@ test('a resumed session gets a pending command only once the board has subscribe
   await expect.poll(() => trusting.received).toEqual([`${topic} OFF`]);
 });
 
+test('a board that trusts its session and sleeps again at once gets its command at the next wake', async () => {
+  await addDevice(core, 'hasty', SLEEPER);
+  const session = { clientId: 'hasty', clean: false };
+  const first = await wake('hasty', session);
+  await first.subscribeAsync('hasty/switch/relay/command');
+  await fallAsleep(first);
+  await core.api.post(`devices/hasty/${RELAY}`, { value: true });
+  const received = [];
+  for (let wakes = 0; wakes < 2; wakes++) {
+    const board = await wake('hasty', session);
+    if (wakes > 0) await expect.poll(async () => (await stateOf(core, 'hasty')).pending, { interval: 5 }).toEqual([]);
+    received.push(...(await heardBy(board)));
+    await fallAsleep(board);
+  }
+  expect(received).toEqual(['hasty/switch/relay/command ON']);
+});
+
+test("a light's pending brightness is not lost to a later colour", async () => {
+  const { board, sdk, config } = (await core.api.get('devicedefinitions/demo')).data;
+  const components = [...config.components, { type: 'neopixel', name: 'strip', params: { pin: 18 } }];
+  await core.api.post('devicedefinitions', { name: 'lamp', board, sdk, config: { components } });
+  await addDevice(core, 'lamp', { ...SLEEPER, deviceDefinition: 'lamp' });
+  const { actions } = (await stateOf(core, 'lamp')).subsystems.find(({ name }) => name === 'strip');
+  const path = `devices/lamp/subsystems/strip/actions/${actions.find(({ control }) => control.kind === 'light').name}`;
+  const color = { r: 1, g: 2, b: 3 };
+  for (const value of [{ brightness: 9 }, { color }]) await core.api.post(path, { value });
+  const { pending } = await stateOf(core, 'lamp');
+  expect(pending.map(({ payload }) => JSON.parse(payload))).toEqual([{ brightness: 9, color }]);
+});
+
 test('a command waits for a device that has only just connected to subscribe', async () => {
   await addDevice(core, 'booting');
   const board = await wake('booting');

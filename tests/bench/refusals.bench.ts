@@ -1,4 +1,4 @@
-import { signIn } from '../support/core';
+import { apiClient, signIn } from '../support/core';
 import { scratchFolder } from '../support/scratch';
 import { addAdmin, serve } from '../support/serve';
 
@@ -10,13 +10,18 @@ const rows = (count, rowOf) => Array.from({ length: count }, (_, n) => rowOf(n))
 const INPUTS = [
   ['10 MB of [ at the sign-in', LOGIN, () => '['.repeat(10 * MB)],
   ['10 MB of empty objects at the sign-in', LOGIN, () => `[${'{},'.repeat(3_400_000)}{}]`],
-  ['An object of 900,000 keys at the sign-in', LOGIN, () => `{${rows(900_000, (n) => `"${n.toString(36)}_":1`)}}`],
+  ['10 MB of [ as a record', '/adminapi/v1/groups', () => '['.repeat(10 * MB)],
   [
     'A CSV of 2 million rows',
     IMPORT,
     () => `name,workspaces,admin\n${rows(2e6, (n) => `group${n},workbench,no`).join('\n')}`,
   ],
-  ['A CSV of 2 million short rows', IMPORT, () => `name,workspaces,admin\n${'a\n'.repeat(2e6)}`],
+  ['A CSV of 2 million quoted rows', IMPORT, () => `name,admin\n${rows(2e6, (n) => `"group${n}",no`).join('\n')}`],
+  [
+    'A CSV of 100,000 rows whose last is wrong',
+    `${IMPORT}?commit=1`,
+    () => `name,admin\n${rows(99_999, (n) => `group${n},no`).join('\n')}\nlast,perhaps`,
+  ],
   ['A JSON file of 2 million rows', IMPORT, () => `[${rows(2e6, (n) => `{"name":"grüppe${n}"}`)}]`],
   ['JSON Lines of 2 million rows', IMPORT, () => rows(2e6, (n) => `{"name":"group${n}"}`).join('\n')],
 ];
@@ -46,7 +51,7 @@ export async function measure(report) {
       const body = Buffer.from(textOf());
       await longestStall();
       const began = performance.now();
-      const { status, body: answer } = await api.post(path, body);
+      const { status, body: answer } = await (path === LOGIN ? apiClient(server.url) : api).post(path, body);
       const seconds = ((performance.now() - began) / 1000).toFixed(2);
       if (![400, 413].includes(status)) throw new Error(`${label} was answered with ${status}`);
       const detail = `refused after ${seconds} s: ${answer.error.slice(0, 50)}`;

@@ -29,7 +29,7 @@ test("a device's page shows each value as it was sent, and charts one that has n
 
   for (const state of ['OFF', 'ON']) await board.publishAsync('demo/switch/relay/state', state, QOS1);
   await page.getByRole('tab', { name: 'History' }).click();
-  await region('voltage').locator('.recharts-line-dot').hover({ force: true });
+  await region('voltage').locator('.recharts-line-dot').first().hover({ force: true });
   await region('voltage').locator('.recharts-tooltip-wrapper').getByText('1234.5678 V').waitFor();
   await inspect('values-history');
 

@@ -37,10 +37,6 @@ test.each([1, 50, 65_536])('the limits on nesting and keys hold in pieces of %i'
   await expect(parse('[{"a":1,"__proto__":{"b":[1,2,3]}}]')).rejects.toThrow('__proto__');
 });
 
-test('an object is refused once it has too many keys', async () => {
-  await expect(parseLongJson('{"a":1,"b":2,"c":3}', 'It', { pieceLength: 8, maxKeys: 2 })).rejects.toThrow('2 keys');
-});
-
 test('megabytes of brackets never reach the parser', async () => {
   const parser = vi.spyOn(JSON, 'parse');
   await expect(parseLongJson('['.repeat(10_000_000), 'It')).rejects.toThrow('at most 64 levels');

@@ -33,10 +33,8 @@ export async function dispatch(router: Router, auth: Auth, request: FastifyReque
   const { route, params } = found;
 
   const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
-  const caller = auth.userOf(token);
-  requireAccess(route.access, caller);
-  const body =
-    route.method === 'POST' && !route.upload ? await readJsonBody(request.raw, caller !== undefined) : undefined;
+  requireAccess(route.access, auth.userOf(token));
+  const body = route.method === 'POST' && !route.upload ? await readJsonBody(request.raw, route.shortBody) : undefined;
   // A slow body must not outlast the caller's rights.
   const user = auth.userOf(token);
   requireAccess(route.access, user);

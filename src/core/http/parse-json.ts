@@ -1,9 +1,9 @@
-import { badRequest, messageOf, tooLarge } from '@shared/errors';
+import { badRequest, messageOf } from '@shared/errors';
 import { isNestedPast, JsonScanner } from '@shared/json-text';
 import { limits } from '@shared/limits';
 import { pacer } from '../pacer';
 
-const tooDeep = () => badRequest(`JSON may be nested at most ${limits.jsonDepth} levels deep`);
+export const tooDeep = () => badRequest(`JSON may be nested at most ${limits.jsonDepth} levels deep`);
 
 function refusePrototypeKeys(value: unknown): void {
   if (typeof value !== 'object' || value === null) return;
@@ -27,8 +27,6 @@ export function parseJson(text: string, what: string, levels: number = limits.js
 export interface LongJsonOptions {
   /** About how many characters are parsed in one go. */
   pieceLength?: number;
-  /** A growing object is rehashed in one go, which takes too long past this many keys. */
-  maxKeys?: number;
   /** Changes the text of each piece before it is parsed. */
   prepare?(json: string): string;
   /** Hears the length of each long list that is in no other as it grows, and may throw to refuse it. */
@@ -37,7 +35,7 @@ export interface LongJsonOptions {
 
 /** The same for text of any length. A long list or object is parsed some members at a time, between other work. */
 export function parseLongJson(text: string, what: string, options: LongJsonOptions = {}): Promise<unknown> {
-  const { pieceLength = 64 * 1024, maxKeys = Infinity, prepare = (json) => json, onOuterList } = options;
+  const { pieceLength = 64 * 1024, prepare = (json) => json, onOuterList } = options;
   const pause = pacer();
   const invalid = (why: string) => badRequest(`${what} is not valid JSON: ${why}`);
 
@@ -61,13 +59,8 @@ export function parseLongJson(text: string, what: string, options: LongJsonOptio
 
     const inner = json.slice(1, -1);
     const [list, object]: [unknown[], Record<string, unknown>] = [[], {}];
-    let keys = 0;
     const add = (members: unknown) => {
-      if (opening === '{') {
-        if ((keys += Object.keys(members as object).length) > maxKeys)
-          throw tooLarge(`Without a sign-in, a JSON object may hold at most ${maxKeys.toLocaleString('en')} keys`);
-        return void Object.assign(object, members);
-      }
+      if (opening === '{') return void Object.assign(object, members);
       for (const member of members as unknown[]) list.push(member);
       if (!isInList) onOuterList?.(list.length);
     };

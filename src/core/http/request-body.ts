@@ -1,9 +1,10 @@
 import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
 import { tooLarge } from '@shared/errors';
+import { isNestedPast } from '@shared/json-text';
 import { inMegabytes, limits } from '@shared/limits';
 import { pacer } from '../pacer';
-import { parseLongJson } from './parse-json';
+import { parseLongJson, tooDeep } from './parse-json';
 
 const overLimit = (what: string, limit: number) => tooLarge(`${what} may hold at most ${inMegabytes(limit)}`);
 
@@ -36,22 +37,25 @@ export function uploadStream(request: IncomingMessage): Readable {
   return Readable.from(chunksUpTo(request, limits.uploadBytes, 'An upload'), { objectMode: false });
 }
 
-/** A stream as text, decoded piece by piece. With `fatal`, bytes that are not UTF-8 throw. */
-export async function readText(source: Readable, limit: number, what: string, fatal = false): Promise<string> {
+/** A stream as pieces of text. With `fatal`, bytes that are not UTF-8 throw. */
+export async function* textUpTo(source: Readable, limit: number, what: string, fatal = false): AsyncGenerator<string> {
   const decoder = new TextDecoder('utf-8', { fatal });
   const pause = pacer();
-  let text = '';
   for await (const chunk of chunksUpTo(source, limit, what)) {
-    text += decoder.decode(chunk, { stream: true });
+    yield decoder.decode(chunk, { stream: true });
     await pause();
   }
-  return text + decoder.decode();
+  yield decoder.decode();
 }
 
-export async function readJsonBody(request: IncomingMessage, isSignedIn: boolean): Promise<unknown> {
+export async function readJsonBody(request: IncomingMessage, isShort = false): Promise<unknown> {
   refuseDeclaredLength(request, limits.jsonBodyBytes, 'A JSON body');
-  const text = await readText(request, limits.jsonBodyBytes, 'A JSON body');
-  return text === ''
-    ? undefined
-    : parseLongJson(text, 'The body', { maxKeys: isSignedIn ? Infinity : limits.anonymousJsonKeys });
+  let text = '';
+  for await (const piece of textUpTo(request, limits.jsonBodyBytes, 'A JSON body')) {
+    text += piece;
+    if (!isShort || text.length <= limits.signInBodyBytes) continue;
+    if (isNestedPast(limits.jsonDepth, text)) throw tooDeep();
+    throw tooLarge(`The body of this request may hold at most ${limits.signInBodyBytes / 1024} KB`);
+  }
+  return text === '' ? undefined : parseLongJson(text, 'The body');
 }

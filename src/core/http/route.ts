@@ -30,6 +30,8 @@ export interface Route<Body = unknown, Query = unknown> {
   access?: Access;
   body?: z.ZodType<Body>;
   query?: z.ZodType<Query>;
+  /** Anybody may call it, so a body of more than a few words is refused unread. */
+  shortBody?: boolean;
   /** The body is a file, to be read from `stream`. */
   upload?: boolean;
   /** Schemas for OpenAPI alone, where the handler does its own validation. */

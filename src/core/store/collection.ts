@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sameValue, searchFieldsOf, titleReader, type EntityDescription } from '@shared/entities/description';
 import type { Entity, Fields, Item } from '@shared/entities/entity';
 import { AppError, notFound } from '@shared/errors';
 import type { ListQuery, Page } from '@shared/list-query';
 import { labelsOf, parseSearch, queryItems, type Labels } from '@shared/search';
 import type { ChangeKind } from '@shared/topics';
+import { pacer } from '../pacer';
 import { ListIndex } from './list-index';
 import { asFields, duplicateId, RecordShape } from './record-shape';
 import type { Actor, ImportTarget, RowError, WritableSource } from './record-source';
@@ -168,13 +168,14 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
       if (!(error instanceof AppError)) throw error;
       errors.push({ index, error });
     };
+    const pause = pacer();
     const steps = new Map<number, Step<F>>();
     // A check needs no hashes, which are slow on purpose.
     const hooks = options.dryRun ? {} : this.hooks;
     // Rows may link to each other, in any order.
     const arriving = new Set<string | undefined>();
     for (const [index, row] of rows.entries()) {
-      if (index % 500 === 499) await nextTurn();
+      await pause();
       try {
         const id = this.shape.idIn(asFields(row));
         arriving.add(id);
@@ -191,6 +192,7 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
     }
     const rehearsal = new DraftOverlay<Stored<F>>(this.table);
     for (const [index, step] of steps) {
+      await pause();
       try {
         rehearsal.apply(step(rehearsal).stored);
       } catch (error) {

@@ -36,6 +36,7 @@ export function startAccounts(context: FeatureContext): void {
     path: `${AUTH}/login`,
     access: 'public',
     summary: 'Sign in',
+    shortBody: true,
     body: z.object({ username: typed, password: typed }),
     async handle({ body, address }) {
       const account = await auth.checkPassword(body.username, body.password, address);
@@ -56,6 +57,7 @@ export function startAccounts(context: FeatureContext): void {
     path: `${AUTH}/setup`,
     access: 'public',
     summary: 'Make the first admin, with the key of the one-time link',
+    shortBody: true,
     body: z.object({ key: typed, username: emailSchema, password: passwordSchema }),
     async handle({ body: { key, username, password }, address }) {
       if (!auth.needsSetup || settingUp)

@@ -221,7 +221,8 @@ export class Fleet {
       const isLastWord = endpoint === 'status' || endpoint === 'debug';
       if (isBirth ? !this.announced.delete(link) : hasEnded && !isLastWord) link.simulated = false;
     }
-    const wasConnected = this.links.isConnected(link);
+    // A connection has been announced when it opened.
+    const wasConnected = link.connection !== undefined || this.links.isConnected(link);
     const woke = this.links.hear(link, endpoint, value, isMonitor);
     if (isBirth && !link.simulated) this.endSimulation(name);
     if (!link.left) this.observations.edit(link).lastSeen = ts;

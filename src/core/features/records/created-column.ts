@@ -1,5 +1,6 @@
 import { dayOrderOf, parseDay, type DayOrder } from '@shared/day-text';
 import { messageOf } from '@shared/errors';
+import { pacedMap, pacer } from '../../pacer';
 import type { ReadRow } from './read-rows';
 
 const TIME = /(?:T|,? +)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?\s*([AP]M)?\s*(Z|UTC|GMT|[+-]\d\d:?\d\d)?$/i;
@@ -19,12 +20,14 @@ function parseInstant(text: string, order?: DayOrder): string {
 }
 
 /** Puts the time at which each record was created into the form in which it is stored. */
-export function readCreated(rows: ReadRow[]): void {
+export async function readCreated(rows: ReadRow[]): Promise<void> {
   const dated = rows.filter(({ fields }) => fields.created != null && fields.created !== '');
   const textOf = ({ fields }: ReadRow) => String(fields.created).trim();
-  const order = dayOrderOf(dated.map((row) => dayPartOf(textOf(row))).filter((day) => !/^\d{4}-/.test(day)));
+  const order = dayOrderOf(new Set(await pacedMap(dated, (row) => dayPartOf(textOf(row)))));
   for (const row of rows) if (row.fields.created === '') delete row.fields.created;
+  const pause = pacer();
   for (const row of dated) {
+    await pause();
     try {
       row.fields.created = parseInstant(textOf(row), order);
     } catch (error) {

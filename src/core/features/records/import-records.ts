@@ -1,8 +1,10 @@
+import type { Readable } from 'node:stream';
 import { describeEntity } from '@shared/entities/describe';
 import { maskSecrets } from '@shared/entities/secrets';
 import { badRequest } from '@shared/errors';
 import type { ImportReport } from '@shared/record-import';
 import { writableFields } from '../../http/entity-routes';
+import { pacedMap } from '../../pacer';
 import type { Actor, ImportTarget } from '../../store/record-source';
 import type { References } from '../../store/references';
 import { readCreated } from './created-column';
@@ -10,7 +12,7 @@ import { readDaysAndLinks } from './days-and-links';
 import type { DecimalMark } from '@shared/number-text';
 import { readCsv } from './read-csv';
 import { readJson } from './read-json';
-import type { ReadFile } from './read-rows';
+import { textOfImport, type ReadFile } from './read-rows';
 
 const ERRORS_LISTED = 200;
 const SAMPLE_ROWS = 20;
@@ -24,22 +26,21 @@ export interface ImportOptions {
 /** Checks every row of a CSV or JSON file, and with `commit` stores all of them or none. */
 export async function importRecords(
   target: ImportTarget,
-  text: string,
+  upload: Readable,
   options: ImportOptions,
   actor: Actor,
   references: References,
 ): Promise<ImportReport> {
   const { entity } = target;
   const description = describeEntity(entity);
-  const read = /^\s*(\{|\[\s*[{\]])/.test(text) ? readJson : readCsv;
-  const {
-    rows,
-    ignoredColumns,
-    totalsRows = [],
-  }: ReadFile = text.trim() ? await read(text, description, options.decimal) : { rows: [], ignoredColumns: [] };
+  const read = async (text: string): Promise<ReadFile> => {
+    if (!/\S/.test(text)) return { rows: [], ignoredColumns: [] };
+    return (/^\s*(\{|\[\s*[{\]])/.test(text) ? readJson : readCsv)(text, description, options.decimal);
+  };
+  const { rows, ignoredColumns, totalsRows = [] } = await read(await textOfImport(upload, read));
   if (rows.length === 0) throw badRequest('The file holds no records.');
   await readDaysAndLinks(rows, description.schema, references);
-  if (!description.schema.properties?.created) readCreated(rows);
+  if (!description.schema.properties?.created) await readCreated(rows);
 
   const readable = rows.filter(({ error }) => !error);
   const updates = options.overwrite
@@ -47,7 +48,7 @@ export async function importRecords(
     : 0;
   const dryRun = !options.commit || readable.length < rows.length;
   const refused = await target.saveMany(
-    readable.map(({ fields }) => writableFields(entity, fields)),
+    await pacedMap(readable, ({ fields }) => writableFields(entity, fields)),
     actor,
     { overwrite: options.overwrite, dryRun, keepCreated: true },
   );

@@ -8,7 +8,6 @@ import { deletedReply, downloadReply } from '../../http/route';
 import type { ImportTarget, RecordSource, WritableSource } from '../../store/record-source';
 import { csvText, inChunks, jsonText, matchingItems } from './export-records';
 import { importRecords } from './import-records';
-import { textOfImport } from './read-rows';
 import { serveTrash } from './trash';
 
 const RECORDS = '/adminapi/v1/records/:entity';
@@ -50,8 +49,7 @@ export function startRecords(context: FeatureContext): void {
     query: z.object({ commit: flag, overwrite: flag, decimal: z.enum(['.', ',']).optional() }),
     async handle({ param, query, stream, actor }) {
       const target = sourceOf<ImportTarget>(param('entity'), 'saveMany');
-      const text = await textOfImport(stream);
-      const report = await importRecords(target, text, query, actor, store.references);
+      const report = await importRecords(target, stream, query, actor, store.references);
       const [first] = report.errors;
       if (!query.commit || !first) return report;
       const others = report.errorCount > 1 ? ` (and ${report.errorCount - 1} more)` : '';

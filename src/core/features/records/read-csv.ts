@@ -1,7 +1,7 @@
 import { isPlainObject, type EntityDescription } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import { AppError, badRequest, messageOf } from '@shared/errors';
-import { pacer } from '../../pacer';
+import { pacedMap, pacer } from '../../pacer';
 import { cellValue, isNumeric } from './cell-value';
 import { columnFinder, isBookkeeping, type Column } from './columns';
 import { readLines, type Line } from './csv-lines';
@@ -36,7 +36,15 @@ async function findHeader(text: string, entity: EntityDescription) {
   return best;
 }
 
+/** Where nothing is quoted, each line is a row, so a file far past the limit need not be parsed to be refused. */
+function isFarTooLong(text: string): boolean {
+  const rowStart = /\n[^\s,;|]/g;
+  for (let rows = 0; rowStart.test(text); rows++) if (rows > 1.5 * MAX_IMPORT_ROWS) return !text.includes('"');
+  return false;
+}
+
 export const readCsv: RowReader = async (text, entity, decimal) => {
+  if (isFarTooLong(text)) throw tooManyRows();
   const { delimiter, line: header, columns } = await findHeader(text, entity);
   const headerText = header.cells.join('\n');
   const body: Line[] = [];
@@ -50,11 +58,17 @@ export const readCsv: RowReader = async (text, entity, decimal) => {
   }
   if (body.length > MAX_IMPORT_ROWS) throw tooManyRows();
 
-  const numbers = body.flatMap(({ cells }) => cells.filter((_, at) => columns[at] && isNumeric(columns[at].field)));
+  // One number of each shape says as much about the decimal mark as all of them.
+  const shapes = new Set<string>();
+  await pacedMap(body, ({ cells }) => {
+    for (const [at, column] of columns.entries())
+      if (column && isNumeric(column.field)) shapes.add((cells[at] ?? '').replace(/(?<=\d)\d|[1-9]/g, '1'));
+  });
+  const numbers = [...shapes];
   // Programs that separate with commas write decimal points.
   const plainPoints = delimiter === ',' && !numbers.some((cell) => cell.includes(','));
   const mark = decimal ?? decimalMarkOf(numbers) ?? (plainPoints ? '.' : undefined);
-  const totals = findTotals(body, mark);
+  const totals = await findTotals(body, mark);
   const rows: ReadRow[] = [];
   const pause = pacer();
   for (const line of body) {

@@ -3,7 +3,7 @@ import { isLongInteger, quoteLongIntegers } from '@shared/json-text';
 import { tooManyDigits } from '@shared/number-text';
 import { valueAt } from '@shared/search';
 import { parseLongJson } from '../../http/parse-json';
-import { pacer } from '../../pacer';
+import { pacedMap, pacer } from '../../pacer';
 import { isNumeric } from './cell-value';
 import { columnFinder, isBookkeeping } from './columns';
 import { MAX_IMPORT_ROWS, tooManyRows, type ReadRow, type RowReader } from './read-rows';
@@ -42,7 +42,7 @@ export const readJson: RowReader = async (text, entity) => {
   refusePast(records.length);
   const columnOf = columnFinder(entity);
   const ignored = new Set<string>();
-  const rows = records.map((record, at): ReadRow => {
+  const rows = await pacedMap(records, (record, at): ReadRow => {
     const row: ReadRow = { row: at + 1, fields: {} };
     if (!isPlainObject(record)) return { ...row, error: 'A record must be a JSON object' };
     for (const [key, value] of Object.entries(record)) {

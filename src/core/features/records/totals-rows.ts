@@ -1,4 +1,5 @@
 import { parseNumber, type DecimalMark } from '@shared/number-text';
+import { pacedMap, pacer } from '../../pacer';
 import type { Line } from './csv-lines';
 
 const LABEL =
@@ -23,10 +24,11 @@ function numberIn(cell = '', mark: DecimalMark = '.'): number | undefined {
  * Finds the rows that only add up those above them, from the top or from the last such row. One holds a label such as
  * "Total" and no other text. The last row may do without the label, if the records above it have text.
  */
-export function findTotals(lines: Line[], mark?: DecimalMark): Totals {
+export async function findTotals(lines: Line[], mark?: DecimalMark): Promise<Totals> {
   const totals: Totals = { certain: new Set() };
   const hasText = ({ cells }: Line) => cells.some((cell) => cell && numberIn(cell, mark) === undefined);
-  const candidates = lines.flatMap((line, at) => {
+  const pause = pacer();
+  const candidates = await pacedMap(lines, (line, at) => {
     const label = line.cells.find((cell) => cell.length < 50 && LABEL.test(cell));
     return at > 0 && (label || at === lines.length - 1) ? [{ line, at, label }] : [];
   });
@@ -34,12 +36,14 @@ export function findTotals(lines: Line[], mark?: DecimalMark): Totals {
   let [summed, records] = [0, 0];
   const whole: number[] = [];
   let part: number[] = [];
-  for (const { line, at, label } of candidates) {
+  for (const { line, at, label } of candidates.flat()) {
+    await pause();
     const cells = line.cells.map((cell) => (cell === label ? '' : cell));
     const figures = cells.flatMap((cell, column) => (cell && !FORMULA.test(cell) ? [{ cell, column }] : []));
     if (figures.some(({ cell }) => numberIn(cell, mark) === undefined)) continue;
     if (!label && (at < 2 || !lines.slice(Math.max(0, at - 20), at).every(hasText))) continue;
     for (const record of lines.slice(summed, at)) {
+      await pause();
       records++;
       for (const [column, cell] of record.cells.entries()) {
         const number = numberIn(cell, mark) ?? 0;

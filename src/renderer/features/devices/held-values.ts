@@ -4,7 +4,7 @@ import type { History } from '@shared/fleet/telemetry';
 
 /**
  * A switch or a setting is reported only when it changes, so its last value holds for as long as the device was heard:
- * also through a range in which it was never reported. A sensor that reports at intervals and has stopped holds nothing.
+ * also through a range in which it was never reported. A sensor's reading holds until its next one is due.
  */
 export function withHeldValues(series: History, state: DeviceView, from: number, to: number): History {
   const until = Math.min(to, state.presence === 'online' ? to : (state.lastSeen ?? -Infinity));
@@ -13,14 +13,17 @@ export function withHeldValues(series: History, state: DeviceView, from: number,
   for (const { endpoint, reading, intervalSeconds } of monitors) {
     const { text, at = Infinity } = state.values[endpoint] ?? {};
     const mean = numberOf(text);
-    if (held[endpoint] || intervalSeconds || mean === undefined || at >= from || until <= from) continue;
+    const isOverdue = at + 1000 * (intervalSeconds ?? Infinity) < from;
+    if (held[endpoint] || isOverdue || mean === undefined || at >= from || until <= from) continue;
     held[endpoint] = [{ at: from, mean, min: mean, max: mean, ...(reading.kind === 'binary' && { onOff: true }) }];
   }
   for (const [endpoint, points] of Object.entries(held)) {
     const last = points.at(-1)!;
     const monitor = monitors.find((each) => each.endpoint === endpoint);
-    const holds = last.onOff || (monitor && !monitor.intervalSeconds);
-    if (holds && last.at < until) held[endpoint] = [...points, { ...last, at: until, min: last.mean, max: last.mean }];
+    const heldAt = state.values[endpoint]?.at ?? last.at;
+    const at = Math.min(until, heldAt + 1000 * (monitor?.intervalSeconds ?? Infinity));
+    if ((last.onOff || monitor) && endpoint !== 'keepalive' && last.at < at)
+      held[endpoint] = [...points, { ...last, at, min: last.mean, max: last.mean }];
   }
   return held;
 }
