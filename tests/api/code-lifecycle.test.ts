@@ -187,6 +187,7 @@ describe('pages', () => {
   ])('the menu link of one deleted %s goes, and returns to its place', async (_how, remove) => {
     const menu = async () => (await stored('workspaces/workbench')).menu;
     const before = await menu();
+    expect(JSON.stringify(before)).toContain('/admin/visits');
     await remove();
     expect(JSON.stringify(await menu())).not.toContain('/admin/visits');
     await restore('custom/pages');

@@ -233,3 +233,19 @@ test('on a phone with no model, it searches, and leads to a connection that work
   await page.setViewportSize({ width: 1280, height: 720 });
   await look('settings');
 });
+
+test('a proposed page says that it is public, and Undo takes it away again', async () => {
+  await open('pages');
+  await button('Assistant').click();
+  model.script({ calls: [['propose_code', { kind: 'page', name: 'wall', fields: {} }]] }, 'Done');
+  await type('Make a wall');
+  await panel()
+    .getByText(/^This page is public/)
+    .waitFor();
+  await button('Apply').click();
+  const row = page.getByRole('cell', { name: 'wall', exact: true });
+  await row.waitFor();
+  await look('proposal-public');
+  await button('Undo the proposal').click();
+  await row.waitFor({ state: 'detached' });
+});
