@@ -99,7 +99,7 @@ describe('a waste bin with its own substitutions and modes', () => {
     night_mode_start: '23:30:00',
     night_mode_end: '05:00:00',
     modes: {
-      summer: { minimum_battery_level: 20, pressing_currents: currents(4, 45) },
+      summer: { keep_alives_per_day: 1440, minimum_battery_level: 20, pressing_currents: currents(4, 45) },
       winter: {
         max_pressings_per_day: 1,
         keep_alives_per_day: 4,
@@ -217,5 +217,11 @@ describe('a waste bin with its own substitutions and modes', () => {
     await bin.says('binary_sensor/motor_overload/state', 'ON');
     await bin.says('switch/press_down/state', 'OFF');
     await draw(0);
+  });
+
+  test('sends as many keep-alives a day as its mode says', async () => {
+    await chooseMode('summer');
+    bin.forget();
+    await expect.poll(() => bin.last('keepalive'), { timeout: 90_000 }).toContain('"mode":"summer"');
   });
 });

@@ -13,6 +13,8 @@ const KINDS = [
   { value: 'expect', label: 'Expect' },
 ];
 
+const MONOSPACE = { fontFamily: 'var(--mantine-font-family-monospace)', fontSize: 12 };
+const CODE = { input: MONOSPACE, option: MONOSPACE };
 const PLACEHOLDERS = { set: 'ON, or 3.7', send: 'ON, or PRESS', expect: 'ON, or 3.5..4' };
 
 /** A step of another kind, which keeps what the two have in common. */
@@ -78,7 +80,7 @@ export function StepRow({
             <Autocomplete
               {...field('endpoint', 'Endpoint')}
               flex="3 1 200px"
-              classNames={{ input: 'mono', option: 'mono' }}
+              styles={CODE}
               placeholder="Endpoint"
               data={endpointsFor(step.do, subsystems)}
               value={step.endpoint}
@@ -87,7 +89,7 @@ export function StepRow({
             <TextInput
               {...field('value', 'Value')}
               flex="2 1 100px"
-              classNames={{ input: 'mono' }}
+              styles={CODE}
               placeholder={PLACEHOLDERS[step.do]}
               value={payloadOfStep(step)}
               onChange={({ target }) => onChange({ ...step, value: target.value })}

@@ -70,7 +70,7 @@ export default function DefinitionsScreen() {
           },
           {
             field: 'errors',
-            label: 'Checks',
+            label: 'Problems',
             render: (row) => <ChecksBadge row={row} />,
           },
         ]}

@@ -3,7 +3,8 @@ import type { CheckStep } from '@shared/checks/check';
 import type { DeviceView, ListedDevice } from '@shared/fleet/device-state';
 import type { TwinView } from '@shared/twins/twin';
 import { api } from '../../api/client';
-import { useApi } from '../../api/queries';
+import { useTopic } from '../../api/live-bus';
+import { notificationsOf, refresh, useApi } from '../../api/queries';
 import { plural } from '../../ui/format';
 import { attempt, toast } from '../../ui/toasts';
 import { openOta } from '../firmware';
@@ -49,6 +50,7 @@ export function TwinBar({ device, twin, beforeBuild, hasUnsavedChanges, onRecord
   const live = `notifications/devices/+/${device}`;
   const { data: record } = useApi<ListedDevice>(`devices/${device}`, { live });
   const { data: view } = useApi<DeviceView>(`devices/${device}/state`, { live });
+  useTopic(notificationsOf('devicedefinitions'), () => void refresh(`devices/${device}/state`));
   const isOutdated = hasUnsavedChanges || view?.firmware === 'outdated';
 
   const button = (label: string, work: () => unknown, isUrged = false) => (

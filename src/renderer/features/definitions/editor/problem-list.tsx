@@ -16,9 +16,11 @@ const ESPHOME_STATUS = {
   accepted: 'ESPHome accepts it',
 };
 
-export function ProblemList({ esphome }: { esphome: EsphomeCheck }) {
+export function ProblemList({ esphome, compileErrors = 0 }: { esphome: EsphomeCheck; compileErrors?: number }) {
   const problems = useEditor((state) => state.problems);
-  const errors = problems.filter(({ severity }) => severity === 'error').length + esphome.problems.length;
+  const errors =
+    problems.filter(({ severity }) => severity === 'error').length + (esphome.problems.length || compileErrors);
+  const failedToCompile = esphome.status === 'accepted' && compileErrors > 0;
   const warnings = problems.filter(({ severity, acknowledged }) => severity === 'warning' && !acknowledged).length;
   const counts = [errors > 0 && plural(errors, 'error'), warnings > 0 && plural(warnings, 'warning')].filter(Boolean);
 
@@ -35,8 +37,12 @@ export function ProblemList({ esphome }: { esphome: EsphomeCheck }) {
             </Button>
           </Tooltip>
         ) : (
-          <Text size="xs" c={esphome.status === 'accepted' ? 'teal' : 'dimmed'} title={esphome.error?.message}>
-            {ESPHOME_STATUS[esphome.status]}
+          <Text
+            size="xs"
+            c={esphome.status === 'accepted' && !failedToCompile ? 'teal' : 'dimmed'}
+            title={esphome.error?.message}
+          >
+            {failedToCompile ? 'Its last build failed' : ESPHOME_STATUS[esphome.status]}
           </Text>
         )}
       </Group>

@@ -26,14 +26,9 @@ export function SourceEditor({ compileProblems }: { compileProblems?: CompilePro
   const text = useMemo(() => (design.imported ? editedSource(design) : design.yaml), [design]);
   const mistake = broken?.markers[0].message;
   useInvalid('yaml', mistake);
-  // The compiler saw the saved text, so its lines hold only until that is edited.
-  const isAsSaved = useEditor(({ draft, saved }) => draft.yaml === saved.yaml);
   const markers = useMemo(
-    () =>
-      (isAsSaved ? compileProblems : [])?.flatMap(({ message, line, file }) =>
-        line && !file ? { message, line } : [],
-      ),
-    [compileProblems, isAsSaved],
+    () => compileProblems?.flatMap(({ message, line, file }) => (line && !file ? { message, line } : [])),
+    [compileProblems],
   );
   const shownLine = useEditor((state) => state.shownLine);
   const [goTo, setGoTo] = useState<(line: number) => void>();

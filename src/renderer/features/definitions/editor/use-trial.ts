@@ -1,5 +1,6 @@
-import { useEffect } from 'react';
+import { useEffect, useState } from 'react';
 import { useLocation, useNavigate } from 'react-router';
+import { sameValue } from '@shared/entities/description';
 import type { CompileProblem } from '@shared/twins/twin';
 import { api, itemPath } from '../../../api/client';
 import { refresh, useApi } from '../../../api/queries';
@@ -24,6 +25,12 @@ export function useTrial(save: () => Promise<boolean>) {
     if (sent?.line) store.getState().showLine(sent.line);
   }, [store, sent]);
 
+  // A compiler's lines hold for the text that it saw, which was the saved one when they came.
+  const found = (twin?.failure ?? run?.failure ?? sent)?.problems;
+  const [yaml, savedYaml] = [useEditor(({ draft }) => draft.yaml), useEditor(({ saved }) => saved.yaml)];
+  const [seen, setSeen] = useState({ found, yaml: savedYaml });
+  if (!sameValue(seen.found, found)) setSeen({ found, yaml: savedYaml });
+
   async function start(engine: string): Promise<string | undefined> {
     if (!(await save())) return undefined;
     const made = await api.post<{ name: string }>(path!);
@@ -34,7 +41,7 @@ export function useTrial(save: () => Promise<boolean>) {
 
   return {
     live: device && twin ? { device, twin } : undefined,
-    problems: (twin?.failure ?? run?.failure ?? sent)?.problems,
+    problems: seen.yaml === yaml ? seen.found : undefined,
     runFirmware: async () => void (await start('firmware')),
     async simulate() {
       const started = await start('virtual');

@@ -39,7 +39,7 @@ export function Workbench({ onClose, ...props }: Saving & { onClose?(): void }) 
             <Canvas />
           </LiveTwin>
           {trial.live && <TwinPanel {...trial.live} saving={saving} />}
-          <ProblemList esphome={esphome} />
+          <ProblemList esphome={esphome} compileErrors={trial.problems?.length} />
         </div>
         <div className={classes.side}>
           {only !== undefined && <PartPanel key={`${only} ${epoch}`} index={only} refusals={refusals} />}
