@@ -93,6 +93,16 @@ test('a board fails when the operator has acted and it shows nothing, and a chec
   expect((await answer('done')).status).toBe(409);
 });
 
+test('a simulation of the same name cannot pass the check of a real board', async () => {
+  await addDevice(core, 'absent');
+  await api.post('settings/flashing', { waitSeconds: 2 });
+  const { firmware } = await buildOf(api, 'absent');
+  const report = { result: 'written', device: 'absent', firmware, port: 'COM3', seconds: 1, check: true };
+  const { id } = (await api.post('flashes', report)).data;
+  await api.post('devices/absent/simulation');
+  await expect.poll(async () => (await api.get(`flashes/${id}`)).data.checkDetail).toContain('did not come up');
+});
+
 test('without ESPHome or a compiler a twin says what to install, and the virtual device stays the default', async () => {
   onTestFinished(() => vi.unstubAllEnvs());
   await addDevice(core, 'spare');

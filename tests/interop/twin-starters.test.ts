@@ -184,7 +184,9 @@ describe('a waste bin with its own substitutions and modes', () => {
       await door('waste_door', 'ON');
       await door('waste_door', 'OFF');
     }
+    await door('front_door', 'ON');
     expect(bin.all('switch/press_down/state')).toEqual([]);
+    await door('front_door', 'OFF');
   });
 
   test.each([

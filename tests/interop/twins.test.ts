@@ -2,7 +2,7 @@ import { readFileSync, readlinkSync, readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { signIn } from '../support/core';
-import { network, part } from '../support/designs';
+import { part } from '../support/designs';
 import { deviceClient } from '../support/mqtt';
 import { peer } from '../support/peers';
 import { serve } from '../support/serve';

@@ -9,6 +9,8 @@ export interface Expectation {
   buildId?: string;
   /** The device ran other firmware until now, and may still. */
   afterRestart?: boolean;
+  /** Otherwise a twin or a virtual device of this name cannot answer for the board. */
+  simulated: boolean;
   subsystems: Subsystem[];
 }
 
@@ -56,8 +58,9 @@ export class DeviceWatch {
         this.silent.set(monitor.endpoint, { ...monitor, name: `${name}/${monitor.name}` });
     }
     this.monitorCount = this.silent.size;
-    this.stop = bus.subscribe(`${device}/#`, ({ topic, payload, retained }) => {
-      if (!retained) this.hear(topic.slice(device.length + 1), payload.toString());
+    this.stop = bus.subscribe(`${device}/#`, ({ topic, payload, retained, from }) => {
+      if (!retained && (expected.simulated || from !== 'simulation'))
+        this.hear(topic.slice(device.length + 1), payload.toString());
     });
   }
 

@@ -127,7 +127,7 @@ export async function startFlashes(
         ? await flashes.update(id, { error: null, ...fields }, actor)
         : await record({ id, ...fields }, actor);
     if (checked) {
-      const expected = { device, version: written?.configurationVersion, subsystems };
+      const expected = { device, version: written?.configurationVersion, simulated: entry.simulated, subsystems };
       const cameUp = new DeviceWatch(broker.bus, expected).verdict(waitSeconds(), closing.signal);
       checkDevice(entry.id, runChecks ? cameUp.then((verdict) => acceptanceTest(device, verdict)) : cameUp);
     }

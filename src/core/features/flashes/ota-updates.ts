@@ -98,7 +98,14 @@ export class OtaUpdates {
     try {
       Object.assign(update, { state: 'uploading', message: 'Waiting for its turn' });
       await this.inTurn(signal, () => {
-        watch = new DeviceWatch(bus, { device, version, buildId, afterRestart: true, subsystems: [] });
+        watch = new DeviceWatch(bus, {
+          device,
+          version,
+          buildId,
+          afterRestart: true,
+          simulated: update.simulated,
+          subsystems: [],
+        });
         return this.upload(update, delivery, signal);
       });
       Object.assign(update, { state: 'waiting', message: 'Waiting for the device to report the new build' });
