@@ -77,3 +77,6 @@ export const describeProblem = ({ message, line, file }: CompileProblem) =>
 
 export const describeFailure = ({ message, problems = [] }: TwinFailure) =>
   [message, ...problems.map(describeProblem)].join('\n');
+
+/** A line of a twin's log. */
+export const WAITING_FOR_BUILD = 'Waiting for another build to end.';

@@ -8,7 +8,7 @@ import type { DevicesFeature } from '../devices';
 import { TwinBuildError, type Twins } from '../twins';
 import { BoardChecks } from './on-board';
 import { checkOnTwin } from './on-twin';
-import { conclude, unstarted } from './run-check';
+import { CheckSkipped, conclude, unstarted } from './run-check';
 
 export type Checks = ReturnType<typeof startChecks>;
 
@@ -42,7 +42,7 @@ function follow(run: CheckRun, work: (signal: AbortSignal) => Promise<void>): St
       for (const result of run.checks) if (result.state === 'waiting') conclude(result, 'skipped');
       return Object.assign(run, { state });
     });
-  return { run, ended, cancel: () => cancelling.abort(new Error('Cancelled.')) };
+  return { run, ended, cancel: () => cancelling.abort(new CheckSkipped('Cancelled.')) };
 }
 
 /** Runs the checks that a definition carries: on a twin, or on a real board with an operator's help. */
@@ -67,6 +67,14 @@ export function startChecks(
       if (kind !== 'delete') return;
       onTwins.get(item.name)?.cancel();
       onTwins.delete(item.name);
+    }),
+  );
+
+  context.onDispose(
+    devices.devices.onChange(({ kind, item }) => {
+      if (kind !== 'delete') return;
+      onBoards.get(item.name)?.cancel();
+      onBoards.delete(item.name);
     }),
   );
 

@@ -52,8 +52,8 @@ interface Program {
 async function runOnNewTwin(check: Check, result: CheckResult, program: Program, signal: AbortSignal) {
   const [readings, crash, log] = [new Readings(), new AbortController(), [] as string[]];
   const prefix = () => `${twin.view.manifest?.topicPrefix ?? program.name}/`;
-  const broker = await privateBroker((topic, payload) => readings.hear(topic.replace(prefix(), ''), payload));
   const folder = await mkdtemp(join(program.folder, 'run-'));
+  const broker = await privateBroker((topic, payload) => readings.hear(topic.replace(prefix(), ''), payload));
   const twin: Twin = new Twin({
     folder,
     broker: () => ({ ...broker.address, username: program.name }),

@@ -4,7 +4,7 @@ import { describeStep, payloadOfStep, type Check, type CheckResult, type CheckSt
 import { meets } from '@shared/checks/expectation';
 import { messageOf } from '@shared/errors';
 
-/** Thrown by a target whose operator passes over a check. */
+/** Ends a check without a verdict: its operator passed over it, or its run was cancelled. */
 export class CheckSkipped extends Error {}
 
 /** What a device has said, for steps to wait on. */
@@ -92,8 +92,9 @@ export async function runCheck(check: Check, result: CheckResult, target: CheckT
       signal.throwIfAborted();
       Object.assign(shown, { detail: await take(step, target, signal), state: 'passed' });
     } catch (error) {
-      const state = error instanceof CheckSkipped ? 'skipped' : 'failed';
-      Object.assign(shown, { state, detail: messageOf(signal.aborted ? signal.reason : error) });
+      const cause: unknown = signal.aborted ? signal.reason : error;
+      const state = cause instanceof CheckSkipped ? 'skipped' : 'failed';
+      Object.assign(shown, { state, detail: messageOf(cause) });
       conclude(result, state);
       break;
     }

@@ -10,6 +10,7 @@ import type { DeviceTwin, Twins } from '../twins';
 export class Simulations {
   readonly virtualDevices = new Map<string, VirtualDevice>();
   readonly deviceTwins = new Map<string, DeviceTwin>();
+  private readonly turns = new Map<string, Promise<void>>();
 
   constructor(
     private readonly broker: Broker,
@@ -43,36 +44,54 @@ export class Simulations {
     };
   }
 
-  async startVirtualDevice(name: string, options: { faults?: Faults; intervalSeconds?: number }): Promise<void> {
-    const { VirtualDevice } = await import('@simulator/devices/virtual-device');
-    const plan = this.planOf(name);
-    await this.stop(name);
-    if (!this.has(name))
+  startVirtualDevice(name: string, options: { faults?: Faults; intervalSeconds?: number }): Promise<void> {
+    return this.inTurn(name, async () => {
+      const { VirtualDevice } = await import('@simulator/devices/virtual-device');
+      const plan = this.planOf(name);
+      await this.end(name);
       this.virtualDevices.set(name, new VirtualDevice(plan, { url: this.broker.localUrl, ...options }));
+    });
   }
 
   /** Answers before the build ends. A twin that is there keeps its inputs and its switches. */
-  async startTwin(name: string): Promise<void> {
-    this.refuseForRealBoard(name);
-    const configuration = this.devices.configurationOf(name);
-    await this.twins.requireTools();
-    const fresh = this.twins.twinFor(name);
-    while (this.virtualDevices.has(name)) await this.stop(name);
-    if (!this.deviceTwins.has(name)) this.deviceTwins.set(name, fresh);
-    this.deviceTwins.get(name)!.load(configuration);
+  startTwin(name: string): Promise<void> {
+    return this.inTurn(name, async () => {
+      await this.twins.requireTools();
+      this.refuseForRealBoard(name);
+      const configuration = this.devices.configurationOf(name);
+      const twin = this.deviceTwins.get(name) ?? this.twins.twinFor(name);
+      if (this.virtualDevices.has(name)) await this.end(name);
+      this.deviceTwins.set(name, twin);
+      twin.load(configuration);
+    });
   }
 
-  async stop(name: string, options?: { quietly: boolean }): Promise<void> {
-    const running = this.virtualDevices.get(name) ?? this.deviceTwins.get(name);
-    this.virtualDevices.delete(name);
-    this.deviceTwins.delete(name);
-    await running?.stop(options);
-    // One that is asleep or has dropped off cannot say so itself.
-    if (running && !this.has(name)) this.devices.endSimulation(name);
+  stop(name: string, options?: { quietly: boolean }): Promise<void> {
+    return this.inTurn(name, () => this.end(name, options));
   }
 
   async stopAll(): Promise<void> {
-    await Promise.all([...this.virtualDevices.keys(), ...this.deviceTwins.keys()].map((name) => this.stop(name)));
+    const names = [...this.virtualDevices.keys(), ...this.deviceTwins.keys(), ...this.turns.keys()];
+    await Promise.all(names.map((name) => this.stop(name)));
+  }
+
+  /** One device's starts and stops wait for each other, so that none is overtaken by an earlier one. */
+  private inTurn(name: string, work: () => Promise<void>): Promise<void> {
+    const done: Promise<void> = Promise.allSettled([this.turns.get(name)])
+      .then(work)
+      .finally(() => this.turns.get(name) === done && this.turns.delete(name));
+    this.turns.set(name, done);
+    return done;
+  }
+
+  private async end(name: string, options?: { quietly: boolean }): Promise<void> {
+    const running = this.virtualDevices.get(name) ?? this.deviceTwins.get(name);
+    if (!running) return;
+    this.virtualDevices.delete(name);
+    this.deviceTwins.delete(name);
+    await running.stop(options);
+    // One that is asleep or has dropped off cannot say so itself.
+    this.devices.endSimulation(name);
   }
 
   private refuseForRealBoard(name: string): void {

@@ -33,6 +33,7 @@ export function brokerAddress({ localUrl }: Broker): { host: string; port: numbe
 export class DeviceTwin {
   readonly log = new BuildLog();
   readonly twin: Twin;
+  private readonly stopping = new AbortController();
   private loading?: { cancel: AbortController; ended: Promise<void> };
   private recording?: { recorder: Recorder; stop(): void };
   private pushTimer?: NodeJS.Timeout;
@@ -76,7 +77,11 @@ export class DeviceTwin {
   async buildUpdate(signal: AbortSignal, onLine: (line: string) => void) {
     const configuration = this.dependencies.devices.configurationOf(this.name);
     try {
-      const { path, ...built } = await this.build(configuration, signal, onLine);
+      const { path, ...built } = await this.build(
+        configuration,
+        AbortSignal.any([signal, this.stopping.signal]),
+        onLine,
+      );
       if (this.twin.view.state !== 'crashed') this.twin.update({ failure: undefined });
       return { ...built, image: await readFile(path) };
     } catch (error) {
@@ -119,10 +124,12 @@ export class DeviceTwin {
   }
 
   async stop(options?: { quietly: boolean }): Promise<void> {
+    this.stopping.abort(new Error('Its twin was stopped.'));
     this.record(false);
     await this.cancelLoading();
     await this.twin.stop(options);
     clearTimeout(this.pushTimer);
+    this.publish('');
   }
 
   private build(configuration: Configuration, signal: AbortSignal, onLine?: (line: string) => void) {
@@ -146,9 +153,14 @@ export class DeviceTwin {
   }
 
   private push(): void {
+    if (this.stopping.signal.aborted) return;
     this.pushTimer ??= setTimeout(() => {
       this.pushTimer = undefined;
-      this.dependencies.broker.bus.publish(twinTopic(this.name), JSON.stringify(this.twin.view)).catch(() => {});
+      this.publish(JSON.stringify(this.twin.view));
     }, PUSH_GAP_MS);
+  }
+
+  private publish(payload: string): void {
+    this.dependencies.broker.bus.publish(twinTopic(this.name), payload).catch(() => {});
   }
 }

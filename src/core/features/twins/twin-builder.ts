@@ -5,7 +5,7 @@ import type { Configuration } from '@shared/devices/configuration';
 import { stampBuild } from '@shared/devices/version';
 import { unlessAborted } from '@shared/flasher/waiting';
 import { sourceLineOf } from '@shared/twins/source-line';
-import { describeFailure, type TwinFailure } from '@shared/twins/twin';
+import { describeFailure, WAITING_FOR_BUILD, type TwinFailure } from '@shared/twins/twin';
 import { readIfPresent } from '../../store/durable-files';
 import { failedBuild, type Esphome } from '../esphome';
 import { compileProblems } from './compile-problems';
@@ -42,6 +42,7 @@ const digestOf = (value: unknown) => createHash('sha256').update(JSON.stringify(
 /** Compiles configurations for this computer, one at a time, since each takes every core. */
 export class TwinBuilder {
   private last: Promise<unknown> = Promise.resolve();
+  private unfinished = 0;
   private component?: Promise<Record<string, string>>;
 
   constructor(
@@ -69,6 +70,7 @@ export class TwinBuilder {
       return { path, version: configuration.version, buildId: known.buildId };
     }
     const before = this.last;
+    if (this.unfinished++ > 0) onLine(WAITING_FOR_BUILD);
     const done = unlessAborted(before, signal).then(async () => {
       const stamped = stampBuild(configuration);
       const output = await this.compile({ ...job, configuration: stamped.configuration });
@@ -79,7 +81,7 @@ export class TwinBuilder {
       return { path, version: configuration.version, buildId: stamped.buildId };
     });
     this.last = Promise.allSettled([before, done]);
-    return done;
+    return done.finally(() => this.unfinished--);
   }
 
   private async compile({ definition, configuration, signal, onLine }: TwinBuild): Promise<string> {

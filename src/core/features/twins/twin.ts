@@ -98,6 +98,7 @@ export class Twin {
     this.update({ power });
     if (!this.hasProgram) return;
     await this.halt('SIGKILL');
+    if (!this.hasProgram) return;
     if (this.view.manifest?.keepsValuesWithoutPower === false)
       rmSync(this.storedFolder, { recursive: true, force: true });
     if (this.view.power) this.boot();
@@ -126,25 +127,36 @@ export class Twin {
     return join(this.options.folder, 'stored');
   }
 
+  private spawnProgram(): ChildProcess | undefined {
+    const { folder } = this.options;
+    const refused = (error: unknown) =>
+      this.update({ state: 'crashed', failure: { message: `The firmware could not be started: ${messageOf(error)}` } });
+    // Node throws some refusals, and emits the others.
+    try {
+      // In a group of its own, so that Ctrl+C reaches Wirebench alone. It ends by itself when its line closes.
+      const child = spawn(join(folder, 'program'), [], {
+        cwd: folder,
+        env: { ESPHOME_PREFDIR: this.storedFolder },
+        stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+        detached: true,
+      }).on('error', refused);
+      return child.pid === undefined ? undefined : child;
+    } catch (error) {
+      return void refused(error);
+    }
+  }
+
   private boot(wokenBy?: 'timer' | 'pin'): void {
     clearTimeout(this.timer);
     if (this.running || !this.hasProgram) return;
-    const { folder, onLine } = this.options;
-    // In a group of its own, so that Ctrl+C reaches Wirebench alone. It ends by itself when its line closes.
-    const child = spawn(join(folder, 'program'), [], {
-      cwd: folder,
-      env: { ESPHOME_PREFDIR: this.storedFolder },
-      stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
-      detached: true,
-    });
+    const child = this.spawnProgram();
+    if (!child) return;
     const ended = new Promise((resolve) => child.once('close', resolve));
     const running = (this.running = { child, line: child.stdio[3] as Duplex, ended, waiting: [] as (() => void)[] });
     let last: Told = {};
-    let startFailure: string | undefined;
-    child.on('error', (error) => (startFailure = messageOf(error)));
     running.line.on('error', () => {});
     for (const input of [child.stdout!, child.stderr!])
-      createInterface({ input }).on('line', (line) => onLine(stripVTControlCharacters(line)));
+      createInterface({ input }).on('line', (line) => this.options.onLine(stripVTControlCharacters(line)));
     createInterface({ input: running.line })
       .on('error', () => {})
       .on('line', (line) => {
@@ -161,7 +173,7 @@ export class Twin {
       for (const resolve of running.waiting) resolve();
       if (this.running !== running) return;
       this.release();
-      this.afterEnd(last, startFailure ?? CRASHES[signal!] ?? `It ended with ${signal ?? `exit code ${code}`}.`);
+      this.afterEnd(last, CRASHES[signal!] ?? `It ended with ${signal ?? `exit code ${code}`}.`);
     });
 
     const { username, ...address } = this.options.broker();

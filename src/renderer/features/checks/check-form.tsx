@@ -25,6 +25,8 @@ export function CheckForm({ check, result, subsystems, showErrors, onChange }: P
           aria-label="Name of the check"
           placeholder="What it proves"
           flex="1 1 220px"
+          // The first is for a check added to the open dialog, the second for the dialog's opening.
+          autoFocus={check.name === ''}
           data-autofocus={check.name === '' || undefined}
           error={errorAt('name')}
           value={check.name}

@@ -1,8 +1,7 @@
 import { Button, Group, Modal, NavLink, Stack, Text } from '@mantine/core';
 import { IconChecklist, IconPlayerPlay, IconPlus, IconTrash } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
-import { useState } from 'react';
-import { checkSchema, describeStep, isChecking, MAX_CHECKS, type Check, type CheckRun } from '@shared/checks/check';
+import { describeStep, isChecking, MAX_CHECKS, type Check, type CheckRun } from '@shared/checks/check';
 import type { Subsystem } from '@shared/devices/subsystem';
 import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
@@ -22,6 +21,7 @@ interface Props {
   checks: Check[];
   chosen: number;
   subsystems: Subsystem[];
+  showErrors: boolean;
   onChoose(index: number): void;
   onChange(checks: Check[]): void;
   /** Saves the definition, and says whether it did. */
@@ -38,8 +38,18 @@ function summaryOf({ state, checks }: CheckRun): string {
 }
 
 export function ChecksDialog(props: Props) {
-  const { definition, checks, chosen, subsystems, onChoose: choose, onChange, save, onShowLine, onClose } = props;
-  const [showErrors, setShowErrors] = useState(false);
+  const {
+    definition,
+    checks,
+    chosen,
+    subsystems,
+    showErrors,
+    onChoose: choose,
+    onChange,
+    save,
+    onShowLine,
+    onClose,
+  } = props;
   const run = useCheckRun(definition);
   const path = checksPath(definition);
   const at = Math.min(chosen, checks.length - 1);
@@ -54,9 +64,6 @@ export function ChecksDialog(props: Props) {
 
   const starting = useMutation({
     async mutationFn() {
-      const invalid = checks.findIndex((each) => !checkSchema.safeParse(each).success);
-      setShowErrors(invalid >= 0);
-      if (invalid >= 0) return choose(invalid);
       if (await save()) await api.post(path).then(() => refresh(path));
     },
   });
@@ -136,7 +143,7 @@ export function ChecksDialog(props: Props) {
               </Group>
             </Stack>
             <CheckForm
-              key={at}
+              key={`${at} of ${checks.length}`}
               check={check}
               result={resultOf(check)}
               subsystems={subsystems}

@@ -13,9 +13,12 @@ export function TwinTab({ device, definition, twin }: { device: string; definiti
       <TwinLog device={device} height={260} />
     </SectionCard>
   );
-  if (!twin.manifest || twin.state === 'crashed' || twin.state === 'failed') return log;
+  if (!twin.manifest || twin.state === 'failed') return log;
+  // The inputs stay in reach after a crash, since one of them may have caused it.
+  const hasCrashed = twin.state === 'crashed';
   return (
     <Stack gap="sm">
+      {hasCrashed && log}
       <div className={classes.bench}>
         <Paper withBorder className={classes.wiring} role="group" aria-label="Wiring">
           <Suspense fallback={<Loading />}>
@@ -34,7 +37,7 @@ export function TwinTab({ device, definition, twin }: { device: string; definiti
       <SectionCard title="Stood in for">
         <StandIns manifest={twin.manifest} />
       </SectionCard>
-      {log}
+      {!hasCrashed && log}
     </Stack>
   );
 }

@@ -13,7 +13,8 @@ export function useSimulation(device: string | undefined) {
     const key = [apiUrl(path!)];
     const known = queryClient.getQueryData<Simulation>(key);
     const last = messages.at(-1);
-    if (last && known?.twin) queryClient.setQueryData(key, { ...known, twin: JSON.parse(last.payload) as TwinView });
+    if (last?.payload && known?.twin)
+      queryClient.setQueryData(key, { ...known, twin: JSON.parse(last.payload) as TwinView });
     else void refresh(path!);
   });
   return useApi<Simulation>(path, { live: `notifications/devices/+/${device}`, refetchInterval: 5000 });

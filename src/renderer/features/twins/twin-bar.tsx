@@ -1,7 +1,7 @@
 import { Badge, Button, Group, Loader, Paper, Switch, Text } from '@mantine/core';
 import type { CheckStep } from '@shared/checks/check';
 import type { DeviceView, ListedDevice } from '@shared/fleet/device-state';
-import type { TwinView } from '@shared/twins/twin';
+import { WAITING_FOR_BUILD, type TwinView } from '@shared/twins/twin';
 import { api } from '../../api/client';
 import { useTopic } from '../../api/live-bus';
 import { notificationsOf, refresh, useApi } from '../../api/queries';
@@ -21,15 +21,15 @@ const STATES: Record<TwinView['state'], string> = {
 };
 
 function BuildProgress({ device }: { device: string }) {
-  const step = useTwinLog(device).lines.findLast((line) => /^(\[\d+\/\d+\]|INFO ESPHome)/.test(line));
+  const step = useTwinLog(device).lines.findLast(
+    (line) => line === WAITING_FOR_BUILD || /^(\[\d+\/\d+\]|INFO ESPHome)/.test(line),
+  );
+  const counted = /^\[(\d+)\/(\d+)\]/.exec(step ?? '');
   return (
     <>
       <Loader size={14} color="grape" />
       <Text size="xs" c="dimmed">
-        {/^\[(\d+)\/(\d+)\]/
-          .exec(step ?? '')
-          ?.slice(1)
-          .join(' of ')}
+        {step === WAITING_FOR_BUILD ? step : counted?.slice(1).join(' of ')}
       </Text>
     </>
   );

@@ -1,5 +1,5 @@
 import { Button, Group, Switch, Text, TextInput } from '@mantine/core';
-import { useRef, useState } from 'react';
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { messageOf } from '@shared/errors';
 import { textOfInput } from '@shared/twins/input-value';
 import type { InputValue, TwinInput, TwinView } from '@shared/twins/twin';
@@ -30,6 +30,9 @@ export function PressButton({ device, input: { endpoint, name }, isOnCanvas }: P
     pressedAt.current = undefined;
     void attempt(() => setInput(device, endpoint, false, rest));
   }
+  // A button that goes while it is held, as when its press crashes the firmware, gets no event.
+  const releaseOnLeaving = useEffectEvent(release);
+  useEffect(() => () => releaseOnLeaving(), []);
   return (
     <Button
       variant="default"
@@ -105,7 +108,7 @@ export function TwinInputs({ device, twin: { manifest, inputs } }: { device: str
   if (!manifest?.inputs.length) {
     return (
       <Text size="sm" c="dimmed">
-        {manifest ? 'This firmware reads no pin and no sensor.' : 'They appear once the firmware has started.'}
+        {manifest ? 'This firmware reads no pin and no sensor.' : 'Inputs appear once the firmware has started.'}
       </Text>
     );
   }

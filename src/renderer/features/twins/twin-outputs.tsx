@@ -7,7 +7,7 @@ export function TwinOutputs({ twin: { manifest, outputs } }: { twin: TwinView })
   if (!manifest?.outputs.length) {
     return (
       <Text size="sm" c="dimmed">
-        {manifest ? 'This firmware drives no pin.' : 'They appear once the firmware has started.'}
+        {manifest ? 'This firmware drives no pin.' : 'Outputs appear once the firmware has started.'}
       </Text>
     );
   }

@@ -6,7 +6,7 @@ import { useEditor, useEditorStore } from './editor-store';
 /** The draft's checks, which are saved and undone with the rest of it. */
 export function EditorChecks({ save }: { save(): Promise<boolean> }) {
   const store = useEditorStore();
-  const { draft, design, checksAt = 0, change, showLine } = useEditor((state) => state);
+  const { draft, design, checksAt = 0, hasRefusedCheck = false, change, showLine } = useEditor((state) => state);
   const subsystems = useMemo(() => subsystemsOf(design), [design]);
   return (
     <ChecksDialog
@@ -14,6 +14,7 @@ export function EditorChecks({ save }: { save(): Promise<boolean> }) {
       checks={draft.checks}
       chosen={checksAt}
       subsystems={subsystems}
+      showErrors={hasRefusedCheck}
       save={save}
       onChoose={(index) => store.setState({ checksAt: index })}
       onChange={(checks) => change({ checks }, 'checks')}

@@ -41,6 +41,8 @@ export interface EditorState {
   tab: 'yaml' | 'source' | 'supplies';
   /** The check that is open, while their dialog is. */
   checksAt?: number;
+  /** The last save was refused for a check, so their mistakes are marked. */
+  hasRefusedCheck?: boolean;
   /** Where the hand-written YAML was last asked to put its cursor. */
   shownLine?: { line: number };
   showLine(line: number): void;

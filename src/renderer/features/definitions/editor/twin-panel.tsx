@@ -18,6 +18,13 @@ interface Props {
 export function TwinPanel({ device, twin, saving }: Props) {
   const store = useEditorStore();
   const [tab, setTab] = useState<string | null>('pins');
+  // A crash opens the console, but the inputs stay in reach: one of them may have caused it.
+  const hasCrashed = twin.state === 'crashed';
+  const [hadCrashed, setHadCrashed] = useState(false);
+  if (hasCrashed !== hadCrashed) {
+    setHadCrashed(hasCrashed);
+    setTab(hasCrashed ? 'console' : 'pins');
+  }
   return (
     <section className={classes.twin} aria-label="Twin">
       <TwinBar
@@ -32,7 +39,7 @@ export function TwinPanel({ device, twin, saving }: Props) {
         }}
       />
       {twin.failure && <TwinFailure failure={twin.failure} onShow={store.getState().showLine} />}
-      <Tabs value={twin.state === 'crashed' ? 'console' : tab} keepMounted={false} onChange={setTab}>
+      <Tabs value={tab} keepMounted={false} onChange={setTab}>
         <Group gap="xs" justify="space-between">
           <Tabs.List>
             <Tabs.Tab value="pins">Inputs and outputs</Tabs.Tab>

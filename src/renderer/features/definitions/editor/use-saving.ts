@@ -1,4 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
+import { checkSchema } from '@shared/checks/check';
 import { sameValue } from '@shared/entities/description';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import type { Item } from '@shared/entities/entity';
@@ -29,6 +30,12 @@ export function useSaving({ save, onSaved }: Saving) {
     const { draft, saved: before, revision, invalid, markSaved } = store.getState();
     const mistake = Object.values(invalid).find(Boolean);
     if (mistake) throw badRequest(mistake);
+    const checksAt = draft.checks.findIndex((check) => !checkSchema.safeParse(check).success);
+    store.setState({ hasRefusedCheck: checksAt >= 0 });
+    if (checksAt >= 0) {
+      store.setState({ checksAt });
+      throw badRequest('Complete this check, or remove it.');
+    }
     if (revision !== undefined && sameValue(draft, before)) return true;
     const saved = await save(draft, revision).catch(async (error: unknown) => {
       if (!(error instanceof AppError && error.code === 'conflict')) throw error;

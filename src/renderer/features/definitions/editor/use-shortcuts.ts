@@ -13,7 +13,7 @@ export function useShortcuts(root: RefObject<HTMLElement | null>, save: () => vo
   const isOurs = (event: Event) => !isInOtherDialog(event) && !targetOf(event).closest(TEXT_ENTRY);
 
   useWindowEvent('keydown', (event) => {
-    const { undo, redo, select, design } = store.getState();
+    const { undo, redo, select, design, checksAt } = store.getState();
     const chord = `${event.ctrlKey || event.metaKey ? 'mod+' : ''}${event.shiftKey ? 'shift+' : ''}${event.key.toLowerCase()}`;
     const commands: Record<string, () => void> = {
       'mod+s': save,
@@ -27,7 +27,9 @@ export function useShortcuts(root: RefObject<HTMLElement | null>, save: () => vo
       escape: () => select([]),
       a: () => root.current?.querySelector<HTMLElement>('input[type="search"]')?.focus(),
     };
-    if (!Object.hasOwn(commands, chord) || !(chord === 'mod+s' ? !isInOtherDialog(event) : isOurs(event))) return;
+    // The dialog of checks edits the same draft.
+    const maySave = checksAt !== undefined || !isInOtherDialog(event);
+    if (!Object.hasOwn(commands, chord) || !(chord === 'mod+s' ? maySave : isOurs(event))) return;
     event.preventDefault();
     commands[chord]!();
   });
