@@ -104,7 +104,6 @@ test('a folder stays locked when the clock is put right', async () => {
   moveClock(-YEAR);
   const core = await ownCore();
   vi.useRealTimers();
-  await stateOf(core, 'demo');
   const { output } = await wirebench(['repair', '--data', core.dataFolder]);
   expect(output).toContain('is open in another Wirebench');
 });

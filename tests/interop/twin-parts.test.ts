@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { catalogue } from '@shared/devices/catalogue';
 import { subsystemsOf } from '@shared/devices/generate';
@@ -230,10 +231,12 @@ describe.each(['firmware', 'virtual'])('the %s engine', (engine) => {
 
   test.runIf(isTwin)('an ESP8266 keeps a relay through a power cut', async () => {
     const { small } = benches;
-    await small.send('switch/relay/command', 'ON');
-    await small.says('switch/relay/state', 'ON');
     await expect
       .poll(async () => {
+        await small.send('switch/relay/command', 'ON');
+        await small.says('switch/relay/state', 'ON');
+        // As on a board, a cut before the next write to flash loses the value.
+        await sleep(300);
         await small.post({ power: false });
         await small.says('status', 'offline');
         small.forget();

@@ -26,19 +26,25 @@ export interface FolderLock {
 
 /** The boot time is worked out from the clock, which can be corrected while we run. */
 const BOOT_TIME_SLACK_MS = 10 * 60_000;
+const RENEWAL_MS = 3000;
 const LOCK_LENGTH = 512;
 const bootTime = () => Math.round(Date.now() - uptime() * 1000);
 const heldHere = new Set<string>();
 
-function isRunning(holder: Holder, me: Holder, path: string): boolean {
-  if (holder.pid === me.pid) return heldHere.has(path);
-  // After a restart the same id belongs to some other program.
-  if (holder.bootedAt < me.bootedAt - BOOT_TIME_SLACK_MS) return false;
+function exists(pid: number): boolean {
   try {
-    return process.kill(holder.pid, 0);
+    return process.kill(pid, 0);
   } catch (error) {
     return codeOf(error) === 'EPERM';
   }
+}
+
+async function isRunning(holder: Holder, me: Holder, folder: string): Promise<boolean> {
+  if (holder.pid === me.pid) return heldHere.has(join(folder, LOCK_FILE));
+  if (!exists(holder.pid)) return false;
+  const isOfThisBoot = (found?: Holder) => !!found && found.bootedAt >= me.bootedAt - BOOT_TIME_SLACK_MS;
+  // After a restart the same id belongs to some other program. A Wirebench whose clock was set soon renews its lock.
+  return isOfThisBoot(holder) || isOfThisBoot(await sleep(RENEWAL_MS).then(() => readHolder(folder)));
 }
 
 function parseHolder(text = ''): Holder | undefined {
@@ -79,7 +85,7 @@ export async function lockFolder(folder: string): Promise<FolderLock> {
     let holder = await readHolder(folder);
     // An empty lock is either being written right now or was cut off by a power failure.
     if (!holder) holder = await sleep(100).then(() => readHolder(folder));
-    if (holder && isRunning(holder, me, path)) {
+    if (holder && (await isRunning(holder, me, folder))) {
       const wayOn = holder.url ? `Use it at ${holder.url}, stop it` : 'Stop it';
       const message =
         `The data folder ${folder} is open in another Wirebench (process ${holder.pid} on ${holder.host}). ` +
