@@ -49,6 +49,8 @@ export interface CheckResult {
 /** `broken` is a run that could not start, such as one whose firmware does not compile. */
 export interface CheckRun {
   definition: string;
+  /** Of the definition, when the run began. */
+  revision: number;
   simulated: boolean;
   state: 'building' | 'running' | 'passed' | 'failed' | 'broken' | 'cancelled';
   checks: CheckResult[];

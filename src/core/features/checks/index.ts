@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import { isChecking, type Check, type CheckRun } from '@shared/checks/check';
+import { isChecking, type CheckRun } from '@shared/checks/check';
+import type { DeviceDefinition } from '@shared/entities/device-definition';
+import type { Item } from '@shared/entities/entity';
 import { AppError, messageOf } from '@shared/errors';
 import type { FeatureContext } from '../../feature';
 import type { Actor } from '../../store/record-source';
@@ -22,8 +24,9 @@ interface Started {
   cancel(): void;
 }
 
-const newRun = (definition: string, checks: Check[], simulated: boolean): CheckRun => ({
-  definition,
+const newRun = ({ name, _revision, checks = [] }: Item<DeviceDefinition>, simulated: boolean): CheckRun => ({
+  definition: name,
+  revision: _revision,
   simulated,
   state: 'building',
   checks: checks.map(unstarted),
@@ -85,7 +88,7 @@ export function startChecks(
     await twins.requireTools();
     const earlier = onTwins.get(definition);
     if (earlier && isChecking(earlier.run)) return earlier;
-    const run = newRun(definition, checksOf(definition), true);
+    const run = newRun(definitions.definitions.require(definition), true);
     const started = follow(run, (signal) => checkOnTwin(run, others, { signal, onLine }));
     onTwins.set(definition, started);
     events.record(`checks/run/${definition}`, actor, { simulated: true });
@@ -99,7 +102,7 @@ export function startChecks(
     onBoards.get(name)?.cancel();
     onBoards.delete(name);
     if (checks.every(({ twinOnly }) => twinOnly)) return undefined;
-    const run = newRun(deviceDefinition, checks, devices.stateOf(name).simulated);
+    const run = newRun(definitions.definitions.require(deviceDefinition), devices.stateOf(name).simulated);
     const board = new BoardChecks(run, broker.bus, { name, subsystems: devices.subsystemsOf(name) });
     onBoards.set(name, { ...follow(run, (signal) => board.start(checks, signal)), board });
     return onBoards.get(name);

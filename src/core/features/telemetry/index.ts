@@ -53,8 +53,10 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
   await catchUp(logs, devices);
   context.onDispose(
     broker.store.fill((topic, payload, retain, sender) => {
-      // Clearing a retained value says nothing about the device.
-      const message = retain && payload.length === 0 ? undefined : devices.intake.receive(topic, payload, sender);
+      // Clearing a retained value says nothing about the device, but its own empty state does: an NFC tag has gone.
+      const isOwnState = typeof sender === 'object' && topic.endsWith('/state');
+      const message =
+        retain && payload.length === 0 && !isOwnState ? undefined : devices.intake.receive(topic, payload, sender);
       return message && storeMessage(logs, topic, message);
     }),
   );

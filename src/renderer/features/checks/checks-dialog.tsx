@@ -18,6 +18,8 @@ import { checksPath, useCheckRun } from './use-check-run';
 
 interface Props {
   definition: string;
+  /** Absent while there are unsaved changes. */
+  revision?: number;
   checks: Check[];
   chosen: number;
   subsystems: Subsystem[];
@@ -30,11 +32,12 @@ interface Props {
   onClose(): void;
 }
 
-function summaryOf({ state, checks }: CheckRun): string {
+function summaryOf({ state, checks, revision }: CheckRun, revisionNow?: number): string {
   if (state === 'building') return 'Compiling the firmware…';
   if (state === 'running') return 'Running…';
   if (state === 'cancelled' || state === 'broken') return 'The checks did not finish.';
-  return `${checks.filter((check) => check.state === 'passed').length} of ${checks.length} passed`;
+  const tally = `${checks.filter((check) => check.state === 'passed').length} of ${checks.length} passed`;
+  return revision === revisionNow ? tally : `${tally}, before the latest changes`;
 }
 
 export function ChecksDialog(props: Props) {
@@ -111,7 +114,7 @@ export function ChecksDialog(props: Props) {
               </Button>
             )}
             <Text size="sm" role="status" fw={run && 600} c={run ? undefined : 'dimmed'}>
-              {run ? summaryOf(run) : 'Saves the definition, and runs each check on a new twin.'}
+              {run ? summaryOf(run, props.revision) : 'Saves the definition, and runs each check on a new twin.'}
             </Text>
             {run && <SimulatedBadge />}
           </Group>

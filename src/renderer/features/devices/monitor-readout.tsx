@@ -31,7 +31,7 @@ export function MonitorReadout({
   monitor: SubsystemMonitor;
   value?: MonitorValue;
 }) {
-  const text = value ? shown(value.text, monitor.reading) : '–';
+  const text = value?.text ? shown(value.text, monitor.reading) : '–';
   const isShort = text.length <= SHORT_TEXT;
   return (
     <div>

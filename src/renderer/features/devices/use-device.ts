@@ -27,6 +27,8 @@ export function useLiveValues(
     setHeard({});
   }
   useTopic(`${name}/#`, (messages) => {
+    // The core knows what came while another tab was open, and whether an empty message was a value.
+    if (messages.length === 0 || messages.some(({ payload }) => payload === '')) void refresh(`devices/${name}/state`);
     const endpoints = new Set(subsystems.flatMap(({ monitors }) => monitors.map(({ endpoint }) => endpoint)));
     const news = messages
       .filter(

@@ -2,20 +2,30 @@ import { useMemo } from 'react';
 import { subsystemsOf } from '@shared/devices/generate';
 import { ChecksDialog } from '../../checks';
 import { useEditor, useEditorStore } from './editor-store';
+import type { useSaving } from './use-saving';
 
 /** The draft's checks, which are saved and undone with the rest of it. */
-export function EditorChecks({ save }: { save(): Promise<boolean> }) {
+export function EditorChecks({ saving }: { saving: ReturnType<typeof useSaving> }) {
   const store = useEditorStore();
-  const { draft, design, checksAt = 0, hasRefusedCheck = false, change, showLine } = useEditor((state) => state);
+  const {
+    draft,
+    design,
+    revision,
+    checksAt = 0,
+    hasRefusedCheck = false,
+    change,
+    showLine,
+  } = useEditor((state) => state);
   const subsystems = useMemo(() => subsystemsOf(design), [design]);
   return (
     <ChecksDialog
       definition={draft.name}
+      revision={saving.dirty ? undefined : revision}
       checks={draft.checks}
       chosen={checksAt}
       subsystems={subsystems}
       showErrors={hasRefusedCheck}
-      save={save}
+      save={saving.saveNow}
       onChoose={(index) => store.setState({ checksAt: index })}
       onChange={(checks) => change({ checks }, 'checks')}
       onShowLine={showLine}

@@ -46,7 +46,7 @@ export function Workbench({ onClose, ...props }: Saving & { onClose?(): void }) 
           <CodePanel esphomeProblems={esphome.problems} compileProblems={trial.problems} />
         </div>
       </div>
-      {isChecksOpen && <EditorChecks save={saving.saveNow} />}
+      {isChecksOpen && <EditorChecks saving={saving} />}
     </div>
   );
 }

@@ -38,7 +38,9 @@ export default function FlashesScreen() {
       order={{ by: 'created', direction: 'desc' }}
       columns={columns}
       itemButtons={(flash) =>
-        flash.result === 'written' && (
+        // A twin's program is not kept.
+        flash.result === 'written' &&
+        !(flash.via === 'ota' && flash.simulated) && (
           <IconButton
             label="Go back to this firmware"
             icon={IconArrowBackUp}

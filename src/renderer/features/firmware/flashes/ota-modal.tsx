@@ -1,6 +1,7 @@
 import { Badge, Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useEffect, useState } from 'react';
 import { isUpdating, type OtaUpdate } from '@shared/firmware/build';
+import type { FleetOverview } from '@shared/fleet/device-state';
 import { api } from '../../../api/client';
 import { refresh, useApi } from '../../../api/queries';
 import { plural } from '../../../ui/format';
@@ -15,6 +16,8 @@ const COLOURS: Partial<Record<OtaUpdate['state'], string>> = { done: 'teal', fai
 
 export default function OtaModal({ devices, firmware }: OtaRequest) {
   const { data: all = [] } = useApi<OtaUpdate[]>('ota', { refetchInterval: 500 });
+  const fleet = useApi<FleetOverview>('fleet').data?.devices ?? [];
+  const simulating = new Set(fleet.filter(({ simulated }) => simulated).map(({ name }) => name));
   const [logOf, showLogOf] = useState<string>();
   const {
     mutate: start,
@@ -53,7 +56,7 @@ export default function OtaModal({ devices, firmware }: OtaRequest) {
                   <Text size="sm" fw={500}>
                     {device}
                   </Text>
-                  {update?.simulated && <SimulatedBadge />}
+                  {(update?.simulated ?? simulating.has(device)) && <SimulatedBadge />}
                   <Text size="sm" c="dimmed" flex={1} style={{ overflowWrap: 'anywhere' }}>
                     {update?.message}
                   </Text>
