@@ -42,6 +42,28 @@ binary_sensor:
       - lambda: |-
           if (id(part_voltage).state > 5) for (volatile bool always = true; always;) continue;
           *(volatile int *) nullptr = 1;
+  - platform: gpio
+    id: key
+    pin: { pcf8574: port, number: 1 }
+    on_press:
+      - switch.turn_on: lamp
+      - component.update: screen
+switch:
+  - platform: gpio
+    id: lamp
+    pin: { pcf8574: port, number: 2 }
+i2c: { sda: 21, scl: 22 }
+pcf8574: [{ id: port }]
+display:
+  - platform: ssd1306_i2c
+    id: screen
+    model: SSD1306 128x64
+    update_interval: never
+    lambda: |-
+      it.line(0, 0, 9, 9);
+      ESP_LOGI("screen", "Drawn with the lamp at %d", id(lamp).state);
+deep_sleep:
+  esp32_ext1_wakeup: { pins: [32], mode: ANY_HIGH }
 `;
 
 const components = (sleep_duration = 0) => [
@@ -131,6 +153,13 @@ describe('a twin', BUILD, () => {
       expect(JSON.stringify((await echo(two, value)).said)).toBe(JSON.stringify(value));
   });
 
+  test("has an expander's pins, and runs a display's lambda", async () => {
+    await two.output('pin/port.2').toBe(false);
+    await two.set('binary_sensor/key/state', true);
+    await two.output('pin/port.2').toBe(true);
+    await expect.poll(() => two.log()).toContain('Drawn with the lamp at 1');
+  });
+
   test('listens on loopback only', () => {
     const sockets = twinsIn(core.dataFolder).flatMap((pid) =>
       readdirSync(`/proc/${pid}/fd`).map((fd) => /^socket:\[(\d+)/.exec(readlinkSync(`/proc/${pid}/fd/${fd}`))?.[1]),
@@ -185,6 +214,12 @@ describe('a twin', BUILD, () => {
     await one.is('asleep');
     await one.post();
     await one.says('status', 'online');
+
+    await one.send('button/deep_sleep_sleep/command', 'PRESS');
+    await one.is('asleep');
+    await one.set('pin/GPIO32', true);
+    await one.is('running');
+    await one.set('pin/GPIO32', false);
   });
 
   test('takes an update over the air, after which the new definition beats a stored sleep duration', async () => {
