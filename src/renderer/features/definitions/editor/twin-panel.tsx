@@ -1,10 +1,11 @@
 import { Anchor, Group, Tabs } from '@mantine/core';
 import { useState } from 'react';
 import { Link } from 'react-router';
+import { sameValue } from '@shared/entities/description';
 import type { TwinView } from '@shared/twins/twin';
 import { SimulatedBadge } from '../../../ui/simulated-badge';
 import { StandIns, TwinBar, TwinFailure, TwinInputs, TwinLog, TwinOutputs } from '../../twins';
-import { useEditorStore } from './editor-store';
+import { useEditor, useEditorStore } from './editor-store';
 import classes from './editor.module.css';
 import type { useSaving } from './use-saving';
 
@@ -17,6 +18,8 @@ interface Props {
 /** Under the canvas, while the definition's firmware runs. */
 export function TwinPanel({ device, twin, saving }: Props) {
   const store = useEditorStore();
+  // Checks are no part of the firmware.
+  const hasUnsavedFirmware = useEditor(({ draft, saved }) => !sameValue({ ...draft, checks: saved.checks }, saved));
   const [tab, setTab] = useState<string | null>('pins');
   // A crash opens the console, but the inputs stay in reach: one of them may have caused it.
   const hasCrashed = twin.state === 'crashed';
@@ -31,7 +34,7 @@ export function TwinPanel({ device, twin, saving }: Props) {
         device={device}
         twin={twin}
         beforeBuild={saving.saveNow}
-        hasUnsavedChanges={saving.dirty}
+        hasUnsavedChanges={hasUnsavedFirmware}
         onRecorded={(steps) => {
           const { draft, change } = store.getState();
           change({ checks: [...draft.checks, { name: `Recorded check ${draft.checks.length + 1}`, steps }] });
@@ -58,7 +61,8 @@ export function TwinPanel({ device, twin, saving }: Props) {
           <TwinOutputs twin={twin} />
         </Tabs.Panel>
         <Tabs.Panel value="console" pt="xs">
-          <TwinLog device={device} height={150} />
+          {/* Below a failure it is lower, so that its last lines stay in view. */}
+          <TwinLog device={device} height={twin.failure ? 96 : 150} />
         </Tabs.Panel>
         <Tabs.Panel value="stand-ins" pt="xs">
           {twin.manifest && <StandIns manifest={twin.manifest} />}

@@ -26,7 +26,7 @@ export function OperatorQuestion({ device }: { device: string }) {
           <b>
             {device}: {run.question}
           </b>{' '}
-          {run.checks.find(({ state }) => state === 'running')?.name}
+          (Check: {run.checks.find(({ state }) => state === 'running')?.name})
         </Text>
         <Group gap="xs">
           {answer('Done', 'done')}
