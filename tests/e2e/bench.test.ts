@@ -131,6 +131,9 @@ test('the monitor explains a boot loop and a brownout, filters and saves', async
 
 test('a batch hands out devices as boards are plugged in, checks them and exports its report', async () => {
   for (const name of ['binone', 'bintwo']) await core.api.post('devices', { name, deviceDefinition: 'demo' });
+  const press = { do: 'set', endpoint: 'binary_sensor/button/state', value: 'ON' };
+  const checks = [{ name: 'The button works', steps: [press, { ...press, do: 'expect' }] }];
+  await core.api.post('devicedefinitions/demo', { checks });
   await open('/admin/bench');
   for (const name of ['binone', 'bintwo']) {
     await page.getByRole('combobox', { name: 'Devices to hand out' }).fill(name);
@@ -149,8 +152,11 @@ test('a batch hands out devices as boards are plugged in, checks them and export
   const { bus } = core.services.broker;
   await bus.publish('binone/version', core.features.devices.configurationOf('binone').version);
   for (const { monitors } of core.features.devices.subsystemsOf('binone')) {
-    for (const { endpoint } of monitors) await bus.publish(`binone/${endpoint}`, '1');
+    for (const { endpoint } of monitors) await bus.publish(`binone/${endpoint}`, 'OFF');
   }
+  await see('binone: Press and hold the button.');
+  await look('bench-operator');
+  await bus.publish('binone/binary_sensor/button/state', 'ON');
   await see('1 passed, 1 failed');
   await look('bench');
   expect(String(await saved('Export CSV'))).toMatch(
@@ -245,8 +251,10 @@ test('a device is updated over the air from its menu', async () => {
   await page.getByRole('row', { name: 'remote' }).getByRole('button').last().click();
   await page.getByRole('menuitem', { name: 'Update over the air' }).click();
   await click('Update 1 device');
-  await see('Waiting for the device to report the new version');
+  await see('Waiting for the device to report the new build');
   await look('ota');
+  const { buildId } = (await core.api.get('firmwares?search=device:remote')).data.items[0];
+  await core.services.broker.bus.publish('remote/build', buildId);
   await core.services.broker.bus.publish('remote/version', board.version);
-  await see(`It reports version ${board.version}.`);
+  await see(`It reports version ${board.version}, build ${buildId}.`);
 });

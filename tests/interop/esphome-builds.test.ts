@@ -187,7 +187,7 @@ async function useBuilder(program) {
 
 test('a real Device Builder takes the YAML and its secrets, and builds as far as it can offline', async () => {
   const folder = await useBuilder(peer('esphome'));
-  const { failure, log } = await buildOf(api, 'demo');
+  const { failure, log } = await buildOf(api, 'demo', '?force=1');
   expect(log.lines.join('\n')).toContain('Generating C++ source');
   expect(failure.kind).toBe('network');
   expect(readFileSync(join(folder, 'secrets.yaml'), 'utf8')).toMatch(/wifi_password: their-own[^]*wirebench_demo_/);
