@@ -1,9 +1,10 @@
-import { Button, Group, Menu, Paper, Switch, Text } from '@mantine/core';
+import { Button, Group, Menu, Switch, Text } from '@mantine/core';
 import type { DeviceView } from '@shared/fleet/device-state';
 import { pressableInputs, type Faults, type Simulation } from '@shared/fleet/simulation';
 import { api } from '../../api/client';
 import { attempt } from '../../ui/toasts';
 import { simulate, stopSimulating } from '../twins';
+import { SimulationFrame } from '../twins/simulation-frame';
 
 const FAULTS: [keyof Faults, string][] = [
   ['flatBattery', 'Flat battery'],
@@ -27,14 +28,7 @@ export function SimulationBar({
   );
   const inputs = pressableInputs(state.subsystems);
   return (
-    <Paper
-      component="section"
-      aria-label="Simulation"
-      px="sm"
-      py={8}
-      withBorder
-      bg="color-mix(in srgb, var(--mantine-color-grape-5) 8%, transparent)"
-    >
+    <SimulationFrame>
       <Group justify="space-between" gap="xs">
         <Text size="sm">
           {problem
@@ -80,6 +74,6 @@ export function SimulationBar({
           {button('Stop', () => stopSimulating(name))}
         </Group>
       </Group>
-    </Paper>
+    </SimulationFrame>
   );
 }

@@ -1,4 +1,4 @@
-import { Badge, Button, Group, Loader, Paper, Switch, Text } from '@mantine/core';
+import { Badge, Button, Group, Loader, Switch, Text } from '@mantine/core';
 import type { CheckStep } from '@shared/checks/check';
 import type { DeviceView, ListedDevice } from '@shared/fleet/device-state';
 import { WAITING_FOR_BUILD, type TwinView } from '@shared/twins/twin';
@@ -10,6 +10,7 @@ import { attempt, toast } from '../../ui/toasts';
 import { openOta } from '../firmware';
 import { simulate, stopSimulating } from './simulation';
 import { useTwinLog } from './twin-log';
+import { SimulationFrame } from './simulation-frame';
 
 const STATES: Record<TwinView['state'], string> = {
   building: 'Compiling its firmware',
@@ -78,15 +79,7 @@ export function TwinBar({ device, twin, beforeBuild, hasUnsavedChanges, onRecord
   }
 
   return (
-    <Paper
-      component="section"
-      aria-label="Simulation"
-      px="sm"
-      py={8}
-      withBorder
-      flex="none"
-      bg="color-mix(in srgb, var(--mantine-color-grape-5) 8%, transparent)"
-    >
+    <SimulationFrame>
       <Group justify="space-between" gap="xs">
         <Group gap="xs">
           <Text size="sm" role="status">
@@ -117,6 +110,6 @@ export function TwinBar({ device, twin, beforeBuild, hasUnsavedChanges, onRecord
           {button(state === 'building' ? 'Cancel' : 'Stop', () => stopSimulating(device))}
         </Group>
       </Group>
-    </Paper>
+    </SimulationFrame>
   );
 }
