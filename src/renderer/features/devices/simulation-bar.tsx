@@ -2,9 +2,9 @@ import { Button, Group, Menu, Switch, Text } from '@mantine/core';
 import type { DeviceView } from '@shared/fleet/device-state';
 import { pressableInputs, type Faults, type Simulation } from '@shared/fleet/simulation';
 import { api } from '../../api/client';
+import { SimulationFrame } from '../../ui/simulation-frame';
 import { attempt } from '../../ui/toasts';
 import { simulate, stopSimulating } from '../twins';
-import { SimulationFrame } from '../twins/simulation-frame';
 
 const FAULTS: [keyof Faults, string][] = [
   ['flatBattery', 'Flat battery'],

@@ -6,11 +6,11 @@ import { api } from '../../api/client';
 import { useTopic } from '../../api/live-bus';
 import { notificationsOf, refresh, useApi } from '../../api/queries';
 import { plural } from '../../ui/format';
+import { SimulationFrame } from '../../ui/simulation-frame';
 import { attempt, toast } from '../../ui/toasts';
 import { openOta } from '../firmware';
 import { simulate, stopSimulating } from './simulation';
 import { useTwinLog } from './twin-log';
-import { SimulationFrame } from './simulation-frame';
 
 const STATES: Record<TwinView['state'], string> = {
   building: 'Compiling its firmware',
