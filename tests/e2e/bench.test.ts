@@ -154,7 +154,7 @@ test('a batch hands out devices as boards are plugged in, checks them and export
   for (const { monitors } of core.features.devices.subsystemsOf('binone')) {
     for (const { endpoint } of monitors) await bus.publish(`binone/${endpoint}`, 'OFF');
   }
-  await see('binone: Press and hold the button.');
+  await see('binone: Press and hold "button".');
   await look('bench-operator');
   await bus.publish('binone/binary_sensor/button/state', 'ON');
   await see('1 passed, 1 failed');
