@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 import { layerAliases } from './scripts/layer-aliases.js';
 
 const suite = (name: string, options: object) => ({
@@ -8,12 +9,22 @@ const suite = (name: string, options: object) => ({
 
 const slow = { testTimeout: 240_000, hookTimeout: 120_000, expect: { poll: { timeout: 20_000 } } };
 
+/** The files that compile firmware take longest, and would leave a core idle if they came last. */
+class TwinsFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const rank = ({ moduleId }: TestSpecification) =>
+      Number(!/twin[^/]*$/.test(moduleId)) - Number(/starters/.test(moduleId));
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
+
 export default defineConfig({
   resolve: { alias: layerAliases },
   test: {
     globalSetup: ['tests/support/build-cli.ts'],
     setupFiles: ['tests/support/clean-up.ts'],
     maxWorkers: 2,
+    sequence: { sequencer: TwinsFirst },
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 10_000 } },

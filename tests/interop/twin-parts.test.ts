@@ -15,7 +15,7 @@ const PARAMS = {
   modbus_load_cell: { multiply: 0.5 },
   neopixel: { num_leds: 3, default_transition_length: '0s', effects: ['Rainbow', 'Pulse'] },
   pca9685: { address: '0x41' },
-  pir: { hold: '300ms' },
+  pir: { hold: '1s' },
   relay: { inverted: true, restore_mode: 'RESTORE_DEFAULT_OFF' },
 };
 

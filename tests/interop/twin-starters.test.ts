@@ -77,9 +77,9 @@ describe('`wirebench check`', BUILD, () => {
   });
 
   test('exits with 3 when the checks cannot be run', async () => {
-    await changeDemo({ yaml: 'esphome:\n  on_boot:\n    - lambda: nonsense();\n' });
+    await changeDemo({ yaml: 'binary_sensor:\n  - id: part_button\n    on_press:\n      - lambda: nonsense();\n' });
     const broken = await check('demo', '--junit', report);
-    expect([broken.code, broken.stderr]).toEqual([3, expect.stringMatching(/Line 3: .nonsense. was not declared/)]);
+    expect([broken.code, broken.stderr]).toEqual([3, expect.stringMatching(/Line 4: .nonsense. was not declared/)]);
     expect(await readReport(report)).toMatchObject({ tests: '4', errors: '4', failures: '0' });
     expect(await check('none')).toMatchObject({ code: 3, stderr: expect.stringContaining('none') });
     await changeDemo({ checks: [] });

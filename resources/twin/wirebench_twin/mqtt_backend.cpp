@@ -23,6 +23,9 @@ enum : uint8_t {
   DISCONNECT = 0xe0,
 };
 
+// A board's debounced inputs have their first state before it connects, and ESPHome would not publish a later one.
+static constexpr uint32_t JOINING_MS = 150;
+
 static std::string two_bytes(uint16_t value) { return {char(value >> 8), char(value)}; }
 static std::string field(const std::string &text) { return two_bytes(text.size()) + text; }
 
@@ -79,7 +82,7 @@ bool MqttBackend::publish(const char *topic, const char *payload, size_t length,
 
 // As on an ESP32, callbacks come from here, one a pass. Called any sooner they would hide faults of timing.
 void MqttBackend::loop() {
-  if (!this->wanted_) return;
+  if (!this->wanted_ || millis() < JOINING_MS) return;
   char bytes[4096];
   const ssize_t count = recv(this->socket_, bytes, sizeof(bytes), MSG_DONTWAIT);
   if (!has_network() || count == 0 || (count < 0 && errno != EWOULDBLOCK)) return this->drop_(Reason::TCP_DISCONNECTED);

@@ -23,7 +23,8 @@ export const pir = defineComponent({
       ...part.binary('', 'Whether something moves'),
       ...part.sensedPin(pin),
       device_class: 'motion',
-      filters: secondsIn(hold) > 0 ? [{ delayed_off: hold }] : undefined,
+      // The hold delays the first state too, and ESPHome would not publish one that comes after it has connected.
+      ...(secondsIn(hold) > 0 && { filters: [{ delayed_off: hold }], trigger_on_initial_state: true }),
     });
   },
 });
