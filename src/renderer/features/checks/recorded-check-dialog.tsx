@@ -1,5 +1,4 @@
 import { Button, Group, Modal, Stack } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { checkSchema, type Check, type CheckStep } from '@shared/checks/check';
 import type { Subsystem } from '@shared/devices/subsystem';
@@ -9,6 +8,7 @@ import { api, itemPath } from '../../api/client';
 import { confirmDiscard } from '../../ui/confirm';
 import { ErrorAlert } from '../../ui/error-alert';
 import { toast } from '../../ui/toasts';
+import { useSubmit } from '../../ui/use-submit';
 import { CheckForm } from './check-form';
 
 interface Props {
@@ -21,7 +21,7 @@ interface Props {
 /** Names what was recorded on a device's page, and adds it to the stored definition. */
 export function RecordedCheckDialog({ definition, steps, subsystems, onClose }: Props) {
   const [check, setCheck] = useState<Check>({ name: '', steps });
-  const saving = useMutation({
+  const saving = useSubmit({
     async mutationFn() {
       if (!checkSchema.safeParse(check).success) return;
       const path = itemPath('devicedefinitions', definition);
