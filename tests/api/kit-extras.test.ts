@@ -6,8 +6,9 @@ import {
   alteredKit,
   everythingIn,
   exportKit,
+  get,
   importKit,
-  ok,
+  post,
   previewKit,
   sendKit,
   startBench,
@@ -22,8 +23,6 @@ let bench, laptop, vendor, backup;
 beforeAll(async () => ([bench, laptop] = await Promise.all([startBench(), startLaptop()])));
 afterAll(() => Promise.all([bench.close(), laptop.close()]));
 
-const get = (core, path) => ok(core.api.get(path));
-const post = (core, path, body) => ok(core.api.post(path, body));
 const recordsIn = (core, name) => core.services.store.collections.get(name);
 const DEVICES = ['gate'];
 

@@ -7,8 +7,10 @@ import {
   buildAll,
   everythingIn,
   exportKit,
+  get,
   importKit,
   ok,
+  post,
   previewKit,
   sendKit,
   startBench,
@@ -21,8 +23,6 @@ let bench, laptop, fieldKit, returnKit;
 beforeAll(async () => ([bench, laptop] = await Promise.all([startBench(), startLaptop()])));
 afterAll(() => Promise.all([bench.close(), laptop.close()]));
 
-const get = (core, path) => ok(core.api.get(path));
-const post = (core, path, body) => ok(core.api.post(path, body));
 const items = async (core, path) => (await get(core, path)).items;
 const check = (devices) => post(bench, 'kits/check', { devices });
 const DEVICES = ['gate', 'pump'];

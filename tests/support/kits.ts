@@ -85,3 +85,6 @@ export function everythingIn({ services, features, dataFolder }) {
     files: files.sort(),
   });
 }
+
+export const get = (core, path) => ok(core.api.get(path));
+export const post = (core, path, body) => ok(core.api.post(path, body));
