@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
-import { codeOf } from '@shared/errors';
+import { codeOf } from '@shared/api/errors';
 import { checkPlacement, inspectFirmware } from '@shared/flasher/firmware-check';
 import { buildFor, type FlashOptions } from '@shared/flasher/flash';
 import { FlashError, refusal } from '@shared/flasher/flash-error';

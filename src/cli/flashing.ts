@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { listNativePorts } from '@core/serial/native-port';
 import { nodeCodecs } from '@core/serial/node-codecs';
 import { portAt } from '@core/serial/port-at';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import type { BoardIdentity, ConnectOptions } from '@shared/flasher/bootloader';
 import { eraseFlash, flash } from '@shared/flasher/flash';
 import { FlashError } from '@shared/flasher/flash-error';

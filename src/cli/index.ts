@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import { version } from '../../package.json';
 import { addBackupCommands } from './commands/backup';
 import { addCheckCommand } from './commands/check';

@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { multistream, pino, stdTimeFunctions, type Level, type Logger } from 'pino';
 import { redactor } from '@shared/assistant/redact';
-import { codeOf, messageOf } from '@shared/errors';
+import { codeOf, messageOf } from '@shared/api/errors';
 
 const MAX_FILE_BYTES = 1024 * 1024;
 

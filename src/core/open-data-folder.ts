@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { AppError } from '@shared/errors';
+import { AppError } from '@shared/api/errors';
 import { BACKUPS_FOLDER, backupPath, writeBackup } from './backup/archive';
 import { finishRestore, restoreIsUnderway } from './backup/restore';
 import { formatAfter, makeDataFolder, MIGRATIONS, readFormat, writeFormat } from './store/data-folder';

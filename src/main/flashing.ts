@@ -7,7 +7,7 @@ import type { Core } from '@core/core';
 import { listNativePorts, nativePort } from '@core/serial/native-port';
 import { isNetworkPort, networkPort } from '@core/serial/network-port';
 import { nodeCodecs } from '@core/serial/node-codecs';
-import { STATION_CHANNEL } from '@shared/desktop';
+import { STATION_CHANNEL } from '@shared/hosts/desktop';
 import { BenchApi } from '@shared/flasher/bench-api';
 import type { Port } from '@shared/flasher/port';
 import { Station } from '@shared/flasher/station';

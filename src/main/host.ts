@@ -1,7 +1,7 @@
 import { app, type BrowserWindow } from 'electron';
 import type { Logger } from 'pino';
 import type { Core } from '@core/core';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import { tell } from './ask';
 import { watchFlashes } from './flash-watch';
 import { serveStation } from './flashing';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { app, dialog } from 'electron';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import { runDesktop } from './desktop';
 import { keepSpellingOffline } from './hardening';
 import { readLaunchOptions } from './launch-options';

@@ -1,6 +1,6 @@
 import { ipcMain, type WebContents } from 'electron';
 import type { z } from 'zod';
-import { validate } from '@shared/validation';
+import { validate } from '@shared/api/validation';
 
 /** Registers a channel for `ipcRenderer.invoke`. */
 export type HandleIpc = <Payload>(

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { version } from '../../package.json';
 import { usualDataFolder } from '@core/paths/default-data-folder';
-import { DEFAULT_HTTP_PORT, isPortNumber, PORT_RULE } from '@shared/ports';
+import { DEFAULT_HTTP_PORT, isPortNumber, PORT_RULE } from '@shared/hosts/ports';
 
 const USAGE = `Usage: wirebench-desktop [options]
 

@@ -1,7 +1,7 @@
 import { BrowserWindow, Menu, shell, type MenuItemConstructorOptions as Item, type WebContents } from 'electron';
 import type { Core } from '@core/core';
 import { logFolderOf } from '@core/log';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import { tell } from './ask';
 import { openPath, saveSupportBundle, showAbout, showNotices } from './help';
 import { leavePage } from './unsaved-work';

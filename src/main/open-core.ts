@@ -6,8 +6,8 @@ import { repairDataFolder } from '@core/open-data-folder';
 import { FOLDER_LOCKED } from '@core/store/folder-lock';
 import { DAMAGED_DATA } from '@core/store/table-loading';
 import { superviseCore, type RunningCore } from '@core/supervisor';
-import { AppError, codeOf, messageOf } from '@shared/errors';
-import { valueAt } from '@shared/search';
+import { AppError, codeOf, messageOf } from '@shared/api/errors';
+import { valueAt } from '@shared/records/search';
 import { ask, tell } from './ask';
 import type { LaunchOptions } from './launch-options';
 

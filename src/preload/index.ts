@@ -1,5 +1,5 @@
 import { contextBridge, ipcRenderer } from 'electron';
-import { STATION_CHANNEL, type DesktopBridge } from '@shared/desktop';
+import { STATION_CHANNEL, type DesktopBridge } from '@shared/hosts/desktop';
 
 const bridge: DesktopBridge = {
   platform: process.platform,

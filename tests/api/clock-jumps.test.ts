@@ -29,7 +29,7 @@ async function say(core, endpoint, ...payloads) {
 
 async function runRetention({ services, features }) {
   for (const name of ['telemetry', 'events']) await services.settings.sections.get(name).set({ keepDays: 30 });
-  await Promise.all([features.telemetry.logs.allData.settled(), services.events.flush()]);
+  await Promise.all([features.telemetry.logs.allData.flush(), services.events.flush()]);
 }
 
 const valuesIn = async (core, query = '') =>

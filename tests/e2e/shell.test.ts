@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { menuItemPath } from '@shared/menu';
+import { menuItemPath } from '@shared/accounts/menu';
 import { accessibilityProblems, launchChromium, openPage, screenshot } from '../support/browser';
 import { ADMIN, startTestCore } from '../support/core';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { dayOrderOf, parseDay } from '@shared/day-text';
+import { dayOrderOf, parseDay } from '@shared/text/day-text';
 
 const days = fc.date({ min: new Date('1900-01-01'), max: new Date('2199-12-31'), noInvalidDate: true });
 

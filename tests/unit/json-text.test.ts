@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { parseLongJson } from '@core/http/parse-json';
 import { spelledValueOf, valueOfText } from '@shared/fleet/payload';
-import { exactJson } from '@shared/json-text';
+import { exactJson } from '@shared/text/json-text';
 
 const outcomeOf = async (parse) => {
   try {

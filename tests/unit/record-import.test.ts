@@ -6,7 +6,7 @@ import { csvText } from '@core/features/records/export-records';
 import { readCsv } from '@core/features/records/read-csv';
 import { readJson } from '@core/features/records/read-json';
 import { textOfImport } from '@core/features/records/read-rows';
-import { csvCell } from '@shared/csv-cell';
+import { csvCell } from '@shared/text/csv-cell';
 import { describeEntity } from '@shared/entities/describe';
 
 const entity = {

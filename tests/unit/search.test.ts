@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { listQuery } from '@shared/list-query';
-import { parseSearch, queryItems } from '@shared/search';
+import { listQuery } from '@shared/api/list-query';
+import { parseSearch, queryItems } from '@shared/records/search';
 
 const items = [
   { id: 'bin10', site: 'North Yard', tags: ['esp32', 'relay'], mac: 'aa:bb:cc' },

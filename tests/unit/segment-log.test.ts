@@ -4,8 +4,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SegmentLog } from '@core/segments/segment-log';
 import { SegmentSource } from '@core/segments/segment-source';
-import { listQuery } from '@shared/list-query';
-import { queryItems } from '@shared/search';
+import { listQuery } from '@shared/api/list-query';
+import { queryItems } from '@shared/records/search';
 import { scratchFolder } from '../support/scratch';
 
 const open = (folder) =>

@@ -7,8 +7,8 @@ import { z } from 'zod';
 import { SYSTEM } from '@core/store/record-source';
 import { repairTables } from '@core/store/repair';
 import { Store } from '@core/store/store';
-import { listQuery } from '@shared/list-query';
-import { queryItems } from '@shared/search';
+import { listQuery } from '@shared/api/list-query';
+import { queryItems } from '@shared/records/search';
 import { crashRounds } from '../support/crash-rounds';
 import { scratchFolder } from '../support/scratch';
 

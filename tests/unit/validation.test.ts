@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { partSchema } from '@shared/entities/device-definition';
-import { firstFaultOf } from '@shared/validation';
+import { firstFaultOf } from '@shared/api/validation';
 
 test.each([
   [z.string().min(1), '', 'Required'],

@@ -1,6 +1,6 @@
 import { basename, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { notFound } from '@shared/errors';
+import { notFound } from '@shared/api/errors';
 import { dataOption } from '../data-folder-option';
 import { withProgress } from '../progress';
 

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { DEFAULT_HTTP_PORT, isPortNumber, PORT_RULE } from '@shared/ports';
+import { DEFAULT_HTTP_PORT, isPortNumber, PORT_RULE } from '@shared/hosts/ports';
 import { coreOptionsFor, dataOption } from '../data-folder-option';
 import { stopSignal, untilAborted } from '../stop-signal';
 

@@ -2,9 +2,9 @@ import { text } from 'node:stream/consumers';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { BrokerStatus } from '@shared/fleet/broker-status';
 import type { VirtualDevicePlan } from '@shared/fleet/simulation';
-import type { Page } from '@shared/list-query';
-import { DEFAULT_HTTP_PORT } from '@shared/ports';
-import type { Session } from '@shared/session';
+import type { Page } from '@shared/api/list-query';
+import { DEFAULT_HTTP_PORT } from '@shared/hosts/ports';
+import type { Session } from '@shared/accounts/session';
 import { withProgress } from '../progress';
 import { stopSignal, untilAborted } from '../stop-signal';
 

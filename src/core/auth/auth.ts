@@ -1,8 +1,8 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { Account } from '@shared/entities/account';
 import type { Access } from '@shared/entities/entity';
-import { AppError } from '@shared/errors';
-import type { Session, SignedInUser } from '@shared/session';
+import { AppError } from '@shared/api/errors';
+import type { Session, SignedInUser } from '@shared/accounts/session';
 import { isDiskFull } from '../store/disk-space';
 import type { Store } from '../store/store';
 import type { Table } from '../store/table';

@@ -1,7 +1,7 @@
 import { accountEntity, type Account } from '@shared/entities/account';
 import { groupEntity, type Group } from '@shared/entities/group';
 import { workspaceEntity } from '@shared/entities/workspace';
-import { AppError } from '@shared/errors';
+import { AppError } from '@shared/api/errors';
 import type { Store } from '../store/store';
 import { hashPassword } from './passwords';
 

@@ -1,4 +1,4 @@
-import { AppError } from '@shared/errors';
+import { AppError } from '@shared/api/errors';
 
 const WINDOW_MS = 60_000;
 const FAILURES_PER_USER = 10;

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import dayjs from 'dayjs';
-import { AppError, codeOf, messageOf } from '@shared/errors';
+import { AppError, codeOf, messageOf } from '@shared/api/errors';
 import { leadsOutside } from '../paths/resolve-inside';
 import { FORMAT_FILE, readFormat } from '../store/data-folder';
 import { replaceFile } from '../store/durable-files';

@@ -1,5 +1,5 @@
 import type { ClientRole } from '@shared/fleet/broker-status';
-import { topicMatches } from '@shared/topics';
+import { topicMatches } from '@shared/broker/topics';
 
 export interface Identity {
   role: ClientRole;

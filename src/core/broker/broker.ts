@@ -1,10 +1,10 @@
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
-import { badRequest, tooLarge } from '@shared/errors';
+import { badRequest, tooLarge } from '@shared/api/errors';
 import type { BrokerStatus, BrokerSummary } from '@shared/fleet/broker-status';
-import { inMegabytes, limits } from '@shared/limits';
-import { topicMatches } from '@shared/topics';
+import { inMegabytes, limits } from '@shared/api/limits';
+import { topicMatches } from '@shared/broker/topics';
 import type { Settings, SettingsSection } from '../store/settings';
 import { isCoreTopic } from './access-rules';
 import { BROKER_URL_HINT, brokerSettingsSchema, isBrokerUrl, type BrokerSettings } from './broker-settings';
@@ -13,7 +13,7 @@ import { EmbeddedBroker } from './embedded-broker';
 import { isLoopback, lanAddresses } from './lan-addresses';
 import { Refusals } from './refusals';
 import type { RetainedMessages } from './retained-messages';
-import { Slot } from './slot';
+import { LateDependency } from './late-dependency';
 import { StateFile } from './state-file';
 import type { DeviceGate, MessageStore, Transport, TransportContext } from './transport';
 
@@ -36,9 +36,9 @@ const TOPIC_LEVELS = 100;
 /** The bus and what it runs over. It follows its settings without a restart, and bus subscriptions outlast a change. */
 export class Broker {
   /** Filled by the devices feature. Until then, devices wait to sign in. */
-  readonly devices = new Slot<DeviceGate>();
+  readonly devices = new LateDependency<DeviceGate>();
   /** Filled by the telemetry feature. Until then, clients' messages wait unacknowledged. */
-  readonly store = new Slot<MessageStore>();
+  readonly store = new LateDependency<MessageStore>();
   readonly bus: Bus = {
     publish: (topic, payload, options) => this.publish(topic, Buffer.from(payload), options),
     subscribe: (filter, listener) => this.subscribe(filter, listener),

@@ -1,10 +1,10 @@
 import type { Socket } from 'node:net';
 import { Duplex } from 'node:stream';
-import { inMegabytes, limits } from '@shared/limits';
+import { inMegabytes, limits } from '@shared/api/limits';
 import type { Identity } from './access-rules';
 import { PacketMeter } from './packet-meter';
 import type { DeviceConnection } from './transport';
-import { Turns } from './turns';
+import { MessageOrder } from './message-order';
 import type { Will } from './wills';
 
 const UNSENT_BYTES = 8 * 1024 * 1024;
@@ -26,7 +26,7 @@ export class Connection extends Duplex {
   readonly devices = new Map<string, DeviceConnection>();
   will?: Will;
   private unsent: Uint8Array[] = [];
-  readonly turns = new Turns();
+  readonly messageOrder = new MessageOrder();
 
   constructor(
     private readonly socket: Socket,

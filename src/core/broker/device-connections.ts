@@ -1,14 +1,14 @@
 import { isSimulatedClient } from '@shared/fleet/simulation';
-import { topicMatches } from '@shared/topics';
+import { topicMatches } from '@shared/broker/topics';
 import type { Connection } from './connection';
-import type { Slot } from './slot';
+import type { LateDependency } from './late-dependency';
 import type { DeviceConnection, DeviceGate, Sender } from './transport';
 import type { Wills } from './wills';
 
 /** Knows which connections of the built-in broker are devices' own, and tells the devices feature of them. */
 export class DeviceConnections {
   constructor(
-    private readonly gate: Slot<DeviceGate>,
+    private readonly gate: LateDependency<DeviceGate>,
     private readonly wills: Wills,
   ) {}
 

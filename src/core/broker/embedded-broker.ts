@@ -1,5 +1,5 @@
 import { Aedes, type AedesOptions, type AuthenticateError, type Client } from 'aedes';
-import { AppError, messageOf } from '@shared/errors';
+import { AppError, messageOf } from '@shared/api/errors';
 import type { BrokerClient } from '@shared/fleet/broker-status';
 import { isSimulatedClient } from '@shared/fleet/simulation';
 import { isCoreTopic, mayPublish, mayRead, type Identity } from './access-rules';
@@ -229,7 +229,7 @@ export class EmbeddedBroker implements Transport {
     // At shutdown the store has gone before the wills go out.
     if (isResent || (client.closed && !this.context.store.current)) return pass();
     this.context.store.use((store) =>
-      connection.turns.after(store(topic, payload, packet.retain, sender), (error) => {
+      connection.messageOrder.after(store(topic, payload, packet.retain, sender), (error) => {
         const refusal = error
           ? this.refuse(connection, `A message could not be stored: ${messageOf(error)}`)
           : undefined;

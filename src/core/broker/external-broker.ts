@@ -1,14 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { connect, type IClientOptions, type IPublishPacket, type MqttClient } from 'mqtt';
-import { AppError, codeOf, messageOf } from '@shared/errors';
-import { limits } from '@shared/limits';
+import { AppError, codeOf, messageOf } from '@shared/api/errors';
+import { limits } from '@shared/api/limits';
 import { isCoreTopic } from './access-rules';
 import type { BrokerSettings } from './broker-settings';
 import type { PublishOptions } from './bus';
 import { RetainedMessages } from './retained-messages';
 import type { Transport, TransportContext } from './transport';
-import { Turns } from './turns';
+import { MessageOrder } from './message-order';
 
 const RECONNECT_MS = 1000;
 const FIRST_ANSWER_MS = 3000;
@@ -37,7 +37,7 @@ export class ExternalBroker implements Transport {
   private retainedReader?: MqttClient;
   /** Topics retained anew since the reader began, whose replay is out of date. */
   private overtaken?: Set<string>;
-  private readonly turns = new Turns();
+  private readonly messageOrder = new MessageOrder();
   private unstored = 0;
   private following = false;
 
@@ -174,7 +174,7 @@ export class ExternalBroker implements Transport {
     const isOurs = isCoreTopic(topic);
     const from = packet.properties?.userProperties?.publisher === OUR_MARK.publisher ? 'user' : undefined;
     const mustWait = ++this.unstored >= UNSTORED_MESSAGES;
-    this.turns.after(
+    this.messageOrder.after(
       isOurs ? undefined : this.context.store.current?.(topic, payload, retain, from ?? 'unknown'),
       (error) => {
         this.unstored--;

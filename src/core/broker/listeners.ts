@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer, type AddressInfo, type Server, type Socket } from 'node:net';
 import { createServer as createTlsServer } from 'node:tls';
-import { codeOf, messageOf } from '@shared/errors';
+import { codeOf, messageOf } from '@shared/api/errors';
 import type { BrokerSettings } from './broker-settings';
 
 /** A fleet that wakes together connects together. */

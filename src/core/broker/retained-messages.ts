@@ -1,4 +1,4 @@
-import { topicMatches } from '@shared/topics';
+import { topicMatches } from '@shared/broker/topics';
 import { esphomeTopics } from './access-rules';
 import type { StateFile } from './state-file';
 

@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { topicMatches } from '@shared/topics';
+import { topicMatches } from '@shared/broker/topics';
 import type { RetainedMessage, RetainedMessages } from './retained-messages';
 import type { StateFile } from './state-file';
 

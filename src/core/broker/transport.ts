@@ -3,7 +3,7 @@ import type { BrokerClient } from '@shared/fleet/broker-status';
 import type { BusMessage, PublishOptions } from './bus';
 import type { Refusals } from './refusals';
 import type { RetainedMessages } from './retained-messages';
-import type { Slot } from './slot';
+import type { LateDependency } from './late-dependency';
 import type { StateFile } from './state-file';
 
 /** One connection of a device: its real board, or a simulation in its place. */
@@ -39,8 +39,8 @@ export interface TransportContext {
   log: Logger;
   state: StateFile;
   refusals: Refusals;
-  devices: Slot<DeviceGate>;
-  store: Slot<MessageStore>;
+  devices: LateDependency<DeviceGate>;
+  store: LateDependency<MessageStore>;
   checkAdmin(username: string, password: string, address: string): Promise<boolean>;
   /** Hands a message to the bus's subscribers. */
   deliver(message: BusMessage): void;

@@ -1,6 +1,6 @@
 import { sameValue } from '@shared/entities/description';
 import type { Item } from '@shared/entities/entity';
-import { notificationTopic } from '@shared/topics';
+import { notificationTopic } from '@shared/broker/topics';
 import type { Services } from '../feature';
 import type { Change } from '../store/collection';
 

@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import { z } from 'zod';
 import type { Fields } from '@shared/entities/entity';
 import { eventEntity } from '@shared/entities/event';
-import { notificationTopic } from '@shared/topics';
+import { notificationTopic } from '@shared/broker/topics';
 import type { Bus } from '../broker/bus';
 import type { Clock } from '../clock';
 import { followRetention } from '../segments/retention';
@@ -72,7 +72,7 @@ export class EventLog {
 
   /** Resolves once every event so far can be read. */
   flush(): Promise<void> {
-    return this.segments.settled();
+    return this.segments.flush();
   }
 
   close(): Promise<void> {

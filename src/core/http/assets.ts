@@ -1,5 +1,5 @@
 import { extname, join } from 'node:path';
-import { notFound } from '@shared/errors';
+import { notFound } from '@shared/api/errors';
 import { readIfPresent } from '../store/durable-files';
 
 const TYPES: Record<string, string> = {

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import type { WebSocket } from 'ws';
 import { z } from 'zod';
-import { BUS_SOCKET_REFUSED, type BusSocketBatch } from '@shared/bus-socket';
-import { isTopicFilter } from '@shared/topics';
+import { BUS_SOCKET_REFUSED, type BusSocketBatch } from '@shared/broker/bus-socket';
+import { isTopicFilter } from '@shared/broker/topics';
 import type { Auth } from '../auth/auth';
 import type { Bus } from '../broker/bus';
 

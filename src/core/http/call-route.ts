@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
-import { notFound } from '@shared/errors';
-import { validate } from '@shared/validation';
+import { notFound } from '@shared/api/errors';
+import { validate } from '@shared/api/validation';
 import type { Actor } from '../store/record-source';
 import type { Router } from './router';
 

@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { notFound } from '@shared/errors';
-import { validate } from '@shared/validation';
+import { notFound } from '@shared/api/errors';
+import { validate } from '@shared/api/validation';
 import { requireAccess, type Auth } from '../auth/auth';
 import { readJsonBody, uploadStream } from './request-body';
 import { RawReply, type Route, type RouteRequest } from './route';

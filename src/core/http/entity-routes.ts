@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { describeSchema } from '@shared/entities/describe';
 import { fieldNames } from '@shared/entities/description';
 import type { Entity, Fields } from '@shared/entities/entity';
-import { listQuerySchema, type ListQuery } from '@shared/list-query';
+import { listQuerySchema, type ListQuery } from '@shared/api/list-query';
 import { asFields, omit } from '../store/record-shape';
 import type { RecordSource, WritableSource } from '../store/record-source';
 import { deletedReply, type Route } from './route';

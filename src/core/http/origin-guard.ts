@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
-import { AppError } from '@shared/errors';
+import { AppError } from '@shared/api/errors';
 
 const hostOf = (url: string) => (URL.canParse(url) ? new URL(url) : undefined);
 

@@ -1,6 +1,6 @@
-import { badRequest, messageOf } from '@shared/errors';
-import { isNestedPast, JsonScanner } from '@shared/json-text';
-import { limits } from '@shared/limits';
+import { badRequest, messageOf } from '@shared/api/errors';
+import { isNestedPast, JsonScanner } from '@shared/text/json-text';
+import { limits } from '@shared/api/limits';
 import { pacer } from '../pacer';
 
 export const tooDeep = () => badRequest(`JSON may be nested at most ${limits.jsonDepth} levels deep`);

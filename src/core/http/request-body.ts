@@ -1,8 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
-import { tooLarge } from '@shared/errors';
-import { isNestedPast } from '@shared/json-text';
-import { inMegabytes, limits } from '@shared/limits';
+import { tooLarge } from '@shared/api/errors';
+import { isNestedPast } from '@shared/text/json-text';
+import { inMegabytes, limits } from '@shared/api/limits';
 import { pacer } from '../pacer';
 import { parseLongJson, tooDeep } from './parse-json';
 

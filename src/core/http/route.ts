@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import type { z } from 'zod';
 import type { Access } from '@shared/entities/entity';
-import type { SignedInUser } from '@shared/session';
+import type { SignedInUser } from '@shared/accounts/session';
 import type { Actor } from '../store/record-source';
 
 export interface RouteRequest<Body = unknown, Query = unknown> {

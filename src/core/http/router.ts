@@ -1,6 +1,6 @@
 import findMyWay from 'find-my-way';
 import type { WebSocket } from 'ws';
-import { AppError } from '@shared/errors';
+import { AppError } from '@shared/api/errors';
 import type { Route } from './route';
 
 /** The API's routes. Unlike Fastify's own, they can come and go while the server runs. */

@@ -1,6 +1,6 @@
 import { lstat, realpath } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { AppError, codeOf } from '@shared/errors';
+import { AppError, codeOf } from '@shared/api/errors';
 
 export const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 

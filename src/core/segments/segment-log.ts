@@ -122,7 +122,7 @@ export class SegmentLog<Row extends object> {
   }
 
   /** Resolves once every row appended so far can be read. */
-  async settled(): Promise<void> {
+  async flush(): Promise<void> {
     await this.writes;
   }
 

@@ -1,9 +1,9 @@
 import type { Entity } from '@shared/entities/entity';
-import { notFound, tooLarge } from '@shared/errors';
-import { limits } from '@shared/limits';
-import { pageRange, toPage, type ListQuery, type Page } from '@shared/list-query';
-import { compareSortKeys, filterTest, parseSearch, searchTextOf, sortKeyOf, valueAt } from '@shared/search';
-import type { SortKey } from '@shared/search';
+import { notFound, tooLarge } from '@shared/api/errors';
+import { limits } from '@shared/api/limits';
+import { pageRange, toPage, type ListQuery, type Page } from '@shared/api/list-query';
+import { compareSortKeys, filterTest, parseSearch, searchTextOf, sortKeyOf, valueAt } from '@shared/records/search';
+import type { SortKey } from '@shared/records/search';
 import type { RecordSource } from '../store/record-source';
 import type { Line } from './segment';
 import type { RowRange, SegmentLog } from './segment-log';

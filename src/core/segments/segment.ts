@@ -1,6 +1,6 @@
 import { open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf } from '@shared/errors';
+import { codeOf } from '@shared/api/errors';
 import { unlessDiskFull } from '../store/disk-space';
 import { replaceFile } from '../store/durable-files';
 import { SegmentIndex, type RowRange, type RowShape } from './segment-index';

@@ -1,5 +1,5 @@
 import { promisify } from 'node:util';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import { adapterName } from '@shared/flasher/adapters';
 import { FlashError } from '@shared/flasher/flash-error';
 import type { Lines, Port, PortInfo } from '@shared/flasher/port';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
-import { codeOf, messageOf } from '@shared/errors';
+import { codeOf, messageOf } from '@shared/api/errors';
 import { FlashError } from '@shared/flasher/flash-error';
 import type { LinkListener, Port, SerialLink } from '@shared/flasher/port';
 import { Control, Setting, Telnet } from '@shared/flasher/rfc2217';

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { sameValue, searchFieldsOf, titleReader, type EntityDescription } from '@shared/entities/description';
 import type { Entity, Fields, Item } from '@shared/entities/entity';
-import { AppError, notFound } from '@shared/errors';
-import type { ListQuery, Page } from '@shared/list-query';
-import { labelsOf, parseSearch, queryItems, type Labels } from '@shared/search';
-import type { ChangeKind } from '@shared/topics';
+import { AppError, notFound } from '@shared/api/errors';
+import type { ListQuery, Page } from '@shared/api/list-query';
+import { labelsOf, parseSearch, queryItems, type Labels } from '@shared/records/search';
+import type { ChangeKind } from '@shared/broker/topics';
 import { pacer } from '../pacer';
 import { ListIndex } from './list-index';
 import { asFields, duplicateId, RecordShape } from './record-shape';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isPlainObject } from '@shared/entities/description';
-import { AppError } from '@shared/errors';
+import { AppError } from '@shared/api/errors';
 import { readIfPresent, replaceFile } from './durable-files';
 import { COLLECTIONS_FOLDER } from './store';
 

@@ -1,6 +1,6 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { AppError, codeOf } from '@shared/errors';
+import { AppError, codeOf } from '@shared/api/errors';
 
 const PROBE_BYTES = 64 * 1024;
 const PROBE_GAP_MS = 1000;

@@ -1,7 +1,7 @@
 import { open, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { AppError, codeOf, messageOf } from '@shared/errors';
+import { AppError, codeOf, messageOf } from '@shared/api/errors';
 import { diskFull, isDiskFull } from './disk-space';
 
 const RENAME_ATTEMPTS = 10;

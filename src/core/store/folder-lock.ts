@@ -2,7 +2,7 @@ import { readdir, rm, writeFile } from 'node:fs/promises';
 import { hostname, uptime } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { AppError, codeOf } from '@shared/errors';
+import { AppError, codeOf } from '@shared/api/errors';
 import { isDiskFull, unlessDiskFull } from './disk-space';
 import { readIfPresent } from './durable-files';
 

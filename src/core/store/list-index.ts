@@ -1,5 +1,5 @@
 import type { Item } from '@shared/entities/entity';
-import { pageRange, toPage, type ListQuery, type Page } from '@shared/list-query';
+import { pageRange, toPage, type ListQuery, type Page } from '@shared/api/list-query';
 import {
   compareSortKeys,
   filterTest,
@@ -8,7 +8,7 @@ import {
   sortKeyOf,
   type Search,
   type SortKey,
-} from '@shared/search';
+} from '@shared/records/search';
 import { TextIndex } from './text-index';
 
 interface Row {

@@ -3,9 +3,9 @@ import { describeEntity } from '@shared/entities/describe';
 import { fieldNames, isPlainObject, sameValue, type EntityDescription } from '@shared/entities/description';
 import type { Entity, Fields, Item } from '@shared/entities/entity';
 import { hasSecrets, maskSecrets, withoutMaskedFields } from '@shared/entities/secrets';
-import { AppError, badRequest, invalidFields } from '@shared/errors';
-import { limits } from '@shared/limits';
-import { validate } from '@shared/validation';
+import { AppError, badRequest, invalidFields } from '@shared/api/errors';
+import { limits } from '@shared/api/limits';
+import { validate } from '@shared/api/validation';
 
 export const STAMP_FIELDS = ['id', 'created', '_updated', '_revision'];
 

@@ -1,7 +1,7 @@
 import type { Entity } from '@shared/entities/entity';
-import type { AppError } from '@shared/errors';
-import type { ListQuery, Page } from '@shared/list-query';
-import type { TrashItem } from '@shared/trash';
+import type { AppError } from '@shared/api/errors';
+import type { ListQuery, Page } from '@shared/api/list-query';
+import type { TrashItem } from '@shared/records/trash';
 
 /** Who made a change, and by which way in: `admin`, `api`, `cli`, `system`. */
 export interface Actor {

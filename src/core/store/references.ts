@@ -1,7 +1,7 @@
 import { fieldsOf, mapFields, sameValue, type EntityDescription, type FieldSchema } from '@shared/entities/description';
 import type { Fields, Item } from '@shared/entities/entity';
-import { AppError, invalidFields } from '@shared/errors';
-import type { Labels } from '@shared/search';
+import { AppError, invalidFields } from '@shared/api/errors';
+import type { Labels } from '@shared/records/search';
 
 export interface Referable {
   description: EntityDescription;

@@ -1,7 +1,7 @@
 import { copyFile, mkdir, rm } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { codeOf } from '@shared/errors';
+import { codeOf } from '@shared/api/errors';
 import { readIfPresent, replaceFile } from './durable-files';
 import {
   applyChange,

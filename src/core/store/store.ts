@@ -3,7 +3,7 @@ import { mkdir, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
 import type { Entity, Fields } from '@shared/entities/entity';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import { Collection, type Change, type CollectionHooks, type Stored } from './collection';
 import { SYSTEM } from './record-source';
 import { References } from './references';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { AppError, messageOf } from '@shared/errors';
+import { AppError, messageOf } from '@shared/api/errors';
 import { readIfPresent, renameWithRetries } from './durable-files';
 import { applyChange, parseJournalLine, parseSnapshot, tableFiles, type StoredRecord } from './table-format';
 

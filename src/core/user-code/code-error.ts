@@ -1,6 +1,6 @@
-import { AppError, messageOf } from '@shared/errors';
+import { AppError, messageOf } from '@shared/api/errors';
 import type { CodeProblem } from '@shared/low-code/code-items';
-import { valueAt } from '@shared/search';
+import { valueAt } from '@shared/records/search';
 
 /** A failure of the user's code, at its place in the user's file. */
 export class CodeError extends AppError {

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { Fields } from '@shared/entities/entity';
-import { AppError, badRequest, codeOf, notFound } from '@shared/errors';
+import { AppError, badRequest, codeOf, notFound } from '@shared/api/errors';
 import { valueOfText } from '@shared/fleet/payload';
-import { listQuerySchema } from '@shared/list-query';
-import { isTopicFilter } from '@shared/topics';
-import { validate } from '@shared/validation';
+import { listQuerySchema } from '@shared/api/list-query';
+import { isTopicFilter } from '@shared/broker/topics';
+import { validate } from '@shared/api/validation';
 import type { BusMessage } from '../broker/bus';
 import type { Services } from '../feature';
 import { callRoute } from '../http/call-route';

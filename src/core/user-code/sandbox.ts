@@ -1,7 +1,7 @@
 import { SourceMap } from 'node:module';
 import { Worker } from 'node:worker_threads';
-import { AppError, codeOf, messageOf, tooLarge } from '@shared/errors';
-import { inMegabytes, limits } from '@shared/limits';
+import { AppError, codeOf, messageOf, tooLarge } from '@shared/api/errors';
+import { inMegabytes, limits } from '@shared/api/limits';
 import type { LogLine } from '@shared/low-code/code-items';
 import { parseJson } from '../http/parse-json';
 import { CodeError } from './code-error';

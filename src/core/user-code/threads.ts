@@ -1,4 +1,4 @@
-import { AppError } from '@shared/errors';
+import { AppError } from '@shared/api/errors';
 import type { LogLine } from '@shared/low-code/code-items';
 import type { Services } from '../feature';
 import type { Actor } from '../store/record-source';

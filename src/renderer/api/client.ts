@@ -1,4 +1,4 @@
-import { AppError, type ErrorBody } from '@shared/errors';
+import { AppError, type ErrorBody } from '@shared/api/errors';
 import { setToken, useSession } from './session';
 
 export type QueryValues = Record<string, string | number | boolean | undefined>;

@@ -1,4 +1,4 @@
-import type { DesktopBridge } from '@shared/desktop';
+import type { DesktopBridge } from '@shared/hosts/desktop';
 
 /** Absent in a browser. */
 export const desktop = (globalThis as { desktop?: DesktopBridge }).desktop;

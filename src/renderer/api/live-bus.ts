@@ -6,7 +6,7 @@ import {
   type BusSocketBatch,
   type BusSocketRequest,
   type LiveMessage,
-} from '@shared/bus-socket';
+} from '@shared/broker/bus-socket';
 import { useSession } from './session';
 
 /** Called with no messages each time the subscription (re)starts: whatever happened before that was missed. */

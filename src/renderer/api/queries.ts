@@ -1,8 +1,8 @@
 import { keepPreviousData, QueryClient, useQuery, type Query } from '@tanstack/react-query';
 import { useEffect, useRef } from 'react';
-import { AppError } from '@shared/errors';
-import type { Page } from '@shared/list-query';
-import type { SignedInUser } from '@shared/session';
+import { AppError } from '@shared/api/errors';
+import type { Page } from '@shared/api/list-query';
+import type { SignedInUser } from '@shared/accounts/session';
 import { hasUnsavedWork } from '../ui/unsaved-work';
 import { api, apiUrl, type QueryValues } from './client';
 import { useBusStatus, useTopic } from './live-bus';

@@ -3,7 +3,7 @@ import { IconFileUpload } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
 import { fieldNames, type EntityDescription } from '@shared/entities/description';
-import type { ImportReport } from '@shared/record-import';
+import type { ImportReport } from '@shared/records/record-import';
 import { api, apiUrl } from '../api/client';
 import { ErrorAlert } from '../ui/error-alert';
 import { plural } from '../ui/format';

@@ -1,6 +1,6 @@
 import { Alert, Table, Text } from '@mantine/core';
 import { labelOf, type EntityDescription } from '@shared/entities/description';
-import type { ImportReport } from '@shared/record-import';
+import type { ImportReport } from '@shared/records/record-import';
 import { ValueSummary } from '../form/value-summary';
 import { formatCount, plural } from '../ui/format';
 import classes from './data-view.module.css';

@@ -3,7 +3,7 @@ import { IconArrowDown, IconArrowUp } from '@tabler/icons-react';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useState } from 'react';
 import { labelOf } from '@shared/entities/description';
-import { shownAt } from '@shared/search';
+import { shownAt } from '@shared/records/search';
 import { ValueSummary } from '../form/value-summary';
 import { nameOf, type Column, type ItemsProps, type Row } from './data-view-options';
 import classes from './data-view.module.css';

@@ -1,4 +1,4 @@
-import { DEFAULT_PAGE_SIZE } from '@shared/list-query';
+import { DEFAULT_PAGE_SIZE } from '@shared/api/list-query';
 import { useUrlParams } from '../ui/url-params';
 
 export const PAGE_SIZES = [10, 15, 20, 25, 50, 100, 500, 1000];

@@ -1,8 +1,8 @@
 import { TextInput, VisuallyHidden } from '@mantine/core';
 import { IconCalendar } from '@tabler/icons-react';
 import { useRef, useState } from 'react';
-import { parseDay } from '@shared/day-text';
-import { messageOf } from '@shared/errors';
+import { parseDay } from '@shared/text/day-text';
+import { messageOf } from '@shared/api/errors';
 import { IconButton } from '../ui/icon-button';
 import { useInputProps, type FieldProps } from './form-context';
 

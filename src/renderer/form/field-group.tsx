@@ -1,7 +1,7 @@
 import { Badge, Text, UnstyledButton } from '@mantine/core';
 import { IconChevronDown, IconChevronRight } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
-import { valueAt } from '@shared/search';
+import { valueAt } from '@shared/records/search';
 import { useFormState, type FieldProps } from './form-context';
 import classes from './form.module.css';
 

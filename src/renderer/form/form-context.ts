@@ -1,7 +1,7 @@
 import { createContext, use, type ComponentType } from 'react';
 import type { FieldSchema } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
-import type { FieldErrors } from '@shared/errors';
+import type { FieldErrors } from '@shared/api/errors';
 
 /** `view` shows the inputs locked; `preview` is a compact summary, as on a card. */
 export type FormMode = 'view' | 'edit' | 'add' | 'preview';

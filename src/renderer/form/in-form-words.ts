@@ -1,5 +1,5 @@
 import { labelOf, resolveSchema, type FieldSchema } from '@shared/entities/description';
-import { AppError, invalidFields } from '@shared/errors';
+import { AppError, invalidFields } from '@shared/api/errors';
 
 /** `menu.Fleet.0.name` reads "Menu › Fleet › 1 › Name". */
 function labelAt(path: string, root: FieldSchema): string {

@@ -1,8 +1,8 @@
 import { Fragment, useMemo } from 'react';
 import { fieldsOf, labelOf, resolveSchema, type FieldSchema } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
-import type { FieldErrors } from '@shared/errors';
-import { shownAt } from '@shared/search';
+import type { FieldErrors } from '@shared/api/errors';
+import { shownAt } from '@shared/records/search';
 import { AnyField } from './any-field';
 import { FormContext, type CustomFields, type FormMode } from './form-context';
 import classes from './form.module.css';

@@ -1,6 +1,6 @@
 import { resolveSchema } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
-import type { Page } from '@shared/list-query';
+import type { Page } from '@shared/api/list-query';
 import { useApi } from '../api/queries';
 import { literalsOf } from './field-kind';
 import { useFormState, type FieldProps } from './form-context';

@@ -1,5 +1,5 @@
 import { Navigate } from 'react-router';
-import { menuItemPath } from '@shared/menu';
+import { menuItemPath } from '@shared/accounts/menu';
 import { Loading } from '../ui/loading';
 import { useWorkspace } from './use-workspace';
 

@@ -3,7 +3,7 @@ import { IconLayout, IconLock } from '@tabler/icons-react';
 import { Link, useMatch } from 'react-router';
 import { labelOf } from '@shared/entities/description';
 import type { PageLink } from '@shared/low-code/code-items';
-import type { SignedInUser } from '@shared/session';
+import type { SignedInUser } from '@shared/accounts/session';
 import { useApi } from '../api/queries';
 import { signOut } from '../api/sign-out';
 import { EmptyState } from '../ui/empty-state';

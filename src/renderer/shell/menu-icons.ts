@@ -36,7 +36,7 @@ import {
   IconUsersGroup,
   type Icon,
 } from '@tabler/icons-react';
-import type { MenuIconName } from '@shared/menu';
+import type { MenuIconName } from '@shared/accounts/menu';
 
 const ICONS: Record<MenuIconName, Icon> = {
   activity: IconActivity,

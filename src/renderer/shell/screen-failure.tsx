@@ -1,7 +1,7 @@
 import { Button } from '@mantine/core';
 import { IconAlertTriangle } from '@tabler/icons-react';
 import { useRouteError } from 'react-router';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import { EmptyState } from '../ui/empty-state';
 
 export function ScreenFailure() {

@@ -3,7 +3,7 @@ import { IconChevronDown, IconChevronRight } from '@tabler/icons-react';
 import { useEffect, useRef } from 'react';
 import { Link, useLocation } from 'react-router';
 import type { MenuItem } from '@shared/entities/workspace';
-import { menuItemPath } from '@shared/menu';
+import { menuItemPath } from '@shared/accounts/menu';
 import { useUrlParams } from '../ui/url-params';
 import { menuIcon } from './menu-icons';
 import classes from './shell.module.css';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Navigate, useLocation } from 'react-router';
-import type { SignedInUser } from '@shared/session';
+import type { SignedInUser } from '@shared/accounts/session';
 import { useAuthStatus } from '../api/queries';
 import { Remote } from '../ui/remote';
 

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import type { Workspace } from '@shared/entities/workspace';
-import type { Page } from '@shared/list-query';
+import type { Page } from '@shared/api/list-query';
 import { notificationsOf, POLL_MS, useApi, useAuthStatus } from '../api/queries';
 
 interface MenuState {

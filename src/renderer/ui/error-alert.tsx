@@ -1,6 +1,6 @@
 import { Alert, Button, Group } from '@mantine/core';
 import { IconAlertCircle } from '@tabler/icons-react';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 
 export function ErrorAlert({
   error,

@@ -1,6 +1,6 @@
 import { notifications } from '@mantine/notifications';
 import { createElement } from 'react';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 
 export function toast(title: string, message?: string, hint?: string): void {
   const lines = hint && [message, hint].map((line, key) => createElement('div', { key }, line));

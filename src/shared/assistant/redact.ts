@@ -1,6 +1,6 @@
 import { isPlainObject } from '../entities/description';
 import { SECRET_MASK } from '../entities/entity';
-import { spellingsOf } from '../secret-spellings';
+import { spellingsOf } from '../secrets/spellings';
 import { maskNamedSecrets } from './named-secrets';
 import { kindOfFile, looksLikeKey, secrecyOf } from './secret-names';
 

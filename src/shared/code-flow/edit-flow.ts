@@ -1,4 +1,4 @@
-import { badRequest } from '../errors';
+import { badRequest } from '../api/errors';
 import { quote } from '../source/literals';
 import { indentAt, lineEndOf, parseSource } from '../source/parse-source';
 import { applyEdits, insertion, removal, reordering, textAt, type Edit } from '../source/sequence';

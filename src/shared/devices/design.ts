@@ -1,7 +1,7 @@
 import type { DeviceBoard, Port } from '../entities/device-board';
 import type { DeviceCore } from '../entities/device-core';
 import type { DeviceDefinition } from '../entities/device-definition';
-import { AppError } from '../errors';
+import { AppError } from '../api/errors';
 import { chipNamed, ESP8266_A0, isEsp8266, pinName, type Chip } from './chips';
 import { CHIP_FAMILIES } from './configuration';
 import type { Part } from './part';

@@ -3,8 +3,8 @@ import { catalogue, findComponent } from '../devices/catalogue';
 import { readSource } from '../devices/import/source';
 import { partShape, type Part } from '../devices/part';
 import type { SecretValue } from '../devices/secrets';
-import { messageOf } from '../errors';
-import { plainMessage } from '../validation-messages';
+import { messageOf } from '../api/errors';
+import { plainMessage } from '../api/validation-messages';
 import { checkSchema, MAX_CHECKS } from '../checks/check';
 import { defineEntity, SECRET_MASK } from './entity';
 

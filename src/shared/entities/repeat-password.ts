@@ -1,4 +1,4 @@
-import { invalidFields } from '../errors';
+import { invalidFields } from '../api/errors';
 import type { Fields } from './entity';
 
 /** Checks a form's repeated password, which is never sent. */

@@ -1,4 +1,4 @@
-import { invalidFields } from '../errors';
+import { invalidFields } from '../api/errors';
 import { isPlainObject, resolveSchema, sameValue, type FieldSchema } from './description';
 import { SECRET_MASK, type Fields } from './entity';
 

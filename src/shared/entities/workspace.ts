@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MENU_ICONS } from '../menu';
+import { MENU_ICONS } from '../accounts/menu';
 import { defineEntity, type ItemOf } from './entity';
 
 const menuItemSchema = z.object({

@@ -1,7 +1,7 @@
 import type { Firmware } from '../entities/firmware';
 import type { FlashRecord, FlashReport } from '../entities/flash';
 import type { Passport } from '../entities/passport';
-import { messageOf, type ErrorBody } from '../errors';
+import { messageOf, type ErrorBody } from '../api/errors';
 import type { BoardIdentity } from './bootloader';
 import type { FirmwarePart } from './firmware-check';
 import { FlashError, type FlashErrorCode } from './flash-error';

@@ -1,4 +1,4 @@
-import { messageOf } from '../errors';
+import { messageOf } from '../api/errors';
 import { baudRatesFor } from './adapters';
 import { Bootloader, type BoardIdentity, type ConnectOptions } from './bootloader';
 import { cancelled, FlashError, flashMessages } from './flash-error';

@@ -1,4 +1,4 @@
-import { messageOf } from '../errors';
+import { messageOf } from '../api/errors';
 
 export const FLASH_ERROR_CODES = [
   'failed_initialize',

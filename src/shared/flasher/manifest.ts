@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { serialTypeSchema } from '../entities/firmware';
-import { messageOf } from '../errors';
-import { validate } from '../validation';
+import { messageOf } from '../api/errors';
+import { validate } from '../api/validation';
 import { FlashError } from './flash-error';
 
 export const MAX_MANIFEST_BYTES = 1024 * 1024;

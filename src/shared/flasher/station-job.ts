@@ -1,5 +1,5 @@
 import { UNDER_WAY_EVERY_MS } from '../entities/flash';
-import { messageOf } from '../errors';
+import { messageOf } from '../api/errors';
 import type { BenchApi } from './bench-api';
 import type { Codecs } from './codecs';
 import { buildFor, eraseFlash, flash } from './flash';

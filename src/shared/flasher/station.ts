@@ -1,4 +1,4 @@
-import { messageOf } from '../errors';
+import { messageOf } from '../api/errors';
 import type { BenchApi } from './bench-api';
 import type { Codecs } from './codecs';
 import { FlashError } from './flash-error';

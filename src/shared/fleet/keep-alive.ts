@@ -1,5 +1,5 @@
 import { isPlainObject } from '../entities/description';
-import { exactText } from '../json-text';
+import { exactText } from '../text/json-text';
 import type { Battery } from './device-state';
 import { numberOf } from './payload';
 

@@ -1,5 +1,5 @@
-import { isNestedPast, parseSpelled, quoteLongIntegers } from '../json-text';
-import { limits } from '../limits';
+import { isNestedPast, parseSpelled, quoteLongIntegers } from '../text/json-text';
+import { limits } from '../api/limits';
 
 /** A payload as a JSON value, and what is needed besides to give back its exact bytes. */
 export interface KeptPayload {

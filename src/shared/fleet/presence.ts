@@ -1,6 +1,6 @@
 import type { Presence } from './device-state';
 
-export interface Signs {
+export interface PresenceFacts {
   connected: boolean;
   /** It is meant to be away between its reports. */
   sleeps: boolean;
@@ -15,13 +15,16 @@ export interface Signs {
 const LATE_AFTER = 1.5;
 const GONE_AFTER = 3;
 
-export function hasMissedKeepAlive({ lastKeepAlive, keepAliveMs, listeningSince }: Signs, now: number): boolean {
+export function hasMissedKeepAlive(
+  { lastKeepAlive, keepAliveMs, listeningSince }: PresenceFacts,
+  now: number,
+): boolean {
   return lastKeepAlive !== undefined && now - Math.max(lastKeepAlive, listeningSince) > LATE_AFTER * keepAliveMs;
 }
 
-export function presenceOf(signs: Signs, now: number): Presence {
-  const { connected, sleeps, lastSeen, lastKeepAlive, keepAliveMs } = signs;
-  if (connected) return hasMissedKeepAlive(signs, now) ? 'late' : 'online';
+export function presenceOf(facts: PresenceFacts, now: number): Presence {
+  const { connected, sleeps, lastSeen, lastKeepAlive, keepAliveMs } = facts;
+  if (connected) return hasMissedKeepAlive(facts, now) ? 'late' : 'online';
   if (!sleeps || lastSeen === undefined || now - lastSeen > GONE_AFTER * keepAliveMs) return 'offline';
   return now - Math.min(lastKeepAlive ?? lastSeen, lastSeen) > LATE_AFTER * keepAliveMs ? 'late' : 'asleep';
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import '../entities/field-meta';
-import { invalidFields } from '../errors';
-import { firstFaultOf } from '../validation';
+import { invalidFields } from '../api/errors';
+import { firstFaultOf } from '../api/validation';
 import type { Key, Keys } from './keys';
 
 function bounded<S extends { min(bound: number): S; max(bound: number): S }>(schema: S, { min, max }: Key): S {

@@ -1,6 +1,6 @@
 import { parse, type ParserPlugin } from '@babel/parser';
 import type { File, Node } from '@babel/types';
-import { AppError, messageOf } from '../errors';
+import { AppError, messageOf } from '../api/errors';
 
 export interface Span {
   start: number;

@@ -1,4 +1,4 @@
-import { badRequest, notFound } from '../errors';
+import { badRequest, notFound } from '../api/errors';
 import { numberOf } from '../fleet/payload';
 import type { InputValue, TwinInput } from './twin';
 

@@ -1,5 +1,5 @@
 import type { CheckStep } from '../checks/check';
-import { notificationTopic } from '../topics';
+import { notificationTopic } from '../broker/topics';
 
 /** A number input that is `null` cannot be read, which ESPHome reports as `nan`. */
 export type InputValue = boolean | number | string | null;

@@ -1,5 +1,5 @@
 import { connect, type MqttClient } from 'mqtt';
-import { codeOf, messageOf } from '@shared/errors';
+import { codeOf, messageOf } from '@shared/api/errors';
 import {
   faultsSchema,
   SIMULATED_ENDPOINT,

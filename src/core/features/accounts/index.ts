@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { emailSchema, passwordSchema } from '@shared/entities/account';
-import { AppError, invalidFields } from '@shared/errors';
-import type { Session } from '@shared/session';
+import { AppError, invalidFields } from '@shared/api/errors';
+import type { Session } from '@shared/accounts/session';
 import { digestOf } from '../../auth/auth';
 import type { FeatureContext } from '../../feature';
 import { unlessDiskFull } from '../../store/disk-space';

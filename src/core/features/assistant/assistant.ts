@@ -1,5 +1,5 @@
 import type { AnswerEvent, ConnectionReport, OpenWork, Preview, Question } from '@shared/assistant/protocol';
-import { AppError, badRequest } from '@shared/errors';
+import { AppError, badRequest } from '@shared/api/errors';
 import type { Services } from '../../feature';
 import type { RouteRequest } from '../../http/route';
 import type { SettingsSection } from '../../store/settings';

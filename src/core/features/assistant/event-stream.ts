@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import type { Logger } from 'pino';
 import type { AnswerEvent } from '@shared/assistant/protocol';
-import { AppError } from '@shared/errors';
+import { AppError } from '@shared/api/errors';
 import { RawReply } from '../../http/route';
 
 const frameOf = (event: AnswerEvent) => `data: ${JSON.stringify(event)}\n\n`;

@@ -1,7 +1,7 @@
 import { designOf } from '@shared/devices/design';
 import { deviceDefinition } from '@shared/entities/device-definition';
-import { badRequest, notFound } from '@shared/errors';
-import { validate } from '@shared/validation';
+import { badRequest, notFound } from '@shared/api/errors';
+import { validate } from '@shared/api/validation';
 import type { Services } from '../../feature';
 import type { Scope } from './tool';
 

@@ -1,6 +1,6 @@
 import { APICallError } from 'ai';
 import { isPlainObject } from '@shared/entities/description';
-import { AppError, codeOf, messageOf } from '@shared/errors';
+import { AppError, codeOf, messageOf } from '@shared/api/errors';
 import { shownAddress, type Connection } from './connection';
 
 /** Never a 401, which would read as the caller's own sign-in failing. */

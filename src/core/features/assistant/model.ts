@@ -2,7 +2,7 @@ import { createAnthropic } from '@ai-sdk/anthropic';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { asSchema, stepCountIs, streamText, tool, type LanguageModel } from 'ai';
 import type { AnswerEvent, Message } from '@shared/assistant/protocol';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import type { Connection } from './connection';
 import { cutShort, explain, modelError, notAModel, timedOut, unreachable } from './model-errors';
 import type { Tool, ToolOutcome } from './tool';

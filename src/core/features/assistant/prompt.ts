@@ -2,7 +2,7 @@ import { fitContext, fitMessages } from '@shared/assistant/budget';
 import { MAX_REQUEST_CHARACTERS, PRODUCT, type Preview, type Question } from '@shared/assistant/protocol';
 import type { Redactor } from '@shared/assistant/redact';
 import { SECRET_MASK } from '@shared/entities/entity';
-import { tooLarge } from '@shared/errors';
+import { tooLarge } from '@shared/api/errors';
 
 export type Prompt = Omit<Preview, 'tools'>;
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import MiniSearch from 'minisearch';
 import type { SearchResult } from '@shared/assistant/protocol';
 import { LOCAL_RESOURCE_PREFIX, type Resource } from '@shared/entities/resource';
-import { encodeFilePath } from '@shared/files';
+import { encodeFilePath } from '@shared/files/files';
 
 interface Passage {
   title: string;

@@ -1,6 +1,6 @@
 import { cut } from '@shared/assistant/budget';
 import type { Proposal } from '@shared/assistant/protocol';
-import { AppError } from '@shared/errors';
+import { AppError } from '@shared/api/errors';
 import { actionPlanner } from './proposals/device-action';
 import { fileEditPlanner } from './proposals/file-edit';
 import { newCodePlanner } from './proposals/new-code';

@@ -2,7 +2,7 @@ import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { AppError, notFound } from '@shared/errors';
+import { AppError, notFound } from '@shared/api/errors';
 import { BACKUP_EXTENSION, BACKUPS_FOLDER, backupPath, backupScratch, writeBackup } from '../../backup/archive';
 import { stageRestore, takeRestoreNote } from '../../backup/restore';
 import type { FeatureContext } from '../../feature';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { isChecking, type CheckRun } from '@shared/checks/check';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import type { Item } from '@shared/entities/entity';
-import { AppError, messageOf } from '@shared/errors';
+import { AppError, messageOf } from '@shared/api/errors';
 import type { FeatureContext } from '../../feature';
 import type { Actor } from '../../store/record-source';
 import type { Definitions } from '../definitions';

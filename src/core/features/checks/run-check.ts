@@ -2,7 +2,7 @@ import { once, EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeStep, payloadOfStep, type Check, type CheckResult, type CheckStep } from '@shared/checks/check';
 import { meets } from '@shared/checks/expectation';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 
 /** Ends a check without a verdict: its operator passed over it, or its run was cancelled. */
 export class CheckSkipped extends Error {}

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { databaseEntity, databaseEntryEntity, type DatabaseSummary } from '@shared/entities/database';
-import { AppError, badRequest, codeOf } from '@shared/errors';
-import { listQuerySchema } from '@shared/list-query';
-import { queryItems } from '@shared/search';
+import { AppError, badRequest, codeOf } from '@shared/api/errors';
+import { listQuerySchema } from '@shared/api/list-query';
+import { queryItems } from '@shared/records/search';
 import type { FeatureContext } from '../../feature';
 import { deletedReply } from '../../http/route';
 import { changedSince } from '../../store/record-shape';

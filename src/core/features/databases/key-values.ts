@@ -1,7 +1,7 @@
 import type { DatabaseEntry } from '@shared/entities/database';
-import { invalidFields } from '@shared/errors';
-import type { ListQuery, Page } from '@shared/list-query';
-import { queryItems } from '@shared/search';
+import { invalidFields } from '@shared/api/errors';
+import type { ListQuery, Page } from '@shared/api/list-query';
+import { queryItems } from '@shared/records/search';
 import { writableFields } from '../../http/entity-routes';
 import type { Collection } from '../../store/collection';
 import type { Actor } from '../../store/record-source';

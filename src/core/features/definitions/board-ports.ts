@@ -1,7 +1,7 @@
 import { ESP8266_A0, isEsp8266, type Chip } from '@shared/devices/chips';
 import { gpioOf } from '@shared/devices/design';
 import type { Port } from '@shared/entities/device-board';
-import { invalidFields, type FieldErrors } from '@shared/errors';
+import { invalidFields, type FieldErrors } from '@shared/api/errors';
 
 /** Refuses ports that the editor could not tell apart, or would wire to the wrong GPIO. */
 export function checkPorts(ports: Port[], chip: Chip): void {

@@ -6,11 +6,11 @@ import { deviceBoard, type DeviceBoard } from '@shared/entities/device-board';
 import { deviceCore, type DeviceCore } from '@shared/entities/device-core';
 import { deviceDefinition, type DeviceDefinition } from '@shared/entities/device-definition';
 import { deviceSdk } from '@shared/entities/device-sdk';
-import { AppError, invalidFields } from '@shared/errors';
+import { AppError, invalidFields } from '@shared/api/errors';
 import type { FeatureContext } from '../../feature';
 import { checkPorts } from './board-ports';
 import type { Verdicts } from './esphome-verdicts';
-import { settled } from './settling';
+import { derivedFields } from './derived-fields';
 
 export type Library = Awaited<ReturnType<typeof openLibrary>>;
 
@@ -24,7 +24,7 @@ export function prepareDefinition(
   if (!core.sdks.includes(fields.sdk)) {
     throw invalidFields({ sdk: [`The core ${core.name} offers ${core.sdks.join(', ') || 'no SDK'}`] });
   }
-  return chipOfCore(core) ? settled(fields, designOf(fields, board, core), previous) : {};
+  return chipOfCore(core) ? derivedFields(fields, designOf(fields, board, core), previous) : {};
 }
 
 /** The four collections, with the rules that hold between them. */

@@ -1,6 +1,6 @@
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import type { Item } from '@shared/entities/entity';
-import { notFound } from '@shared/errors';
+import { notFound } from '@shared/api/errors';
 import type { FeatureContext } from '../../feature';
 import type { Collection } from '../../store/collection';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ActionControl, SubsystemAction } from '@shared/devices/subsystem';
-import { validate } from '@shared/validation';
+import { validate } from '@shared/api/validation';
 
 const level = z.number().min(0).max(255);
 

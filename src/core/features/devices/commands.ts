@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Subsystem, SubsystemAction } from '@shared/devices/subsystem';
 import type { Device } from '@shared/entities/device';
-import { AppError, notFound } from '@shared/errors';
+import { AppError, notFound } from '@shared/api/errors';
 import type { PendingCommand } from '@shared/fleet/device-state';
 import type { Services } from '../../feature';
 import type { Actor } from '../../store/record-source';
@@ -79,7 +79,7 @@ export class Commands {
         `A simulation of ${name} has just begun or ended, so nothing was sent.`,
       );
 
-    const { connected, sleeps } = this.fleet.signsOf(device, side);
+    const { connected, sleeps } = this.fleet.presenceFactsOf(device, side);
     const status = this.wouldArrive(command) || (connected && !sleeps) ? 'sent' : 'pending';
     if (status === 'pending' && !sleeps)
       throw new AppError(409, 'device_offline', `${name} is offline, so nothing was sent.`);

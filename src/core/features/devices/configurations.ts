@@ -5,7 +5,7 @@ import type { Configuration, DeviceIdentity } from '@shared/devices/configuratio
 import { secretsIn } from '@shared/devices/secrets';
 import type { Subsystem } from '@shared/devices/subsystem';
 import type { Device } from '@shared/entities/device';
-import { AppError } from '@shared/errors';
+import { AppError } from '@shared/api/errors';
 import type { BrokerAddress } from '@shared/fleet/broker-status';
 import type { FirmwareDiff, FirmwareStanding } from '@shared/fleet/device-state';
 import type { Services } from '../../feature';

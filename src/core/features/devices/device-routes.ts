@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { wireguardPeerSchema, type Device } from '@shared/entities/device';
-import { notFound } from '@shared/errors';
+import { notFound } from '@shared/api/errors';
 import type { DeviceView, MonitorValue } from '@shared/fleet/device-state';
 import { valueOfText } from '@shared/fleet/payload';
 import type { FeatureContext } from '../../feature';

@@ -1,5 +1,5 @@
 import { batchNames, deviceBatchSchema } from '@shared/entities/device';
-import { AppError } from '@shared/errors';
+import { AppError } from '@shared/api/errors';
 import type { FleetOverview, StaleAddress } from '@shared/fleet/device-state';
 import type { FeatureContext } from '../../feature';
 import type { DeviceParts } from './parts';

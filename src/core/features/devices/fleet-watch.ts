@@ -1,7 +1,7 @@
 import type { Device, DeviceFields } from '@shared/entities/device';
 import type { AlertKind, Presence } from '@shared/fleet/device-state';
 import { hasMissedKeepAlive } from '@shared/fleet/presence';
-import { notificationTopic } from '@shared/topics';
+import { notificationTopic } from '@shared/broker/topics';
 import type { Services } from '../../feature';
 import type { Collection } from '../../store/collection';
 import type { Fleet } from './fleet';
@@ -63,10 +63,10 @@ export class FleetWatch {
   }
 
   private reviewKeepAlive(device: Device, side: Side, now: number): void {
-    const signs = this.fleet.signsOf(device, side);
+    const facts = this.fleet.presenceFactsOf(device, side);
     const raised = this.observations.peek(side)?.alerts['missed-keepalive'];
-    if (raised && signs.lastKeepAlive! > raised.since) this.clear(side, 'missed-keepalive');
-    else if (!raised && hasMissedKeepAlive(signs, now))
+    if (raised && facts.lastKeepAlive! > raised.since) this.clear(side, 'missed-keepalive');
+    else if (!raised && hasMissedKeepAlive(facts, now))
       this.raise(side, 'missed-keepalive', 'Missed its keep-alive', now);
   }
 

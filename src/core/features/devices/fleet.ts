@@ -4,7 +4,7 @@ import { isPlainObject } from '@shared/entities/description';
 import type { Alert, AlertKind, DeviceState } from '@shared/fleet/device-state';
 import { batteryOf, isUsualVoltage, readKeepAlive } from '@shared/fleet/keep-alive';
 import { keepPayload, spelledValueOf, textOfPayload, valueOfText, type KeptPayload } from '@shared/fleet/payload';
-import { presenceOf, type Signs } from '@shared/fleet/presence';
+import { presenceOf, type PresenceFacts } from '@shared/fleet/presence';
 import { SIMULATED_ENDPOINT } from '@shared/fleet/simulation';
 import { sleepCycleOf } from '@shared/fleet/sleep-cycle';
 import type { DeviceConnection, Sender } from '../../broker/transport';
@@ -144,7 +144,7 @@ export class Fleet {
     return (modes.find(([name]) => name === reported) ?? modes[0])?.[1];
   }
 
-  signsOf(device: Device, side: Side): Signs {
+  presenceFactsOf(device: Device, side: Side): PresenceFacts {
     const observed = this.observations.peek(side);
     const mode = this.modeOf(device, side);
     const { subsystems, keepAliveSeconds } = this.configurations.layoutOf(device);
@@ -166,7 +166,7 @@ export class Fleet {
     const observed = this.observations.peek(side);
     const { simulated } = side;
     return {
-      presence: presenceOf(this.signsOf(device, side), now),
+      presence: presenceOf(this.presenceFactsOf(device, side), now),
       lastSeen: observed?.lastSeen,
       lastKeepAlive: observed?.keepAlive?.ts,
       version: observed?.version,

@@ -1,6 +1,6 @@
 import { deviceNoteEntity } from '@shared/entities/device-note';
 import type { Fields } from '@shared/entities/entity';
-import { invalidFields } from '@shared/errors';
+import { invalidFields } from '@shared/api/errors';
 import type { FeatureContext } from '../../feature';
 import { asFields, omit } from '../../store/record-shape';
 import type { Actor } from '../../store/record-source';

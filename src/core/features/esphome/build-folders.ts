@@ -1,6 +1,6 @@
 import { mkdir, symlink } from 'node:fs/promises';
 import { join, win32 } from 'node:path';
-import { codeOf } from '@shared/errors';
+import { codeOf } from '@shared/api/errors';
 
 /** Where in its data folder ESPHome keeps the libraries, packages and components that it has downloaded. */
 const DOWNLOADS = ['pio_components', 'packages', 'external_components'];

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
 import { z } from 'zod';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import { BuildError, unavailable } from './build-error';
 import type { EsphomeSettings } from './settings';
 

@@ -1,6 +1,6 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import { PINNED_ESPHOME, type EsphomeInstallation } from '@shared/firmware/esphome-status';
 import { programInVenv } from './local-esphome';
 import { findProgram, outputOf, runProgram } from './programs';

@@ -1,7 +1,7 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Configuration } from '@shared/devices/configuration';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import { WINDOWS_DEVICE } from '../../paths/resolve-inside';
 import { artifactNames, keepTail, type Artifacts, type BackEnd, type Job } from './back-end';
 import { BuildError, failedBuild, unavailable } from './build-error';

@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
 import type { Configuration } from '@shared/devices/configuration';
 import { secretsIn, type SecretValue } from '@shared/devices/secrets';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import { MAX_FLASH_SIZE } from '@shared/flasher/protocol';
 import { unlessAborted } from '@shared/flasher/waiting';
 import { readUpTo } from '../../http/request-body';

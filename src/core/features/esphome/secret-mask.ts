@@ -1,5 +1,5 @@
 import { SECRET_MASK } from '@shared/entities/entity';
-import { spellingsOf } from '@shared/secret-spellings';
+import { spellingsOf } from '@shared/secrets/spellings';
 
 /** A shorter secret is hidden only as a whole word, or it would shred the log. */
 const SHORT = 4;

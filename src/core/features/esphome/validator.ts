@@ -3,7 +3,7 @@ import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Configuration } from '@shared/devices/configuration';
-import { AppError } from '@shared/errors';
+import { AppError } from '@shared/api/errors';
 import { endTree, startProgram } from './programs';
 import { PROJECT_FILE, writeProject } from './project';
 

@@ -5,8 +5,8 @@ import { chmod, mkdir, readdir, readFile, realpath, rm, stat } from 'node:fs/pro
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { AppError, badRequest, codeOf, notFound } from '@shared/errors';
-import { joinPath, MAX_TEXT_BYTES, type FileEntry, type FileView } from '@shared/files';
+import { AppError, badRequest, codeOf, notFound } from '@shared/api/errors';
+import { joinPath, MAX_TEXT_BYTES, type FileEntry, type FileView } from '@shared/files/files';
 import { resolveInside } from '../../paths/resolve-inside';
 import { renameWithRetries, storageFailure, syncFolder } from '../../store/durable-files';
 import type { Actor } from '../../store/record-source';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Configuration } from '@shared/devices/configuration';
 import { stampBuild } from '@shared/devices/version';
 import type { Firmware } from '@shared/entities/firmware';
-import { messageOf, notFound } from '@shared/errors';
+import { messageOf, notFound } from '@shared/api/errors';
 import { compileTopic, isUnderWay, type Build } from '@shared/firmware/build';
 import type { Bus } from '../../broker/bus';
 import type { Actor } from '../../store/record-source';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { AppError } from '@shared/errors';
+import { AppError } from '@shared/api/errors';
 import { readIfPresent, replaceFile, storageFailure } from '../../store/durable-files';
 
 /** A file that no record names may belong to an import that is still under way. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { firmwareEntity } from '@shared/entities/firmware';
-import { AppError } from '@shared/errors';
+import { AppError } from '@shared/api/errors';
 import type { FeatureContext } from '../../feature';
 import type { DevicesFeature } from '../devices';
 import { BuildError, type Esphome } from '../esphome';

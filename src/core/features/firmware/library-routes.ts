@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { CHIP_FAMILIES } from '@shared/devices/configuration';
 import { firmwareName, serialTypeSchema, sha256Schema, type Firmware } from '@shared/entities/firmware';
 import { macSchema } from '@shared/entities/passport';
-import { badRequest, notFound } from '@shared/errors';
+import { badRequest, notFound } from '@shared/api/errors';
 import { checkPlacement } from '@shared/flasher/firmware-check';
 import { fileNameOf, manifestSchema } from '@shared/flasher/manifest';
 import { ERASED, MAX_FLASH_SIZE } from '@shared/flasher/protocol';

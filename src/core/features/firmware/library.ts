@@ -1,6 +1,6 @@
 import { CHIP_FAMILIES, type Configuration } from '@shared/devices/configuration';
 import type { Firmware, FirmwareFields } from '@shared/entities/firmware';
-import { AppError } from '@shared/errors';
+import { AppError } from '@shared/api/errors';
 import { checkPlacement, inspectFirmware, type FirmwarePart } from '@shared/flasher/firmware-check';
 import { FlashError } from '@shared/flasher/flash-error';
 import { fileNameOf, type Manifest } from '@shared/flasher/manifest';

@@ -2,7 +2,7 @@ import { isIP } from 'node:net';
 import type { Configuration } from '@shared/devices/configuration';
 import { firmwareLabel } from '@shared/entities/firmware';
 import type { FlashRecord } from '@shared/entities/flash';
-import { badRequest, messageOf } from '@shared/errors';
+import { badRequest, messageOf } from '@shared/api/errors';
 import { isUpdating, type OtaUpdate } from '@shared/firmware/build';
 import { unlessAborted } from '@shared/flasher/waiting';
 import type { Bus } from '../../broker/bus';

@@ -1,4 +1,4 @@
-import type { Health } from '@shared/health';
+import type { Health } from '@shared/settings/health';
 import type { FeatureContext } from '../../feature';
 import { diskProbe } from '../../store/disk-space';
 

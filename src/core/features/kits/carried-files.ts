@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { createReadStream, existsSync } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
-import { badRequest } from '@shared/errors';
-import { extensionOf } from '@shared/files';
+import { badRequest } from '@shared/api/errors';
+import { extensionOf } from '@shared/files/files';
 import { CUSTOM_FOLDER } from '@shared/low-code/code-items';
 import { resolveInside } from '../../paths/resolve-inside';
 

@@ -5,7 +5,7 @@ import { readSource, valueAt } from '@shared/devices/import/source';
 import { sameValue } from '@shared/entities/description';
 import type { Device } from '@shared/entities/device';
 import type { Firmware } from '@shared/entities/firmware';
-import { AppError } from '@shared/errors';
+import { AppError } from '@shared/api/errors';
 import { isUnderWay } from '@shared/firmware/build';
 import type { BrokerAddress } from '@shared/fleet/broker-status';
 import { addressText, type DeviceReadiness, type FirmwareState } from '@shared/kits/kit';

@@ -4,8 +4,8 @@ import { open, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { sha256Schema } from '@shared/entities/firmware';
-import { tooLarge } from '@shared/errors';
-import { inMegabytes, limits } from '@shared/limits';
+import { tooLarge } from '@shared/api/errors';
+import { inMegabytes, limits } from '@shared/api/limits';
 import { replaceFile } from '../../store/durable-files';
 import { badKit, kitRefusal } from './refusal';
 

@@ -51,7 +51,7 @@ async function copyFiles({ resources }: Chosen, folder: string, created: string)
 async function copyTelemetry({ telemetry }: KitParts, names: Set<string>, folder: string, since?: string) {
   for (const name of LOG_NAMES) {
     const log = telemetry.logs[name];
-    await log.settled();
+    await log.flush();
     async function* text() {
       for await (const lines of log.lines({ from: since ? Date.parse(since) : undefined, byTime: true })) {
         const wanted = lines.filter((line) => names.has((JSON.parse(line.text) as TelemetryRow).binId));

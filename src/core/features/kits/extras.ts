@@ -1,6 +1,6 @@
 import type { Device } from '@shared/entities/device';
 import { firmwareLabel, type Firmware } from '@shared/entities/firmware';
-import { notFound } from '@shared/errors';
+import { notFound } from '@shared/api/errors';
 import { someNames, type Extra, type ExtraKind, type KitKind, type Selection } from '@shared/kits/kit';
 import { fieldsOf } from './manifest';
 import { withLinkedObjects, type ChosenObject } from './object-records';

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DeviceCore } from '@shared/entities/device-core';
-import { AppError, messageOf } from '@shared/errors';
+import { AppError, messageOf } from '@shared/api/errors';
 import { isObjectKind, objectOfKind, type Choices, type KitPreview, type RecordKind } from '@shared/kits/kit';
 import type { Actor } from '../../store/record-source';
 import { filesOf } from '../firmware';

@@ -1,5 +1,5 @@
 import { isObjectKind, kindOfObject, objectOfKind, type RecordKind } from '@shared/kits/kit';
-import { badRequest } from '@shared/errors';
+import { badRequest } from '@shared/api/errors';
 import type { Collection } from '../../store/collection';
 import { RecordShape } from '../../store/record-shape';
 import type { Manifest } from './manifest';

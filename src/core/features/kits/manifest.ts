@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Fields } from '@shared/entities/entity';
 import { sha256Schema } from '@shared/entities/firmware';
 import { kindOfObject, KIT_KINDS, RECORD_KINDS, type BuiltInKind, type RecordKind } from '@shared/kits/kit';
-import { limits } from '@shared/limits';
+import { limits } from '@shared/api/limits';
 import type { Collection } from '../../store/collection';
 
 export const LINEAGE_LENGTH = 100;

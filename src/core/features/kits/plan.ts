@@ -6,7 +6,7 @@ import type { DeviceCore } from '@shared/entities/device-core';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import type { Fields } from '@shared/entities/entity';
 import type { FirmwareFields } from '@shared/entities/firmware';
-import { badRequest } from '@shared/errors';
+import { badRequest } from '@shared/api/errors';
 import { addressText, someNames, type Choices, type KitPreview, type RecordKind } from '@shared/kits/kit';
 import { differences } from '@shared/kits/merge';
 import { version } from '../../../../package.json';

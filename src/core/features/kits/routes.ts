@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import dayjs from 'dayjs';
 import { z } from 'zod';
 import { macSchema } from '@shared/entities/passport';
-import { AppError } from '@shared/errors';
+import { AppError } from '@shared/api/errors';
 import { choicesSchema, exportRequestSchema, KIT_EXTENSION, selectionSchema, type KitEntry } from '@shared/kits/kit';
 import type { FeatureContext } from '../../feature';
 import { deletedReply, downloadReply } from '../../http/route';

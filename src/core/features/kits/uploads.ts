@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { AppError, notFound } from '@shared/errors';
+import { AppError, notFound } from '@shared/api/errors';
 import type { KitUpload } from '@shared/kits/kit';
 import { storageFailure } from '../../store/durable-files';
 import type { Contents } from './contents';

@@ -1,10 +1,10 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeNameSchema } from '@shared/entities/low-code';
-import { badRequest, codeOf } from '@shared/errors';
-import { parentOf } from '@shared/files';
+import { badRequest, codeOf } from '@shared/api/errors';
+import { parentOf } from '@shared/files/files';
 import { CUSTOM_FOLDER, type CodeProblem, type LogLine } from '@shared/low-code/code-items';
-import { firstFaultOf } from '@shared/validation';
+import { firstFaultOf } from '@shared/api/validation';
 import { FeatureContext, type Services } from '../../feature';
 import { problemOf } from '../../user-code/code-error';
 import type { Build, Compiler } from '../../user-code/compiler';

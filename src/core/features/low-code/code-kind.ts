@@ -1,6 +1,6 @@
 import type { Access, Entity, Fields } from '@shared/entities/entity';
 import type { CodeProblem, LogLine } from '@shared/low-code/code-items';
-import type { Labels } from '@shared/search';
+import type { Labels } from '@shared/records/search';
 import type { FeatureContext } from '../../feature';
 import type { Actor } from '../../store/record-source';
 import type { StoredRecord } from '../../store/table-format';

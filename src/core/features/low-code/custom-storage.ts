@@ -1,9 +1,9 @@
 import { searchFieldsOf } from '@shared/entities/description';
 import type { Entity, Fields, Item } from '@shared/entities/entity';
-import { AppError, notFound } from '@shared/errors';
-import type { ListQuery } from '@shared/list-query';
-import { queryItems } from '@shared/search';
-import type { ChangeKind } from '@shared/topics';
+import { AppError, notFound } from '@shared/api/errors';
+import type { ListQuery } from '@shared/api/list-query';
+import { queryItems } from '@shared/records/search';
+import type { ChangeKind } from '@shared/broker/topics';
 import { announceChange } from '../../events/announce-changes';
 import type { Services } from '../../feature';
 import { asFields, duplicateId, RecordShape } from '../../store/record-shape';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { joinPath } from '@shared/files';
+import { joinPath } from '@shared/files/files';
 import type { Actor } from '../../store/record-source';
 import type { Table } from '../../store/table';
 import type { StoredRecord } from '../../store/table-format';

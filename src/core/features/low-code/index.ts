@@ -1,10 +1,10 @@
 import { join, relative, sep } from 'node:path';
 import { watch } from 'chokidar';
 import { z } from 'zod';
-import { listQuery } from '@shared/list-query';
+import { listQuery } from '@shared/api/list-query';
 import { CUSTOM_FOLDER, type CodeStatus } from '@shared/low-code/code-items';
-import { queryItems } from '@shared/search';
-import { notificationTopic, type ChangeKind } from '@shared/topics';
+import { queryItems } from '@shared/records/search';
+import { notificationTopic, type ChangeKind } from '@shared/broker/topics';
 import type { FeatureContext } from '../../feature';
 import { Compiler } from '../../user-code/compiler';
 import { Threads } from '../../user-code/threads';

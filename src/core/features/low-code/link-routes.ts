@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { notFound } from '@shared/errors';
-import { listQuery } from '@shared/list-query';
+import { notFound } from '@shared/api/errors';
+import { listQuery } from '@shared/api/list-query';
 import type { LinkChoice } from '@shared/low-code/code-items';
-import { queryItems } from '@shared/search';
+import { queryItems } from '@shared/records/search';
 import { permits, requireAccess } from '../../auth/auth';
 import type { FeatureContext } from '../../feature';
 import type { Objects } from './objects';

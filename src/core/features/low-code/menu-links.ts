@@ -1,6 +1,6 @@
 import type { MenuItem, Workspace } from '@shared/entities/workspace';
 import { routeShape } from '@shared/low-code/page-routes';
-import { menuItemPath } from '@shared/menu';
+import { menuItemPath } from '@shared/accounts/menu';
 import type { Directory } from '../../auth/directory';
 import type { Services } from '../../feature';
 import { SYSTEM, type Actor } from '../../store/record-source';

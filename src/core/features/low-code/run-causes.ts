@@ -1,5 +1,5 @@
-import { valueAt } from '@shared/search';
-import { notificationTopic } from '@shared/topics';
+import { valueAt } from '@shared/records/search';
+import { notificationTopic } from '@shared/broker/topics';
 import type { FeatureContext } from '../../feature';
 import type { Actor } from '../../store/record-source';
 import type { UserMessage } from '../../user-code/host-calls';

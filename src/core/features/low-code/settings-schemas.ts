@@ -1,9 +1,9 @@
 import { Cron } from 'croner';
 import { z } from 'zod';
 import { apiRouteSchema, pageRouteSchema, timeLimitSchema } from '@shared/entities/low-code';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import { keysSchema } from '@shared/low-code/keys';
-import { isTopicFilter } from '@shared/topics';
+import { isTopicFilter } from '@shared/broker/topics';
 
 /** The thread reports each function as `true`. */
 const aFunction = z.literal(true, 'Must be a function');

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { listQuerySchema } from '@shared/list-query';
-import { queryItems } from '@shared/search';
+import { listQuerySchema } from '@shared/api/list-query';
+import { queryItems } from '@shared/records/search';
 import type { FeatureContext } from '../../feature';
 import type { TaskRuns } from './task-runs';
 import type { Tasks } from './tasks';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { AppError, notFound } from '@shared/errors';
+import { AppError, notFound } from '@shared/api/errors';
 import type { TaskRun } from '@shared/low-code/code-items';
 import type { Services } from '../../feature';
 import { SYSTEM, type Actor } from '../../store/record-source';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { notFound } from '@shared/errors';
-import { joinPath } from '@shared/files';
+import { notFound } from '@shared/api/errors';
+import { joinPath } from '@shared/files/files';
 import type { FeatureContext } from '../../feature';
 import { writableFields } from '../../http/entity-routes';
 import type { Files } from '../files';

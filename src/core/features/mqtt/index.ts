@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { publicationSchema, savedCommandEntity } from '@shared/entities/saved-command';
-import { badRequest } from '@shared/errors';
+import { badRequest } from '@shared/api/errors';
 import { isCoreTopic } from '../../broker/access-rules';
 import type { FeatureContext } from '../../feature';
 import { downloadReply } from '../../http/route';

@@ -1,8 +1,8 @@
-import { textOfCsvCell } from '@shared/csv-cell';
+import { textOfCsvCell } from '@shared/text/csv-cell';
 import { resolveSchema, type FieldSchema } from '@shared/entities/description';
-import { quoteLongIntegers } from '@shared/json-text';
+import { quoteLongIntegers } from '@shared/text/json-text';
 import { parseJson } from '../../http/parse-json';
-import { parseNumber, type DecimalMark } from '@shared/number-text';
+import { parseNumber, type DecimalMark } from '@shared/text/number-text';
 
 /** Spreadsheets save a ticked box in the language of their menus. */
 const YES = /^(true|t|yes|y|1|x|on|wahr|ja|vrai|oui|verdadero|s[ií]|vero|verdadeiro|sim|waar)$/i;

@@ -1,5 +1,5 @@
-import { dayOrderOf, parseDay, type DayOrder } from '@shared/day-text';
-import { messageOf } from '@shared/errors';
+import { dayOrderOf, parseDay, type DayOrder } from '@shared/text/day-text';
+import { messageOf } from '@shared/api/errors';
 import { pacedMap, pacer } from '../../pacer';
 import type { ReadRow } from './read-rows';
 

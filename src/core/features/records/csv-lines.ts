@@ -1,7 +1,7 @@
 import { finished } from 'node:stream/promises';
 import { Parser, type Options } from 'csv-parse';
-import { tooLarge } from '@shared/errors';
-import { inMegabytes, limits } from '@shared/limits';
+import { tooLarge } from '@shared/api/errors';
+import { inMegabytes, limits } from '@shared/api/limits';
 import { pacer } from '../../pacer';
 import { MAX_IMPORT_ROWS, tooManyRows } from './read-rows';
 

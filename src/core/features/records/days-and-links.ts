@@ -1,7 +1,7 @@
-import { dayOrderOf, parseDay } from '@shared/day-text';
+import { dayOrderOf, parseDay } from '@shared/text/day-text';
 import { mapFields, type FieldSchema } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import { pacer } from '../../pacer';
 import type { References } from '../../store/references';
 import type { ReadRow } from './read-rows';

@@ -1,9 +1,9 @@
 import { stringify } from 'csv-stringify/sync';
-import { csvCell } from '@shared/csv-cell';
+import { csvCell } from '@shared/text/csv-cell';
 import { describeSchema } from '@shared/entities/describe';
 import { fieldsOf } from '@shared/entities/description';
 import type { Entity, Fields } from '@shared/entities/entity';
-import type { ListQuery } from '@shared/list-query';
+import type { ListQuery } from '@shared/api/list-query';
 import type { RecordSource } from '../../store/record-source';
 
 const CHUNK_LENGTH = 64 * 1024;

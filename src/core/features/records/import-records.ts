@@ -1,15 +1,15 @@
 import type { Readable } from 'node:stream';
 import { describeEntity } from '@shared/entities/describe';
 import { maskSecrets } from '@shared/entities/secrets';
-import { badRequest } from '@shared/errors';
-import type { ImportReport } from '@shared/record-import';
+import { badRequest } from '@shared/api/errors';
+import type { ImportReport } from '@shared/records/record-import';
 import { writableFields } from '../../http/entity-routes';
 import { pacedMap } from '../../pacer';
 import type { Actor, ImportTarget } from '../../store/record-source';
 import type { References } from '../../store/references';
 import { readCreated } from './created-column';
 import { readDaysAndLinks } from './days-and-links';
-import type { DecimalMark } from '@shared/number-text';
+import type { DecimalMark } from '@shared/text/number-text';
 import { readCsv } from './read-csv';
 import { readJson } from './read-json';
 import { textOfImport, type ReadFile } from './read-rows';

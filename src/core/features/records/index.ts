@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
 import { z } from 'zod';
-import { AppError, notFound } from '@shared/errors';
-import { limits } from '@shared/limits';
-import { listQuerySchema } from '@shared/list-query';
+import { AppError, notFound } from '@shared/api/errors';
+import { limits } from '@shared/api/limits';
+import { listQuerySchema } from '@shared/api/list-query';
 import type { FeatureContext } from '../../feature';
 import { deletedReply, downloadReply } from '../../http/route';
 import type { ImportTarget, RecordSource, WritableSource } from '../../store/record-source';

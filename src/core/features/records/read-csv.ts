@@ -1,11 +1,11 @@
 import { isPlainObject, type EntityDescription } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
-import { AppError, badRequest, messageOf } from '@shared/errors';
+import { AppError, badRequest, messageOf } from '@shared/api/errors';
 import { pacedMap, pacer } from '../../pacer';
 import { cellValue, isNumeric } from './cell-value';
 import { columnFinder, isBookkeeping, type Column } from './columns';
 import { readLines, type Line } from './csv-lines';
-import { decimalMarkOf, type DecimalMark } from '@shared/number-text';
+import { decimalMarkOf, type DecimalMark } from '@shared/text/number-text';
 import { MAX_IMPORT_ROWS, tooManyRows, type ReadRow, type RowReader } from './read-rows';
 import { findTotals } from './totals-rows';
 

@@ -1,7 +1,7 @@
 import { isPlainObject } from '@shared/entities/description';
-import { isLongInteger, quoteLongIntegers } from '@shared/json-text';
-import { tooManyDigits } from '@shared/number-text';
-import { valueAt } from '@shared/search';
+import { isLongInteger, quoteLongIntegers } from '@shared/text/json-text';
+import { tooManyDigits } from '@shared/text/number-text';
+import { valueAt } from '@shared/records/search';
 import { parseLongJson } from '../../http/parse-json';
 import { pacedMap, pacer } from '../../pacer';
 import { isNumeric } from './cell-value';

@@ -1,8 +1,8 @@
 import type { Readable } from 'node:stream';
 import type { EntityDescription } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
-import { badRequest, codeOf, tooLarge } from '@shared/errors';
-import type { DecimalMark } from '@shared/number-text';
+import { badRequest, codeOf, tooLarge } from '@shared/api/errors';
+import type { DecimalMark } from '@shared/text/number-text';
 import { textUpTo } from '../../http/request-body';
 
 export const MAX_IMPORT_ROWS = 100_000;

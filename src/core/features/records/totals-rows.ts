@@ -1,4 +1,4 @@
-import { parseNumber, type DecimalMark } from '@shared/number-text';
+import { parseNumber, type DecimalMark } from '@shared/text/number-text';
 import { pacedMap, pacer } from '../../pacer';
 import type { Line } from './csv-lines';
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { AppError, messageOf, notFound } from '@shared/errors';
-import { listQuerySchema } from '@shared/list-query';
-import { queryItems } from '@shared/search';
-import type { TrashItem } from '@shared/trash';
+import { AppError, messageOf, notFound } from '@shared/api/errors';
+import { listQuerySchema } from '@shared/api/list-query';
+import { queryItems } from '@shared/records/search';
+import type { TrashItem } from '@shared/records/trash';
 import type { FeatureContext } from '../../feature';
 import { deletedReply } from '../../http/route';
 import type { Actor } from '../../store/record-source';

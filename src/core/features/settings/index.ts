@@ -1,4 +1,4 @@
-import { notFound } from '@shared/errors';
+import { notFound } from '@shared/api/errors';
 import type { FeatureContext } from '../../feature';
 import { asFields } from '../../store/record-shape';
 

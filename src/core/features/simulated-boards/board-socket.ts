@@ -1,5 +1,5 @@
 import type { WebSocket } from 'ws';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import type { Port, SerialLink } from '@shared/flasher/port';
 import { boardSocketRequestSchema } from '@shared/flasher/simulated-board';
 import type { Auth } from '../../auth/auth';

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { CHIP_FAMILIES } from '@shared/devices/configuration';
-import { AppError, notFound } from '@shared/errors';
+import { AppError, notFound } from '@shared/api/errors';
 import type { Port } from '@shared/flasher/port';
 import { BOARD_SOCKET, simulatedBoardSchema, type SimulatedBoardInfo } from '@shared/flasher/simulated-board';
 import { SimulatedBoard } from '@simulator/board/board';

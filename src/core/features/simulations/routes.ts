@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AppError, badRequest, notFound } from '@shared/errors';
+import { AppError, badRequest, notFound } from '@shared/api/errors';
 import { pause } from '@shared/flasher/waiting';
 import { ENGINES, faultsSchema, pressableInputs } from '@shared/fleet/simulation';
 import { inputValueOf } from '@shared/twins/input-value';

@@ -1,4 +1,4 @@
-import { AppError } from '@shared/errors';
+import { AppError } from '@shared/api/errors';
 import { faultsSchema, type Faults, type Simulation, type VirtualDevicePlan } from '@shared/fleet/simulation';
 import { describeFailure } from '@shared/twins/twin';
 import type { VirtualDevice } from '@simulator/devices/virtual-device';

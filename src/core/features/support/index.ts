@@ -1,9 +1,9 @@
 import { release } from 'node:os';
 import { join } from 'node:path';
 import dayjs from 'dayjs';
-import { NOTICES_FILE, type About } from '@shared/about';
-import { messageOf, notFound } from '@shared/errors';
-import { listQuery } from '@shared/list-query';
+import { NOTICES_FILE, type About } from '@shared/settings/about';
+import { messageOf, notFound } from '@shared/api/errors';
+import { listQuery } from '@shared/api/list-query';
 import { version } from '../../../../package.json';
 import type { FeatureContext } from '../../feature';
 import { downloadReply } from '../../http/route';

@@ -1,15 +1,15 @@
 import { Readable } from 'node:stream';
 import { stringify } from 'csv-stringify/sync';
 import type { z } from 'zod';
-import { csvCell } from '@shared/csv-cell';
+import { csvCell } from '@shared/text/csv-cell';
 import { isPlainObject } from '@shared/entities/description';
 import type { Entity, Fields } from '@shared/entities/entity';
 import { allDataEntity, lectureEntity, type DataRow, type Lecture } from '@shared/entities/telemetry';
-import { AppError } from '@shared/errors';
+import { AppError } from '@shared/api/errors';
 import { spelledValueOf, textOfPayload } from '@shared/fleet/payload';
 import type { ExportKind, exportQuerySchema } from '@shared/fleet/telemetry';
 import { dateWriter } from '@shared/fleet/zoned-dates';
-import { exactJson, exactText, spellingOr } from '@shared/json-text';
+import { exactJson, exactText, spellingOr } from '@shared/text/json-text';
 import { downloadReply, type RawReply } from '../../http/route';
 import type { SegmentLog } from '../../segments/segment-log';
 import { sourceOf } from './list-routes';

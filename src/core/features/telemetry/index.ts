@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Lecture } from '@shared/entities/telemetry';
 import { EXPORT_KINDS, exportQuerySchema, timeRangeSchema, type TelemetryUsage } from '@shared/fleet/telemetry';
-import { listQuerySchema } from '@shared/list-query';
+import { listQuerySchema } from '@shared/api/list-query';
 import type { FeatureContext } from '../../feature';
 import { followRetention } from '../../segments/retention';
 import type { SegmentLog } from '../../segments/segment-log';

@@ -8,12 +8,12 @@ import {
   type Lecture,
   type Smafy,
 } from '@shared/entities/telemetry';
-import { notFound } from '@shared/errors';
+import { notFound } from '@shared/api/errors';
 import { spelledValueOf } from '@shared/fleet/payload';
 import { timeRangeSchema } from '@shared/fleet/telemetry';
-import { exactJson } from '@shared/json-text';
-import { listQuerySchema, type ListQuery, type Page } from '@shared/list-query';
-import { queryItems } from '@shared/search';
+import { exactJson } from '@shared/text/json-text';
+import { listQuerySchema, type ListQuery, type Page } from '@shared/api/list-query';
+import { queryItems } from '@shared/records/search';
 import type { FeatureContext } from '../../feature';
 import { jsonReply } from '../../http/route';
 import type { RowRange, SegmentLog } from '../../segments/segment-log';

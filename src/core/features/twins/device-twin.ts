@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { Recorder } from '@shared/checks/recorder';
 import type { Configuration } from '@shared/devices/configuration';
-import { AppError, messageOf } from '@shared/errors';
+import { AppError, messageOf } from '@shared/api/errors';
 import { textOfInput } from '@shared/twins/input-value';
 import { twinTopic } from '@shared/twins/twin';
 import type { Broker } from '../../broker/broker';

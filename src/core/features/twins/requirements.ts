@@ -1,4 +1,4 @@
-import { AppError, messageOf } from '@shared/errors';
+import { AppError, messageOf } from '@shared/api/errors';
 import { BuildError, findProgram, type Esphome } from '../esphome';
 
 /** Those that ESPHome looks for, unless `CXX` names one. */

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Duplex } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
-import { AppError, messageOf } from '@shared/errors';
+import { AppError, messageOf } from '@shared/api/errors';
 import { SIMULATED_ENDPOINT, simulatedClientId } from '@shared/fleet/simulation';
 import { inputValueOf } from '@shared/twins/input-value';
 import type { InputValue, TwinManifest, TwinView } from '@shared/twins/twin';

@@ -1,5 +1,5 @@
 import type { AnswerEvent, Message } from '@shared/assistant/protocol';
-import { AppError, codeOf, messageOf } from '@shared/errors';
+import { AppError, codeOf, messageOf } from '@shared/api/errors';
 import { request } from '../../api/client';
 import { availableCommands, helpText, parseCommand, usageOf } from './commands';
 import { useConversation, type Turn } from './conversation';

@@ -1,6 +1,6 @@
 import { Button, PasswordInput, Stack, TextInput } from '@mantine/core';
-import { AppError } from '@shared/errors';
-import type { Session } from '@shared/session';
+import { AppError } from '@shared/api/errors';
+import type { Session } from '@shared/accounts/session';
 import { withoutRepeat } from '@shared/entities/repeat-password';
 import { api } from '../../api/client';
 import { setToken } from '../../api/session';

@@ -3,7 +3,7 @@ import { IconPlugConnectedX } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Fields } from '@shared/entities/entity';
 import type { BrokerStatus } from '@shared/fleet/broker-status';
-import type { SettingsView } from '@shared/settings-view';
+import type { SettingsView } from '@shared/settings/settings-view';
 import { api } from '../../api/client';
 import { refresh, useApi } from '../../api/queries';
 import { RecordForm } from '../../form/record-form';

@@ -1,8 +1,8 @@
 import { Button, Group, Paper, Stack, Text, Textarea } from '@mantine/core';
 import { IconTrash } from '@tabler/icons-react';
 import type { DatabaseEntry } from '@shared/entities/database';
-import { AppError } from '@shared/errors';
-import { valueAt } from '@shared/search';
+import { AppError } from '@shared/api/errors';
+import { valueAt } from '@shared/records/search';
 import { api, apiUrl, itemPath } from '../../api/client';
 import { refresh } from '../../api/queries';
 import { ConflictPanel } from '../../form/conflict-panel';

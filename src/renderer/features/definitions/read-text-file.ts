@@ -1,5 +1,5 @@
-import { badRequest, tooLarge } from '@shared/errors';
-import { inMegabytes, limits } from '@shared/limits';
+import { badRequest, tooLarge } from '@shared/api/errors';
+import { inMegabytes, limits } from '@shared/api/limits';
 
 /** The file's text, with its byte order mark if it has one. ESPHome reads only UTF-8. */
 export async function readTextFile(file: File): Promise<string> {

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { DeviceBoard } from '@shared/entities/device-board';
 import type { DeviceCore } from '@shared/entities/device-core';
-import type { Page } from '@shared/list-query';
+import type { Page } from '@shared/api/list-query';
 import { api, apiUrl } from '../../api/client';
 
 export interface Hardware {

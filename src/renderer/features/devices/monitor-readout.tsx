@@ -3,7 +3,7 @@ import type { MonitorReading, SubsystemMonitor } from '@shared/devices/subsystem
 import { isPlainObject } from '@shared/entities/description';
 import type { MonitorValue } from '@shared/fleet/device-state';
 import { numberOf, spelledValueOf } from '@shared/fleet/payload';
-import { exactText } from '@shared/json-text';
+import { exactText } from '@shared/text/json-text';
 import { Age } from '../../ui/age';
 
 const SHORT_TEXT = 16;

@@ -1,5 +1,5 @@
 import { lazy } from 'react';
-import { joinPath } from '@shared/files';
+import { joinPath } from '@shared/files/files';
 import { useUrlParams } from '../../ui/url-params';
 
 const FileDialog = lazy(() => import('./file-dialog'));

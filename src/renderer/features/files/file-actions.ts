@@ -1,5 +1,5 @@
-import { AppError } from '@shared/errors';
-import { joinPath, parentOf, type FileEntry } from '@shared/files';
+import { AppError } from '@shared/api/errors';
+import { joinPath, parentOf, type FileEntry } from '@shared/files/files';
 import { api, apiUrl } from '../../api/client';
 import { askName } from '../../ui/ask-name';
 import { confirm, confirmDelete } from '../../ui/confirm';

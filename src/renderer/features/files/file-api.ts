@@ -1,6 +1,6 @@
 import { useWindowEvent } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
-import { encodeFilePath, type FileView } from '@shared/files';
+import { encodeFilePath, type FileView } from '@shared/files/files';
 import { api, apiUrl } from '../../api/client';
 import { useTopic } from '../../api/live-bus';
 

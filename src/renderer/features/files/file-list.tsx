@@ -10,7 +10,7 @@ import {
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useState, type DragEvent } from 'react';
 import { Link } from 'react-router';
-import { joinPath, type FileEntry } from '@shared/files';
+import { joinPath, type FileEntry } from '@shared/files/files';
 import { ActionMenu } from '../../data-view/action-menu';
 import type { Action } from '../../data-view/data-view-options';
 import { formatBytes, formatDate } from '../../ui/format';

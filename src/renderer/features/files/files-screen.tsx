@@ -1,5 +1,5 @@
 import { useNavigate, useParams } from 'react-router';
-import { joinPath, parentOf } from '@shared/files';
+import { joinPath, parentOf } from '@shared/files/files';
 import { Remote } from '../../ui/remote';
 import { Screen } from '../../ui/screen';
 import { useEscape } from '../../ui/use-escape';

@@ -2,7 +2,7 @@ import { Button, FileButton, Group, Progress, Text } from '@mantine/core';
 import { IconFilePlus, IconFolderOpen, IconFolderPlus, IconUpload } from '@tabler/icons-react';
 import { useState, type ComponentProps, type DragEvent } from 'react';
 import { useNavigate } from 'react-router';
-import type { FileView } from '@shared/files';
+import type { FileView } from '@shared/files/files';
 import { useAssistantContext } from '../../ui/assistant-context';
 import { dataEntry } from '../../ui/assistant-entries';
 import { EmptyState } from '../../ui/empty-state';

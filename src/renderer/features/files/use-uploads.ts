@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { joinPath } from '@shared/files';
+import { joinPath } from '@shared/files/files';
 import { plural } from '../../ui/format';
 import { toast, toastError } from '../../ui/toasts';
 import { uploadFile } from './file-actions';

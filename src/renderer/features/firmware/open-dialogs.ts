@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { codeOf } from '@shared/errors';
+import { codeOf } from '@shared/api/errors';
 import { api, itemPath } from '../../api/client';
 
 export interface UploadRequest {

@@ -1,5 +1,5 @@
 import { Alert } from '@mantine/core';
-import type { Page } from '@shared/list-query';
+import type { Page } from '@shared/api/list-query';
 import type { CodeItem, ObjectItem } from '@shared/low-code/code-items';
 import { notificationsOf, useApi } from '../../api/queries';
 import { plural } from '../../ui/format';

@@ -1,7 +1,7 @@
 import { useNavigate } from 'react-router';
 import { capitalise, type FieldSchema } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
-import { encodeFilePath } from '@shared/files';
+import { encodeFilePath } from '@shared/files/files';
 import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
 import { RecordDialog } from '../../data-view/record-dialog';

@@ -1,5 +1,5 @@
-import { csvCell } from '@shared/csv-cell';
-import type { LiveMessage } from '@shared/bus-socket';
+import { csvCell } from '@shared/text/csv-cell';
+import type { LiveMessage } from '@shared/broker/bus-socket';
 import { dateWriter } from '@shared/fleet/zoned-dates';
 import { saveFile } from '../../api/client';
 import { arrivalOf } from './message-feed';

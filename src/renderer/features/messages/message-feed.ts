@@ -1,5 +1,5 @@
-import type { LiveMessage } from '@shared/bus-socket';
-import { isTopicFilter, topicMatches } from '@shared/topics';
+import type { LiveMessage } from '@shared/broker/bus-socket';
+import { isTopicFilter, topicMatches } from '@shared/broker/topics';
 
 export interface FeedMessage extends LiveMessage {
   id: number;

@@ -10,7 +10,7 @@ import {
 } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { FleetOverview } from '@shared/fleet/device-state';
-import { isTopicFilter } from '@shared/topics';
+import { isTopicFilter } from '@shared/broker/topics';
 import { useApi } from '../../api/queries';
 import { ActionMenu } from '../../data-view/action-menu';
 import { useAssistantContext } from '../../ui/assistant-context';

@@ -1,4 +1,4 @@
-import type { LiveMessage } from '@shared/bus-socket';
+import type { LiveMessage } from '@shared/broker/bus-socket';
 import classes from './messages.module.css';
 
 const SHOWN_CHARACTERS = 300;

@@ -2,7 +2,7 @@ import { Button, Checkbox, Group, SegmentedControl, Select, Stack, Textarea, Tex
 import { IconTrash } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Publication, SavedCommand } from '@shared/entities/saved-command';
-import type { Page } from '@shared/list-query';
+import type { Page } from '@shared/api/list-query';
 import { api, itemPath } from '../../api/client';
 import { refresh, useApi } from '../../api/queries';
 import { askName } from '../../ui/ask-name';

@@ -1,7 +1,7 @@
 import { NativeSelect, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import { numberOf, valueOfText } from '@shared/fleet/payload';
-import { valueAt } from '@shared/search';
+import { valueAt } from '@shared/records/search';
 import { TimeChart } from '../../ui/time-chart';
 import type { FeedMessage } from './message-feed';
 

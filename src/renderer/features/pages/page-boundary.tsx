@@ -1,6 +1,6 @@
 import { IconAlertTriangle } from '@tabler/icons-react';
 import { Component, type ReactNode } from 'react';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import { EmptyState } from '../../ui/empty-state';
 
 /** Inside the page's host, so that a page which threw comes back by itself when its file is mended. */

@@ -3,7 +3,7 @@ import { useInterval } from '@mantine/hooks';
 import { IconLock } from '@tabler/icons-react';
 import { lazy } from 'react';
 import { Link, Navigate, useLocation } from 'react-router';
-import { AppError } from '@shared/errors';
+import { AppError } from '@shared/api/errors';
 import type { PageCode } from '@shared/low-code/code-items';
 import { isAdminRoute } from '@shared/low-code/page-routes';
 import { apiUrl } from '../../api/client';

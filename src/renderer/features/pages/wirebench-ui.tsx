@@ -4,7 +4,7 @@ import { IconApiOff } from '@tabler/icons-react';
 import { useState } from 'react';
 import { useLocation } from 'react-router';
 import type { EntityDescription } from '@shared/entities/description';
-import { codeOf } from '@shared/errors';
+import { codeOf } from '@shared/api/errors';
 import { valueOfText } from '@shared/fleet/payload';
 import { isAdminRoute } from '@shared/low-code/page-routes';
 import { api as client, itemPath, type QueryValues } from '../../api/client';

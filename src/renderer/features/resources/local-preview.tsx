@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { Resource } from '@shared/entities/resource';
-import { encodeFilePath } from '@shared/files';
+import { encodeFilePath } from '@shared/files/files';
 import { request } from '../../api/client';
 import { BlobView } from '../../ui/blob-view';
 import { CodeEditor } from '../../ui/code-editor';

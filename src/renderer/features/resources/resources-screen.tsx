@@ -3,7 +3,7 @@ import { IconExternalLink, IconFile } from '@tabler/icons-react';
 import { Link } from 'react-router';
 import { describeEntity } from '@shared/entities/describe';
 import { resourceEntity, type Resource } from '@shared/entities/resource';
-import { encodeFilePath } from '@shared/files';
+import { encodeFilePath } from '@shared/files/files';
 import { DataView } from '../../data-view/data-view';
 import { LocalPreview } from './local-preview';
 import { isLocal } from './resource-address';

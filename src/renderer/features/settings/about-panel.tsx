@@ -1,7 +1,7 @@
 import { Button, Group, Stack, Table, Text } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
-import type { About } from '@shared/about';
+import type { About } from '@shared/settings/about';
 import { api } from '../../api/client';
 import { useApi } from '../../api/queries';
 import { ErrorAlert } from '../../ui/error-alert';

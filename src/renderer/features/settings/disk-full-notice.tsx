@@ -1,7 +1,7 @@
 import { Button, Popover, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import { Link } from 'react-router';
-import type { Health } from '@shared/health';
+import type { Health } from '@shared/settings/health';
 import { useApi } from '../../api/queries';
 
 export function DiskFullNotice() {

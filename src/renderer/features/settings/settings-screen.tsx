@@ -1,6 +1,6 @@
 import { Box, Stack, Tabs } from '@mantine/core';
 import { Suspense } from 'react';
-import type { SettingsView } from '@shared/settings-view';
+import type { SettingsView } from '@shared/settings/settings-view';
 import { api, itemPath } from '../../api/client';
 import { refresh, useApi } from '../../api/queries';
 import { RecordForm } from '../../form/record-form';

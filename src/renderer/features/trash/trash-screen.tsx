@@ -1,7 +1,7 @@
 import { Button } from '@mantine/core';
 import { IconArrowBackUp, IconTrashX } from '@tabler/icons-react';
 import type { EntityDescription } from '@shared/entities/description';
-import type { TrashItem } from '@shared/trash';
+import type { TrashItem } from '@shared/records/trash';
 import { api } from '../../api/client';
 import { useTopic } from '../../api/live-bus';
 import { refresh } from '../../api/queries';

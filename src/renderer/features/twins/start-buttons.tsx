@@ -1,7 +1,7 @@
 import { Button } from '@mantine/core';
 import { IconCpu, IconPlayerPlay } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
-import { codeOf, messageOf } from '@shared/errors';
+import { codeOf, messageOf } from '@shared/api/errors';
 import { confirm } from '../../ui/confirm';
 import { attempt, toastError } from '../../ui/toasts';
 

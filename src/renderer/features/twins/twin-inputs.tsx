@@ -1,6 +1,6 @@
 import { Button, Group, Switch, Text, TextInput } from '@mantine/core';
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import { textOfInput } from '@shared/twins/input-value';
 import type { InputValue, TwinInput, TwinView } from '@shared/twins/twin';
 import { attempt } from '../../ui/toasts';

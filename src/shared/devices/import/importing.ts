@@ -1,7 +1,7 @@
 import type { DeviceBoard } from '../../entities/device-board';
 import type { DeviceCore } from '../../entities/device-core';
 import type { DeviceDefinition } from '../../entities/device-definition';
-import { badRequest } from '../../errors';
+import { badRequest } from '../../api/errors';
 import type { Chip } from '../chips';
 import { chipOfCore, type Design } from '../design';
 import { freeName, nameOf, type Part } from '../part';

@@ -1,4 +1,4 @@
-import { AppError } from '../../errors';
+import { AppError } from '../../api/errors';
 import type { Params } from '../part';
 import { ListPatch, patchYaml, rewriteFragment } from '../yaml/patching';
 import { expanded, isRecord, plainValue, readYaml, type YamlFile } from '../yaml/reading';

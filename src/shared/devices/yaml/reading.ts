@@ -8,8 +8,8 @@ import {
   type MappingNode,
   type Node,
 } from 'js-yaml';
-import { AppError, messageOf, tooLarge } from '../../errors';
-import { inMegabytes, limits } from '../../limits';
+import { AppError, messageOf, tooLarge } from '../../api/errors';
+import { inMegabytes, limits } from '../../api/limits';
 import { utf8Length } from '../param-kinds';
 import { mappingOf, Tagged, toNode } from './writing';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { notFound } from '@shared/errors';
+import { notFound } from '@shared/api/errors';
 import { callRoute } from '../../../http/call-route';
 import { payloadOf } from '../../devices';
 import { definePlanner, diffOf } from './plan';

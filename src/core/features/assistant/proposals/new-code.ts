@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { SECRET_MASK, type Fields } from '@shared/entities/entity';
-import { AppError, badRequest } from '@shared/errors';
-import { encodeFilePath } from '@shared/files';
+import { AppError, badRequest } from '@shared/api/errors';
+import { encodeFilePath } from '@shared/files/files';
 import { keysSchema, keysToWire } from '@shared/low-code/keys';
 import { definitionIn, propertyName } from '@shared/source/literals';
 import { parseSource } from '@shared/source/parse-source';
 import { isPlainObject } from '@shared/entities/description';
-import { validate } from '@shared/validation';
+import { validate } from '@shared/api/validation';
 import { writableFields } from '../../../http/entity-routes';
 import { changedSince } from '../../../store/record-shape';
 import { checkText, publicWarnings, statedIn } from './code-check';

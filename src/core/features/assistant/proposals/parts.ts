@@ -7,8 +7,8 @@ import { withPartAdded } from '@shared/devices/editing';
 import { freeName, nameOf, slugOf, type Part } from '@shared/devices/part';
 import { canEdit, rewired, wired, withParams } from '@shared/devices/wiring';
 import { deviceDefinition, MAX_PARTS, partSchema } from '@shared/entities/device-definition';
-import { badRequest, notFound } from '@shared/errors';
-import { validate } from '@shared/validation';
+import { badRequest, notFound } from '@shared/api/errors';
+import { validate } from '@shared/api/validation';
 import { designFor } from '../look-up';
 import { definePlanner, diffOf } from './plan';
 

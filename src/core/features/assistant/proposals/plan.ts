@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff';
 import type { z } from 'zod';
 import type { Applied, DiffLine, Proposal } from '@shared/assistant/protocol';
-import { tooLarge } from '@shared/errors';
+import { tooLarge } from '@shared/api/errors';
 import type { Scope } from '../tool';
 
 /** A change that has passed its checks. Nothing happens before `carryOut`. */

@@ -6,7 +6,7 @@ import type { Problem } from '@shared/devices/checks/problem';
 import { designOf, type Design } from '@shared/devices/design';
 import type { Part } from '@shared/devices/part';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
-import { notFound } from '@shared/errors';
+import { notFound } from '@shared/api/errors';
 import { withPositions } from '../canvas/layout';
 import type { Hardware } from '../use-hardware';
 

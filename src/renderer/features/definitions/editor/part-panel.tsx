@@ -7,7 +7,7 @@ import { nameOf, type Params, type Part } from '@shared/devices/part';
 import { canEdit, importedEntryOf, withParams } from '@shared/devices/wiring';
 import { describeSchema } from '@shared/entities/describe';
 import type { FieldSchema } from '@shared/entities/description';
-import { faultsOf } from '@shared/validation';
+import { faultsOf } from '@shared/api/validation';
 import { SchemaForm } from '../../../form/schema-form';
 import { IconButton } from '../../../ui/icon-button';
 import { partIcon } from '../part-icons';

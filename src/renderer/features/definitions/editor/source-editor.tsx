@@ -3,7 +3,7 @@ import { useEffect, useMemo, useState } from 'react';
 import { editedSource } from '@shared/devices/import/export';
 import { configAfterReading } from '@shared/devices/import/importing';
 import { readSource, valueAt } from '@shared/devices/import/source';
-import { AppError } from '@shared/errors';
+import { AppError } from '@shared/api/errors';
 import type { CompileProblem } from '@shared/twins/twin';
 import { CodeEditor, type CodeMarker } from '../../../ui/code-editor';
 import { useEditor, useEditorStore } from './editor-store';

@@ -32,16 +32,16 @@ export function useEsphomeCheck() {
       }),
     [draft],
   );
-  const [settled] = useDebouncedValue(body, 700);
+  const [debounced] = useDebouncedValue(body, 700);
   const query = useQuery({
-    queryKey: ['studio/check', settled],
+    queryKey: ['studio/check', debounced],
     queryFn: ({ signal }) =>
-      api.post<{ available: boolean; problems: EsphomeProblem[] }>('studio/check', JSON.parse(settled), signal),
-    enabled: settled === body && !hasErrors && !needsConsent,
+      api.post<{ available: boolean; problems: EsphomeProblem[] }>('studio/check', JSON.parse(debounced), signal),
+    enabled: debounced === body && !hasErrors && !needsConsent,
     gcTime: 0,
   });
 
-  const answer = settled === body && !hasErrors ? query.data : undefined;
+  const answer = debounced === body && !hasErrors ? query.data : undefined;
   const waiting = hasErrors ? 'blocked' : needsConsent ? 'consent' : query.error ? 'failed' : 'checking';
   const status = !answer
     ? waiting

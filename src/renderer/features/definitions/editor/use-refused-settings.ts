@@ -3,7 +3,7 @@ import { componentOf } from '@shared/devices/catalogue';
 import { nameOf, type Params, type Part } from '@shared/devices/part';
 import { describeSchema } from '@shared/entities/describe';
 import { labelOf } from '@shared/entities/description';
-import { faultsOf } from '@shared/validation';
+import { faultsOf } from '@shared/api/validation';
 import { useEditor } from './editor-store';
 import { useInvalid } from './use-invalid';
 

@@ -2,7 +2,7 @@ import { Button } from '@mantine/core';
 import { IconFileUnknown } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { lazy } from 'react';
-import { extensionOf, MAX_TEXT_BYTES, type FileView } from '@shared/files';
+import { extensionOf, MAX_TEXT_BYTES, type FileView } from '@shared/files/files';
 import { request } from '../../../api/client';
 import { BlobView } from '../../../ui/blob-view';
 import { EmptyState } from '../../../ui/empty-state';

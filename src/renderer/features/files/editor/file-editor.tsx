@@ -2,7 +2,7 @@ import { Button, SegmentedControl, Text } from '@mantine/core';
 import { useWindowEvent } from '@mantine/hooks';
 import { IconDownload } from '@tabler/icons-react';
 import { lazy, Suspense, useMemo, useReducer, useRef, useState, type ReactNode } from 'react';
-import { extensionOf, isScript, type FileView } from '@shared/files';
+import { extensionOf, isScript, type FileView } from '@shared/files/files';
 import { CUSTOM_FOLDER, type CodeStatus } from '@shared/low-code/code-items';
 import { apiUrl } from '../../../api/client';
 import { useApi } from '../../../api/queries';

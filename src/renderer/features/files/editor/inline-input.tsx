@@ -1,5 +1,5 @@
 import { createContext, use, useId, useLayoutEffect, useState, type ChangeEvent, type KeyboardEvent } from 'react';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import classes from './structure.module.css';
 
 interface Props {

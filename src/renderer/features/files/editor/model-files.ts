@@ -1,6 +1,6 @@
 import { isPlainObject } from '@shared/entities/description';
-import { AppError, codeOf } from '@shared/errors';
-import { encodeFilePath, parentOf } from '@shared/files';
+import { AppError, codeOf } from '@shared/api/errors';
+import { encodeFilePath, parentOf } from '@shared/files/files';
 import { request } from '../../../api/client';
 import { fileAddress } from '../file-api';
 

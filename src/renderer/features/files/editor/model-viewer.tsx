@@ -1,6 +1,6 @@
 import { Box } from '@mantine/core';
 import { useEffect, useRef, useState } from 'react';
-import { AppError, messageOf } from '@shared/errors';
+import { AppError, messageOf } from '@shared/api/errors';
 import { ErrorAlert } from '../../../ui/error-alert';
 import { plural } from '../../../ui/format';
 import classes from '../files.module.css';

@@ -7,7 +7,7 @@ import {
   typescriptDefaults,
 } from 'monaco-editor/languages/features/typescript/register';
 import { useEffect } from 'react';
-import type { FileView } from '@shared/files';
+import type { FileView } from '@shared/files/files';
 import { TYPES_FILE } from '@shared/low-code/code-items';
 import { notificationsOf, useApi } from '../../../api/queries';
 import MonacoEditor, { type CodeEditorProps } from '../../../ui/code-editor/monaco-editor';

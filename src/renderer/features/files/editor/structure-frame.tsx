@@ -1,7 +1,7 @@
 import { Button, Group } from '@mantine/core';
 import { IconArrowBackUp, IconArrowForwardUp, IconCode } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import { EmptyState } from '../../../ui/empty-state';
 import { IconButton } from '../../../ui/icon-button';
 import classes from './structure.module.css';

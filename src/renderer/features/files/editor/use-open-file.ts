@@ -1,8 +1,8 @@
 import { useMutation } from '@tanstack/react-query';
 import { useLayoutEffect, useRef, useState } from 'react';
-import { AppError } from '@shared/errors';
-import type { FileView } from '@shared/files';
-import { valueAt } from '@shared/search';
+import { AppError } from '@shared/api/errors';
+import type { FileView } from '@shared/files/files';
+import { valueAt } from '@shared/records/search';
 import { keepLineEnds, withPlainLineEnds } from '@shared/source/line-ends';
 import { api } from '../../../api/client';
 import { refresh } from '../../../api/queries';

@@ -1,6 +1,6 @@
 import type { FlowField, FlowNode, Subject } from '@shared/code-flow/flow';
 import type { DeviceView } from '@shared/fleet/device-state';
-import type { Page } from '@shared/list-query';
+import type { Page } from '@shared/api/list-query';
 import { itemPath } from '../../../api/client';
 import { useApi } from '../../../api/queries';
 

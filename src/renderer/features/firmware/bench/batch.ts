@@ -2,7 +2,7 @@ import dayjs from 'dayjs';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import type { FlashReport } from '@shared/entities/flash';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import { isNativeUsb } from '@shared/flasher/adapters';
 import type { PortInfo } from '@shared/flasher/port';
 import { SIMULATED_PREFIX } from '@shared/flasher/simulated-board';
@@ -16,7 +16,7 @@ import { onStationEvent, runJob, tellStation, useStation } from '../station/stat
 const RESTART_MS = 8000;
 
 /** What the bench knows of a port, beside the station's job on it. */
-export interface Slot {
+export interface PortState {
   device?: string;
   /** Set while its firmware is being built. */
   building?: AbortController;
@@ -37,7 +37,7 @@ interface Batch {
   runChecks: boolean;
   backup: boolean;
   eraseAll: boolean;
-  slots: Record<string, Slot>;
+  portStates: Record<string, PortState>;
 }
 
 const newBatchId = () => dayjs().format('YYYYMMDD-HHmmss');
@@ -52,7 +52,7 @@ export const useBatch = create<Batch>()(
       runChecks: true,
       backup: false,
       eraseAll: false,
-      slots: {},
+      portStates: {},
     }),
     // A batch outlasts a reload and a restart; what starts or erases by itself does not.
     {
@@ -77,19 +77,22 @@ onStationEvent((event) => {
 
 export const startNewBatch = () => useBatch.setState({ id: newBatchId() });
 
-const slotOf = (port: string): Slot => useBatch.getState().slots[port] ?? {};
+const portStateOf = (port: string): PortState => useBatch.getState().portStates[port] ?? {};
 
-export const changeSlot = (port: string, change: Slot) =>
-  useBatch.setState(({ slots }) => ({ slots: { ...slots, [port]: { ...slots[port], ...change } } }));
+export const changePortState = (port: string, change: PortState) =>
+  useBatch.setState(({ portStates }) => ({
+    portStates: { ...portStates, [port]: { ...portStates[port], ...change } },
+  }));
 
 export const isWorking = (port: string) =>
-  slotOf(port).building !== undefined || isBusy(useStation.getState().jobs.find((job) => job.port === port));
+  portStateOf(port).building !== undefined || isBusy(useStation.getState().jobs.find((job) => job.port === port));
 
 function deviceFor(port: string): string | undefined {
-  const { slots, waiting } = useBatch.getState();
+  const { portStates, waiting } = useBatch.getState();
   const device =
-    slotOf(port).device ?? waiting.find((name) => !Object.values(slots).some((slot) => slot.device === name));
-  changeSlot(port, { device });
+    portStateOf(port).device ??
+    waiting.find((name) => !Object.values(portStates).some((portState) => portState.device === name));
+  changePortState(port, { device });
   return device;
 }
 
@@ -97,7 +100,7 @@ async function build(port: string, device: string | undefined, batch: string): P
   if (!device) throw new Error('Choose a device for this port.');
   const building = new AbortController();
   const began = Date.now();
-  changeSlot(port, { building });
+  changePortState(port, { building });
   try {
     const { firmware, failure } = await followBuild((await startBuild(device)).id, building.signal, () => {});
     if (firmware) return firmware;
@@ -118,7 +121,7 @@ async function build(port: string, device: string | undefined, batch: string): P
     await attempt(() => api.post('flashes', report));
     throw new Error(problem, { cause: error });
   } finally {
-    changeSlot(port, { building: undefined });
+    changePortState(port, { building: undefined });
   }
 }
 
@@ -127,7 +130,7 @@ export async function flashPort(port: string): Promise<void> {
   if (isWorking(port)) return;
   const { id: batch, firmware: shared, check, runChecks, backup, eraseAll } = useBatch.getState();
   const device = deviceFor(port);
-  changeSlot(port, { problem: undefined });
+  changePortState(port, { problem: undefined });
   try {
     const firmware = shared ?? (await build(port, device, batch));
     const { state } = await runJob({
@@ -141,14 +144,14 @@ export async function flashPort(port: string): Promise<void> {
       backup,
       eraseAll,
     });
-    changeSlot(port, { endedAt: state === 'finished' ? Date.now() : undefined });
+    changePortState(port, { endedAt: state === 'finished' ? Date.now() : undefined });
   } catch (error) {
-    changeSlot(port, { problem: messageOf(error) });
+    changePortState(port, { problem: messageOf(error) });
   }
 }
 
 export async function cancelPort(port: string): Promise<void> {
-  slotOf(port).building?.abort();
+  portStateOf(port).building?.abort();
   await tellStation({ type: 'cancel', port });
 }
 
@@ -156,11 +159,11 @@ export async function cancelPort(port: string): Promise<void> {
 export function onPortsChanged(ports: PortInfo[], before: PortInfo[]): void {
   const missingFrom = (list: PortInfo[]) => (port: PortInfo) => !list.some(({ path }) => path === port.path);
   for (const { path } of before.filter(missingFrom(ports))) {
-    slotOf(path).building?.abort();
-    changeSlot(path, { device: undefined, problem: undefined });
+    portStateOf(path).building?.abort();
+    changePortState(path, { device: undefined, problem: undefined });
   }
   for (const { path, usbVendorId } of ports.filter(missingFrom(before))) {
-    const isRestart = isNativeUsb({ usbVendorId }) && Date.now() - (slotOf(path).endedAt ?? 0) < RESTART_MS;
+    const isRestart = isNativeUsb({ usbVendorId }) && Date.now() - (portStateOf(path).endedAt ?? 0) < RESTART_MS;
     if (useBatch.getState().asPluggedIn && !isRestart) void flashPort(path);
   }
 }

@@ -17,7 +17,7 @@ import { PortRow } from './port-row';
 
 export default function BenchScreen() {
   const { ports, jobs, problem } = useLivePorts();
-  const slots = useBatch((batch) => batch.slots);
+  const portStates = useBatch((batch) => batch.portStates);
   const devices = useList('devices', 'devices', { all: 1, orderBy: 'name' }).data?.items.map(({ id }) => id) ?? [];
 
   useEffect(() => {
@@ -33,7 +33,8 @@ export default function BenchScreen() {
 
   const hasRealPort = ports?.some(({ simulated }) => !simulated);
   // Beside real boards, a simulated one must not use up a device of the queue.
-  const flashable = ports?.filter(({ path, simulated }) => !simulated || !hasRealPort || slots[path]?.device) ?? [];
+  const flashable =
+    ports?.filter(({ path, simulated }) => !simulated || !hasRealPort || portStates[path]?.device) ?? [];
 
   const actions = (
     <>

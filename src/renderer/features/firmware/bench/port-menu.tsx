@@ -16,7 +16,7 @@ import { refresh, useApi } from '../../../api/queries';
 import { confirm } from '../../../ui/confirm';
 import { attempt } from '../../../ui/toasts';
 import { lookForPorts, runJob } from '../station/station-client';
-import { changeSlot } from './batch';
+import { changePortState } from './batch';
 
 export function PortMenu({ port, busy }: { port: string; busy: boolean }) {
   const board = useApi<SimulatedBoardInfo[]>('simulatedboards').data?.find(({ id }) => SIMULATED_PREFIX + id === port);
@@ -29,7 +29,7 @@ export function PortMenu({ port, busy }: { port: string; busy: boolean }) {
   const toggle = (fault: BoardFault) =>
     change('', { faults: BOARD_FAULT_NAMES.filter((name) => board!.faults.includes(name) !== (name === fault)) });
   function run(type: 'back-up' | 'erase') {
-    changeSlot(port, { problem: undefined });
+    changePortState(port, { problem: undefined });
     return runJob({ type, port });
   }
   async function erase() {

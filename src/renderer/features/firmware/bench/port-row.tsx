@@ -4,16 +4,16 @@ import { isBusy, type PortJob } from '@shared/flasher/station-contract';
 import { attempt } from '../../../ui/toasts';
 import { JobProgress } from '../parts/job-progress';
 import { PortName } from '../parts/port-name';
-import { cancelPort, changeSlot, flashPort, useBatch } from './batch';
+import { cancelPort, changePortState, flashPort, useBatch } from './batch';
 import { PortMenu } from './port-menu';
 
 export function PortRow({ port, job, devices }: { port: PortInfo; job?: PortJob; devices: string[] }) {
   const { path } = port;
-  const slots = useBatch((batch) => batch.slots);
-  const { device, building, problem } = slots[path] ?? {};
+  const portStates = useBatch((batch) => batch.portStates);
+  const { device, building, problem } = portStates[path] ?? {};
   const busy = building !== undefined || isBusy(job);
   // Two boards with one identity would push each other off the broker.
-  const taken = new Set(Object.values(slots).map((slot) => slot.device));
+  const taken = new Set(Object.values(portStates).map((portState) => portState.device));
 
   function status() {
     if (building) {
@@ -50,7 +50,7 @@ export function PortRow({ port, job, devices }: { port: PortInfo; job?: PortJob;
         readOnly={busy}
         data={devices.filter((name) => name === device || !taken.has(name))}
         value={device ?? null}
-        onChange={(name) => changeSlot(path, { device: name ?? undefined, problem: undefined })}
+        onChange={(name) => changePortState(path, { device: name ?? undefined, problem: undefined })}
       />
       <Box flex="1 1 220px">{status()}</Box>
       <Group gap={4} wrap="nowrap">

@@ -1,7 +1,7 @@
 import type { FlashRecord } from '@shared/entities/flash';
-import { codeOf } from '@shared/errors';
-import type { Page } from '@shared/list-query';
-import type { TrashItem } from '@shared/trash';
+import { codeOf } from '@shared/api/errors';
+import type { Page } from '@shared/api/list-query';
+import type { TrashItem } from '@shared/records/trash';
 import { api, apiUrl, itemPath } from '../../../api/client';
 import { confirm } from '../../../ui/confirm';
 import { openFlash, openOta } from '../open-dialogs';

@@ -1,7 +1,7 @@
 import { md5 } from '@noble/hashes/legacy.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { deflate } from 'pako';
-import type { DesktopBridge } from '@shared/desktop';
+import type { DesktopBridge } from '@shared/hosts/desktop';
 import { BenchApi } from '@shared/flasher/bench-api';
 import { COMPRESSION_LEVEL } from '@shared/flasher/codecs';
 import { Station } from '@shared/flasher/station';

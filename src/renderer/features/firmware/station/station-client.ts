@@ -1,7 +1,7 @@
 import { useEffect } from 'react';
 import { create } from 'zustand';
 import type { ChipFamily } from '@shared/devices/configuration';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import { SIMULATED_PREFIX, type SimulatedBoardInfo } from '@shared/flasher/simulated-board';
 import {
   isBusy,

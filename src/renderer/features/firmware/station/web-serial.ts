@@ -1,4 +1,4 @@
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/api/errors';
 import { adapterName } from '@shared/flasher/adapters';
 import { FlashError } from '@shared/flasher/flash-error';
 import type { LinkListener, Port, SerialLink } from '@shared/flasher/port';

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useState } from 'react';
-import { AppError, messageOf } from '@shared/errors';
+import { AppError, messageOf } from '@shared/api/errors';
 import type { Build, BuildFailure } from '@shared/firmware/build';
 import { api, itemPath } from '../../../api/client';
 import { followBuild, startBuild } from '../library/builds';

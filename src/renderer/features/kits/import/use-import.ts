@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
-import { AppError, codeOf } from '@shared/errors';
+import { AppError, codeOf } from '@shared/api/errors';
 import type { Choices, KitPreview, KitUpload } from '@shared/kits/kit';
-import { inMegabytes, limits } from '@shared/limits';
+import { inMegabytes, limits } from '@shared/api/limits';
 import { api } from '../../../api/client';
 import { refresh } from '../../../api/queries';
 

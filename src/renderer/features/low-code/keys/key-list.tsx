@@ -1,7 +1,7 @@
 import { Button, Group, Text } from '@mantine/core';
 import { IconArrowUp, IconPencil, IconPlus, IconTrash } from '@tabler/icons-react';
 import { keysSchema, type Keys } from '@shared/low-code/keys';
-import { firstFaultOf } from '@shared/validation';
+import { firstFaultOf } from '@shared/api/validation';
 import { askName } from '../../../ui/ask-name';
 import { IconButton } from '../../../ui/icon-button';
 import { KeyEditor } from './key-editor';

@@ -1,7 +1,7 @@
 import { Box, Flex, Modal, NavLink, Pagination } from '@mantine/core';
 import { IconHistory } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { Page } from '@shared/list-query';
+import type { Page } from '@shared/api/list-query';
 import type { TaskRun } from '@shared/low-code/code-items';
 import { apiUrl } from '../../../api/client';
 import { notificationsOf, useApi } from '../../../api/queries';

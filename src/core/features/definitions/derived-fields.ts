@@ -4,10 +4,10 @@ import { editedSource } from '@shared/devices/import/export';
 import { configAfterReading, partsAfterReading } from '@shared/devices/import/importing';
 import { freeName, nameOf, slugOf, type Part } from '@shared/devices/part';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
-import { invalidFields } from '@shared/errors';
+import { invalidFields } from '@shared/api/errors';
 
 /** A definition as it is stored: each part with a name of its own, and an imported file in step with its parts. */
-export function settled(
+export function derivedFields(
   fields: DeviceDefinition,
   design: Design,
   previous?: DeviceDefinition,

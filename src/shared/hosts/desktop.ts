@@ -1,4 +1,4 @@
-import type { StationEvent, StationRequest, StationView } from './flasher/station-contract';
+import type { StationEvent, StationRequest, StationView } from '../flasher/station-contract';
 
 export const STATION_CHANNEL = 'station';
 

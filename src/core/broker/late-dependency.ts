@@ -1,5 +1,5 @@
 /** A part that a feature supplies after the broker has started. Clients that need it sooner wait for it. */
-export class Slot<Part> {
+export class LateDependency<Part> {
   current?: Part;
   private waiting: ((part: Part) => void)[] = [];
 

@@ -1,4 +1,4 @@
-import { pageRange, toPage, type ListQuery, type Page } from './list-query';
+import { pageRange, toPage, type ListQuery, type Page } from '../api/list-query';
 
 /** What a list's cells show in place of stored values, by field, such as the title of a linked record. */
 export type Labels = Record<string, string | string[] | undefined>;

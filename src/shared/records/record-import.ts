@@ -1,4 +1,4 @@
-import type { Fields } from './entities/entity';
+import type { Fields } from '../entities/entity';
 
 /** What an import did, or would do. */
 export interface ImportReport {

@@ -1,4 +1,4 @@
-import type { Fields } from './entities/entity';
+import type { Fields } from '../entities/entity';
 
 export interface TrashItem {
   /** Names this deletion: the same record id can be in the trash more than once. */

@@ -1,5 +1,5 @@
-import type { FieldSchema } from './entities/description';
-import type { Fields } from './entities/entity';
+import type { FieldSchema } from '../entities/description';
+import type { Fields } from '../entities/entity';
 
 export interface SettingsView {
   id: string;
