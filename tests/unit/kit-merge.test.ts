@@ -2,11 +2,12 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { addressSteps } from '@shared/kits/address-steps';
 import { columnOf, valueText } from '@shared/kits/difference-text';
-import { differences, mergeValues } from '@shared/kits/merge';
+import { differences } from '@shared/kits/differences';
+import { mergeValues } from '@shared/records/merge';
 
-function merge(sides, winner = 'here') {
+function merge({ base, here: ours, kit: theirs }, winner = 'ours') {
   const clashes = [];
-  const value = mergeValues(sides, (clash) => (clashes.push(clash.path.join('.')), clash[winner]));
+  const value = mergeValues({ base, ours, theirs }, (clash) => (clashes.push(clash.path.join('.')), clash[winner]));
   return { value, clashes };
 }
 
@@ -20,7 +21,7 @@ test('a merge is the same from either side, loses no edit without asking, and as
   fc.assert(
     fc.property(record, record, record, (base, here, kit) => {
       const { value, clashes } = merge({ base, here, kit });
-      const mirrored = merge({ base, here: kit, kit: here }, 'kit');
+      const mirrored = merge({ base, here: kit, kit: here }, 'theirs');
       expect([mirrored.value, mirrored.clashes.sort()]).toEqual([value, clashes.sort()]);
       const wasAsked = (path) => clashes.some((clash) => `${path.join('.')}.`.startsWith(`${clash}.`));
       for (const side of [here, kit]) {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ancestryOf } from '@core/features/kits/ancestry';
 import { RECORD_KINDS } from '@shared/kits/kit';
-import { mergeValues } from '@shared/kits/merge';
+import { mergeValues } from '@shared/records/merge';
 
 const DEVICES = ['gate', 'pump'];
 const FIELDS = ['a', 'b'];
@@ -28,6 +28,10 @@ function computer(name) {
   const heard = new Set(ORIGINALS);
   const writesAt = (place) => [...heard].filter((write) => write.place === place);
   const latestAt = (place) => writesAt(place).filter((write, _, all) => !all.some(({ after }) => after.has(write)));
+  const wasMadeTwice = (place) =>
+    writesAt(place).some((one, _, all) =>
+      all.some((other) => one !== other && one.value === other.value && !one.after.has(other) && !other.after.has(one)),
+    );
   const noteWrite = (place, value, isChoice = false) =>
     heard.add({ place, value, isChoice, after: new Set(writesAt(place)) });
 
@@ -58,22 +62,20 @@ function computer(name) {
       for (const write of writes) heard.add(write);
       for (const { id, fields } of manifest.records.devices) {
         const asked = new Set();
-        const sides = { base: ancestry.baseOf('devices', id), here: records[id], kit: fields };
+        const sides = { base: ancestry.baseOf('devices', id), ours: records[id], theirs: fields };
         records[id] = mergeValues(sides, (clash) => (asked.add(clash.path[0]), clash[prefer]));
         for (const field of FIELDS) {
           const place = `${id}.${field}`;
           const latest = latestAt(place).map(({ value }) => value);
           if (asked.has(field)) {
-            expect(latest.length, `${place} was asked about, though one write replaced all others`).toBeGreaterThan(1);
+            // After an edit was made twice, the kits do not tell which side's value the other has replaced.
+            if (!wasMadeTwice(place))
+              expect(latest.length, `${place} was asked about, though one write replaced all others`).toBeGreaterThan(
+                1,
+              );
             noteWrite(place, records[id][field], true);
           } else {
-            // An edit that both sides made unaware of each other comes back to each as the other's, even if both undid it.
-            const alike = writesAt(place).filter(({ value }) => value === records[id][field]);
-            const wasMadeTwice = alike.some((one) =>
-              alike.some((other) => one !== other && !one.after.has(other) && !other.after.has(one)),
-            );
-            if (valuesAreUnique || !wasMadeTwice)
-              expect(latest, `${place} went back to a value that had been replaced`).toContain(records[id][field]);
+            expect(latest, `${place} went back to a value that had been replaced`).toContain(records[id][field]);
             // A choice only keeps a value, so it gives way to an edit that was made on top of that value.
             const isLost = (write) =>
               write.value !== records[id][field] &&
@@ -96,7 +98,7 @@ async function benchAndLaptops(count) {
   const bench = computer('bench');
   const laptops = Array.from({ length: count }, (_, at) => computer(`laptop${at}`));
   const first = bench.exportKit();
-  for (const laptop of laptops) await laptop.importKit(first, 'kit');
+  for (const laptop of laptops) await laptop.importKit(first, 'theirs');
   return [bench, ...laptops];
 }
 
@@ -111,6 +113,15 @@ test('a value that the field changed and changed back, while two kits crossed, c
   expect(bench.records.gate.a).toBe(0);
 });
 
+test('an edit that both sides made, sent and undid does not come back unasked', async () => {
+  const both = await benchAndLaptops(1);
+  const sent = both.map((each) => (each.edit('gate.a', 1), each.exportKit()));
+  for (const each of both) each.edit('gate.a', 0);
+  for (const [at, each] of both.entries()) await each.importKit(sent[1 - at], 'ours');
+  for (const [at, each] of both.entries()) await each.importKit(both[1 - at].exportKit(), 'theirs');
+  expect(both.map(({ records }) => records.gate.a)).toEqual([0, 0]);
+});
+
 const step = fc.record({
   action: fc.constantFrom('edit', 'edit', 'export', 'import', 'import'),
   who: fc.nat(5),
@@ -118,27 +129,34 @@ const step = fc.record({
   value: fc.nat(2),
   devices: fc.constantFrom(DEVICES, DEVICES, ['gate'], ['pump']),
   age: fc.nat(2),
-  prefer: fc.constantFrom('here', 'kit'),
+  prefer: fc.constantFrom('ours', 'theirs'),
 });
 
-test.each([
-  [1, false],
-  [1, true],
-  [2, false],
-  [2, true],
-])('over random trips of %i laptops, no edit is lost and none is undone (unique values: %s)', async (count, unique) => {
-  await fc.assert(
-    fc.asyncProperty(fc.array(step, { minLength: 10, maxLength: 60, size: 'max' }), async (steps) => {
-      const computers = await benchAndLaptops(count);
-      const [outbound, homebound] = [[], []];
-      for (const [at, { action, who, place, value, devices, age, prefer }] of steps.entries()) {
-        const actor = computers[who % computers.length];
-        const [sent, arriving] = actor === computers[0] ? [outbound, homebound] : [homebound, outbound];
-        if (action === 'edit') actor.edit(place, unique ? at + 1 : value);
-        else if (action === 'export') sent.unshift(actor.exportKit(devices));
-        else if (arriving[age]) await actor.importKit(arriving[age], prefer, unique);
-      }
-    }),
-    { seed: 8, numRuns: 200 },
-  );
-});
+/** On one switch, the same edit is made on both sides and undone all the time. */
+const KINDS = {
+  unique: (_step, at) => ({ value: at + 1 }),
+  repeated: () => ({}),
+  'one switch': () => ({ place: 'gate.a', devices: ['gate'], flips: true }),
+};
+
+test.each([1, 2].flatMap((count) => Object.keys(KINDS).map((kind) => [count, kind])))(
+  'over random trips of %i laptops, no edit is lost and none is undone (values: %s)',
+  async (count, kind) => {
+    const unique = kind === 'unique';
+    await fc.assert(
+      fc.asyncProperty(fc.array(step, { minLength: 10, maxLength: 60, size: 'max' }), async (steps) => {
+        const computers = await benchAndLaptops(count);
+        const [outbound, homebound] = [[], []];
+        for (const [at, each] of steps.entries()) {
+          const { action, who, place, value, devices, age, prefer, flips } = { ...each, ...KINDS[kind](each, at) };
+          const actor = computers[who % computers.length];
+          const [sent, arriving] = actor === computers[0] ? [outbound, homebound] : [homebound, outbound];
+          if (action === 'edit') actor.edit(place, flips ? 1 - actor.records.gate.a : value);
+          else if (action === 'export') sent.unshift(actor.exportKit(devices));
+          else if (arriving[age]) await actor.importKit(arriving[age], prefer, unique);
+        }
+      }),
+      { seed: 8, numRuns: 200 },
+    );
+  },
+);

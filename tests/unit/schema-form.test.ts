@@ -4,7 +4,7 @@ import { renderToStaticMarkup } from 'react-dom/server';
 import { expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { describeSchema } from '@shared/entities/describe';
-import { mergeEdits } from '../../src/renderer/form/merge-edits';
+import { mergeFields } from '@shared/records/merge';
 
 vi.stubGlobal('addEventListener', () => {});
 const { SchemaForm } = await import('../../src/renderer/form/schema-form');
@@ -47,7 +47,7 @@ test('a static field that the core refuses can be mended', () => {
 });
 
 test('two edits of one object clash only where they change the same member', () => {
-  const merge = (ours, theirs) => mergeEdits(['keys'], { keys: { a: 1, b: 1 } }, { keys: ours }, { keys: theirs });
+  const merge = (ours, theirs) => mergeFields(['keys'], { keys: { a: 1, b: 1 } }, { keys: ours }, { keys: theirs });
   expect(merge({ a: 2 }, { a: 1, b: 1, c: 1 })).toStrictEqual({
     merged: { keys: { a: 2, c: 1 } },
     taken: ['keys'],

@@ -3,6 +3,7 @@ import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'rea
 import { fieldNames, sameValue, type FieldSchema } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import { AppError } from '@shared/api/errors';
+import { mergeFields } from '@shared/records/merge';
 import { valueAt } from '@shared/records/search';
 import { confirmDiscard } from '../ui/confirm';
 import { ErrorAlert } from '../ui/error-alert';
@@ -12,7 +13,6 @@ import { ConflictPanel, type Conflict } from './conflict-panel';
 import type { CustomFields } from './form-context';
 import classes from './form.module.css';
 import { inFormWords } from './in-form-words';
-import { mergeEdits } from './merge-edits';
 import { SchemaForm } from './schema-form';
 
 interface Props<Saved> {
@@ -82,7 +82,7 @@ export function RecordForm<Saved>(props: Props<Saved>) {
         error.code === 'conflict' &&
         (valueAt(error.extra, 'details.current') as Fields | undefined);
       if (!theirs || theirs._revision === stored._revision) throw error;
-      const { merged, taken, clashes } = mergeEdits(editable, stored, draft, theirs);
+      const { merged, taken, clashes } = mergeFields(editable, stored, draft, theirs);
       // Only bookkeeping moved, such as the time of a sign-in.
       if (taken.length + clashes.length === 0) return saveOver(theirs, merged);
       setBase(theirs);

@@ -3,7 +3,7 @@ import { redactor } from '../assistant/redact';
 import { isPlainObject } from '../entities/description';
 import { SECRET_MASK } from '../entities/entity';
 import { labelsOfKind, type Difference, type Side } from './kit';
-import { differences } from './merge';
+import { differences } from './differences';
 
 const UNFOLDED_LINES = 12;
 const CONTEXT_LINES = 2;

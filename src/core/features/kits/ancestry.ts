@@ -82,7 +82,8 @@ export async function ancestryOf(ledger: Ledger, manifest: Manifest): Promise<An
     (DELETABLE.includes(kind) && superseded.has(keyOf('devices', String(fields.device))));
 
   const { history, deletable, past } = await historyOf(ledger, known ? new Map() : theirs);
-  const baseIn = (key: string) => past.baseOf(history.get(key)!, manifest.lineage) as Fields | undefined;
+  const baseIn = (key: string) =>
+    past.baseOf(history.get(key)!, manifest.lineage, theirs.get(key)?.fields) as Fields | undefined;
   const pause = pacer();
   for (const [kind, records] of recordsByKind(manifest)) {
     for (const record of records) {

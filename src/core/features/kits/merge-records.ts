@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { isPlainObject, sameValue } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import type { Choices, Conflict, RecordKind } from '@shared/kits/kit';
-import { mergeValues, type Clash } from '@shared/kits/merge';
+import { mergeValues, type Clash } from '@shared/records/merge';
 import type { Ancestry } from './ancestry';
 import { carriedFile, digestOfFile } from './carried-files';
 import { isUnsettled } from './common-past';
@@ -59,26 +59,28 @@ function resultOf({ listOf, ancestry, starters, choices }: Merging, outcome: Out
   if (FACTS.includes(kind)) return here ?? (base ? undefined : kit);
   if (!base && here && starters.isUntouched(kind, id, here)) base = here;
 
-  function settle(clash: Clash): unknown {
-    const named = JSON.stringify([kind, id, clash.path, clash.here, clash.kit]);
+  function settle({ path, base: before, ours, theirs }: Clash): unknown {
+    const named = JSON.stringify([kind, id, path, ours, theirs]);
     const conflict = createHash('sha256').update(named).digest('hex').slice(0, 16);
     outcome.conflicts.push({
-      ...clash,
-      base: isUnsettled(clash.base) ? undefined : clash.base,
+      path,
+      base: isUnsettled(before) ? undefined : before,
+      here: ours,
+      kit: theirs,
       id: conflict,
       kind,
       record: recordLabel(kind, id, here ?? kit),
     });
-    return clash[choices.choices[conflict] ?? choices.prefer ?? 'kit'];
+    return (choices.choices[conflict] ?? choices.prefer) === 'here' ? ours : theirs;
   }
-  const sides = { base, here, kit };
+  const sides = { base, ours: here, theirs: kit };
   if (sameValue(here, kit) || sameValue(kit, base)) return here;
   if (sameValue(here, base)) return kit;
 
   /** Two valid edits can add up to an invalid record. */
   const mixes = () =>
     kind !== 'files' &&
-    (['here', 'kit'] as const).every(
+    (['ours', 'theirs'] as const).every(
       (side) => listOf(kind).entity.schema.safeParse(mergeValues(sides, (clash) => clash[side])).success,
     );
   const byField = base && here && !isIndivisible(kind, here) && !isIndivisible(kind, kit) && mixes();

@@ -8,7 +8,7 @@ import type { Fields } from '@shared/entities/entity';
 import type { FirmwareFields } from '@shared/entities/firmware';
 import { badRequest } from '@shared/api/errors';
 import { addressText, someNames, type Choices, type KitPreview, type RecordKind } from '@shared/kits/kit';
-import { differences } from '@shared/kits/merge';
+import { differences } from '@shared/kits/differences';
 import { version } from '../../../../package.json';
 import { prepareDefinition } from '../definitions';
 import type { Loan } from '../devices';

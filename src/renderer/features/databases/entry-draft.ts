@@ -1,7 +1,7 @@
 import { isPlainObject } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import type { Conflict } from '../../form/conflict-panel';
-import { mergeEdits } from '../../form/merge-edits';
+import { mergeFields } from '@shared/records/merge';
 
 export interface StoredEntry {
   value: unknown;
@@ -30,7 +30,7 @@ export function rebased({ base }: EntryDraft, value: unknown, current: StoredEnt
   const isWhole = ![value, current.value, base.value ?? {}].every(isPlainObject);
   const [ours, theirs] = [asMembers(value, isWhole), asMembers(current.value, isWhole)];
   const before = asMembers(base.value ?? (isWhole ? undefined : {}), isWhole);
-  const { merged, clashes, ...changes } = mergeEdits(
+  const { merged, clashes, ...changes } = mergeFields(
     Object.keys({ ...before, ...ours, ...theirs }),
     before,
     ours,
