@@ -1,14 +1,17 @@
 import type { Logger } from 'pino';
 import type { WebSocket } from 'ws';
 import type { z } from 'zod';
+import type { RouteSpec } from '@shared/api/route-spec';
+import type { RouteKey } from '@shared/api/route-types';
+import { routes } from '@shared/api/routes';
 import type { Entity, Fields } from '@shared/entities/entity';
 import type { Auth } from './auth/auth';
 import type { Broker } from './broker/broker';
 import type { Bus } from './broker/bus';
 import type { Clock } from './clock';
 import type { EventLog } from './events/event-log';
-import { entityRoutes } from './http/entity-routes';
-import type { Route } from './http/route';
+import { entityHandlers } from './http/entity-routes';
+import { routeOf, type Handler, type Route } from './http/route';
 import type { Router } from './http/router';
 import type { Collection, CollectionHooks } from './store/collection';
 import type { RecordSource, TrashBin, WritableSource } from './store/record-source';
@@ -58,7 +61,15 @@ export class FeatureContext {
     this.disposers.push(dispose);
   }
 
-  route<Body, Query>(route: Route<Body, Query>): void {
+  /** Serves one route of the map in `shared/api/routes`. */
+  route<K extends RouteKey>(key: K, handle: Handler<K>): void {
+    const spec: RouteSpec | undefined = routes[key];
+    if (!spec) throw new Error(`Add the route "${key}" to the map in src/shared/api/routes`);
+    this.userRoute(routeOf(key, spec, handle as Route['handle']));
+  }
+
+  /** Serves a route that comes from a user's code, and so is in no map. */
+  userRoute(route: Route): void {
     this.onDispose(this.services.router.add(route));
   }
 
@@ -69,8 +80,9 @@ export class FeatureContext {
   }
 
   /** The list and item routes of a source, and its write routes if it has them. */
-  serve(source: RecordSource | WritableSource, prefix = '/adminapi/v1'): void {
-    for (const route of entityRoutes(source, prefix)) this.route(route);
+  serve(source: RecordSource | WritableSource): void {
+    for (const [key, handle] of entityHandlers(source, source.entity.name))
+      this.route(key as RouteKey, handle as Handler<RouteKey>);
     this.services.sources.set(source.entity.name.toLowerCase(), source);
     this.onDispose(() => this.services.sources.delete(source.entity.name.toLowerCase()));
   }

@@ -1,27 +1,31 @@
 import { Readable } from 'node:stream';
+import { addressOf, splitKey, type AddressParts } from '@shared/api/address';
 import { notFound } from '@shared/api/errors';
+import type { AnswerOf, CallOf, RouteKey } from '@shared/api/route-types';
 import { validate } from '@shared/api/validation';
 import type { Actor } from '../store/record-source';
 import type { Router } from './router';
 
-/** Calls a route from inside the core, with an admin's rights, and answers with its `data`. The path has no query. */
-export async function callRoute(
+/** Calls a route from inside the core, with an admin's rights, and answers with its `data`. */
+export async function callRoute<K extends RouteKey>(
   router: Router,
-  method: 'GET' | 'POST',
-  path: string,
+  key: K,
   actor: Actor,
-  body?: unknown,
-): Promise<unknown> {
-  const found = router.find(method, path);
-  if (!found) throw notFound(`There is no route ${method} ${path}`);
+  call: CallOf<K>,
+): Promise<AnswerOf<K>> {
+  const { method, path } = splitKey(key);
+  const { params: given, query = {}, body } = call as AddressParts & { body?: unknown };
+  const address = addressOf(path, { params: given });
+  const found = router.find(method, address);
+  if (!found) throw notFound(`There is no route ${method} ${address}`);
   const { route, params } = found;
   return route.handle({
     param: (name) => params[name] ?? '',
-    query: route.query ? validate(route.query, {}) : {},
+    query: route.query ? validate(route.query, query) : {},
     body: route.body ? validate(route.body, body ?? {}) : body,
     stream: Readable.from([]),
     actor,
     address: '',
     signal: new AbortController().signal,
-  });
+  }) as AnswerOf<K>;
 }

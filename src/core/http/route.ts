@@ -1,12 +1,13 @@
 import type { Readable } from 'node:stream';
-import type { z } from 'zod';
-import type { Access } from '@shared/entities/entity';
+import { apiUrl, splitKey } from '@shared/api/address';
+import type { Method, Raw, RouteSpec } from '@shared/api/route-spec';
+import type { ParamName, ResultOf, RouteKey, Validated } from '@shared/api/route-types';
 import type { SignedInUser } from '@shared/accounts/session';
 import type { Actor } from '../store/record-source';
 
-export interface RouteRequest<Body = unknown, Query = unknown> {
+export interface RouteRequest<Body = unknown, Query = unknown, Param extends string = string> {
   /** One of the path's `:name` parts, or `*` for its tail, decoded. */
-  param(name: string): string;
+  param: (name: Param) => string;
   query: Query;
   body: Body;
   /** The raw body of an `upload` route. It fails with a 413 past the upload limit. */
@@ -20,28 +21,28 @@ export interface RouteRequest<Body = unknown, Query = unknown> {
   signal: AbortSignal;
 }
 
-export interface Route<Body = unknown, Query = unknown> {
-  method: 'GET' | 'POST';
+/** The result is sent as `{data: result}` unless it is a `RawReply`. Throw an `AppError` to fail. */
+export type Handler<K extends RouteKey> = (
+  request: RouteRequest<Validated<K, 'body'>, Validated<K, 'query'>, ParamName<K>>,
+) => Reply<ResultOf<K>> | Promise<Reply<ResultOf<K>>>;
+
+type Reply<Result> = Result extends Raw ? RawReply : Result;
+
+/** A route as the router holds it. */
+export interface Route extends RouteSpec {
+  method: Method;
   /** Under `/adminapi/` or `/api/`. Fixed parts match in any letter case. */
   path: string;
-  /** One line for OpenAPI. */
-  summary: string;
-  /** Defaults to admins only. */
-  access?: Access;
-  body?: z.ZodType<Body>;
-  query?: z.ZodType<Query>;
-  /** Anybody may call it, so a body of more than a few words is refused unread. */
-  shortBody?: boolean;
-  /** The body is a file, to be read from `stream`. */
-  upload?: boolean;
-  /** Schemas for OpenAPI alone, where the handler does its own validation. */
-  documents?: { body?: z.ZodType; data?: z.ZodType };
-  /** The result is sent as `{data: result}` unless it is a `RawReply`. Throw an `AppError` to fail. */
-  handle(request: RouteRequest<Body, Query>): unknown;
+  handle(request: RouteRequest): unknown;
+}
+
+export function routeOf(key: string, spec: RouteSpec, handle: Route['handle']): Route {
+  const { method, path } = splitKey(key);
+  return { ...spec, method, path: apiUrl(path), handle };
 }
 
 /** An answer that is not wrapped in `{data}`. */
-export class RawReply {
+export class RawReply implements Raw {
   constructor(
     readonly body: string | Uint8Array | Readable,
     readonly headers: Record<string, string>,

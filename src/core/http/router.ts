@@ -16,8 +16,7 @@ export class Router {
   }
 
   /** Returns the function that removes the route. */
-  add<Body, Query>(typed: Route<Body, Query>): () => void {
-    const route = typed as Route;
+  add(route: Route): () => void {
     if (!/^\/(adminapi|api)\//.test(route.path)) {
       throw new AppError(400, 'bad_route', `A route must start with /api/ or /adminapi/, unlike ${route.path}`);
     }

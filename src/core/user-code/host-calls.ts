@@ -50,11 +50,10 @@ export function hostCallsFor(
     if (!('create' in source)) throw new AppError(405, 'read_only', `The collection "${name}" cannot be changed.`);
     return source as WritableSource;
   }
-  function subsystemPath(device: string, subsystem: string, kind: 'action' | 'monitor', name: string) {
-    const [blank] = Object.entries({ device, subsystem, [kind]: name }).find(([, given]) => !given) ?? [];
+  function paramsOf<Names extends { device: string }>(names: Names) {
+    const [blank] = Object.entries(names).find(([, given]) => !given) ?? [];
     if (blank) throw badRequest(`The name of the ${blank} is empty. Fill it in.`);
-    const parts = ['devices', device, 'subsystems', subsystem, `${kind}s`, name];
-    return `/adminapi/v1/${parts.map(encodeURIComponent).join('/')}`;
+    return { ...names, id: names.device };
   }
 
   const calls = {
@@ -91,10 +90,15 @@ export function hostCallsFor(
       subscriptions.get(id)?.();
       subscriptions.delete(id);
     },
-    send: (device: string, subsystem: string, action: string, body: unknown) =>
-      callRoute(router, 'POST', subsystemPath(device, subsystem, 'action', action), actor, body),
+    send: (device: string, subsystem: string, action: string, body?: { value?: unknown }) =>
+      callRoute(router, 'POST devices/:id/subsystems/:subsystem/actions/:action', actor, {
+        params: paramsOf({ device, subsystem, action }),
+        body,
+      }),
     read: (device: string, subsystem: string, monitor: string) =>
-      callRoute(router, 'GET', subsystemPath(device, subsystem, 'monitor', monitor), actor),
+      callRoute(router, 'GET devices/:id/subsystems/:subsystem/monitors/:monitor', actor, {
+        params: paramsOf({ device, subsystem, monitor }),
+      }),
     emit(path: unknown, payload: unknown) {
       const event = validate(eventSchema, { path, payload });
       events.record(event.path, actor, event.payload);

@@ -16,9 +16,9 @@ export interface RecordStamp {
 
 export type Item<F = Fields> = F & RecordStamp;
 
-export interface Entity<F extends Fields = Fields> {
+export interface Entity<F extends Fields = Fields, Name extends string = string> {
   /** Plural and lower case: the route, the notification topic and the file name. */
-  name: string;
+  name: Name;
   /** For people, in lower case: `device board`, `device boards`. */
   singular: string;
   plural: string;
@@ -33,7 +33,8 @@ export interface Entity<F extends Fields = Fields> {
 
 export type ItemOf<E> = E extends Entity<infer F> ? Item<F> : never;
 
-export function defineEntity<F extends Fields>(entity: Entity<F>): Entity<F> {
+/** The name keeps its literal type, from which the keys of its routes are made. */
+export function defineEntity<F extends Fields, Name extends string>(entity: Entity<F, Name>): Entity<F, Name> {
   return entity;
 }
 

@@ -20,3 +20,9 @@ export interface EsphomeStatus {
   problem?: string;
   installation?: EsphomeInstallation;
 }
+
+export interface EsphomeProblem {
+  message: string;
+  /** In the YAML, counted from 1. */
+  line?: number;
+}

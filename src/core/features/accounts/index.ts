@@ -1,13 +1,8 @@
-import { z } from 'zod';
-import { emailSchema, passwordSchema } from '@shared/entities/account';
 import { AppError, invalidFields } from '@shared/api/errors';
 import type { Session } from '@shared/accounts/session';
 import { digestOf } from '../../auth/auth';
 import type { FeatureContext } from '../../feature';
 import { unlessDiskFull } from '../../store/disk-space';
-
-const AUTH = '/adminapi/v1/auth';
-const typed = z.string().max(1000);
 
 /** Signing in and out, the first admin, and the routes of users, groups and workspaces. */
 export function startAccounts(context: FeatureContext): void {
@@ -23,89 +18,54 @@ export function startAccounts(context: FeatureContext): void {
     return session;
   }
 
-  context.route({
-    method: 'GET',
-    path: `${AUTH}/status`,
-    access: 'public',
-    summary: 'Who is signed in, and whether the first admin is still to be made',
-    handle: ({ user }) => ({ needsSetup: auth.needsSetup, user: user ?? null }),
-  });
+  context.route('GET auth/status', ({ user }) => ({ needsSetup: auth.needsSetup, user: user ?? null }));
 
-  context.route({
-    method: 'POST',
-    path: `${AUTH}/login`,
-    access: 'public',
-    summary: 'Sign in',
-    shortBody: true,
-    body: z.object({ username: typed, password: typed }),
-    async handle({ body, address }) {
-      const account = await auth.checkPassword(body.username, body.password, address);
-      if (account) return signIn(account.id, address);
-      // An unknown name is not logged: it may be a password typed in the wrong box.
-      events.record(
-        'auth/login/error',
-        { user: auth.findAccount(body.username)?.id ?? 'unknown', from: 'admin' },
-        { address },
-      );
-      throw new AppError(401, 'bad_credentials', 'The email or the password is wrong.');
-    },
+  context.route('POST auth/login', async ({ body, address }) => {
+    const account = await auth.checkPassword(body.username, body.password, address);
+    if (account) return signIn(account.id, address);
+    // An unknown name is not logged: it may be a password typed in the wrong box.
+    events.record(
+      'auth/login/error',
+      { user: auth.findAccount(body.username)?.id ?? 'unknown', from: 'admin' },
+      { address },
+    );
+    throw new AppError(401, 'bad_credentials', 'The email or the password is wrong.');
   });
 
   let settingUp = false;
-  context.route({
-    method: 'POST',
-    path: `${AUTH}/setup`,
-    access: 'public',
-    summary: 'Make the first admin, with the key of the one-time link',
-    shortBody: true,
-    body: z.object({ key: typed, username: emailSchema, password: passwordSchema }),
-    async handle({ body: { key, username, password }, address }) {
-      if (!auth.needsSetup || settingUp)
-        throw new AppError(403, 'already_set_up', 'The first admin exists already. Sign in instead.');
-      if (digestOf(key) !== digestOf(auth.setupKey)) {
-        throw new AppError(
-          403,
-          'bad_setup_key',
-          'This link is not the current one. Open the link that "wirebench serve" printed.',
-        );
-      }
-      settingUp = true;
-      try {
-        const actor = { user: username, from: 'admin' };
-        const all = workspaces.all().map(({ id }) => id);
-        const group =
-          groups.all().find(({ admin }) => admin) ??
-          (await groups.create({ name: 'admins', admin: true, workspaces: all }, actor));
-        await accounts.create({ username, password, type: group.id, from: 'setup' }, actor);
-      } finally {
-        settingUp = false;
-      }
-      return signIn(username, address);
-    },
+  context.route('POST auth/setup', async ({ body: { key, username, password }, address }) => {
+    if (!auth.needsSetup || settingUp)
+      throw new AppError(403, 'already_set_up', 'The first admin exists already. Sign in instead.');
+    if (digestOf(key) !== digestOf(auth.setupKey)) {
+      throw new AppError(
+        403,
+        'bad_setup_key',
+        'This link is not the current one. Open the link that "wirebench serve" printed.',
+      );
+    }
+    settingUp = true;
+    try {
+      const actor = { user: username, from: 'admin' };
+      const all = workspaces.all().map(({ id }) => id);
+      const group =
+        groups.all().find(({ admin }) => admin) ??
+        (await groups.create({ name: 'admins', admin: true, workspaces: all }, actor));
+      await accounts.create({ username, password, type: group.id, from: 'setup' }, actor);
+    } finally {
+      settingUp = false;
+    }
+    return signIn(username, address);
   });
 
-  context.route({
-    method: 'POST',
-    path: `${AUTH}/logout`,
-    access: 'user',
-    summary: 'End this sign-in',
-    async handle({ token, actor, address }) {
-      await auth.endSession(token!);
-      events.record('auth/logout', actor, { address });
-    },
+  context.route('POST auth/logout', async ({ token, actor, address }) => {
+    await auth.endSession(token!);
+    events.record('auth/logout', actor, { address });
   });
 
-  context.route({
-    method: 'POST',
-    path: `${AUTH}/password`,
-    access: 'user',
-    summary: 'Change your own password; every old token ends, and a new one is given',
-    body: z.object({ current: typed, password: passwordSchema }),
-    async handle({ body, user, actor, address }) {
-      const account = await auth.checkPassword(user!.id, body.current, address);
-      if (!account) throw invalidFields({ current: ['This is not your current password'] });
-      await accounts.update(account.id, { password: body.password }, actor);
-      return auth.startSession(accounts.require(account.id));
-    },
+  context.route('POST auth/password', async ({ body, user, actor, address }) => {
+    const account = await auth.checkPassword(user!.id, body.current, address);
+    if (!account) throw invalidFields({ current: ['This is not your current password'] });
+    await accounts.update(account.id, { password: body.password }, actor);
+    return auth.startSession(accounts.require(account.id));
   });
 }

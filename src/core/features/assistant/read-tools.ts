@@ -8,8 +8,6 @@ import { checkDesign } from '@shared/devices/checks/check-design';
 import { describeEntity, describeSchema } from '@shared/entities/describe';
 import { deviceDefinition } from '@shared/entities/device-definition';
 import { badRequest, notFound } from '@shared/api/errors';
-import type { DeviceView } from '@shared/fleet/device-state';
-import type { LogLine } from '@shared/fleet/telemetry';
 import { listQuery } from '@shared/api/list-query';
 import { CUSTOM_FOLDER } from '@shared/low-code/code-items';
 import { callRoute } from '../../http/call-route';
@@ -58,9 +56,11 @@ export function readTools(scope: Scope): Tool[] {
       input: z.object({ device: z.string() }),
       async run({ device }) {
         const { name, deviceDefinition: definition } = devices.devices.require(device);
-        const get = (part: string) => callRoute(services.router, 'GET', `/adminapi/v1/devices/${name}/${part}`, actor);
-        const log = ((await get('log')) as LogLine[]).slice(-LOG_LINES).map(({ text }) => redactor.text(text));
-        return `${describeDevice(name, definition, (await get('state')) as DeviceView)}\nLog:\n${describeLog(log) || '(empty)'}`;
+        const call = { params: { id: name } };
+        const lines = await callRoute(services.router, 'GET devices/:id/log', actor, call);
+        const view = await callRoute(services.router, 'GET devices/:id/state', actor, call);
+        const log = lines.slice(-LOG_LINES).map(({ text }) => redactor.text(text));
+        return `${describeDevice(name, definition, view)}\nLog:\n${describeLog(log) || '(empty)'}`;
       },
     }),
     defineTool({

@@ -9,7 +9,6 @@ import type { FeatureContext } from '../../feature';
 import { deletedReply, downloadReply } from '../../http/route';
 import type { Actor } from '../../store/record-source';
 
-const BACKUPS = '/adminapi/v1/backups';
 /** Long enough for the answer to leave before the server closes. */
 const RESTART_DELAY_MS = 100;
 
@@ -41,61 +40,34 @@ export async function startBackups(context: FeatureContext): Promise<void> {
     return { restarting: true };
   }
 
-  context.route({
-    method: 'GET',
-    path: BACKUPS,
-    summary: 'The backups in the data folder, newest first',
-    handle: async () => Promise.all((await names()).sort().reverse().map(describe)),
+  context.route('GET backups', async () => Promise.all((await names()).sort().reverse().map(describe)));
+  context.route('POST backups', async ({ actor }) => {
+    const path = backupPath(paths.data, 'manual');
+    await events.flush();
+    await writeBackup(paths.data, path);
+    events.record(`backups/create/${basename(path)}`, actor, {});
+    return describe(basename(path));
   });
-  context.route({
-    method: 'POST',
-    path: BACKUPS,
-    summary: 'Take a backup now',
-    async handle({ actor }) {
-      const path = backupPath(paths.data, 'manual');
-      await events.flush();
-      await writeBackup(paths.data, path);
-      events.record(`backups/create/${basename(path)}`, actor, {});
-      return describe(basename(path));
-    },
-  });
-  context.route({
-    method: 'GET',
-    path: `${BACKUPS}/:name`,
-    summary: 'Download a backup',
-    handle: async ({ param }) => downloadReply(param('name'), createReadStream(await pathOf(param('name')))),
-  });
-  context.route({
-    method: 'POST',
-    path: `${BACKUPS}/:name/restore`,
-    summary: 'Replace all data with a backup, and restart',
-    handle: async ({ param, actor }) => restore(await pathOf(param('name')), param('name'), actor),
-  });
-  context.route({
-    method: 'POST',
-    path: '/adminapi/v1/restore',
-    upload: true,
-    summary: 'Replace all data with the uploaded backup, and restart',
-    async handle({ stream, actor }) {
-      const scratch = await backupScratch(paths.data);
-      try {
-        await pipeline(stream, createWriteStream(join(scratch, 'upload')));
-        return await restore(join(scratch, 'upload'), 'an uploaded file', actor);
-      } finally {
-        await rm(scratch, { recursive: true, force: true });
-      }
-    },
+  context.route('GET backups/:name', async ({ param }) =>
+    downloadReply(param('name'), createReadStream(await pathOf(param('name')))),
+  );
+  context.route('POST backups/:name/restore', async ({ param, actor }) =>
+    restore(await pathOf(param('name')), param('name'), actor),
+  );
+  context.route('POST restore', async ({ stream, actor }) => {
+    const scratch = await backupScratch(paths.data);
+    try {
+      await pipeline(stream, createWriteStream(join(scratch, 'upload')));
+      return await restore(join(scratch, 'upload'), 'an uploaded file', actor);
+    } finally {
+      await rm(scratch, { recursive: true, force: true });
+    }
   });
   for (const method of ['GET', 'POST'] as const) {
-    context.route({
-      method,
-      path: `${BACKUPS}/:name/delete`,
-      summary: 'Delete a backup',
-      async handle({ param, actor }) {
-        await rm(await pathOf(param('name')));
-        events.record(`backups/delete/${param('name')}`, actor, {});
-        return deletedReply();
-      },
+    context.route(`${method} backups/:name/delete`, async ({ param, actor }) => {
+      await rm(await pathOf(param('name')));
+      events.record(`backups/delete/${param('name')}`, actor, {});
+      return deletedReply();
     });
   }
 }

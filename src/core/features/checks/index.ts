@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { isChecking, type CheckRun } from '@shared/checks/check';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import type { Item } from '@shared/entities/entity';
@@ -13,9 +12,6 @@ import { checkOnTwin } from './on-twin';
 import { CheckSkipped, conclude, unstarted } from './run-check';
 
 export type Checks = ReturnType<typeof startChecks>;
-
-const OF_DEFINITION = '/adminapi/v1/devicedefinitions/:name/checks';
-const OF_DEVICE = '/adminapi/v1/devices/:id/checks';
 
 interface Started {
   run: CheckRun;
@@ -108,40 +104,23 @@ export function startChecks(
     return onBoards.get(name);
   }
 
-  context.route({
-    method: 'GET',
-    path: OF_DEFINITION,
-    summary: "The latest run of a definition's checks on a twin",
-    handle: ({ param }) => onTwins.get(definitions.definitions.require(param('name')).name)?.run ?? null,
-  });
-  context.route({
-    method: 'POST',
-    path: OF_DEFINITION,
-    summary: "Start running a definition's checks on a twin",
-    handle: async ({ param, actor }) => (await runOnTwin(param('name'), actor)).run,
-  });
-  context.route({
-    method: 'POST',
-    path: `${OF_DEFINITION}/cancel`,
-    summary: "Stop running a definition's checks",
-    handle: ({ param }) => cancel(onTwins.get(param('name'))),
-  });
-  context.route({
-    method: 'GET',
-    path: OF_DEVICE,
-    summary: 'The latest run of checks on a board after its flash, and what the operator is asked to do',
-    handle: ({ param }) => onBoards.get(devices.devices.require(param('id')).name)?.run ?? null,
-  });
-  context.route({
-    method: 'POST',
-    path: `${OF_DEVICE}/answer`,
-    summary: 'Say that what was asked for is done, or pass over its check',
-    body: z.object({ answer: z.enum(['done', 'skip']) }),
-    handle({ param, body }) {
-      const started = onBoards.get(param('id'));
-      if (!started?.board.answer(body.answer)) throw new AppError(409, 'no_question', 'Nothing is being asked.');
-      return started.run;
-    },
+  context.route(
+    'GET devicedefinitions/:name/checks',
+    ({ param }) => onTwins.get(definitions.definitions.require(param('name')).name)?.run ?? null,
+  );
+  context.route(
+    'POST devicedefinitions/:name/checks',
+    async ({ param, actor }) => (await runOnTwin(param('name'), actor)).run,
+  );
+  context.route('POST devicedefinitions/:name/checks/cancel', ({ param }) => cancel(onTwins.get(param('name'))));
+  context.route(
+    'GET devices/:id/checks',
+    ({ param }) => onBoards.get(devices.devices.require(param('id')).name)?.run ?? null,
+  );
+  context.route('POST devices/:id/checks/answer', ({ param, body }) => {
+    const started = onBoards.get(param('id'));
+    if (!started?.board.answer(body.answer)) throw new AppError(409, 'no_question', 'Nothing is being asked.');
+    return started.run;
   });
 
   return { runOnTwin, runOnBoard };

@@ -1,14 +1,10 @@
-import { z } from 'zod';
 import { databaseEntity, databaseEntryEntity, type DatabaseSummary } from '@shared/entities/database';
 import { AppError, badRequest, codeOf } from '@shared/api/errors';
-import { listQuerySchema } from '@shared/api/list-query';
 import { queryItems } from '@shared/records/search';
 import type { FeatureContext } from '../../feature';
 import { deletedReply } from '../../http/route';
 import { changedSince } from '../../store/record-shape';
 import { freeFormKeyValues, recordsAsKeyValues, type KeyValues } from './key-values';
-
-const DATABASES = '/adminapi/v1/databases';
 
 /** Every collection as a key-value grid, beside free-form databases that take any JSON. */
 export async function startDatabases(context: FeatureContext): Promise<void> {
@@ -23,7 +19,7 @@ export async function startDatabases(context: FeatureContext): Promise<void> {
   const entries = await context.collection(databaseEntryEntity);
   // A free-form database keeps its name if an entity takes the same one later.
   const recordsNamed = (name: string) =>
-    databases.get(name) || [databaseEntity.name, databaseEntryEntity.name].includes(name.toLowerCase())
+    databases.get(name) || [databaseEntity, databaseEntryEntity].some((own) => own.name === name.toLowerCase())
       ? undefined
       : collectionNamed(name);
 
@@ -43,71 +39,36 @@ export async function startDatabases(context: FeatureContext): Promise<void> {
     ];
   }
 
-  context.route({
-    method: 'GET',
-    path: DATABASES,
-    summary: 'List databases',
-    query: listQuerySchema,
-    handle: ({ query }) => queryItems(summaries(), query, ['name']),
+  context.route('GET databases', ({ query }) => queryItems(summaries(), query, ['name']));
+  context.route('POST databases', ({ body, actor }) => databases.create(body, actor));
+  context.route('GET databases/:name', ({ param, query }) => {
+    const database = open(param('name'));
+    const { items, ...paging } = database.list(query);
+    const revisions = items.map(({ key }) => database.revisionOf(key));
+    return { id: param('name'), name: param('name'), entries: items, revisions, ...paging };
   });
-  context.route({
-    method: 'POST',
-    path: DATABASES,
-    summary: 'Create a free-form database',
-    body: databaseEntity.schema,
-    handle: ({ body, actor }) => databases.create(body, actor),
-  });
-  context.route({
-    method: 'GET',
-    path: `${DATABASES}/:name`,
-    summary: "One page of a database's entries",
-    query: listQuerySchema,
-    handle({ param, query }) {
-      const database = open(param('name'));
-      const { items, ...paging } = database.list(query);
-      const revisions = items.map(({ key }) => database.revisionOf(key));
-      return { id: param('name'), name: param('name'), entries: items, revisions, ...paging };
-    },
-  });
-  context.route({
-    method: 'GET',
-    path: `${DATABASES}/:name/:key`,
-    summary: 'Read one entry',
-    handle: ({ param }) => open(param('name')).read(param('key')),
-  });
-  context.route({
-    method: 'POST',
-    path: `${DATABASES}/:name/:key`,
-    summary: 'Store the body under a key, with a revision only over that one; a new name makes a free-form database',
-    query: z.object({ revision: z.coerce.number().int().min(0).optional() }),
-    async handle({ param, query, body, actor }) {
-      const [name, key] = [param('name'), param('key')];
-      if (body === undefined) throw badRequest("Send the entry's JSON as the body");
-      if (!recordsNamed(name) && !databases.get(name)) {
-        await databases
-          .create({ name }, actor)
-          .catch((error: unknown) => codeOf(error) === 'duplicate_id' || Promise.reject(error));
-      }
-      const database = open(name);
-      return database.put(key, body, actor, query.revision).catch((error: unknown) => {
-        if (codeOf(error) !== 'conflict' || query.revision === undefined) throw error;
-        throw changedSince('entry', { ...database.read(key), revision: database.revisionOf(key) });
-      });
-    },
+  context.route('GET databases/:name/:key', ({ param }) => open(param('name')).read(param('key')));
+  context.route('POST databases/:name/:key', async ({ param, query, body, actor }) => {
+    const [name, key] = [param('name'), param('key')];
+    if (body === undefined) throw badRequest("Send the entry's JSON as the body");
+    if (!recordsNamed(name) && !databases.get(name)) {
+      await databases
+        .create({ name }, actor)
+        .catch((error: unknown) => codeOf(error) === 'duplicate_id' || Promise.reject(error));
+    }
+    const database = open(name);
+    return database.put(key, body, actor, query.revision).catch((error: unknown) => {
+      if (codeOf(error) !== 'conflict' || query.revision === undefined) throw error;
+      throw changedSince('entry', { ...database.read(key), revision: database.revisionOf(key) });
+    });
   });
   for (const method of ['GET', 'POST'] as const) {
-    context.route({
-      method,
-      path: `${DATABASES}/:name/:key/delete`,
-      summary: 'Delete one entry',
-      handle: ({ param, actor }) => open(param('name')).remove(param('key'), actor).then(deletedReply),
-    });
+    context.route(`${method} databases/:name/:key/delete`, ({ param, actor }) =>
+      open(param('name')).remove(param('key'), actor).then(deletedReply),
+    );
   }
   // As a POST this address stores the key "delete".
-  context.route({
-    method: 'GET',
-    path: `${DATABASES}/:name/delete`,
-    summary: 'Delete an empty free-form database',
-    handle: ({ param, actor }) => databases.remove(param('name'), actor).then(deletedReply),
-  });
+  context.route('GET databases/:name/delete', ({ param, actor }) =>
+    databases.remove(param('name'), actor).then(deletedReply),
+  );
 }

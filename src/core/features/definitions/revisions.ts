@@ -49,26 +49,17 @@ export async function keepRevisions(context: FeatureContext, definitions: Collec
     return [table.get(keyOf(current, current._revision)) ?? recordOf(current, 'system'), ...earlier.flat()];
   }
 
-  context.route({
-    method: 'GET',
-    path: '/adminapi/v1/devicedefinitions/:name/revisions',
-    summary: 'The saves of a definition, newest first',
-    handle: async ({ param }) =>
-      (await historyOf(param('name'))).map(({ _revision, created, user }) => ({
-        revision: _revision,
-        saved: created,
-        user,
-      })),
-  });
+  context.route('GET devicedefinitions/:name/revisions', async ({ param }) =>
+    (await historyOf(param('name'))).map(({ _revision, created, user }) => ({
+      revision: _revision,
+      saved: created,
+      user,
+    })),
+  );
 
-  context.route({
-    method: 'GET',
-    path: '/adminapi/v1/devicedefinitions/:name/revisions/:revision',
-    summary: 'A definition as it was at one save',
-    async handle({ param }) {
-      const found = (await historyOf(param('name'))).find(({ _revision }) => String(_revision) === param('revision'));
-      if (!found) throw notFound(`There is no revision ${param('revision')}. The last ${KEPT} are kept.`);
-      return found.definition;
-    },
+  context.route('GET devicedefinitions/:name/revisions/:revision', async ({ param }) => {
+    const found = (await historyOf(param('name'))).find(({ _revision }) => String(_revision) === param('revision'));
+    if (!found) throw notFound(`There is no revision ${param('revision')}. The last ${KEPT} are kept.`);
+    return found.definition;
   });
 }

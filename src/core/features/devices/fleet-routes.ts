@@ -1,68 +1,49 @@
-import { batchNames, deviceBatchSchema } from '@shared/entities/device';
+import { batchNames } from '@shared/entities/device';
 import { AppError } from '@shared/api/errors';
-import type { FleetOverview, StaleAddress } from '@shared/fleet/device-state';
 import type { FeatureContext } from '../../feature';
 import type { DeviceParts } from './parts';
 
-const FLEET = '/adminapi/v1/fleet';
-
 export function addFleetRoutes(context: FeatureContext, { devices, fleet, configurations, loans }: DeviceParts): void {
-  context.route({
-    method: 'GET',
-    path: FLEET,
-    summary: 'How many devices are online, and the open alerts',
-    async handle(): Promise<FleetOverview> {
-      const outdated = await configurations.countOutdated(devices.all());
-      const states = devices.all().map((device) => ({ name: device.name, ...fleet.stateOf(device) }));
-      const presence = { online: 0, asleep: 0, late: 0, offline: 0 };
-      for (const state of states) presence[state.presence]++;
-      return {
-        total: states.length,
+  context.route('GET fleet', async () => {
+    const outdated = await configurations.countOutdated(devices.all());
+    const states = devices.all().map((device) => ({ name: device.name, ...fleet.stateOf(device) }));
+    const presence = { online: 0, asleep: 0, late: 0, offline: 0 };
+    for (const state of states) presence[state.presence]++;
+    return {
+      total: states.length,
+      presence,
+      outdated,
+      simulated: states.filter(({ simulated }) => simulated).length,
+      alerts: states
+        .flatMap(({ name }) => [false, true].flatMap((simulated) => fleet.alertsOf({ name, simulated })))
+        .sort((a, b) => b.since - a.since),
+      devices: states.map(({ name, presence, simulated, battery, lastSeen }) => ({
+        name,
         presence,
-        outdated,
-        simulated: states.filter(({ simulated }) => simulated).length,
-        alerts: states
-          .flatMap(({ name }) => [false, true].flatMap((simulated) => fleet.alertsOf({ name, simulated })))
-          .sort((a, b) => b.since - a.since),
-        devices: states.map(({ name, presence, simulated, battery, lastSeen }) => ({
-          name,
-          presence,
-          simulated,
-          battery,
-          lastSeen,
-        })),
-      };
-    },
+        simulated,
+        battery,
+        lastSeen,
+      })),
+    };
   });
-  context.route({
-    method: 'POST',
-    path: `${FLEET}/devices`,
-    summary: 'Create many devices from one definition: all of them, or none',
-    body: deviceBatchSchema,
-    async handle({ body, actor }) {
-      const names = batchNames(body);
-      const { deviceDefinition, otaEnabled } = body;
-      const rows = names.map((name) => ({ name, deviceDefinition, otaEnabled }));
-      const [refused] = await devices.saveMany(rows, actor);
-      if (!refused) return { names };
-      const { status, code, message } = refused.error;
-      throw new AppError(status, code, `${names[refused.index]}: ${message}. No device was created.`);
-    },
+  context.route('POST fleet/devices', async ({ body, actor }) => {
+    const names = batchNames(body);
+    const { deviceDefinition, otaEnabled } = body;
+    const rows = names.map((name) => ({ name, deviceDefinition, otaEnabled }));
+    const [refused] = await devices.saveMany(rows, actor);
+    if (!refused) return { names };
+    const { status, code, message } = refused.error;
+    throw new AppError(status, code, `${names[refused.index]}: ${message}. No device was created.`);
   });
-  context.route({
-    method: 'GET',
-    path: `${FLEET}/stale-addresses`,
-    summary: 'Devices whose firmware looks for the broker at an address that it no longer has',
-    handle(): StaleAddress[] {
-      const { host, port, addresses, mode } = context.services.broker.summary();
-      const hosts = mode === 'embedded' ? [host, ...addresses] : [host];
-      return devices.all().flatMap((device) => {
-        const { name } = device;
-        if (fleet.isConnected(name) || fleet.stateOf(device).simulated) return [];
-        const compiled = configurations.compiledBrokerOf(name);
-        if (!compiled || (hosts.includes(compiled.host) && compiled.port === port)) return [];
-        return [{ device: name, compiled: `${compiled.host}:${compiled.port}`, fromKit: loans.of(device) && true }];
-      });
-    },
+  context.route('GET fleet/stale-addresses', () => {
+    const { host, port, addresses, mode } = context.services.broker.summary();
+    const hosts = mode === 'embedded' ? [host, ...addresses] : [host];
+    return devices.all().flatMap((device) => {
+      const { name } = device;
+      if (fleet.isConnected(name) || fleet.stateOf(device).simulated) return [];
+      const compiled = configurations.compiledBrokerOf(name);
+      if (!compiled || (hosts.includes(compiled.host) && compiled.port === port)) return [];
+      return [{ device: name, compiled: `${compiled.host}:${compiled.port}`, fromKit: loans.of(device) && true }];
+    });
   });
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Configuration } from '@shared/devices/configuration';
-import type { EsphomeStatus } from '@shared/firmware/esphome-status';
+import type { EsphomeProblem, EsphomeStatus } from '@shared/firmware/esphome-status';
 import type { FeatureContext } from '../../feature';
 import type { BackEnd, Job } from './back-end';
 import { BuildError, failedBuild, unavailable } from './build-error';
@@ -11,12 +11,10 @@ import { PROJECT_FILE, writeProject } from './project';
 import { RemoteBuilder } from './remote-builder';
 import { secretMask } from './secret-mask';
 import { esphomeSettingsSchema } from './settings';
-import { Validator, type Problem } from './validator';
+import { Validator } from './validator';
 
 export { BuildError, failedBuild, findProgram, secretMask };
 export type Esphome = ReturnType<typeof startEsphome>;
-
-const ESPHOME = '/adminapi/v1/esphome';
 
 /** Finds, installs and runs ESPHome. No line that it hands out holds a secret. */
 export function startEsphome(context: FeatureContext) {
@@ -52,28 +50,18 @@ export function startEsphome(context: FeatureContext) {
     return { ...job, onLine: (line) => job.onLine(mask(line)) };
   }
 
-  context.route({ method: 'GET', path: ESPHOME, summary: 'Whether ESPHome is there, and which', handle: status });
-  context.route({
-    method: 'POST',
-    path: `${ESPHOME}/install`,
-    summary: "Start installing ESPHome into the app's own folder",
-    handle({ actor }) {
-      installer.start();
-      context.services.events.record('esphome/install', actor);
-      return status();
-    },
+  context.route('GET esphome', status);
+  context.route('POST esphome/install', ({ actor }) => {
+    installer.start();
+    context.services.events.record('esphome/install', actor);
+    return status();
   });
-  context.route({
-    method: 'POST',
-    path: `${ESPHOME}/install/cancel`,
-    summary: 'Stop installing ESPHome',
-    handle: () => installer.cancel().then(status),
-  });
+  context.route('POST esphome/install/cancel', () => installer.cancel().then(status));
 
   return {
     status,
     /** Asks the local ESPHome what is wrong with a configuration. */
-    async validate(configuration: Configuration): Promise<{ available: boolean; problems: Problem[] }> {
+    async validate(configuration: Configuration): Promise<{ available: boolean; problems: EsphomeProblem[] }> {
       const found = await local.describe().catch(() => undefined);
       if (!found) return { available: false, problems: [] };
       const mask = secretMask(configuration.secretValues);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Configuration } from '@shared/devices/configuration';
 import { AppError } from '@shared/api/errors';
+import type { EsphomeProblem } from '@shared/firmware/esphome-status';
 import { endTree, startProgram } from './programs';
 import { PROJECT_FILE, writeProject } from './project';
 
@@ -11,12 +12,6 @@ const IDLE_MS = 2 * 60_000;
 const ANSWER_MS = 60_000;
 /** What a validation error calls the text that was sent. A syntax error gives its path instead. */
 const SENT_YAML = '<file>';
-
-export interface Problem {
-  message: string;
-  /** In the YAML, counted from 1. */
-  line?: number;
-}
 
 interface Answer {
   type: 'version' | 'read_file' | 'result';
@@ -38,7 +33,7 @@ export class Validator {
 
   constructor(private readonly folder: string) {}
 
-  check(program: string, configuration: Configuration): Promise<Problem[]> {
+  check(program: string, configuration: Configuration): Promise<EsphomeProblem[]> {
     const result = this.turn.then(() => this.ask(program, configuration));
     this.turn = result.catch(() => {});
     return result;
@@ -66,7 +61,7 @@ export class Validator {
     return (this.running = { program, child, lines: output[Symbol.asyncIterator]() });
   }
 
-  private async ask(program: string, configuration: Configuration): Promise<Problem[]> {
+  private async ask(program: string, configuration: Configuration): Promise<EsphomeProblem[]> {
     clearTimeout(this.timer);
     await this.clearFolder();
     await writeProject(this.folder, configuration);
@@ -98,7 +93,7 @@ export class Validator {
     }
   }
 
-  private problemsIn({ yaml_errors, validation_errors }: Answer): Problem[] {
+  private problemsIn({ yaml_errors, validation_errors }: Answer): EsphomeProblem[] {
     const syntax = yaml_errors.map(({ message }) => {
       // The last place named is the mistake's, but for a note that points at an earlier key.
       const line = message.split('NOTE:')[0]!.split(`${PROJECT_FILE}", line `).slice(1).at(-1);

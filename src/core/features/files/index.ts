@@ -1,7 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
 import { badRequest } from '@shared/api/errors';
 import { joinPath } from '@shared/files/files';
 import { notificationTopic } from '@shared/broker/topics';
@@ -11,9 +10,6 @@ import { deletedReply, downloadReply } from '../../http/route';
 import { FILES_FOLDER } from '../../open-data-folder';
 import { FileTrash } from './file-trash';
 import { FileTree, type FileChange } from './file-tree';
-
-const API = '/adminapi/v1';
-const flag = z.stringbool().default(false);
 
 /** Throws to keep a file or folder from being deleted, or from being moved `to` another path. */
 type Guard = (path: string, to?: string) => void;
@@ -54,60 +50,24 @@ export async function startFiles(context: FeatureContext) {
   });
   context.onDispose(() => trashBins.delete('files'));
 
-  context.route({
-    method: 'GET',
-    path: `${API}/files`,
-    summary: 'List the root of the files',
-    handle: () => tree.view(''),
+  context.route('GET files', () => tree.view(''));
+  context.route('GET files/*', async ({ param, query }) => {
+    if (!query.download) return tree.view(param('*'));
+    const { file, entry } = await tree.locate(param('*'));
+    if (entry.type === 'folder') throw badRequest(`"${entry.path}" is a folder. Download its files one by one.`);
+    return downloadReply(entry.name, createReadStream(file));
   });
-  context.route({
-    method: 'GET',
-    path: `${API}/files/*`,
-    summary: "A folder's entries or a file's text; with download=1, the file itself",
-    query: z.object({ download: flag }),
-    async handle({ param, query }) {
-      if (!query.download) return tree.view(param('*'));
-      const { file, entry } = await tree.locate(param('*'));
-      if (entry.type === 'folder') throw badRequest(`"${entry.path}" is a folder. Download its files one by one.`);
-      return downloadReply(entry.name, createReadStream(file));
-    },
-  });
-  context.route({
-    method: 'POST',
-    path: `${API}/files/*`,
-    summary: 'Save a text file; with a revision only over that version, with null only as a new file',
-    body: z.object({ content: z.string(), revision: z.string().nullish() }),
-    handle: ({ param, body, actor }) => tree.save(param('*'), body.content, body.revision, actor),
-  });
-  context.route({
-    method: 'POST',
-    path: `${API}/fileactions/upload`,
-    upload: true,
-    summary: 'Store the body as a file',
-    query: z.object({ path: z.string(), overwrite: flag }),
-    handle: ({ query, stream, actor }) => tree.upload(query.path, stream, query.overwrite, actor),
-  });
-  context.route({
-    method: 'POST',
-    path: `${API}/fileactions/folder`,
-    summary: 'Create a folder',
-    body: z.object({ path: z.string() }),
-    handle: ({ body, actor }) => tree.makeFolder(body.path, actor),
-  });
-  context.route({
-    method: 'POST',
-    path: `${API}/fileactions/move`,
-    summary: 'Rename or move a file or folder',
-    body: z.object({ from: z.string(), to: z.string() }),
-    handle: async ({ body, actor }) => tree.move(await guarded(body.from, body.to), body.to, actor),
-  });
-  context.route({
-    method: 'POST',
-    path: `${API}/fileactions/delete`,
-    summary: 'Move a file or folder to the trash',
-    body: z.object({ path: z.string() }),
-    handle: async ({ body, actor }) => tree.remove(await guarded(body.path), actor).then(deletedReply),
-  });
+  context.route('POST files/*', ({ param, body, actor }) => tree.save(param('*'), body.content, body.revision, actor));
+  context.route('POST fileactions/upload', ({ query, stream, actor }) =>
+    tree.upload(query.path, stream, query.overwrite, actor),
+  );
+  context.route('POST fileactions/folder', ({ body, actor }) => tree.makeFolder(body.path, actor));
+  context.route('POST fileactions/move', async ({ body, actor }) =>
+    tree.move(await guarded(body.from, body.to), body.to, actor),
+  );
+  context.route('POST fileactions/delete', async ({ body, actor }) =>
+    tree.remove(await guarded(body.path), actor).then(deletedReply),
+  );
 
   return {
     tree,

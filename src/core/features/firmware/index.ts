@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { z } from 'zod';
 import { firmwareEntity } from '@shared/entities/firmware';
 import { AppError } from '@shared/api/errors';
 import type { FeatureContext } from '../../feature';
@@ -14,9 +13,6 @@ export { BuildLog } from './build-log';
 export { filesOf } from './library';
 export type FirmwareFeature = Awaited<ReturnType<typeof startFirmware>>;
 
-const DEVICE = '/adminapi/v1/devices/:id';
-const BUILDS = '/adminapi/v1/builds';
-
 /** The firmware library, and the queue that builds into it. */
 export async function startFirmware(
   context: FeatureContext,
@@ -29,73 +25,44 @@ export async function startFirmware(
   const queue = new BuildQueue(esphome, library, context.bus);
   context.onDispose(() => queue.close());
 
-  context.route({
-    method: 'POST',
-    path: `${DEVICE}/build/yaml`,
-    summary: "Save a device's YAML to ESPHome, without building it",
-    async handle({ param }) {
-      const device = param('id');
-      const configuration = devices.configurationOf(device);
-      // A running build keeps its files; the next one saves its own as it starts.
-      const isBuilding = queue.all().some((build) => build.device === device && build.state === 'running');
-      if (!isBuilding && !library.buildOf(device, configuration)) {
-        await esphome.save(device, configuration).catch((error: unknown) => {
-          if (!(error instanceof BuildError)) throw error;
-          throw new AppError(409, 'build_service', error.message, { details: error.failure });
-        });
-      }
-      return { version: configuration.version, chip: configuration.chip };
-    },
+  context.route('POST devices/:id/build/yaml', async ({ param }) => {
+    const device = param('id');
+    const configuration = devices.configurationOf(device);
+    // A running build keeps its files; the next one saves its own as it starts.
+    const isBuilding = queue.all().some((build) => build.device === device && build.state === 'running');
+    if (!isBuilding && !library.buildOf(device, configuration)) {
+      await esphome.save(device, configuration).catch((error: unknown) => {
+        if (!(error instanceof BuildError)) throw error;
+        throw new AppError(409, 'build_service', error.message, { details: error.failure });
+      });
+    }
+    return { version: configuration.version, chip: configuration.chip };
   });
-  context.route({
-    method: 'POST',
-    path: `${DEVICE}/build`,
-    summary: "Build a device's firmware, unless its configuration is already built",
-    query: z.object({ force: z.stringbool().default(false) }),
-    handle: async ({ param, query, actor }) =>
+  context.route(
+    'POST devices/:id/build',
+    async ({ param, query, actor }) =>
       (await queue.request(param('id'), devices.configurationOf(param('id')), actor, query.force)).build,
-  });
-  context.route({
-    method: 'GET',
-    path: `${DEVICE}/firmware`,
-    summary: "Download the factory image of a device's present configuration",
-    handle({ param }) {
-      const firmware = library.buildOf(param('id'), devices.configurationOf(param('id')));
-      if (firmware) return factoryReply(library, firmware);
-      throw new AppError(
-        404,
-        'not_built',
-        `The present configuration of ${param('id')} is not built yet. Build it first.`,
-      );
-    },
+  );
+  context.route('GET devices/:id/firmware', ({ param }) => {
+    const firmware = library.buildOf(param('id'), devices.configurationOf(param('id')));
+    if (firmware) return factoryReply(library, firmware);
+    throw new AppError(
+      404,
+      'not_built',
+      `The present configuration of ${param('id')} is not built yet. Build it first.`,
+    );
   });
 
-  context.route({
-    method: 'GET',
-    path: BUILDS,
-    summary: 'The build queue and recent builds',
-    handle: () => queue.all(),
+  context.route('GET builds', () => queue.all());
+  context.route('GET builds/:id', ({ param, query }) => {
+    const { build, log } = queue.require(param('id'));
+    return { ...build, log: log.from(query.from) };
   });
-  context.route({
-    method: 'GET',
-    path: `${BUILDS}/:id`,
-    summary: 'One build, with its log from a line on',
-    query: z.object({ from: z.coerce.number().int().min(0).default(0) }),
-    handle({ param, query }) {
-      const { build, log } = queue.require(param('id'));
-      return { ...build, log: log.from(query.from) };
-    },
-  });
-  context.route({
-    method: 'POST',
-    path: `${BUILDS}/:id/cancel`,
-    summary: 'Stop a build, with every program that it started',
-    async handle({ param }) {
-      const { build, cancel, ended } = queue.require(param('id'));
-      cancel();
-      await ended;
-      return build;
-    },
+  context.route('POST builds/:id/cancel', async ({ param }) => {
+    const { build, cancel, ended } = queue.require(param('id'));
+    cancel();
+    await ended;
+    return build;
   });
 
   return { library, queue };

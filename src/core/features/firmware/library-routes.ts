@@ -1,10 +1,8 @@
-import { z } from 'zod';
 import { CHIP_FAMILIES } from '@shared/devices/configuration';
-import { firmwareName, serialTypeSchema, sha256Schema, type Firmware } from '@shared/entities/firmware';
-import { macSchema } from '@shared/entities/passport';
+import type { Firmware } from '@shared/entities/firmware';
 import { badRequest, notFound } from '@shared/api/errors';
 import { checkPlacement } from '@shared/flasher/firmware-check';
-import { fileNameOf, manifestSchema } from '@shared/flasher/manifest';
+import { fileNameOf } from '@shared/flasher/manifest';
 import { ERASED, MAX_FLASH_SIZE } from '@shared/flasher/protocol';
 import { sampleImage } from '@simulator/board/sample-image';
 import type { FeatureContext } from '../../feature';
@@ -13,7 +11,6 @@ import { deletedReply, downloadReply, type RouteRequest } from '../../http/route
 import type { Actor } from '../../store/record-source';
 import { checked, type Library } from './library';
 
-const FIRMWARES = '/adminapi/v1/firmwares';
 const TEXT = 'text/plain; charset=utf-8';
 
 const uploadOf = ({ stream }: Pick<RouteRequest, 'stream'>) => readUpTo(stream, MAX_FLASH_SIZE, 'A firmware file');
@@ -41,99 +38,50 @@ export function serveLibrary(context: FeatureContext, library: Library): void {
   };
   context.serve(source);
   for (const method of ['GET', 'POST'] as const) {
-    context.route({
-      method,
-      path: `${FIRMWARES}/:id/delete`,
-      summary: 'Delete one firmware',
-      handle: ({ param, actor }) => source.remove(param('id'), actor).then(deletedReply),
-    });
+    context.route(`${method} firmwares/:id/delete`, ({ param, actor }) =>
+      source.remove(param('id'), actor).then(deletedReply),
+    );
   }
 
-  context.route({
-    method: 'POST',
-    path: `${FIRMWARES}/:id`,
-    summary: 'Rename a firmware',
-    body: z.object({ name: firmwareName }),
-    handle: ({ param, body, actor }) => records.update(param('id'), body, actor),
+  context.route('POST firmwares/:id', ({ param, body, actor }) => records.update(param('id'), body, actor));
+  context.route('POST firmwares/import', async (request) =>
+    library.importImage(fileNameOf(request.query.name), await uploadOf(request), request.actor),
+  );
+  context.route('POST firmwares/parts', async (request) => ({ sha256: await files.put(await uploadOf(request)) }));
+  context.route('POST firmwares/manifests', ({ body, actor }) =>
+    library.importManifest(body.manifest, new Map(body.parts.map(({ path, sha256 }) => [path, sha256])), actor),
+  );
+  context.route('POST firmwares/backups', async (request) => {
+    const { mac, chip, device } = request.query;
+    const parts = [{ name: 'backup.bin', offset: 0, bytes: await uploadOf(request) }];
+    checked(() => checkPlacement(parts));
+    const details = { name: `Backup of ${mac}`, version: '', source: 'backup' as const, device };
+    return library.add(details, [{ chipFamily: chip, parts }], request.actor);
   });
-  context.route({
-    method: 'POST',
-    path: `${FIRMWARES}/import`,
-    summary: 'Import a merged .bin image',
-    upload: true,
-    query: z.object({ name: firmwareName.default('firmware.bin') }),
-    handle: async (request) =>
-      library.importImage(fileNameOf(request.query.name), await uploadOf(request), request.actor),
-  });
-  context.route({
-    method: 'POST',
-    path: `${FIRMWARES}/parts`,
-    summary: 'Upload one part of a manifest, and get its hash',
-    upload: true,
-    handle: async (request) => ({ sha256: await files.put(await uploadOf(request)) }),
-  });
-  context.route({
-    method: 'POST',
-    path: `${FIRMWARES}/manifests`,
-    summary: 'Import an ESP Web Tools manifest whose parts were uploaded',
-    body: z.object({ manifest: manifestSchema, parts: z.array(z.object({ path: z.string(), sha256: sha256Schema })) }),
-    handle: ({ body, actor }) =>
-      library.importManifest(body.manifest, new Map(body.parts.map(({ path, sha256 }) => [path, sha256])), actor),
-  });
-  context.route({
-    method: 'POST',
-    path: `${FIRMWARES}/backups`,
-    summary: "Keep a board's whole flash",
-    upload: true,
-    query: z.object({ mac: macSchema, chip: z.enum(CHIP_FAMILIES), device: z.string().max(100).optional() }),
-    async handle(request) {
-      const { mac, chip, device } = request.query;
-      const parts = [{ name: 'backup.bin', offset: 0, bytes: await uploadOf(request) }];
-      checked(() => checkPlacement(parts));
-      const details = { name: `Backup of ${mac}`, version: '', source: 'backup' as const, device };
-      return library.add(details, [{ chipFamily: chip, parts }], request.actor);
-    },
-  });
-  context.route({
-    method: 'POST',
-    path: `${FIRMWARES}/samples`,
-    summary: 'Add the sample image, which only simulated boards accept',
-    handle({ actor }) {
-      const builds = CHIP_FAMILIES.map((chipFamily) => ({
-        chipFamily,
-        parts: [{ name: `sample-${chipFamily.toLowerCase()}.bin`, offset: 0, bytes: sampleImage(chipFamily) }],
-      }));
-      return library.add({ name: 'Sample for simulated boards', version: '', source: 'sample' }, builds, actor);
-    },
+  context.route('POST firmwares/samples', ({ actor }) => {
+    const builds = CHIP_FAMILIES.map((chipFamily) => ({
+      chipFamily,
+      parts: [{ name: `sample-${chipFamily.toLowerCase()}.bin`, offset: 0, bytes: sampleImage(chipFamily) }],
+    }));
+    return library.add({ name: 'Sample for simulated boards', version: '', source: 'sample' }, builds, actor);
   });
 
-  context.route({
-    method: 'GET',
-    path: `${FIRMWARES}/:id/parts/:hash`,
-    summary: 'Download one part of a firmware',
-    async handle({ param }) {
-      const parts = records.require(param('id')).builds.flatMap((build) => build.parts);
-      const part = parts.find(({ sha256 }) => sha256 === param('hash'));
-      if (!part) throw notFound('This firmware has no such part');
-      return downloadReply(part.path, await files.get(part.sha256, part.path));
-    },
+  context.route('GET firmwares/:id/parts/:hash', async ({ param }) => {
+    const parts = records.require(param('id')).builds.flatMap((build) => build.parts);
+    const part = parts.find(({ sha256 }) => sha256 === param('hash'));
+    if (!part) throw notFound('This firmware has no such part');
+    return downloadReply(part.path, await files.get(part.sha256, part.path));
   });
-  context.route({
-    method: 'GET',
-    path: `${FIRMWARES}/:id/:file`,
-    summary: "Download a firmware's factory, manifest, ota, yaml or log file",
-    query: z.object({ chip: z.string().optional(), serialType: serialTypeSchema }),
-    async handle({ param, query }) {
-      const firmware = records.require(param('id'));
-      const file = param('file');
-      if (file === 'factory') return factoryReply(library, firmware, query.chip, query.serialType);
-      if (file === 'manifest') return downloadReply('manifest.json', manifestText(firmware), TEXT);
-      if (file !== 'ota' && file !== 'yaml' && file !== 'log')
-        throw badRequest('Ask for factory, manifest, ota, yaml or log');
-      if (!firmware.attachments) throw notFound(`Only firmware that was built here has a ${file} file`);
-      const name = `${safeName(firmware)}.${file === 'ota' ? 'ota.bin' : file}`;
-      return downloadReply(name, await files.get(firmware.attachments[file], name), file === 'ota' ? undefined : TEXT);
-    },
+  context.route('GET firmwares/:id/:file', async ({ param, query }) => {
+    const firmware = records.require(param('id'));
+    const file = param('file');
+    if (file === 'factory') return factoryReply(library, firmware, query.chip, query.serialType);
+    if (file === 'manifest') return downloadReply('manifest.json', manifestText(firmware), TEXT);
+    if (file !== 'ota' && file !== 'yaml' && file !== 'log')
+      throw badRequest('Ask for factory, manifest, ota, yaml or log');
+    if (!firmware.attachments) throw notFound(`Only firmware that was built here has a ${file} file`);
+    const name = `${safeName(firmware)}.${file === 'ota' ? 'ota.bin' : file}`;
+    return downloadReply(name, await files.get(firmware.attachments[file], name), file === 'ota' ? undefined : TEXT);
   });
 }
 

@@ -1,13 +1,7 @@
 import { z } from 'zod';
 import { summaryOf } from '@shared/checks/check';
 import { firmwareLabel } from '@shared/entities/firmware';
-import {
-  flashEntity,
-  flashIdSchema,
-  flashReportSchema,
-  type FlashRecord,
-  type FlashReport,
-} from '@shared/entities/flash';
+import { flashEntity, type FlashRecord, type FlashReport } from '@shared/entities/flash';
 import { isUpdating } from '@shared/firmware/build';
 import { isRetryOf, verdictOf } from '@shared/flasher/batch-tally';
 import { unlessAborted } from '@shared/flasher/waiting';
@@ -23,8 +17,6 @@ import { DeviceWatch, type Verdict } from './device-watch';
 import { OtaUpdates } from './ota-updates';
 import { openPassports } from './passports';
 import { wasGivenUp, watchFlashesUnderWay } from './under-way';
-
-const OTA = '/adminapi/v1/ota';
 
 const settingsSchema = z.object({
   waitSeconds: z
@@ -48,8 +40,6 @@ const settingsSchema = z.object({
       hint: 'For the desktop app: socket://host:port, rfc2217://host:port, or a path that is not listed',
     }),
 });
-
-const deviceList = z.array(z.string()).min(1).max(1000);
 
 /** The log of flashes, board passports, the check after a flash, and updates over the air. */
 export async function startFlashes(
@@ -135,48 +125,20 @@ export async function startFlashes(
   }
 
   const underWay = await watchFlashesUnderWay(context, { has: (id) => flashes.get(id) !== undefined, add: logFlash });
-  context.route({
-    method: 'POST',
-    path: '/adminapi/v1/flashes',
-    summary:
-      'Log a flash by cable, and with `check` wait for the device on MQTT, and with `runChecks` then run its checks',
-    body: flashReportSchema.extend({
-      id: flashIdSchema.optional(),
-      check: z.boolean().default(false),
-      runChecks: z.boolean().default(false),
-    }),
-    async handle({ body, actor }) {
-      const entry = await logFlash(body, actor);
-      if (body.id) await underWay.forget(body.id);
-      return entry;
-    },
+  context.route('POST flashes', async ({ body, actor }) => {
+    const entry = await logFlash(body, actor);
+    if (body.id) await underWay.forget(body.id);
+    return entry;
   });
 
   const updates = new OtaUpdates({ ...others, bus: broker.bus, waitSeconds, record });
   context.onDispose(() => updates.cancel());
-  context.route({
-    method: 'GET',
-    path: OTA,
-    summary: "Each device's latest update over the air",
-    handle: () => updates.all(),
+  context.route('GET ota', () => updates.all());
+  context.route('POST ota', ({ body, actor }) => {
+    for (const device of body.devices) devices.devices.require(device);
+    return body.devices.map((device) => updates.start(device, body.firmware, actor));
   });
-  context.route({
-    method: 'POST',
-    path: OTA,
-    summary: 'Update devices over the air, to their present configuration or to an earlier firmware',
-    body: z.object({ devices: deviceList, firmware: z.string().optional() }),
-    handle({ body, actor }) {
-      for (const device of body.devices) devices.devices.require(device);
-      return body.devices.map((device) => updates.start(device, body.firmware, actor));
-    },
-  });
-  context.route({
-    method: 'POST',
-    path: `${OTA}/cancel`,
-    summary: 'Stop updates over the air',
-    body: z.object({ devices: deviceList }),
-    handle: ({ body }) => updates.cancel(body.devices).then(() => updates.all()),
-  });
+  context.route('POST ota/cancel', ({ body }) => updates.cancel(body.devices).then(() => updates.all()));
 
   return {
     extraPorts: () => settings.get().extraPorts,

@@ -1,4 +1,4 @@
-import { flashIdSchema, flashReportSchema, UNDER_WAY_EVERY_MS, type FlashReport } from '@shared/entities/flash';
+import { UNDER_WAY_EVERY_MS, type FlashReport } from '@shared/entities/flash';
 import type { FeatureContext } from '../../feature';
 import type { Actor } from '../../store/record-source';
 
@@ -34,21 +34,15 @@ export async function watchFlashesUnderWay(context: FeatureContext, flashLog: Lo
 
   for (const { id } of listening ? Array.from(table.values()) : []) await giveUp(id);
 
-  context.route({
-    method: 'POST',
-    path: '/adminapi/v1/flashes/under-way',
-    summary: 'Say that a flash is still going. One that is not heard of again is logged as interrupted',
-    body: flashReportSchema.omit({ result: true }).extend({ id: flashIdSchema }),
-    async handle({ body: { id, ...report }, actor }) {
-      if (flashLog.has(id)) return;
-      // A board takes one flash at a time, and the one that died must be logged before its retry.
-      for (const other of Array.from(table.values()))
-        if (other.id !== id && report.mac && other.report.mac === report.mac) await giveUp(other.id);
-      clearTimeout(timers.get(id));
-      const onSilence = () => giveUp(id).catch((err: unknown) => log.error({ err }, 'Could not log a flash'));
-      timers.set(id, setTimeout(onSilence, GIVE_UP_MS));
-      await table.commit(() => ({ put: [{ id, report: { ...report, result: 'failed', error: INTERRUPTED }, actor }] }));
-    },
+  context.route('POST flashes/under-way', async ({ body: { id, ...report }, actor }) => {
+    if (flashLog.has(id)) return;
+    // A board takes one flash at a time, and the one that died must be logged before its retry.
+    for (const other of Array.from(table.values()))
+      if (other.id !== id && report.mac && other.report.mac === report.mac) await giveUp(other.id);
+    clearTimeout(timers.get(id));
+    const onSilence = () => giveUp(id).catch((err: unknown) => log.error({ err }, 'Could not log a flash'));
+    timers.set(id, setTimeout(onSilence, GIVE_UP_MS));
+    await table.commit(() => ({ put: [{ id, report: { ...report, result: 'failed', error: INTERRUPTED }, actor }] }));
   });
 
   return { forget };

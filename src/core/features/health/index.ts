@@ -14,12 +14,7 @@ export function startHealth(context: FeatureContext): void {
     const warning = isFull().then((full) => full && log.warn(DISK_FULL));
     context.onDispose(() => warning);
   }
-  context.route({
-    method: 'GET',
-    path: '/adminapi/v1/health',
-    access: 'public',
-    summary: 'Whether the core runs, and can save',
-    handle: async (): Promise<Health> =>
-      (await isFull()) ? { status: 'disk_full', started, problem: DISK_FULL } : { status: 'ok', started },
-  });
+  context.route('GET health', async (): Promise<Health> =>
+    (await isFull()) ? { status: 'disk_full', started, problem: DISK_FULL } : { status: 'ok', started },
+  );
 }

@@ -48,7 +48,7 @@ export class Apis implements CodeKind<ApiSettings, Form> {
     const call = <T>(method: string, ...args: unknown[]) => thread.call<T>(method, args);
     const own = Object.keys(settings.routes).map((key) => customRoute(key, name, settings.access, call));
     const routes = [...(settings.object ? this.crudRoutes(settings, context, call) : []), ...own];
-    for (const route of routes) context.route(route);
+    for (const route of routes) context.userRoute(route);
     this.routes.set(
       name,
       routes.filter(({ path }) => path.startsWith('/api/')).map(({ method, path }) => ({ method, path })),
@@ -110,7 +110,7 @@ export class Apis implements CodeKind<ApiSettings, Form> {
       summary: `The schema and names of ${entity.plural}, from which their screen is drawn`,
       handle: () => describeEntity(entity),
     };
-    return [...entityRoutes(source, '/api/v1'), description].map((route) => ({ ...route, access }));
+    return [...entityRoutes(source, `/api/v1/${entity.name}`), description].map((route) => ({ ...route, access }));
   }
 }
 

@@ -1,8 +1,7 @@
 import { join, relative, sep } from 'node:path';
 import { watch } from 'chokidar';
-import { z } from 'zod';
 import { listQuery } from '@shared/api/list-query';
-import { CUSTOM_FOLDER, type CodeStatus } from '@shared/low-code/code-items';
+import { CUSTOM_FOLDER } from '@shared/low-code/code-items';
 import { queryItems } from '@shared/records/search';
 import { notificationTopic, type ChangeKind } from '@shared/broker/topics';
 import type { FeatureContext } from '../../feature';
@@ -161,50 +160,27 @@ export async function startLowCode(context: FeatureContext, { files }: { files: 
     kinds.map(({ source }) => source),
     files,
   );
-  context.route({
-    method: 'GET',
-    path: '/adminapi/v1/pagecode',
-    access: 'public',
-    summary: 'The compiled page at an address, for those who may open it',
-    query: z.object({ address: z.string().default('/') }),
-    handle: ({ query, user }) => pageKind.codeAt(query.address, user),
-  });
-  context.route({
-    method: 'GET',
-    path: '/adminapi/v1/pagelinks',
-    access: 'user',
-    summary: 'The names and routes of the pages that the caller may open',
-    handle: ({ user }) => pageKind.linksFor(user),
-  });
-  context.route({
-    method: 'GET',
-    path: '/adminapi/v1/menus',
-    access: 'user',
-    summary: "The workspaces of the caller's group, with only the pages that the caller may open",
-    handle: ({ user }) => queryItems(pageKind.menusFor(user!), listQuery({ all: true, orderBy: 'name' }), []),
-  });
-  context.route({
-    method: 'GET',
-    path: '/adminapi/v1/codestatus',
-    summary: 'Whether a file of custom code runs, its problem, and its latest log lines',
-    query: z.object({ path: z.string().default('') }),
-    handle({ query: { path } }): CodeStatus {
-      const all = kinds.flatMap(({ folder }): CodeFile[] => [...folder.files.values()]);
-      const own = all.find((file) => file.path === path);
-      const problem = own?.problem ?? all.find((file) => file.problem?.path === path)?.problem;
-      const [warning] = kinds.flatMap(({ folder, source }) =>
-        [...folder.files.values()].flatMap((file) =>
-          file === own || file.ignored === path ? source.itemOf(file).warning : [],
-        ),
-      );
-      return {
-        isLoaded: own !== undefined,
-        running: own?.context !== undefined,
-        problem,
-        warning,
-        logs: own?.logs ?? [],
-      };
-    },
+  context.route('GET pagecode', ({ query, user }) => pageKind.codeAt(query.address, user));
+  context.route('GET pagelinks', ({ user }) => pageKind.linksFor(user));
+  context.route('GET menus', ({ user }) =>
+    queryItems(pageKind.menusFor(user!), listQuery({ all: true, orderBy: 'name' }), []),
+  );
+  context.route('GET codestatus', ({ query: { path } }) => {
+    const all = kinds.flatMap(({ folder }): CodeFile[] => [...folder.files.values()]);
+    const own = all.find((file) => file.path === path);
+    const problem = own?.problem ?? all.find((file) => file.problem?.path === path)?.problem;
+    const [warning] = kinds.flatMap(({ folder, source }) =>
+      [...folder.files.values()].flatMap((file) =>
+        file === own || file.ignored === path ? source.itemOf(file).warning : [],
+      ),
+    );
+    return {
+      isLoaded: own !== undefined,
+      running: own?.context !== undefined,
+      problem,
+      warning,
+      logs: own?.logs ?? [],
+    };
   });
 
   return {

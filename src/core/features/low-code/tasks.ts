@@ -110,12 +110,12 @@ export class Tasks implements CodeKind<Settings, Form> {
               : valueOfText(String(text)),
           ]),
         );
-      context.route({
+      context.userRoute({
         ...route,
         method: 'GET',
         handle: ({ query, actor }) => start('api', actor, typed(query)).outcome,
       });
-      context.route({
+      context.userRoute({
         ...route,
         method: 'POST',
         documents: { body: paramsSchema },

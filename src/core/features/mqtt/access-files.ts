@@ -19,7 +19,7 @@ function mosquittoHash(password: string): string {
 const lines = (each: string[]) => each.map((line) => `${line}\n`).join('');
 
 /** The files that give an external broker the built-in one's sign-ins and rules. `core` is Wirebench's own account. */
-export const ACCESS_FILES: Record<string, (devices: Account[], core: Account) => string> = {
+export const ACCESS_FILES = {
   'mosquitto.passwd': (devices, core) =>
     lines(
       [core, ...devices]
@@ -61,4 +61,4 @@ export const ACCESS_FILES: Record<string, (devices: Account[], core: Account) =>
       '{deny, all}.',
     ]);
   },
-};
+} satisfies Record<string, (devices: Account[], core: Account) => string>;

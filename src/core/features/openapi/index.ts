@@ -90,10 +90,5 @@ export function openApiDocument(routes: Route[]): object {
 }
 
 export function startOpenApi(context: FeatureContext): void {
-  context.route({
-    method: 'GET',
-    path: '/adminapi/v1/openapi.json',
-    summary: 'This API as an OpenAPI 3.1 document',
-    handle: () => jsonReply(openApiDocument(context.services.router.routes)),
-  });
+  context.route('GET openapi.json', () => jsonReply(openApiDocument(context.services.router.routes)));
 }

@@ -1,17 +1,11 @@
 import { Readable } from 'node:stream';
-import { z } from 'zod';
 import { AppError, notFound } from '@shared/api/errors';
-import { limits } from '@shared/api/limits';
-import { listQuerySchema } from '@shared/api/list-query';
 import type { FeatureContext } from '../../feature';
 import { deletedReply, downloadReply } from '../../http/route';
 import type { ImportTarget, RecordSource, WritableSource } from '../../store/record-source';
 import { csvText, inChunks, jsonText, matchingItems } from './export-records';
 import { importRecords } from './import-records';
 import { serveTrash } from './trash';
-
-const RECORDS = '/adminapi/v1/records/:entity';
-const flag = z.stringbool().default(false);
 
 /** What every list can do beyond one record at a time: export, import, delete many, and the trash. */
 export function startRecords(context: FeatureContext): void {
@@ -25,51 +19,32 @@ export function startRecords(context: FeatureContext): void {
     return source as S;
   }
 
-  context.route({
-    method: 'GET',
-    path: `${RECORDS}/export`,
-    summary: 'Download every record that matches a search',
-    query: listQuerySchema.extend({ format: z.enum(['csv', 'json']).default('csv'), secrets: flag }),
-    handle({ param, query, actor }) {
-      const source = sourceOf<RecordSource>(param('entity'), 'list');
-      const { name } = source.entity;
-      if (query.secrets) events.record(`${name}/export`, actor, { secrets: true });
-      const items = matchingItems(source, query, query.secrets);
-      const [text, type] =
-        query.format === 'csv' ? [csvText(items, source.entity), 'text/csv'] : [jsonText(items), 'application/json'];
-      return downloadReply(`${name}.${query.format}`, Readable.from(inChunks(text)), `${type}; charset=utf-8`);
-    },
+  context.route('GET records/:entity/export', ({ param, query, actor }) => {
+    const source = sourceOf<RecordSource>(param('entity'), 'list');
+    const { name } = source.entity;
+    if (query.secrets) events.record(`${name}/export`, actor, { secrets: true });
+    const items = matchingItems(source, query, query.secrets);
+    const [text, type] =
+      query.format === 'csv' ? [csvText(items, source.entity), 'text/csv'] : [jsonText(items), 'application/json'];
+    return downloadReply(`${name}.${query.format}`, Readable.from(inChunks(text)), `${type}; charset=utf-8`);
   });
 
-  context.route({
-    method: 'POST',
-    path: `${RECORDS}/import`,
-    upload: true,
-    summary: 'Check a CSV or JSON file, and with commit=1 store all of its rows or none',
-    query: z.object({ commit: flag, overwrite: flag, decimal: z.enum(['.', ',']).optional() }),
-    async handle({ param, query, stream, actor }) {
-      const target = sourceOf<ImportTarget>(param('entity'), 'saveMany');
-      const report = await importRecords(target, stream, query, actor, store.references);
-      const [first] = report.errors;
-      if (!query.commit || !first) return report;
-      const others = report.errorCount > 1 ? ` (and ${report.errorCount - 1} more)` : '';
-      throw new AppError(400, 'invalid_rows', `Nothing was imported. Row ${first.row}: ${first.error}${others}`, {
-        details: report,
-      });
-    },
+  context.route('POST records/:entity/import', async ({ param, query, stream, actor }) => {
+    const target = sourceOf<ImportTarget>(param('entity'), 'saveMany');
+    const report = await importRecords(target, stream, query, actor, store.references);
+    const [first] = report.errors;
+    if (!query.commit || !first) return report;
+    const others = report.errorCount > 1 ? ` (and ${report.errorCount - 1} more)` : '';
+    throw new AppError(400, 'invalid_rows', `Nothing was imported. Row ${first.row}: ${first.error}${others}`, {
+      details: report,
+    });
   });
 
-  context.route({
-    method: 'POST',
-    path: `${RECORDS}/delete`,
-    summary: 'Delete several records',
-    body: z.object({ ids: z.array(z.string()).max(limits.itemsPerPage) }),
-    async handle({ param, body, actor }) {
-      const source = sourceOf<WritableSource>(param('entity'), 'remove');
-      if (source.removeMany) await source.removeMany(body.ids, actor);
-      else for (const id of body.ids) await source.remove(id, actor);
-      return deletedReply();
-    },
+  context.route('POST records/:entity/delete', async ({ param, body, actor }) => {
+    const source = sourceOf<WritableSource>(param('entity'), 'remove');
+    if (source.removeMany) await source.removeMany(body.ids, actor);
+    else for (const id of body.ids) await source.remove(id, actor);
+    return deletedReply();
   });
 
   serveTrash(context);

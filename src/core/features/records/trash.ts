@@ -1,13 +1,10 @@
-import { z } from 'zod';
 import { AppError, messageOf, notFound } from '@shared/api/errors';
-import { listQuerySchema } from '@shared/api/list-query';
 import { queryItems } from '@shared/records/search';
 import type { TrashItem } from '@shared/records/trash';
 import type { FeatureContext } from '../../feature';
 import { deletedReply } from '../../http/route';
 import type { Actor } from '../../store/record-source';
 
-const TRASH = '/adminapi/v1/trash';
 const REASONS_SHOWN = 5;
 
 export function serveTrash(context: FeatureContext): void {
@@ -89,43 +86,17 @@ export function serveTrash(context: FeatureContext): void {
     return { restored: ids.size };
   }
 
-  context.route({
-    method: 'POST',
-    path: `${TRASH}/restore`,
-    summary: 'Bring several deleted records back, in an order that works; the error names any that stay',
-    body: z.object({ ids: z.array(z.string()) }),
-    handle: ({ body, actor }) => restore(new Set(body.ids), actor),
-  });
-  context.route({
-    method: 'GET',
-    path: TRASH,
-    summary: 'List deleted records',
-    query: listQuerySchema,
-    handle: ({ query }) => queryItems(everything(), query, ['name', 'kind', 'deletedBy']),
-  });
-  context.route({
-    method: 'GET',
-    path: `${TRASH}/:id`,
-    summary: 'Read one deleted record',
-    handle: ({ param }) => find(param('id')),
-  });
-  context.route({
-    method: 'POST',
-    path: `${TRASH}/:id/restore`,
-    summary: 'Bring a deleted record back',
-    handle: ({ param, actor }) => binOf(find(param('id')).entity)!.restore(param('id'), actor),
-  });
-  context.route({
-    method: 'POST',
-    path: `${TRASH}/erase`,
-    summary: 'Erase the named deleted records for good, or all of them',
-    body: z.union([z.object({ ids: z.array(z.string()) }), z.object({ all: z.literal(true) })]),
-    handle({ body, actor }) {
-      const ids = 'ids' in body ? new Set(body.ids) : undefined;
-      return erase(
-        everything().filter(({ id }) => ids?.has(id) ?? true),
-        actor,
-      );
-    },
+  context.route('POST trash/restore', ({ body, actor }) => restore(new Set(body.ids), actor));
+  context.route('GET trash', ({ query }) => queryItems(everything(), query, ['name', 'kind', 'deletedBy']));
+  context.route('GET trash/:id', ({ param }) => find(param('id')));
+  context.route('POST trash/:id/restore', ({ param, actor }) =>
+    binOf(find(param('id')).entity)!.restore(param('id'), actor),
+  );
+  context.route('POST trash/erase', ({ body, actor }) => {
+    const ids = 'ids' in body ? new Set(body.ids) : undefined;
+    return erase(
+      everything().filter(({ id }) => ids?.has(id) ?? true),
+      actor,
+    );
   });
 }

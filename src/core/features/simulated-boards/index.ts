@@ -9,7 +9,6 @@ import type { FeatureContext } from '../../feature';
 import { deletedReply } from '../../http/route';
 import { serveBoardSocket } from './board-socket';
 
-const BOARDS = '/adminapi/v1/simulatedboards';
 const MAX_BOARDS = 16;
 
 const hexByte = (value: number) => value.toString(16).padStart(2, '0');
@@ -46,35 +45,18 @@ export function startSimulatedBoards(context: FeatureContext) {
   plugIn({ chip: 'ESP32', faults: [] });
   context.onDispose(() => boards.forEach((board) => board.unplug()));
   context.socket(BOARD_SOCKET, (socket) => serveBoardSocket(socket, context.services.auth, portOf));
-  context.route({ method: 'GET', path: BOARDS, summary: 'List the simulated boards', handle: list });
-  context.route({
-    method: 'POST',
-    path: BOARDS,
-    summary: 'Plug in a simulated board',
-    body: simulatedBoardSchema,
-    handle: ({ body }) => plugIn(body),
+  context.route('GET simulatedboards', list);
+  context.route('POST simulatedboards', ({ body }) => plugIn(body));
+  context.route('POST simulatedboards/:id', ({ param, body }) => {
+    const { faults } = boardOf(param('id'));
+    faults.clear();
+    for (const fault of body.faults) faults.add(fault);
+    return infoOf(param('id'));
   });
-  context.route({
-    method: 'POST',
-    path: `${BOARDS}/:id`,
-    summary: "Set a simulated board's faults",
-    body: simulatedBoardSchema.pick({ faults: true }),
-    handle({ param, body }) {
-      const { faults } = boardOf(param('id'));
-      faults.clear();
-      for (const fault of body.faults) faults.add(fault);
-      return infoOf(param('id'));
-    },
-  });
-  context.route({
-    method: 'POST',
-    path: `${BOARDS}/:id/delete`,
-    summary: 'Unplug a simulated board',
-    handle({ param }) {
-      boardOf(param('id')).unplug();
-      boards.delete(param('id'));
-      return deletedReply();
-    },
+  context.route('POST simulatedboards/:id/delete', ({ param }) => {
+    boardOf(param('id')).unplug();
+    boards.delete(param('id'));
+    return deletedReply();
   });
 
   return { ports: () => [...boards.keys()].map(portOf) };

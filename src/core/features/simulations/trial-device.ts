@@ -3,8 +3,6 @@ import type { FeatureContext } from '../../feature';
 import type { Definitions } from '../definitions';
 import type { DevicesFeature } from '../devices';
 
-const PATH = '/adminapi/v1/devicedefinitions/:name/trial-device';
-
 /** An open definition is tried out on a device of its own, so that no real board's history is touched. */
 export function addTrialDeviceRoutes(
   context: FeatureContext,
@@ -20,20 +18,12 @@ export function addTrialDeviceRoutes(
     }
   }
 
-  context.route({
-    method: 'GET',
-    path: PATH,
-    summary: 'The name of the device on which the editor tries out a definition, if it has been made',
-    handle: ({ param }) => ({ name: devices.get(nameFor(param('name')))?.name }),
-  });
-  context.route({
-    method: 'POST',
-    path: PATH,
-    summary: 'Make the device on which the editor tries out a definition',
-    async handle({ param, actor }) {
-      const name = nameFor(param('name'));
-      if (!devices.get(name)) await devices.create({ name, deviceDefinition: param('name'), otaEnabled: true }, actor);
-      return { name };
-    },
+  context.route('GET devicedefinitions/:name/trial-device', ({ param }) => ({
+    name: devices.get(nameFor(param('name')))?.name,
+  }));
+  context.route('POST devicedefinitions/:name/trial-device', async ({ param, actor }) => {
+    const name = nameFor(param('name'));
+    if (!devices.get(name)) await devices.create({ name, deviceDefinition: param('name'), otaEnabled: true }, actor);
+    return { name };
   });
 }

@@ -69,23 +69,15 @@ export function startSupport(context: FeatureContext, { esphome }: { esphome: Es
     };
   }
 
-  context.route({ method: 'GET', path: '/adminapi/v1/about', summary: 'Versions and the data folder', handle: about });
-  context.route({
-    method: 'GET',
-    path: '/adminapi/v1/about/notices',
-    summary: 'The licences of Wirebench and of all that it includes',
-    async handle() {
-      const text = await readIfPresent(join(paths.app, 'out', NOTICES_FILE));
-      if (!text) throw notFound('The notices are not built. Run "npm run build".');
-      return downloadReply(NOTICES_FILE, text, 'text/plain; charset=utf-8');
-    },
+  context.route('GET about', about);
+  context.route('GET about/notices', async () => {
+    const text = await readIfPresent(join(paths.app, 'out', NOTICES_FILE));
+    if (!text) throw notFound('The notices are not built. Run "npm run build".');
+    return downloadReply(NOTICES_FILE, text, 'text/plain; charset=utf-8');
   });
-  context.route({
-    method: 'GET',
-    path: '/adminapi/v1/support-bundle',
-    summary: 'Versions, settings, recent events and the log, with secrets removed',
-    handle: () => bundle().then(({ name, text }) => downloadReply(name, text, 'application/json')),
-  });
+  context.route('GET support-bundle', () =>
+    bundle().then(({ name, text }) => downloadReply(name, text, 'application/json')),
+  );
 
   return { about, bundle };
 }

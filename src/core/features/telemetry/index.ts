@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Lecture } from '@shared/entities/telemetry';
-import { EXPORT_KINDS, exportQuerySchema, timeRangeSchema, type TelemetryUsage } from '@shared/fleet/telemetry';
+import { EXPORT_KINDS } from '@shared/fleet/telemetry';
 import { listQuerySchema } from '@shared/api/list-query';
 import type { FeatureContext } from '../../feature';
 import { followRetention } from '../../segments/retention';
@@ -75,60 +75,32 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
       new Set(devices.devices.list(listQuerySchema.parse({ search, all: '1' })).items.map(({ id }) => id)),
   };
   for (const kind of EXPORT_KINDS) {
-    context.route({
-      method: 'GET',
-      path: `/adminapi/v1/telemetry/${kind}`,
-      summary: `Download ${{ keepalives: 'keep-alives', alldata: 'all data', raw: 'raw data' }[kind]} as CSV or JSON`,
-      query: exportQuerySchema,
-      handle: ({ query }) => exportTelemetry(logs, kind, query, exported),
-    });
+    context.route(`GET telemetry/${kind}`, ({ query }) => exportTelemetry(logs, kind, query, exported));
   }
-  context.route({
-    method: 'GET',
-    path: '/adminapi/v1/telemetry',
-    summary: 'How much history is kept',
-    handle: (): TelemetryUsage => ({
-      ...retention.get(),
-      clockAheadDays: clock.daysAhead(),
-      logs: ['Keep-alives', 'All data', 'Device logs'].map((name, index) => ({ name, ...allLogs[index]!.stats() })),
-    }),
+  context.route('GET telemetry', () => ({
+    ...retention.get(),
+    clockAheadDays: clock.daysAhead(),
+    logs: ['Keep-alives', 'All data', 'Device logs'].map((name, index) => ({ name, ...allLogs[index]!.stats() })),
+  }));
+  context.route('POST telemetry/confirm-clock', async ({ actor }) => {
+    await clock.confirm();
+    events.record('telemetry/confirm-clock', actor);
+    await prune();
   });
-  context.route({
-    method: 'POST',
-    path: '/adminapi/v1/telemetry/confirm-clock',
-    summary: "Say that this computer's clock is right, so that history and events are aged by it",
-    async handle({ actor }) {
-      await clock.confirm();
-      events.record('telemetry/confirm-clock', actor);
-      await prune();
-    },
-  });
-  context.route({
-    method: 'GET',
-    path: '/adminapi/v1/devices/:id/history',
-    summary: "A device's numeric readings, reduced for a chart. By default, the last day",
-    query: timeRangeSchema.extend({
-      points: z.coerce.number().int().min(1).max(2000).default(300),
-      simulated: z.stringbool().optional().meta({ description: "By default, as the device's state says" }),
-    }),
-    handle({ param, query: { to = Date.now(), from = to - DAY_MS, points, simulated } }) {
+  context.route(
+    'GET devices/:id/history',
+    ({ param, query: { to = Date.now(), from = to - DAY_MS, points, simulated } }) => {
       const device = devices.devices.require(param('id')).name;
       simulated ??= devices.stateOf(device).simulated;
       return readHistory(logs.allData, { device, from, to, points, simulated });
     },
-  });
-  context.route({
-    method: 'GET',
-    path: '/adminapi/v1/devices/:id/log',
-    summary: "The latest lines of a device's log, oldest first",
-    query: z.object({ lines: z.coerce.number().int().min(1).max(10_000).default(500) }),
-    async handle({ param, query }) {
-      const key = devices.devices.require(param('id')).name;
-      const batches = [];
-      for await (const rows of logs.deviceLogs.rows({ key, asHappened: true, newestFirst: true, limit: query.lines }))
-        batches.push(rows);
-      return batches.flat().reverse();
-    },
+  );
+  context.route('GET devices/:id/log', async ({ param, query }) => {
+    const key = devices.devices.require(param('id')).name;
+    const batches = [];
+    for await (const rows of logs.deviceLogs.rows({ key, asHappened: true, newestFirst: true, limit: query.lines }))
+      batches.push(rows);
+    return batches.flat().reverse();
   });
 
   /** A keep-alive from another computer counts as the latest, unless that computer's clock ran ahead. */

@@ -1,4 +1,3 @@
-import type { z } from 'zod';
 import type { Entity } from '@shared/entities/entity';
 import {
   allDataEntity,
@@ -10,9 +9,8 @@ import {
 } from '@shared/entities/telemetry';
 import { notFound } from '@shared/api/errors';
 import { spelledValueOf } from '@shared/fleet/payload';
-import { timeRangeSchema } from '@shared/fleet/telemetry';
 import { exactJson } from '@shared/text/json-text';
-import { listQuerySchema, type ListQuery, type Page } from '@shared/api/list-query';
+import type { ListQuery, Page } from '@shared/api/list-query';
 import { queryItems } from '@shared/records/search';
 import type { FeatureContext } from '../../feature';
 import { jsonReply } from '../../http/route';
@@ -21,8 +19,6 @@ import { SegmentSource } from '../../segments/segment-source';
 import type { RecordSource } from '../../store/record-source';
 import type { DevicesFeature } from '../devices';
 import type { TelemetryLogs } from './logs';
-
-const PREFIX = '/api/v1';
 
 export const sourceOf = <Row extends object>(entity: Entity, log: SegmentLog<Row>) =>
   new SegmentSource(log, {
@@ -34,7 +30,6 @@ export const sourceOf = <Row extends object>(entity: Entity, log: SegmentLog<Row
   });
 
 interface Rows {
-  entity: Entity;
   list(query: ListQuery, within: RowRange): Page<object> | Promise<Page<object>>;
   read(id: string): object | Promise<object>;
 }
@@ -44,28 +39,18 @@ const exactReply = (data: unknown) => jsonReply({ data }, 200, exactJson);
 /** The list and item routes of rows that hold a payload, whose numbers are written as they were sent. */
 function serveExactly<Row>(
   context: FeatureContext,
+  name: 'lectures' | 'allData' | 'smafys',
   source: Rows,
-  query: z.ZodType<ListQuery & RowRange>,
   spelled: (row: Row) => Row,
 ): void {
-  const { entity } = source;
-  context.route({
-    method: 'GET',
-    path: `${PREFIX}/${entity.name}`,
-    summary: `List ${entity.plural}`,
-    query,
-    async handle({ query: { from, to, ...rest } }) {
-      const page = await source.list(rest, { from, to });
-      return exactReply({ ...page, items: (page.items as Row[]).map(spelled) });
-    },
+  context.route(`GET /api/v1/${name}`, async ({ query }) => {
+    const { from, to, ...rest }: ListQuery & RowRange = query;
+    const page = await source.list(rest, { from, to });
+    return exactReply({ ...page, items: (page.items as Row[]).map(spelled) });
   });
-  context.route({
-    method: 'GET',
-    path: `${PREFIX}/${entity.name}/:id`,
-    summary: `Read one ${entity.singular}`,
-    documents: { data: entity.schema },
-    handle: async ({ param }) => exactReply(spelled((await source.read(param('id'))) as Row)),
-  });
+  context.route(`GET /api/v1/${name}/:id`, async ({ param }) =>
+    exactReply(spelled((await source.read(param('id'))) as Row)),
+  );
 }
 
 export function addListRoutes(
@@ -73,12 +58,11 @@ export function addListRoutes(
   logs: TelemetryLogs,
   { devices, smafyOf }: DevicesFeature,
 ): void {
-  const ranged = listQuerySchema.extend(timeRangeSchema.shape);
-  serveExactly<Lecture>(context, sourceOf(lectureEntity, logs.lectures), ranged, (row) => ({
+  serveExactly<Lecture>(context, 'lectures', sourceOf(lectureEntity, logs.lectures), (row) => ({
     ...row,
     data: spelledValueOf({ value: row.data, raw: row.raw }),
   }));
-  serveExactly<DataRow>(context, sourceOf(allDataEntity, logs.allData), ranged, (row) => ({
+  serveExactly<DataRow>(context, 'allData', sourceOf(allDataEntity, logs.allData), (row) => ({
     ...row,
     data: { ...row.data, value: spelledValueOf({ value: row.data.value, raw: row.raw }) },
   }));
@@ -97,7 +81,7 @@ export function addListRoutes(
       return item;
     },
   };
-  serveExactly<Smafy>(context, smafys, listQuerySchema, (row) => ({
+  serveExactly<Smafy>(context, 'smafys', smafys, (row) => ({
     ...row,
     last_keep_alive_data: spelledValueOf({ value: row.last_keep_alive_data, raw: row.raw }),
   }));

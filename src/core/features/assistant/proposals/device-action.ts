@@ -23,7 +23,7 @@ export const actionPlanner = definePlanner({
       throw notFound(`${device} has no such action. Its subsystems and actions: ${known.join(', ') || 'none'}`);
     }
     const { presence, simulated } = devices.stateOf(device);
-    const path = `/adminapi/v1/devices/${device}/subsystems/${subsystem}/actions/${name}`;
+    const call = { params: { id: device, subsystem, action: name }, body: { value: value ?? undefined } };
     return {
       title: `Send ${device}: ${subsystem} ${name}`,
       target: `${device}/${action.endpoint}`,
@@ -31,9 +31,12 @@ export const actionPlanner = definePlanner({
       warnings: NOTES[presence] ? [`${device} ${NOTES[presence]}`] : [],
       effect: `Publishes this to the ${simulated ? 'simulated ' : ''}device. It cannot be undone.`,
       async carryOut() {
-        const { status } = (await callRoute(services.router, 'POST', path, actor, { value: value ?? undefined })) as {
-          status: string;
-        };
+        const { status } = await callRoute(
+          services.router,
+          'POST devices/:id/subsystems/:subsystem/actions/:action',
+          actor,
+          call,
+        );
         return {
           message: status === 'sent' ? 'Sent' : 'Waits until the device wakes',
           link: `/admin/devices/${device}`,

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { describeComponent } from '../../devices/describe-component';
+import type { Missing } from '../../devices/import/needs';
+import type { Subsystem } from '../../devices/subsystem';
+import { deviceBoard } from '../../entities/device-board';
+import { deviceCore } from '../../entities/device-core';
+import {
+  definitionName,
+  definitionSecrets,
+  deviceDefinition,
+  type DeviceDefinition,
+} from '../../entities/device-definition';
+import { deviceSdk } from '../../entities/device-sdk';
+import type { Item } from '../../entities/entity';
+import type { EsphomeProblem } from '../../firmware/esphome-status';
+import { crudRoutes } from '../entity-routes';
+import type { Page } from '../list-query';
+import { answer, defineRoutes } from '../route-spec';
+
+const texts = z.record(z.string(), z.string()).optional();
+
+export const definitionRoutes = defineRoutes({
+  ...crudRoutes(deviceSdk),
+  ...crudRoutes(deviceCore),
+  ...crudRoutes(deviceBoard),
+  ...crudRoutes(deviceDefinition),
+  'GET devicedefinitions/:name/revisions': {
+    summary: 'The saves of a definition, newest first',
+    answer: answer<{ revision: number; saved: string; user: string }[]>(),
+  },
+  'GET devicedefinitions/:name/revisions/:revision': {
+    summary: 'A definition as it was at one save',
+    answer: answer<Item<DeviceDefinition>>(),
+  },
+  'GET devicecomponents': {
+    summary: 'The catalogue of components',
+    answer: answer<Page<ReturnType<typeof describeComponent>>>(),
+  },
+  'GET deviceboards/:name/sdks': { summary: "The SDKs that a board's core offers", answer: answer<string[]>() },
+  'GET devicedefinitions/:name/yaml': {
+    summary: "A definition's ESPHome configuration and the text of its secrets.yaml",
+    answer: answer<{ yaml: string; secrets: string }>(),
+  },
+  'GET devicedefinitions/:name/subsystems': {
+    summary: 'The actions and monitors of each part of a definition',
+    answer: answer<Subsystem[]>(),
+  },
+  'GET devicedefinitions/:name/problems': {
+    summary: "What the editor's checks find in a definition",
+    answer: answer<
+      {
+        rule: string;
+        severity: 'error' | 'warning';
+        message: string;
+        acknowledged: boolean;
+        param?: string;
+        part?: string;
+      }[]
+    >(),
+  },
+  'GET studio/broker': {
+    summary: 'The broker address that generated YAML gets',
+    answer: answer<{ host: string; port: number }>(),
+  },
+  'POST studio/check': {
+    summary: 'What the installed ESPHome finds wrong with a definition, saved or not',
+    body: deviceDefinition.schema,
+    answer: answer<{ available: boolean; problems: EsphomeProblem[] }>(),
+  },
+  'POST devicedefinitions/:name/check': {
+    summary: "A definition's count of errors, after asking ESPHome unless that could run a stranger's code",
+    answer: answer<{ errors: number; checkedByEsphome: boolean }>(),
+  },
+  'POST imports/esphome': {
+    summary: 'Makes a definition from an ESPHome file',
+    body: z.object({ name: definitionName, yaml: z.string(), secrets: definitionSecrets, files: texts }),
+    answer: answer<Item<DeviceDefinition> & { missing: Missing }>(),
+  },
+});

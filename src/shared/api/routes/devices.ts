@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { deviceBatchSchema, deviceEntity, wireguardPeerSchema, type Device } from '../../entities/device';
+import { deviceNoteEntity } from '../../entities/device-note';
+import type { DeviceView, FirmwareDiff, FleetOverview, ListedDevice, StaleAddress } from '../../fleet/device-state';
+import { crudRoutes } from '../entity-routes';
+import { answer, defineRoutes, type Raw } from '../route-spec';
+
+export const deviceRoutes = defineRoutes({
+  ...crudRoutes(deviceEntity, answer<ListedDevice>()),
+  ...crudRoutes(deviceNoteEntity),
+  'GET devices/:id/yaml': {
+    summary: "A device's ESPHome configuration and its secrets.yaml",
+    answer: answer<{ yaml: string; secrets: string; files: Record<string, string>; version: string }>(),
+  },
+  'GET devices/:id/state': {
+    summary: "A device's presence, subsystems, latest values and pending commands",
+    answer: answer<DeviceView>(),
+  },
+  'GET devices/:id/diff': {
+    summary: 'The configuration that a device runs, beside the one that its definition gives now',
+    answer: answer<FirmwareDiff>(),
+  },
+  'POST devices/:id/subsystems/:subsystem/actions/:action': {
+    summary: 'Send an action to a device, or hold it until the device wakes',
+    body: z.object({ value: z.unknown().optional() }).optional(),
+    answer: answer<{ status: string; topic: string; payload: string }>(),
+  },
+  'GET devices/:id/subsystems/:subsystem/monitors/:monitor': {
+    summary: "A monitor's latest value and its age",
+    answer: answer<{
+      topic: string;
+      value: unknown;
+      text: string | null;
+      at: number | null;
+      ageSeconds: number | null;
+      simulated: boolean;
+    }>(),
+  },
+  'POST devices/:id/pending/:command/delete': { summary: 'Cancel a pending command', answer: answer<Raw>() },
+  'POST devices/:id/rotate-password': {
+    summary: 'Give a device a new broker password. It is shut out until it is flashed again',
+    answer: answer<Device>(),
+  },
+  'GET devices/:id/wireguard': {
+    summary: "A device's WireGuard public key and the server's peer entry",
+    answer: answer<{ publicKey: string; peerEntry: string } | null>(),
+  },
+  'POST devices/:id/wireguard': {
+    summary: 'Generate WireGuard keys for a device',
+    body: wireguardPeerSchema,
+    answer: answer<{ publicKey: string; peerEntry: string } | null>(),
+  },
+  'GET fleet': { summary: 'How many devices are online, and the open alerts', answer: answer<FleetOverview>() },
+  'POST fleet/devices': {
+    summary: 'Create many devices from one definition: all of them, or none',
+    body: deviceBatchSchema,
+    answer: answer<{ names: string[] }>(),
+  },
+  'GET fleet/stale-addresses': {
+    summary: 'Devices whose firmware looks for the broker at an address that it no longer has',
+    answer: answer<StaleAddress[]>(),
+  },
+});

@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { CHIP_FAMILIES, type ChipFamily } from '../../devices/configuration';
+import { firmwareEntity, firmwareName, serialTypeSchema, sha256Schema, type Firmware } from '../../entities/firmware';
+import { macSchema } from '../../entities/passport';
+import type { Build, LogPage } from '../../firmware/build';
+import { manifestSchema } from '../../flasher/manifest';
+import { readRoutes } from '../entity-routes';
+import { answer, defineRoutes, type Raw } from '../route-spec';
+
+export const firmwareRoutes = defineRoutes({
+  ...readRoutes(firmwareEntity),
+  'GET firmwares/:id/delete': { summary: 'Delete one firmware', answer: answer<Raw>() },
+  'POST firmwares/:id/delete': { summary: 'Delete one firmware', answer: answer<Raw>() },
+  'POST firmwares/:id': {
+    summary: 'Rename a firmware',
+    body: z.object({ name: firmwareName }),
+    answer: answer<Firmware>(),
+  },
+  'POST firmwares/import': {
+    summary: 'Import a merged .bin image',
+    upload: true,
+    query: z.object({ name: firmwareName.default('firmware.bin') }),
+    answer: answer<Firmware>(),
+  },
+  'POST firmwares/parts': {
+    summary: 'Upload one part of a manifest, and get its hash',
+    upload: true,
+    answer: answer<{ sha256: string }>(),
+  },
+  'POST firmwares/manifests': {
+    summary: 'Import an ESP Web Tools manifest whose parts were uploaded',
+    body: z.object({ manifest: manifestSchema, parts: z.array(z.object({ path: z.string(), sha256: sha256Schema })) }),
+    answer: answer<Firmware>(),
+  },
+  'POST firmwares/backups': {
+    summary: "Keep a board's whole flash",
+    upload: true,
+    query: z.object({ mac: macSchema, chip: z.enum(CHIP_FAMILIES), device: z.string().max(100).optional() }),
+    answer: answer<Firmware>(),
+  },
+  'POST firmwares/samples': {
+    summary: 'Add the sample image, which only simulated boards accept',
+    answer: answer<Firmware>(),
+  },
+  'GET firmwares/:id/parts/:hash': { summary: 'Download one part of a firmware', answer: answer<Raw>() },
+  'GET firmwares/:id/:file': {
+    summary: "Download a firmware's factory, manifest, ota, yaml or log file",
+    query: z.object({ chip: z.string().optional(), serialType: serialTypeSchema }),
+    answer: answer<Raw>(),
+  },
+  'POST devices/:id/build/yaml': {
+    summary: "Save a device's YAML to ESPHome, without building it",
+    answer: answer<{ version: string; chip: ChipFamily }>(),
+  },
+  'POST devices/:id/build': {
+    summary: "Build a device's firmware, unless its configuration is already built",
+    query: z.object({ force: z.stringbool().default(false) }),
+    answer: answer<Build>(),
+  },
+  'GET devices/:id/firmware': {
+    summary: "Download the factory image of a device's present configuration",
+    answer: answer<Raw>(),
+  },
+  'GET builds': { summary: 'The build queue and recent builds', answer: answer<Build[]>() },
+  'GET builds/:id': {
+    summary: 'One build, with its log from a line on',
+    query: z.object({ from: z.coerce.number().int().min(0).default(0) }),
+    answer: answer<Build & { log: LogPage }>(),
+  },
+  'POST builds/:id/cancel': { summary: 'Stop a build, with every program that it started', answer: answer<Build>() },
+});

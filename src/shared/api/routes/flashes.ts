@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import { flashEntity, flashIdSchema, flashReportSchema, type FlashRecord } from '../../entities/flash';
+import { passportEntity } from '../../entities/passport';
+import type { OtaUpdate } from '../../firmware/build';
+import { crudRoutes, readRoutes } from '../entity-routes';
+import { answer, defineRoutes } from '../route-spec';
+
+const deviceList = z.array(z.string()).min(1).max(1000);
+
+export const flashRoutes = defineRoutes({
+  ...readRoutes(flashEntity),
+  ...crudRoutes(passportEntity),
+  'POST flashes/under-way': {
+    summary: 'Say that a flash is still going. One that is not heard of again is logged as interrupted',
+    body: flashReportSchema.omit({ result: true }).extend({ id: flashIdSchema }),
+  },
+  'POST flashes': {
+    summary:
+      'Log a flash by cable, and with `check` wait for the device on MQTT, and with `runChecks` then run its checks',
+    body: flashReportSchema.extend({
+      id: flashIdSchema.optional(),
+      check: z.boolean().default(false),
+      runChecks: z.boolean().default(false),
+    }),
+    answer: answer<FlashRecord>(),
+  },
+  'GET ota': { summary: "Each device's latest update over the air", answer: answer<OtaUpdate[]>() },
+  'POST ota': {
+    summary: 'Update devices over the air, to their present configuration or to an earlier firmware',
+    body: z.object({ devices: deviceList, firmware: z.string().optional() }),
+    answer: answer<OtaUpdate[]>(),
+  },
+  'POST ota/cancel': {
+    summary: 'Stop updates over the air',
+    body: z.object({ devices: deviceList }),
+    answer: answer<OtaUpdate[]>(),
+  },
+});

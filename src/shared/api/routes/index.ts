@@ -1,0 +1,55 @@
+import { eventEntity } from '../../entities/event';
+import { resourceEntity } from '../../entities/resource';
+import { crudRoutes, readRoutes } from '../entity-routes';
+import { accountRoutes } from './accounts';
+import { assistantRoutes } from './assistant';
+import { backupRoutes } from './backups';
+import { checkRoutes } from './checks';
+import { databaseRoutes } from './databases';
+import { definitionRoutes } from './definitions';
+import { deviceRoutes } from './devices';
+import { esphomeRoutes } from './esphome';
+import { fileRoutes } from './files';
+import { firmwareRoutes } from './firmware';
+import { flashRoutes } from './flashes';
+import { healthRoutes } from './health';
+import { kitRoutes } from './kits';
+import { lowCodeRoutes } from './low-code';
+import { mqttRoutes } from './mqtt';
+import { openApiRoutes } from './openapi';
+import { recordRoutes } from './records';
+import { settingsRoutes } from './settings';
+import { simulatedBoardRoutes } from './simulated-boards';
+import { simulationRoutes } from './simulations';
+import { supportRoutes } from './support';
+import { telemetryRoutes } from './telemetry';
+import { tokenRoutes } from './tokens';
+
+/** Every route but those that users' own code adds. The core serves them from here, and clients take their types. */
+export const routes = {
+  ...readRoutes(eventEntity),
+  ...crudRoutes(resourceEntity),
+  ...accountRoutes,
+  ...assistantRoutes,
+  ...backupRoutes,
+  ...checkRoutes,
+  ...databaseRoutes,
+  ...definitionRoutes,
+  ...deviceRoutes,
+  ...esphomeRoutes,
+  ...fileRoutes,
+  ...firmwareRoutes,
+  ...flashRoutes,
+  ...healthRoutes,
+  ...kitRoutes,
+  ...lowCodeRoutes,
+  ...mqttRoutes,
+  ...openApiRoutes,
+  ...recordRoutes,
+  ...settingsRoutes,
+  ...simulatedBoardRoutes,
+  ...simulationRoutes,
+  ...supportRoutes,
+  ...telemetryRoutes,
+  ...tokenRoutes,
+};

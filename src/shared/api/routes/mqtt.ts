@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { publicationSchema, savedCommandEntity } from '../../entities/saved-command';
+import type { BrokerStatus, BrokerSummary } from '../../fleet/broker-status';
+import { crudRoutes } from '../entity-routes';
+import { answer, defineRoutes, type Raw } from '../route-spec';
+
+const accessFile = (name: string) => ({ summary: `Download ${name}, for an external broker`, answer: answer<Raw>() });
+
+export const mqttRoutes = defineRoutes({
+  ...crudRoutes(savedCommandEntity),
+  'GET broker': {
+    summary: "The broker's address, who is connected, and who was refused",
+    answer: answer<BrokerStatus>(),
+  },
+  'POST broker/retry': {
+    summary: "Try again a port or a connection that failed. Saved settings that are named replace the command line's",
+    body: z.object({ use: z.array(z.enum(['port', 'url'])).default([]) }).prefault({}),
+    answer: answer<BrokerStatus>(),
+  },
+  'GET broker/summary': { summary: "The broker's address, and whether it runs", answer: answer<BrokerSummary>() },
+  'GET messages/retained': {
+    summary: 'Whether a topic has a retained message',
+    query: z.object({ topic: z.string() }),
+    answer: answer<{ retained: boolean }>(),
+  },
+  'GET broker/files/mosquitto.passwd': accessFile('mosquitto.passwd'),
+  'GET broker/files/mosquitto.acl': accessFile('mosquitto.acl'),
+  'GET broker/files/emqx-users.csv': accessFile('emqx-users.csv'),
+  'GET broker/files/emqx-acl.conf': accessFile('emqx-acl.conf'),
+  'POST messages': {
+    summary: 'Publish a message. An empty retained one clears the topic',
+    body: publicationSchema,
+    answer: answer<{ topic: string }>(),
+  },
+});

@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import type { Entity, Fields } from '../../entities/entity';
+import { allDataEntity, lectureEntity, smafyEntity } from '../../entities/telemetry';
+import {
+  exportQuerySchema,
+  timeRangeSchema,
+  type History,
+  type LogLine,
+  type TelemetryUsage,
+} from '../../fleet/telemetry';
+import { listQuerySchema, type Page } from '../list-query';
+import { answer, defineRoutes, type Raw } from '../route-spec';
+
+const rangedList = listQuerySchema.extend(timeRangeSchema.shape);
+
+// These answers are raw because a payload's numbers are written as they were sent.
+const listRows = <F extends Fields, Query>({ plural }: Entity<F>, query: Query) => ({
+  summary: `List ${plural}`,
+  query,
+  answer: answer<Page<F> | Raw>(),
+});
+const readRow = <F extends Fields>({ singular, schema }: Entity<F>) => ({
+  summary: `Read one ${singular}`,
+  documents: { data: schema },
+  answer: answer<F | Raw>(),
+});
+
+const download = (what: string) => ({
+  summary: `Download ${what} as CSV or JSON`,
+  query: exportQuerySchema,
+  answer: answer<Raw>(),
+});
+
+export const telemetryRoutes = defineRoutes({
+  'GET /api/v1/lectures': listRows(lectureEntity, rangedList),
+  'GET /api/v1/lectures/:id': readRow(lectureEntity),
+  'GET /api/v1/allData': listRows(allDataEntity, rangedList),
+  'GET /api/v1/allData/:id': readRow(allDataEntity),
+  'GET /api/v1/smafys': listRows(smafyEntity, listQuerySchema),
+  'GET /api/v1/smafys/:id': readRow(smafyEntity),
+  'GET telemetry/keepalives': download('keep-alives'),
+  'GET telemetry/alldata': download('all data'),
+  'GET telemetry/raw': download('raw data'),
+  'GET telemetry': { summary: 'How much history is kept', answer: answer<TelemetryUsage>() },
+  'POST telemetry/confirm-clock': {
+    summary: "Say that this computer's clock is right, so that history and events are aged by it",
+  },
+  'GET devices/:id/history': {
+    summary: "A device's numeric readings, reduced for a chart. By default, the last day",
+    query: timeRangeSchema.extend({
+      points: z.coerce.number().int().min(1).max(2000).default(300),
+      simulated: z.stringbool().optional().meta({ description: "By default, as the device's state says" }),
+    }),
+    answer: answer<History>(),
+  },
+  'GET devices/:id/log': {
+    summary: "The latest lines of a device's log, oldest first",
+    query: z.object({ lines: z.coerce.number().int().min(1).max(10_000).default(500) }),
+    answer: answer<LogLine[]>(),
+  },
+});
