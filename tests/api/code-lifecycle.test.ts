@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { memberOf, startTestCore, succeeding } from '../support/core';
 
@@ -60,6 +61,32 @@ describe('tasks', () => {
     await expect
       .poll(() => stored(`tasks/${name}`), { timeout: 50_000 })
       .toMatchObject({ status: 'idle', lastError: expect.stringContaining(`kept starting itself (${name} → ${name}`) });
+  });
+
+  const tasksEnd = (name) => expect.poll(() => stored(`tasks/${name}`), { timeout: 50_000 });
+
+  test('one that starts itself through a device or an API is stopped, and one that answers a busy device is not', async () => {
+    const { bus } = core.services.broker;
+    onTestFinished(bus.subscribe('lamp/command', () => setTimeout(() => bus.publish('lamp/state', 'ON'), 10)));
+    await saveTask('flicker', "topic: 'lamp/state', run: () => bus.publish('lamp/command', 'TOGGLE')");
+    await made('files/custom/apis/relay.ts', {
+      content: `import { collections, defineApi } from 'wirebench';
+        export default defineApi({ access: 'public', routes: { 'POST /api/v1/relay': () => collections.visit.create({ bin: 'again' }) } });`,
+    });
+    const call = `void (await fetch('${core.url}/api/v1/relay', { method: 'POST' }))`;
+    await saveTask('caller', `topic: 'notifications/visit/#', run: async () => ${call}`);
+    await saveTask('helpful', "topic: 'meter/reading', run: () => bus.publish('meter/thanks', '')");
+    onTestFinished(async () => {
+      for (const name of ['flicker', 'caller', 'helpful']) await deleteFile(`tasks/${name}.ts`);
+    });
+
+    await Promise.all([run('flicker'), run('caller')]);
+    for (let n = 0; n < 40; n++) await Promise.all([bus.publish('meter/reading', '1'), sleep(100)]);
+    const stopped = { status: 'idle', lastError: expect.stringContaining('kept starting itself through a device') };
+    await tasksEnd('flicker').toMatchObject(stopped);
+    await tasksEnd('caller').toMatchObject(stopped);
+    await tasksEnd('helpful').toMatchObject({ status: 'idle', numExecutions: 40 });
+    expect(await stored('tasks/helpful')).not.toHaveProperty('lastError');
   });
 
   test('one that touches each record once more is no loop, however many there are', async () => {

@@ -6,6 +6,7 @@ import { SYSTEM, type Actor } from '../../store/record-source';
 import type { Build } from '../../user-code/compiler';
 import { locatedMessage } from '../../user-code/sandbox';
 import { logLine, type Threads } from '../../user-code/threads';
+import type { ProbedRuns } from './loop-probe';
 import type { Cause, RunCauses } from './run-causes';
 import type { RunHistory } from './run-history';
 
@@ -41,6 +42,8 @@ const cancelled = (message: string) => new AppError(409, 'cancelled', message);
 /** Runs tasks, each in a thread of its own so that it can be ended at any moment. */
 export class TaskRuns {
   private readonly active = new Map<string, Active>();
+  private readonly heldTasks = new Set<string>();
+  private readonly lastEnded = new Map<string, number>();
   private closed = false;
 
   constructor(
@@ -73,6 +76,22 @@ export class TaskRuns {
   /** Ends all runs of a task, the waiting ones too. */
   async cancelAll(task: string, reason: string): Promise<void> {
     await Promise.all(this.activeOf(task).map(({ run }) => this.cancel(run.id, reason)));
+  }
+
+  /** What a `LoopProbe` needs of a task. */
+  probed(task: string): ProbedRuns {
+    return {
+      idleMs: () => (this.runningOf(task) > 0 ? 0 : performance.now() - (this.lastEnded.get(task) ?? -Infinity)),
+      hold: (isHeld) => {
+        this.heldTasks[isHeld ? 'add' : 'delete'](task);
+        this.startWaiting();
+      },
+      cancelWaiting: async (reason) => {
+        const waiting = this.activeOf(task).filter(({ run }) => run.trigger === 'topic');
+        await Promise.all(waiting.map(({ run }) => this.cancel(run.id, reason)));
+        this.refuse(task, 'topic', reason);
+      },
+    };
   }
 
   runningOf(task: string): number {
@@ -143,6 +162,7 @@ export class TaskRuns {
     for (const active of this.active.values()) {
       if (this.closed || running.length >= MAX_RUNNING) return;
       if (active.ended || running.filter((task) => task === active.run.task).length >= MAX_RUNNING_PER_TASK) continue;
+      if (active.run.trigger === 'topic' && this.heldTasks.has(active.run.task)) continue;
       running.push(active.run.task);
       this.begin(active);
     }
@@ -172,6 +192,7 @@ export class TaskRuns {
       Object.assign(run, { status: cancel.signal.aborted ? 'cancelled' : 'error', error: locatedMessage(error) });
       throw error;
     } finally {
+      this.lastEnded.set(task, performance.now());
       run.durationMs = Math.round(performance.now() - began);
       events.record(`tasks/${run.error === undefined ? 'done' : 'error'}/${task}`, actor, {
         run: run.id,

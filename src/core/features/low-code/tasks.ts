@@ -17,6 +17,7 @@ import type { Build } from '../../user-code/compiler';
 import { userMessageOf, type UserMessage } from '../../user-code/host-calls';
 import type { Threads } from '../../user-code/threads';
 import { accessOfForm, formOfAccess, type CodeKind, type NamedData, type Version } from './code-kind';
+import { LoopProbe } from './loop-probe';
 import type { RunCauses } from './run-causes';
 import { taskOptions, taskSettings } from './settings-schemas';
 import type { TaskRuns } from './task-runs';
@@ -70,11 +71,14 @@ export class Tasks implements CodeKind<Settings, Form> {
     const { timeLimit, schedule, topic, access } = settings;
     const { references } = context.services.store;
     const paramsSchema = schemaOfKeys(settings.params).loose();
+    const probe = new LoopProbe(this.runs.probed(name));
     const start: Starter = (trigger, actor, given, message) => {
       const params = validate(paramsSchema, asFields(given ?? {}));
       references.checkTargets({ name, schema: describeSchema(paramsSchema) }, params);
       const shownParams = maskSecrets(params, describeSchema(paramsSchema));
       const cause = this.causes.admit(name, message);
+      const isUntraced = message && cause.tasks.length === 1;
+      if (isUntraced) probe.hear();
       return this.runs.start({
         task: name,
         build,
@@ -136,6 +140,7 @@ export class Tasks implements CodeKind<Settings, Form> {
     this.live.set(name, { start, cron });
     context.onDispose(() => {
       cron?.stop();
+      probe.close();
       this.live.delete(name);
     });
   }
