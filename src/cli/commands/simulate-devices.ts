@@ -1,10 +1,9 @@
 import { text } from 'node:stream/consumers';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { BrokerStatus } from '@shared/fleet/broker-status';
+import { requestOf } from '@shared/api/address';
+import type { AnswerOf, CallOf, Given, RouteKey } from '@shared/api/route-types';
 import type { VirtualDevicePlan } from '@shared/fleet/simulation';
-import type { Page } from '@shared/api/list-query';
 import { DEFAULT_HTTP_PORT } from '@shared/hosts/ports';
-import type { Session } from '@shared/accounts/session';
 import { withProgress } from '../progress';
 import { stopSignal, untilAborted } from '../stop-signal';
 
@@ -30,19 +29,20 @@ const numberBetween = (min: number, max: number) => (input: string) => {
 
 async function signIn(url: string, username: string, password: string) {
   let token = '';
-  async function call<Data>(path: string, body?: object): Promise<Data> {
-    const response = await fetch(new URL(`/adminapi/v1/${path}`, url), {
-      method: body ? 'POST' : 'GET',
+  async function call<K extends RouteKey>(key: K, ...[given]: Given<CallOf<K>>): Promise<AnswerOf<K>> {
+    const { method, address, body } = requestOf(key, given);
+    const response = await fetch(new URL(address, url), {
+      method,
       headers: { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) },
-      body: body && JSON.stringify(body),
+      body,
     }).catch(() => {
       throw new Error(`Wirebench does not answer at ${url}. Start it, or give its address with --url.`);
     });
-    const { data, error } = (await response.json()) as { data: Data; error?: string };
+    const { data, error } = (await response.json()) as { data: AnswerOf<K>; error?: string };
     if (!response.ok) throw new Error(error);
     return data;
   }
-  ({ token } = await call<Session>('auth/login', { username, password }));
+  ({ token } = await call('POST auth/login', { body: { username, password } }));
   return call;
 }
 
@@ -62,17 +62,17 @@ async function simulateFleet({
   const { VirtualDevice } = await import('@simulator/devices/virtual-device');
   const call = await signIn(url, user, (await text(process.stdin)).replace(/\r?\n$/, ''));
 
-  const broker = await call<BrokerStatus>('broker');
+  const broker = await call('GET broker');
   if (!mqttUrl && !broker.running) throw new Error(broker.problem);
   const brokerUrl = mqttUrl ?? broker.url ?? `mqtt://${new URL(url).hostname}:${broker.port}`;
-  const existing = new Set((await call<Page<{ name: string }>>('devices?all=1')).items.map(({ name }) => name));
+  const existing = new Set((await call('GET devices', { query: { all: true } })).items.map(({ name }) => name));
   const names = batchNames({ prefix, count, start: 1 });
   const plans: VirtualDevicePlan[] = [];
   await withProgress(async (report) => {
     for (const name of names) {
       report('Preparing the devices', (100 * plans.length) / names.length);
-      if (!existing.has(name)) await call('devices', { name, deviceDefinition: definition });
-      plans.push(await call(`devices/${name}/simulation/plan`));
+      if (!existing.has(name)) await call('POST devices', { body: { name, deviceDefinition: definition } });
+      plans.push(await call('GET devices/:id/simulation/plan', { params: { id: name } }));
     }
   });
 

@@ -1,10 +1,13 @@
-import { keepPreviousData, QueryClient, useQuery, type Query } from '@tanstack/react-query';
+import { keepPreviousData, QueryClient, useQuery, type Query, type UseQueryResult } from '@tanstack/react-query';
 import { useEffect, useRef } from 'react';
+import { addressOf, apiUrl, splitKey, type AddressParts, type QueryValues } from '@shared/api/address';
 import { AppError } from '@shared/api/errors';
-import type { Page } from '@shared/api/list-query';
-import type { SignedInUser } from '@shared/accounts/session';
+import type { ListQuery, Page } from '@shared/api/list-query';
+import type { AddressOf, AnswerOf, Given, RouteKey } from '@shared/api/route-types';
+import type { EntityDescription } from '@shared/entities/description';
+import type { Item } from '@shared/entities/entity';
 import { hasUnsavedWork } from '../ui/unsaved-work';
-import { api, apiUrl, type QueryValues } from './client';
+import { api, callAddress, itemPath } from './client';
 import { useBusStatus, useTopic } from './live-bus';
 import { useSession } from './session';
 
@@ -38,15 +41,31 @@ export interface ApiOptions {
   keepPrevious?: boolean;
 }
 
-/** A GET as server state. Without a path it waits. */
-export function useApi<T>(
-  path: string | undefined,
+/** A GET of the map as server state. It waits while a parameter is undefined, or `enabled` is false. */
+export function useApi<K extends RouteKey & `GET ${string}`>(
+  key: K,
+  ...[given]: Given<AddressOf<K, undefined> & ApiOptions & { enabled?: boolean }>
+) {
+  const {
+    params = {},
+    query,
+    enabled = true,
+    ...options
+  } = (given ?? {}) as AddressParts & ApiOptions & { enabled?: boolean };
+  const isReady = enabled && !Object.values(params).includes(undefined);
+  const address = isReady ? addressOf(splitKey(key).path, { params, query }) : undefined;
+  return useAddress(address, options) as UseQueryResult<AnswerOf<K>>;
+}
+
+/** As `useApi`, for an address that is not known until the page runs. Without one it waits. */
+export function useAddress(
+  address: string | undefined,
   { live, refetchInterval, staleTime, keepPrevious }: ApiOptions = {},
 ) {
-  const url = path && apiUrl(path);
+  const url = address && apiUrl(address);
   const query = useQuery({
     queryKey: [url],
-    queryFn: ({ signal }) => api.get<T>(url!, signal),
+    queryFn: ({ signal }) => callAddress('GET', url!, { signal }),
     enabled: url !== undefined,
     refetchInterval,
     staleTime,
@@ -75,8 +94,21 @@ export function useApi<T>(
 
 const isRefusal = (error: unknown) => error instanceof AppError && [401, 403].includes(error.status);
 
-/** One page of a list, kept live: an update is patched in at once, and the page is then fetched again. */
-export function useList<T extends { id: string }>(
+/** The entities that the map lists and reads. */
+type ListName = {
+  [K in RouteKey]: K extends `GET ${infer Name}/:id`
+    ? AnswerOf<`GET ${Name}` & RouteKey> extends Page<{ id: string }>
+      ? Name
+      : never
+    : never;
+}[RouteKey];
+
+/** One page of an entity's records, kept live. */
+export const useList = <Name extends ListName>(name: Name, query: Partial<ListQuery> = {}) =>
+  useListAt(name, name, query) as UseQueryResult<AnswerOf<`GET ${Name}` & RouteKey>>;
+
+/** One page of any list, a user's too, kept live: an update is patched in at once, and the page is then fetched again. */
+export function useListAt<T extends { id: string } = Item>(
   source: string,
   entityName: string,
   values: QueryValues = {},
@@ -91,14 +123,22 @@ export function useList<T extends { id: string }>(
       (page) => page && { ...page, items: page.items.map((item) => updates.get(item.id) ?? item) },
     );
   });
-  const list = useApi<Page<T>>(url, { live: notificationsOf(entityName), keepPrevious: true, refetchInterval });
+  const list = useAddress(url, {
+    live: notificationsOf(entityName),
+    keepPrevious: true,
+    refetchInterval,
+  }) as UseQueryResult<Page<T>>;
   // Rows stay through other failures, but not once the user may no longer see them.
   return isRefusal(list.error) ? ({ ...list, data: undefined } as typeof list) : list;
 }
 
-interface AuthStatus {
-  needsSetup: boolean;
-  user: SignedInUser | null;
+/** The schema and names of a user's object. The route comes and goes with the object's CRUD API. */
+export const useDescription = (object: string) =>
+  useAddress(itemPath('descriptions', object), {
+    live: notificationsOf('objects'),
+  }) as UseQueryResult<EntityDescription>;
+
+interface AuthStatus extends AnswerOf<'GET auth/status'> {
   /** The sign-in has ended over unsaved work. `user` stays, and with it the screen, until they sign in again or give up. */
   lapsed?: boolean;
 }
@@ -111,7 +151,7 @@ const rightsOf = ({ user }: AuthStatus) => user && `${user.id} ${user.type} ${us
 let lastStatus: AuthStatus | undefined;
 
 async function fetchAuthStatus({ signal }: { signal: AbortSignal }): Promise<AuthStatus> {
-  const answer = await api.get<AuthStatus>(AUTH_STATUS, signal);
+  const answer = await api('GET auth/status', { signal });
   const before = lastStatus;
   const lapsed = !answer.user && before?.user && hasUnsavedWork();
   lastStatus = lapsed ? { ...before, lapsed: true } : answer;

@@ -3,5 +3,5 @@ import { api } from './client';
 import { setToken } from './session';
 
 export async function signOut(): Promise<void> {
-  if (await mayDiscard()) await api.post('auth/logout').finally(() => setToken(undefined));
+  if (await mayDiscard()) await api('POST auth/logout').finally(() => setToken(undefined));
 }

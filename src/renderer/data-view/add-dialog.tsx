@@ -1,7 +1,7 @@
 import { capitalise } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
-import { api } from '../api/client';
 import { refresh } from '../api/queries';
+import { recordsAt } from '../api/records';
 import { startingValue } from '../form/field-kind';
 import { RecordForm } from '../form/record-form';
 import { toast } from '../ui/toasts';
@@ -22,7 +22,7 @@ export function AddDialog<T extends Row>({ entity, source, form, onClose }: Prop
         schema={schema}
         initial={{ ...(startingValue(schema) as Fields), ...form?.initial }}
         customFields={form?.customFields}
-        save={async (values) => api.post<T>(path, form?.toBody?.(values) ?? values)}
+        save={async (values) => recordsAt<T>(path).create(form?.toBody?.(values) ?? values)}
         onCancel={close}
         onSaved={(created) => {
           toast(`${capitalise(entity.singular)} created`, created.id, titleBesideId(entity, created));

@@ -3,7 +3,7 @@ import { useMediaQuery } from '@mantine/hooks';
 import { IconDownload, IconPlus, IconSearchOff, IconTrash, IconUpload } from '@tabler/icons-react';
 import { useState } from 'react';
 import { capitalise, fieldNames, type FieldSchema } from '@shared/entities/description';
-import { refresh, useList } from '../api/queries';
+import { refresh, useListAt } from '../api/queries';
 import { SchemaForm } from '../form/schema-form';
 import { useAssistantContext } from '../ui/assistant-context';
 import { EmptyState } from '../ui/empty-state';
@@ -56,7 +56,7 @@ export function DataView<T extends Row>(options: DataViewOptions<T>) {
   const list = useListParams(options.order);
   const columns: Column<T>[] = options.columns ?? defaultColumns(entity.schema);
   const query = { ...list.query, search: withFieldNames(list.query.search, columns, entity.schema) };
-  const page = useList<T>(source, entity.name, query, options.refetchInterval);
+  const page = useListAt<T>(source, entity.name, query, options.refetchInterval);
   useSearchScope(entity.plural);
   useAssistantContext(listEntry(entity, page.data, list.query.search));
 

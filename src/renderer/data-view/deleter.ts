@@ -1,5 +1,6 @@
-import { api, itemPath } from '../api/client';
+import { api } from '../api/client';
 import { refresh } from '../api/queries';
+import { recordsAt } from '../api/records';
 import { confirmDelete } from '../ui/confirm';
 import { plural } from '../ui/format';
 import { toast } from '../ui/toasts';
@@ -15,8 +16,11 @@ export function deleterOf<T extends Row>(options: DataViewOptions<T>): (items: T
     if (!(await confirmDelete(`${what}. ${deleteNote}`))) return;
     try {
       if (items.length > 1 && !source.startsWith('/api/'))
-        await api.post(`records/${entity.name}/delete`, { ids: items.map(({ id }) => id) });
-      else for (const { id } of items) await api.get(`${itemPath(source, id)}/delete`);
+        await api('POST records/:entity/delete', {
+          params: { entity: entity.name },
+          body: { ids: items.map(({ id }) => id) },
+        });
+      else for (const { id } of items) await recordsAt(source).remove(id);
       toast(`Deleted ${what}`);
     } finally {
       await refresh(source);

@@ -2,7 +2,7 @@ import { Button, Checkbox, Group, Modal, SegmentedControl, Stack, Text } from '@
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { EntityDescription } from '@shared/entities/description';
-import { api, apiUrl } from '../api/client';
+import { download } from '../api/client';
 import { ErrorAlert } from '../ui/error-alert';
 import { plural } from '../ui/format';
 import type { ListParams } from './use-list-params';
@@ -15,17 +15,20 @@ interface Props {
 }
 
 export function ExportDialog({ entity, query: { search, orderBy, orderDirection }, total, onClose }: Props) {
-  const [format, setFormat] = useState('csv');
+  const [format, setFormat] = useState<'csv' | 'json'>('csv');
   const [secrets, setSecrets] = useState(false);
-  const download = useMutation({
+  const downloading = useMutation({
     mutationFn: () =>
-      api.download(apiUrl(`records/${entity.name}/export`, { search, orderBy, orderDirection, format, secrets })),
+      download('GET records/:entity/export', {
+        params: { entity: entity.name },
+        query: { search, orderBy, orderDirection, format, secrets },
+      }),
     onSuccess: onClose,
   });
   return (
     <Modal opened onClose={onClose} title={`Export ${entity.plural}`}>
       <Stack>
-        {download.error && <ErrorAlert error={download.error} />}
+        {downloading.error && <ErrorAlert error={downloading.error} />}
         <Text size="sm">
           {plural(total, entity.singular, entity.plural)}
           {search && `, matching “${search}”`}.
@@ -46,7 +49,7 @@ export function ExportDialog({ entity, query: { search, orderBy, orderDirection 
           onChange={(event) => setSecrets(event.currentTarget.checked)}
         />
         <Group justify="flex-end">
-          <Button loading={download.isPending} onClick={() => download.mutate()}>
+          <Button loading={downloading.isPending} onClick={() => downloading.mutate()}>
             Download
           </Button>
         </Group>

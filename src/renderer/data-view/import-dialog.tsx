@@ -3,8 +3,7 @@ import { IconFileUpload } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
 import { fieldNames, type EntityDescription } from '@shared/entities/description';
-import type { ImportReport } from '@shared/records/record-import';
-import { api, apiUrl } from '../api/client';
+import { api } from '../api/client';
 import { ErrorAlert } from '../ui/error-alert';
 import { plural } from '../ui/format';
 import { Remote } from '../ui/remote';
@@ -24,7 +23,11 @@ export function ImportDialog({ entity, onClose }: { entity: EntityDescription; o
   const [decimal, setDecimal] = useState('');
   const forgetChoice = useRef<() => void>(null);
   const send = (commit: boolean) =>
-    api.upload<ImportReport>(apiUrl(`records/${entity.name}/import`, { commit, overwrite, decimal }), chosen!.file);
+    api('POST records/:entity/import', {
+      params: { entity: entity.name },
+      query: { commit, overwrite, decimal: (['.', ','] as const).find((mark) => mark === decimal) },
+      body: chosen!.file,
+    });
   const preview = useQuery({
     queryKey: ['import', chosen?.turn, overwrite, decimal],
     queryFn: () => send(false),

@@ -2,10 +2,12 @@ import { Stack } from '@mantine/core';
 import { IconEye, IconPencil } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
+import { apiUrl } from '@shared/api/address';
 import { capitalise } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
-import { api, apiUrl, itemPath } from '../api/client';
+import { itemPath } from '../api/client';
 import { queryClient, refresh } from '../api/queries';
+import { recordsAt } from '../api/records';
 import { RecordForm } from '../form/record-form';
 import { SchemaForm } from '../form/schema-form';
 import { useAssistantContext } from '../ui/assistant-context';
@@ -33,10 +35,10 @@ export function ItemDialog<T extends Row>({
   onClose,
 }: Props<T>) {
   const list = sourceOf({ entity, source });
-  const path = itemPath(list, id);
-  const queryKey = [apiUrl(path), 'dialog'];
+  const records = recordsAt<T & Fields>(list);
+  const queryKey = [apiUrl(itemPath(list, id)), 'dialog'];
   // Not cached: an edit must start from what is stored now.
-  const item = useQuery({ queryKey, queryFn: () => api.get<T & Fields>(path), gcTime: 0 });
+  const item = useQuery({ queryKey, queryFn: () => records.read(id), gcTime: 0 });
   const [{ mode, cameFromView }, setMode] = useState({ mode: readOnly ? 'view' : openMode, cameFromView: false });
   const [dirty, setDirty] = useState(false);
   const schema = form?.schema?.(mode) ?? entity.schema;
@@ -74,7 +76,7 @@ export function ItemDialog<T extends Row>({
               initial={data}
               keptBy={['item']}
               customFields={form?.customFields}
-              save={async (values) => api.post<T>(path, form?.toBody?.(values) ?? values)}
+              save={async (values) => records.update(id, form?.toBody?.(values) ?? values)}
               onDirtyChange={setDirty}
               onCancel={cameFromView ? showView : onClose}
               onSaved={(saved) => {

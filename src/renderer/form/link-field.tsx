@@ -1,8 +1,6 @@
 import { Select } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { useState } from 'react';
-import type { LinkChoice } from '@shared/low-code/code-items';
-import { apiUrl, itemPath } from '../api/client';
 import { useApi, useAuthStatus } from '../api/queries';
 import { useInputProps, type FieldProps } from './form-context';
 import { TextField } from './text-field';
@@ -17,8 +15,12 @@ export function LinkField(props: FieldProps) {
   const id = value == null ? '' : String(value);
   const [typed, setTyped] = useState('');
   const [search] = useDebouncedValue(typed, TYPING_PAUSE_MS);
-  const address = apiUrl(itemPath('links', schema.refersTo!), { id, search });
-  const { data = [], error } = useApi<LinkChoice[]>(isSignedIn ? address : undefined, { keepPrevious: true });
+  const { data = [], error } = useApi('GET links/:list', {
+    params: { list: schema.refersTo },
+    query: { id, search },
+    enabled: isSignedIn,
+    keepPrevious: true,
+  });
   if (!isSignedIn) return <TextField {...props} />;
 
   const choices = id === '' || data.some((choice) => choice.id === id) ? data : [{ id, title: id }, ...data];

@@ -1,7 +1,7 @@
 import { resolveSchema } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import type { Page } from '@shared/api/list-query';
-import { useApi } from '../api/queries';
+import { useAddress } from '../api/queries';
 import { literalsOf } from './field-kind';
 import { useFormState, type FieldProps } from './form-context';
 
@@ -12,9 +12,11 @@ export function useOptions({ schema, siblings, locked }: FieldProps): { options:
   const url = generateOptions?.url.replace(/\{(\w+)\}/g, (_, name: string) =>
     encodeURIComponent(String(siblings?.[name] ?? '')),
   );
-  const { data, error } = useApi<unknown[] | Page<Fields>>(
+  const { data: answer, error } = useAddress(
     locked ? undefined : (url ?? (refersTo && `${refersTo}?all=1&orderBy=id`)),
   );
+  // A schema may name any address, a user's API too.
+  const data = answer as unknown[] | Page<Fields> | undefined;
   const fetched = Array.isArray(data) ? data : data?.items.map((item) => item[generateOptions?.field ?? 'id']);
   const fixed = literalsOf(schema.type === 'array' ? resolveSchema(schema.items ?? {}, root) : schema);
   return { options: fetched ?? fixed ?? [], error: error?.message };

@@ -2,7 +2,6 @@ import { Button, Group } from '@mantine/core';
 import { IconLayout, IconLock } from '@tabler/icons-react';
 import { Link, useMatch } from 'react-router';
 import { labelOf } from '@shared/entities/description';
-import type { PageLink } from '@shared/low-code/code-items';
 import type { SignedInUser } from '@shared/accounts/session';
 import { useApi } from '../api/queries';
 import { signOut } from '../api/sign-out';
@@ -11,7 +10,7 @@ import { attempt } from '../ui/toasts';
 
 /** Where someone who is no admin lands after signing in. */
 export function MemberHome({ user }: { user: SignedInUser }) {
-  const pages = useApi<PageLink[]>('pagelinks').data ?? [];
+  const pages = useApi('GET pagelinks').data ?? [];
   const next = pages.length > 0 ? 'These pages are open to you.' : 'An admin can change that.';
   const isHome = useMatch('/admin') && pages.length > 0;
   return (

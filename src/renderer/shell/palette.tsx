@@ -4,10 +4,10 @@ import { IconSearch } from '@tabler/icons-react';
 import { useQueries } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useNavigate } from 'react-router';
-import type { Page } from '@shared/api/list-query';
+import { apiUrl } from '@shared/api/address';
 import { menuItemPath } from '@shared/accounts/menu';
-import { api, apiUrl } from '../api/client';
-import { nameOf, type Row } from '../data-view/data-view-options';
+import { recordsAt } from '../api/records';
+import { nameOf } from '../data-view/data-view-options';
 import { useContributions } from '../ui-feature';
 import { useWorkspace } from './use-workspace';
 
@@ -24,8 +24,12 @@ export function Palette() {
   const searchable = screens.filter(({ records }) => records);
   const hits = useQueries({
     queries: searchable.map(({ records }) => {
-      const url = apiUrl(records!.source, { search, itemsPerPage: HITS_PER_LIST });
-      return { queryKey: [url], queryFn: () => api.get<Page<Row>>(url), enabled: search !== '' };
+      const query = { search, itemsPerPage: HITS_PER_LIST };
+      return {
+        queryKey: [apiUrl(records!.source, query)],
+        queryFn: () => recordsAt(records!.source).list(query),
+        enabled: search !== '',
+      };
     }),
   });
 

@@ -1,7 +1,5 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import type { Workspace } from '@shared/entities/workspace';
-import type { Page } from '@shared/api/list-query';
 import { notificationsOf, POLL_MS, useApi, useAuthStatus } from '../api/queries';
 
 interface MenuState {
@@ -17,7 +15,9 @@ export const useMenuState = create<MenuState>()(
 export function useWorkspace() {
   const user = useAuthStatus().data?.user ?? undefined;
   const names = user?.workspaces ?? [];
-  const query = useApi<Page<Workspace>>(user && (user.admin ? 'workspaces?all=1&orderBy=name' : 'menus'), {
+  const query = useApi(user?.admin ? 'GET workspaces' : 'GET menus', {
+    query: user?.admin ? { all: true, orderBy: 'name' } : undefined,
+    enabled: user !== undefined,
     refetchInterval: user?.admin ? undefined : POLL_MS,
     live: notificationsOf('workspaces'),
     staleTime: 2000,

@@ -28,3 +28,13 @@ export function splitKey(key: string): { method: Method; path: string } {
   const [method, path] = key.split(' ') as [Method, string];
   return { method, path };
 }
+
+/** What to fetch for a call of a route. A body that is not a file goes as JSON. */
+export function requestOf(key: string, call: object = {}) {
+  const { body, ...parts } = call as AddressParts & { body?: unknown };
+  const { method, path } = splitKey(key);
+  return { method, address: addressOf(path, parts), body: encodeBody(body) };
+}
+
+export const encodeBody = (body: unknown): BodyInit | undefined =>
+  body instanceof Blob || body instanceof Uint8Array ? (body as BodyInit) : JSON.stringify(body);

@@ -1,6 +1,7 @@
+import { requestOf } from '../api/address';
+import type { AnswerOf, CallOf, RouteKey } from '../api/route-types';
 import type { Firmware } from '../entities/firmware';
 import type { FlashRecord, FlashReport } from '../entities/flash';
-import type { Passport } from '../entities/passport';
 import { messageOf, type ErrorBody } from '../api/errors';
 import type { BoardIdentity } from './bootloader';
 import type { FirmwarePart } from './firmware-check';
@@ -14,14 +15,15 @@ export class BenchApi {
   ) {}
 
   firmware(id: string): Promise<Firmware> {
-    return this.data(`firmwares/${encodeURIComponent(id)}`, 'fetch_manifest_failed', 'Loading the manifest');
+    return this.data('GET firmwares/:id', { params: { id } }, 'fetch_manifest_failed', 'Loading the manifest');
   }
 
   parts(id: string, { parts }: Firmware['builds'][number]): Promise<FirmwarePart[]> {
     return Promise.all(
       parts.map(async ({ path, offset, sha256 }) => {
         const response = await this.call(
-          `firmwares/${id}/parts/${sha256}`,
+          'GET firmwares/:id/parts/:hash',
+          { params: { id, hash: sha256 } },
           'failed_firmware_download',
           'Downloading firmware',
         );
@@ -31,32 +33,33 @@ export class BenchApi {
   }
 
   async ownerOf(mac: string): Promise<string | undefined> {
-    const path = `passports?search=${encodeURIComponent(`mac:"${mac}"`)}`;
-    return (await this.data<{ items: Passport[] }>(path, 'write_failed', "Looking up the board's passport")).items[0]
-      ?.device;
+    const query = { search: `mac:"${mac}"` };
+    const { items } = await this.data('GET passports', { query }, 'write_failed', "Looking up the board's passport");
+    return items[0]?.device;
   }
 
   async saveBackup(bytes: Uint8Array<ArrayBuffer>, { mac, chip }: BoardIdentity): Promise<Firmware> {
     const device = await this.ownerOf(mac);
-    const query = new URLSearchParams({ mac, chip, ...(device && { device }) });
-    return this.data(`firmwares/backups?${query}`, 'write_failed', 'Saving the backup', bytes);
+    const call = { query: { mac, chip, device }, body: bytes };
+    return this.data('POST firmwares/backups', call, 'write_failed', 'Saving the backup');
   }
 
   async stillUnderWay(report: Omit<FlashReport, 'result'> & { id: string }): Promise<void> {
-    await this.data('flashes/under-way', 'write_failed', 'Logging the flash', JSON.stringify(report));
+    await this.data('POST flashes/under-way', { body: report }, 'write_failed', 'Logging the flash');
   }
 
   record(report: FlashReport & { id: string; check?: boolean; runChecks?: boolean }): Promise<FlashRecord> {
-    return this.data('flashes', 'write_failed', 'Logging the flash', JSON.stringify(report));
+    return this.data('POST flashes', { body: report }, 'write_failed', 'Logging the flash');
   }
 
-  private async data<T>(path: string, code: FlashErrorCode, action: string, body?: BodyInit): Promise<T> {
-    return ((await (await this.call(path, code, action, body)).json()) as { data: T }).data;
+  private async data<K extends RouteKey>(key: K, call: CallOf<K>, code: FlashErrorCode, action: string) {
+    return ((await (await this.call(key, call, code, action)).json()) as { data: AnswerOf<K> }).data;
   }
 
-  private async call(path: string, code: FlashErrorCode, action: string, body?: BodyInit): Promise<Response> {
-    const response = await fetch(`${this.origin}/adminapi/v1/${path}`, {
-      method: body ? 'POST' : 'GET',
+  private async call<K extends RouteKey>(key: K, call: CallOf<K>, code: FlashErrorCode, action: string) {
+    const { method, address, body } = requestOf(key, call);
+    const response = await fetch(this.origin + address, {
+      method,
       headers: { authorization: `Bearer ${this.token}` },
       body,
     }).catch((error: unknown) => {

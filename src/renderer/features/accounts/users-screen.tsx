@@ -2,7 +2,6 @@ import { Badge, Text } from '@mantine/core';
 import { accountEntity, type Account } from '@shared/entities/account';
 import { describeEntity } from '@shared/entities/describe';
 import type { FieldSchema } from '@shared/entities/description';
-import type { Group } from '@shared/entities/group';
 import { withoutRepeat } from '@shared/entities/repeat-password';
 import { useList } from '../../api/queries';
 import { DataView } from '../../data-view/data-view';
@@ -17,7 +16,7 @@ const formSchema: FieldSchema = {
 };
 
 export default function UsersScreen() {
-  const groups = useList<Group>('groups', 'groups', { all: true }).data?.items;
+  const groups = useList('groups', { all: true }).data?.items;
   const isAdmin = ({ type: name }: Account) => groups?.some((group) => group.id === name && group.admin);
   return (
     <DataView<Account>

@@ -37,8 +37,8 @@ export function historyOf(turns: Turn[]): Message[] {
     if (size > MOST_HISTORY_CHARACTERS) return [];
     return [
       [
-        { role: 'user', content: turn.question.content },
-        { role: 'assistant', content: answer },
+        { role: 'user' as const, content: turn.question.content },
+        { role: 'assistant' as const, content: answer },
       ],
     ];
   });
@@ -76,7 +76,10 @@ function addTurn(turn: Omit<Turn, 'id'>): number {
 }
 
 async function ask(typed: string, question: NonNullable<Turn['question']>): Promise<void> {
-  const messages = [...historyOf(useConversation.getState().turns), { role: 'user', content: question.content }];
+  const messages = [
+    ...historyOf(useConversation.getState().turns),
+    { role: 'user' as const, content: question.content },
+  ];
   const id = addTurn({ typed, question, events: [], state: 'answering' });
   const change = (edit: (turn: Turn) => Partial<Turn>) =>
     useConversation.setState(({ turns }) => ({
@@ -85,8 +88,8 @@ async function ask(typed: string, question: NonNullable<Turn['question']>): Prom
   const add = (news: AnswerEvent[]) => change(({ events }) => ({ events: news.reduce(withEvent, events) }));
   const { signal } = (running = new AbortController());
   try {
-    const body = JSON.stringify({ messages, mode: question.mode, ...pageContext() });
-    const response = await request('assistants', { method: 'POST', body, signal });
+    const body = { messages, mode: question.mode, ...pageContext() };
+    const response = await request('POST assistants', { body, signal });
     for await (const news of eventsOf(response)) add(news);
   } catch (error) {
     if (!signal.aborted) add([{ type: 'error', code: codeOf(error) ?? 'internal', error: messageOf(error) }]);

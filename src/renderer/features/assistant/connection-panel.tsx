@@ -1,6 +1,6 @@
 import { Alert, Button, Group, Stack, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
-import type { AssistantStatus, ConnectionReport } from '@shared/assistant/protocol';
+import type { AssistantStatus } from '@shared/assistant/protocol';
 import { api } from '../../api/client';
 import { useApi } from '../../api/queries';
 import { ErrorAlert } from '../../ui/error-alert';
@@ -9,7 +9,7 @@ import { SectionCard } from '../../ui/section-card';
 import { SetupHelp } from './setup-help';
 
 function ConnectionTest({ model, address }: NonNullable<AssistantStatus['connection']>) {
-  const test = useMutation({ mutationFn: () => api.post<ConnectionReport>('assistants/test') });
+  const test = useMutation({ mutationFn: () => api('POST assistants/test') });
   return (
     <>
       <Group justify="space-between">
@@ -33,7 +33,7 @@ function ConnectionTest({ model, address }: NonNullable<AssistantStatus['connect
 export default function ConnectionPanel() {
   return (
     <SectionCard title="Connection">
-      <Remote query={useApi<AssistantStatus>('assistants')}>
+      <Remote query={useApi('GET assistants')}>
         {({ connection, overrides }) => (
           <Stack gap="sm">
             {overrides.length > 0 && (

@@ -1,11 +1,9 @@
-import type { Applied, OpenWork, Proposal } from '@shared/assistant/protocol';
+import type { OpenWork, Proposal } from '@shared/assistant/protocol';
 import { sameValue } from '@shared/entities/description';
-import { api, itemPath } from '../../api/client';
+import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
 import { useMountedEntries } from '../../ui/assistant-context';
 import { useConversation, type Decision } from './conversation';
-
-const pathOf = ({ id }: Proposal) => itemPath('assistants/proposals', id);
 
 const decide = ({ id }: Proposal, decision: Decision) =>
   useConversation.setState(({ decisions }) => ({ decisions: { ...decisions, [id]: decision } }));
@@ -22,7 +20,10 @@ export async function applyProposal(proposal: Proposal): Promise<void> {
   const mounted = mountedFor(proposal);
   const editorNow = () => (mountedFor(proposal) === mounted ? mounted?.latest.current?.editor : undefined);
   const open = editorNow()?.work();
-  const { change, ...outcome } = await api.post<Applied>(`${pathOf(proposal)}/apply`, { open });
+  const { change, ...outcome } = await api('POST assistants/proposals/:id/apply', {
+    params: { id: proposal.id },
+    body: { open },
+  });
   if (!change) {
     void refresh('');
     return decide(proposal, { state: 'applied', ...outcome });
@@ -41,12 +42,12 @@ export async function applyProposal(proposal: Proposal): Promise<void> {
 }
 
 export async function undoSavedProposal(proposal: Proposal): Promise<void> {
-  await api.post(`${pathOf(proposal)}/undo`);
+  await api('POST assistants/proposals/:id/undo', { params: { id: proposal.id } });
   void refresh('');
   decide(proposal, { state: 'undone' });
 }
 
 export async function dismissProposal(proposal: Proposal): Promise<void> {
-  await api.post(`${pathOf(proposal)}/delete`);
+  await api('POST assistants/proposals/:id/delete', { params: { id: proposal.id } });
   decide(proposal, { state: 'dismissed' });
 }

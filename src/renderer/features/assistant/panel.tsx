@@ -1,7 +1,6 @@
 import { Button, CloseButton, Group, Text, Title } from '@mantine/core';
 import { IconEye, IconMessage, IconMessagePlus } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { AssistantStatus } from '@shared/assistant/protocol';
 import { useApi } from '../../api/queries';
 import { useMountedEntries } from '../../ui/assistant-context';
 import { IconButton } from '../../ui/icon-button';
@@ -15,7 +14,7 @@ import { Transcript } from './transcript';
 import { Welcome } from './welcome';
 
 export default function Panel({ onClose }: { onClose(): void }) {
-  const status = useApi<AssistantStatus>('assistants');
+  const status = useApi('GET assistants');
   const connection = status.data?.connection;
   const turns = useConversation((state) => state.turns);
   const withheld = useConversation((state) => state.withheld);

@@ -2,7 +2,7 @@ import { Checkbox, Stack, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import type { AssistantStatus, Preview } from '@shared/assistant/protocol';
+import type { AssistantStatus } from '@shared/assistant/protocol';
 import { api } from '../../api/client';
 import { useMountedEntries } from '../../ui/assistant-context';
 import { formatCount } from '../../ui/format';
@@ -43,8 +43,8 @@ export function PreviewView({ connection }: Pick<AssistantStatus, 'connection'>)
     queryFn({ signal }) {
       const meaning = interpret(draft, true);
       const { content = '', mode } = typeof meaning === 'string' ? {} : meaning;
-      const messages = [...historyOf(useConversation.getState().turns), { role: 'user', content }];
-      return api.post<Preview>('assistants/preview', { messages, mode, ...pageContext() }, signal);
+      const messages = [...historyOf(useConversation.getState().turns), { role: 'user' as const, content }];
+      return api('POST assistants/preview', { body: { messages, mode, ...pageContext() }, signal });
     },
   });
   const share = (id: string, isShared: boolean) =>

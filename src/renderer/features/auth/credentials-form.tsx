@@ -1,6 +1,7 @@
 import { Button, PasswordInput, Stack, TextInput } from '@mantine/core';
 import { AppError } from '@shared/api/errors';
 import type { Session } from '@shared/accounts/session';
+import type { KeyGiving } from '@shared/api/route-types';
 import { withoutRepeat } from '@shared/entities/repeat-password';
 import { api } from '../../api/client';
 import { setToken } from '../../api/session';
@@ -10,7 +11,7 @@ import { useSubmit } from '../../ui/use-submit';
 interface Props {
   /** Each has the name of a field of the request, and the `autocomplete` that password managers go by. */
   inputs: { name: string; label: string; autoComplete: 'username' | 'current-password' | 'new-password' }[];
-  route: string;
+  route: KeyGiving<Session>;
   extra?: object;
   submitLabel: string;
   onDone?(): void;
@@ -20,7 +21,7 @@ interface Props {
 export function CredentialsForm({ inputs, route, extra, submitLabel, onDone }: Props) {
   const submit = useSubmit({
     mutationFn: async (values: Record<string, unknown>) =>
-      api.post<Session>(route, { ...('repeatPassword' in values ? withoutRepeat(values) : values), ...extra }),
+      api(route, { form: { ...('repeatPassword' in values ? withoutRepeat(values) : values), ...extra } }),
     onSuccess({ token }) {
       setToken(token);
       onDone?.();

@@ -30,7 +30,7 @@ export default function LoginPage() {
             }
           >
             <CredentialsForm
-              route="auth/login"
+              route="POST auth/login"
               submitLabel="Sign in"
               inputs={[
                 { name: 'username', label: 'Email', autoComplete: 'username' },

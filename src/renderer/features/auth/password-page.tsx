@@ -12,7 +12,7 @@ export default function PasswordPage() {
       {({ username }) => (
         <AuthCard title="Change password" hint={`For ${username}. Other browsers and scripts are signed out.`}>
           <CredentialsForm
-            route="auth/password"
+            route="POST auth/password"
             submitLabel="Change password"
             inputs={[
               { name: 'current', label: 'Current password', autoComplete: 'current-password' },

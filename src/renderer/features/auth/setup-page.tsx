@@ -13,7 +13,7 @@ export default function SetupPage() {
         needsSetup && key ? (
           <AuthCard title="Create the admin account" hint="It lives on this computer only. Nothing is sent anywhere.">
             <CredentialsForm
-              route="auth/setup"
+              route="POST auth/setup"
               extra={{ key }}
               submitLabel="Create account"
               inputs={[

@@ -23,7 +23,7 @@ export function SignInAgain() {
         What you typed is still here. Sign in as {user.username} to go on.
       </Text>
       <CredentialsForm
-        route="auth/login"
+        route="POST auth/login"
         extra={{ username: user.username }}
         submitLabel="Sign in"
         inputs={[{ name: 'password', label: 'Password', autoComplete: 'current-password' }]}

@@ -1,11 +1,11 @@
 import { Button, Group, Text } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import type { BrokerStatus } from '@shared/fleet/broker-status';
-import { api } from '../../api/client';
+import { download } from '../../api/client';
 import { SectionCard } from '../../ui/section-card';
 import { attempt } from '../../ui/toasts';
 
-const FILES = ['mosquitto.passwd', 'mosquitto.acl', 'emqx-users.csv', 'emqx-acl.conf'];
+const FILES = ['mosquitto.passwd', 'mosquitto.acl', 'emqx-users.csv', 'emqx-acl.conf'] as const;
 
 export function AccessFilesCard({ status }: { status: BrokerStatus }) {
   return (
@@ -21,7 +21,7 @@ export function AccessFilesCard({ status }: { status: BrokerStatus }) {
             key={file}
             variant="default"
             leftSection={<IconDownload size={14} />}
-            onClick={() => attempt(() => api.download(`broker/files/${file}`))}
+            onClick={() => attempt(() => download(`GET broker/files/${file}`))}
           >
             {file}
           </Button>

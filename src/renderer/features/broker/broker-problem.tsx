@@ -3,7 +3,6 @@ import { IconPlugConnectedX } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Fields } from '@shared/entities/entity';
 import type { BrokerStatus } from '@shared/fleet/broker-status';
-import type { SettingsView } from '@shared/settings/settings-view';
 import { api } from '../../api/client';
 import { refresh, useApi } from '../../api/queries';
 import { RecordForm } from '../../form/record-form';
@@ -11,15 +10,18 @@ import { FormDialog } from '../../ui/form-dialog';
 import { attempt } from '../../ui/toasts';
 
 async function retry(settings?: Fields): Promise<void> {
-  if (settings) await api.post('settings/broker', settings);
-  await api.post('broker/retry', { use: ['port', 'url'].filter((key) => settings && key in settings) });
+  if (settings) await api('POST settings/:name', { params: { name: 'broker' }, body: settings });
+  await api('POST broker/retry', {
+    body: { use: (['port', 'url'] as const).filter((key) => settings && key in settings) },
+  });
   await Promise.all([refresh('broker'), refresh('settings')]);
 }
 
 /** What is wrong, and the ways on. */
 export function BrokerProblem({ status: { problem, portInUse, running, port, mode } }: { status: BrokerStatus }) {
   const [askingAccount, setAskingAccount] = useState(false);
-  const { url, username, password } = useApi<SettingsView>('settings/broker').data?.schema.properties ?? {};
+  const { url, username, password } =
+    useApi('GET settings/:name', { params: { name: 'broker' } }).data?.schema.properties ?? {};
   const button = (label: string, work: () => unknown) => (
     <Button variant="default" onClick={() => attempt(work)}>
       {label}

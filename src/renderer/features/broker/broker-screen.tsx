@@ -1,7 +1,6 @@
 import { Badge, Button, Stack } from '@mantine/core';
 import { IconSettings } from '@tabler/icons-react';
 import { Link } from 'react-router';
-import type { BrokerStatus } from '@shared/fleet/broker-status';
 import { useApi } from '../../api/queries';
 import { useAssistantContext } from '../../ui/assistant-context';
 import { dataEntry } from '../../ui/assistant-entries';
@@ -15,7 +14,7 @@ import { RefusalsCard } from './refusals-card';
 import { StaleAddresses } from './stale-addresses';
 
 export default function BrokerScreen() {
-  const query = useApi<BrokerStatus>('broker', { refetchInterval: 2000 });
+  const query = useApi('GET broker', { refetchInterval: 2000 });
   useAssistantContext(dataEntry('broker', 'Broker', query.data));
   const badges = query.data && (
     <Badge variant="dot" color={query.data.running ? 'teal' : 'red'}>

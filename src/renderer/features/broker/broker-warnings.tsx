@@ -1,7 +1,6 @@
 import { Alert, Anchor } from '@mantine/core';
 import { IconAlertTriangle, IconPlugConnectedX } from '@tabler/icons-react';
 import { Link } from 'react-router';
-import type { StaleAddress } from '@shared/fleet/device-state';
 import { useApi } from '../../api/queries';
 import { plural } from '../../ui/format';
 import { useBrokerSummary } from './use-broker-summary';
@@ -9,7 +8,7 @@ import { useBrokerSummary } from './use-broker-summary';
 /** Why devices, or the one named, cannot reach the broker. Nothing while all is well. */
 export function BrokerWarnings({ device, inset }: { device?: string; inset?: boolean }) {
   const status = useBrokerSummary().data;
-  const allStale = useApi<StaleAddress[]>('fleet/stale-addresses', { refetchInterval: 10_000 }).data ?? [];
+  const allStale = useApi('GET fleet/stale-addresses', { refetchInterval: 10_000 }).data ?? [];
   const stale = allStale.filter((each) => !device || each.device === device);
   if (!status || (!status.problem && stale.length === 0)) return null;
   const who = stale.length === 1 ? `${stale[0]!.device} was` : `${plural(stale.length, 'device')} were`;

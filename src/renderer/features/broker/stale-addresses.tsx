@@ -2,13 +2,12 @@ import { Alert, Anchor, Text } from '@mantine/core';
 import { IconAlertTriangle } from '@tabler/icons-react';
 import { Link } from 'react-router';
 import type { BrokerStatus } from '@shared/fleet/broker-status';
-import type { StaleAddress } from '@shared/fleet/device-state';
 import { useApi } from '../../api/queries';
 
 const NAMES_SHOWN = 12;
 
 export function StaleAddresses({ status: { host, port } }: { status: BrokerStatus }) {
-  const stale = useApi<StaleAddress[]>('fleet/stale-addresses', { refetchInterval: 5000 }).data ?? [];
+  const stale = useApi('GET fleet/stale-addresses', { refetchInterval: 5000 }).data ?? [];
   if (stale.length === 0) return null;
   return (
     <Alert color="orange" icon={<IconAlertTriangle size={18} />} title="The broker's address has changed">

@@ -1,4 +1,3 @@
-import type { BrokerSummary } from '@shared/fleet/broker-status';
 import { useApi } from '../../api/queries';
 
-export const useBrokerSummary = () => useApi<BrokerSummary>('broker/summary', { refetchInterval: 5000 });
+export const useBrokerSummary = () => useApi('GET broker/summary', { refetchInterval: 5000 });

@@ -54,7 +54,7 @@ export function ChecksDialog(props: Props) {
     onClose,
   } = props;
   const run = useCheckRun(definition);
-  const path = checksPath(definition);
+  const params = { name: definition };
   const at = Math.min(chosen, checks.length - 1);
   const check = checks[at];
 
@@ -67,7 +67,8 @@ export function ChecksDialog(props: Props) {
 
   const starting = useMutation({
     async mutationFn() {
-      if (await save()) await api.post(path).then(() => refresh(path));
+      if (await save())
+        await api('POST devicedefinitions/:name/checks', { params }).then(() => refresh(checksPath(definition)));
     },
   });
 
@@ -101,7 +102,10 @@ export function ChecksDialog(props: Props) {
         <Stack gap="sm">
           <Group gap="xs">
             {run && isChecking(run) ? (
-              <Button variant="default" onClick={() => attempt(() => api.post(`${path}/cancel`))}>
+              <Button
+                variant="default"
+                onClick={() => attempt(() => api('POST devicedefinitions/:name/checks/cancel', { params }))}
+              >
                 Cancel
               </Button>
             ) : (

@@ -2,9 +2,7 @@ import { Button, Group, Modal, Stack } from '@mantine/core';
 import { useState } from 'react';
 import { checkSchema, type Check, type CheckStep } from '@shared/checks/check';
 import type { Subsystem } from '@shared/devices/subsystem';
-import type { DeviceDefinition } from '@shared/entities/device-definition';
-import type { Item } from '@shared/entities/entity';
-import { api, itemPath } from '../../api/client';
+import { api } from '../../api/client';
 import { confirmDiscard } from '../../ui/confirm';
 import { ErrorAlert } from '../../ui/error-alert';
 import { toast } from '../../ui/toasts';
@@ -24,9 +22,9 @@ export function RecordedCheckDialog({ definition, steps, subsystems, onClose }: 
   const saving = useSubmit({
     async mutationFn() {
       if (!checkSchema.safeParse(check).success) return;
-      const path = itemPath('devicedefinitions', definition);
-      const { checks = [], _revision } = await api.get<Item<DeviceDefinition>>(path);
-      await api.post(path, { checks: [...checks, check], _revision });
+      const params = { id: definition };
+      const { checks = [], _revision } = await api('GET devicedefinitions/:id', { params });
+      await api('POST devicedefinitions/:id', { params, body: { checks: [...checks, check], _revision } });
       toast('Check added', `Run it from the editor of ${definition}.`);
       onClose();
     },

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
-import { isChecking, type CheckRun } from '@shared/checks/check';
-import { api, apiUrl, itemPath } from '../../api/client';
+import { apiUrl } from '@shared/api/address';
+import { isChecking } from '@shared/checks/check';
+import { api, itemPath } from '../../api/client';
 
 export const checksPath = (definition: string) => `${itemPath('devicedefinitions', definition)}/checks`;
 
@@ -8,7 +9,7 @@ export const checksPath = (definition: string) => `${itemPath('devicedefinitions
 export const useCheckRun = (definition: string | undefined) =>
   useQuery({
     queryKey: [definition && apiUrl(checksPath(definition))],
-    queryFn: () => api.get<CheckRun | null>(checksPath(definition!)),
+    queryFn: () => api('GET devicedefinitions/:name/checks', { params: { name: definition! } }),
     enabled: definition !== undefined,
     refetchInterval: ({ state }) => (state.data && isChecking(state.data) ? 300 : false),
   }).data ?? undefined;

@@ -2,8 +2,7 @@ import { ActionIcon, Button } from '@mantine/core';
 import { IconArrowLeft, IconPlus } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link, useParams } from 'react-router';
-import type { DatabaseEntry } from '@shared/entities/database';
-import { api, apiUrl, itemPath } from '../../api/client';
+import { api } from '../../api/client';
 import { useApi } from '../../api/queries';
 import { CardGrid } from '../../data-view/card-grid';
 import { Pager } from '../../data-view/pager';
@@ -19,18 +18,15 @@ import { useUnsavedGuard } from '../../ui/unsaved-work';
 import { EntryCard } from './entry-card';
 import type { EntryDraft } from './entry-draft';
 
-interface Entries {
-  entries: DatabaseEntry[];
-  /** Of the entries, in their order. */
-  revisions: number[];
-  total: number;
-}
-
 export default function DatabaseScreen() {
   const { name = '' } = useParams();
-  const source = itemPath('databases', name);
   const list = useListParams();
-  const page = useApi<Entries>(apiUrl(source, list.query), { live: 'notifications/#', keepPrevious: true });
+  const page = useApi('GET databases/:name', {
+    params: { name },
+    query: list.query,
+    live: 'notifications/#',
+    keepPrevious: true,
+  });
   const [drafts, setDrafts] = useState(new Map<string, EntryDraft>());
   const [shownName, setShownName] = useState(name);
   if (shownName !== name) {
@@ -54,7 +50,10 @@ export default function DatabaseScreen() {
       title: 'Add entry',
       label: 'Key',
       async accept(wanted) {
-        const { entries } = await api.get<Entries>(apiUrl(source, { search: `"${wanted}"`, all: true }));
+        const { entries } = await api('GET databases/:name', {
+          params: { name },
+          query: { search: `"${wanted}"`, all: true },
+        });
         if (drafts.has(wanted) || entries.some((entry) => entry.key === wanted))
           throw new Error('This id already exists');
       },
@@ -99,7 +98,7 @@ export default function DatabaseScreen() {
                 {(entry) => (
                   <EntryCard
                     key={entry.key}
-                    source={source}
+                    database={name}
                     entry={entry}
                     draft={drafts.get(entry.key)}
                     onDraft={(draft) => setDraft(entry.key, draft)}

@@ -3,7 +3,7 @@ import { IconTrash } from '@tabler/icons-react';
 import type { DatabaseEntry } from '@shared/entities/database';
 import { AppError } from '@shared/api/errors';
 import { valueAt } from '@shared/records/search';
-import { api, apiUrl, itemPath } from '../../api/client';
+import { api, itemPath } from '../../api/client';
 import { refresh } from '../../api/queries';
 import { ConflictPanel } from '../../form/conflict-panel';
 import { typedJson } from '../../form/typed-values';
@@ -14,7 +14,7 @@ import { useSubmit } from '../../ui/use-submit';
 import { asMembers, entryText, fromMembers, rebased, type EntryDraft, type StoredEntry } from './entry-draft';
 
 interface Props {
-  source: string;
+  database: string;
   entry: DatabaseEntry & StoredEntry;
   /** Kept by the screen, since a card that scrolls out of view is not drawn. */
   draft?: EntryDraft;
@@ -29,18 +29,19 @@ function valueIn(text: string): unknown {
   }
 }
 
-export function EntryCard({ source, entry: { key, value, revision }, draft, onDraft }: Props) {
+export function EntryCard({ database, entry: { key, value, revision }, draft, onDraft }: Props) {
+  const params = { name: database, key };
   const stored = entryText(value);
   async function saveOver(edited: EntryDraft): Promise<void> {
     const ours = typedJson(edited.text);
     try {
-      await api.post(apiUrl(itemPath(source, key), { revision: edited.base.revision }), ours);
+      await api('POST databases/:name/:key', { params, query: { revision: edited.base.revision }, body: ours });
     } catch (error) {
       if (!(error instanceof AppError && error.code === 'conflict')) throw error;
       const next = rebased(edited, ours, valueAt(error.extra, 'details.current') as StoredEntry);
       return next.conflict ? onDraft(next) : saveOver(next);
     }
-    await refresh(source);
+    await refresh(itemPath('databases', database));
     onDraft(undefined);
     toast('Entry updated', `Saved new settings for: ${key}`);
   }
@@ -49,9 +50,9 @@ export function EntryCard({ source, entry: { key, value, revision }, draft, onDr
   const conflict = draft?.conflict;
   async function remove() {
     if (!(await confirmDelete(key))) return;
-    await api.get(`${itemPath(source, key)}/delete`);
+    await api('GET databases/:name/:key/delete', { params });
     onDraft(undefined);
-    await refresh(source);
+    await refresh(itemPath('databases', database));
   }
   function revert() {
     onDraft(undefined);

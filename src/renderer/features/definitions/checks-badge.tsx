@@ -1,19 +1,16 @@
 import { Badge, Tooltip } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { api, itemPath } from '../../api/client';
+import type { AnswerOf } from '@shared/api/route-types';
+import { api } from '../../api/client';
 import { plural } from '../../ui/format';
 
-export interface Checks {
-  errors: number;
-  /** Whether ESPHome has seen it as it is now. */
-  checkedByEsphome: boolean;
-}
+export type Checks = AnswerOf<'POST devicedefinitions/:name/check'>;
 
 let lastQuestion: Promise<unknown> = Promise.resolve();
 
 /** One at a time: each takes seconds, and a page of them would use up the browser's connections. */
 function askEsphome(name: string, signal: AbortSignal): Promise<Checks> {
-  const answer = lastQuestion.then(() => api.post<Checks>(`${itemPath('devicedefinitions', name)}/check`, {}, signal));
+  const answer = lastQuestion.then(() => api('POST devicedefinitions/:name/check', { params: { name }, signal }));
   lastQuestion = answer.catch(() => {});
   return answer;
 }

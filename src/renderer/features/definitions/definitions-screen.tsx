@@ -4,7 +4,7 @@ import { useState } from 'react';
 import { describeEntity } from '@shared/entities/describe';
 import { deviceDefinition, type DeviceDefinition } from '@shared/entities/device-definition';
 import type { Item } from '@shared/entities/entity';
-import { api, itemPath, saveFile } from '../../api/client';
+import { api, saveFile } from '../../api/client';
 import { refresh } from '../../api/queries';
 import { AddDialog } from '../../data-view/add-dialog';
 import { DataView } from '../../data-view/data-view';
@@ -30,7 +30,7 @@ const addForm = {
   }),
 };
 
-const filesOf = ({ id }: Row) => api.get<{ yaml: string; secrets: string }>(`${itemPath(entity.name, id)}/yaml`);
+const filesOf = ({ id }: Row) => api('GET devicedefinitions/:name/yaml', { params: { name: id } });
 
 export default function DefinitionsScreen() {
   const [params, setParams] = useUrlParams();

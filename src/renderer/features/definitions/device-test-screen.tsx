@@ -1,7 +1,6 @@
 import { Text } from '@mantine/core';
 import { useNavigate } from 'react-router';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
-import type { Item } from '@shared/entities/entity';
 import { api } from '../../api/client';
 import { askName } from '../../ui/ask-name';
 import { EmptyState } from '../../ui/empty-state';
@@ -15,7 +14,7 @@ import { useHardware } from './use-hardware';
 async function saveAs(draft: DeviceDefinition) {
   const name = await askName({ title: 'Save as a definition', label: 'Name', confirm: 'Save' });
   if (!name) return undefined;
-  const saved = await api.post<Item<DeviceDefinition>>('devicedefinitions', { ...draft, name });
+  const saved = await api('POST devicedefinitions', { body: { ...draft, name } });
   toast('Device definition created', name);
   return saved;
 }

@@ -1,6 +1,6 @@
 import { capitalise, type EntityDescription } from '@shared/entities/description';
-import { api, itemPath } from '../../api/client';
 import { refresh } from '../../api/queries';
+import { recordsAt } from '../../api/records';
 import { askName } from '../../ui/ask-name';
 import { toast } from '../../ui/toasts';
 
@@ -8,7 +8,8 @@ import { toast } from '../../ui/toasts';
 export async function duplicate(entity: EntityDescription, id: string): Promise<void> {
   const name = await askName({ title: `Duplicate ${id}`, label: 'Name of the copy', confirm: 'Duplicate' });
   if (!name) return;
-  await api.post(entity.name, { ...(await api.get<object>(itemPath(entity.name, id))), name });
+  const records = recordsAt(entity.name);
+  await records.create({ ...(await records.read(id)), name });
   toast(`${capitalise(entity.singular)} created`, name);
   await refresh(entity.name);
 }

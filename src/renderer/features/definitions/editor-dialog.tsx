@@ -2,8 +2,7 @@ import { Modal } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { lazy, Suspense } from 'react';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
-import type { Item } from '@shared/entities/entity';
-import { api, apiUrl, itemPath } from '../../api/client';
+import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
 import { Loading } from '../../ui/loading';
 import { Remote } from '../../ui/remote';
@@ -13,17 +12,17 @@ import { useHardware } from './use-hardware';
 const Editor = lazy(() => import('./editor/editor'));
 
 export function EditorDialog({ name, onClose }: { name: string; onClose(): void }) {
-  const path = itemPath('devicedefinitions', name);
+  const params = { id: name };
   const hardware = useHardware();
   // Not cached: an edit must start from what is stored now.
   const definition = useQuery({
-    queryKey: ['editor', apiUrl(path)],
-    queryFn: () => api.get<Item<DeviceDefinition>>(path),
+    queryKey: ['editor', name],
+    queryFn: () => api('GET devicedefinitions/:id', { params }),
     gcTime: 0,
   });
 
   async function save(draft: DeviceDefinition, _revision?: number) {
-    const saved = await api.post<Item<DeviceDefinition>>(path, { ...draft, _revision });
+    const saved = await api('POST devicedefinitions/:id', { params, body: { ...draft, _revision } });
     toast('Device definition updated', `Saved new settings for: ${name}`);
     void refresh('devicedefinitions');
     return saved;

@@ -1,8 +1,6 @@
 import { Button, FileInput, Group, Stack, Textarea, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import { flushSync } from 'react-dom';
-import type { DeviceDefinition } from '@shared/entities/device-definition';
-import type { Item } from '@shared/entities/entity';
 import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
 import { ErrorAlert } from '../../ui/error-alert';
@@ -18,7 +16,7 @@ export function ImportDialog({ onClose }: { onClose(created?: { id: string }): v
   const [pasted, setPasted] = useState('');
   const importing = useSubmit({
     mutationFn: async () =>
-      api.post<Item<DeviceDefinition>>('imports/esphome', { name, yaml: file ? await readTextFile(file) : pasted }),
+      api('POST imports/esphome', { body: { name, yaml: file ? await readTextFile(file) : pasted } }),
     onSuccess(created) {
       toast(
         'Device definition created',

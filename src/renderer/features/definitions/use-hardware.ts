@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
+import { apiUrl } from '@shared/api/address';
 import type { DeviceBoard } from '@shared/entities/device-board';
 import type { DeviceCore } from '@shared/entities/device-core';
-import type { Page } from '@shared/api/list-query';
-import { api, apiUrl } from '../../api/client';
+import { api } from '../../api/client';
 
 export interface Hardware {
   boards: DeviceBoard[];
@@ -18,9 +18,9 @@ export const useHardware = () =>
     gcTime: 0,
     async queryFn(): Promise<Hardware> {
       const [boards, cores, broker] = await Promise.all([
-        api.get<Page<DeviceBoard>>('deviceboards?all=1&orderBy=name'),
-        api.get<Page<DeviceCore>>('devicecores?all=1'),
-        api.get<Hardware['broker']>('studio/broker'),
+        api('GET deviceboards', { query: { all: true, orderBy: 'name' } }),
+        api('GET devicecores', { query: { all: true } }),
+        api('GET studio/broker'),
       ]);
       return { boards: boards.items, cores: cores.items, broker };
     },

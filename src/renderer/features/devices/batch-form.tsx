@@ -30,7 +30,7 @@ export function BatchForm({ onDone }: { onDone(): void }) {
         mode="add"
         schema={describeSchema(deviceBatchSchema)}
         initial={{ prefix: 'bin', count: 10, start: 1, otaEnabled: false }}
-        save={(values) => api.post<{ names: string[] }>('fleet/devices', values)}
+        save={(values) => api('POST fleet/devices', { form: values })}
         onCancel={onDone}
         onSaved={({ names }) => {
           toast(`${plural(names.length, 'device')} created`, spanOf(names));

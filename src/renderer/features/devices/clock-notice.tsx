@@ -9,7 +9,7 @@ async function confirmClock(): Promise<void> {
   const note = 'History and events that are older by it than their retention are then deleted for good.';
   if (!(await confirm({ title: `Is it really ${formatDate(Date.now())}?`, note, confirm: 'The clock is right' })))
     return;
-  await api.post('telemetry/confirm-clock');
+  await api('POST telemetry/confirm-clock');
   await refresh('telemetry');
 }
 

@@ -20,25 +20,21 @@ import { showDownload } from './dialogs';
 
 export const DEVICES = describeEntity(deviceEntity);
 
-export interface DeviceYaml {
-  yaml: string;
-  secrets: string;
-}
-
 export async function copyYaml(name: string): Promise<void> {
-  await copyText((await api.get<DeviceYaml>(`devices/${name}/yaml`)).yaml);
+  await copyText((await api('GET devices/:id/yaml', { params: { id: name } })).yaml);
 }
 
-export const postToDevice = (name: string, path: string, body?: object) =>
+/** Waits for a call that changes a device's state, and shows the new state or the failure. */
+export const changeDevice = (name: string, sent: Promise<unknown>) =>
   attempt(async () => {
-    await api.post(`devices/${name}/${path}`, body);
+    await sent;
     await refresh(`devices/${name}/state`);
   });
 
 export async function rotatePassword({ name }: Device): Promise<void> {
   const note = 'The device is disconnected, and cannot sign in until it is flashed again, by cable or over the air.';
   if (!(await confirm({ title: `Give ${name} a new broker password?`, note, confirm: 'Rotate password' }))) return;
-  await api.post(`devices/${name}/rotate-password`);
+  await api('POST devices/:id/rotate-password', { params: { id: name } });
   await refresh('devices');
   toast('Password rotated', `Upload new firmware to ${name}.`);
 }

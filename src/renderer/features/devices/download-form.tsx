@@ -2,7 +2,7 @@ import { Button, Group, SegmentedControl, Select, Stack } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import type { ExportKind } from '@shared/fleet/telemetry';
-import { api, apiUrl } from '../../api/client';
+import { download } from '../../api/client';
 import { ErrorAlert } from '../../ui/error-alert';
 import { boundsOf, type TimeRange } from './time-range';
 import { TimeRangeInput } from './time-range-input';
@@ -20,24 +20,22 @@ interface Props {
 export function DownloadForm({ kind, device, deviceSearch, onDone }: Props) {
   const [range, setRange] = useState<TimeRange>({ range: 'all', from: '', to: '' });
   const [timeZone, setTimeZone] = useState(LOCAL_ZONE);
-  const [format, setFormat] = useState('csv');
+  const [format, setFormat] = useState<'csv' | 'json'>('csv');
   const running = useRef<AbortController>(undefined);
   useEffect(() => () => running.current?.abort(), []);
-  const download = useMutation({
+  const downloading = useMutation({
     mutationFn() {
       const { signal } = (running.current = new AbortController());
-      return api.download(
-        apiUrl(`telemetry/${kind}`, { device, deviceSearch, format, timeZone, ...boundsOf(range, Date.now()) }),
-        {
-          signal,
-        },
-      );
+      return download(`GET telemetry/${kind}`, {
+        query: { device, deviceSearch, format, timeZone, ...boundsOf(range, Date.now()) },
+        signal,
+      });
     },
     onSuccess: onDone,
   });
   return (
     <Stack>
-      {download.error && <ErrorAlert error={download.error} prefix="" />}
+      {downloading.error && <ErrorAlert error={downloading.error} prefix="" />}
       <TimeRangeInput value={range} onChange={setRange} />
       <Select
         searchable
@@ -60,7 +58,7 @@ export function DownloadForm({ kind, device, deviceSearch, onDone }: Props) {
         <Button variant="default" onClick={onDone}>
           Cancel
         </Button>
-        <Button loading={download.isPending} onClick={() => download.mutate()}>
+        <Button loading={downloading.isPending} onClick={() => downloading.mutate()}>
           Download
         </Button>
       </Group>

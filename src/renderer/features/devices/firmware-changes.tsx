@@ -1,5 +1,4 @@
 import { Stack, Text } from '@mantine/core';
-import type { FirmwareDiff } from '@shared/fleet/device-state';
 import { useApi } from '../../api/queries';
 import { CodeDiff } from '../../ui/code-editor';
 import { EmptyState } from '../../ui/empty-state';
@@ -7,7 +6,7 @@ import { Remote } from '../../ui/remote';
 
 export function FirmwareChanges({ name }: { name: string }) {
   return (
-    <Remote query={useApi<FirmwareDiff>(`devices/${name}/diff`)}>
+    <Remote query={useApi('GET devices/:id/diff', { params: { id: name } })}>
       {({ runningVersion, currentVersion, runningYaml, currentYaml, otherChanges }) => (
         <Stack gap="xs">
           <Text size="sm">

@@ -2,7 +2,7 @@ import { Button, Paper, SimpleGrid, Stack, Text } from '@mantine/core';
 import { IconBell, IconDevices } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link } from 'react-router';
-import { PRESENCES, type FleetOverview } from '@shared/fleet/device-state';
+import { PRESENCES } from '@shared/fleet/device-state';
 import { notificationsOf, useApi } from '../../api/queries';
 import { useAssistantContext } from '../../ui/assistant-context';
 import { dataEntry } from '../../ui/assistant-entries';
@@ -17,7 +17,7 @@ import { FleetMap } from './fleet-map';
 import { PRESENCE_LOOK } from './presence-look';
 
 export default function FleetScreen() {
-  const fleet = useApi<FleetOverview>('fleet', { live: notificationsOf('devices') });
+  const fleet = useApi('GET fleet', { live: notificationsOf('devices') });
   useAssistantContext(dataEntry('fleet', 'Fleet', fleet.data));
   const [permission, setPermission] = useState(globalThis.Notification?.permission);
   const askForNotifications = permission === 'default' && (

@@ -1,10 +1,10 @@
 import { Group, Stack, Text } from '@mantine/core';
 import { IconChartLine } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { apiUrl } from '@shared/api/address';
 import type { Subsystem } from '@shared/devices/subsystem';
 import type { DeviceView } from '@shared/fleet/device-state';
-import type { History } from '@shared/fleet/telemetry';
-import { api, apiUrl } from '../../api/client';
+import { api } from '../../api/client';
 import { EmptyState } from '../../ui/empty-state';
 import { Remote } from '../../ui/remote';
 import { SectionCard } from '../../ui/section-card';
@@ -37,10 +37,7 @@ export default function HistoryTab({ name, state }: { name: string; state: Devic
     async queryFn({ signal }) {
       const { from = 0, to = Date.now() } = boundsOf(range, Date.now());
       return {
-        series: await api.get<History>(
-          apiUrl(`devices/${name}/history`, { from, to, simulated: String(simulated) }),
-          signal,
-        ),
+        series: await api('GET devices/:id/history', { params: { id: name }, query: { from, to, simulated }, signal }),
         from,
         to,
       };

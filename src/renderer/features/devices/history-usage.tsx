@@ -1,5 +1,4 @@
 import { Table } from '@mantine/core';
-import type { TelemetryUsage } from '@shared/fleet/telemetry';
 import { useApi } from '../../api/queries';
 import { formatBytes, formatCount, formatDate } from '../../ui/format';
 import { Remote } from '../../ui/remote';
@@ -7,7 +6,7 @@ import { ClockNotice } from './clock-notice';
 
 export default function HistoryUsage() {
   return (
-    <Remote query={useApi<TelemetryUsage>('telemetry', { refetchInterval: 5000 })}>
+    <Remote query={useApi('GET telemetry', { refetchInterval: 5000 })}>
       {({ logs, clockAheadDays }) => (
         <>
           {clockAheadDays !== undefined && <ClockNotice daysAhead={clockAheadDays} />}

@@ -1,7 +1,6 @@
 import { Button, Group, Stack, TextInput } from '@mantine/core';
 import { IconTerminal2 } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { LogLine } from '@shared/fleet/telemetry';
 import { useApi } from '../../api/queries';
 import { useAssistantContext } from '../../ui/assistant-context';
 import { logEntry } from '../../ui/assistant-entries';
@@ -18,7 +17,7 @@ const LONGEST_LINE = 2000;
 export function LogTab({ name }: { name: string }) {
   const [filter, setFilter] = useState('');
   const [paused, setPaused] = useState(false);
-  const log = useApi<LogLine[]>(`devices/${name}/log`, { live: paused ? undefined : `${name}/debug` });
+  const log = useApi('GET devices/:id/log', { params: { id: name }, live: paused ? undefined : `${name}/debug` });
   useAssistantContext(log.data && logEntry('Device log', () => log.data.map(({ text }) => text)));
   return (
     <Remote query={log}>

@@ -3,7 +3,7 @@ import { IconPencil, IconTrash } from '@tabler/icons-react';
 import { useState } from 'react';
 import { describeEntity } from '@shared/entities/describe';
 import { deviceNoteEntity, type DeviceNote } from '@shared/entities/device-note';
-import { api, itemPath } from '../../api/client';
+import { api } from '../../api/client';
 import { refresh, useList } from '../../api/queries';
 import { ItemDialog } from '../../data-view/item-dialog';
 import { confirmDelete } from '../../ui/confirm';
@@ -19,17 +19,17 @@ const NOTES = describeEntity(deviceNoteEntity);
 
 async function remove({ id }: DeviceNote): Promise<void> {
   if (!(await confirmDelete('The trash keeps the note.'))) return;
-  await api.post(`${itemPath(NOTES.name, id)}/delete`);
+  await api('POST devicenotes/:id/delete', { params: { id } });
   await refresh(NOTES.name);
 }
 
 export function NotesTab({ name }: { name: string }) {
   const [text, setText] = useState('');
   const [edited, setEdited] = useState<string>();
-  const query = { search: `device:${name}`, all: 1, orderBy: 'created', orderDirection: 'desc' };
-  const notes = useList<DeviceNote>(NOTES.name, NOTES.name, query);
+  const query = { search: `device:${name}`, all: true, orderBy: 'created', orderDirection: 'desc' as const };
+  const notes = useList('devicenotes', query);
   const add = useSubmit({
-    mutationFn: () => api.post(NOTES.name, { device: name, text }),
+    mutationFn: () => api('POST devicenotes', { body: { device: name, text } }),
     onSuccess() {
       setText('');
       return refresh(NOTES.name);

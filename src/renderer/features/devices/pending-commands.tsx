@@ -1,9 +1,10 @@
 import { Badge, CloseButton, Group, Text } from '@mantine/core';
 import type { DeviceView } from '@shared/fleet/device-state';
+import { api } from '../../api/client';
 import { Age } from '../../ui/age';
 import { SectionCard } from '../../ui/section-card';
 import { SimulatedBadge } from '../../ui/simulated-badge';
-import { postToDevice } from './device-actions';
+import { changeDevice } from './device-actions';
 
 /** Every command that waits, also one for a part that the definition no longer has. */
 export function PendingCommands({ state: { pending, simulated: isSimulating } }: { state: DeviceView }) {
@@ -28,7 +29,12 @@ export function PendingCommands({ state: { pending, simulated: isSimulating } }:
           <CloseButton
             size="sm"
             aria-label={`Cancel ${action}`}
-            onClick={() => postToDevice(device, `pending/${encodeURIComponent(id)}/delete`)}
+            onClick={() =>
+              changeDevice(
+                device,
+                api('POST devices/:id/pending/:command/delete', { params: { id: device, command: id } }),
+              )
+            }
           />
         </Group>
       ))}

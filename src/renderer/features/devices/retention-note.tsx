@@ -1,11 +1,10 @@
 import { Anchor, Text } from '@mantine/core';
 import { Link } from 'react-router';
-import type { TelemetryUsage } from '@shared/fleet/telemetry';
 import { useApi } from '../../api/queries';
 import { formatCount, plural } from '../../ui/format';
 
 export function RetentionNote() {
-  const { data } = useApi<TelemetryUsage>('telemetry');
+  const { data } = useApi('GET telemetry');
   if (!data) return null;
   return (
     <Text size="xs" c="dimmed">

@@ -61,7 +61,11 @@ export function SimulationBar({
                 {inputs.map(({ endpoint }) => (
                   <Menu.Item
                     key={endpoint}
-                    onClick={() => attempt(() => api.post(`devices/${name}/simulation/press`, { endpoint }))}
+                    onClick={() =>
+                      attempt(() =>
+                        api('POST devices/:id/simulation/press', { params: { id: name }, body: { endpoint } }),
+                      )
+                    }
                   >
                     {endpoint.split('/').at(-2) ?? endpoint}
                   </Menu.Item>

@@ -1,9 +1,10 @@
 import { Group, Stack, Text } from '@mantine/core';
 import type { Subsystem, SubsystemAction } from '@shared/devices/subsystem';
 import type { MonitorValue } from '@shared/fleet/device-state';
+import { api } from '../../api/client';
 import { SectionCard } from '../../ui/section-card';
 import { ActionControl } from './action-control';
-import { postToDevice } from './device-actions';
+import { changeDevice } from './device-actions';
 import { MonitorReadout } from './monitor-readout';
 
 interface Props {
@@ -19,9 +20,13 @@ export function SubsystemCard({ device, subsystem: { name, type, actions, monito
       action={action}
       reported={values[monitors.find((monitor) => monitor.name === action.monitor)?.endpoint ?? '']?.text}
       send={(value) =>
-        postToDevice(device, `subsystems/${encodeURIComponent(name)}/actions/${encodeURIComponent(action.name)}`, {
-          value,
-        })
+        changeDevice(
+          device,
+          api('POST devices/:id/subsystems/:subsystem/actions/:action', {
+            params: { id: device, subsystem: name, action: action.name },
+            body: { value },
+          }),
+        )
       }
     />
   );

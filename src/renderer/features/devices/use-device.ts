@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { DeviceView, ListedDevice, MonitorValue } from '@shared/fleet/device-state';
+import type { DeviceView, MonitorValue } from '@shared/fleet/device-state';
 import { useTopic } from '../../api/live-bus';
 import { refresh, useApi } from '../../api/queries';
 import { useSimulation } from '../twins';
@@ -8,8 +8,8 @@ import { useSimulation } from '../twins';
 export function useDevice(name: string) {
   const path = `devices/${encodeURIComponent(name)}`;
   const live = /^[a-z0-9]+$/.test(name) ? `notifications/devices/+/${name}` : undefined;
-  const record = useApi<ListedDevice>(path, { live });
-  const view = useApi<DeviceView>(record.data && `${path}/state`, { live });
+  const record = useApi('GET devices/:id', { params: { id: name }, live });
+  const view = useApi('GET devices/:id/state', { params: { id: record.data && name }, live });
   const simulation = useSimulation(record.data?.name);
   useTopic('notifications/devicedefinitions/#', (messages) => messages.length > 0 && void refresh(path));
   return { record, view, simulation };

@@ -11,12 +11,12 @@ import { attempt, copyText } from '../../ui/toasts';
 
 export function WireguardCard({ device: { name, wgConfig } }: { device: Device }) {
   const [editing, setEditing] = useState(false);
-  const peerEntry = useApi<{ peerEntry: string } | null>(`devices/${name}/wireguard`).data?.peerEntry;
+  const peerEntry = useApi('GET devices/:id/wireguard', { params: { id: name } }).data?.peerEntry;
 
   async function remove() {
     if (!(await confirm({ title: `Remove the tunnel of ${name}?`, note: 'Its keys are lost.', confirm: 'Remove' })))
       return;
-    await api.post(`devices/${name}`, { wgConfig: null });
+    await api('POST devices/:id', { params: { id: name }, body: { wgConfig: null } });
     await refresh(`devices/${name}`);
   }
 
@@ -30,7 +30,11 @@ export function WireguardCard({ device: { name, wgConfig } }: { device: Device }
           submitLabel="Generate keys"
           schema={describeSchema(wireguardPeerSchema)}
           initial={wgConfig ?? { peerPort: 51820 }}
-          save={(values) => api.post(`devices/${name}/wireguard`, values).then(() => refresh(`devices/${name}`))}
+          save={(values) =>
+            api('POST devices/:id/wireguard', { params: { id: name }, form: values }).then(() =>
+              refresh(`devices/${name}`),
+            )
+          }
           onCancel={() => setEditing(false)}
           onSaved={() => setEditing(false)}
         />

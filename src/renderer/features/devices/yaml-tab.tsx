@@ -6,14 +6,13 @@ import { useApi } from '../../api/queries';
 import { CodeEditor } from '../../ui/code-editor';
 import { Remote } from '../../ui/remote';
 import { copyText } from '../../ui/toasts';
-import type { DeviceYaml } from './device-actions';
 
 const SECRETS = 'secrets.yaml';
 
 export function YamlTab({ name }: { name: string }) {
   const [file, setFile] = useState(`${name}.yaml`);
   return (
-    <Remote query={useApi<DeviceYaml>(`devices/${name}/yaml`)}>
+    <Remote query={useApi('GET devices/:id/yaml', { params: { id: name } })}>
       {({ yaml, secrets }) => {
         const text = file === SECRETS ? secrets : yaml;
         return (

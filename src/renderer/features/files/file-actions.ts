@@ -1,12 +1,11 @@
 import { AppError } from '@shared/api/errors';
 import { joinPath, parentOf, type FileEntry } from '@shared/files/files';
-import { api, apiUrl } from '../../api/client';
+import { api } from '../../api/client';
 import { askName } from '../../ui/ask-name';
 import { confirm, confirmDelete } from '../../ui/confirm';
 import { toast } from '../../ui/toasts';
-import { fileAddress } from './file-api';
 
-export const moveFile = (from: string, to: string) => api.post('fileactions/move', { from, to });
+export const moveFile = (from: string, to: string) => api('POST fileactions/move', { body: { from, to } });
 
 /** Answers with the path of what was made. */
 export async function askToCreate(type: FileEntry['type'], folder: string): Promise<string | undefined> {
@@ -16,10 +15,10 @@ export async function askToCreate(type: FileEntry['type'], folder: string): Prom
     confirm: 'Create',
     accept: (given) =>
       type === 'folder'
-        ? api.post('fileactions/folder', { path: joinPath(folder, given) })
-        : api.post(fileAddress(joinPath(folder, given)), {
-            content: /\.json$/i.test(given) ? '{}\n' : '',
-            revision: null,
+        ? api('POST fileactions/folder', { body: { path: joinPath(folder, given) } })
+        : api('POST files/*', {
+            params: { '*': joinPath(folder, given) },
+            body: { content: /\.json$/i.test(given) ? '{}\n' : '', revision: null },
           }),
   });
   return name && joinPath(folder, name);
@@ -49,13 +48,14 @@ export const askToMove = ({ name, path }: FileEntry) =>
 export async function askToDelete({ name, path, type }: FileEntry): Promise<void> {
   const what = type === 'folder' ? `${name}, with all that is in it` : name;
   if (!(await confirmDelete(`${what}. The trash keeps what you delete.`))) return;
-  await api.post('fileactions/delete', { path });
+  await api('POST fileactions/delete', { body: { path } });
   toast(`Deleted ${name}`);
 }
 
 /** False if the file exists and the user keeps the old one. */
 export async function uploadFile(path: string, file: File, signal: AbortSignal): Promise<boolean> {
-  const send = (overwrite: boolean) => api.upload(apiUrl('fileactions/upload', { path, overwrite }), file, signal);
+  const send = (overwrite: boolean) =>
+    api('POST fileactions/upload', { query: { path, overwrite }, body: file, signal });
   try {
     await send(false);
   } catch (error) {

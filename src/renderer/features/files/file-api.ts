@@ -1,18 +1,21 @@
 import { useWindowEvent } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
-import { encodeFilePath, type FileView } from '@shared/files/files';
-import { api, apiUrl } from '../../api/client';
+import { encodeFilePath } from '@shared/files/files';
+import { api, download, request, urlOf } from '../../api/client';
 import { useTopic } from '../../api/live-bus';
 
-export const fileAddress = (path: string) => (path ? `files/${encodeFilePath(path)}` : 'files');
-export const fileScreenOf = (path: string) => `/admin/${fileAddress(path)}`;
-export const downloadFile = (path: string) => api.download(`${fileAddress(path)}?download=1`);
+export const fileScreenOf = (path: string) => (path ? `/admin/files/${encodeFilePath(path)}` : '/admin/files');
+
+const asFile = (path: string) => ({ params: { '*': path }, query: { download: true } });
+export const downloadFile = (path: string) => download('GET files/*', asFile(path));
+export const fetchFile = (path: string, signal: AbortSignal) => request('GET files/*', { ...asFile(path), signal });
 
 /** A file or a folder as it is on disk. Not cached, since an edit must start from what is there now. */
 export function useFileView(path: string) {
   const query = useQuery({
-    queryKey: [apiUrl(fileAddress(path)), 'view'],
-    queryFn: ({ signal }) => api.get<FileView>(fileAddress(path), signal),
+    queryKey: [urlOf('GET files/*', { params: { '*': path } }), 'view'],
+    queryFn: ({ signal }) =>
+      path ? api('GET files/*', { params: { '*': path }, signal }) : api('GET files', { signal }),
     gcTime: 0,
   });
   const reload = () => void query.refetch({ cancelRefetch: false });

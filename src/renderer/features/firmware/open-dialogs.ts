@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { codeOf } from '@shared/api/errors';
-import { api, itemPath } from '../../api/client';
+import { download } from '../../api/client';
 
 export interface UploadRequest {
   device?: string;
@@ -32,7 +32,7 @@ export const openOta = (devices: string[], firmware?: string) => show({ ota: { d
 /** Saves the device's factory image, compiling it first if need be. */
 export async function downloadFirmware(device: string): Promise<void> {
   try {
-    await api.download(`${itemPath('devices', device)}/firmware`);
+    await download('GET devices/:id/firmware', { params: { id: device } });
   } catch (error) {
     if (codeOf(error) !== 'not_built') throw error;
     openFlash({ device, download: true });

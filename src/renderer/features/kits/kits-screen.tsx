@@ -2,7 +2,7 @@ import { Button, FileButton, Stack } from '@mantine/core';
 import { IconArrowBackUp, IconBriefcase, IconFileImport } from '@tabler/icons-react';
 import { useRef, useState } from 'react';
 import { Link } from 'react-router';
-import { KIT_EXTENSION, type FieldStatus, type KitEntry } from '@shared/kits/kit';
+import { KIT_EXTENSION } from '@shared/kits/kit';
 import { notificationsOf, useApi } from '../../api/queries';
 import { EmptyState } from '../../ui/empty-state';
 import { Remote } from '../../ui/remote';
@@ -14,8 +14,8 @@ import { ImportDialog } from './import/import-dialog';
 import { newKitPath } from './paths';
 
 export default function KitsScreen() {
-  const history = useApi<KitEntry[]>('kits');
-  const field = useApi<FieldStatus>('kits/field', { live: notificationsOf('firmwares') });
+  const history = useApi('GET kits');
+  const field = useApi('GET kits/field', { live: notificationsOf('firmwares') });
   const [file, setFile] = useState<File | null>(null);
   const forgetChoice = useRef<() => void>(null);
   const isInField = (field.data?.devices.length ?? 0) > 0;

@@ -1,17 +1,16 @@
 import { Anchor, Badge, Code, Group, Modal, Stack, Text } from '@mantine/core';
 import { IconCopy } from '@tabler/icons-react';
 import { Link } from 'react-router';
-import type { ApiItem, ObjectItem } from '@shared/low-code/code-items';
+import type { ApiItem } from '@shared/low-code/code-items';
 import { curlLines } from '@shared/low-code/curl-lines';
 import { keysFromWire } from '@shared/low-code/keys';
-import { itemPath } from '../../api/client';
 import { useApi } from '../../api/queries';
 import { IconButton } from '../../ui/icon-button';
 import { Remote } from '../../ui/remote';
 import { copyText } from '../../ui/toasts';
 
 export function ApiDetails({ item, onClose }: { item: ApiItem; onClose(): void }) {
-  const object = useApi<ObjectItem>(itemPath('objects', item.object ?? ''));
+  const object = useApi('GET objects/:id', { params: { id: item.object } });
   return (
     <Modal opened onClose={onClose} size={860} title={`API details: ${item.name}`}>
       <Remote query={object}>

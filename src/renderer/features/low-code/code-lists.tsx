@@ -1,12 +1,12 @@
 import { describeEntity } from '@shared/entities/describe';
 import { fieldsOf, type FieldSchema } from '@shared/entities/description';
-import type { Entity } from '@shared/entities/entity';
+import type { Entity, Fields } from '@shared/entities/entity';
 import { apiEntity, objectEntity, pageEntity, taskEntity } from '@shared/entities/low-code';
 import type { CustomFields } from '../../form/form-context';
-import { CodeWarnings } from './code-warnings';
+import { CodeWarnings, type CodeListName } from './code-warnings';
 import { KeysField } from './keys/keys-field';
 
-function codeList(source: Entity, customFields?: CustomFields) {
+function codeList(source: Entity<Fields, CodeListName>, customFields?: CustomFields) {
   const entity = describeEntity(source);
   // What only chooses the template has no meaning once the file exists.
   const kept = fieldsOf(entity.schema).filter(([, field]) => !field.writeOnly);
@@ -14,7 +14,7 @@ function codeList(source: Entity, customFields?: CustomFields) {
   return {
     entity,
     order: { by: 'name', direction: 'asc' as const },
-    banner: <CodeWarnings list={entity.name} />,
+    banner: <CodeWarnings list={source.name} />,
     deleteNote: 'Its file goes to the trash.',
     form: { schema: (mode: string) => (mode === 'add' ? entity.schema : existing), customFields },
   };

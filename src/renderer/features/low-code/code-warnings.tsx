@@ -1,5 +1,4 @@
 import { Alert } from '@mantine/core';
-import type { Page } from '@shared/api/list-query';
 import type { CodeItem, ObjectItem } from '@shared/low-code/code-items';
 import { notificationsOf, useApi } from '../../api/queries';
 import { plural } from '../../ui/format';
@@ -11,9 +10,11 @@ function warningsOf({ name, warning, misfits }: CodeItem & Pick<ObjectItem, 'mis
   return [warning && `${name}: ${warning}`, misfitting].filter((text): text is string => Boolean(text));
 }
 
+export type CodeListName = 'objects' | 'apis' | 'pages' | 'tasks';
+
 /** Above a list of code: what runs, but not as its author will expect. */
-export function CodeWarnings({ list }: { list: string }) {
-  const { data } = useApi<Page<CodeItem>>(`${list}?all=1&orderBy=name`, { live: notificationsOf(list) });
+export function CodeWarnings({ list }: { list: CodeListName }) {
+  const { data } = useApi(`GET ${list}`, { query: { all: true, orderBy: 'name' }, live: notificationsOf(list) });
   return data?.items.flatMap(warningsOf).map((text) => (
     <Alert key={text} color="yellow" radius={0} py="xs" flex="none">
       {text}

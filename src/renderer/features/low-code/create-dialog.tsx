@@ -28,10 +28,7 @@ export default function CreateDialog({ template, object, onClose }: Props) {
   const forObject = object && { name: object, object, ...(list === CODE_LISTS.pages && { template: 'admin' }) };
 
   const save = ({ name, ...options }: Fields) =>
-    api.post<{ id?: string; name: string; path: string }>(`templates/${encodeURIComponent(type)}`, {
-      name,
-      data: { options, path: folder.join('/') },
-    });
+    api('POST templates/:type', { params: { type }, form: { name, data: { options, path: folder.join('/') } } });
   return (
     <RecordDialog title={`New ${singular}`} schema={schema} onClose={onClose}>
       <RecordForm
@@ -44,8 +41,8 @@ export default function CreateDialog({ template, object, onClose }: Props) {
         errorPrefix="Error: "
         save={save}
         onCancel={onClose}
-        onSaved={({ id, name, path }) => {
-          toast(`${capitalise(singular)} created`, id ?? name);
+        onSaved={({ name, path }) => {
+          toast(`${capitalise(singular)} created`, name);
           if (list) void refresh(list.entity.name);
           void navigate(list ? `/admin/${list.entity.name}` : `/admin/files/${encodeFilePath(path)}`);
         }}

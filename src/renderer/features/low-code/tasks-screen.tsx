@@ -3,7 +3,7 @@ import { IconHistory, IconPlayerPlay } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Fields } from '@shared/entities/entity';
 import type { TaskItem, TaskRun } from '@shared/low-code/code-items';
-import { api, itemPath } from '../../api/client';
+import { api } from '../../api/client';
 import { DataView } from '../../data-view/data-view';
 import { formatCount, formatDate } from '../../ui/format';
 import { useUrlParams } from '../../ui/url-params';
@@ -19,7 +19,7 @@ export default function TasksScreen() {
   const [asking, setAsking] = useState<TaskItem>();
   const history = params.get('runs');
   const start = ({ name }: TaskItem, values: Fields = {}) =>
-    api.post<TaskRun>(`${itemPath('tasks', name)}/run`, values);
+    api('POST tasks/:id/run', { params: { id: name }, body: values });
   function show({ task, id }: TaskRun) {
     setAsking(undefined);
     change({ runs: task, run: id });

@@ -9,7 +9,6 @@ import {
   IconSend,
 } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { FleetOverview } from '@shared/fleet/device-state';
 import { isTopicFilter } from '@shared/broker/topics';
 import { useApi } from '../../api/queries';
 import { ActionMenu } from '../../data-view/action-menu';
@@ -46,7 +45,7 @@ export default function MessagesScreen() {
   const feed = useFeed({ topic: topic.trim(), text, paused, watched: selected?.topic, withTopics: view === 'topics' });
   useSearchScope('messages');
 
-  const devices = useApi<FleetOverview>('fleet', { refetchInterval: 5000 }).data?.devices ?? [];
+  const devices = useApi('GET fleet', { refetchInterval: 5000 }).data?.devices ?? [];
   const simulated = new Set(devices.filter((device) => device.simulated).map(({ name }) => name));
   const isSimulated = (message: { topic: string; simulated?: boolean }) =>
     message.simulated ?? simulated.has(message.topic.split('/', 1)[0]!);

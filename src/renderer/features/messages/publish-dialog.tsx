@@ -1,9 +1,8 @@
 import { Button, Checkbox, Group, SegmentedControl, Select, Stack, Textarea, TextInput } from '@mantine/core';
 import { IconTrash } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { Publication, SavedCommand } from '@shared/entities/saved-command';
-import type { Page } from '@shared/api/list-query';
-import { api, itemPath } from '../../api/client';
+import type { Publication } from '@shared/entities/saved-command';
+import { api } from '../../api/client';
 import { refresh, useApi } from '../../api/queries';
 import { askName } from '../../ui/ask-name';
 import { ErrorAlert } from '../../ui/error-alert';
@@ -20,10 +19,10 @@ export function PublishDialog({ initial, onClose }: { initial: { topic: string; 
   const [savedName, setSavedName] = useState<string | null>(null);
   /** The payload that closing would not lose: it was given, published or saved. */
   const [kept, setKept] = useState(initial.payload);
-  const saved = useApi<Page<SavedCommand>>(`${SAVED}?all=1&orderBy=name`).data?.items ?? [];
+  const saved = useApi('GET savedcommands', { query: { all: true, orderBy: 'name' } }).data?.items ?? [];
   const change = (fields: Partial<Publication>) => setMessage({ ...message, ...fields });
   const publish = useSubmit({
-    mutationFn: () => api.post('messages', message),
+    mutationFn: () => api('POST messages', { body: message }),
     onSuccess() {
       setKept(message.payload);
       toast('Published', message.topic);
@@ -40,16 +39,16 @@ export function PublishDialog({ initial, onClose }: { initial: { topic: string; 
   async function save() {
     const name = await askName({ title: 'Save this command', label: 'Name', confirm: 'Save' });
     if (!name) return;
-    const { id } = await api.post<SavedCommand>(name === savedName ? itemPath(SAVED, name) : SAVED, {
-      ...message,
-      name,
-    });
+    const body = { ...message, name };
+    const { id } = await (name === savedName
+      ? api('POST savedcommands/:id', { params: { id: name }, body })
+      : api('POST savedcommands', { body }));
     await refresh(SAVED);
     setKept(message.payload);
     setSavedName(id);
   }
   async function forget(name: string) {
-    await api.post(`${itemPath(SAVED, name)}/delete`);
+    await api('POST savedcommands/:id/delete', { params: { id: name } });
     await refresh(SAVED);
     setSavedName(null);
   }

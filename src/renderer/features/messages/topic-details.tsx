@@ -1,7 +1,7 @@
 import { Button, CloseButton, Code, Group, Stack, Text } from '@mantine/core';
 import { lazy, Suspense } from 'react';
 import { valueOfText } from '@shared/fleet/payload';
-import { api, apiUrl } from '../../api/client';
+import { api } from '../../api/client';
 import { refresh, useApi } from '../../api/queries';
 import { formatDate } from '../../ui/format';
 import { JsonTree } from '../../ui/json-tree';
@@ -28,13 +28,12 @@ interface Props {
 }
 
 export function TopicDetails({ topic, message, history, simulated, onPublish, onClose }: Props) {
-  const retained = useApi<{ retained: boolean }>(apiUrl('messages/retained', { topic }), { refetchInterval: 3000 }).data
-    ?.retained;
+  const retained = useApi('GET messages/retained', { query: { topic }, refetchInterval: 3000 }).data?.retained;
   const payload = message?.payload ?? '';
   const value = valueOfText(payload);
 
   async function clearRetained() {
-    await api.post('messages', { topic, payload: '', retain: true, qos: 1 });
+    await api('POST messages', { body: { topic, payload: '', retain: true, qos: 1 } });
     await refresh('messages/retained');
     toast('Retained message cleared', topic);
   }

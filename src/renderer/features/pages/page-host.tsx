@@ -4,9 +4,7 @@ import { IconLock } from '@tabler/icons-react';
 import { lazy } from 'react';
 import { Link, Navigate, useLocation } from 'react-router';
 import { AppError } from '@shared/api/errors';
-import type { PageCode } from '@shared/low-code/code-items';
 import { isAdminRoute } from '@shared/low-code/page-routes';
-import { apiUrl } from '../../api/client';
 import { notificationsOf, POLL_MS, useApi, useAuthStatus } from '../../api/queries';
 import { NotFound } from '../../shell/not-found';
 import { Shell } from '../../shell/shell';
@@ -21,7 +19,7 @@ const UserPage = lazy(() => import('./user-page'));
 function GuardedPage() {
   const { pathname, search } = useLocation();
   const user = useAuthStatus().data?.user;
-  const page = useApi<PageCode>(apiUrl('pagecode', { address: pathname }), { live: notificationsOf('pages') });
+  const page = useApi('GET pagecode', { query: { address: pathname }, live: notificationsOf('pages') });
   // So that a page closes for someone whose permission was taken away.
   useInterval(() => user?.admin === false && page.isSuccess && page.refetch(), POLL_MS, { autoInvoke: true });
   const status = page.error instanceof AppError && !page.isFetching ? page.error.status : undefined;

@@ -3,13 +3,13 @@ import { Box } from '@mantine/core';
 import { IconApiOff } from '@tabler/icons-react';
 import { useState } from 'react';
 import { useLocation } from 'react-router';
-import type { EntityDescription } from '@shared/entities/description';
+import type { QueryValues } from '@shared/api/address';
 import { codeOf } from '@shared/api/errors';
 import { valueOfText } from '@shared/fleet/payload';
 import { isAdminRoute } from '@shared/low-code/page-routes';
-import { api as client, itemPath, type QueryValues } from '../../api/client';
+import { callAddress, itemPath } from '../../api/client';
 import { useTopic } from '../../api/live-bus';
-import { notificationsOf, POLL_MS, useApi, useAuthStatus, useList } from '../../api/queries';
+import { POLL_MS, useAuthStatus, useDescription, useListAt } from '../../api/queries';
 import { DataView } from '../../data-view/data-view';
 import { SearchBox } from '../../shell/search-box';
 import { EmptyState } from '../../ui/empty-state';
@@ -20,8 +20,8 @@ export { toast } from '../../ui/toasts';
 export const definePage = <T,>(definition: T) => definition;
 
 export const api = {
-  get: (path: string) => client.get(path),
-  post: (path: string, body?: unknown) => client.post(path, body),
+  get: (path: string) => callAddress('GET', path),
+  post: (path: string, body?: unknown) => callAddress('POST', path, { body }),
 };
 
 export function useUser() {
@@ -30,7 +30,7 @@ export function useUser() {
 }
 
 export function useRecords(object: string, query: QueryValues = {}) {
-  const { data, error } = useList(itemPath('/api/v1', object), object, query, useUser()?.admin ? undefined : POLL_MS);
+  const { data, error } = useListAt(itemPath('/api/v1', object), object, query, useUser()?.admin ? undefined : POLL_MS);
   return { data, error: error ?? undefined };
 }
 
@@ -47,7 +47,7 @@ export function useLastMessage(filter: string) {
 export function ObjectScreen({ object, title, readOnly }: { object: string; title?: string; readOnly?: boolean }) {
   const isAdmin = useUser()?.admin;
   const hasTopBar = isAdminRoute(useLocation().pathname) || isAdmin === false;
-  const description = useApi<EntityDescription>(itemPath('descriptions', object), { live: notificationsOf('objects') });
+  const description = useDescription(object);
   if (codeOf(description.error) === 'not_found') {
     const hint = `This page needs the object “${object}” and its CRUD API. An admin can check both under Objects and APIs, or restore them from the trash.`;
     return <EmptyState icon={IconApiOff} title={`No API serves “${object}”`} hint={hint} />;

@@ -1,6 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import type { Resource } from '@shared/entities/resource';
-import { encodeFilePath } from '@shared/files/files';
+import { LOCAL_RESOURCE_PREFIX, type Resource } from '@shared/entities/resource';
 import { request } from '../../api/client';
 import { BlobView } from '../../ui/blob-view';
 import { CodeEditor } from '../../ui/code-editor';
@@ -12,7 +11,11 @@ export function LocalPreview({ resource: { name, type, url } }: { resource: Reso
     queryKey: ['resource', url, media],
     gcTime: 0,
     async queryFn({ signal }) {
-      const response = await request(`${encodeFilePath(url)}?download=1`, { signal });
+      const response = await request('GET files/*', {
+        params: { '*': url.slice(LOCAL_RESOURCE_PREFIX.length) },
+        query: { download: true },
+        signal,
+      });
       return media ? response.blob() : response.text();
     },
   });

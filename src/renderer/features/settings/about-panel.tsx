@@ -2,7 +2,7 @@ import { Button, Group, Stack, Table, Text } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import type { About } from '@shared/settings/about';
-import { api } from '../../api/client';
+import { download } from '../../api/client';
 import { useApi } from '../../api/queries';
 import { ErrorAlert } from '../../ui/error-alert';
 import { Remote } from '../../ui/remote';
@@ -14,21 +14,23 @@ const factsOf = ({ version, system, node, electron, dataFolder }: About) => ({
   'Data folder': dataFolder,
 });
 
+type Offered = 'GET support-bundle' | 'GET about/notices';
+
 export default function AboutPanel() {
-  const download = useMutation({ mutationFn: (path: string) => api.download(path) });
-  const button = (label: string, path: string) => (
+  const downloading = useMutation({ mutationFn: (key: Offered) => download(key) });
+  const button = (label: string, key: Offered) => (
     <Button
       variant="default"
       leftSection={<IconDownload size={14} />}
-      loading={download.isPending && download.variables === path}
-      onClick={() => download.mutate(path)}
+      loading={downloading.isPending && downloading.variables === key}
+      onClick={() => downloading.mutate(key)}
     >
       {label}
     </Button>
   );
   return (
     <Stack gap="sm">
-      <Remote query={useApi<About>('about')}>
+      <Remote query={useApi('GET about')}>
         {(about) => (
           <Table fz="sm" aria-label="About Wirebench">
             <Table.Tbody>
@@ -51,10 +53,10 @@ export default function AboutPanel() {
         removed; device names, email addresses and network addresses are not. Nothing is sent anywhere.
       </Text>
       <Group gap="xs">
-        {button('Support bundle', 'support-bundle')}
-        {button('Licences', 'about/notices')}
+        {button('Support bundle', 'GET support-bundle')}
+        {button('Licences', 'GET about/notices')}
       </Group>
-      {download.error && <ErrorAlert error={download.error} />}
+      {downloading.error && <ErrorAlert error={downloading.error} />}
     </Stack>
   );
 }

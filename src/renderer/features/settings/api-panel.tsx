@@ -4,7 +4,8 @@ import { request, saveFile } from '../../api/client';
 import { useAuthStatus } from '../../api/queries';
 import { attempt } from '../../ui/toasts';
 
-const downloadOpenApi = async () => saveFile('wirebench-openapi.json', await (await request('openapi.json')).blob());
+const downloadOpenApi = async () =>
+  saveFile('wirebench-openapi.json', await (await request('GET openapi.json')).blob());
 
 export default function ApiPanel() {
   const credentials = JSON.stringify({ username: useAuthStatus().data?.user?.username, password: '…' });

@@ -1,7 +1,8 @@
 import { Button, FileButton, Group, Stack, Table, Text } from '@mantine/core';
 import { IconArrowBackUp, IconDownload, IconTrash } from '@tabler/icons-react';
 import { useRef } from 'react';
-import { api, itemPath } from '../../api/client';
+import type { Backup } from '@shared/api/routes/backups';
+import { api, download } from '../../api/client';
 import { refresh, useApi } from '../../api/queries';
 import { confirmDelete } from '../../ui/confirm';
 import { ErrorAlert } from '../../ui/error-alert';
@@ -11,22 +12,16 @@ import { Remote } from '../../ui/remote';
 import { useSubmit } from '../../ui/use-submit';
 import { restoreBackup } from './restore-backup';
 
-interface Backup {
-  id: string;
-  size: number;
-  created: string;
-}
-
 export default function BackupsPanel() {
-  const backups = useApi<Backup[]>('backups');
+  const backups = useApi('GET backups');
   const work = useSubmit({ mutationFn: (run: () => Promise<unknown>) => run(), onSuccess: () => refresh('backups') });
   const forgetChoice = useRef<() => void>(null);
   function restoreFile(file: File | null) {
-    if (file) work.mutate(() => restoreBackup(file.name, () => api.upload('restore', file)));
+    if (file) work.mutate(() => restoreBackup(file.name, () => api('POST restore', { body: file })));
     forgetChoice.current?.();
   }
   const row = ({ id, size, created }: Backup) => {
-    const path = itemPath('backups', id);
+    const params = { name: id };
     const button = (label: string, icon: typeof IconTrash, run: () => Promise<unknown>) => (
       <IconButton label={`${label} ${id}`} icon={icon} disabled={work.isPending} onClick={() => work.mutate(run)} />
     );
@@ -39,9 +34,15 @@ export default function BackupsPanel() {
         <Table.Td>{formatBytes(size)}</Table.Td>
         <Table.Td>
           <Group gap={2} justify="flex-end" wrap="nowrap">
-            {button('Download', IconDownload, () => api.download(path))}
-            {button('Restore', IconArrowBackUp, () => restoreBackup(id, () => api.post(`${path}/restore`)))}
-            {button('Delete', IconTrash, async () => (await confirmDelete(id)) && api.post(`${path}/delete`))}
+            {button('Download', IconDownload, () => download('GET backups/:name', { params }))}
+            {button('Restore', IconArrowBackUp, () =>
+              restoreBackup(id, () => api('POST backups/:name/restore', { params })),
+            )}
+            {button(
+              'Delete',
+              IconTrash,
+              async () => (await confirmDelete(id)) && api('POST backups/:name/delete', { params }),
+            )}
           </Group>
         </Table.Td>
       </Table.Tr>
@@ -55,7 +56,7 @@ export default function BackupsPanel() {
         Download a copy: those listed here are on the same disk as the data.
       </Text>
       <Group gap="xs">
-        <Button loading={work.isPending} onClick={() => work.mutate(() => api.post('backups'))}>
+        <Button loading={work.isPending} onClick={() => work.mutate(() => api('POST backups'))}>
           Back up now
         </Button>
         <FileButton onChange={restoreFile} resetRef={forgetChoice}>

@@ -1,11 +1,10 @@
 import { Button, Popover, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import { Link } from 'react-router';
-import type { Health } from '@shared/settings/health';
 import { useApi } from '../../api/queries';
 
 export function DiskFullNotice() {
-  const { data } = useApi<Health>('health', { refetchInterval: 10_000 });
+  const { data } = useApi('GET health', { refetchInterval: 10_000 });
   const [opened, setOpened] = useState(true);
   if (data?.status !== 'disk_full') return null;
   return (

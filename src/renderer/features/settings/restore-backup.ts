@@ -4,7 +4,7 @@ import { confirm } from '../../ui/confirm';
 const RESTART_POLL_MS = 300;
 const RESTART_POLLS = 2000;
 
-const startedAt = () => api.get<{ started: string }>('health').then(({ started }) => started);
+const startedAt = () => api('GET health').then(({ started }) => started);
 
 /** Asks, restores, waits for the core to come back on the restored data, and reloads the page. */
 export async function restoreBackup(name: string, send: () => Promise<unknown>): Promise<void> {

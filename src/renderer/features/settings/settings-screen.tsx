@@ -1,7 +1,6 @@
 import { Box, Stack, Tabs } from '@mantine/core';
 import { Suspense } from 'react';
-import type { SettingsView } from '@shared/settings/settings-view';
-import { api, itemPath } from '../../api/client';
+import { api } from '../../api/client';
 import { refresh, useApi } from '../../api/queries';
 import { RecordForm } from '../../form/record-form';
 import { useContributions } from '../../ui-feature';
@@ -16,7 +15,7 @@ export default function SettingsScreen() {
   const [params, change] = useUrlParams();
   return (
     <Screen title="Settings">
-      <Remote query={useApi<SettingsView[]>('settings')}>
+      <Remote query={useApi('GET settings')}>
         {(sections) => {
           const tabs = new Map([
             ...sections.map(({ id, label }) => [id, label] as const),
@@ -42,7 +41,7 @@ export default function SettingsScreen() {
                       schema={section.schema}
                       initial={{ ...section.values, _revision: section.revision }}
                       keptBy={['section']}
-                      save={(values) => api.post(itemPath('settings', current), values)}
+                      save={(values) => api('POST settings/:name', { params: { name: current }, body: values })}
                       onSaved={() => {
                         toast('Settings updated', `Saved new settings for: ${section.label}`);
                         void refresh('');

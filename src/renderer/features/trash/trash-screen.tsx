@@ -24,7 +24,7 @@ const entity: EntityDescription = {
 
 async function restore(items: TrashItem[]) {
   try {
-    await api.post('trash/restore', { ids: items.map(({ id }) => id) });
+    await api('POST trash/restore', { body: { ids: items.map(({ id }) => id) } });
     toast(`Restored ${items.length === 1 ? items[0]!.name : plural(items.length, 'record')}`);
   } finally {
     await refresh('trash');
@@ -34,7 +34,7 @@ async function restore(items: TrashItem[]) {
 async function erase(items?: TrashItem[]) {
   const title = items ? `Erase ${plural(items.length, 'record')} for good?` : 'Empty the trash?';
   if (!(await confirm({ title, note: 'This cannot be undone.', confirm: 'Erase' }))) return;
-  await api.post('trash/erase', items ? { ids: items.map(({ id }) => id) } : { all: true });
+  await api('POST trash/erase', { body: items ? { ids: items.map(({ id }) => id) } : { all: true } });
   await refresh('trash');
 }
 

@@ -1,6 +1,8 @@
+import { apiUrl } from '@shared/api/address';
+import type { BodyOf } from '@shared/api/route-types';
 import type { Simulation } from '@shared/fleet/simulation';
 import { twinTopic, type InputValue, type TwinView } from '@shared/twins/twin';
-import { api, apiUrl } from '../../api/client';
+import { api } from '../../api/client';
 import { useTopic } from '../../api/live-bus';
 import { queryClient, refresh, useApi } from '../../api/queries';
 
@@ -17,17 +19,21 @@ export function useSimulation(device: string | undefined) {
       queryClient.setQueryData(key, { ...known, twin: JSON.parse(last.payload) as TwinView });
     else void refresh(path!);
   });
-  return useApi<Simulation>(path, { live: `notifications/devices/+/${device}`, refetchInterval: 5000 });
+  return useApi('GET devices/:id/simulation', {
+    params: { id: device },
+    live: `notifications/devices/+/${device}`,
+    refetchInterval: 5000,
+  });
 }
 
 /** Starts a virtual device or a twin, or changes the one that runs. */
-export async function simulate(device: string, body: object = {}): Promise<void> {
-  await api.post(pathOf(device), body);
+export async function simulate(device: string, body: BodyOf<'POST devices/:id/simulation'> = {}): Promise<void> {
+  await api('POST devices/:id/simulation', { params: { id: device }, body });
   await refresh(pathOf(device));
 }
 
 export async function stopSimulating(device: string): Promise<void> {
-  await api.post(`${pathOf(device)}/stop`);
+  await api('POST devices/:id/simulation/stop', { params: { id: device } });
   await refresh(pathOf(device));
 }
 
@@ -35,7 +41,7 @@ let lastInput: Promise<unknown> = Promise.resolve();
 
 /** In turn, so that a release cannot overtake its press. `afterMs` is counted from the input before. */
 export function setInput(device: string, endpoint: string, value: InputValue, afterMs = 0): Promise<unknown> {
-  const send = () => api.post(`${pathOf(device)}/inputs`, { endpoint, value });
+  const send = () => api('POST devices/:id/simulation/inputs', { params: { id: device }, body: { endpoint, value } });
   const sent = lastInput.then(() => new Promise((resolve) => setTimeout(resolve, afterMs))).then(send);
   lastInput = sent.catch(() => {});
   return sent;

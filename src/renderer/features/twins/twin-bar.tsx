@@ -1,6 +1,5 @@
 import { Badge, Button, Group, Loader, Switch, Text } from '@mantine/core';
 import type { CheckStep } from '@shared/checks/check';
-import type { DeviceView, ListedDevice } from '@shared/fleet/device-state';
 import { WAITING_FOR_BUILD, type TwinView } from '@shared/twins/twin';
 import { api } from '../../api/client';
 import { useTopic } from '../../api/live-bus';
@@ -49,8 +48,8 @@ interface Props {
 export function TwinBar({ device, twin, beforeBuild, hasUnsavedChanges, onRecorded }: Props) {
   const { state, recording, manifest } = twin;
   const live = `notifications/devices/+/${device}`;
-  const { data: record } = useApi<ListedDevice>(`devices/${device}`, { live });
-  const { data: view } = useApi<DeviceView>(`devices/${device}/state`, { live });
+  const { data: record } = useApi('GET devices/:id', { params: { id: device }, live });
+  const { data: view } = useApi('GET devices/:id/state', { params: { id: device }, live });
   useTopic(notificationsOf('devicedefinitions'), () => void refresh(`devices/${device}/state`));
   const isOutdated = hasUnsavedChanges || view?.firmware === 'outdated';
 
@@ -72,7 +71,7 @@ export function TwinBar({ device, twin, beforeBuild, hasUnsavedChanges, onRecord
     />
   );
   async function setRecording(on: boolean) {
-    const steps = await api.post<CheckStep[]>(`devices/${device}/simulation/recording`, { on });
+    const steps = await api('POST devices/:id/simulation/recording', { params: { id: device }, body: { on } });
     if (on) return;
     if (steps.length > 0) onRecorded(steps);
     else toast('Nothing was recorded', 'Set an input or use a control while recording.');

@@ -14,7 +14,10 @@ export function useTwinLog(device: string): LogPage {
     queryKey,
     async queryFn() {
       const known = queryClient.getQueryData<LogPage>(queryKey) ?? EMPTY;
-      const { lines, next } = await api.get<LogPage>(`devices/${device}/simulation/log?from=${known.next}`);
+      const { lines, next } = await api('GET devices/:id/simulation/log', {
+        params: { id: device },
+        query: { from: known.next },
+      });
       // A shorter log is that of another twin.
       return next < known.next ? EMPTY : { lines: [...known.lines, ...lines].slice(-KEPT_LINES), next };
     },

@@ -69,7 +69,11 @@ export const definitionRoutes = defineRoutes({
   },
   'POST devicedefinitions/:name/check': {
     summary: "A definition's count of errors, after asking ESPHome unless that could run a stranger's code",
-    answer: answer<{ errors: number; checkedByEsphome: boolean }>(),
+    answer: answer<{
+      errors: number;
+      /** Whether ESPHome has seen it as it is now. */
+      checkedByEsphome: boolean;
+    }>(),
   },
   'POST imports/esphome': {
     summary: 'Makes a definition from an ESPHome file',

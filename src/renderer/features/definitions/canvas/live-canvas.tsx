@@ -2,7 +2,6 @@ import { useMemo } from 'react';
 import { ReactFlowProvider } from 'reactflow';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import type { TwinView } from '@shared/twins/twin';
-import { itemPath } from '../../../api/client';
 import { notificationsOf, useApi } from '../../../api/queries';
 import { Remote } from '../../../ui/remote';
 import { createEditorStore, EditorContext } from '../editor/editor-store';
@@ -23,7 +22,8 @@ function ReadOnlyCanvas({ definition, hardware }: { definition: DeviceDefinition
 
 /** A definition's wiring as it is saved, with what a twin has on each pin. */
 export default function LiveCanvas({ definition, ...live }: { definition: string; device: string; twin: TwinView }) {
-  const stored = useApi<DeviceDefinition>(itemPath('devicedefinitions', definition), {
+  const stored = useApi('GET devicedefinitions/:id', {
+    params: { id: definition },
     live: notificationsOf('devicedefinitions'),
   });
   const hardware = useHardware();

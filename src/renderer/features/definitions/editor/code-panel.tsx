@@ -3,6 +3,7 @@ import { IconClipboard, IconDownload } from '@tabler/icons-react';
 import { useDeferredValue, useEffect, useMemo, useState } from 'react';
 import { preview } from '@shared/devices/generate';
 import { idOf } from '@shared/devices/part-builder';
+import type { EsphomeProblem } from '@shared/firmware/esphome-status';
 import type { CompileProblem } from '@shared/twins/twin';
 import { saveFile } from '../../../api/client';
 import { CodeEditor } from '../../../ui/code-editor';
@@ -12,7 +13,6 @@ import { useEditor, useEditorStore, type EditorState } from './editor-store';
 import classes from './editor.module.css';
 import { NARROW_CODE, SourceEditor } from './source-editor';
 import { Supplies } from './supplies';
-import type { EsphomeProblem } from './use-esphome-check';
 
 export function CodePanel({
   esphomeProblems,

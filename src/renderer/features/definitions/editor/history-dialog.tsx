@@ -3,8 +3,6 @@ import { useState } from 'react';
 import { redactor } from '@shared/assistant/redact';
 import type { Design } from '@shared/devices/design';
 import { preview } from '@shared/devices/generate';
-import type { DeviceDefinition } from '@shared/entities/device-definition';
-import { itemPath } from '../../../api/client';
 import { useApi } from '../../../api/queries';
 import { CodeDiff } from '../../../ui/code-editor';
 import { EmptyState } from '../../../ui/empty-state';
@@ -13,21 +11,16 @@ import { Remote } from '../../../ui/remote';
 import { designIn, draftOf, useEditor, useEditorStore } from './editor-store';
 import classes from './editor.module.css';
 
-interface Revision {
-  revision: number;
-  saved: string;
-  user: string;
-}
-
 export function HistoryDialog({ onClose }: { onClose(): void }) {
   const { draft, saved, design, hardware, change, select } = useEditor((state) => state);
   const store = useEditorStore();
-  const path = `${itemPath('devicedefinitions', draft.name)}/revisions`;
-  const revisions = useApi<Revision[]>(path);
+  const revisions = useApi('GET devicedefinitions/:name/revisions', { params: { name: draft.name } });
   const [picked, setPicked] = useState<number>();
   // At first, the newest one that differs from what is in the editor.
   const shown = picked ?? (revisions.data?.[draft === saved ? 1 : 0] ?? revisions.data?.[0])?.revision;
-  const old = useApi<DeviceDefinition>(shown === undefined ? undefined : `${path}/${shown}`);
+  const old = useApi('GET devicedefinitions/:name/revisions/:revision', {
+    params: { name: draft.name, revision: shown },
+  });
   const hasBoard = hardware.boards.some(({ name }) => name === old.data?.board);
 
   const shownYaml = (each: Design) => redactor.text(preview(each, hardware.broker).yaml);

@@ -1,10 +1,10 @@
 import { describeDesign, secretsOfDesign } from '@shared/assistant/describe-design';
 import { Redactor } from '@shared/assistant/redact';
 import { nameOf } from '@shared/devices/part';
+import type { EsphomeProblem } from '@shared/firmware/esphome-status';
 import { askCommand, changedSince, useAssistantContext } from '../../../ui/assistant-context';
 import { useFitView } from '../canvas/use-fit-view';
 import { useEditor, useEditorStore } from './editor-store';
-import type { EsphomeProblem } from './use-esphome-check';
 
 /** Shows the assistant the draft, and takes its proposals as one step that can be undone. */
 export function useAssistant(esphomeProblems: EsphomeProblem[]): void {

@@ -2,13 +2,9 @@ import { useDebouncedValue } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { useMemo, useState } from 'react';
 import { mayRunForeignCode } from '@shared/devices/import/needs';
+import type { EsphomeProblem } from '@shared/firmware/esphome-status';
 import { api } from '../../../api/client';
 import { useEditor } from './editor-store';
-
-export interface EsphomeProblem {
-  message: string;
-  line?: number;
-}
 
 export type EsphomeCheck = ReturnType<typeof useEsphomeCheck>;
 
@@ -35,8 +31,7 @@ export function useEsphomeCheck() {
   const [debounced] = useDebouncedValue(body, 700);
   const query = useQuery({
     queryKey: ['studio/check', debounced],
-    queryFn: ({ signal }) =>
-      api.post<{ available: boolean; problems: EsphomeProblem[] }>('studio/check', JSON.parse(debounced), signal),
+    queryFn: ({ signal }) => api('POST studio/check', { body: JSON.parse(debounced), signal }),
     enabled: debounced === body && !hasErrors && !needsConsent,
     gcTime: 0,
   });

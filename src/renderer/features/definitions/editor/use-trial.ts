@@ -1,8 +1,9 @@
 import { useEffect, useState } from 'react';
 import { useLocation, useNavigate } from 'react-router';
 import { sameValue } from '@shared/entities/description';
+import { ENGINES } from '@shared/fleet/simulation';
 import type { CompileProblem } from '@shared/twins/twin';
-import { api, itemPath } from '../../../api/client';
+import { api, urlOf } from '../../../api/client';
 import { refresh, useApi } from '../../../api/queries';
 import { useCheckRun } from '../../checks';
 import { simulate, useSimulation } from '../../twins';
@@ -14,8 +15,7 @@ export type Trial = ReturnType<typeof useTrial>;
 export function useTrial(save: () => Promise<boolean>) {
   const navigate = useNavigate();
   const name = useEditor(({ draft, revision }) => (revision === undefined ? undefined : draft.name));
-  const path = name && `${itemPath('devicedefinitions', name)}/trial-device`;
-  const device = useApi<{ name?: string }>(path).data?.name;
+  const device = useApi('GET devicedefinitions/:name/trial-device', { params: { name } }).data?.name;
   const twin = useSimulation(device).data?.twin;
   const run = useCheckRun(name);
   // A device's page sends along what its own twin's build found.
@@ -31,11 +31,11 @@ export function useTrial(save: () => Promise<boolean>) {
   const [seen, setSeen] = useState({ found, yaml: savedYaml });
   if (!sameValue(seen.found, found)) setSeen({ found, yaml: savedYaml });
 
-  async function start(engine: string): Promise<string | undefined> {
+  async function start(engine: (typeof ENGINES)[number]): Promise<string | undefined> {
     if (!(await save())) return undefined;
-    const made = await api.post<{ name: string }>(path!);
+    const made = await api('POST devicedefinitions/:name/trial-device', { params: { name: name! } });
     await simulate(made.name, { engine, restart: true });
-    await refresh(path!);
+    await refresh(urlOf('GET devicedefinitions/:name/trial-device', { params: { name: name! } }));
     return made.name;
   }
 

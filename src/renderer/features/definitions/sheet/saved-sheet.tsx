@@ -1,17 +1,14 @@
 import { Modal } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { designOf } from '@shared/devices/design';
-import type { DeviceBoard } from '@shared/entities/device-board';
-import type { DeviceCore } from '@shared/entities/device-core';
-import type { DeviceDefinition } from '@shared/entities/device-definition';
-import { api, itemPath } from '../../../api/client';
+import { api } from '../../../api/client';
 import { Remote } from '../../../ui/remote';
 import { SheetDialog } from './sheet-dialog';
 
 async function designNamed(name: string) {
-  const definition = await api.get<DeviceDefinition>(itemPath('devicedefinitions', name));
-  const board = await api.get<DeviceBoard>(itemPath('deviceboards', definition.board));
-  return designOf(definition, board, await api.get<DeviceCore>(itemPath('devicecores', board.core)));
+  const definition = await api('GET devicedefinitions/:id', { params: { id: name } });
+  const board = await api('GET deviceboards/:id', { params: { id: definition.board } });
+  return designOf(definition, board, await api('GET devicecores/:id', { params: { id: board.core } }));
 }
 
 /** The wiring sheet of a definition as it is saved. */

@@ -3,13 +3,12 @@ import { IconFileUnknown } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { lazy } from 'react';
 import { extensionOf, MAX_TEXT_BYTES, type FileView } from '@shared/files/files';
-import { request } from '../../../api/client';
 import { BlobView } from '../../../ui/blob-view';
 import { EmptyState } from '../../../ui/empty-state';
 import { formatBytes } from '../../../ui/format';
 import { Remote } from '../../../ui/remote';
 import { attempt } from '../../../ui/toasts';
-import { downloadFile, fileAddress } from '../file-api';
+import { downloadFile, fetchFile } from '../file-api';
 
 const ModelViewer = lazy(() => import('./model-viewer'));
 
@@ -29,7 +28,7 @@ export function BinaryView({ file: { name, path, size, modified } }: { file: Fil
   const kind = kindOf(path);
   const bytes = useQuery({
     queryKey: ['bytes', path, modified],
-    queryFn: async ({ signal }) => (await request(`${fileAddress(path)}?download=1`, { signal })).blob(),
+    queryFn: async ({ signal }) => (await fetchFile(path, signal)).blob(),
     enabled: kind !== undefined,
     gcTime: 0,
   });

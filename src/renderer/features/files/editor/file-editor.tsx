@@ -3,8 +3,7 @@ import { useWindowEvent } from '@mantine/hooks';
 import { IconDownload } from '@tabler/icons-react';
 import { lazy, Suspense, useMemo, useReducer, useRef, useState, type ReactNode } from 'react';
 import { extensionOf, isScript, type FileView } from '@shared/files/files';
-import { CUSTOM_FOLDER, type CodeStatus } from '@shared/low-code/code-items';
-import { apiUrl } from '../../../api/client';
+import { CUSTOM_FOLDER } from '@shared/low-code/code-items';
 import { useApi } from '../../../api/queries';
 import { CodeEditor } from '../../../ui/code-editor';
 import { commitTyping } from '../../../ui/commit-typing';
@@ -55,10 +54,11 @@ export function FileEditor({ file, isCovered, children: frame }: Props) {
   useUnsavedGuard(fieldsTyping > 0, 'editFile');
   const views = viewsOf(file);
   const [view, setView] = useState(views[0]!);
-  const { data: status } = useApi<CodeStatus>(
-    path.startsWith(`${CUSTOM_FOLDER}/`) ? apiUrl('codestatus', { path }) : undefined,
-    { refetchInterval: STATUS_POLL_MS },
-  );
+  const { data: status } = useApi('GET codestatus', {
+    query: { path },
+    enabled: path.startsWith(`${CUSTOM_FOLDER}/`),
+    refetchInterval: STATUS_POLL_MS,
+  });
   // The line is that of the saved file, so it is marked only while the text is the same.
   const problem = !open.dirty && status?.problem?.path === path ? status.problem : undefined;
   const markers = useMemo(() => (problem ? [{ ...problem, line: problem.line ?? 1 }] : []), [problem]);

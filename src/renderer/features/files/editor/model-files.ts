@@ -1,8 +1,7 @@
 import { isPlainObject } from '@shared/entities/description';
 import { AppError, codeOf } from '@shared/api/errors';
 import { encodeFilePath, parentOf } from '@shared/files/files';
-import { request } from '../../../api/client';
-import { fileAddress } from '../file-api';
+import { fetchFile } from '../file-api';
 
 const BINARY_MAGIC = 'glTF';
 
@@ -26,7 +25,7 @@ export async function filesOfModel(
   const folder = `file:///${encodeFilePath(parentOf(path))}/`;
   const entries = namedUris(bytes).map(async (uri) => {
     const file = decodeURIComponent(new URL(uri, folder).pathname).replace(/^\/+/, '');
-    const response = await request(`${fileAddress(file)}?download=1`, { signal }).catch((error: unknown) => {
+    const response = await fetchFile(file, signal).catch((error: unknown) => {
       if (codeOf(error) !== 'not_found') throw error;
       throw new AppError(404, 'not_found', `This model needs the file "${file}". Upload that too.`);
     });

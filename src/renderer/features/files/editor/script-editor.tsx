@@ -7,11 +7,9 @@ import {
   typescriptDefaults,
 } from 'monaco-editor/languages/features/typescript/register';
 import { useEffect } from 'react';
-import type { FileView } from '@shared/files/files';
 import { TYPES_FILE } from '@shared/low-code/code-items';
 import { notificationsOf, useApi } from '../../../api/queries';
 import MonacoEditor, { type CodeEditorProps } from '../../../ui/code-editor/monaco-editor';
-import { fileAddress } from '../file-api';
 
 /** The editor has the types of our module only, so everything else that can be imported is let through untyped. */
 const OTHER_MODULES = `
@@ -38,7 +36,7 @@ for (const defaults of [typescriptDefaults, javascriptDefaults]) {
 
 /** Monaco with completion and type errors for the `wirebench` module and the user's own objects. */
 export default function ScriptEditor(props: CodeEditorProps) {
-  const types = useApi<FileView>(fileAddress(TYPES_FILE), { live: notificationsOf('objects') }).data?.content;
+  const types = useApi('GET files/*', { params: { '*': TYPES_FILE }, live: notificationsOf('objects') }).data?.content;
   useEffect(() => {
     const libraries = [
       { filePath: `file:///${TYPES_FILE}`, content: types ?? '' },

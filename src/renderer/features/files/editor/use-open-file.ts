@@ -7,7 +7,6 @@ import { keepLineEnds, withPlainLineEnds } from '@shared/source/line-ends';
 import { api } from '../../../api/client';
 import { refresh } from '../../../api/queries';
 import { useUnsavedGuard } from '../../../ui/unsaved-work';
-import { fileAddress } from '../file-api';
 
 /** The text being edited. It follows the disk until it is changed here; after that a save says if the two have parted. */
 export function useOpenFile(onDisk: FileView) {
@@ -33,7 +32,7 @@ export function useOpenFile(onDisk: FileView) {
 
   const saving = useMutation({
     mutationFn: ({ content, revision }: { content: string; revision: string | null }) =>
-      api.post<FileView>(fileAddress(base.path), { content, revision }),
+      api('POST files/*', { params: { '*': base.path }, body: { content, revision } }),
     onSuccess(version) {
       setBase(version);
       void refresh('codestatus');

@@ -1,5 +1,5 @@
 import { Checkbox, Group, MultiSelect, Select, Stack } from '@mantine/core';
-import { firmwareLabel, type Firmware } from '@shared/entities/firmware';
+import { firmwareLabel } from '@shared/entities/firmware';
 import { useList } from '../../../api/queries';
 import { useBatch } from './batch';
 
@@ -15,7 +15,7 @@ const SWITCHES = {
 
 export function BatchOptions({ devices }: { devices: string[] }) {
   const batch = useBatch();
-  const library = useList<Firmware>('firmwares', 'firmwares', { all: 1 }).data?.items ?? [];
+  const library = useList('firmwares', { all: true }).data?.items ?? [];
   // A build holds one device's name and password, so it is no firmware for many boards.
   const shared = library.filter(({ device, source }) => !device && source !== 'backup');
   return (

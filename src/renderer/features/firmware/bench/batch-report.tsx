@@ -1,8 +1,7 @@
 import { Button, Group, Stack, Table, Text, Title } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
-import type { FlashRecord } from '@shared/entities/flash';
 import { tallyOf } from '@shared/flasher/batch-tally';
-import { api, apiUrl } from '../../../api/client';
+import { download } from '../../../api/client';
 import { useList } from '../../../api/queries';
 import { formatDate } from '../../../ui/format';
 import { Remote } from '../../../ui/remote';
@@ -14,7 +13,7 @@ import { OperatorQuestion } from './operator-question';
 export function BatchReport() {
   const id = useBatch((batch) => batch.id);
   const search = `batch:${id}`;
-  const query = useList<FlashRecord>('flashes', 'flashes', { search, all: 1 });
+  const query = useList('flashes', { search, all: true });
   const flashes = query.data?.items ?? [];
   return (
     <Stack component="section" aria-label="Report" gap="xs">
@@ -30,7 +29,9 @@ export function BatchReport() {
           variant="default"
           leftSection={<IconDownload size={16} />}
           disabled={flashes.length === 0}
-          onClick={() => attempt(() => api.download(apiUrl('records/flashes/export', { search })))}
+          onClick={() =>
+            attempt(() => download('GET records/:entity/export', { params: { entity: 'flashes' }, query: { search } }))
+          }
         >
           Export CSV
         </Button>

@@ -118,7 +118,7 @@ async function build(port: string, device: string | undefined, batch: string): P
       simulated: port.startsWith(SIMULATED_PREFIX),
       seconds: (Date.now() - began) / 1000,
     };
-    await attempt(() => api.post('flashes', report));
+    await attempt(() => api('POST flashes', { body: report }));
     throw new Error(problem, { cause: error });
   } finally {
     changePortState(port, { building: undefined });

@@ -18,7 +18,7 @@ import { PortRow } from './port-row';
 export default function BenchScreen() {
   const { ports, jobs, problem } = useLivePorts();
   const portStates = useBatch((batch) => batch.portStates);
-  const devices = useList('devices', 'devices', { all: 1, orderBy: 'name' }).data?.items.map(({ id }) => id) ?? [];
+  const devices = useList('devices', { all: true, orderBy: 'name' }).data?.items.map(({ id }) => id) ?? [];
 
   useEffect(() => {
     const stop = useStation.subscribe(

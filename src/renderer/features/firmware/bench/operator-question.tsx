@@ -1,20 +1,21 @@
 import { Alert, Button, Group, Text } from '@mantine/core';
 import { IconHandClick } from '@tabler/icons-react';
-import type { CheckRun } from '@shared/checks/check';
 import { api } from '../../../api/client';
-import { refresh, useApi } from '../../../api/queries';
+import { useApi } from '../../../api/queries';
 import { attempt } from '../../../ui/toasts';
 
 /** What a board's checks need a hand for. It goes away by itself once the board shows that it was done. */
 export function OperatorQuestion({ device }: { device: string }) {
-  const path = `devices/${device}/checks`;
-  const { data: run } = useApi<CheckRun | null>(path, { refetchInterval: 400 });
+  const params = { id: device };
+  const { data: run, refetch } = useApi('GET devices/:id/checks', { params, refetchInterval: 400 });
   if (!run?.question) return null;
-  const answer = (label: string, value: string) => (
+  const answer = (label: string, value: 'done' | 'skip') => (
     <Button
       variant="default"
       size="compact-sm"
-      onClick={() => attempt(() => api.post(`${path}/answer`, { answer: value }).then(() => refresh(path)))}
+      onClick={() =>
+        attempt(() => api('POST devices/:id/checks/answer', { params, body: { answer: value } }).then(() => refetch()))
+      }
     >
       {label}
     </Button>

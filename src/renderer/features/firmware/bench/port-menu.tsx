@@ -10,7 +10,7 @@ import {
 } from '@tabler/icons-react';
 import { Link } from 'react-router';
 import { BOARD_FAULT_NAMES, BOARD_FAULTS, type BoardFault } from '@shared/flasher/board-faults';
-import { SIMULATED_PREFIX, type SimulatedBoardInfo } from '@shared/flasher/simulated-board';
+import { SIMULATED_PREFIX } from '@shared/flasher/simulated-board';
 import { api } from '../../../api/client';
 import { refresh, useApi } from '../../../api/queries';
 import { confirm } from '../../../ui/confirm';
@@ -19,15 +19,13 @@ import { lookForPorts, runJob } from '../station/station-client';
 import { changePortState } from './batch';
 
 export function PortMenu({ port, busy }: { port: string; busy: boolean }) {
-  const board = useApi<SimulatedBoardInfo[]>('simulatedboards').data?.find(({ id }) => SIMULATED_PREFIX + id === port);
-  const change = (path: string, body?: object) =>
-    attempt(() =>
-      api
-        .post(`simulatedboards/${board!.id}${path}`, body)
-        .then(() => Promise.all([refresh('simulatedboards'), lookForPorts()])),
-    );
-  const toggle = (fault: BoardFault) =>
-    change('', { faults: BOARD_FAULT_NAMES.filter((name) => board!.faults.includes(name) !== (name === fault)) });
+  const board = useApi('GET simulatedboards').data?.find(({ id }) => SIMULATED_PREFIX + id === port);
+  const change = (sent: Promise<unknown>) =>
+    attempt(() => sent.then(() => Promise.all([refresh('simulatedboards'), lookForPorts()])));
+  function toggle(fault: BoardFault) {
+    const faults = BOARD_FAULT_NAMES.filter((name) => board!.faults.includes(name) !== (name === fault));
+    return change(api('POST simulatedboards/:id', { params: { id: board!.id }, body: { faults } }));
+  }
   function run(type: 'back-up' | 'erase') {
     changePortState(port, { problem: undefined });
     return runJob({ type, port });
@@ -63,7 +61,10 @@ export function PortMenu({ port, busy }: { port: string; busy: boolean }) {
         </Menu.Item>
         {board && (
           <>
-            <Menu.Item leftSection={<IconPlugOff size={16} />} onClick={() => change('/delete')}>
+            <Menu.Item
+              leftSection={<IconPlugOff size={16} />}
+              onClick={() => change(api('POST simulatedboards/:id/delete', { params: { id: board.id } }))}
+            >
               Unplug
             </Menu.Item>
             <Menu.Label>Simulated faults</Menu.Label>

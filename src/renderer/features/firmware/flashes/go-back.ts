@@ -1,13 +1,11 @@
 import type { FlashRecord } from '@shared/entities/flash';
 import { codeOf } from '@shared/api/errors';
-import type { Page } from '@shared/api/list-query';
-import type { TrashItem } from '@shared/records/trash';
-import { api, apiUrl, itemPath } from '../../../api/client';
+import { api } from '../../../api/client';
 import { confirm } from '../../../ui/confirm';
 import { openFlash, openOta } from '../open-dialogs';
 
 const isInLibrary = (id: string) =>
-  api.get(itemPath('firmwares', id)).then(
+  api('GET firmwares/:id', { params: { id } }).then(
     () => true,
     (error: unknown) => (codeOf(error) === 'not_found' ? false : Promise.reject(error)),
   );
@@ -20,12 +18,12 @@ export async function goBackTo({ via, device, firmware, firmwareName, port, mac 
       : openFlash({ device, firmware: id, known: id && mac ? { port, mac } : undefined });
   if (await isInLibrary(firmware)) return write(firmware);
 
-  const { items } = await api.get<Page<TrashItem>>(apiUrl('trash', { search: 'entity:firmwares', all: 1 }));
+  const { items } = await api('GET trash', { query: { search: 'entity:firmwares', all: true } });
   const deleted = items.find(({ record }) => record.id === firmware);
   if (deleted) {
     if (!(await confirm({ title: `${firmwareName} is in the trash`, confirm: 'Restore and flash', danger: false })))
       return;
-    await api.post(`trash/${deleted.id}/restore`);
+    await api('POST trash/:id/restore', { params: { id: deleted.id } });
     return write(firmware);
   }
   if (!device) throw new Error(`${firmwareName} was erased from the trash. Import its file again under Firmware.`);

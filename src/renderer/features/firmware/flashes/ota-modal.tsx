@@ -1,7 +1,6 @@
 import { Badge, Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useEffect, useState } from 'react';
 import { isUpdating, type OtaUpdate } from '@shared/firmware/build';
-import type { FleetOverview } from '@shared/fleet/device-state';
 import { api } from '../../../api/client';
 import { refresh, useApi } from '../../../api/queries';
 import { plural } from '../../../ui/format';
@@ -15,8 +14,8 @@ import { Problem } from '../parts/problem';
 const COLOURS: Partial<Record<OtaUpdate['state'], string>> = { done: 'teal', failed: 'red', cancelled: 'gray' };
 
 export default function OtaModal({ devices, firmware }: OtaRequest) {
-  const { data: all = [] } = useApi<OtaUpdate[]>('ota', { refetchInterval: 500 });
-  const fleet = useApi<FleetOverview>('fleet').data?.devices ?? [];
+  const { data: all = [] } = useApi('GET ota', { refetchInterval: 500 });
+  const fleet = useApi('GET fleet').data?.devices ?? [];
   const simulating = new Set(fleet.filter(({ simulated }) => simulated).map(({ name }) => name));
   const [logOf, showLogOf] = useState<string>();
   const {
@@ -25,7 +24,7 @@ export default function OtaModal({ devices, firmware }: OtaRequest) {
     isPending,
     error,
   } = useSubmit({
-    mutationFn: (names: string[]) => api.post('ota', { devices: names, firmware }).then(() => refresh('ota')),
+    mutationFn: (names: string[]) => api('POST ota', { body: { devices: names, firmware } }).then(() => refresh('ota')),
   });
   useEffect(() => {
     if (firmware) start(devices);
@@ -77,7 +76,7 @@ export default function OtaModal({ devices, firmware }: OtaRequest) {
         </Stack>
         <Group justify="flex-end">
           {isRunning ? (
-            <Button variant="default" onClick={() => attempt(() => api.post('ota/cancel', { devices }))}>
+            <Button variant="default" onClick={() => attempt(() => api('POST ota/cancel', { body: { devices } }))}>
               Cancel
             </Button>
           ) : remaining.length > 0 ? (

@@ -10,7 +10,7 @@ const COLOURS: Partial<Record<Build['state'], string>> = { queued: 'gray', runni
 
 /** Builds under way, and each device's latest build if that failed. */
 export function BuildQueue() {
-  const { data: builds = [] } = useApi<Build[]>('builds', { refetchInterval: 1000 });
+  const { data: builds = [] } = useApi('GET builds', { refetchInterval: 1000 });
   const [opened, open] = useState<Build>();
   const isLatest = (build: Build) => build === builds.find(({ device }) => device === build.device);
   const shown = builds.filter((build) => isUnderWay(build) || (build.state === 'failed' && isLatest(build))).reverse();

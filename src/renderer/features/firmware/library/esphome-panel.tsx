@@ -1,6 +1,6 @@
 import { Badge, Button, Group, Progress, Stack, Text } from '@mantine/core';
 import { useEffect } from 'react';
-import { PINNED_ESPHOME, type EsphomeStatus } from '@shared/firmware/esphome-status';
+import { PINNED_ESPHOME } from '@shared/firmware/esphome-status';
 import { api } from '../../../api/client';
 import { refresh, useApi } from '../../../api/queries';
 import { Remote } from '../../../ui/remote';
@@ -8,11 +8,12 @@ import { attempt } from '../../../ui/toasts';
 import { LogView } from '../parts/log-view';
 import { Problem } from '../parts/problem';
 
-const post = (path: string) => attempt(() => api.post(path).then(() => refresh('esphome')));
+const post = (key: 'POST esphome/install' | 'POST esphome/install/cancel') =>
+  attempt(() => api(key).then(() => refresh('esphome')));
 
 export default function EsphomePanel() {
   // Saved settings are an event. Asking without cause would have a Device Builder lock out a mistyped password.
-  const query = useApi<EsphomeStatus>('esphome', { live: 'notifications/events/create/#' });
+  const query = useApi('GET esphome', { live: 'notifications/events/create/#' });
   const isInstalling = query.data?.installation?.state === 'running';
   useEffect(() => {
     const timer = isInstalling ? setInterval(() => refresh('esphome'), 700) : undefined;
@@ -45,7 +46,7 @@ export default function EsphomePanel() {
           )}
           <Group gap="xs">
             {isInstalling && (
-              <Button variant="default" onClick={() => post('esphome/install/cancel')}>
+              <Button variant="default" onClick={() => post('POST esphome/install/cancel')}>
                 Cancel
               </Button>
             )}
@@ -55,7 +56,7 @@ export default function EsphomePanel() {
               </Button>
             )}
             {!isInstalling && (backEnd === 'remote' || version !== PINNED_ESPHOME) && (
-              <Button variant={available ? 'default' : 'filled'} onClick={() => post('esphome/install')}>
+              <Button variant={available ? 'default' : 'filled'} onClick={() => post('POST esphome/install')}>
                 Install ESPHome {PINNED_ESPHOME} on this computer
               </Button>
             )}

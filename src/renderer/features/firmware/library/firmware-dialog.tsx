@@ -2,7 +2,7 @@ import { Button, Group, Modal, Stack, Table, Text } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import { firmwareLabel, type Firmware } from '@shared/entities/firmware';
 import { hexAddress } from '@shared/flasher/protocol';
-import { api, apiUrl, itemPath } from '../../../api/client';
+import { download } from '../../../api/client';
 import { useApi } from '../../../api/queries';
 import { formatBytes, formatDate } from '../../../ui/format';
 import { IconButton } from '../../../ui/icon-button';
@@ -16,11 +16,15 @@ const buildLabel = ({ chipFamily, serialType }: Build) => chipFamily + (serialTy
 
 /** A firmware's manifest, with each of its files to download. */
 export function FirmwareDialog({ id, onClose }: { id: string; onClose(): void }) {
-  const path = itemPath('firmwares', id);
-  const query = useApi<Firmware>(path);
+  const query = useApi('GET firmwares/:id', { params: { id } });
   const save = (file: string, build?: Build) =>
-    attempt(() => api.download(apiUrl(`${path}/${file}`, { chip: build?.chipFamily, serialType: build?.serialType })));
-  const download = (label: string, file: string, build?: Build) => (
+    attempt(() =>
+      download('GET firmwares/:id/:file', {
+        params: { id, file },
+        query: { chip: build?.chipFamily, serialType: build?.serialType },
+      }),
+    );
+  const button = (label: string, file: string, build?: Build) => (
     <Button key={label} variant="default" leftSection={<IconDownload size={14} />} onClick={() => save(file, build)}>
       {label}
     </Button>
@@ -66,11 +70,11 @@ export function FirmwareDialog({ id, onClose }: { id: string; onClose(): void })
               </Table.Tbody>
             </Table>
             <Group gap="xs">
-              {download('Manifest', 'manifest')}
+              {button('Manifest', 'manifest')}
               {builds.map(
-                (build) => build.parts.length > 1 && download(`Merged ${buildLabel(build)} image`, 'factory', build),
+                (build) => build.parts.length > 1 && button(`Merged ${buildLabel(build)} image`, 'factory', build),
               )}
-              {attachments && Object.entries(BUILD_FILES).map(([file, label]) => download(label, file))}
+              {attachments && Object.entries(BUILD_FILES).map(([file, label]) => button(label, file))}
             </Group>
           </Stack>
         )}

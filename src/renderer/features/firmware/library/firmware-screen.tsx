@@ -2,7 +2,7 @@ import { Badge, Button } from '@mantine/core';
 import { IconDownload, IconFileUpload, IconFolderUp, IconHammer, IconPencil, IconWifi } from '@tabler/icons-react';
 import { describeEntity } from '@shared/entities/describe';
 import { chipsOf, firmwareEntity, type Firmware } from '@shared/entities/firmware';
-import { api, itemPath } from '../../../api/client';
+import { api, download } from '../../../api/client';
 import type { Action, Column } from '../../../data-view/data-view-options';
 import { DataView } from '../../../data-view/data-view';
 import { askName } from '../../../ui/ask-name';
@@ -50,14 +50,14 @@ const itemActions: Action<Firmware>[] = [
         label: 'Name',
         initial: name,
         confirm: 'Rename',
-        accept: (typed) => api.post(itemPath('firmwares', id), { name: typed }),
+        accept: (typed) => api('POST firmwares/:id', { params: { id }, body: { name: typed } }),
       }),
   },
   {
     label: 'Download factory image',
     icon: IconDownload,
     visible: ({ builds }) => builds.length === 1,
-    run: ({ id }) => api.download(`firmwares/${id}/factory`),
+    run: ({ id }) => download('GET firmwares/:id/:file', { params: { id, file: 'factory' } }),
   },
   { label: 'Send over the air', icon: IconWifi, visible: isBuild, run: ({ id, device }) => openOta([device!], id) },
   {

@@ -1,7 +1,7 @@
 import type { Firmware } from '@shared/entities/firmware';
 import { FlashError } from '@shared/flasher/flash-error';
 import { fileNameOf, MAX_MANIFEST_BYTES, parseManifest, type Manifest } from '@shared/flasher/manifest';
-import { api, apiUrl } from '../../../api/client';
+import { api } from '../../../api/client';
 
 const FIRMWARE_FILE_TYPES = '.bin,.json';
 
@@ -17,7 +17,7 @@ export async function importsOf(files: File[]): Promise<{ file: File; run(): Pro
         manifest.status === 'rejected' ||
         partPaths(manifest.value).some((path) => fileNameOf(path) === file.name),
     );
-  const importImage = (file: File) => api.upload<Firmware>(apiUrl('firmwares/import', { name: file.name }), file);
+  const importImage = (file: File) => api('POST firmwares/import', { query: { name: file.name }, body: file });
   return files
     .filter((file) => manifests.includes(file) || !isPart(file))
     .map((file) => ({ file, run: () => (manifests.includes(file) ? importManifest(file, files) : importImage(file)) }));
@@ -38,9 +38,9 @@ async function importManifest(file: File, files: File[]): Promise<Firmware> {
     if (!exact && paths.some((other) => other !== path && fileNameOf(other) === part.name)) {
       throw new Error(`The manifest has several parts named ${part.name}. Import its whole folder instead.`);
     }
-    parts.push({ path, ...(await api.upload<{ sha256: string }>('firmwares/parts', part)) });
+    parts.push({ path, ...(await api('POST firmwares/parts', { body: part })) });
   }
-  return api.post<Firmware>('firmwares/manifests', { manifest, parts });
+  return api('POST firmwares/manifests', { body: { manifest, parts } });
 }
 
 async function readManifest(file: File) {

@@ -1,17 +1,13 @@
+import { apiUrl } from '@shared/api/address';
 import { FlashError } from '@shared/flasher/flash-error';
 import type { LinkListener, Port, SerialLink } from '@shared/flasher/port';
-import {
-  BOARD_SOCKET,
-  simulatedPortInfo,
-  type BoardSocketRequest,
-  type SimulatedBoardInfo,
-} from '@shared/flasher/simulated-board';
-import { api, apiUrl } from '../../../api/client';
+import { BOARD_SOCKET, simulatedPortInfo, type BoardSocketRequest } from '@shared/flasher/simulated-board';
+import { api } from '../../../api/client';
 import { useSession } from '../../../api/session';
 
 /** The core's simulated boards, each at the end of a websocket. */
 export async function simulatedPorts(): Promise<Port[]> {
-  return (await api.get<SimulatedBoardInfo[]>('simulatedboards')).map((board) => ({
+  return (await api('GET simulatedboards')).map((board) => ({
     info: simulatedPortInfo(board),
     open: (baudRate, listener) => connect(board.id, baudRate, listener),
   }));

@@ -2,7 +2,7 @@ import { useEffect } from 'react';
 import { create } from 'zustand';
 import type { ChipFamily } from '@shared/devices/configuration';
 import { messageOf } from '@shared/api/errors';
-import { SIMULATED_PREFIX, type SimulatedBoardInfo } from '@shared/flasher/simulated-board';
+import { SIMULATED_PREFIX } from '@shared/flasher/simulated-board';
 import {
   isBusy,
   type PortJob,
@@ -93,7 +93,7 @@ export function runJob(
 
 /** Gives the new board's port. */
 export async function plugInSimulatedBoard(chip: ChipFamily): Promise<string> {
-  const { id } = await api.post<SimulatedBoardInfo>('simulatedboards', { chip });
+  const { id } = await api('POST simulatedboards', { body: { chip } });
   await Promise.all([lookForPorts(), refresh('simulatedboards')]);
   return SIMULATED_PREFIX + id;
 }

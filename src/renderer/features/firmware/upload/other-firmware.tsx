@@ -36,7 +36,7 @@ export function OtherFirmware({ onChosen }: { onChosen(firmware: string): void }
           inherit
           underline="always"
           component="button"
-          onClick={() => choose(() => api.post('firmwares/samples'))}
+          onClick={() => choose(() => api('POST firmwares/samples'))}
         >
           Try a sample on the simulated board
         </Anchor>

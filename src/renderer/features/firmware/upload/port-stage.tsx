@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { CHIP_FAMILIES } from '@shared/devices/configuration';
 import { chipsOf, firmwareLabel, type Firmware } from '@shared/entities/firmware';
 import { flashMessages } from '@shared/flasher/flash-error';
-import { SIMULATED_PREFIX, type SimulatedBoardInfo } from '@shared/flasher/simulated-board';
+import { SIMULATED_PREFIX } from '@shared/flasher/simulated-board';
 import { isBusy, type FlashRequest } from '@shared/flasher/station-contract';
 import { desktop } from '../../../api/desktop';
 import { useApi } from '../../../api/queries';
@@ -28,7 +28,7 @@ interface Props {
 
 export function PortStage({ firmware, previous, onSelect }: Props) {
   const { ports, jobs, problem } = useLivePorts();
-  const boards = useApi<SimulatedBoardInfo[]>('simulatedboards').data;
+  const boards = useApi('GET simulatedboards').data;
   const [picked, pick] = useState(previous?.port);
   const [eraseAll, setEraseAll] = useState(previous?.eraseAll ?? false);
   const [backup, setBackup] = useState(previous?.backup ?? false);

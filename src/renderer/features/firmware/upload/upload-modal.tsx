@@ -1,9 +1,8 @@
 import { Modal } from '@mantine/core';
 import { useEffect, useEffectEvent, useState } from 'react';
-import type { Firmware } from '@shared/entities/firmware';
 import { failureOf } from '@shared/flasher/flash-error';
 import { isBusy, type PortJob } from '@shared/flasher/station-contract';
-import { api, itemPath } from '../../../api/client';
+import { download } from '../../../api/client';
 import { useApi } from '../../../api/queries';
 import { Remote } from '../../../ui/remote';
 import { attempt } from '../../../ui/toasts';
@@ -14,12 +13,12 @@ import { DoneStage } from './done-stage';
 import { PortStage, type PortChoice } from './port-stage';
 import { WriteStage } from './write-stage';
 
-export default function UploadModal({ device, download, known, firmware: given }: UploadRequest) {
+export default function UploadModal({ device, download: onlyDownload, known, firmware: given }: UploadRequest) {
   const [firmware, setFirmware] = useState(given);
   const [compileAttempt, setCompileAttempt] = useState(0);
   const [choice, setChoice] = useState<PortChoice>();
   const [job, setJob] = useState<PortJob>();
-  const record = useApi<Firmware>(firmware && itemPath('firmwares', firmware));
+  const record = useApi('GET firmwares/:id', { params: { id: firmware || undefined } });
 
   function write(chosen: PortChoice) {
     const starting: PortJob = { id: '', kind: 'flash', port: chosen.port, state: 'initializing', message: 'Starting' };
@@ -41,7 +40,8 @@ export default function UploadModal({ device, download, known, firmware: given }
     return () => void (wanted = false);
   }, [known]);
 
-  const save = (built: string) => attempt(() => api.download(`firmwares/${built}/factory`)).then(closeDialogs);
+  const save = (built: string) =>
+    attempt(() => download('GET firmwares/:id/:file', { params: { id: built, file: 'factory' } })).then(closeDialogs);
 
   function stage() {
     if (job?.state === 'finished') return <DoneStage job={job} />;
@@ -55,14 +55,14 @@ export default function UploadModal({ device, download, known, firmware: given }
       <CompileStage
         key={compileAttempt}
         device={device!}
-        offerFile={!download}
-        onFirmware={download ? save : setFirmware}
+        offerFile={!onlyDownload}
+        onFirmware={onlyDownload ? save : setFirmware}
         onRetry={() => setCompileAttempt(compileAttempt + 1)}
       />
     );
   }
 
-  const title = download ? `Build ${device}` : device ? `Upload to ${device}` : 'Flash firmware';
+  const title = onlyDownload ? `Build ${device}` : device ? `Upload to ${device}` : 'Flash firmware';
   // While it writes, the only way out is Cancel.
   const isWriting = isBusy(job);
   return (

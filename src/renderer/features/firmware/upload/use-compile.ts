@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 import { AppError, messageOf } from '@shared/api/errors';
 import type { Build, BuildFailure } from '@shared/firmware/build';
-import { api, itemPath } from '../../../api/client';
+import { api } from '../../../api/client';
 import { followBuild, startBuild } from '../library/builds';
 
 export interface Compilation {
@@ -18,7 +18,7 @@ export function useCompile(device: string, onBuilt: (firmware: string) => void):
   useEffect(() => {
     const leaving = new AbortController();
     async function compile() {
-      await api.post(`${itemPath('devices', device)}/build/yaml`, undefined, leaving.signal);
+      await api('POST devices/:id/build/yaml', { params: { id: device }, signal: leaving.signal });
       const { firmware } = await followBuild((await startBuild(device)).id, leaving.signal, (build, news) =>
         setCompilation(({ lines }) => ({ build, lines: [...lines, ...news], failure: build.failure })),
       );

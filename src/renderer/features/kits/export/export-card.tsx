@@ -5,7 +5,7 @@ import dayjs from 'dayjs';
 import { useRef, useState, type FormEvent } from 'react';
 import { useNavigate } from 'react-router';
 import { MIN_PASSPHRASE_LENGTH, type ExportRequest, type Readiness, type Selection } from '@shared/kits/kit';
-import { api } from '../../../api/client';
+import { download } from '../../../api/client';
 import { refresh } from '../../../api/queries';
 import { confirm } from '../../../ui/confirm';
 import { ErrorAlert } from '../../../ui/error-alert';
@@ -32,10 +32,10 @@ export function ExportCard({ readiness: { kind, ready }, selection }: { readines
   const tooShort = passphrase.length < MIN_PASSPHRASE_LENGTH && `At least ${MIN_PASSPHRASE_LENGTH} characters`;
   const mistyped = repeated !== passphrase && 'Passphrases do not match';
 
-  const download = useMutation({
+  const downloading = useMutation({
     mutationFn(request: ExportRequest) {
       const { signal } = (cancelling.current = new AbortController());
-      return api.download('kits/export', { method: 'POST', body: JSON.stringify(request), signal });
+      return download('POST kits/export', { body: request, signal });
     },
   });
 
@@ -49,7 +49,7 @@ export function ExportCard({ readiness: { kind, ready }, selection }: { readines
       passphrase: encrypts ? passphrase : undefined,
       since: since ? dayjs(since).toISOString() : undefined,
     };
-    download.mutate(request, {
+    downloading.mutate(request, {
       onSuccess() {
         toast('Kit made', `Import it under Field kits ${kind === 'field' ? 'on the laptop' : 'at the bench'}.`);
         void navigate(KITS_PATH);
@@ -102,12 +102,12 @@ export function ExportCard({ readiness: { kind, ready }, selection }: { readines
             onChange={(event) => setSince(event.target.value)}
           />
         )}
-        {download.error && download.error.name !== 'AbortError' && <ErrorAlert error={download.error} />}
+        {downloading.error && downloading.error.name !== 'AbortError' && <ErrorAlert error={downloading.error} />}
         <Group gap="xs">
-          <Button type="submit" leftSection={<IconDownload size={14} />} loading={download.isPending}>
+          <Button type="submit" leftSection={<IconDownload size={14} />} loading={downloading.isPending}>
             Export
           </Button>
-          {download.isPending && (
+          {downloading.isPending && (
             <Button variant="default" onClick={() => cancelling.current?.abort()}>
               Cancel
             </Button>

@@ -3,9 +3,9 @@ import { IconArrowLeft } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useNavigate } from 'react-router';
-import type { FleetOverview } from '@shared/fleet/device-state';
-import { KIT_KINDS, type Readiness, type Selection } from '@shared/kits/kit';
-import { api, apiUrl } from '../../../api/client';
+import { apiUrl } from '@shared/api/address';
+import { KIT_KINDS, type Selection } from '@shared/kits/kit';
+import { api } from '../../../api/client';
 import { useApi } from '../../../api/queries';
 import { EmptyState } from '../../../ui/empty-state';
 import { IconButton } from '../../../ui/icon-button';
@@ -33,7 +33,7 @@ export default function ExportScreen() {
   const [isChoosing, setChoosing] = useState(named !== undefined);
   const [resources, setResources] = useState<string[]>();
   const [extras, setExtras] = useState<ChosenExtras>({});
-  const fleet = useApi<FleetOverview>('fleet');
+  const fleet = useApi('GET fleet');
   const selection: Selection = {
     devices: named,
     kind: KIT_KINDS.find((kind) => kind === params.get('kind')),
@@ -43,7 +43,7 @@ export default function ExportScreen() {
   const hasDevices = isChoosing ? named !== undefined : (fleet.data?.total ?? 0) > 0;
   const check = useQuery({
     queryKey: [apiUrl('kits/check'), selection],
-    queryFn: ({ signal }) => api.post<Readiness>('kits/check', selection, signal),
+    queryFn: ({ signal }) => api('POST kits/check', { body: selection, signal }),
     enabled: hasDevices,
     gcTime: 0,
     placeholderData: keepPreviousData,

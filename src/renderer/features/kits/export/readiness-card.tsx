@@ -46,7 +46,7 @@ export function ReadinessCard({
     onSettled: () => refresh('kits/check'),
   });
   async function cancelBuilds() {
-    for (const id of building.toReversed()) await api.post(`builds/${id}/cancel`);
+    for (const id of building.toReversed()) await api('POST builds/:id/cancel', { params: { id } });
   }
 
   const verdict = (
@@ -99,7 +99,7 @@ export function ReadinessCard({
             <Button
               leftSection={<IconHammer size={14} />}
               loading={work.isPending}
-              onClick={() => work.mutate(() => api.post('kits/build', selection))}
+              onClick={() => work.mutate(() => api('POST kits/build', { body: selection }))}
             >
               Build {plural(stale.length, 'device')}
             </Button>

@@ -16,8 +16,8 @@ const SYSTEM_CHOICES = Object.entries(SYSTEMS).map(([value, label]) => ({ value,
 const lookAgain = () => Promise.all([refresh('kits/field'), refresh('broker')]);
 
 async function moveBrokerTo(port: number): Promise<void> {
-  await api.post('settings/broker', { port });
-  await api.post('broker/retry', { use: ['port'] });
+  await api('POST settings/:name', { params: { name: 'broker' }, body: { port } });
+  await api('POST broker/retry', { body: { use: ['port'] } });
   await lookAgain();
 }
 

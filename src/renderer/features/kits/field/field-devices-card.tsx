@@ -24,7 +24,7 @@ async function adopt(listed: DeviceReadiness[]): Promise<void> {
     "New firmware will then look for this computer's own address. It needs ESPHome, and each board must be flashed again.";
   if (!(await confirm({ title: `Keep ${someNames(devices, 3)} at this computer?`, note, confirm: 'Keep here' })))
     return;
-  await api.post('kits/adopt', { devices });
+  await api('POST kits/adopt', { body: { devices } });
   await Promise.all([refresh('kits'), refresh('devices'), refresh('fleet')]);
 }
 

@@ -1,8 +1,5 @@
 import { IconArrowLeft } from '@tabler/icons-react';
 import { useNavigate, useParams } from 'react-router';
-import type { Device } from '@shared/entities/device';
-import type { Passport } from '@shared/entities/passport';
-import { itemPath } from '../../../api/client';
 import { useApi, useList } from '../../../api/queries';
 import { IconButton } from '../../../ui/icon-button';
 import { Loading } from '../../../ui/loading';
@@ -13,8 +10,8 @@ import { ReplaceSteps } from './replace-steps';
 export default function ReplaceScreen() {
   const { name = '' } = useParams();
   const navigate = useNavigate();
-  const record = useApi<Device>(itemPath('devices', name));
-  const passports = useList<Passport>('passports', 'passports', { search: `device:${name}`, all: 1 });
+  const record = useApi('GET devices/:id', { params: { id: name } });
+  const passports = useList('passports', { search: `device:${name}`, all: true });
   return (
     <Screen
       title={`Replace the board of ${name}`}

@@ -28,7 +28,8 @@ export function ReplaceSteps({ device: { name, deviceDefinition }, boards }: { d
   const old = boards.filter((board) => board !== fresh).map(({ mac }) => mac);
 
   const finish = useSubmit({
-    mutationFn: () => api.post(`devices/${name}/replace-board`, { mac: fresh!.mac, reason }),
+    mutationFn: () =>
+      api('POST devices/:id/replace-board', { params: { id: name }, body: { mac: fresh!.mac, reason } }),
     async onSuccess() {
       toast('Board replaced', `${name} is now ${fresh!.mac}.`);
       await Promise.all([refresh('passports'), refresh('devicenotes')]);

@@ -13,8 +13,6 @@ interface ImportState {
   error?: unknown;
 }
 
-const pathOf = ({ id }: KitUpload) => `kits/imports/${id}`;
-
 /** Takes a file from its upload to its import. Leaving drops the upload. */
 export function useImport(file: File, onImported: (result: KitPreview) => void) {
   const [state, setState] = useState<ImportState>({ step: 'Reading the kit' });
@@ -27,16 +25,23 @@ export function useImport(file: File, onImported: (result: KitPreview) => void) 
         throw new Error(
           `This file is larger than ${inMegabytes(limits.uploadBytes)}, the most a kit holds. Nothing was changed.`,
         );
-      upload = await api.upload<KitUpload>('kits/imports', file, leaving.signal);
+      upload = await api('POST kits/imports', { body: file, signal: leaving.signal });
       if (upload.encrypted) return setState({ upload });
       setState({ upload, step: 'Checking the kit' });
-      setState({ upload, preview: await api.post<KitPreview>(`${pathOf(upload)}/preview`, {}, leaving.signal) });
+      setState({
+        upload,
+        preview: await api('POST kits/imports/:id/preview', {
+          params: { id: upload.id },
+          body: {},
+          signal: leaving.signal,
+        }),
+      });
     }
     send().catch((error: unknown) => leaving.signal.aborted || setState({ error }));
     return () => {
       leaving.abort();
       // One that cannot be dropped now expires by itself.
-      if (upload) api.post(`${pathOf(upload)}/delete`).catch(() => {});
+      if (upload) api('POST kits/imports/:id/delete', { params: { id: upload.id } }).catch(() => {});
     };
   }, [file]);
 
@@ -44,7 +49,7 @@ export function useImport(file: File, onImported: (result: KitPreview) => void) 
 
   async function unlock(passphrase: string) {
     setState({ upload, step: 'Checking the kit' });
-    await api.post<KitPreview>(`${pathOf(upload!)}/preview`, { passphrase }).then(
+    await api('POST kits/imports/:id/preview', { params: { id: upload!.id }, body: { passphrase } }).then(
       (opened) => setState({ upload, preview: opened }),
       (error: unknown) => setState({ upload: codeOf(error) === 'wrong_passphrase' ? upload : undefined, error }),
     );
@@ -53,7 +58,7 @@ export function useImport(file: File, onImported: (result: KitPreview) => void) 
   async function apply(choices: Choices['choices']) {
     setState({ upload, preview, step: 'Importing' });
     try {
-      onImported(await api.post<KitPreview>(`${pathOf(upload!)}/apply`, { choices }));
+      onImported(await api('POST kits/imports/:id/apply', { params: { id: upload!.id }, body: { choices } }));
     } catch (error) {
       const newer = error instanceof AppError && error.code === 'kit_conflicts' && (error.extra.details as KitPreview);
       setState({

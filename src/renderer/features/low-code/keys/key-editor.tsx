@@ -40,7 +40,7 @@ function summaryOf(key: Key): string {
 export function KeyEditor({ name, value: key, onChange, locked, tools, List, children }: Props) {
   const [open, setOpen] = useState(false);
   const { type, of, keys = {}, options = [] } = key;
-  const lists = useApi<string[]>(type === 'link' ? 'links' : undefined).data ?? [];
+  const lists = useApi('GET links', { enabled: type === 'link' }).data ?? [];
   const literals = options.filter((option) => typeof option !== 'object');
   const shapes = options.filter((option) => typeof option === 'object');
   function setLiterals(texts: string[]) {

@@ -1,7 +1,7 @@
 import { Button, Group, Stack, Text, Title } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { TaskRun } from '@shared/low-code/code-items';
-import { api, apiUrl, itemPath } from '../../../api/client';
+import { api, urlOf } from '../../../api/client';
 import { refresh } from '../../../api/queries';
 import { ErrorAlert } from '../../../ui/error-alert';
 import { formatCount } from '../../../ui/format';
@@ -22,13 +22,13 @@ const CAUSES: Record<TaskRun['trigger'], string> = {
 const isActive = (run?: TaskRun) => run?.status === 'running' || run?.status === 'waiting';
 
 export function RunDetails({ id }: { id: string }) {
-  const path = itemPath('taskruns', id);
+  const params = { id };
   const query = useQuery({
-    queryKey: [apiUrl(path)],
-    queryFn: () => api.get<TaskRun>(path),
+    queryKey: [urlOf('GET taskruns/:id', { params })],
+    queryFn: () => api('GET taskruns/:id', { params }),
     refetchInterval: ({ state }) => isActive(state.data) && LOG_POLL_MS,
   });
-  const cancel = () => attempt(() => api.post(`${path}/cancel`).then(() => refresh('taskruns')));
+  const cancel = () => attempt(() => api('POST taskruns/:id/cancel', { params }).then(() => refresh('taskruns')));
   return (
     <Stack gap="xs" flex={1} miw={0} role="group" aria-label="Run">
       <Remote query={query}>

@@ -1,9 +1,6 @@
 import { Box, Flex, Modal, NavLink, Pagination } from '@mantine/core';
 import { IconHistory } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { Page } from '@shared/api/list-query';
-import type { TaskRun } from '@shared/low-code/code-items';
-import { apiUrl } from '../../../api/client';
 import { notificationsOf, useApi } from '../../../api/queries';
 import { EmptyState } from '../../../ui/empty-state';
 import { formatDate } from '../../../ui/format';
@@ -17,8 +14,8 @@ const RUNS_A_PAGE = 10;
 export function RunsDialog({ task, onClose }: { task: string; onClose(): void }) {
   const [params, change] = useUrlParams();
   const [page, setPage] = useState(0);
-  const address = apiUrl('taskruns', { search: `task:${task}`, page, itemsPerPage: RUNS_A_PAGE });
-  const runs = useApi<Page<TaskRun>>(address, { live: notificationsOf('tasks'), keepPrevious: true });
+  const query = { search: `task:${task}`, page, itemsPerPage: RUNS_A_PAGE };
+  const runs = useApi('GET taskruns', { query, live: notificationsOf('tasks'), keepPrevious: true });
   const shown = params.get('run') ?? runs.data?.items[0]?.id;
   return (
     <Modal opened onClose={onClose} size={960} title={`Runs of ${task}`}>
