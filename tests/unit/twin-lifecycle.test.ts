@@ -49,7 +49,13 @@ function gate() {
 /** Its twins take as long to stop, and its tools to be found, as a test says. */
 function slowSimulations() {
   const [calls, stopped, tools] = [[], gate(), gate()];
-  const devices = { stateOf: () => ({}), isConnected: () => false, configurationOf() {}, endSimulation() {} };
+  const devices = {
+    stateOf: () => ({}),
+    isConnected: () => false,
+    resolved() {},
+    configurationOf() {},
+    endSimulation() {},
+  };
   const twinFor = () => ({
     load: () => calls.push('load'),
     stop: () => stopped.promise.then(() => calls.push('stopped')),

@@ -5,6 +5,7 @@ import { valueOfText } from '@shared/fleet/payload';
 import { listQuerySchema } from '@shared/api/list-query';
 import { isTopicFilter } from '@shared/broker/topics';
 import { validate } from '@shared/api/validation';
+import { addressOf } from '@shared/links/mqtt-topics';
 import type { BusMessage } from '../broker/bus';
 import type { Services } from '../feature';
 import { callRoute } from '../http/call-route';
@@ -23,9 +24,8 @@ const eventSchema = z.object({ path: z.string().min(1).max(500), payload: z.reco
 
 /** A bus message as user code gets it. */
 export function userMessageOf({ topic, payload, retained }: BusMessage) {
-  const [device = '', ...rest] = topic.split('/');
   const text = payload.toString();
-  return { topic, text, value: valueOfText(text), retained, device, endpoint: rest.join('/') };
+  return { topic, text, value: valueOfText(text), retained, ...addressOf(topic) };
 }
 
 export type UserMessage = ReturnType<typeof userMessageOf>;
@@ -80,7 +80,10 @@ export function hostCallsFor(
     subscribe(id: number, filter: string, devicesOnly: boolean) {
       if (!isTopicFilter(filter)) throw badRequest(`"${filter}" is not an MQTT filter`);
       const unsubscribe = broker.bus.subscribe(filter, (message) => {
-        if (devicesOnly && (message.retained || !store.collections.get('devices')?.get(message.topic.split('/')[0]!)))
+        if (
+          devicesOnly &&
+          (message.retained || !store.collections.get('devices')?.get(addressOf(message.topic).device))
+        )
           return;
         deliver(id, userMessageOf(message));
       });

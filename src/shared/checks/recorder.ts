@@ -1,4 +1,5 @@
 import { MAX_STEPS, type CheckStep } from './check';
+import { isCommandEndpoint, isStateEndpoint } from '../links/mqtt-topics';
 
 /** What a device says later than this after an action is not taken for its effect. */
 const EFFECT_MS = 10_000;
@@ -27,9 +28,9 @@ export class Recorder {
   }
 
   /** A message on one of the device's topics. */
-  hear(endpoint: string, value: string, now: number): void {
-    if (endpoint.endsWith('/command')) return this.act({ do: 'send', endpoint, value }, now);
-    if (!endpoint.endsWith('/state') || this.states.get(endpoint) === value) return;
+  hear(endpoint: string, value: string, now: number, isCommand = isCommandEndpoint(endpoint)): void {
+    if (isCommand) return this.act({ do: 'send', endpoint, value }, now);
+    if (!isStateEndpoint(endpoint) || this.states.get(endpoint) === value) return;
     this.states.set(endpoint, value);
     if (now - this.lastAction > EFFECT_MS) return;
     // Of a value that moves, only where it ends is expected.

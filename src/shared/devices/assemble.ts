@@ -3,7 +3,6 @@ import { componentOf, paramsOf } from './catalogue';
 import { isEsp8266 } from './chips';
 import type { DeviceIdentity } from './configuration';
 import type { Design } from './design';
-import { hasMqttBesideParts, prefixIn } from './import/device-copy';
 import { newNameOf } from './import/edits';
 import { endpointFinder } from './import/endpoints';
 import { importedEntries } from './import/entries';
@@ -14,6 +13,8 @@ import { PartBuilder, type EndpointFinder } from './part-builder';
 import type { Subsystem } from './subsystem';
 import { isRecord } from './yaml/reading';
 import { literal } from './yaml/writing';
+import { hasMqttBesideParts, networkOf } from './network';
+import { mqttBridges } from '../profile/mqtt-bridge';
 
 /** Stands in for a device where a definition is shown alone. */
 export function previewIdentity(definitionName: string, host = 'wirebench.local', port = 1883): DeviceIdentity {
@@ -41,7 +42,7 @@ export function assemble(design: Design, identity: DeviceIdentity, prefix?: stri
   if (design.imported) {
     for (const part of parts) {
       const entry = importedEntries(source, chip).get(part.origin ?? '');
-      if (entry) build(part, endpointFinder(entry, prefixIn(places) ?? prefix, newNameOf(part, entry)));
+      if (entry) build(part, endpointFinder(entry, networkOf(design, places).prefix ?? prefix, newNameOf(part, entry)));
     }
     assembly.discardYaml();
     for (const bus of entriesIn(source.config.i2c).filter(isRecord)) {
@@ -64,14 +65,18 @@ export function platformSection({ chip, board, sdk }: Design): Record<string, Pa
   return { esp32: { variant: chip.variant, flash_size, framework } };
 }
 
-export function substitutionsOf({ substitutions, modes }: DeviceIdentity): Params {
+export function substitutionsOf({ substitutions, modes }: Pick<DeviceIdentity, 'substitutions' | 'modes'>): Params {
   const texts = Object.entries(substitutions).map(([name, value]) => [name, literal(value)]);
   const named = modes.map((mode) => ({ ...mode, name: literal(mode.name) }));
   return { ...Object.fromEntries(texts), modes: modes.length > 0 ? named : undefined };
 }
 
-/** Updates over the air and WireGuard, which belong to a device and not to its definition. */
-export function addDeviceServices(assembly: Assembly): void {
+/** Updates over the air and WireGuard, which belong to a device and not to its definition, and the MQTT that ESPHome lacks. */
+export function addDeviceServices(assembly: Assembly, { yaml, files, profile }: Design): void {
+  const mayHave = (kind: string) =>
+    [yaml, ...Object.values(files)].some((text) => text.includes(kind)) ||
+    (profile?.entities.some((entity) => entity.kind === kind) ?? false);
+  for (const bridge of mqttBridges(mayHave)) assembly.add('interval', bridge);
   const { otaPassword, wireguard } = assembly.identity;
   if (otaPassword !== undefined) {
     assembly.add('ota', { platform: 'esphome', password: assembly.secret('device_ota_password', otaPassword) });

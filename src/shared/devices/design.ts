@@ -6,6 +6,7 @@ import { chipNamed, ESP8266_A0, isEsp8266, pinName, type Chip } from './chips';
 import { CHIP_FAMILIES } from './configuration';
 import type { Part } from './part';
 import type { Secrets } from './secrets';
+import type { Profile } from '../profile/profile';
 
 /** A definition with its board and chip looked up: all that generating and checking need. */
 export interface Design {
@@ -19,6 +20,8 @@ export interface Design {
   imported?: NonNullable<DeviceDefinition['config']>['imported'];
   secrets: Secrets;
   files: Record<string, string>;
+  /** What ESPHome makes of it as it stands, where that is known. */
+  profile?: Profile;
 }
 
 export const chipOfCore = (core: DeviceCore) => chipNamed(core.config.chip ?? core.name);

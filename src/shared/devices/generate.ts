@@ -1,7 +1,7 @@
 import { addDeviceServices, assemble, platformSection, previewIdentity, substitutionsOf } from './assemble';
 import type { Configuration, DeviceIdentity } from './configuration';
 import { logPortOf, type Design } from './design';
-import { brokerNamedIn, hasMqttBesideParts, withOtaPassword } from './import/device-copy';
+import { withOtaPassword } from './import/device-copy';
 import { importedYaml } from './import/export';
 import { withinOneFolder } from './import/needs';
 import { Places, type Files } from './import/places';
@@ -14,7 +14,9 @@ import { canEdit } from './wiring';
 import { mergeNodes } from './yaml/merging';
 import { expanded } from './yaml/reading';
 import { toNode, writeSections } from './yaml/writing';
+import { hasMqttBesideParts, networkOf } from './network';
 
+/** Those of its parts. The profile adds the rest. */
 export function subsystemsOf(design: Design): Subsystem[] {
   const { subsystems } = assemble(design, previewIdentity(design.name));
   return subsystems.filter(({ actions, monitors }) => actions.length + monitors.length > 0);
@@ -39,7 +41,7 @@ export function preview(design: Design, broker?: { host: string; port: number })
 
 function generatedYaml(design: Design, identity: DeviceIdentity) {
   const { assembly } = assemble(design, identity);
-  addDeviceServices(assembly);
+  addDeviceServices(assembly, design);
   const substitutions: Params = { ...VERSION_SUBSTITUTIONS, ...substitutionsOf(identity) };
   const ownKeys = { substitutions, esphome: { name: identity.name } };
   const esphome = { ...ownKeys.esphome, on_boot: assembly.onBoot.length > 0 ? assembly.onBoot : undefined };
@@ -75,7 +77,7 @@ function finish(
 function brokerHostOf(design: Design, identity: DeviceIdentity): string | undefined {
   const mqtt = design.parts.find(({ type }) => type === 'mqtt');
   const places = new Places(design);
-  const written = brokerNamedIn(places, design);
+  const written = networkOf(design, places).broker;
   if (written !== undefined && (!mqtt?.origin || !canEdit(design, mqtt, 'broker'))) return written;
   if (mqtt) return String(mqtt.params.broker || identity.broker.host);
   return design.imported && hasMqttBesideParts(design, places) ? identity.broker.host : undefined;

@@ -16,12 +16,16 @@ export type EndpointFinder = (domain: string, key: string) => Endpoints | undefi
 type NumberReading = Omit<Extract<MonitorReading, { kind: 'number' }>, 'kind'>;
 type Slider = Omit<Extract<ActionControl, { kind: 'slider' }>, 'kind'>;
 
-export const idOf = (part: Part, key = '') => `part_${slugOf(part)}${key && `_${key}`}`;
+export const PART_ID_PREFIX = 'part_';
+
+export const idOf = (part: Part, key = '') => `${PART_ID_PREFIX}${slugOf(part)}${key && `_${key}`}`;
 
 /** What a component builds with. Each entity is declared once, and that gives both its YAML and its subsystem. */
 export class PartBuilder {
   readonly subsystem: Subsystem;
   readonly chip: Chip;
+  /** Of the entity that was named last, which the monitors that follow are of. */
+  private entityKind?: string;
 
   constructor(
     readonly assembly: Assembly,
@@ -34,7 +38,7 @@ export class PartBuilder {
   }
 
   id(key = ''): string {
-    const id = `part_${this.subsystem.name}${key && `_${key}`}`;
+    const id = idOf(this.part, key);
     this.claim('entity', id);
     return id;
   }
@@ -108,6 +112,7 @@ export class PartBuilder {
 
   /** Names an entity. Its `keys` go into the YAML; without `at`, it cannot be reached. */
   entity(domain: string, key: string) {
+    this.entityKind = domain;
     const path = `${domain}/${this.subsystem.name}${key && `_${key}`}`;
     const name = key ? `${nameOf(this.part)} ${key.replaceAll('_', ' ')}` : nameOf(this.part);
     const at = this.findEndpoints
@@ -121,7 +126,16 @@ export class PartBuilder {
     if (endpoint === undefined) return;
     const intervalSeconds = secondsIn(every);
     const timing = intervalSeconds > 0 && { intervalSeconds };
-    this.subsystem.monitors.push({ name, description, endpoint, connectionType: 'mqtt', reading, ...timing });
+    const { entityKind } = this;
+    this.subsystem.monitors.push({
+      name,
+      description,
+      endpoint,
+      connectionType: 'mqtt',
+      reading,
+      entityKind,
+      ...timing,
+    });
   }
 
   /** Its readings so far, or the one named, come only after a warm-up and the next poll. */

@@ -53,6 +53,8 @@ const substitutionsSchema = z
     }
   });
 
+export const DEFAULT_SUBSTITUTIONS = substitutionsSchema.parse({}) as Record<string, string>;
+
 const wireguardKey = z
   .string()
   .regex(/^[A-Za-z0-9+/]{42}[AEIMQUYcgkosw048]=$/, 'Must be a WireGuard key: 44 characters');

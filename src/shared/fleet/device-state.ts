@@ -1,5 +1,6 @@
 import type { Subsystem } from '../devices/subsystem';
 import type { Device } from '../entities/device';
+import type { ProfileStatus } from '../profile/profile';
 
 export const PRESENCES = ['online', 'asleep', 'late', 'offline'] as const;
 export type Presence = (typeof PRESENCES)[number];
@@ -45,6 +46,8 @@ export interface PendingCommand {
   action: string;
   topic: string;
   payload: string;
+  /** What may be shown of it, where it holds a secret. */
+  shown?: string;
   since: number;
   /** The endpoints that its part reports on. */
   monitors?: string[];
@@ -63,6 +66,7 @@ export interface MonitorValue {
 export interface DeviceView extends DeviceState {
   firmware: FirmwareStanding;
   subsystems: Subsystem[];
+  profile: ProfileStatus;
   /** By endpoint. */
   values: Record<string, MonitorValue>;
   pending: PendingCommand[];

@@ -10,9 +10,6 @@ export const faultsSchema = z.object({
 
 export type Faults = z.output<typeof faultsSchema>;
 
-/** A virtual device publishes `true` here just before its birth message, and `ended` when it is stopped. */
-export const SIMULATED_ENDPOINT = 'simulated';
-
 export const simulatedClientId = (name: string) => `${name}-simulated`;
 export const isSimulatedClient = (clientId: string) => clientId.endsWith('-simulated');
 

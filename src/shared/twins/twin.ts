@@ -27,7 +27,7 @@ export interface TwinOutput extends Terminal {
 
 export type OutputValue = boolean | number | string | string[];
 
-/** What a twin's program says of itself when it starts. It is made in `resources/twin`. */
+/** What a twin's program says of itself when it starts. It is made in `resources/esphome`. */
 export interface TwinManifest {
   inputs: TwinInput[];
   outputs: TwinOutput[];

@@ -1,14 +1,10 @@
 import { connect, type MqttClient } from 'mqtt';
 import { codeOf, messageOf } from '@shared/api/errors';
-import {
-  faultsSchema,
-  SIMULATED_ENDPOINT,
-  simulatedClientId,
-  type Faults,
-  type VirtualDevicePlan,
-} from '@shared/fleet/simulation';
+import { faultsSchema, simulatedClientId, type Faults, type VirtualDevicePlan } from '@shared/fleet/simulation';
 import { sleepCycleOf } from '@shared/fleet/sleep-cycle';
 import type { InputValue } from '@shared/twins/twin';
+import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
+import { addressOf, topicOf } from '@shared/links/mqtt-topics';
 import { VirtualParts } from './virtual-parts';
 
 export interface VirtualDeviceOptions {
@@ -63,7 +59,7 @@ export class VirtualDevice {
   get inputs() {
     return this.parts.sensors.map(({ endpoint, reading }) => ({
       endpoint,
-      kind: reading.kind === 'json' ? ('text' as const) : reading.kind,
+      kind: reading.kind === 'number' || reading.kind === 'binary' ? reading.kind : ('text' as const),
     }));
   }
 
@@ -83,7 +79,7 @@ export class VirtualDevice {
 
   /** `quietly` leaves the status topic alone, for when a real board has taken over. */
   async stop({ quietly = false } = {}): Promise<void> {
-    if (!quietly) this.publish(SIMULATED_ENDPOINT, 'ended', false);
+    if (!quietly) this.publish(DEVICE_ENDPOINTS.simulation, 'ended', false);
     await this.leave(quietly);
   }
 
@@ -108,14 +104,14 @@ export class VirtualDevice {
       queueQoSZero: false,
       reconnectOnConnackError: true,
       reconnectPeriod: 1000 + Math.random() * 2000,
-      will: { topic: `${name}/status`, payload: Buffer.from('offline'), retain: true, qos: 0 },
+      will: { topic: topicOf(name, DEVICE_ENDPOINTS.presence), payload: Buffer.from('offline'), retain: true, qos: 0 },
     }));
     client.on('error', (error) => (this.problem = messageOf(error) || codeOf(error)));
-    client.on('message', (topic, payload) => this.obey(topic.slice(name.length + 1), payload.toString()));
+    client.on('message', (topic, payload) => this.obey(addressOf(topic).endpoint, payload.toString()));
     client.on('connect', () => {
       this.problem = undefined;
       const topics = new Set(
-        this.plan.subsystems.flatMap(({ actions }) => actions.map(({ endpoint }) => `${name}/${endpoint}`)),
+        this.plan.subsystems.flatMap(({ actions }) => actions.map(({ endpoint }) => topicOf(name, endpoint))),
       );
       if (topics.size > 0) client.subscribe([...topics], () => this.client === client && this.wake());
       else this.wake();
@@ -137,7 +133,7 @@ export class VirtualDevice {
   private wake(): void {
     this.stopTimers();
     this.hasReported = true;
-    this.publish(SIMULATED_ENDPOINT, 'true', false);
+    this.publish(DEVICE_ENDPOINTS.simulation, 'true', false);
     this.publish('status', 'online');
     this.publish('version', this.plan.version);
     this.log('I', 'app', `Simulated device ${this.plan.name}, configuration ${this.plan.version}`);
@@ -205,6 +201,6 @@ export class VirtualDevice {
   }
 
   private publish(endpoint: string, payload: string, retain = true): void {
-    if (this.client?.connected) this.client.publish(`${this.plan.name}/${endpoint}`, payload, { retain });
+    if (this.client?.connected) this.client.publish(topicOf(this.plan.name, endpoint), payload, { retain });
   }
 }

@@ -1,6 +1,9 @@
 import type { Subsystem, SubsystemAction, SubsystemMonitor } from '@shared/devices/subsystem';
-import { isPlainObject } from '@shared/entities/description';
 import { valueOfText } from '@shared/fleet/payload';
+import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
+import { RESTING_LIGHT, stateAfter } from '@shared/profile/controls';
+import { kindNamed } from '@shared/profile/kinds';
+import { readingIn } from '@shared/profile/readings';
 import { textOfInput } from '@shared/twins/input-value';
 import type { InputValue } from '@shared/twins/twin';
 
@@ -8,70 +11,39 @@ import type { InputValue } from '@shared/twins/twin';
 const WANDER = 0.08;
 const CHANCE_OF_EVENT = 0.2;
 
-/** Where ESPHome starts an air conditioner. */
-const FIRST_TEMPERATURE = 24;
+const isDevicesOwn = ({ endpoint }: SubsystemMonitor) => Object.values<string>(DEVICE_ENDPOINTS).includes(endpoint);
+const setterOf = ({ actions }: Subsystem, { name }: SubsystemMonitor) =>
+  actions.find(({ monitor, control }) => monitor === name && control.kind !== 'button' && control.kind !== 'code');
 
-const isClimate = (endpoint: string) => endpoint.startsWith('climate/');
-/** ESPHome writes a number entity's state with six decimals, and a temperature with none. */
-const asNumberState = (endpoint: string, value: number) => value.toFixed(isClimate(endpoint) ? 0 : 6);
-
-function initialState({ control, payload, endpoint }: SubsystemAction): string | undefined {
-  switch (control.kind) {
-    case 'switch':
-      return control.off;
-    case 'slider':
-      if (isClimate(endpoint)) return asNumberState(endpoint, FIRST_TEMPERATURE);
-      return asNumberState(endpoint, Number(payload.value) || Math.max(control.min, Math.min(control.max, 0)));
-    case 'select':
-      return control.options[0];
-    case 'light':
-      return JSON.stringify({
-        state: 'OFF',
-        color_mode: 'rgb',
-        brightness: 255,
-        color: { r: 255, g: 255, b: 255 },
-        effect: 'None',
-      });
-    case 'button':
-      return undefined;
-  }
+function restingState({ control, payload }: SubsystemAction): string {
+  if (control.kind === 'switch') return control.off;
+  if (control.kind !== 'light') return String(payload.value);
+  const { channels = ['brightness', 'colour'], effects, mireds } = control;
+  const { state, brightness, color, effect } = RESTING_LIGHT;
+  return JSON.stringify({
+    state,
+    ...(channels.includes('brightness') && { brightness }),
+    ...(channels.includes('colour') && { color_mode: 'rgb', color }),
+    ...(effects.length > 0 && { effect }),
+    color_temp: mireds?.[0],
+  });
 }
 
-/** The state after a command, or nothing for one that ESPHome would ignore. */
-function nextState({ control, endpoint }: SubsystemAction, state: string, command: string): string | undefined {
-  const word = command.toUpperCase();
-  switch (control.kind) {
-    case 'switch':
-      if (word === 'TOGGLE') return state === control.on ? control.off : control.on;
-      return [control.on, control.off].find((option) => option.toUpperCase() === word);
-    case 'slider': {
-      const value = Number.parseFloat(command);
-      return value >= control.min && value <= control.max ? asNumberState(endpoint, value) : undefined;
-    }
-    case 'select':
-      return control.options.find((option) => option.toUpperCase() === word);
-    case 'light': {
-      const change = valueOfText(command);
-      if (!isPlainObject(change)) return undefined;
-      const light = JSON.parse(state);
-      for (const key of ['brightness', 'color', 'effect']) light[key] = change[key] ?? light[key];
-      if (change.state === 'TOGGLE') light.state = light.state === 'ON' ? 'OFF' : 'ON';
-      else if (change.state === 'ON' || change.state === 'OFF') light.state = change.state;
-      if (light.state === 'OFF') light.effect = 'None';
-      return JSON.stringify(light);
-    }
-    case 'button':
-      return undefined;
-  }
+/** Nothing for a sensor, which nothing sets. */
+function initialState(subsystem: Subsystem, monitor: SubsystemMonitor): string | undefined {
+  const setter = setterOf(subsystem, monitor);
+  const stated = kindNamed(monitor.entityKind)?.initial?.[monitor.name];
+  if (!setter) return stated;
+  return (stated && stateAfter(setter.control, stated)) ?? restingState(setter);
 }
 
-/** The made-up hardware behind a definition's subsystems: outputs follow their commands, and sensors wander. */
+/** The made-up hardware behind a device's subsystems: outputs follow their commands, and sensors wander. */
 export class VirtualParts {
   /** Payloads by endpoint. */
   readonly states = new Map<string, string>();
   /** The monitors that no action drives. */
   readonly sensors: SubsystemMonitor[] = [];
-  private readonly drivers: { action: SubsystemAction; endpoint: string; isStored: boolean }[] = [];
+  private readonly subsystems: Subsystem[];
   private readonly held = new Set<string>();
   private readonly levels = new Map<string, number>();
 
@@ -79,62 +51,93 @@ export class VirtualParts {
     subsystems: Subsystem[],
     private readonly random: () => number = Math.random,
   ) {
-    for (const { type, actions, monitors } of subsystems) {
-      for (const monitor of monitors) {
-        const action = actions.find((each) => each.monitor === monitor.name && each.control.kind !== 'button');
-        if (action) {
-          const isStored = type === 'deep_sleep' || !monitor.endpoint.startsWith('number/');
-          this.drivers.push({ action, endpoint: monitor.endpoint, isStored });
-          this.states.set(monitor.endpoint, initialState(action)!);
-        } else if (monitor.endpoint !== 'keepalive') {
-          this.sensors.push(monitor);
-          this.measure(monitor);
-        }
+    this.subsystems = subsystems.map((subsystem) => ({
+      ...subsystem,
+      monitors: subsystem.monitors.filter((monitor) => !monitor.optional && !isDevicesOwn(monitor)),
+    }));
+    for (const subsystem of this.subsystems) {
+      for (const monitor of subsystem.monitors) {
+        const initial = initialState(subsystem, monitor);
+        if (initial !== undefined) this.write(monitor, initial);
+        else if (this.sensors.push(monitor) && !monitor.waitsForEvent) this.measure(monitor);
+        else if (monitor.reading.kind === 'binary') this.write(monitor, 'OFF');
       }
     }
   }
 
   /** The endpoints whose state the command set. */
   command(endpoint: string, payload: string): string[] {
-    return this.drivers
-      .filter(({ action }) => action.endpoint === endpoint)
-      .flatMap((driver) => {
-        const state = nextState(driver.action, this.states.get(driver.endpoint)!, payload);
-        if (state === undefined) return [];
-        this.states.set(driver.endpoint, state);
-        return [driver.endpoint];
-      });
+    const changed = new Set<string>();
+    for (const subsystem of this.subsystems) {
+      const { monitors, actions } = subsystem;
+      const action = actions.find((each) => each.endpoint === endpoint && this.isMeant(subsystem, each, payload));
+      if (!action) continue;
+      const set = (monitor: SubsystemMonitor, state?: string) =>
+        state !== undefined && changed.add(this.write(monitor, state));
+      const own = monitors.find(({ name }) => name === action.monitor);
+      if (own) set(own, stateAfter(action.control, payload, this.read(own)));
+      const states = Object.fromEntries(monitors.map((monitor) => [monitor.name, this.read(monitor)]));
+      const effects = kindNamed(monitors[0]?.entityKind)?.obey?.(action.name, payload, states);
+      for (const monitor of monitors) set(monitor, effects?.[monitor.name]);
+    }
+    return [...changed];
   }
 
   /** A deep sleep is a restart, which only stored values outlast. */
   restart(): void {
-    for (const { action, endpoint, isStored } of this.drivers)
-      if (!isStored) this.states.set(endpoint, initialState(action)!);
+    for (const subsystem of this.subsystems.filter(({ type }) => type !== 'deep_sleep'))
+      for (const monitor of subsystem.monitors.filter(({ entityKind }) => entityKind === 'number'))
+        this.write(monitor, initialState(subsystem, monitor) ?? '0');
   }
 
   hold(endpoint: string, value: InputValue): void {
-    const { reading } = this.sensors.find((sensor) => sensor.endpoint === endpoint)!;
-    const isNumber = reading.kind === 'number' && typeof value === 'number';
-    this.states.set(endpoint, isNumber ? value.toFixed(reading.decimals) : textOfInput(value));
+    const sensor = this.sensors.find((each) => each.endpoint === endpoint)!;
+    this.write(sensor, textOfInput(value));
     this.held.add(endpoint);
   }
 
   /** Takes a new reading, and says whether there is something to report. */
-  measure({ endpoint, reading, waitsForEvent }: SubsystemMonitor): boolean {
-    if (waitsForEvent && reading.kind === 'text') return false;
+  measure(monitor: SubsystemMonitor): boolean {
+    const { endpoint, reading, waitsForEvent } = monitor;
     if (this.held.has(endpoint)) return reading.kind === 'number';
     const before = this.states.get(endpoint);
     if (reading.kind === 'number') {
       const [min, max] = reading.typical ?? [0, 100];
       const level = (this.levels.get(endpoint) ?? 0.25 + this.random() / 2) + (2 * this.random() - 1) * WANDER;
       this.levels.set(endpoint, Math.min(1, Math.max(0, level)));
-      const value = min + this.levels.get(endpoint)! * (max - min);
-      this.states.set(endpoint, value.toFixed(Math.min(20, Math.max(0, reading.decimals))));
+      this.write(monitor, String(min + this.levels.get(endpoint)! * (max - min)));
       return true;
     }
-    const happens = before !== undefined && this.random() < CHANCE_OF_EVENT;
-    if (reading.kind === 'binary') this.states.set(endpoint, happens && before === 'OFF' ? 'ON' : 'OFF');
-    else this.states.set(endpoint, reading.kind === 'json' ? '{"simulated":true}' : 'simulated');
+    const happens = this.random() < CHANCE_OF_EVENT;
+    if (reading.kind === 'text' && waitsForEvent) {
+      const option = happens && reading.options?.[Math.floor(this.random() * reading.options.length)];
+      return Boolean(option && this.write(monitor, option));
+    }
+    if (reading.kind === 'binary') this.write(monitor, happens && before === 'OFF' ? 'ON' : 'OFF');
+    else this.write(monitor, reading.kind === 'json' ? '{"simulated":true}' : 'simulated');
     return this.states.get(endpoint) !== before;
+  }
+
+  /** Several actions may share an endpoint, and the payload then tells which is meant. */
+  private isMeant({ monitors }: Subsystem, { control, payload, monitor }: SubsystemAction, sent: string): boolean {
+    if (control.kind === 'button') return payload.value === sent.toUpperCase();
+    if (control.kind === 'code') return sent === control.command || sent.includes(`"${control.command}"`);
+    const own = monitors.find(({ name }) => name === monitor);
+    return stateAfter(control, sent, own && this.read(own)) !== undefined;
+  }
+
+  private read(monitor: SubsystemMonitor): string | undefined {
+    const payload = this.states.get(monitor.endpoint);
+    return payload && readingIn(monitor, payload);
+  }
+
+  /** As ESPHome spells it, which pads a number entity to six decimals. Gives the endpoint. */
+  private write({ endpoint, reading, field, entityKind }: SubsystemMonitor, state: string): string {
+    const isNumber = reading.kind === 'number' && Number.isFinite(Number(state));
+    const decimals = entityKind === 'number' ? 6 : isNumber ? Math.min(20, Math.max(0, reading.decimals)) : 0;
+    const text = isNumber ? Number(state).toFixed(decimals) : state;
+    const others = field ? (valueOfText(this.states.get(endpoint) ?? '{}') as object) : undefined;
+    this.states.set(endpoint, field ? JSON.stringify({ ...others, [field]: isNumber ? Number(text) : text }) : text);
+    return endpoint;
   }
 }

@@ -50,7 +50,7 @@ export function startChecks(
   others: { definitions: Definitions; devices: DevicesFeature; twins: Twins },
 ) {
   const { definitions, devices, twins } = others;
-  const { broker, events } = context.services;
+  const { events } = context.services;
   /** The latest run of each definition, and of each device. */
   const onTwins = new Map<string, Started>();
   const onBoards = new Map<string, Started & { board: BoardChecks }>();
@@ -99,7 +99,7 @@ export function startChecks(
     onBoards.delete(name);
     if (checks.every(({ twinOnly }) => twinOnly)) return undefined;
     const run = newRun(definitions.definitions.require(deviceDefinition), devices.stateOf(name).simulated);
-    const board = new BoardChecks(run, broker.bus, { name, subsystems: devices.subsystemsOf(name) });
+    const board = new BoardChecks(run, devices.link, { name, subsystems: devices.subsystemsOf(name) });
     onBoards.set(name, { ...follow(run, (signal) => board.start(checks, signal)), board });
     return onBoards.get(name);
   }

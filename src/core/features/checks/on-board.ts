@@ -1,6 +1,7 @@
 import { payloadOfStep, type Check, type CheckRun, type CheckStep } from '@shared/checks/check';
 import type { Subsystem } from '@shared/devices/subsystem';
-import type { Bus } from '../../broker/bus';
+import { titleOfEndpoint } from '@shared/links/mqtt-topics';
+import type { MqttLink } from '../links';
 import { CheckSkipped, conclude, Readings, runCheck } from './run-check';
 
 export type Answer = 'done' | 'skip';
@@ -10,7 +11,7 @@ const ANSWER_SECONDS = 300;
 /** For a step that brings no words of its own. */
 function questionFor(step: Extract<CheckStep, { do: 'set' }>, subsystems: Subsystem[]): string {
   const part = subsystems.find(({ monitors }) => monitors.some(({ endpoint }) => endpoint === step.endpoint));
-  const name = `"${(step.endpoint.split('/').at(-2) ?? step.endpoint).replaceAll('_', ' ')}"`;
+  const name = `"${part?.label ?? titleOfEndpoint(step.endpoint).toLowerCase()}"`;
   const value = payloadOfStep(step);
   if (part?.type === 'nfc') return value ? `Hold the tag ${value} on the reader.` : 'Take the tag away.';
   if (/^(on|off)$/i.test(value)) return /^on$/i.test(value) ? `Press and hold ${name}.` : `Let go of ${name}.`;
@@ -23,7 +24,7 @@ export class BoardChecks {
 
   constructor(
     private readonly run: CheckRun,
-    private readonly bus: Bus,
+    private readonly link: MqttLink,
     private readonly device: { name: string; subsystems: Subsystem[] },
   ) {}
 
@@ -34,15 +35,13 @@ export class BoardChecks {
   }
 
   async start(checks: Check[], signal: AbortSignal): Promise<void> {
-    const { run, bus, device } = this;
+    const { run, link, device } = this;
     const readings = new Readings();
-    const stop = bus.subscribe(`${device.name}/#`, ({ topic, payload }) =>
-      readings.hear(topic.slice(device.name.length + 1), payload.toString()),
-    );
+    const stop = link.listen(device.name, ({ endpoint, text }) => readings.hear(endpoint, text));
     const target = {
       readings,
       set: (step: Extract<CheckStep, { do: 'set' }>) => this.ask(step, readings, signal),
-      send: (endpoint: string, payload: string) => bus.publish(`${device.name}/${endpoint}`, payload, { qos: 1 }),
+      send: (endpoint: string, payload: string) => link.send(device.name, endpoint, payload),
     };
     run.state = 'running';
     try {

@@ -7,6 +7,7 @@ import { Aedes } from 'aedes';
 import { payloadOfStep, type Check, type CheckResult, type CheckRun } from '@shared/checks/check';
 import { previewIdentity } from '@shared/devices/assemble';
 import { pause } from '@shared/flasher/waiting';
+import { endpointUnder, topicOf } from '@shared/links/mqtt-topics';
 import type { Definitions } from '../definitions';
 import { secretMask } from '../esphome';
 import { Twin, type Twins } from '../twins';
@@ -51,9 +52,11 @@ interface Program {
 /** On a twin of its own, with nothing stored and every input at rest. */
 async function runOnNewTwin(check: Check, result: CheckResult, program: Program, signal: AbortSignal) {
   const [readings, crash, log] = [new Readings(), new AbortController(), [] as string[]];
-  const prefix = () => `${twin.view.manifest?.topicPrefix ?? program.name}/`;
+  const prefix = () => twin.view.manifest?.topicPrefix ?? program.name;
   const folder = await mkdtemp(join(program.folder, 'run-'));
-  const broker = await privateBroker((topic, payload) => readings.hear(topic.replace(prefix(), ''), payload));
+  const broker = await privateBroker((topic, payload) =>
+    readings.hear(endpointUnder(prefix(), topic) ?? topic, payload),
+  );
   const twin: Twin = new Twin({
     folder,
     broker: () => ({ ...broker.address, username: program.name }),
@@ -78,7 +81,7 @@ async function runOnNewTwin(check: Check, result: CheckResult, program: Program,
       {
         readings,
         set: (step) => twin.setInput(step.endpoint, payloadOfStep(step)),
-        send: (endpoint, payload) => broker.publish(prefix() + endpoint, payload),
+        send: (endpoint, payload) => broker.publish(topicOf(prefix(), endpoint), payload),
       },
       ending,
     );

@@ -1,21 +1,49 @@
 import type { Configuration, DeviceIdentity } from '@shared/devices/configuration';
-import { generate, subsystemsOf } from '@shared/devices/generate';
-import type { Subsystem } from '@shared/devices/subsystem';
+import { generate } from '@shared/devices/generate';
+import type { StoredProfile } from '@shared/profile/profile';
+import { notificationTopic } from '@shared/broker/topics';
 import type { FeatureContext } from '../../feature';
 import type { Esphome } from '../esphome';
 import { openVerdicts } from './esphome-verdicts';
-import { openLibrary } from './library';
+import { openLibrary, type Library } from './library';
 import { keepRevisions } from './revisions';
 import { addRoutes } from './routes';
+import { Consents, type ConsentRow } from './consents';
+import { Profiles } from './profiles';
 
 export { prepareDefinition } from './library';
+export type { Settings } from './resolvable';
+
+async function keepProfiles(context: FeatureContext, library: Library, esphome: Esphome): Promise<Profiles> {
+  const { store, log, listening } = context.services;
+  const consents = new Consents(await store.table<ConsentRow>('profiles.consents'));
+  const profiles = new Profiles(listening, await store.table<StoredProfile>('profiles'), library, consents, esphome);
+  context.onDispose(() => profiles.stop());
+  for (const hardware of [library.cores, library.boards])
+    context.onDispose(hardware.onChange(() => profiles.invalidate()));
+  context.onDispose(
+    library.definitions.onChange(({ kind, item: { name } }) => {
+      profiles.invalidate(name);
+      if (kind === 'delete')
+        profiles.forget(name).catch((err: unknown) => log.error({ err }, 'Could not drop a profile'));
+      else profiles.resolveSoon(name);
+    }),
+  );
+  context.onDispose(
+    profiles.onChange(
+      (name) => void context.bus.publish(notificationTopic('profiles', 'update', name), '{}').catch(() => {}),
+    ),
+  );
+  return profiles;
+}
 
 export async function startDefinitions(context: FeatureContext, { esphome }: { esphome: Esphome }) {
   const verdicts = await openVerdicts(context, esphome);
   const library = await openLibrary(context, verdicts);
   const { sdks, cores, boards, definitions, designNamed } = library;
   for (const collection of [sdks, cores, boards, definitions]) context.serve(collection);
-  addRoutes(context, library, verdicts);
+  const profiles = await keepProfiles(context, library, esphome);
+  addRoutes(context, library, verdicts, profiles);
   await keepRevisions(context, definitions);
 
   return {
@@ -24,8 +52,9 @@ export async function startDefinitions(context: FeatureContext, { esphome }: { e
     sdks,
     designNamed,
     cores,
-    subsystemsOf: (name: string): Subsystem[] => subsystemsOf(designNamed(name)),
-    configurationOf: (name: string, identity: DeviceIdentity): Configuration => generate(designNamed(name), identity),
+    profiles,
+    configurationOf: (name: string, identity: DeviceIdentity): Configuration =>
+      generate(profiles.designOf(name), identity),
   };
 }
 

@@ -1,15 +1,23 @@
 import { catalogue } from '@shared/devices/catalogue';
 import { checkDesign } from '@shared/devices/checks/check-design';
 import { describeComponent } from '@shared/devices/describe-component';
-import { preview, subsystemsOf } from '@shared/devices/generate';
+import { preview } from '@shared/devices/generate';
 import { importDefinition } from '@shared/devices/import/importing';
 import { mayRunForeignCode, missingFrom } from '@shared/devices/import/needs';
 import { nameOf } from '@shared/devices/part';
+import { previewIdentity } from '@shared/devices/assemble';
+import { Places } from '@shared/devices/import/places';
+import { networkOf } from '@shared/devices/network';
+import { isSecretKey } from '@shared/devices/secrets';
+import { substitutionsIn } from '@shared/devices/substitutions';
+import { DEFAULT_SUBSTITUTIONS } from '@shared/entities/device';
+import type { ProfileView } from '@shared/profile/profile';
 import type { FeatureContext } from '../../feature';
 import type { Verdicts } from './esphome-verdicts';
 import type { Library } from './library';
+import type { Profiles } from './profiles';
 
-export function addRoutes(context: FeatureContext, library: Library, verdicts: Verdicts): void {
+export function addRoutes(context: FeatureContext, library: Library, verdicts: Verdicts, profiles: Profiles): void {
   const { cores, boards, definitions, checks, coreOf, designFor, designNamed } = library;
 
   context.route('GET devicecomponents', () => {
@@ -24,10 +32,38 @@ export function addRoutes(context: FeatureContext, library: Library, verdicts: V
     return { yaml, secrets };
   });
 
-  context.route('GET devicedefinitions/:name/subsystems', ({ param }) => subsystemsOf(designNamed(param('name'))));
+  context.route('GET devicedefinitions/:name/subsystems', async ({ param }) => {
+    const name = param('name');
+    await profiles.resolved(name);
+    return profiles.subsystemsOf(name, previewIdentity(name).name);
+  });
+
+  async function profileOf(name: string): Promise<ProfileView> {
+    const status = await profiles.resolved(name);
+    const design = profiles.designOf(name);
+    const { name: hostname, prefix, broker } = networkOf(design, new Places(design));
+    return { ...status, esphome: design.profile?.esphome, name: hostname, prefix, broker };
+  }
+  context.route('GET devicedefinitions/:name/profile', ({ param }) => profileOf(param('name')));
+  context.route('POST devicedefinitions/:name/profile', async ({ param, actor }) => {
+    await profiles.agree(param('name'));
+    context.services.events.record(`devicedefinitions/resolve/${param('name')}`, actor);
+    return profileOf(param('name'));
+  });
+
+  context.route('GET devicedefinitions/:name/substitutions', ({ param }) => {
+    const { names, declared } = substitutionsIn(designNamed(param('name')));
+    const own = declared.flatMap(([name, value]) =>
+      typeof value === 'object' || isSecretKey(name) ? [] : { name, value: String(value) },
+    );
+    return {
+      builtIn: [...Object.keys(DEFAULT_SUBSTITUTIONS), 'modes'].filter((name) => names.has(name)),
+      own: own.filter(({ name }) => !Object.hasOwn(DEFAULT_SUBSTITUTIONS, name)),
+    };
+  });
 
   context.route('GET devicedefinitions/:name/problems', ({ param }) => {
-    const design = designNamed(param('name'));
+    const design = profiles.designOf(param('name'));
     return checkDesign(design).map(({ rule, severity, message, part, param: parameter, acknowledged = false }) => ({
       rule,
       severity,

@@ -3,12 +3,14 @@ import type { Subsystem, SubsystemAction } from '@shared/devices/subsystem';
 import type { Device } from '@shared/entities/device';
 import { AppError, notFound } from '@shared/api/errors';
 import type { PendingCommand } from '@shared/fleet/device-state';
+import { addressOf, topicOf } from '@shared/links/mqtt-topics';
+import { payloadOf, shownPayloadOf } from '@shared/profile/controls';
 import type { Services } from '../../feature';
 import type { Actor } from '../../store/record-source';
 import type { Table } from '../../store/table';
-import { payloadOf } from './action-payload';
+import type { MqttLink } from '../links';
 import type { Fleet } from './fleet';
-import { STARTING_MS, type Links, type Side } from './links';
+import { STARTING_MS, type Sessions, type Side } from './sessions';
 import type { Observations } from './observations';
 
 export interface PendingRecord {
@@ -39,8 +41,9 @@ export class Commands {
   constructor(
     private readonly services: Services,
     private readonly table: Table<PendingRecord>,
+    private readonly link: MqttLink,
     private readonly fleet: Fleet,
-    private readonly links: Links,
+    private readonly sessions: Sessions,
     private readonly observations: Observations,
     private readonly onNews: (name: string) => void,
   ) {}
@@ -52,23 +55,26 @@ export class Commands {
 
   async send(device: Device, subsystem: Subsystem, action: SubsystemAction, value: unknown, actor: Actor) {
     const { name } = device;
-    const { links } = this;
+    const { sessions } = this;
     const side = this.observations.inPlay(name);
     const marks = side.simulated ? { simulated: true as const } : {};
+    const payload = payloadOf(action, value);
+    const shown = shownPayloadOf(action, payload);
     const command: PendingCommand = {
       id: `${subsystem.name}.${action.name}${side.simulated ? '.simulated' : ''}`,
       device: name,
       subsystem: subsystem.name,
       action: action.name,
-      topic: `${name}/${action.endpoint}`,
-      payload: payloadOf(action, value),
+      topic: topicOf(name, action.endpoint),
+      payload,
+      ...(shown !== payload && { shown }),
       since: Date.now(),
       monitors: subsystem.monitors.map(({ endpoint }) => endpoint),
       ...marks,
     };
-    const { id, topic, payload } = command;
+    const { id, topic } = command;
     // Bounded, since a device in a boot loop is always starting.
-    for (let waited = 0; waited <= STARTING_MS && links.isStarting(side); waited += LOOK_AGAIN_MS) {
+    for (let waited = 0; waited <= STARTING_MS && sessions.isStarting(side); waited += LOOK_AGAIN_MS) {
       if (this.wouldArrive(command)) break;
       await sleep(LOOK_AGAIN_MS);
     }
@@ -96,7 +102,7 @@ export class Commands {
     }
     if (status === 'sent') await this.publish(latest);
     else this.deliver(name);
-    const details = { subsystem: subsystem.name, action: action.name, payload, status, ...marks };
+    const details = { subsystem: subsystem.name, action: action.name, payload: shown, status, ...marks };
     this.services.events.record(`devices/action/${name}`, actor, details);
     return { status, topic, payload };
   }
@@ -124,7 +130,7 @@ export class Commands {
     const waiting = this.pendingFor(name).filter((command) => sideOf(command).simulated === side.simulated);
     const wasStarting = this.starting.delete(name);
     if (waiting.length === 0) return void this.brief.delete(name);
-    if (!this.links.isAwake(side)) return void (wasStarting && this.brief.add(name));
+    if (!this.sessions.isAwake(side)) return void (wasStarting && this.brief.add(name));
 
     const hurried = this.brief.has(name);
     const isDue = (command: PendingCommand) => waiting.includes(command) && this.wouldArrive(command, hurried);
@@ -133,7 +139,7 @@ export class Commands {
         this.services.log.error({ err }, `Could not send the pending commands of ${name}`),
       );
     }
-    if (waiting.every(isDue) || !this.links.isStarting(side)) return;
+    if (waiting.every(isDue) || !this.sessions.isStarting(side)) return;
     this.starting.add(name);
     this.timers.set(
       name,
@@ -146,7 +152,7 @@ export class Commands {
   }
 
   private wouldArrive(command: PendingCommand, hurried = false): boolean {
-    return this.links.isListening(sideOf(command), command.topic, command.monitors ?? [], hurried);
+    return this.sessions.isListening(sideOf(command), command.topic, command.monitors ?? [], hurried);
   }
 
   /** Commands leave the disk before they are sent: a crash between the two loses one, but never presses twice. */
@@ -165,9 +171,8 @@ export class Commands {
     await this.change(name, (commands) => [...missed.filter((each) => !isReplaced(commands, each)), ...commands]);
   }
 
-  /** At QoS 1 a broker would also queue a simulation's command for the real board's session. */
-  private publish({ topic, payload, simulated }: PendingCommand): Promise<void> {
-    return this.services.broker.bus.publish(topic, payload, { qos: simulated ? 0 : 1 });
+  private publish({ device, topic, payload, simulated }: PendingCommand): Promise<void> {
+    return this.link.send(device, addressOf(topic).endpoint, payload, { simulated });
   }
 
   private async change(id: string, edit: (commands: PendingCommand[]) => PendingCommand[]): Promise<void> {

@@ -3,8 +3,7 @@ import { maskNamedSecrets } from '@shared/assistant/named-secrets';
 import { redactor } from '@shared/assistant/redact';
 import type { Configuration, DeviceIdentity } from '@shared/devices/configuration';
 import { secretsIn } from '@shared/devices/secrets';
-import type { Subsystem } from '@shared/devices/subsystem';
-import type { Device } from '@shared/entities/device';
+import { DEFAULT_SUBSTITUTIONS, type Device } from '@shared/entities/device';
 import { AppError } from '@shared/api/errors';
 import type { BrokerAddress } from '@shared/fleet/broker-status';
 import type { FirmwareDiff, FirmwareStanding } from '@shared/fleet/device-state';
@@ -13,6 +12,7 @@ import { pacer } from '../../pacer';
 import type { Table } from '../../store/table';
 import type { Definitions } from '../definitions';
 import type { Loans } from './loans';
+import { settingsOf } from './layouts';
 
 /** A configuration that was handed out, kept so that a device that runs it can be compared with its definition later. */
 interface Issued {
@@ -29,15 +29,6 @@ export interface IssuedRecord {
   issued: Issued[];
 }
 
-/** A definition's subsystems, and its endpoints sorted for a quick look at each message. */
-export interface Layout {
-  subsystems: Subsystem[];
-  monitors: Set<string>;
-  commands: Set<string>;
-  /** Seconds between keep-alives, if the firmware sends them. */
-  keepAliveSeconds?: number;
-}
-
 const ISSUED_KEPT = 8;
 
 /** The value, or the message of an error that is the user's to mend. */
@@ -52,7 +43,6 @@ function attempt<T>(work: () => T): { value?: T; problem?: string } {
 
 /** What each device's definition gives now, and what it gave before. */
 export class Configurations {
-  private readonly layouts = new Map<string, Layout>();
   private versions = new WeakMap<Device, { address: string; value?: string; problem?: string }>();
 
   constructor(
@@ -65,24 +55,7 @@ export class Configurations {
 
   /** For when a definition or a board has changed. */
   invalidate(): void {
-    this.layouts.clear();
     this.versions = new WeakMap();
-  }
-
-  layoutOf({ deviceDefinition }: Device): Layout {
-    let layout = this.layouts.get(deviceDefinition);
-    if (!layout) {
-      const subsystems = attempt(() => this.definitions.subsystemsOf(deviceDefinition)).value ?? [];
-      const monitors = subsystems.flatMap((subsystem) => subsystem.monitors);
-      layout = {
-        subsystems,
-        monitors: new Set(monitors.map(({ endpoint }) => endpoint)),
-        commands: new Set(subsystems.flatMap(({ actions }) => actions.map(({ endpoint }) => endpoint))),
-        keepAliveSeconds: monitors.find(({ endpoint }) => endpoint === 'keepalive')?.intervalSeconds,
-      };
-      this.layouts.set(deviceDefinition, layout);
-    }
-    return layout;
   }
 
   /** The device's configuration, for building or running. It is remembered. */
@@ -160,14 +133,16 @@ export class Configurations {
 
   /** Unlike `issue`, it is not remembered. */
   generate(device: Device, broker = this.brokerFor(device)): Configuration {
-    const { modes = {}, ...substitutions } = device.substitutions;
+    const { substitutions, modes } = settingsOf(device);
+    const used = this.definitions.profiles.substitutionNamesOf(device.deviceDefinition);
+    const matters = ([name, value]: [string, string]) => used.has(name) || value !== DEFAULT_SUBSTITUTIONS[name];
     const { publicKey: _publicKey, ...wireguard } = device.wgConfig ?? {};
     const identity: DeviceIdentity = {
       name: device.name,
       broker: { ...broker, password: device.mqttPassword! },
       otaPassword: device.otaEnabled ? device.otaPassword : undefined,
-      substitutions: substitutions as Record<string, string>,
-      modes: Object.entries(modes).map(([name, mode]) => ({ name, ...mode })),
+      substitutions: Object.fromEntries(Object.entries(substitutions).filter(matters)),
+      modes,
       wireguard: device.wgConfig && (wireguard as DeviceIdentity['wireguard']),
     };
     return this.definitions.configurationOf(device.deviceDefinition, identity);

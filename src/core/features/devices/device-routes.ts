@@ -2,6 +2,8 @@ import type { Device } from '@shared/entities/device';
 import { notFound } from '@shared/api/errors';
 import type { MonitorValue } from '@shared/fleet/device-state';
 import { valueOfText } from '@shared/fleet/payload';
+import { topicOf } from '@shared/links/mqtt-topics';
+import { readingIn } from '@shared/profile/readings';
 import type { FeatureContext } from '../../feature';
 import { deletedReply, type RouteRequest } from '../../http/route';
 import { generatePassword } from './credentials';
@@ -10,6 +12,9 @@ import { generatePrivateKey, peerEntryOf, publicKeyOf } from './wireguard';
 
 type Naming<Param extends string> = Pick<RouteRequest<unknown, unknown, Param>, 'param'>;
 
+/** Long enough for a usual configuration. A page is told when a slower one is done. */
+const STATE_WAITS_SECONDS = 5;
+
 function named<T extends { name: string }>(items: T[], kind: string, name: string): T {
   const item = items.find((candidate) => candidate.name === name);
   if (item) return item;
@@ -17,55 +22,65 @@ function named<T extends { name: string }>(items: T[], kind: string, name: strin
 }
 
 export function addDeviceRoutes(context: FeatureContext, parts: DeviceParts): void {
-  const { devices, fleet, configurations, observations, commands } = parts;
-  const { broker, clock } = context.services;
+  const { devices, fleet, configurations, layouts, link, observations, commands } = parts;
+  const { clock } = context.services;
   const deviceOf = ({ param }: Naming<'id'>) => devices.require(param('id'));
-  const subsystemOf = (request: Naming<'id' | 'subsystem'>) =>
-    named(configurations.layoutOf(deviceOf(request)).subsystems, 'subsystem', request.param('subsystem'));
+  async function subsystemOf(request: Naming<'id' | 'subsystem'>) {
+    const name = request.param('subsystem');
+    const known = () => layouts.of(deviceOf(request)).subsystems;
+    if (!known().some((subsystem) => subsystem.name === name)) await layouts.resolved(deviceOf(request));
+    return named(known(), 'subsystem', name);
+  }
 
   function latestValue({ name }: Device, endpoint: string): MonitorValue | undefined {
     // An external broker does not say whether the board or a simulation left a retained value.
     const isBoards = !observations.peek({ name, simulated: true });
-    const retained = isBoards ? broker.retained.get(`${name}/${endpoint}`) : undefined;
+    const retained = isBoards ? link.retainedAt(name, endpoint) : undefined;
     const heard = observations.peek(observations.shown(name))?.values[endpoint];
-    return heard ?? (retained && { text: retained.payload.toString() });
+    return heard ?? (retained === undefined ? undefined : { text: retained });
   }
 
   const tunnelOf = ({ name, wgConfig }: Device) =>
     wgConfig ? { publicKey: publicKeyOf(wgConfig.privateKey), peerEntry: peerEntryOf(name, wgConfig) } : null;
 
-  context.route('GET devices/:id/yaml', (request) => {
+  context.route('GET devices/:id/yaml', async (request) => {
+    await layouts.resolved(deviceOf(request));
     const { yaml, secrets, files, version } = configurations.issue(deviceOf(request));
     return { yaml, secrets, files, version };
   });
-  context.route('GET devices/:id/state', (request) => {
+  context.route('GET devices/:id/state', async (request) => {
+    const profile = await layouts.resolved(deviceOf(request), STATE_WAITS_SECONDS);
     const device = deviceOf(request);
-    const { subsystems, monitors } = configurations.layoutOf(device);
+    const { subsystems, monitors } = layouts.of(device);
     const values = [...monitors].map((endpoint) => [endpoint, latestValue(device, endpoint)]);
     return {
       ...fleet.stateOf(device),
       firmware: configurations.standingOf(device),
       problem: configurations.problemOf(device),
       subsystems,
+      profile,
       values: Object.fromEntries(values),
-      pending: commands.pendingFor(device.name),
+      pending: commands
+        .pendingFor(device.name)
+        .map(({ shown, ...command }) => ({ ...command, payload: shown ?? command.payload })),
     };
   });
   context.route('GET devices/:id/diff', (request) => configurations.diffOf(deviceOf(request)));
-  context.route('POST devices/:id/subsystems/:subsystem/actions/:action', (request) => {
-    const subsystem = subsystemOf(request);
+  context.route('POST devices/:id/subsystems/:subsystem/actions/:action', async (request) => {
+    const subsystem = await subsystemOf(request);
     const action = named(subsystem.actions, 'action', request.param('action'));
     return commands.send(deviceOf(request), subsystem, action, request.body?.value, request.actor);
   });
-  context.route('GET devices/:id/subsystems/:subsystem/monitors/:monitor', (request) => {
+  context.route('GET devices/:id/subsystems/:subsystem/monitors/:monitor', async (request) => {
+    const monitor = named((await subsystemOf(request)).monitors, 'monitor', request.param('monitor'));
     const device = deviceOf(request);
-    const { endpoint } = named(subsystemOf(request).monitors, 'monitor', request.param('monitor'));
     const now = clock.now();
-    const latest = latestValue(device, endpoint);
+    const latest = latestValue(device, monitor.endpoint);
+    const text = (latest && readingIn(monitor, latest.text)) ?? null;
     return {
-      topic: `${device.name}/${endpoint}`,
-      value: latest ? valueOfText(latest.text) : null,
-      text: latest?.text ?? null,
+      topic: topicOf(device.name, monitor.endpoint),
+      value: text && valueOfText(text),
+      text,
       at: latest?.at ?? null,
       ageSeconds: latest?.at ? (now - latest.at) / 1000 : null,
       simulated: fleet.stateOf(device).simulated,

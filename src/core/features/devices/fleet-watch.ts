@@ -5,7 +5,7 @@ import { notificationTopic } from '@shared/broker/topics';
 import type { Services } from '../../feature';
 import type { Collection } from '../../store/collection';
 import type { Fleet } from './fleet';
-import type { Side } from './links';
+import type { Side } from './sessions';
 import type { Observations } from './observations';
 
 const ACTOR = { user: 'system', from: 'fleet' };

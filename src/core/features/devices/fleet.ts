@@ -1,26 +1,20 @@
-import { isIP } from 'node:net';
 import type { Device, DeviceFields } from '@shared/entities/device';
-import { isPlainObject } from '@shared/entities/description';
 import type { Alert, AlertKind, DeviceState } from '@shared/fleet/device-state';
 import { batteryOf, isUsualVoltage, readKeepAlive } from '@shared/fleet/keep-alive';
-import { keepPayload, spelledValueOf, textOfPayload, valueOfText, type KeptPayload } from '@shared/fleet/payload';
+import { spelledValueOf, textOfPayload, type KeptPayload } from '@shared/fleet/payload';
 import { presenceOf, type PresenceFacts } from '@shared/fleet/presence';
-import { SIMULATED_ENDPOINT } from '@shared/fleet/simulation';
+import { isBirth, type DeviceEvent } from '@shared/links/device-event';
 import { sleepCycleOf } from '@shared/fleet/sleep-cycle';
 import type { DeviceConnection, Sender } from '../../broker/transport';
 import type { Clock } from '../../clock';
 import type { Collection } from '../../store/collection';
-import type { Configurations } from './configurations';
-import type { Link, Links, Side } from './links';
+import type { Layouts } from './layouts';
+import type { Session, Sessions, Side } from './sessions';
 import type { Observations } from './observations';
 
 /** A fresh message under a known device's name. */
-export interface DeviceMessage {
-  device: string;
-  /** The topic without the device's prefix. */
-  endpoint: string;
+export interface DeviceMessage extends DeviceEvent {
   ts: number;
-  payload: KeptPayload;
   simulated: boolean;
   /** Published under its name by somebody else. */
   fromUser: boolean;
@@ -30,7 +24,7 @@ export interface FleetListener {
   /** Something that lists show may have changed. */
   onNews(name: string): void;
   /** The device has woken, subscribed or gone, which decides whether commands reach it. */
-  onLinkChange(name: string): void;
+  onSessionChange(name: string): void;
   onSimulationEnd(name: string): void;
 }
 
@@ -38,19 +32,18 @@ const DAY_SECONDS = 24 * 3600;
 const DEFAULT_KEEP_ALIVES_PER_DAY = 16;
 /** Longer payloads are in the history, but not held as the latest value. */
 const HELD_BYTES = 16 * 1024;
-const DISCOVERY = 'esphome/discover/';
 
 /** Follows what devices say, and works out how each is doing. */
 export class Fleet {
   private startedAt = Date.now();
   /** Said that they are simulated, and have yet to send the birth message that goes with it. */
-  private readonly announced = new WeakSet<Link>();
+  private readonly announced = new WeakSet<Session>();
 
   constructor(
     private readonly devices: Collection<DeviceFields>,
     private readonly observations: Observations,
-    private readonly links: Links,
-    private readonly configurations: Configurations,
+    private readonly sessions: Sessions,
+    private readonly layouts: Layouts,
     private readonly clock: Clock,
     private readonly listener: FleetListener,
   ) {}
@@ -68,13 +61,13 @@ export class Fleet {
 
   onConnection(connection: DeviceConnection, isOpen: boolean): void {
     const { name, simulated } = connection;
-    if (isOpen) this.links.add(connection);
-    else this.links.remove(connection);
+    if (isOpen) this.sessions.add(connection);
+    else this.sessions.remove(connection);
     if (!this.devices.get(name)) return;
     if (isOpen && simulated) this.beginSimulation(name);
     const now = this.clock.now();
     if (isOpen) this.observations.edit(connection).lastSeen = now;
-    this.listener.onLinkChange(name);
+    this.listener.onSessionChange(name);
     this.listener.onNews(name);
   }
 
@@ -87,39 +80,35 @@ export class Fleet {
 
   /** Whoever the device's page shows: its simulation while one runs, else the real board. */
   isConnected(name: string): boolean {
-    return this.links.isConnected(this.observations.shown(name));
+    return this.sessions.isConnected(this.observations.shown(name));
   }
 
   forget(name: string): void {
-    this.links.forget(name);
+    this.sessions.forget(name);
     for (const simulated of [false, true]) this.observations.forget({ name, simulated });
   }
 
-  /** Takes note of a fresh message. Commands, and topics of no device, give nothing. */
-  receive(topic: string, bytes: Buffer, sender: Sender): DeviceMessage | undefined {
-    if (topic.startsWith(DISCOVERY)) return void this.noteDiscovery(topic.slice(DISCOVERY.length), bytes, sender);
-    const slash = topic.indexOf('/');
-    const name = slash < 0 ? topic : topic.slice(0, slash);
-    const device = this.devices.get(name);
-    if (!device) return undefined;
-    const endpoint = topic.slice(name.length + 1);
-    const { monitors, commands } = this.configurations.layoutOf(device);
-    const isMonitor = monitors.has(endpoint);
-    if (!isMonitor && (commands.has(endpoint) || endpoint.endsWith('/command'))) return undefined;
-
-    const link = this.linkOf(name, sender);
-    if (endpoint === SIMULATED_ENDPOINT) return void (link && this.noteAnnouncement(link, bytes.toString()));
+  /** Takes note of a fresh event, and gives it back if it belongs in the device's history. */
+  receive(event: DeviceEvent, sender: Sender, bytes: number): DeviceMessage | undefined {
+    const { device: name, endpoint, type, payload } = event;
+    if (type === 'command') return undefined;
+    if (type === 'address') {
+      const side = typeof sender === 'object' ? sender : this.observations.inPlay(name);
+      return void (this.observations.edit(side).ip = textOfPayload(payload));
+    }
+    const session = this.sessionOf(name, sender);
+    if (type === 'simulation') return void (session && this.noteAnnouncement(session, textOfPayload(payload)));
     const ts = this.clock.now();
-    const payload = keepPayload(bytes);
-    const held = bytes.length <= HELD_BYTES ? payload : { value: `(${bytes.length} bytes)` };
-    if (link) this.noteLife(link, endpoint, payload.value, isMonitor, ts);
-    const side = link ?? this.observations.inPlay(name);
+    const isMonitor = this.layouts.of(this.devices.require(name)).monitors.has(endpoint);
+    const held = bytes <= HELD_BYTES ? payload : { value: `(${bytes} bytes)` };
+    if (session) this.noteLife(session, event, isMonitor, ts);
+    const side = session ?? this.observations.inPlay(name);
 
     if (isMonitor) this.observations.edit(side).values[endpoint] = { text: textOfPayload(held), at: ts };
-    if (endpoint === 'version') this.observations.edit(side).version = textOfPayload(held).slice(0, 100);
-    if (endpoint === 'keepalive') this.noteKeepAlive(side, ts, held, !link);
-    if (['status', 'version', 'keepalive'].includes(endpoint)) this.listener.onNews(name);
-    return { device: name, endpoint, ts, payload, simulated: side.simulated, fromUser: !link };
+    if (type === 'version') this.observations.edit(side).version = textOfPayload(held).slice(0, 100);
+    if (type === 'keepalive') this.noteKeepAlive(side, ts, held, !session);
+    if (type === 'presence' || type === 'version' || type === 'keepalive') this.listener.onNews(name);
+    return { device: name, endpoint, type, ts, payload, simulated: side.simulated, fromUser: !session };
   }
 
   /** Also called at start-up with stored keep-alives, in case the last save of the observations came before them. */
@@ -147,12 +136,12 @@ export class Fleet {
   presenceFactsOf(device: Device, side: Side): PresenceFacts {
     const observed = this.observations.peek(side);
     const mode = this.modeOf(device, side);
-    const { subsystems, keepAliveSeconds } = this.configurations.layoutOf(device);
+    const { subsystems, keepAliveSeconds } = this.layouts.of(device);
     const cycle = sleepCycleOf(subsystems, (endpoint) => observed?.values[endpoint]?.text);
     const byMode = mode && DAY_SECONDS / mode.keep_alives_per_day;
     const byDefinition = cycle ? cycle.sleepSeconds && cycle.sleepSeconds + cycle.runSeconds : keepAliveSeconds;
     return {
-      connected: !observed?.ended && this.links.isConnected(side),
+      connected: !observed?.ended && this.sessions.isConnected(side),
       sleeps: !observed?.ended && (mode !== undefined || cycle !== undefined),
       lastSeen: observed?.lastSeen,
       lastKeepAlive: observed?.keepAlive?.ts,
@@ -186,9 +175,9 @@ export class Fleet {
     }));
   }
 
-  private linkOf(name: string, sender: Sender): Link | undefined {
+  private sessionOf(name: string, sender: Sender): Session | undefined {
     if (sender === 'user') return undefined;
-    return sender === 'unknown' ? this.links.presume(this.observations.inPlay(name)) : this.links.of(sender);
+    return sender === 'unknown' ? this.sessions.presume(this.observations.inPlay(name)) : this.sessions.of(sender);
   }
 
   /** One that is under way goes on, through a deep sleep or a restart. None begins beside a board that is awake. */
@@ -200,39 +189,33 @@ export class Fleet {
     // The last one's alerts are still to be cleared, which is announced.
     Object.assign(this.observations.edit(side), {
       alerts,
-      ended: this.links.isAwake({ name, simulated: false }) || undefined,
+      ended: this.sessions.isAwake({ name, simulated: false }) || undefined,
     });
   }
 
-  private noteAnnouncement(link: Link, text: string): void {
-    if (text === 'ended') return this.endSimulation(link.name);
-    link.simulated = true;
-    if (link.connection) link.connection.simulated = true;
-    else this.announced.add(link);
-    this.beginSimulation(link.name);
+  private noteAnnouncement(session: Session, text: string): void {
+    if (text === 'ended') return this.endSimulation(session.name);
+    session.simulated = true;
+    if (session.connection) session.connection.simulated = true;
+    else this.announced.add(session);
+    this.beginSimulation(session.name);
   }
 
-  private noteLife(link: Link, endpoint: string, value: unknown, isMonitor: boolean, ts: number): void {
-    const { name } = link;
-    const isBirth = endpoint === 'status' && value === 'online';
+  private noteLife(session: Session, event: DeviceEvent, isMonitor: boolean, ts: number): void {
+    const { name } = session;
+    const isBorn = isBirth(event);
     // An external broker does not say who speaks. A simulation announces each birth, and is silent once it has ended.
-    if (!link.connection && link.simulated) {
-      const hasEnded = link.left && !this.observations.isSimulating(name);
-      const isLastWord = endpoint === 'status' || endpoint === 'debug';
-      if (isBirth ? !this.announced.delete(link) : hasEnded && !isLastWord) link.simulated = false;
+    if (!session.connection && session.simulated) {
+      const hasEnded = session.left && !this.observations.isSimulating(name);
+      const isLastWord = event.type === 'presence' || event.type === 'log';
+      if (isBorn ? !this.announced.delete(session) : hasEnded && !isLastWord) session.simulated = false;
     }
     // A connection has been announced when it opened.
-    const wasConnected = link.connection !== undefined || this.links.isConnected(link);
-    const woke = this.links.hear(link, endpoint, value, isMonitor);
-    if (isBirth && !link.simulated) this.endSimulation(name);
-    if (!link.left) this.observations.edit(link).lastSeen = ts;
-    if (woke || endpoint === 'status') this.listener.onLinkChange(name);
-    if (!wasConnected && !link.left) this.listener.onNews(name);
-  }
-
-  private noteDiscovery(name: string, bytes: Buffer, sender: Sender): void {
-    const info = this.devices.get(name) && valueOfText(bytes.toString());
-    if (!isPlainObject(info) || typeof info.ip !== 'string' || !isIP(info.ip)) return;
-    this.observations.edit(typeof sender === 'object' ? sender : this.observations.inPlay(name)).ip = info.ip;
+    const wasConnected = session.connection !== undefined || this.sessions.isConnected(session);
+    const woke = this.sessions.hear(session, event, isMonitor);
+    if (isBorn && !session.simulated) this.endSimulation(name);
+    if (!session.left) this.observations.edit(session).lastSeen = ts;
+    if (woke || event.type === 'presence') this.listener.onSessionChange(name);
+    if (!wasConnected && !session.left) this.listener.onNews(name);
   }
 }

@@ -10,17 +10,17 @@ import { Commands, type PendingRecord } from './commands';
 import { Configurations, type IssuedRecord } from './configurations';
 import { generatePassword, signInRefusal } from './credentials';
 import { addDeviceRoutes } from './device-routes';
-import { Fleet } from './fleet';
+import { Fleet, type DeviceMessage } from './fleet';
 import { addFleetRoutes } from './fleet-routes';
 import { FleetWatch } from './fleet-watch';
-import { Links, type Side } from './links';
+import { Sessions, type Side } from './sessions';
 import { Loans, type Loan } from './loans';
 import { serveNotes } from './notes';
 import { Observations, type Observed } from './observations';
+import { MqttLink } from '../links';
+import { Layouts } from './layouts';
 
-export { payloadOf } from './action-payload';
-export type { DeviceMessage } from './fleet';
-export type { Loan };
+export type { DeviceMessage, Loan };
 export type DevicesFeature = Awaited<ReturnType<typeof startDevices>>;
 
 const DESIGN_ENTITIES = ['devicedefinitions', 'deviceboards', 'devicecores'];
@@ -61,10 +61,15 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
       firmware: (device) => configurations.standingOf(device),
     },
   });
-  const links = new Links(broker);
-  const fleet: Fleet = new Fleet(devices, observations, links, configurations, clock, {
+  const layouts = new Layouts(definitions.profiles);
+  const link = new MqttLink(broker, (name) => {
+    const device = devices.get(name);
+    return device && layouts.of(device);
+  });
+  const sessions = new Sessions(broker, link);
+  const fleet: Fleet = new Fleet(devices, observations, sessions, layouts, clock, {
     onNews: (name) => watch.onNews(name),
-    onLinkChange: (name) => commands.deliver(name),
+    onSessionChange: (name) => commands.deliver(name),
     onSimulationEnd(name) {
       commands.drop(name, 'simulated');
       broker.forgetSimulation(name);
@@ -74,14 +79,17 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
   // The clock may have been set back while Wirebench was closed.
   if (services.listening) observations.retime((time) => Math.min(time, Date.now() - 1));
   const watch = new FleetWatch(services, devices, fleet, observations, () => settings.get().minimumBatteryLevel);
-  const commands = new Commands(services, pending, fleet, links, observations, (name) => watch.onNews(name));
+  const commands = new Commands(services, pending, link, fleet, sessions, observations, (name) => watch.onNews(name));
   for (const name of observations.formerlySimulated) commands.drop(name, 'all');
   // The built-in broker has no connections yet. A simulation that still runs somewhere begins anew when it is back.
   if (services.listening && !broker.isExternal) for (const { name } of devices.all()) fleet.endSimulation(name);
 
-  context.onDispose(
-    store.onChange(({ entity }) => DESIGN_ENTITIES.includes(entity.name) && configurations.invalidate()),
-  );
+  function invalidate(): void {
+    configurations.invalidate();
+    layouts.invalidate();
+  }
+  context.onDispose(store.onChange(({ entity }) => DESIGN_ENTITIES.includes(entity.name) && invalidate()));
+  context.onDispose(definitions.profiles.onChange(invalidate));
   context.onDispose(
     devices.onChange(({ kind, item: { name, mqttPassword }, before }) => {
       if (kind === 'delete' || (before && before.mqttPassword !== mqttPassword)) broker.disconnectUser(name);
@@ -90,11 +98,7 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
       commands.drop(name, 'all');
       broker.forgetSimulation(name);
       // A later device of this name must not start out with this one's values.
-      for (const { topic } of broker.retained.matching(`${name}/#`)) {
-        context.bus
-          .publish(topic, '', { retain: true })
-          .catch((err: unknown) => log.warn({ err }, `Could not clear ${topic}`));
-      }
+      link.clearRetained(name).catch((err: unknown) => log.warn({ err }, `Could not clear the topics of ${name}`));
     }),
   );
 
@@ -119,7 +123,7 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
     }),
   );
 
-  const parts = { devices, fleet, configurations, observations, commands, loans };
+  const parts = { devices, fleet, configurations, layouts, link, observations, commands, loans };
   context.serve(devices);
   addDeviceRoutes(context, parts);
   addFleetRoutes(context, parts);
@@ -130,15 +134,25 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
     notes: await serveNotes(context, devices),
     configurations: configurations as Pick<Configurations, 'generate' | 'problemOf' | 'brokerFor' | 'brokerIssuedWith'>,
     configurationOf: (name: string) => configurations.issue(devices.require(name)),
-    subsystemsOf: (name: string) => configurations.layoutOf(devices.require(name)).subsystems,
+    link,
+    /** As far as they are known now. */
+    subsystemsOf: (name: string) => layouts.of(devices.require(name)).subsystems,
+    /** Waits until its profile is known, or cannot be. Its subsystems and its configuration depend on that. */
+    resolved: (name: string) => layouts.resolved(devices.require(name)),
     /** Of its simulation while one runs, else of the real board. */
     stateOf: (name: string) => fleet.stateOf(devices.require(name)),
     boardStateOf: (name: string) => fleet.stateOf(devices.require(name), { name, simulated: false }),
     lastKeepAliveOf: (side: Side) => observations.peek(side)?.keepAlive?.ts,
     isConnected: (name: string) => fleet.isConnected(name),
     endSimulation: (name: string) => fleet.endSimulation(name),
-    /** For telemetry, which hands over each fresh message and, at start-up, the keep-alives that it has stored. */
-    intake: fleet as Pick<Fleet, 'receive' | 'noteKeepAlive'>,
+    /** For telemetry. A message is acknowledged once `keep` has it on disk. */
+    keepHistoryWith: (keep: (message: DeviceMessage) => Promise<unknown>) =>
+      link.intake((event, sender, bytes) => {
+        const message = fleet.receive(event, sender, bytes);
+        return message && keep(message);
+      }),
+    /** For keep-alives that were stored, here before a crash or on another computer. */
+    noteKeepAlive: fleet.noteKeepAlive.bind(fleet),
     smafyOf(name: string): Smafy | undefined {
       const { keepAlive, simulated } = observations.peek(observations.shown(name)) ?? {};
       if (!keepAlive) return undefined;

@@ -1,7 +1,7 @@
 import type { AlertKind, MonitorValue } from '@shared/fleet/device-state';
 import type { KeepAliveFacts } from '@shared/fleet/keep-alive';
 import type { Table } from '../../store/table';
-import type { Side } from './links';
+import type { Side } from './sessions';
 
 /** What a device has said, as it is kept across restarts. */
 export interface Observed extends KeepAliveFacts {

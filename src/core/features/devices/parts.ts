@@ -5,12 +5,16 @@ import type { Configurations } from './configurations';
 import type { Fleet } from './fleet';
 import type { Loans } from './loans';
 import type { Observations } from './observations';
+import type { MqttLink } from '../links';
+import type { Layouts } from './layouts';
 
 /** What the feature's routes work with. */
 export interface DeviceParts {
   devices: Collection<DeviceFields>;
   fleet: Fleet;
   configurations: Configurations;
+  layouts: Layouts;
+  link: MqttLink;
   observations: Observations;
   commands: Commands;
   loans: Loans;

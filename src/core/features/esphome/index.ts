@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Configuration } from '@shared/devices/configuration';
 import type { EsphomeProblem, EsphomeStatus } from '@shared/firmware/esphome-status';
+import type { Params } from '@shared/devices/part';
 import type { FeatureContext } from '../../feature';
 import type { BackEnd, Job } from './back-end';
 import { BuildError, failedBuild, unavailable } from './build-error';
@@ -12,8 +13,10 @@ import { RemoteBuilder } from './remote-builder';
 import { secretMask } from './secret-mask';
 import { esphomeSettingsSchema } from './settings';
 import { Validator } from './validator';
+import { BOARD_FILE, OwnComponents } from './own-components';
+import { resolve, type Resolution, type ResolveOptions } from './resolver';
 
-export { BuildError, failedBuild, findProgram, secretMask };
+export { BOARD_FILE, BuildError, failedBuild, findProgram, secretMask };
 export type Esphome = ReturnType<typeof startEsphome>;
 
 /** Finds, installs and runs ESPHome. No line that it hands out holds a secret. */
@@ -22,6 +25,7 @@ export function startEsphome(context: FeatureContext) {
   const settings = context.settings('esphome', 'ESPHome', esphomeSettingsSchema);
   const local = new LocalEsphome(folder, () => process.env.WIREBENCH_ESPHOME ?? settings.get().program);
   const validator = new Validator(join(folder, 'validation'));
+  const ownComponents = new OwnComponents(context.services.paths.app);
   const installer = new Installer(local.venv, () => {
     validator.stop();
     local.forget();
@@ -68,6 +72,16 @@ export function startEsphome(context: FeatureContext) {
       const problems = await validator.check(found.location, configuration);
       return { available: true, problems: problems.map((problem) => ({ ...problem, message: mask(problem.message) })) };
     },
+    /** Asks the local ESPHome what a configuration means with these substitutions. Throws a `BuildError` without it. */
+    async resolve(configuration: Configuration, substitutions: Params, options: ResolveOptions): Promise<Resolution> {
+      const { location: program } = await local.describe();
+      // Even an empty section would have ESPHome expand each `$` of a file that has none.
+      const sections = Object.keys(substitutions).length > 0 ? { substitutions } : {};
+      const asked = await ownComponents.around(configuration, 'wirebench_profile', sections);
+      const answer = await resolve({ program, folder }, asked, options);
+      return 'refusal' in answer ? { refusal: secretMask(configuration.secretValues)(answer.refusal) } : answer;
+    },
+    ownComponents,
     save: async (device: string, configuration: Configuration) => backEnd().save(device, configuration),
     compile: async (job: Job) => backEnd().compile(masked(job)),
     /** The ESPHome on this computer, also where builds go to a remote one. Throws a `BuildError` without it. */

@@ -54,7 +54,7 @@ export class DeviceWatch {
   ) {
     const { device, subsystems } = expected;
     for (const { name, monitors } of subsystems) {
-      for (const monitor of monitors)
+      for (const monitor of monitors.filter(({ optional }) => !optional))
         this.silent.set(monitor.endpoint, { ...monitor, name: `${name}/${monitor.name}` });
     }
     this.monitorCount = this.silent.size;
@@ -115,8 +115,8 @@ export class DeviceWatch {
     if (afterRestart && !buildId && !this.hasConnected)
       return 'It did not restart, so its earlier firmware still runs.';
     const overdue = [...this.silent.values()].filter(
-      ({ waitsForEvent, firstReportSeconds = -Infinity }) =>
-        !waitsForEvent && firstReportSeconds + JOINING_SECONDS <= seconds,
+      ({ waitsForEvent, mayStaySilent, firstReportSeconds = -Infinity }) =>
+        !waitsForEvent && !mayStaySilent && firstReportSeconds + JOINING_SECONDS <= seconds,
     );
     return overdue.length > 0 ? `No reading from ${namesOf(overdue)}.` : undefined;
   }

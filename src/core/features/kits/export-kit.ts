@@ -16,6 +16,7 @@ import { kitRecordOf } from './kit-records';
 import type { KitRecord, Manifest } from './manifest';
 import type { KitParts } from './parts';
 import { choose, readinessOf, type Chosen } from './selection';
+import { profilesFor } from './profiles';
 
 export interface Job {
   actor: Actor;
@@ -108,6 +109,7 @@ export async function exportKit(
       firmware: readiness.current?.id,
     })),
     objects: extras.objects.length > 0 ? extras.objects.map(({ name, keys }) => ({ name, keys })) : undefined,
+    profiles: await profilesFor(parts, records),
     records,
   };
   await writeFile(join(folder, MANIFEST_FILE), JSON.stringify(manifest));

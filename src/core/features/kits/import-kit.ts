@@ -14,6 +14,7 @@ import { recordsByKind } from './manifest';
 import type { Outcome } from './merge-records';
 import type { KitParts } from './parts';
 import { planImport, type Plan } from './plan';
+import { admitProfiles } from './profiles';
 
 export async function unpackKit(
   parts: KitParts,
@@ -71,6 +72,7 @@ async function carryOut(parts: KitParts, contents: Contents, plan: Plan, { actor
   for (const object of contents.manifest.objects ?? []) {
     if (plan.preview.newObjects.includes(object.name)) await parts.lowCode.objects.create(object, actor);
   }
+  await admitProfiles(parts, contents.manifest, plan.changes);
   const kinds = recordsByKind(contents.manifest);
   for (const [at, [kind]] of kinds.entries()) {
     onProgress?.('Storing records', at / kinds.length);

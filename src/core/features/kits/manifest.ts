@@ -3,6 +3,7 @@ import type { Fields } from '@shared/entities/entity';
 import { sha256Schema } from '@shared/entities/firmware';
 import { kindOfObject, KIT_KINDS, RECORD_KINDS, type BuiltInKind, type RecordKind } from '@shared/kits/kit';
 import { limits } from '@shared/api/limits';
+import { storedProfileSchema } from '@shared/profile/profile';
 import type { Collection } from '../../store/collection';
 
 export const LINEAGE_LENGTH = 100;
@@ -56,6 +57,7 @@ export const manifestSchema = z.object({
     .array(z.object({ name: text, keys: z.unknown() }))
     .max(1000)
     .optional(),
+  profiles: z.array(storedProfileSchema).optional(),
   records: z
     .object(
       Object.fromEntries(RECORD_KINDS.map((kind) => [kind, recordsSchema])) as Record<

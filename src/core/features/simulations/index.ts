@@ -1,3 +1,4 @@
+import { isBirth } from '@shared/links/device-event';
 import type { FeatureContext } from '../../feature';
 import type { Definitions } from '../definitions';
 import type { DevicesFeature } from '../devices';
@@ -5,6 +6,7 @@ import type { Twins } from '../twins';
 import { addSimulationRoutes } from './routes';
 import { Simulations } from './simulations';
 import { addTrialDeviceRoutes } from './trial-device';
+import type { HeardEvent } from '../links';
 
 export type { Simulations };
 
@@ -25,11 +27,12 @@ export function startSimulations(
     }),
   );
   // The real board has been flashed and has come online.
-  context.bus.subscribe('+/status', ({ topic, payload, retained }) => {
-    const name = topic.slice(0, -'/status'.length);
-    if (retained || !simulations.has(name) || payload.toString() !== 'online') return;
-    if (!devices.stateOf(name).simulated) void simulations.stop(name, { quietly: true });
-  });
+  const giveWay = (event: HeardEvent) => {
+    const { device: name, retained } = event;
+    if (!retained && isBirth(event) && simulations.has(name) && !devices.stateOf(name).simulated)
+      void simulations.stop(name, { quietly: true });
+  };
+  context.onDispose(devices.link.listen('+', giveWay, 'presence'));
 
   addSimulationRoutes(context, simulations);
   addTrialDeviceRoutes(context, definitions, devices);

@@ -47,6 +47,7 @@ export class Simulations {
   startVirtualDevice(name: string, options: { faults?: Faults; intervalSeconds?: number }): Promise<void> {
     return this.inTurn(name, async () => {
       const { VirtualDevice } = await import('@simulator/devices/virtual-device');
+      await this.devices.resolved(name);
       const plan = this.planOf(name);
       await this.end(name);
       this.virtualDevices.set(name, new VirtualDevice(plan, { url: this.broker.localUrl, ...options }));
@@ -57,6 +58,7 @@ export class Simulations {
   startTwin(name: string): Promise<void> {
     return this.inTurn(name, async () => {
       await this.twins.requireTools();
+      await this.devices.resolved(name);
       this.refuseForRealBoard(name);
       const configuration = this.devices.configurationOf(name);
       const twin = this.deviceTwins.get(name) ?? this.twins.twinFor(name);

@@ -2,6 +2,7 @@ import type { DataRow } from '@shared/entities/telemetry';
 import { readKeepAlive } from '@shared/fleet/keep-alive';
 import { numberOf } from '@shared/fleet/payload';
 import type { History, HistoryPoint } from '@shared/fleet/telemetry';
+import { addressOf } from '@shared/links/mqtt-topics';
 import type { SegmentLog } from '../../segments/segment-log';
 
 export interface HistoryRequest {
@@ -37,7 +38,7 @@ export async function readHistory(
   const series = new Map<string, Map<number, Bucket>>();
   for await (const rows of log.rows({ key: device, from, to, byTime: true })) {
     for (const { ts, data, encoding } of rows.filter((row) => (row.simulated ?? false) === simulated)) {
-      const endpoint = data.topic.slice(device.length + 1);
+      const { endpoint } = addressOf(data.topic);
       const value = endpoint === 'keepalive' ? readKeepAlive(data.value).volts : numberOf(data.value);
       if (value === undefined || encoding || (series.size === MAX_SERIES && !series.has(endpoint))) continue;
       const buckets = series.get(endpoint) ?? new Map<number, Bucket>();

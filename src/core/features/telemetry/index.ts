@@ -32,7 +32,7 @@ const retentionSchema = z.object({
 /** After a crash, the last keep-alives are in the log but not yet in the devices' saved state. */
 async function catchUp(
   { lectures }: TelemetryLogs,
-  { devices, intake, lastKeepAliveOf }: DevicesFeature,
+  { devices, noteKeepAlive, lastKeepAliveOf }: DevicesFeature,
 ): Promise<void> {
   const newest = await lectures.read(lectures.lastId);
   if (!newest) return;
@@ -40,26 +40,18 @@ async function catchUp(
     for (const { binId, ts, data, raw, simulated = false, fromUser } of rows) {
       const side = { name: binId, simulated };
       const known = lastKeepAliveOf(side) ?? (simulated ? Infinity : Date.parse(devices.get(binId)?.created ?? ''));
-      if (ts >= known && ts <= Date.now()) intake.noteKeepAlive(side, ts, { value: data, raw }, fromUser);
+      if (ts >= known && ts <= Date.now()) noteKeepAlive(side, ts, { value: data, raw }, fromUser);
     }
   }
 }
 
 export async function startTelemetry(context: FeatureContext, { devices }: { devices: DevicesFeature }) {
-  const { paths, broker, clock, events, log, listening } = context.services;
+  const { paths, clock, events, log, listening } = context.services;
   const logs = await openLogs(paths.data, clock);
   const allLogs = [logs.lectures, logs.allData, logs.deviceLogs];
   context.onDispose(() => Promise.all(allLogs.map((each) => each.close())));
   await catchUp(logs, devices);
-  context.onDispose(
-    broker.store.fill((topic, payload, retain, sender) => {
-      // Clearing a retained value says nothing about the device, but its own empty state does: an NFC tag has gone.
-      const isOwnState = typeof sender === 'object' && topic.endsWith('/state');
-      const message =
-        retain && payload.length === 0 && !isOwnState ? undefined : devices.intake.receive(topic, payload, sender);
-      return message && storeMessage(logs, topic, message);
-    }),
-  );
+  context.onDispose(devices.keepHistoryWith((message) => storeMessage(logs, message)));
 
   const retention = context.settings('telemetry', 'Telemetry history', retentionSchema);
   const prune = followRetention(retention, allLogs, clock, log);
@@ -107,7 +99,7 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
   function noteKeepAlive({ binId, ts, data, raw, simulated, fromUser }: Lecture): void {
     const board = { name: binId, simulated: false };
     if (simulated || ts > Date.now() || ts <= (devices.lastKeepAliveOf(board) ?? 0)) return;
-    devices.intake.noteKeepAlive(board, ts, { value: data, raw }, fromUser);
+    devices.noteKeepAlive(board, ts, { value: data, raw }, fromUser);
   }
 
   return {

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { DataRow, Lecture } from '@shared/entities/telemetry';
 import { textOfPayload } from '@shared/fleet/payload';
 import type { LogLine } from '@shared/fleet/telemetry';
+import { topicOf } from '@shared/links/mqtt-topics';
 import type { Clock } from '../../clock';
 import { SegmentLog } from '../../segments/segment-log';
 import type { DeviceMessage } from '../devices';
@@ -11,9 +12,6 @@ export interface TelemetryLogs {
   allData: SegmentLog<DataRow>;
   deviceLogs: SegmentLog<LogLine>;
 }
-
-/** ESPHome's log topic. */
-const LOG_ENDPOINT = 'debug';
 
 export async function openLogs(dataFolder: string, clock: Clock): Promise<TelemetryLogs> {
   const open = <Row extends { ts: number; binId: string }>(name: string, isShared = false) =>
@@ -32,13 +30,13 @@ export async function openLogs(dataFolder: string, clock: Clock): Promise<Teleme
 }
 
 /** Resolves once the message is on disk. */
-export function storeMessage(logs: TelemetryLogs, topic: string, message: DeviceMessage): Promise<unknown> {
-  const { device: binId, endpoint, ts, payload } = message;
+export function storeMessage(logs: TelemetryLogs, message: DeviceMessage): Promise<unknown> {
+  const { device: binId, endpoint, type, ts, payload } = message;
   const simulated = message.simulated || undefined;
-  if (endpoint === LOG_ENDPOINT) return logs.deviceLogs.add({ ts, binId, text: textOfPayload(payload), simulated });
+  if (type === 'log') return logs.deviceLogs.add({ ts, binId, text: textOfPayload(payload), simulated });
   const { value, raw, encoding } = payload;
   const marks = { raw, encoding, simulated, fromUser: message.fromUser || undefined };
-  const stored = logs.allData.add({ ts, binId, data: { topic, value }, ...marks });
-  if (endpoint !== 'keepalive') return stored;
+  const stored = logs.allData.add({ ts, binId, data: { topic: topicOf(binId, endpoint), value }, ...marks });
+  if (type !== 'keepalive') return stored;
   return Promise.all([stored, logs.lectures.add({ ts, binId, data: value, ...marks })]);
 }

@@ -1,7 +1,7 @@
 import type { Configuration } from '@shared/devices/configuration';
 import { sourceLineOf } from '@shared/twins/source-line';
 import type { CompileProblem } from '@shared/twins/twin';
-import { BOARD_FILE } from './twin-configuration';
+import { BOARD_FILE } from '../esphome';
 
 const COMPILER_ERROR = /^(.+?):(\d+):\d+: (?:fatal )?error: (.+)$/;
 const SHOWN = 20;

@@ -113,10 +113,9 @@ export class DeviceTwin {
     for (const { endpoint, initial } of manifest.inputs)
       if (inputs[endpoint] !== initial)
         recorder.steps.push({ do: 'set', endpoint, value: textOfInput(inputs[endpoint]!) });
-    const stop = this.dependencies.broker.bus.subscribe(`${this.name}/#`, ({ topic, payload, retained }) => {
-      const endpoint = topic.slice(this.name.length + 1);
-      if (retained) return void states.set(endpoint, payload.toString());
-      recorder.hear(endpoint, payload.toString().slice(0, 2000), performance.now());
+    const stop = this.dependencies.devices.link.listen(this.name, ({ type, endpoint, text, retained }) => {
+      if (retained) return void states.set(endpoint, text);
+      recorder.hear(endpoint, text.slice(0, 2000), performance.now(), type === 'command');
       this.push();
     });
     this.recording = { recorder, stop };

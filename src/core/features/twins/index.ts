@@ -21,7 +21,7 @@ export function startTwins(
   const { definitions, devices, esphome } = others;
   const { paths, broker, log } = context.services;
   const folder = join(paths.data, 'esphome', 'twins');
-  const builder = new TwinBuilder(esphome, join(folder, 'definitions'), paths.app);
+  const builder = new TwinBuilder(esphome, join(folder, 'definitions'));
   // With the time of its creation, so that a later device of this name inherits no stored values.
   const folderOf = ({ name, created }: { name: string; created: string }) =>
     join(folder, 'devices', `${name}-${Date.parse(created)}`);

@@ -10,7 +10,6 @@ import { readIfPresent } from '../../store/durable-files';
 import { failedBuild, type Esphome } from '../esphome';
 import { compileProblems } from './compile-problems';
 import { requireTools } from './requirements';
-import { readComponent, twinConfiguration } from './twin-configuration';
 
 export interface TwinBuild {
   definition: { name: string; yaml?: string };
@@ -43,12 +42,10 @@ const digestOf = (value: unknown) => createHash('sha256').update(JSON.stringify(
 export class TwinBuilder {
   private last: Promise<unknown> = Promise.resolve();
   private unfinished = 0;
-  private component?: Promise<Record<string, string>>;
 
   constructor(
     private readonly esphome: Esphome,
     private readonly folder: string,
-    private readonly appFolder: string,
   ) {}
 
   /** All that was compiled for a definition. */
@@ -56,8 +53,9 @@ export class TwinBuilder {
     return join(this.folder, digestOf(definition));
   }
 
-  async configurationFor(board: Configuration, uploadPort?: number): Promise<Configuration> {
-    return twinConfiguration(board, await (this.component ??= readComponent(this.appFolder)), uploadPort);
+  /** What `esphome compile` turns into a twin, or, with a port, what `esphome upload` sends to one. */
+  configurationFor(board: Configuration, uploadPort?: number): Promise<Configuration> {
+    return this.esphome.ownComponents.around(board, 'wirebench_twin', { wirebench_twin: { upload_port: uploadPort } });
   }
 
   async build(job: TwinBuild): Promise<BuiltProgram> {

@@ -6,9 +6,11 @@ import { createInterface } from 'node:readline';
 import type { Duplex } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { AppError, messageOf } from '@shared/api/errors';
-import { SIMULATED_ENDPOINT, simulatedClientId } from '@shared/fleet/simulation';
+import { simulatedClientId } from '@shared/fleet/simulation';
 import { inputValueOf } from '@shared/twins/input-value';
 import type { InputValue, TwinManifest, TwinView } from '@shared/twins/twin';
+import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
+import { topicOf } from '@shared/links/mqtt-topics';
 
 export interface TwinOptions {
   /** Its program and its stored values go here. */
@@ -20,7 +22,7 @@ export interface TwinOptions {
   onChange(): void;
 }
 
-/** One line of what the program tells; see `resources/twin/wirebench_twin/world.h`. */
+/** One line of what the program tells; see `resources/esphome/wirebench_twin/world.h`. */
 interface Told {
   booted?: TwinManifest;
   outputs?: TwinView['outputs'];
@@ -180,7 +182,7 @@ export class Twin {
     const signIn = {
       username,
       clientId: simulatedClientId(username),
-      simulatedTopic: `${username}/${SIMULATED_ENDPOINT}`,
+      simulatedTopic: topicOf(username, DEVICE_ENDPOINTS.simulation),
     };
     const { inputs, network } = this.view;
     running.line.write(`${JSON.stringify({ inputs, network, wokenBy, broker: { ...address, ...signIn } })}\n`);

@@ -16,6 +16,7 @@ import type { EsphomeProblem } from '../../firmware/esphome-status';
 import { crudRoutes } from '../entity-routes';
 import type { Page } from '../list-query';
 import { answer, defineRoutes } from '../route-spec';
+import type { ProfileView } from '../../profile/profile';
 
 const texts = z.record(z.string(), z.string()).optional();
 
@@ -42,8 +43,20 @@ export const definitionRoutes = defineRoutes({
     answer: answer<{ yaml: string; secrets: string }>(),
   },
   'GET devicedefinitions/:name/subsystems': {
-    summary: 'The actions and monitors of each part of a definition',
+    summary: 'The actions and monitors of each part and each other entity of a definition',
     answer: answer<Subsystem[]>(),
+  },
+  'GET devicedefinitions/:name/profile': {
+    summary: 'Whether ESPHome has resolved a definition, and the name, prefix and broker that it sets',
+    answer: answer<ProfileView>(),
+  },
+  'POST devicedefinitions/:name/profile': {
+    summary: 'Agree that ESPHome may download and run the components that a definition names, and resolve it',
+    answer: answer<ProfileView>(),
+  },
+  'GET devicedefinitions/:name/substitutions': {
+    summary: "Which of a device's substitutions a definition uses, and those that it declares itself",
+    answer: answer<{ builtIn: string[]; own: { name: string; value: string }[] }>(),
   },
   'GET devicedefinitions/:name/problems': {
     summary: "What the editor's checks find in a definition",

@@ -1,11 +1,13 @@
 import { componentOf, findComponent, paramsOf, runsOn } from '../catalogue';
 import type { Design } from '../design';
-import { hasMqttBesideParts, prefixIn, topicsIn, usesOurBroker } from '../import/device-copy';
+import { topicsIn } from '../import/device-copy';
 import { Places } from '../import/places';
 import { readSource } from '../import/source';
 import { freeName, nameOf, type Part } from '../part';
 import { canEdit, withParams } from '../wiring';
 import type { Problem } from './problem';
+import { hasMqttBesideParts, networkOf, usesOurBroker } from '../network';
+import { endpointUnder } from '../../links/mqtt-topics';
 
 const adding = ({ parts }: Design, type: string) => ({
   label: `Add ${findComponent(type)!.label}`,
@@ -36,9 +38,10 @@ export function checkParts(design: Design): Problem[] {
 
 function checkTopics(design: Design): Problem[] {
   const places = new Places(design);
-  if (!design.imported || !usesOurBroker(places, design)) return [];
+  const network = networkOf(design, places);
+  if (!design.imported || !usesOurBroker(network)) return [];
   const outside = topicsIn(places).find(
-    ({ topic }) => !topic.startsWith(`${prefixIn(places)}/`) && !topic.includes('$'),
+    ({ topic }) => endpointUnder(network.prefix, topic) === undefined && !topic.includes('$'),
   );
   if (!outside) return [];
   const message = `The topic ${outside.topic} is outside the file's prefix. Wirebench's broker lets a device use only its own topics, and disconnects one that publishes elsewhere.`;
@@ -95,7 +98,7 @@ function checkPart(design: Design, part: Part, index: number): Problem[] {
       });
     };
     // A device's copy of an imported file gets the device's name as its prefix.
-    if (params.topic_prefix && !(design.imported && usesOurBroker(new Places(design), design)))
+    if (params.topic_prefix && !(design.imported && usesOurBroker(networkOf(design, new Places(design)))))
       warn(
         'topic_prefix',
         "Wirebench listens under each device's name, and its broker disconnects a device that uses another prefix.",

@@ -1,34 +1,13 @@
 import type { Assembly } from '../assembly';
 import type { DeviceIdentity } from '../configuration';
-import type { Design } from '../design';
+import type { Network } from '../network';
 import type { Params } from '../part';
 import { isSecretKey } from '../secrets';
 import { isRecord } from '../yaml/reading';
 import { literal, secret, Tagged } from '../yaml/writing';
 import { placeIn, Places, type Edit, type Files } from './places';
 import { entriesIn, valueAt } from './source';
-
-/** The broker that the files name, if they do. */
-export function brokerNamedIn(places: Places, { secrets }: Pick<Design, 'secrets'>): string | undefined {
-  const written = places.valueAt('mqtt', 'broker');
-  return written instanceof Tagged ? String(secrets[written.text] ?? '') : written?.toString();
-}
-
-/** An imported file's own `mqtt` section is a part, and goes when that part does. */
-export const hasMqttBesideParts = ({ imported }: Design, places: Places) =>
-  places.at('mqtt').some(({ path, keys }) => !imported || path !== '' || keys.length > 1);
-
-const hasOwnSignIn = (places: Places) => ['broker', 'username'].every((key) => places.valueAt('mqtt', key) != null);
-
-/** Whether the device signs in to our broker as itself. That broker disconnects a device that speaks outside its name. */
-export const usesOurBroker = (places: Places, design: Design, host?: string) =>
-  !hasOwnSignIn(places) && [undefined, host].includes(brokerNamedIn(places, design));
-
-/** What the topics start with as the files stand. */
-export function prefixIn(places: Places): string | undefined {
-  const prefix = places.valueAt('mqtt', 'topic_prefix') ?? places.valueAt('esphome', 'name');
-  return typeof prefix === 'string' ? prefix : undefined;
-}
+import { endpointUnder, topicOf } from '../../links/mqtt-topics';
 
 /** The topics that the files spell out. */
 export const topicsIn = (places: Places) =>
@@ -38,11 +17,15 @@ export const topicsIn = (places: Places) =>
     .map((place) => ({ place, topic: String(places.meaningOf(place)) }));
 
 /** Moves the topics under the files' own prefix to another. */
-export function withTopicsUnder(prefix: string, files: Files): Files {
+export function withTopicsUnder(prefix: string, files: Files, network: Network): Files {
+  if (network.prefix === prefix) return files;
   const places = new Places(files);
-  const old = `${prefixIn(places)}/`;
-  const moved = topicsIn(places).filter(({ topic }) => topic.startsWith(old) && old !== `${prefix}/`);
-  return places.edited(moved.map(({ place, topic }) => [place, `${prefix}/${topic.slice(old.length)}`]));
+  return places.edited(
+    topicsIn(places).flatMap(({ place, topic }): Edit[] => {
+      const endpoint = endpointUnder(network.prefix, topic);
+      return endpoint === undefined ? [] : [[place, topicOf(prefix, endpoint)]];
+    }),
+  );
 }
 
 /** ESPHome expands no `$` in a file without substitutions, and ours must not start that inside a password. */
@@ -81,7 +64,7 @@ export function joinedTo(trigger: unknown, actions: Params[]): unknown {
 }
 
 /** Writes a device's name and sign-in into its copy of the files, wherever they have those settings. */
-export function withIdentity(files: Files, assembly: Assembly, isOurBroker: boolean): Files {
+export function withIdentity(files: Files, assembly: Assembly, network: Network, isOurBroker: boolean): Files {
   const { name, broker } = assembly.identity;
   const places = new Places(files);
   const edits: Edit[] = [];
@@ -89,6 +72,9 @@ export function withIdentity(files: Files, assembly: Assembly, isOurBroker: bool
   function set(section: string, key: string, patch: unknown): void {
     const [host] = places.at(section).filter(({ value }) => !(value instanceof Tagged));
     if (host) edits.push([places.at(section, key)[0] ?? placeIn(host, key), patch]);
+    // It is in a package that is not here, and the main file wins over that.
+    else if (section === 'mqtt' ? network.hasMqtt : section === 'api' && network.hasApi)
+      if (places.at(section).length === 0) edits.push([{ path: '', keys: [section, key] }, patch]);
   }
 
   set('esphome', 'name', name);
@@ -98,15 +84,15 @@ export function withIdentity(files: Files, assembly: Assembly, isOurBroker: bool
   if (!has('api', 'reboot_timeout')) set('api', 'reboot_timeout', '0s');
   if (assembly.sections.mqtt) return places.edited(edits);
 
-  if (!has('mqtt', 'broker')) {
+  if (network.broker === undefined) {
     set('mqtt', 'broker', broker.host);
     set('mqtt', 'port', broker.port);
   }
-  if (places.at('mqtt').length > 0 && !hasOwnSignIn(places)) {
+  if (network.hasMqtt && !network.hasOwnSignIn) {
     set('mqtt', 'username', name);
     set('mqtt', 'password', assembly.secret('device_mqtt_password', broker.password));
   }
-  if (isOurBroker || !has('mqtt', 'topic_prefix')) set('mqtt', 'topic_prefix', name);
+  if (isOurBroker || !network.hasOwnPrefix) set('mqtt', 'topic_prefix', name);
   if (!has('mqtt', 'reboot_timeout')) set('mqtt', 'reboot_timeout', '0s');
   set('mqtt', 'on_connect', joinedTo(places.valueAt('mqtt', 'on_connect'), assembly.versionReport()));
   return places.edited(edits);

@@ -6,18 +6,12 @@ import { VERSION_SUBSTITUTIONS } from '../version';
 import { patchYaml, REMOVE, Replace } from '../yaml/patching';
 import { isRecord } from '../yaml/reading';
 import { Tagged } from '../yaml/writing';
-import {
-  joinedTo,
-  otaEntriesIn,
-  usesOurBroker,
-  withIdentity,
-  withLiteralPasswords,
-  withTopicsUnder,
-} from './device-copy';
+import { joinedTo, otaEntriesIn, withIdentity, withLiteralPasswords, withTopicsUnder } from './device-copy';
 import { partEdits } from './edits';
 import { inTermsOf } from './other-chip';
 import { Places, type Files } from './places';
 import { hardwareOf, readSource, valueAt, type Source } from './source';
+import { networkOf, usesOurBroker } from '../network';
 
 /** The file with what was done to its own parts and to its board, and nothing added. */
 export function editedSource(design: Design): string {
@@ -43,15 +37,15 @@ export function importedYaml(design: Design, identity: DeviceIdentity, isDevice:
   if (!isDevice && design.parts.every(({ origin }) => origin)) return { ...files, secrets: {} };
 
   const places = new Places(files);
-  const isOurBroker = isDevice && usesOurBroker(places, design, identity.broker.host);
-  const ownPrefix = places.valueAt('mqtt', 'topic_prefix');
-  const prefix = !isOurBroker && typeof ownPrefix === 'string' ? ownPrefix : undefined;
+  const network = networkOf(design, places);
+  const isOurBroker = isDevice && usesOurBroker(network, identity.broker.host);
+  const prefix = network.hasOwnPrefix ? network.prefix : undefined;
   const { assembly } = assemble(design, identity, isOurBroker ? identity.name : prefix);
-  addDeviceServices(assembly);
-  if (otaEntriesIn(places).length > 0) delete assembly.sections.ota;
+  addDeviceServices(assembly, design);
+  if (otaEntriesIn(places).length > 0 || design.profile?.isOtaProtected) delete assembly.sections.ota;
   files = withLiteralPasswords(files);
-  if (isOurBroker) files = withTopicsUnder(identity.name, files);
-  if (isDevice) files = withIdentity(files, assembly, isOurBroker);
+  if (isOurBroker) files = withTopicsUnder(identity.name, files, network);
+  if (isDevice) files = withIdentity(files, assembly, network, isOurBroker);
 
   const source = readSource(files.yaml);
   const { modes, ...texts } = substitutionsOf(identity);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { notFound } from '@shared/api/errors';
+import { payloadOf } from '@shared/profile/controls';
 import { callRoute } from '../../../http/call-route';
-import { payloadOf } from '../../devices';
 import { definePlanner, diffOf } from './plan';
 
 const NOTES: Record<string, string> = {

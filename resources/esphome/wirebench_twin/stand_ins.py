@@ -79,6 +79,8 @@ class StandIn:
             ("number::Number", self.plan_number),
             ("select::Select", self.plan_select),
             ("button::Button", self.plan_button),
+            ("update::UpdateEntity", self.plan_update),
+            ("media_player::MediaPlayer", self.plan_media_player),
             ("output::BinaryOutput", self.plan_output),
             ("time::RealTimeClock", self.plan_clock),
             ("uart::UARTComponent", self.plan_serial_port),
@@ -161,6 +163,12 @@ class StandIn:
 
     def plan_button(self, entry, id_):
         self.plan_entity(entry, id_, "Button", "button")
+
+    def plan_update(self, entry, id_):
+        self.plan_reading(entry, id_, "UpdateEntity", "update", "text", "")
+
+    def plan_media_player(self, entry, id_):
+        self.plan_entity(entry, id_, "MediaPlayer", "media_player")
 
     def plan_number(self, entry, id_):
         bounds = {key: entry.get(key, usual) for key, usual in {"min_value": 0, "max_value": 100, "step": 1}.items()}

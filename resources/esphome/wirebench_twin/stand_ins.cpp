@@ -71,6 +71,45 @@ void TextSensor::read_from(Driver *driver, const char *endpoint, const char *ini
 }
 #endif
 
+#ifdef USE_UPDATE
+void UpdateEntity::read_from(Driver *driver, const char *endpoint, const char *initial) {
+  this->update_info_.current_version = "twin";
+  driver->add_reading(endpoint, initial, [this](JsonVariant value) {
+    const auto offered = value.as<std::string>();
+    this->update_info_.latest_version = offered.empty() ? this->update_info_.current_version : offered;
+    this->check();
+  });
+}
+
+void UpdateEntity::perform(bool force) {
+  this->update_info_.current_version = this->update_info_.latest_version;
+  this->check();
+}
+
+void UpdateEntity::check() {
+  const bool is_new = this->update_info_.latest_version != this->update_info_.current_version;
+  this->state_ = is_new ? update::UPDATE_STATE_AVAILABLE : update::UPDATE_STATE_NO_UPDATE;
+  this->publish_state();
+}
+#endif
+
+#ifdef USE_MEDIA_PLAYER
+media_player::MediaPlayerTraits MediaPlayer::get_traits() {
+  media_player::MediaPlayerTraits traits;
+  traits.set_supports_pause(true);
+  return traits;
+}
+
+void MediaPlayer::control(const media_player::MediaPlayerCall &call) {
+  using namespace media_player;
+  this->volume = call.get_volume().value_or(this->volume);
+  if (call.get_media_url() || call.get_command() == MEDIA_PLAYER_COMMAND_PLAY) this->state = MEDIA_PLAYER_STATE_PLAYING;
+  if (call.get_command() == MEDIA_PLAYER_COMMAND_PAUSE) this->state = MEDIA_PLAYER_STATE_PAUSED;
+  if (call.get_command() == MEDIA_PLAYER_COMMAND_STOP) this->state = MEDIA_PLAYER_STATE_IDLE;
+  this->publish_state();
+}
+#endif
+
 #ifdef USE_TIME
 void Clock::setup() {
   on_input("clock", [this](JsonVariant value) {

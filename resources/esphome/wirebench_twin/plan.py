@@ -59,7 +59,9 @@ class Plan:
         topic = entry.get("state_topic")
         if isinstance(topic, str) and topic and "mqtt" in self.config:
             return topic.removeprefix(self.config["mqtt"]["topic_prefix"] + "/")
-        return f"{domain}/{get_base_entity_object_id(entry.get('name'), CORE.friendly_name)}/state"
+        # The firmware goes by bytes, and ESPHome's Python by characters.
+        name = (entry.get("name") or CORE.friendly_name or "").encode().decode("ascii", "replace")
+        return f"{domain.removeprefix('text_')}/{get_base_entity_object_id(name, None)}/state"
 
     def add_input(self, endpoint, name, kind, initial, **more):
         if all(known["endpoint"] != endpoint for known in self.manifest["inputs"]):

@@ -26,6 +26,12 @@
 #ifdef USE_BUTTON
 #include "esphome/components/button/button.h"
 #endif
+#ifdef USE_UPDATE
+#include "esphome/components/update/update_entity.h"
+#endif
+#ifdef USE_MEDIA_PLAYER
+#include "esphome/components/media_player/media_player.h"
+#endif
 #ifdef USE_OUTPUT
 #include "esphome/components/output/float_output.h"
 #endif
@@ -132,6 +138,25 @@ class Switch : public switch_::Switch, public Driver {
     this->get_initial_state_with_restore_mode().value_or(false) ? this->turn_on() : this->turn_off();
   }
   void write_state(bool state) override { this->publish_state(state); }
+};
+#endif
+
+#ifdef USE_UPDATE
+// Its input is the version that the server offers. Installing takes that version's name, and nothing else.
+class UpdateEntity : public update::UpdateEntity, public Driver {
+ public:
+  void read_from(Driver *driver, const char *endpoint, const char *initial);
+  void perform(bool force) override;
+  void check() override;
+};
+#endif
+
+#ifdef USE_MEDIA_PLAYER
+// Plays nothing, and keeps the state and the volume that it is told.
+class MediaPlayer : public media_player::MediaPlayer, public Driver {
+  void setup() override { this->state = media_player::MEDIA_PLAYER_STATE_IDLE; }
+  media_player::MediaPlayerTraits get_traits() override;
+  void control(const media_player::MediaPlayerCall &call) override;
 };
 #endif
 

@@ -7,7 +7,7 @@ SOFTWARE = frozenset(
     "deep_sleep restart factory_reset status uptime version runtime_stats demo "
     # Kinds of entity
     "alarm_control_panel binary_sensor button climate cover datetime display event fan light lock number output "
-    "select sensor switch text text_sensor time update valve water_heater "
+    "media_player select sensor switch text text_sensor time update valve water_heater "
     # Worked out from other entities
     "template copy combination absolute_humidity dew_point analog_threshold binary_sensor_map duty_time integration "
     "total_daily_energy resistance ntc sun aqi counter mapping key_provider key_collector "

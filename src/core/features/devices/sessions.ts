@@ -1,5 +1,7 @@
+import { DEVICE_ENDPOINTS, isBirth, isLeaving, type DeviceEvent } from '@shared/links/device-event';
 import type { Broker } from '../../broker/broker';
 import type { DeviceConnection } from '../../broker/transport';
+import type { MqttLink } from '../links';
 
 /** The real board of a name, or the simulation in its place. Nothing that is known of one holds for the other. */
 export interface Side {
@@ -8,7 +10,7 @@ export interface Side {
 }
 
 /** A device's connection as its messages show it. Times are on the steady clock. */
-export interface Link extends Side {
+export interface Session extends Side {
   /** An external broker shows none, so there the messages are all that there is to go by. */
   connection?: DeviceConnection;
   /** When it opened, or last woke. */
@@ -27,26 +29,29 @@ const PRESUMED_ONLINE_MS = 5 * 60_000;
 /** How long a device that has just connected or woken may take to subscribe. */
 export const STARTING_MS = 2000;
 
-function newLink({ name, simulated }: Side, connection?: DeviceConnection): Link {
+function newSession({ name, simulated }: Side, connection?: DeviceConnection): Session {
   const now = performance.now();
   return { name, simulated, connection, since: now, heardAt: now, left: false, reported: new Set() };
 }
 
 /** Who is there, and whether a command would reach them. */
-export class Links {
-  private readonly open = new Map<string, Map<DeviceConnection, Link>>();
-  private readonly presumed = new Map<string, Link>();
+export class Sessions {
+  private readonly open = new Map<string, Map<DeviceConnection, Session>>();
+  private readonly presumed = new Map<string, Session>();
 
-  constructor(private readonly broker: Broker) {}
+  constructor(
+    private readonly broker: Broker,
+    private readonly link: MqttLink,
+  ) {}
 
   add(connection: DeviceConnection): void {
-    const links = this.open.get(connection.name) ?? new Map<DeviceConnection, Link>();
-    this.open.set(connection.name, links.set(connection, newLink(connection, connection)));
+    const sessions = this.open.get(connection.name) ?? new Map<DeviceConnection, Session>();
+    this.open.set(connection.name, sessions.set(connection, newSession(connection, connection)));
   }
 
   remove(connection: DeviceConnection): void {
-    const links = this.open.get(connection.name);
-    if (links?.delete(connection) && links.size === 0) this.open.delete(connection.name);
+    const sessions = this.open.get(connection.name);
+    if (sessions?.delete(connection) && sessions.size === 0) this.open.delete(connection.name);
   }
 
   forget(name: string): void {
@@ -54,34 +59,34 @@ export class Links {
   }
 
   /** A will, or a last message, may come after its connection has closed. */
-  of(connection: DeviceConnection): Link {
-    return this.open.get(connection.name)?.get(connection) ?? { ...newLink(connection, connection), left: true };
+  of(connection: DeviceConnection): Session {
+    return this.open.get(connection.name)?.get(connection) ?? { ...newSession(connection, connection), left: true };
   }
 
-  /** The one link that a device has on an external broker. `side` is who it is taken for if it is new. */
-  presume(side: Side): Link {
-    let link = this.presumed.get(side.name);
-    if (!link) {
+  /** The one session that a device has on an external broker. `side` is who it is taken for if it is new. */
+  presume(side: Side): Session {
+    let session = this.presumed.get(side.name);
+    if (!session) {
       const status = this.retainedStatusOf(side.name);
-      link = { ...newLink(side), left: status === 'offline' };
-      if (status === 'online') Object.assign(link, { woke: 'birth', since: -Infinity });
-      this.presumed.set(side.name, link);
+      session = { ...newSession(side), left: status === 'offline' };
+      if (status === 'online') Object.assign(session, { woke: 'birth', since: -Infinity });
+      this.presumed.set(side.name, session);
     }
-    return link;
+    return session;
   }
 
   /** Takes note of a message, and says whether it woke the device. */
-  hear(link: Link, endpoint: string, value: unknown, isMonitor: boolean): boolean {
+  hear(session: Session, event: DeviceEvent, isMonitor: boolean): boolean {
     const now = performance.now();
-    const isBirth = endpoint === 'status' && value === 'online';
-    const wakes = isBirth || (endpoint === 'keepalive' && !(link.left && link.connection));
-    if (isBirth || (wakes && !link.connection && !(link.woke && isLive(link, now)))) {
-      Object.assign(link, { since: now, woke: undefined, reported: new Set() });
+    const isBorn = isBirth(event);
+    const wakes = isBorn || (event.type === 'keepalive' && !(session.left && session.connection));
+    if (isBorn || (wakes && !session.connection && !(session.woke && isLive(session, now)))) {
+      Object.assign(session, { since: now, woke: undefined, reported: new Set() });
     }
-    link.heardAt = now;
-    if (wakes) Object.assign(link, { left: false, woke: isBirth ? 'birth' : (link.woke ?? 'keepalive') });
-    else if (endpoint === 'status' && value === 'offline') Object.assign(link, { left: true, woke: undefined });
-    else if (isMonitor && !link.connection) link.reported.add(endpoint);
+    session.heardAt = now;
+    if (wakes) Object.assign(session, { left: false, woke: isBorn ? 'birth' : (session.woke ?? 'keepalive') });
+    else if (isLeaving(event)) Object.assign(session, { left: true, woke: undefined });
+    else if (isMonitor && !session.connection) session.reported.add(event.endpoint);
     return wakes;
   }
 
@@ -108,27 +113,28 @@ export class Links {
    * subscriptions, but a part reports on its `monitors` once it has subscribed.
    */
   isListening(side: Side, topic: string, monitors: string[], hurried = false): boolean {
-    const links = this.live(side);
-    const hasJustSubscribed = ({ connection, reported, woke }: Link) =>
+    const sessions = this.live(side);
+    const hasJustSubscribed = ({ connection, reported, woke }: Session) =>
       connection ? connection.isSubscribedTo(topic, true) : woke && monitors.some((each) => reported.has(each));
-    if (links.length === 0) return this.mayBeThere(side.name);
-    if (links.every(hasJustSubscribed) || links.some((link) => link.woke && hasJustSubscribed(link))) return true;
+    if (sessions.length === 0) return this.mayBeThere(side.name);
+    if (sessions.every(hasJustSubscribed) || sessions.some((session) => session.woke && hasJustSubscribed(session)))
+      return true;
     if (this.isStarting(side) && !hurried) return false;
-    return links.some(({ connection, woke }) => (connection ? connection.isSubscribedTo(topic, false) : woke));
+    return sessions.some(({ connection, woke }) => (connection ? connection.isSubscribedTo(topic, false) : woke));
   }
 
-  private live({ name, simulated }: Side): Link[] {
-    const links = this.broker.isExternal
+  private live({ name, simulated }: Side): Session[] {
+    const sessions = this.broker.isExternal
       ? [this.presumed.get(name) ?? []].flat()
       : (this.open.get(name)?.values() ?? []);
     const now = performance.now();
-    return [...links].filter((link) => link.simulated === simulated && isLive(link, now));
+    return [...sessions].filter((session) => session.simulated === simulated && isLive(session, now));
   }
 
   private retainedStatusOf(name: string): string | undefined {
-    return this.broker.retained.get(`${name}/status`)?.payload.toString();
+    return this.link.retainedAt(name, DEVICE_ENDPOINTS.presence);
   }
 }
 
-const isLive = ({ left, connection, woke, heardAt }: Link, now: number) =>
+const isLive = ({ left, connection, woke, heardAt }: Session, now: number) =>
   !left && (connection !== undefined || woke === 'birth' || now - heardAt < PRESUMED_ONLINE_MS);

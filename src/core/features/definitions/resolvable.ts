@@ -1,0 +1,52 @@
+import { createHash } from 'node:crypto';
+import { substitutionsOf } from '@shared/devices/assemble';
+import type { Configuration, DeviceIdentity } from '@shared/devices/configuration';
+import type { Design } from '@shared/devices/design';
+import { preview, subsystemsOf } from '@shared/devices/generate';
+import { missingFrom, withinOneFolder } from '@shared/devices/import/needs';
+import { substitutionsIn } from '@shared/devices/substitutions';
+import type { Subsystem } from '@shared/devices/subsystem';
+
+export type Settings = Pick<DeviceIdentity, 'substitutions' | 'modes'>;
+
+/** Entities seldom depend on a secret, so one that has yet to be given need not keep them from being known. */
+function standInFor(secret: string): string {
+  if (/(^|_)(ip|gateway|subnet|netmask|dns\d?)($|_)/i.test(secret)) return '192.0.2.1';
+  return /key/i.test(secret) && !/wifi/i.test(secret) ? btoa('not yet given'.padEnd(32)) : 'not-yet-given';
+}
+
+/** One text of a definition, with what is worked out from it once. */
+export class Resolvable {
+  /** The subsystems of its parts. */
+  readonly parts: Subsystem[];
+  readonly substitutionNames: Set<string>;
+  /** Absent with nothing hand-written: the parts then say all that ESPHome would. */
+  readonly content?: string;
+
+  constructor(readonly design: Design) {
+    this.parts = subsystemsOf(design);
+    this.substitutionNames = substitutionsIn(design).names;
+    if (design.yaml.trim()) this.content = preview(design).version;
+  }
+
+  /** Those of a device's settings that it uses, as YAML takes them. */
+  substitutionsFor(settings: Settings) {
+    const given = Object.entries(substitutionsOf(settings));
+    return Object.fromEntries(given.filter(([name, value]) => value && this.substitutionNames.has(name)));
+  }
+
+  /** The same on every computer, so that a kit's profile is found. */
+  keyFor(settings: Settings): string {
+    const all = [this.design.name, this.content, Object.entries(this.substitutionsFor(settings)).sort()];
+    return createHash('sha256').update(JSON.stringify(all)).digest('hex').slice(0, 24);
+  }
+
+  configuration(): Configuration {
+    const { design } = this;
+    // A remote package cannot be read from here, and by habit asks for the first two.
+    const missing = ['wifi_ssid', 'wifi_password', ...missingFrom(design).secrets];
+    const secrets = { ...Object.fromEntries(missing.map((name) => [name, standInFor(name)])), ...design.secrets };
+    const configuration = preview({ ...design, secrets });
+    return { ...configuration, ...withinOneFolder(configuration) };
+  }
+}

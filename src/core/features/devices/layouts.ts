@@ -1,0 +1,78 @@
+import { AppError } from '@shared/api/errors';
+import type { Subsystem } from '@shared/devices/subsystem';
+import type { Device } from '@shared/entities/device';
+import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
+import type { ProfileStatus } from '@shared/profile/profile';
+import type { Definitions, Settings } from '../definitions';
+import type { EndpointRoles } from '../links';
+
+/** A device's subsystems, and its endpoints sorted for a quick look at each message. */
+export interface Layout extends EndpointRoles {
+  subsystems: Subsystem[];
+  /** Seconds between keep-alives, if the firmware sends them. */
+  keepAliveSeconds?: number;
+}
+
+export function settingsOf(device: Device): Settings {
+  const { modes = {}, ...substitutions } = device.substitutions;
+  return {
+    substitutions: substitutions as Record<string, string>,
+    modes: Object.entries(modes).map(([name, mode]) => ({ name, ...mode })),
+  };
+}
+
+function layoutFor(subsystems: Subsystem[]): Layout {
+  const monitors = subsystems.flatMap((subsystem) => subsystem.monitors);
+  return {
+    subsystems,
+    monitors: new Set(monitors.map(({ endpoint }) => endpoint)),
+    commands: new Set(subsystems.flatMap(({ actions }) => actions.map(({ endpoint }) => endpoint))),
+    keepAliveSeconds: monitors.find(({ endpoint }) => endpoint === DEVICE_ENDPOINTS.keepalive)?.intervalSeconds,
+  };
+}
+
+/** A definition that gives no configuration is the user's to mend, and its devices' pages say so. */
+function unlessUsersFault<T>(error: unknown, fallback: T): T {
+  if (error instanceof AppError) return fallback;
+  throw error;
+}
+
+const NONE: Subsystem[] = [];
+
+/** Each device's share of its definition's profile. */
+export class Layouts {
+  private byDevice = new WeakMap<Device, Layout>();
+  private readonly bySubsystems = new WeakMap<Subsystem[], Layout>();
+
+  constructor(private readonly profiles: Definitions['profiles']) {}
+
+  invalidate(): void {
+    this.byDevice = new WeakMap();
+  }
+
+  /** As far as it is known now. */
+  of(device: Device): Layout {
+    const known = this.byDevice.get(device);
+    if (known) return known;
+    const subsystems = this.subsystemsOf(device);
+    const layout = this.bySubsystems.get(subsystems) ?? layoutFor(subsystems);
+    this.bySubsystems.set(subsystems, layout);
+    this.byDevice.set(device, layout);
+    return layout;
+  }
+
+  /** Waits a while for ESPHome, where it has yet to see the definition with this device's substitutions. */
+  resolved(device: Device, seconds?: number): Promise<ProfileStatus> {
+    return this.profiles
+      .resolved(device.deviceDefinition, settingsOf(device), seconds)
+      .catch((error: unknown) => unlessUsersFault(error, { state: 'ready' }));
+  }
+
+  private subsystemsOf(device: Device): Subsystem[] {
+    try {
+      return this.profiles.subsystemsOf(device.deviceDefinition, device.name, settingsOf(device));
+    } catch (error) {
+      return unlessUsersFault(error, NONE);
+    }
+  }
+}

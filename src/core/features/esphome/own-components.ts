@@ -1,0 +1,36 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Configuration } from '@shared/devices/configuration';
+import type { Params } from '@shared/devices/part';
+import { toNode, writeNode } from '@shared/devices/yaml/writing';
+
+/** The board's own configuration, which stays whole so that its lines keep their numbers. */
+export const BOARD_FILE = 'wirebench-board.yaml';
+const COMPONENTS_FOLDER = 'wirebench-components';
+
+/** Our ESPHome components, in `resources/esphome`. */
+export class OwnComponents {
+  private readonly files = new Map<string, Promise<Record<string, string>>>();
+
+  constructor(private readonly appFolder: string) {}
+
+  /** The board's configuration as a package of one that also has the component, and any other sections given. */
+  async around(board: Configuration, component: string, sections: Params): Promise<Configuration> {
+    if (!this.files.has(component)) this.files.set(component, this.read(component));
+    const external_components = [{ source: { type: 'local', path: COMPONENTS_FOLDER } }];
+    const own = writeNode(toNode({ external_components, [component]: {}, ...sections }));
+    const files = { ...board.files, ...(await this.files.get(component)), [BOARD_FILE]: board.yaml };
+    return { ...board, yaml: `packages: [!include ${BOARD_FILE}]\n${own}`, files };
+  }
+
+  /** As files of the configuration, since Python cannot read them from inside a packaged app. */
+  private async read(component: string): Promise<Record<string, string>> {
+    const folder = join(this.appFolder, 'resources', 'esphome', component);
+    const names = (await readdir(folder)).filter((name) => /\.(py|h|cpp)$/.test(name)).sort();
+    const read = async (name: string) => [
+      `${COMPONENTS_FOLDER}/${component}/${name}`,
+      await readFile(join(folder, name), 'utf8'),
+    ];
+    return Object.fromEntries(await Promise.all(names.map(read)));
+  }
+}

@@ -1,0 +1,1 @@
+export { MqttLink, type EndpointRoles, type HeardEvent } from './mqtt-link';

@@ -1,0 +1,88 @@
+import { isIP } from 'node:net';
+import { isPlainObject } from '@shared/entities/description';
+import { keepPayload, valueOfText } from '@shared/fleet/payload';
+import { DEVICE_ENDPOINTS, type DeviceEvent } from '@shared/links/device-event';
+import {
+  addressOf,
+  allTopicsOf,
+  endpointUnder,
+  isCommandEndpoint,
+  isStateEndpoint,
+  topicOf,
+} from '@shared/links/mqtt-topics';
+import type { Broker } from '../../broker/broker';
+import type { BusMessage } from '../../broker/bus';
+import type { Sender } from '../../broker/transport';
+
+/** Which endpoints a device reports on, and which it listens on. */
+export interface EndpointRoles {
+  monitors: ReadonlySet<string>;
+  commands: ReadonlySet<string>;
+}
+
+/** An event as a listener gets it, once it is stored. */
+export interface HeardEvent extends DeviceEvent, Pick<BusMessage, 'retained' | 'from'> {
+  text: string;
+}
+
+const DISCOVERY = 'esphome/discover';
+const TYPES = new Map<string, DeviceEvent['type']>(
+  Object.entries(DEVICE_ENDPOINTS).map(([type, endpoint]) => [endpoint, type as DeviceEvent['type']]),
+);
+
+function typeOf(endpoint: string, { monitors, commands }: EndpointRoles): DeviceEvent['type'] {
+  const isCommand = !monitors.has(endpoint) && (commands.has(endpoint) || isCommandEndpoint(endpoint));
+  return TYPES.get(endpoint) ?? (isCommand ? 'command' : 'reading');
+}
+
+/** Turns MQTT messages into devices' events, and commands into messages. Boards, twins and virtual devices all use it. */
+export class MqttLink {
+  constructor(
+    private readonly broker: Broker,
+    /** Nothing for a name that no device has. */
+    private readonly rolesOf: (device: string) => EndpointRoles | undefined,
+  ) {}
+
+  /** Hands over each fresh event before anyone else hears it. Its sender is answered once `take` has resolved. */
+  intake(take: (event: DeviceEvent, sender: Sender, bytes: number) => Promise<unknown> | undefined): () => void {
+    return this.broker.store.fill((topic, bytes, retain, sender) => {
+      // Clearing a retained value says nothing about the device, but its own empty state does: an NFC tag has gone.
+      if (retain && bytes.length === 0 && !(typeof sender === 'object' && isStateEndpoint(topic))) return undefined;
+      const event = this.eventOf(topic, bytes);
+      return event && take(event, sender, bytes.length);
+    });
+  }
+
+  /** Retained values first, then all that is said to or by the device. `+` is every device. */
+  listen(device: string, listener: (event: HeardEvent) => void, only?: keyof typeof DEVICE_ENDPOINTS): () => void {
+    const filter = only ? topicOf(device, DEVICE_ENDPOINTS[only]) : allTopicsOf(device);
+    return this.broker.bus.subscribe(filter, ({ topic, payload, retained, from }) => {
+      const event = this.eventOf(topic, payload);
+      if (event) listener({ ...event, text: payload.toString(), retained, from });
+    });
+  }
+
+  /** At QoS 1 a broker would also queue a simulation's command for the real board's session. */
+  send(device: string, endpoint: string, payload: string, { simulated = false } = {}): Promise<void> {
+    return this.broker.bus.publish(topicOf(device, endpoint), payload, { qos: simulated ? 0 : 1 });
+  }
+
+  retainedAt(device: string, endpoint: string): string | undefined {
+    return this.broker.retained.get(topicOf(device, endpoint))?.payload.toString();
+  }
+
+  clearRetained(device: string): Promise<unknown> {
+    const held = [...this.broker.retained.matching(allTopicsOf(device))];
+    return Promise.all(held.map(({ topic }) => this.broker.bus.publish(topic, '', { retain: true })));
+  }
+
+  private eventOf(topic: string, bytes: Buffer): DeviceEvent | undefined {
+    const { device, endpoint } = addressOf(topic);
+    const roles = this.rolesOf(device);
+    if (roles) return { device, endpoint, type: typeOf(endpoint, roles), payload: keepPayload(bytes) };
+    const discovered = endpointUnder(DISCOVERY, topic);
+    const info = discovered && this.rolesOf(discovered) && valueOfText(bytes.toString());
+    if (!isPlainObject(info) || typeof info.ip !== 'string' || !isIP(info.ip)) return undefined;
+    return { device: discovered!, endpoint: '', type: 'address', payload: { value: info.ip } };
+  }
+}

@@ -1,0 +1,15 @@
+import type { Design } from './design';
+import { Places } from './import/places';
+
+/** Their values are Wirebench's. */
+const RESERVED = ['config_version', 'wirebench_build'];
+
+/** The substitutions that a design declares, with their defaults where those are text, and the names that it mentions. */
+export function substitutionsIn(design: Pick<Design, 'yaml' | 'files'>) {
+  const texts = [design.yaml, ...Object.values(design.files)].join('\n');
+  // In braces may stand a whole Jinja expression, so any word there counts.
+  const uses = texts.match(/\$\w+|\$\{[^}]{0,1000}\}|<%[^%]{0,1000}%>/g) ?? [];
+  const declared = Object.entries(new Places(design).substitutions).filter(([name]) => !RESERVED.includes(name));
+  const names = new Set([...declared.map(([name]) => name), ...uses.flatMap((use) => use.match(/\w+/g) ?? [])]);
+  return { names, declared };
+}

@@ -1,0 +1,5 @@
+import type { EntityKind } from '../entity-builder';
+
+export const button: EntityKind = {
+  describe: (entity) => entity.buttons(['press']),
+};

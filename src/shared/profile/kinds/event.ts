@@ -1,0 +1,10 @@
+import type { EntityKind } from '../entity-builder';
+
+export const event: EntityKind = {
+  describe: (entity) =>
+    entity.monitor(
+      'value',
+      { kind: 'text', options: entity.given('set_event_types') },
+      { field: 'event_type', waitsForEvent: true },
+    ),
+};

@@ -1,0 +1,13 @@
+import type { EntityKind } from '../entity-builder';
+
+export const text: EntityKind = {
+  describe(entity) {
+    const secret = entity.text('mode') === 'PASSWORD' || undefined;
+    const [minLength, maxLength] = [entity.number('min_length') ?? 0, entity.number('max_length') ?? 255];
+    entity.setting(
+      'value',
+      { kind: 'text', minLength, maxLength, secret },
+      { value: secret ? '' : entity.text('initial_value'), mayStaySilent: true },
+    );
+  },
+};

@@ -1,0 +1,87 @@
+import type { Subsystem } from '../devices/subsystem';
+import { PART_ID_PREFIX } from '../devices/part-builder';
+import { endpointUnder } from '../links/mqtt-topics';
+import { EntityBuilder, type EndpointOf } from './entity-builder';
+import { kindNamed } from './kinds';
+import type { Profile, ResolvedEntity } from './profile';
+
+function subsystemOf(entity: ResolvedEntity, endpointOf: EndpointOf): Subsystem {
+  const kind = kindNamed(entity.kind);
+  const builder = new EntityBuilder(entity, kind?.topicLevel ?? entity.kind, endpointOf);
+  if (kind) kind.describe(builder);
+  else builder.subsystem.problem = 'ESPHome offers this kind of entity only over its native API, not over MQTT.';
+  return builder.subsystem;
+}
+
+const endpointsOf = ({ monitors, actions }: Subsystem) => [...monitors, ...actions].map(({ endpoint }) => endpoint);
+
+/** A part keeps the names that scripts know it by, and takes ESPHome's word for the rest. */
+function corrected(part: Subsystem, entities: Subsystem[]): Subsystem {
+  const ownerOf = (endpoint: string) => entities.find((entity) => endpointsOf(entity).includes(endpoint));
+  const monitors = part.monitors.flatMap((monitor) => {
+    if (!monitor.entityKind) return monitor;
+    const { reading } = ownerOf(monitor.endpoint)?.monitors.find(({ endpoint }) => endpoint === monitor.endpoint) ?? {};
+    if (reading?.kind !== monitor.reading.kind) return reading ? monitor : [];
+    const typical = monitor.reading.kind === 'number' && { typical: monitor.reading.typical };
+    return { ...monitor, reading: { ...reading, ...typical } };
+  });
+  const actions = part.actions.flatMap((action) => {
+    const owner = ownerOf(action.endpoint);
+    const same = owner?.actions.find(
+      ({ endpoint, control }) => endpoint === action.endpoint && control.kind === action.control.kind,
+    );
+    // A part knows its own driver's choices, which ESPHome has only in C++.
+    return owner ? { ...action, control: (action.control.kind !== 'select' && same?.control) || action.control } : [];
+  });
+  const own = new Set(endpointsOf(part));
+  const isNew = ({ endpoint }: { endpoint: string }) => !own.has(endpoint);
+  const [first] = entities;
+  return {
+    ...part,
+    ...(entities.length === 1 && { label: first!.label, deviceClass: first!.deviceClass }),
+    category: entities.every(({ category }) => category === first?.category) ? first?.category : undefined,
+    monitors: [...monitors, ...entities.flatMap((entity) => entity.monitors.filter(isNew))],
+    actions: [...actions, ...entities.flatMap((entity) => entity.actions.filter(isNew))],
+  };
+}
+
+/** Whether a profile gives other subsystems for each device. */
+export const dependsOnDeviceName = ({ entities, mqtt }: Profile) =>
+  entities.some(
+    ({ objectId, settings }) =>
+      objectId === '' ||
+      Object.entries(settings).some(
+        ([key, topic]) => key.endsWith('_topic') && !endpointUnder(mqtt?.prefix, `${topic}`),
+      ),
+  );
+
+/**
+ * The subsystems of a device: its parts', and one for each other entity.
+ * A profile that `isStale` was made for an earlier text, and knows the parts less well than they do themselves.
+ */
+export function withEntities(parts: Subsystem[], profile: Profile, device: string, isStale: boolean): Subsystem[] {
+  const endpointOf = (topic: string) => endpointUnder(profile.mqtt?.prefix, topic) ?? endpointUnder(device, topic);
+  const partAt = new Map(parts.flatMap((part) => endpointsOf(part).map((endpoint) => [endpoint, part])));
+  const owned = new Map(parts.map((part) => [part, [] as Subsystem[]]));
+  const others: Subsystem[] = [];
+  for (const entity of profile.entities) {
+    const subsystem = subsystemOf(entity.objectId ? entity : { ...entity, name: device, objectId: device }, endpointOf);
+    const part = endpointsOf(subsystem)
+      .map((endpoint) => partAt.get(endpoint))
+      .find(Boolean);
+    if (part) owned.get(part)!.push(subsystem);
+    else if (!isStale || !entity.id.startsWith(PART_ID_PREFIX)) others.push(subsystem);
+  }
+
+  const kept = parts
+    .map((part) => (isStale ? part : corrected(part, owned.get(part)!)))
+    .filter((part) => endpointsOf(part).length > 0);
+  const taken = new Set(kept.map(({ name }) => name));
+  for (const other of others) {
+    const stem = taken.has(other.name) ? `${other.type}_${other.name}` : other.name;
+    other.name = stem;
+    for (let count = 2; taken.has(other.name); count++) other.name = `${stem}_${count}`;
+    taken.add(other.name);
+  }
+  return [...kept, ...others];
+}
