@@ -1,5 +1,5 @@
 import { access, mkdir, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { listNativePorts } from '@core/serial/native-port';
 import { nodeCodecs } from '@core/serial/node-codecs';
 import { portAt } from '@core/serial/port-at';
@@ -10,6 +10,7 @@ import { FlashError } from '@shared/flasher/flash-error';
 import { describeResult, ERASED_MESSAGE, type FlashProgress } from '@shared/flasher/flash-progress';
 import { formatSize } from '@shared/flasher/protocol';
 import { readFlash, type ReadOptions } from '@shared/flasher/read-flash';
+import { boardJobs, type BoardJob } from './board-jobs';
 import { openFirmwareFile } from './firmware-file';
 import { Progress } from './progress';
 import { EXIT, stopSignal } from './stop-signal';
@@ -17,6 +18,8 @@ import { EXIT, stopSignal } from './stop-signal';
 export interface ReadArguments extends ConnectOptions {
   port: string;
   baud?: number;
+  /** The data folder whose list of jobs shows the work. */
+  data?: string;
 }
 
 export interface FlashArguments extends Omit<ReadArguments, 'port'> {
@@ -54,28 +57,29 @@ export async function flashBoards(file: string, options: FlashArguments): Promis
   if (backup) await mkdir(backup, { recursive: true });
   const signal = stopSignal();
   const progress = new Progress();
+  const asJob = boardJobs(options.data, signal, { action: 'flash', file: basename(file) }, ports.length > 1);
 
   const outcomes = await Promise.all(
     ports.map(async (port) => {
       const prefix = ports.length > 1 ? `${port.info.path}: ` : '';
       try {
-        const result = await flash({
-          port,
-          signal,
-          partsFor,
-          codecs: nodeCodecs,
-          baudRate: options.baud,
-          before: options.before,
-          eraseAll: options.eraseAll,
-          unchecked: options.force,
-          saveBackup: backup
-            ? async (bytes, board) => {
-                const saved = await saveBackup(backup, bytes, board);
-                progress.redraw(() => console.log(`${prefix}Saved ${saved}`));
-              }
-            : undefined,
-          onProgress: showOn(progress, prefix),
-        });
+        const write = (job: BoardJob) =>
+          flash({
+            ...job,
+            partsFor,
+            codecs: nodeCodecs,
+            baudRate: options.baud,
+            before: options.before,
+            eraseAll: options.eraseAll,
+            unchecked: options.force,
+            saveBackup: backup
+              ? async (bytes, board) => {
+                  const saved = await saveBackup(backup, bytes, board);
+                  progress.redraw(() => console.log(`${prefix}Saved ${saved}`));
+                }
+              : undefined,
+          });
+        const result = await asJob(port, showOn(progress, prefix), write, describeResult);
         progress.end(prefix, () => {
           for (const warning of result.warnings) console.error(`${prefix}Warning: ${warning}`);
           console.log(`${prefix}${result.board.chip} ${result.board.mac}: ${describeResult(result)}`);
@@ -94,19 +98,15 @@ export async function flashBoards(file: string, options: FlashArguments): Promis
 
 /** Runs one job on one board, with its progress shown and its failure explained. */
 async function onBoard<T>(
-  { port, baud, before }: ReadArguments,
-  job: (options: ReadOptions) => Promise<T>,
+  { port, baud, before, data }: ReadArguments,
+  [action, done]: ['erase' | 'back-up', string],
+  work: (options: ReadOptions) => Promise<T>,
 ): Promise<T> {
   const signal = stopSignal();
   const progress = new Progress();
-  return job({
-    port: await portAt(port),
-    baudRate: baud,
-    before,
-    codecs: nodeCodecs,
-    signal,
-    onProgress: showOn(progress),
-  })
+  const asJob = boardJobs(data, signal, { action });
+  const run = (job: BoardJob) => work({ ...job, baudRate: baud, before, codecs: nodeCodecs });
+  return asJob(await portAt(port), showOn(progress), run, () => done)
     .finally(() => progress.end())
     .catch((error: unknown) => {
       if (signal.aborted) process.exitCode = EXIT.interrupted;
@@ -116,13 +116,13 @@ async function onBoard<T>(
 
 export async function readBoard(file: string, options: ReadArguments): Promise<void> {
   await access(dirname(file)).catch(() => rethrowExplained(`There is no folder ${dirname(file)}.`));
-  const { board, bytes } = await onBoard(options, readFlash);
+  const { board, bytes } = await onBoard(options, ['back-up', 'The whole flash was read.'], readFlash);
   await writeFile(file, bytes, { flush: true });
   console.log(`${board.chip} ${board.mac}: saved ${formatSize(bytes.length)} to ${file}, verified by MD5.`);
 }
 
 export async function eraseBoard(options: ReadArguments): Promise<void> {
-  const { board } = await onBoard(options, eraseFlash);
+  const { board } = await onBoard(options, ['erase', ERASED_MESSAGE], eraseFlash);
   console.log(`${board.chip} ${board.mac}: ${ERASED_MESSAGE}`);
 }
 

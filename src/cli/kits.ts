@@ -68,10 +68,10 @@ async function withKits(data: string, work: (kits: Kits, signal: AbortSignal) =>
 
 async function buildStale(kits: Kits, selection: Selection, signal: AbortSignal): Promise<void> {
   const queued = await kits.build(selection, actor);
-  signal.addEventListener('abort', () => queued.forEach(({ cancel }) => cancel()));
-  for (const [at, { build, ended }] of queued.entries()) {
+  signal.addEventListener('abort', () => queued.forEach((build) => build.cancel()));
+  for (const [at, { job, ended }] of queued.entries()) {
     signal.throwIfAborted();
-    onProgress(`Building ${build.device}`, at / queued.length);
+    onProgress(`Building ${job.device}`, at / queued.length);
     await ended;
   }
   signal.throwIfAborted();
@@ -160,7 +160,7 @@ export async function importKit(
         return;
       }
       signal.throwIfAborted();
-      if (!dryRun) await kits.import(contents, choices, work);
+      if (!dryRun) await kits.import({ open: async () => contents }, choices, work);
       print([
         preview.changesNothing
           ? 'All of it is here already. Nothing was changed.'

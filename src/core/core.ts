@@ -18,6 +18,7 @@ import { startFiles } from './features/files';
 import { startFirmware } from './features/firmware';
 import { startFlashes } from './features/flashes';
 import { startHealth } from './features/health';
+import { startJobs } from './features/jobs';
 import { startKits } from './features/kits';
 import { startLowCode } from './features/low-code';
 import { startMqtt } from './features/mqtt';
@@ -59,17 +60,20 @@ async function startFeatures(start: Start) {
   await start(startBackups);
   start(startOpenApi);
   await start(startDatabases);
-  const esphome = start(startEsphome);
+  const { jobs, reported, runJobs } = await start(startJobs);
+  const esphome = start((context) => startEsphome(context, { jobs }));
   const resources = await start(startResources);
   const definitions = await start((context) => startDefinitions(context, { esphome }));
   const devices = await start((context) => startDevices(context, { definitions }));
   const telemetry = await start((context) => startTelemetry(context, { devices }));
   await start((context) => startMqtt(context, { devices }));
-  const twins = start((context) => startTwins(context, { definitions, devices, esphome }));
+  const twins = start((context) => startTwins(context, { definitions, devices, esphome, jobs }));
   const simulations = start((context) => startSimulations(context, { definitions, devices, twins }));
   const checks = start((context) => startChecks(context, { definitions, devices, twins }));
-  const firmware = await start((context) => startFirmware(context, { devices, esphome }));
-  const flashes = await start((context) => startFlashes(context, { checks, devices, esphome, firmware, simulations }));
+  const firmware = await start((context) => startFirmware(context, { devices, esphome, jobs }));
+  const flashes = await start((context) =>
+    startFlashes(context, { checks, devices, esphome, firmware, jobs, reported, simulations }),
+  );
   const simulatedBoards = start(startSimulatedBoards);
   const support = start((context) => startSupport(context, { esphome }));
   await start(startTokens);
@@ -77,15 +81,17 @@ async function startFeatures(start: Start) {
   // The user's code may reach for any of the above as soon as it starts.
   const lowCode = await start((context) => startLowCode(context, { files }));
   const kits = await start((context) =>
-    startKits(context, { definitions, devices, files, firmware, lowCode, telemetry, ...resources }),
+    startKits(context, { definitions, devices, files, firmware, jobs, lowCode, telemetry, ...resources }),
   );
   start((context) => startAssistant(context, { definitions, devices, files, lowCode, ...resources }));
+  await start(runJobs);
   return {
     definitions,
     devices,
     esphome,
     firmware,
     flashes,
+    jobs,
     twins,
     checks,
     simulations,

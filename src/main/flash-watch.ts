@@ -10,8 +10,8 @@ export function watchFlashes(window: BrowserWindow, station: Station, core: () =
   const workUnderWay = () => [
     ...station.underWay.map(({ port, device, message }) => `${device ? `${device} on ` : ''}${port}: ${message}`),
     ...core()
-      .features.flashes.updating()
-      .map((device) => `${device}: updating over the air`),
+      .features.flashes.updates.underWay()
+      .map(({ job }) => `${job.device}: updating over the air`),
   ];
 
   let blocker: number | undefined;

@@ -31,6 +31,7 @@ export function serveStation(handle: HandleIpc, core: () => Core): Station {
       async () => core().features.flashes.extraPorts().flatMap(extraPort),
       async () => core().features.simulatedBoards.ports(),
     ],
+    untilJobEnds: (id) => core().features.jobs.untilEnded(id),
     emit: (event) => page && !page.isDestroyed() && page.send(STATION_CHANNEL, event),
   });
 

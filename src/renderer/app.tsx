@@ -15,6 +15,7 @@ import { eventsFeature } from './features/events';
 import { filesFeature } from './features/files';
 import { lowCodeFeature } from './features/low-code';
 import { pagesFeature } from './features/pages';
+import { jobsFeature } from './features/jobs';
 import { kitsFeature } from './features/kits';
 import { messagesFeature } from './features/messages';
 import { resourcesFeature } from './features/resources';
@@ -29,6 +30,7 @@ import { UiFeatures, type UiFeature } from './ui-feature';
 const features: UiFeature[] = [
   // Devices and their firmware.
   firmwareFeature,
+  jobsFeature,
   definitionsFeature,
   devicesFeature,
   messagesFeature,

@@ -40,6 +40,7 @@ function bench(...boards) {
     portSources: [async () => ports],
     codecs: nodeCodecs,
     emit: (event) => events.push(event),
+    untilJobEnds: (id) => core.features.jobs.untilEnded(id),
   });
   onTestFinished(() => station.close());
   const send = (request) => station.handle({ port: 'simulated:0', ...request }, new BenchApi(core.url, api.token));

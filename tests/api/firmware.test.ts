@@ -1,10 +1,11 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { sampleApp, sampleImage } from '@simulator/board/sample-image';
 import { buildOf } from '../support/builds';
 import { startTestCore } from '../support/core';
 import { esphomeDouble } from '../support/esphome-double';
+import { isRunning } from '../support/peers';
 
 let core, api, esphome;
 beforeAll(async () => {
@@ -19,17 +20,6 @@ beforeEach(async () => {
 afterAll(() => core.close());
 
 const compiles = () => esphome.calls().filter((call) => call.startsWith('compile')).length;
-
-function isRunning(pid) {
-  try {
-    // A container may have no process that collects orphans.
-    return (
-      process.kill(pid, 0) && (process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8')))
-    );
-  } catch {
-    return false;
-  }
-}
 
 describe('builds', () => {
   test('without ESPHome, it says just that', async () => {

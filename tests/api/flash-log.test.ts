@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { UNDER_WAY_EVERY_MS } from '@shared/entities/flash';
 import { tallyOf } from '@shared/flasher/batch-tally';
+import { GIVE_UP_MS } from '@shared/jobs/report';
 import { startTestCore } from '../support/core';
 
 const macOf = (number) => `24:0a:c4:00:00:0${number}`;
@@ -35,11 +35,13 @@ test('a flasher that falls silent is logged as interrupted, and only it may stil
   const { api, items } = await started();
   const timers = vi.spyOn(globalThis, 'setTimeout');
   await api.post('flashes/under-way', { ...report, id: 'slow' });
-  const [onSilence] = timers.mock.calls.find(([, delay]) => delay === 4 * UNDER_WAY_EVERY_MS);
+  const [onSilence] = timers.mock.calls.find(([, delay]) => delay === GIVE_UP_MS);
   timers.mockRestore();
   await onSilence();
   expect(await items('flashes')).toMatchObject([{ result: 'failed' }]);
+  expect(await items('jobs')).toMatchObject([{ id: 'slow', state: 'interrupted' }]);
   await api.post('flashes', { ...report, id: 'slow', result: 'written' });
+  expect(await items('jobs')).toMatchObject([{ id: 'slow', state: 'succeeded' }]);
   expect((await items('flashes')).map(({ result, error }) => [result, error])).toEqual([['written', undefined]]);
   expect((await api.post('flashes', { ...report, id: 'slow', result: 'failed' })).status).toBe(409);
 });

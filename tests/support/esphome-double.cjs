@@ -26,7 +26,7 @@ function leaveImages(folder, file, real) {
 module.exports = function play(folder) {
   const args = process.argv.slice(2);
   const compiles = args.includes('compile');
-  const { real, lines = [], code = 0, hang } = JSON.parse(readFileSync(join(folder, 'behaviour.json'), 'utf8'));
+  const { real, lines = [], code = 0, hang, upload } = JSON.parse(readFileSync(join(folder, 'behaviour.json'), 'utf8'));
   appendFileSync(join(folder, 'calls'), `${args.join(' ')}\n`);
 
   if (real) {
@@ -34,6 +34,10 @@ module.exports = function play(folder) {
     if (status !== 0 || !compiles) process.exit(status ?? 1);
   }
   if (args[0] === 'version') return console.log('Version: 2026.10.0');
+  if (args[0] === 'upload' && upload) {
+    console.log('Uploading: [======      ] 50%');
+    return upload === 'hang' && setTimeout(() => {}, 60000);
+  }
   if (!compiles) throw new Error(`The test double only compiles. Give it the real ESPHome for "${args[0]}".`);
   console.log('INFO A test double plays the compiler');
   for (const line of lines) console.log(line);

@@ -19,7 +19,10 @@ export function esphomeDouble({ real } = {}) {
   const images = Object.fromEntries(CHIP_FAMILIES.map((chip) => [chip, sampleImage(chip, 0x20000, 'built')]));
   for (const chip of CHIP_FAMILIES) writeFileSync(join(folder, `${chip}.bin`), images[chip]);
 
-  /** From now on `compile` prints `lines`, then exits with `code` or, with `hang`, waits beside a child process. */
+  /**
+   * From now on `compile` prints `lines`, then exits with `code` or, with `hang`, waits beside a child process.
+   * With `upload` as `hang` or `sent`, that command does so without calling anybody.
+   */
   const behave = (behaviour = {}) =>
     writeFileSync(join(folder, 'behaviour.json'), JSON.stringify({ real, ...behaviour }));
   behave();

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { accessSync, constants } from 'node:fs';
+import { accessSync, constants, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 
@@ -31,6 +31,17 @@ export function run(program, args, { input = '', ...options } = {}) {
     );
     child.stdin.on('error', () => {}).end(input);
   });
+}
+
+export function isRunning(pid) {
+  try {
+    // A container may have no process that collects orphans.
+    return (
+      process.kill(pid, 0) && (process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8')))
+    );
+  } catch {
+    return false;
+  }
 }
 
 export const CLI = join(import.meta.dirname, '../../bin/wirebench.js');

@@ -7,6 +7,8 @@ function parseOffset(text: string): number {
   return Number(text);
 }
 
+const DATA = ['--data <dir>', "the data folder that lists it as a job; by default the desktop app's, if any"] as const;
+
 export function addFlashCommands(program: Command): void {
   program
     .command('flash')
@@ -15,6 +17,7 @@ export function addFlashCommands(program: Command): void {
     .requiredOption('--port <port...>', PORT_FORMS)
     .addOption(baudOption())
     .addOption(beforeOption())
+    .option(...DATA)
     .option('--offset <address>', 'where a .bin file goes', parseOffset, 0)
     .option('--erase-all', 'erase the whole flash first, stored settings included')
     .option('--backup <folder>', "save each board's flash there first")
@@ -28,6 +31,7 @@ export function addFlashCommands(program: Command): void {
     .requiredOption('--port <port>', PORT_FORMS)
     .addOption(baudOption())
     .addOption(beforeOption())
+    .option(...DATA)
     .action(async (file: string, options: ReadArguments) => (await import('../flashing')).readBoard(file, options));
 
   program
@@ -36,6 +40,7 @@ export function addFlashCommands(program: Command): void {
     .requiredOption('--port <port>', PORT_FORMS)
     .addOption(baudOption())
     .addOption(beforeOption())
+    .option(...DATA)
     .action(async (options: ReadArguments) => (await import('../flashing')).eraseBoard(options));
 
   program

@@ -24,11 +24,16 @@ export const flashReportSchema = z.object({
 });
 export type FlashReport = z.input<typeof flashReportSchema>;
 
-/** The flasher names its entry, so that it can tell of it before it ends. */
-export const flashIdSchema = z.string().regex(/^[\w-]{1,64}$/);
-
-/** How often a flasher says that a flash is still under way. */
-export const UNDER_WAY_EVERY_MS = 4000;
+/** What a flasher says of its job while it runs. The job's id is also that of its entry in the log. */
+export const flashJobSchema = flashReportSchema.omit({ result: true }).extend({
+  action: z.enum(['flash', 'erase', 'back-up']).default('flash'),
+  seconds: z.number().min(0).optional(),
+  /** The name of the command line's file, which the library does not know. */
+  file: text.optional(),
+  /** Whether it ends as an entry in the log of flashes. */
+  logged: z.boolean().default(true),
+});
+export type FlashJobData = z.output<typeof flashJobSchema>;
 
 export const flashEntity = defineEntity({
   name: 'flashes',

@@ -20,19 +20,16 @@ export interface Build {
   failure?: BuildFailure;
 }
 
-/** A stretch of a log. Ask from `next` to get what follows. */
-export interface LogPage {
-  lines: string[];
-  next: number;
-}
-
-export const isUnderWay = ({ state }: Build) => state === 'queued' || state === 'running';
+export const describeFailure = ({ message, hint }: { message: string; hint?: string }) =>
+  [message, hint].filter(Boolean).join(' ');
 
 export const compileTopic = (device: string) => `firmware/${device}/compile`;
 
 export const COMPILE_ERROR = 'Error compiling code. Please check your flow configuration.';
 
 export interface OtaUpdate {
+  /** The id of its job. */
+  job: string;
   device: string;
   /** It goes to the device's twin. */
   simulated: boolean;

@@ -2,6 +2,8 @@
 export const PINNED_ESPHOME = '2026.10.0';
 
 export interface EsphomeInstallation {
+  /** The id of its job. */
+  job: string;
   state: 'running' | 'done' | 'failed' | 'cancelled';
   /** The step under way, or why it failed. */
   message: string;

@@ -15,10 +15,17 @@ export function verdictOf({ result, check }: Pick<FlashRecord, 'result' | 'check
   return ({ waiting: 'checking', passed: 'passed', failed: 'check failed' } as const)[check];
 }
 
-/** `2 passed, 1 failed`: each board counts once, by its last attempt. The flashes come newest first. */
-export function tallyOf(flashes: (Attempt & Pick<FlashRecord, 'result' | 'check'>)[]): string {
+export type EndedAttempt = Attempt & Pick<FlashRecord, 'result' | 'check'>;
+
+/** Each board counts once, by its last attempt. The flashes come newest first. */
+export function verdictsOf(flashes: EndedAttempt[]): string[] {
   const latest = flashes.filter((flash, at) => !flashes.some((later, its) => its < at && isRetryOf(later, flash)));
-  const verdicts = latest.map((flash) => verdictOf(flash).replace('check failed', 'failed'));
+  return latest.map((flash) => verdictOf(flash).replace('check failed', 'failed'));
+}
+
+/** `2 passed, 1 failed`. */
+export function tallyOf(flashes: EndedAttempt[]): string {
+  const verdicts = verdictsOf(flashes);
   const counts = ['passed', 'written', 'checking', 'failed', 'cancelled'].flatMap((verdict) => {
     const count = verdicts.filter((each) => each === verdict).length;
     return count > 0 ? `${count} ${verdict === 'written' ? 'written but not checked' : verdict}` : [];

@@ -3,9 +3,13 @@ import type { AnswerOf, CallOf, RouteKey } from '../api/route-types';
 import type { Firmware } from '../entities/firmware';
 import type { FlashRecord, FlashReport } from '../entities/flash';
 import { messageOf, type ErrorBody } from '../api/errors';
+import type { Build } from '../firmware/build';
+import type { SendReport } from '../jobs/report';
 import type { BoardIdentity } from './bootloader';
 import type { FirmwarePart } from './firmware-check';
 import { FlashError, type FlashErrorCode } from './flash-error';
+
+type Call<K extends RouteKey> = CallOf<K> & { keepalive?: boolean };
 
 /** The admin API as the station needs it. It acts with the user's own sign-in, so the log names who flashed. */
 export class BenchApi {
@@ -44,24 +48,33 @@ export class BenchApi {
     return this.data('POST firmwares/backups', call, 'write_failed', 'Saving the backup');
   }
 
-  async stillUnderWay(report: Omit<FlashReport, 'result'> & { id: string }): Promise<void> {
-    await this.data('POST flashes/under-way', { body: report }, 'write_failed', 'Logging the flash');
+  startBuild(id: string): Promise<Build> {
+    return this.data('POST devices/:id/build', { params: { id } }, 'failed_firmware_download', 'Building');
   }
+
+  build(id: string): Promise<Build> {
+    return this.data('GET builds/:id', { params: { id } }, 'failed_firmware_download', 'Building');
+  }
+
+  readonly sendReport: SendReport = (body) =>
+    // A page that closes sends its last report as it goes.
+    this.data('POST jobs/reports', { body, keepalive: body.state === 'interrupted' }, 'write_failed', 'Reporting');
 
   record(report: FlashReport & { id: string; check?: boolean; runChecks?: boolean }): Promise<FlashRecord> {
     return this.data('POST flashes', { body: report }, 'write_failed', 'Logging the flash');
   }
 
-  private async data<K extends RouteKey>(key: K, call: CallOf<K>, code: FlashErrorCode, action: string) {
+  private async data<K extends RouteKey>(key: K, call: Call<K>, code: FlashErrorCode, action: string) {
     return ((await (await this.call(key, call, code, action)).json()) as { data: AnswerOf<K> }).data;
   }
 
-  private async call<K extends RouteKey>(key: K, call: CallOf<K>, code: FlashErrorCode, action: string) {
+  private async call<K extends RouteKey>(key: K, call: Call<K>, code: FlashErrorCode, action: string) {
     const { method, address, body } = requestOf(key, call);
     const response = await fetch(this.origin + address, {
       method,
       headers: { authorization: `Bearer ${this.token}` },
       body,
+      keepalive: call.keepalive,
     }).catch((error: unknown) => {
       throw new FlashError(code, `${action} failed.`, messageOf(error));
     });

@@ -1,4 +1,5 @@
 import { messageOf } from '../api/errors';
+import { describeFailure } from '../firmware/build';
 
 export const FLASH_ERROR_CODES = [
   'failed_initialize',
@@ -45,4 +46,10 @@ export function failureOf(error: unknown): FlashFailure {
   return error instanceof FlashError
     ? { code: error.code, message: error.message, hint: error.hint }
     : { code: 'write_failed', message: flashMessages.writeFailed, hint: messageOf(error) };
+}
+
+/** How a flash's job ended, from its failure or from the words for its success. */
+export function jobEndOf(end: FlashFailure | string): ['succeeded' | 'cancelled' | 'failed', message: string] {
+  if (typeof end === 'string') return ['succeeded', end];
+  return [end.code === 'cancelled' ? 'cancelled' : 'failed', describeFailure(end)];
 }

@@ -11,7 +11,8 @@ export const stationRequestSchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('flash'),
     port,
-    firmware: z.string(),
+    /** Without it, the device's present configuration is built first. */
+    firmware: z.string().optional(),
     /** By default, the device that the firmware was built for. */
     device: z.string().optional(),
     /** Refuses any other board. */
@@ -35,10 +36,15 @@ export type FlashRequest = Extract<StationRequest, { type: 'flash' }>;
 
 /** The work on one port, or the last that ended there. */
 export interface PortJob extends FlashProgress {
+  /** Also its id in the core's list of jobs. */
   id: string;
   port: string;
   kind: 'flash' | 'back-up' | 'erase';
   device?: string;
+  firmware?: string;
+  batch?: string;
+  /** Set while it waits for its firmware to be built. */
+  building?: boolean;
   /** Set while the job waits to hear whether it may overwrite this device's board. */
   owner?: string;
   result?: FlashResult;

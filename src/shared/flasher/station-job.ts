@@ -1,20 +1,25 @@
-import { UNDER_WAY_EVERY_MS } from '../entities/flash';
 import { messageOf } from '../api/errors';
+import { describeFailure } from '../firmware/build';
+import type { JobReporter } from '../jobs/report';
 import type { BenchApi } from './bench-api';
 import type { Codecs } from './codecs';
 import { buildFor, eraseFlash, flash } from './flash';
-import { cancelled, failureOf, refusal } from './flash-error';
+import { cancelled, failureOf, FlashError, refusal } from './flash-error';
 import { describeResult, ERASED_MESSAGE, type FlashProgress } from './flash-progress';
 import type { Port } from './port';
 import { readFlash } from './read-flash';
 import { SIMULATED_PREFIX } from './simulated-board';
 import type { FlashRequest, PortJob } from './station-contract';
+import { unlessAborted } from './waiting';
 
 export interface JobContext {
   api: BenchApi;
   codecs: Codecs;
   signal: AbortSignal;
   job: PortJob;
+  /** Tells the core's list of jobs. It already hears each `update`. */
+  reporter: JobReporter;
+  untilJobEnds(id: string): Promise<unknown>;
   /** Takes the port, from the monitor if need be. */
   takePort(): Promise<Port>;
   update(change: Partial<PortJob>): void;
@@ -32,80 +37,95 @@ const failedWith = (error: unknown): Partial<PortJob> => {
   return { state: 'error', message: failure.message, failure };
 };
 
-/** `crypto.randomUUID` is missing from a page that is served over plain HTTP. */
-const randomId = () => crypto.getRandomValues(new Uint32Array(3)).join('-');
-
 type End = Partial<PortJob>;
 
-/** Does work that changes a board, logs it whatever becomes of it or of this program, and gives the job's end. */
+/** What the list of jobs and the log of flashes are both told. */
+export const factsOf = ({ port, device, board, firmware, batch }: PortJob) => ({
+  firmware,
+  batch,
+  device,
+  port,
+  mac: board?.mac,
+  chip: board?.chip,
+  simulated: port.startsWith(SIMULATED_PREFIX),
+});
+
+/** Does work that changes a board, logs it whatever becomes of it, and gives the job's end. */
 async function logged(
-  { api, job }: JobContext,
-  {
-    success,
-    ...request
-  }: Pick<Partial<FlashRequest>, 'firmware' | 'batch' | 'check' | 'runChecks'> & { success: 'written' | 'erased' },
-  work: (announce: () => Promise<void>) => Promise<End>,
+  { api, job, reporter }: JobContext,
+  { success, check, runChecks }: Pick<FlashRequest, 'check' | 'runChecks'> & { success: 'written' | 'erased' },
+  work: () => Promise<End>,
 ): Promise<End> {
-  const [id, began] = [randomId(), Date.now()];
-  const report = () => ({
-    id,
-    firmware: request.firmware,
-    batch: request.batch,
-    device: job.device,
-    mac: job.board?.mac,
-    chip: job.board?.chip,
-    port: job.port,
-    simulated: job.port.startsWith(SIMULATED_PREFIX),
-    seconds: (Date.now() - began) / 1000,
-  });
-  const announce = () => api.stillUnderWay(report()).catch(() => {});
-  const announcing = setInterval(announce, UNDER_WAY_EVERY_MS);
-  const end = await work(announce).catch(failedWith);
-  clearInterval(announcing);
+  const began = Date.now();
+  const end = await work().catch(failedWith);
   const { failure, result } = end;
+  if (!failure) reporter.progress(end);
+  await reporter.flush();
   try {
     const { warnings } = await api.record({
-      ...report(),
+      ...factsOf(job),
+      id: job.id,
+      seconds: (Date.now() - began) / 1000,
       result: !failure ? success : failure.code === 'cancelled' ? 'cancelled' : 'failed',
-      error: failure && [failure.message, failure.hint].filter(Boolean).join(' ').slice(0, 2000),
+      error: failure && describeFailure(failure).slice(0, 2000),
       warnings: result?.warnings.join(' ').slice(0, 2000),
       bytesWritten: result?.bytesWritten,
-      check: request.check,
-      runChecks: request.runChecks,
+      check,
+      runChecks,
     });
     // The log adds what it knows of passports.
-    return { ...end, result: result && { ...result, warnings: warnings ? [warnings] : [] }, record: id };
+    return { ...end, result: result && { ...result, warnings: warnings ? [warnings] : [] }, record: job.id };
   } catch (error) {
     result?.warnings.push(`The flash is not in the log. ${messageOf(error)}`);
     return end;
   }
 }
 
-/** Asks before a board that belongs to another device is changed. */
-async function claimBoard(mac: string, { api, job, confirm }: JobContext): Promise<void> {
+/** Gives the device's firmware, once it is built. */
+async function build(device: string | undefined, { api, signal, update, untilJobEnds }: JobContext): Promise<string> {
+  const notBuilt = (cause: string) => new FlashError('failed_firmware_download', 'Not built.', cause);
+  if (!device) throw notBuilt('Choose a device for this port.');
+  update({ state: 'preparing', message: `Building ${device}`, building: true });
+  try {
+    const { id } = await api.startBuild(device);
+    await unlessAborted(untilJobEnds(id), signal);
+    const { firmware, failure } = await api.build(id);
+    if (firmware) return firmware;
+    throw notBuilt(failure ? describeFailure(failure) : 'Its build was cancelled.');
+  } catch (error) {
+    throw signal.aborted ? cancelled('The build goes on under Jobs.') : error;
+  } finally {
+    update({ building: undefined });
+  }
+}
+
+/** Asks before a board that belongs to another device is changed. Then the core is told, in case this program dies. */
+async function claimBoard(mac: string, { api, job, confirm, reporter }: JobContext): Promise<void> {
   const owner = await api.ownerOf(mac);
   if (owner && owner !== job.device && !(await confirm(owner))) throw cancelled(`The board was left as ${owner}.`);
+  await reporter.flush();
 }
 
 export const runFlash = (request: FlashRequest, context: JobContext) =>
-  logged(context, { ...request, success: 'written' }, (announce) => write(request, context, announce));
+  logged(context, { ...request, success: 'written' }, () => write(request, context));
 
 export const runErase = (context: JobContext) =>
-  logged(context, { success: 'erased' }, async (announce) => {
+  logged(context, { success: 'erased' }, async () => {
     const result = await eraseFlash({
       port: await context.takePort(),
       codecs: context.codecs,
       signal: context.signal,
       onProgress: progressTo(context.update),
-      approve: ({ mac }) => claimBoard(mac, context).then(announce),
+      approve: ({ mac }) => claimBoard(mac, context),
     });
     return { state: 'finished', message: ERASED_MESSAGE, percent: 100, result };
   });
 
-async function write(request: FlashRequest, context: JobContext, announce: () => Promise<void>): Promise<End> {
+async function write(request: FlashRequest, context: JobContext): Promise<End> {
   const { api, codecs, signal, update } = context;
-  update({ device: request.device });
-  const firmware = await api.firmware(request.firmware);
+  const id = request.firmware ?? (await build(request.device, context));
+  update({ firmware: id });
+  const firmware = await api.firmware(id);
   // A build holds its device's name and password, so the board becomes that device whichever was chosen.
   update({ device: firmware.device ?? request.device });
   const port = await context.takePort();
@@ -127,7 +147,6 @@ async function write(request: FlashRequest, context: JobContext, announce: () =>
       if (request.mac && request.mac !== mac)
         throw refusal(`This board is ${mac}, not ${request.mac}.`, 'Nothing was written.');
       await claimBoard(mac, context);
-      await announce();
     },
     saveBackup: request.backup
       ? async (bytes, board) => update({ backup: (await api.saveBackup(bytes, board)).id })

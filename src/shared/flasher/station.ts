@@ -1,21 +1,25 @@
 import { messageOf } from '../api/errors';
+import { JobReporter, newJobId } from '../jobs/report';
 import type { BenchApi } from './bench-api';
 import type { Codecs } from './codecs';
-import { FlashError } from './flash-error';
+import { FlashError, jobEndOf } from './flash-error';
 import type { Port } from './port';
 import { SerialMonitor } from './serial-monitor';
-import type { PortJob, StationEvent, StationRequest, StationView } from './station-contract';
-import { runBackup, runErase, runFlash, type JobContext } from './station-job';
+import type { FlashRequest, PortJob, StationEvent, StationRequest, StationView } from './station-contract';
+import { factsOf, runBackup, runErase, runFlash, type JobContext } from './station-job';
 
 export interface StationHost {
   /** The ports that are there now. A source that fails hides no other's ports. */
   portSources: (() => Promise<Port[]>)[];
   codecs: Codecs;
   emit(event: StationEvent): void;
+  /** Resolves when one of the core's jobs has ended, such as a build that a flash waits for. */
+  untilJobEnds(id: string, signal: AbortSignal): Promise<unknown>;
 }
 
 interface Work {
   cancelling: AbortController;
+  reporter: JobReporter;
   ended: Promise<void>;
   answer?(proceed: boolean): void;
 }
@@ -27,7 +31,6 @@ export class Station {
   private readonly monitors = new Map<string, SerialMonitor>();
   private ports: Port[] = [];
   private problem?: string;
-  private lastJobId = 0;
 
   constructor(private readonly host: StationHost) {}
 
@@ -55,6 +58,11 @@ export class Station {
 
   async closeMonitors(): Promise<void> {
     await Promise.all([...this.monitors.keys()].map((path) => this.setMonitor(path)));
+  }
+
+  /** For a page that is closing, and has no time to end its jobs. */
+  abandon(): void {
+    for (const { reporter } of this.working.values()) reporter.abandon();
   }
 
   async close(): Promise<void> {
@@ -96,25 +104,35 @@ export class Station {
   }
 
   private start(
-    { type: kind, port: path }: { type: PortJob['kind']; port: string },
+    { type: kind, port: path, device, firmware, batch }: { type: PortJob['kind'] } & Omit<FlashRequest, 'type'>,
     api: BenchApi,
     run: (context: JobContext) => Promise<Partial<PortJob>>,
   ): void {
     if (this.working.has(path)) throw new Error(`${path} is busy. Wait for its flash to end, or cancel it.`);
-    const job: PortJob = { id: String(++this.lastJobId), port: path, kind, state: 'initializing', message: 'Starting' };
-    const update = (change: Partial<PortJob>) =>
-      this.host.emit({ type: 'job', job: { ...Object.assign(job, change) } });
-    const work: Work = { cancelling: new AbortController(), ended: Promise.resolve() };
+    const id = newJobId();
+    const job: PortJob = { id, port: path, kind, device, firmware, batch, state: 'initializing', message: 'Starting' };
+    const cancelling = new AbortController();
+    const data = { ...factsOf(job), action: kind, logged: kind !== 'back-up' };
+    const reporter = new JobReporter({ id, kind: 'flash', data }, api.sendReport, () => cancelling.abort());
+    const show = (change: Partial<PortJob>) => this.host.emit({ type: 'job', job: { ...Object.assign(job, change) } });
+    const update = (change: Partial<PortJob>) => {
+      show(change);
+      const message = job.owner ? `Asking whether to overwrite the board of ${job.owner}` : job.message;
+      reporter.progress({ message, percent: job.percent, data: factsOf(job) });
+    };
+    const work: Work = { cancelling, reporter, ended: Promise.resolve() };
     this.working.set(path, work);
     this.jobs.set(path, job);
-    update({});
+    show({});
 
     work.ended = run({
       api,
       job,
       update,
+      reporter,
+      untilJobEnds: (other) => this.host.untilJobEnds(other, cancelling.signal),
       codecs: this.host.codecs,
-      signal: work.cancelling.signal,
+      signal: cancelling.signal,
       takePort: async () => {
         await this.monitors.get(path)?.pause();
         return this.findPort(path);
@@ -124,9 +142,10 @@ export class Station {
           work.answer = resolve;
           update({ owner });
         }).finally(() => update({ owner: undefined })),
-    }).then((end) => {
+    }).then(async (end) => {
+      await reporter.end(...jobEndOf(end.failure ?? end.message ?? ''));
       this.working.delete(path);
-      update({ ...end, owner: undefined });
+      show({ ...end, owner: undefined });
       void this.monitors.get(path)?.open(true);
     });
   }

@@ -7,6 +7,7 @@ const BUILT_IN = ['', '404', 'adminapi', 'api', 'assets', 'login', 'password', '
 const BUILT_IN_SCREENS = [
   '',
   'apis',
+  'background-jobs',
   'bench',
   'broker',
   'databases',

@@ -3,15 +3,17 @@ import type { Configuration } from '@shared/devices/configuration';
 import type { EsphomeProblem, EsphomeStatus } from '@shared/firmware/esphome-status';
 import type { Params } from '@shared/devices/part';
 import type { FeatureContext } from '../../feature';
+import type { Jobs } from '../jobs';
 import type { BackEnd, Job } from './back-end';
 import { BuildError, failedBuild, unavailable } from './build-error';
 import { Installer } from './installer';
 import { LocalEsphome } from './local-esphome';
-import { findProgram, runProgram } from './programs';
+import { findProgram } from './programs';
 import { PROJECT_FILE, writeProject } from './project';
 import { RemoteBuilder } from './remote-builder';
 import { secretMask } from './secret-mask';
 import { esphomeSettingsSchema } from './settings';
+import { runInProject } from './strays';
 import { Validator } from './validator';
 import { BOARD_FILE, OwnComponents } from './own-components';
 import { resolve, type Resolution, type ResolveOptions } from './resolver';
@@ -20,17 +22,16 @@ export { BOARD_FILE, BuildError, failedBuild, findProgram, secretMask };
 export type Esphome = ReturnType<typeof startEsphome>;
 
 /** Finds, installs and runs ESPHome. No line that it hands out holds a secret. */
-export function startEsphome(context: FeatureContext) {
+export function startEsphome(context: FeatureContext, { jobs }: { jobs: Jobs }) {
   const folder = join(context.services.paths.data, 'esphome');
   const settings = context.settings('esphome', 'ESPHome', esphomeSettingsSchema);
   const local = new LocalEsphome(folder, () => process.env.WIREBENCH_ESPHOME ?? settings.get().program);
   const validator = new Validator(join(folder, 'validation'));
   const ownComponents = new OwnComponents(context.services.paths.app);
-  const installer = new Installer(local.venv, () => {
+  const installer = new Installer(jobs, local.venv, () => {
     validator.stop();
     local.forget();
   });
-  context.onDispose(() => installer.cancel());
   context.onDispose(() => validator.stop());
 
   function backEnd(): BackEnd {
@@ -56,7 +57,7 @@ export function startEsphome(context: FeatureContext) {
 
   context.route('GET esphome', status);
   context.route('POST esphome/install', ({ actor }) => {
-    installer.start();
+    installer.start(actor);
     context.services.events.record('esphome/install', actor);
     return status();
   });
@@ -91,7 +92,7 @@ export function startEsphome(context: FeatureContext) {
       const { location } = await local.describe();
       await writeProject(cwd, job.configuration);
       const env = { ESPHOME_DATA_DIR: join(cwd, '.esphome') };
-      return runProgram(location, ['compile', PROJECT_FILE], { ...masked(job), cwd, env });
+      return runInProject(location, ['compile', PROJECT_FILE], { ...masked(job), cwd, env });
     },
     upload: (job: Job, address: string, image: Buffer) => local.upload(masked(job), address, image),
   };

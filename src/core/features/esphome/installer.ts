@@ -1,13 +1,14 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { messageOf } from '@shared/api/errors';
 import { PINNED_ESPHOME, type EsphomeInstallation } from '@shared/firmware/esphome-status';
+import type { Actor } from '../../store/record-source';
+import type { Jobs, JobsOfKind, Outcome, RunningJob } from '../jobs';
 import { programInVenv } from './local-esphome';
 import { findProgram, outputOf, runProgram } from './programs';
 
 const PYTHON_RANGE = '>=3.12,<3.15';
 const PYTHON_NAMES = ['python3.14', 'python3.13', 'python3.12', 'python3', 'python', 'py'];
-const KEPT_LINES = 300;
+const SHOWN_LINES = 300;
 
 type Step = [message: string, program: string, args: string[]];
 
@@ -37,53 +38,77 @@ async function stepsFor(venv: string): Promise<Step[]> {
   return [[prepare, python, ['-m', 'venv', venv]], [download, ownPython, ['-m', 'pip', 'install', requirement]], check];
 }
 
+interface InstallData {
+  /** The earlier installation is gone from here on. */
+  hasBegun?: boolean;
+}
+
+const STATES = {
+  queued: 'running',
+  running: 'running',
+  succeeded: 'done',
+  failed: 'failed',
+  interrupted: 'failed',
+  cancelled: 'cancelled',
+} as const;
+
 /** Installs the pinned ESPHome into a Python environment of the app's own. */
 export class Installer {
-  progress?: EsphomeInstallation;
-  private cancelling = new AbortController();
-  private finished = Promise.resolve();
+  private readonly jobs: JobsOfKind<InstallData>;
+  private latest?: RunningJob<InstallData>;
 
   constructor(
+    jobs: Jobs,
     private readonly venv: string,
     private readonly onChange: () => void,
-  ) {}
+  ) {
+    this.jobs = jobs.define<InstallData>({
+      name: 'install',
+      interrupted: 'Wirebench stopped during the installation. Install it again under Settings.',
+      onEnd: async ({ state, data }) => {
+        // Half an installation would be found and used.
+        if (data.hasBegun && state !== 'succeeded') await this.remove();
+        onChange();
+      },
+    });
+  }
 
-  start(): void {
+  get progress(): EsphomeInstallation | undefined {
+    if (!this.latest) return undefined;
+    const { job, lines, isSettled } = this.latest;
+    const { id, state, message, percent = state === 'succeeded' ? 100 : 0 } = job;
+    const log = lines.from(lines.length - SHOWN_LINES).lines;
+    return { job: id, state: isSettled ? STATES[state] : 'running', message, percent, log };
+  }
+
+  start(actor: Actor): void {
     if (this.progress?.state === 'running') return;
-    this.cancelling = new AbortController();
-    this.progress = { state: 'running', message: 'Looking for uv or Python', percent: 0, log: [] };
-    this.finished = this.install(this.progress, this.cancelling.signal);
+    const job = { title: `Install ESPHome ${PINNED_ESPHOME}`, data: {} };
+    this.latest = this.jobs.start(job, actor, (run) => this.install(run));
   }
 
-  cancel(): Promise<void> {
-    this.cancelling.abort();
-    return this.finished;
+  async cancel(): Promise<void> {
+    this.latest?.cancel();
+    await this.latest?.ended;
   }
 
-  private async install(progress: EsphomeInstallation, signal: AbortSignal): Promise<void> {
-    const remove = () => rm(this.venv, { recursive: true, force: true, maxRetries: 5 });
-    const onLine = (line: string) => void (progress.log = [...progress.log.slice(1 - KEPT_LINES), line]);
-    let steps: Step[] | undefined;
-    try {
-      steps = await stepsFor(this.venv);
-      this.onChange();
-      await remove();
-      await mkdir(dirname(this.venv), { recursive: true });
-      for (const [index, [message, program, args]] of steps.entries()) {
-        Object.assign(progress, { message, percent: (100 * (index + 0.5)) / steps.length });
-        if ((await runProgram(program, args, { cwd: dirname(this.venv), signal, onLine })) !== 0) {
-          throw new Error(`${message} failed. Installing needs the internet; the log has the cause.`);
-        }
-      }
-      Object.assign(progress, { state: 'done', message: `ESPHome ${PINNED_ESPHOME} is installed.`, percent: 100 });
-    } catch (error) {
-      // Half an installation would be found and used.
-      if (steps) await remove().catch(() => {});
-      Object.assign(
-        progress,
-        signal.aborted ? { state: 'cancelled', message: 'Cancelled.' } : { state: 'failed', message: messageOf(error) },
-      );
-    }
+  private async install(run: RunningJob<InstallData>): Promise<Outcome> {
+    run.progress('Looking for uv or Python', 0);
+    const steps = await stepsFor(this.venv);
+    await run.save({ hasBegun: true });
     this.onChange();
+    await this.remove();
+    const options = { cwd: dirname(this.venv), signal: run.signal, onLine: run.log };
+    await mkdir(options.cwd, { recursive: true });
+    for (const [index, [message, program, args]] of steps.entries()) {
+      run.progress(message, (100 * (index + 0.5)) / steps.length);
+      if ((await runProgram(program, args, options)) !== 0)
+        throw new Error(`${message} failed. Installing needs the internet; the log has the cause.`);
+    }
+    return { message: `ESPHome ${PINNED_ESPHOME} is installed.` };
+  }
+
+  private remove(): Promise<void> {
+    return rm(this.venv, { recursive: true, force: true, maxRetries: 5 });
   }
 }

@@ -6,8 +6,9 @@ import { WINDOWS_DEVICE } from '../../paths/resolve-inside';
 import { artifactNames, keepTail, type Artifacts, type BackEnd, type Job } from './back-end';
 import { BuildError, failedBuild, unavailable } from './build-error';
 import { buildEnvironment, shareDownloads } from './build-folders';
-import { findProgram, IS_WINDOWS, isProgram, outputOf, runProgram } from './programs';
+import { findProgram, IS_WINDOWS, isProgram, outputOf } from './programs';
 import { PROJECT_FILE, writeProject } from './project';
+import { runInProject } from './strays';
 
 export const programInVenv = (venv: string, name: string) =>
   IS_WINDOWS ? join(venv, 'Scripts', `${name}.exe`) : join(venv, 'bin', name);
@@ -55,7 +56,7 @@ export class LocalEsphome implements BackEnd {
     const log = keepTail(onLine);
     const env = buildEnvironment(cwd, device);
     await shareDownloads(env.ESPHOME_DATA_DIR, join(this.folder, 'downloads'));
-    const code = await runProgram(location, ['compile', PROJECT_FILE], { cwd, env, signal, onLine: log.onLine });
+    const code = await runInProject(location, ['compile', PROJECT_FILE], { cwd, env, signal, onLine: log.onLine });
     if (code !== 0) throw failedBuild(code, log.lines);
     try {
       // Where the images land depends on the toolchain, and ESPHome notes it here.
@@ -82,7 +83,7 @@ export class LocalEsphome implements BackEnd {
       await writeFile(join(cwd, 'update.bin'), image);
       const args = ['upload', PROJECT_FILE, '--device', address, '--file', 'update.bin'];
       const env = { ESPHOME_DATA_DIR: join(cwd, '.esphome') };
-      return (await runProgram(location, args, { cwd, env, signal, onLine })) === 0;
+      return (await runInProject(location, args, { cwd, env, signal, onLine })) === 0;
     } finally {
       await rm(cwd, { recursive: true, force: true, maxRetries: 5 });
     }

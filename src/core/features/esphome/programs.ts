@@ -38,7 +38,7 @@ export const startProgram = (program: string, args: string[], { cwd, env }: Star
     windowsHide: true,
   });
 
-export function endTree({ pid }: ChildProcess): void {
+export function endTree({ pid }: Pick<ChildProcess, 'pid'>): void {
   if (pid === undefined) return;
   if (IS_WINDOWS) {
     // By its full path, since Windows would look in the current folder first.
@@ -56,6 +56,7 @@ export function endTree({ pid }: ChildProcess): void {
 export interface RunOptions extends StartOptions {
   signal: AbortSignal;
   onLine(line: string): void;
+  onStart?(pid: number): void;
 }
 
 /** Runs a program to its end and gives its exit code. An abort ends its whole tree and rejects. */
@@ -64,6 +65,7 @@ export function runProgram(program: string, args: string[], options: RunOptions)
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const child = startProgram(program, args, options);
+    if (child.pid) options.onStart?.(child.pid);
     child.stdin.end();
     for (const input of [child.stdout, child.stderr]) {
       createInterface({ input, crlfDelay: Infinity }).on('line', (line) => onLine(stripVTControlCharacters(line)));

@@ -4,32 +4,32 @@ import { AppError } from '@shared/api/errors';
 import type { FeatureContext } from '../../feature';
 import type { DevicesFeature } from '../devices';
 import { BuildError, type Esphome } from '../esphome';
-import { BuildQueue } from './build-queue';
+import type { Jobs } from '../jobs';
+import { asBuild, Builds } from './builds';
 import { FileStore } from './file-store';
 import { Library } from './library';
 import { factoryReply, serveLibrary } from './library-routes';
 
-export { BuildLog } from './build-log';
+export { asBuild, type BuildJob } from './builds';
 export { filesOf } from './library';
 export type FirmwareFeature = Awaited<ReturnType<typeof startFirmware>>;
 
-/** The firmware library, and the queue that builds into it. */
+/** The firmware library, and the builds that fill it. */
 export async function startFirmware(
   context: FeatureContext,
-  { devices, esphome }: { devices: DevicesFeature; esphome: Esphome },
+  { devices, esphome, jobs }: { devices: DevicesFeature; esphome: Esphome; jobs: Jobs },
 ) {
   const { paths, listening } = context.services;
   const library = new Library(await context.collection(firmwareEntity), new FileStore(join(paths.data, 'firmware')));
   if (listening) await library.removeUnusedFiles();
   serveLibrary(context, library);
-  const queue = new BuildQueue(esphome, library, context.bus);
-  context.onDispose(() => queue.close());
+  const builds = new Builds({ bus: context.bus, devices, esphome, jobs, library });
 
   context.route('POST devices/:id/build/yaml', async ({ param }) => {
     const device = param('id');
     const configuration = devices.configurationOf(device);
     // A running build keeps its files; the next one saves its own as it starts.
-    const isBuilding = queue.all().some((build) => build.device === device && build.state === 'running');
+    const isBuilding = builds.underWay(device).some(({ job }) => job.state === 'running');
     if (!isBuilding && !library.buildOf(device, configuration)) {
       await esphome.save(device, configuration).catch((error: unknown) => {
         if (!(error instanceof BuildError)) throw error;
@@ -38,10 +38,8 @@ export async function startFirmware(
     }
     return { version: configuration.version, chip: configuration.chip };
   });
-  context.route(
-    'POST devices/:id/build',
-    async ({ param, query, actor }) =>
-      (await queue.request(param('id'), devices.configurationOf(param('id')), actor, query.force)).build,
+  context.route('POST devices/:id/build', async ({ param, query, actor }) =>
+    asBuild((await builds.request(param('id'), actor, query)).job),
   );
   context.route('GET devices/:id/firmware', ({ param }) => {
     const firmware = library.buildOf(param('id'), devices.configurationOf(param('id')));
@@ -53,17 +51,16 @@ export async function startFirmware(
     );
   });
 
-  context.route('GET builds', () => queue.all());
-  context.route('GET builds/:id', ({ param, query }) => {
-    const { build, log } = queue.require(param('id'));
-    return { ...build, log: log.from(query.from) };
+  context.route('GET builds', () => builds.all());
+  context.route('GET builds/:id', async ({ param, query }) => {
+    // The build first: once it has ended, the log that is read after it is whole.
+    const build = builds.require(param('id'));
+    return { ...build, log: await jobs.logOf(build.id, query.from) };
   });
   context.route('POST builds/:id/cancel', async ({ param }) => {
-    const { build, cancel, ended } = queue.require(param('id'));
-    cancel();
-    await ended;
-    return build;
+    await jobs.cancel(builds.require(param('id')).id);
+    return builds.require(param('id'));
   });
 
-  return { library, queue };
+  return { library, builds };
 }

@@ -9,6 +9,8 @@ export interface Expectation {
   buildId?: string;
   /** The device ran other firmware until now, and may still. */
   afterRestart?: boolean;
+  /** The watch begins late, so the device may have told its build already. Only a build's id proves which runs. */
+  isLate?: boolean;
   /** Otherwise a twin or a virtual device of this name cannot answer for the board. */
   simulated: boolean;
   subsystems: Subsystem[];
@@ -59,7 +61,8 @@ export class DeviceWatch {
     }
     this.monitorCount = this.silent.size;
     this.stop = bus.subscribe(`${device}/#`, ({ topic, payload, retained, from }) => {
-      if (!retained && (expected.simulated || from !== 'simulation'))
+      const counts = !retained || (expected.isLate && expected.buildId !== undefined);
+      if (counts && (expected.simulated || from !== 'simulation'))
         this.hear(topic.slice(device.length + 1), payload.toString());
     });
   }

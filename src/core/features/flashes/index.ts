@@ -1,10 +1,7 @@
 import { z } from 'zod';
-import { summaryOf } from '@shared/checks/check';
 import { firmwareLabel } from '@shared/entities/firmware';
 import { flashEntity, type FlashRecord, type FlashReport } from '@shared/entities/flash';
-import { isUpdating } from '@shared/firmware/build';
 import { isRetryOf, verdictOf } from '@shared/flasher/batch-tally';
-import { unlessAborted } from '@shared/flasher/waiting';
 import type { FeatureContext } from '../../feature';
 import { isPortPath } from '../../serial/network-port';
 import { SYSTEM, type Actor } from '../../store/record-source';
@@ -12,11 +9,13 @@ import type { Checks } from '../checks';
 import type { DevicesFeature } from '../devices';
 import type { Esphome } from '../esphome';
 import type { FirmwareFeature } from '../firmware';
+import type { Jobs, ReportedJobs } from '../jobs';
 import type { Simulations } from '../simulations';
-import { DeviceWatch, type Verdict } from './device-watch';
+import { Batches } from './batches';
+import { defineFlashChecks, STOPPED_WHILE_WAITING } from './flash-checks';
+import { defineFlashJobs, wasGivenUp } from './flash-jobs';
 import { OtaUpdates } from './ota-updates';
 import { openPassports } from './passports';
-import { wasGivenUp, watchFlashesUnderWay } from './under-way';
 
 const settingsSchema = z.object({
   waitSeconds: z
@@ -49,11 +48,13 @@ export async function startFlashes(
     devices: DevicesFeature;
     esphome: Esphome;
     firmware: FirmwareFeature;
+    jobs: Jobs;
+    reported: ReportedJobs;
     simulations: Simulations;
   },
 ) {
-  const { devices, firmware } = others;
-  const { broker, log, listening } = context.services;
+  const { devices, firmware, jobs, reported } = others;
+  const { broker, store, listening } = context.services;
   const settings = context.settings('flashing', 'Flashing', settingsSchema);
   const waitSeconds = () => settings.get().waitSeconds;
   const flashes = await context.collection(flashEntity, { labels: (flash) => ({ result: verdictOf(flash) }) });
@@ -64,33 +65,13 @@ export async function startFlashes(
 
   const record = (entry: Partial<FlashRecord>, actor: Actor) => flashes.create({ ...entry, user: actor.user }, actor);
   const settle = (id: string, passed: boolean, checkDetail: string) =>
-    flashes.update(id, { check: passed ? 'passed' : 'failed', checkDetail }, SYSTEM);
+    flashes.update(id, { check: passed ? 'passed' : 'failed', checkDetail: checkDetail.slice(0, 2000) }, SYSTEM);
   for (const { id, check } of listening ? flashes.all() : []) {
-    if (check === 'waiting') await settle(id, false, 'Wirebench stopped while it waited for the device.');
+    if (check === 'waiting') await settle(id, false, STOPPED_WHILE_WAITING);
   }
 
-  const closing = new AbortController();
-  const checks = new Set<Promise<unknown>>();
-  context.onDispose(() => {
-    closing.abort();
-    return Promise.all(checks);
-  });
-
-  /** The definition's own checks, on a board that has come up. */
-  async function acceptanceTest(device: string, cameUp: Verdict): Promise<Verdict> {
-    const started = cameUp.passed && others.checks.runOnBoard(device);
-    if (!started) return cameUp;
-    const run = await unlessAborted(started.ended, closing.signal).catch(() => undefined);
-    return { passed: run?.state === 'passed', detail: `${cameUp.detail} ${summaryOf(run)}`.slice(0, 2000) };
-  }
-
-  function checkDevice(id: string, verdict: Promise<Verdict>): void {
-    const check = verdict
-      .then(({ passed, detail }) => settle(id, passed, detail))
-      .catch((err: unknown) => log.error({ err }, 'Could not record the check of a flash'))
-      .finally(() => checks.delete(check));
-    checks.add(check);
-  }
+  const batches = new Batches(jobs, flashes);
+  const startCheck = defineFlashChecks({ ...others, batches, bus: broker.bus, waitSeconds, settle });
 
   async function logFlash(
     { id, check, runChecks, ...report }: FlashReport & { id?: string; check?: boolean; runChecks?: boolean },
@@ -118,35 +99,35 @@ export async function startFlashes(
         : await record({ id, ...fields }, actor);
     if (checked) {
       const expected = { device, version: written?.configurationVersion, simulated: entry.simulated, subsystems };
-      const cameUp = new DeviceWatch(broker.bus, expected).verdict(waitSeconds(), closing.signal);
-      checkDevice(entry.id, runChecks ? cameUp.then((verdict) => acceptanceTest(device, verdict)) : cameUp);
+      startCheck(entry, expected, runChecks === true, actor);
     }
     return entry;
   }
 
-  const underWay = await watchFlashesUnderWay(context, { has: (id) => flashes.get(id) !== undefined, add: logFlash });
+  const flashLog = { has: (id: string) => flashes.get(id) !== undefined, add: logFlash, record };
+  const flashJobs = defineFlashJobs(reported, batches, flashLog);
+  context.route('POST flashes/under-way', ({ body, actor }) => flashJobs.stillUnderWay(body, actor));
   context.route('POST flashes', async ({ body, actor }) => {
     const entry = await logFlash(body, actor);
-    if (body.id) await underWay.forget(body.id);
+    await flashJobs.endAs(entry, actor);
     return entry;
   });
 
-  const updates = new OtaUpdates({ ...others, bus: broker.bus, waitSeconds, record });
-  context.onDispose(() => updates.cancel());
+  // Where the first release kept the flashes that a crash cut short.
+  const earlier = await store.table<{ id: string; report: FlashReport; actor: Actor }>('flashesunderway');
+  for (const { id, report, actor } of Array.from(earlier.values())) {
+    if (!flashLog.has(id)) await logFlash({ ...report, id }, actor);
+    await earlier.commit(() => ({ drop: [id] }));
+  }
+
+  const updates = new OtaUpdates({ ...others, bus: broker.bus, waitSeconds, flashLog });
   context.route('GET ota', () => updates.all());
-  context.route('POST ota', ({ body, actor }) => {
-    for (const device of body.devices) devices.devices.require(device);
-    return body.devices.map((device) => updates.start(device, body.firmware, actor));
+  context.route('POST ota', ({ body: { devices: names, firmware: chosen }, actor }) => {
+    for (const name of names) devices.devices.require(name);
+    const started = names.map((name) => updates.start(name, actor, { firmware: chosen }));
+    return Promise.all(started.map(({ stored, job }) => stored.then(() => updates.describe(job))));
   });
   context.route('POST ota/cancel', ({ body }) => updates.cancel(body.devices).then(() => updates.all()));
 
-  return {
-    extraPorts: () => settings.get().extraPorts,
-    /** The devices that are being updated over the air. */
-    updating: () =>
-      updates
-        .all()
-        .filter(isUpdating)
-        .map(({ device }) => device),
-  };
+  return { extraPorts: () => settings.get().extraPorts, updates };
 }

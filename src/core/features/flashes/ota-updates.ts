@@ -1,195 +1,228 @@
 import { isIP } from 'node:net';
+import PQueue from 'p-queue';
 import type { Configuration } from '@shared/devices/configuration';
 import { firmwareLabel } from '@shared/entities/firmware';
 import type { FlashRecord } from '@shared/entities/flash';
-import { badRequest, messageOf } from '@shared/api/errors';
-import { isUpdating, type OtaUpdate } from '@shared/firmware/build';
+import { badRequest } from '@shared/api/errors';
+import type { OtaUpdate } from '@shared/firmware/build';
 import { unlessAborted } from '@shared/flasher/waiting';
+import type { Job } from '@shared/jobs/job';
 import type { Bus } from '../../broker/bus';
 import type { Actor } from '../../store/record-source';
 import type { DevicesFeature } from '../devices';
 import type { Esphome } from '../esphome';
 import type { FirmwareFeature } from '../firmware';
+import { actorOf, type Jobs, type JobsOfKind, type Outcome, type RunningJob } from '../jobs';
 import type { Simulations } from '../simulations';
 import type { DeviceTwin } from '../twins';
 import { DeviceWatch } from './device-watch';
 
-const KEPT_LINES = 200;
-/** Each upload is a Python process, and they share one Wi-Fi. */
-const UPLOADS_AT_ONCE = 3;
+const SHOWN_LINES = 200;
+/** Later than this, the laptop may be at another site, and nobody expects the device to restart. */
+const RESUME_WITHIN_MS = 3600_000;
 
 interface Dependencies {
   devices: DevicesFeature;
   esphome: Esphome;
   firmware: FirmwareFeature;
+  jobs: Jobs;
   simulations: Simulations;
   bus: Bus;
   waitSeconds(): number;
-  record(entry: Partial<FlashRecord>, actor: Actor): Promise<unknown>;
+  flashLog: { has(id: string): boolean; record(entry: Partial<FlashRecord>, actor: Actor): Promise<unknown> };
 }
 
-/** An image, and where it goes. */
-interface Delivery {
+interface UpdateData {
+  /** Stored before the step begins, so it says how far an update had got. */
+  step: 'building' | 'uploading' | 'waiting';
+  /** From the request, or else once it is built. A twin's is in no library. */
+  firmware?: string;
   version?: string;
   buildId?: string;
-  address: string;
-  logged: Pick<FlashRecord, 'firmware' | 'firmwareName'>;
-  /** The configuration from which ESPHome takes the port and password, and the image. */
-  load(): Promise<[Configuration, Buffer]>;
+  firmwareName?: string;
+  address?: string;
+  sendingSince?: string;
+  verdict?: string;
 }
+export type UpdateJob = RunningJob<UpdateData>;
 
-const logInto = (update: OtaUpdate) => (line: string) =>
-  void (line && (update.log = [...update.log.slice(1 - KEPT_LINES), line]));
+/** The configuration from which ESPHome takes the port and password, and the image. */
+type Load = () => Promise<[Configuration, Buffer]>;
 
-interface Running {
-  update: OtaUpdate;
-  cancelling: AbortController;
-  ended: Promise<void>;
-}
+const ENDS = { succeeded: 'done', failed: 'failed', interrupted: 'failed', cancelled: 'cancelled' } as const;
 
-/** Updates over the air: the latest one of each device. */
+/** Updates over the air. A device has one at a time. */
 export class OtaUpdates {
-  private readonly running = new Map<string, Running>();
-  private readonly lanes: Promise<unknown>[] = Array.from({ length: UPLOADS_AT_ONCE }, () => Promise.resolve());
+  /** Each upload is a Python process, and they share one Wi-Fi. */
+  private readonly uploads = new PQueue({ concurrency: 3 });
+  private readonly jobs: JobsOfKind<UpdateData>;
 
-  constructor(private readonly dependencies: Dependencies) {}
-
-  all(): OtaUpdate[] {
-    return [...this.running.values()].map(({ update }) => update);
-  }
-
-  /** Without `firmwareId` the device's present configuration is built. A failure is the update's, and is not thrown. */
-  start(device: string, firmwareId: string | undefined, actor: Actor): OtaUpdate {
-    const earlier = this.running.get(device)?.update;
-    if (earlier && isUpdating(earlier)) return earlier;
-    const simulated = this.dependencies.simulations.deviceTwins.has(device);
-    const update: OtaUpdate = { device, simulated, state: 'building', message: 'Building', log: [] };
-    const cancelling = new AbortController();
-    const ended = this.run(update, firmwareId, actor, cancelling.signal).catch((error: unknown) => {
-      Object.assign(update, cancelling.signal.aborted ? CANCELLED : { state: 'failed', message: messageOf(error) });
+  constructor(private readonly dependencies: Dependencies) {
+    this.jobs = dependencies.jobs.define<UpdateData>({
+      name: 'update',
+      kept: 1000,
+      interrupted: 'Wirebench stopped before the update had ended.',
+      resume: (job) => this.resume(job),
+      onEnd: (job) => this.addToFlashLog(job),
     });
-    this.running.set(device, { update, cancelling, ended });
-    return update;
   }
 
-  async cancel(devices = [...this.running.keys()]): Promise<void> {
-    const chosen = devices.flatMap((device) => this.running.get(device) ?? []);
-    for (const { cancelling } of chosen) cancelling.abort();
-    await Promise.all(chosen.map(({ ended }) => ended));
+  underWay(): UpdateJob[] {
+    return this.jobs.running();
   }
 
-  private async run(update: OtaUpdate, firmwareId: string | undefined, actor: Actor, signal: AbortSignal) {
-    const { devices, simulations, bus, record, waitSeconds } = this.dependencies;
-    const { device } = update;
+  /** Each device's latest. */
+  all(): Promise<OtaUpdate[]> {
+    const latest = new Map(this.jobs.all().map((job) => [job.device, job]));
+    return Promise.all([...latest.values()].map((job) => this.describe(job)));
+  }
+
+  async describe({ id, device, simulated = false, state, message, data }: Job<UpdateData>): Promise<OtaUpdate> {
+    const { lines } = await this.dependencies.jobs.logOf(id);
+    const shown = state === 'queued' || state === 'running' ? data.step : ENDS[state];
+    return { job: id, device: device!, simulated, state: shown, message, log: lines.slice(-SHOWN_LINES) };
+  }
+
+  /** Without `firmware` the device's present configuration is built. A failure is the update's, and is not thrown. */
+  start(device: string, actor: Actor, { firmware, parent }: { firmware?: string; parent?: string } = {}): UpdateJob {
+    const earlier = this.underWay().find(({ job }) => job.device === device);
+    if (earlier) return earlier;
+    const simulated = this.dependencies.simulations.deviceTwins.has(device);
+    const job = { title: `Update ${device} over the air`, device, simulated, parent };
+    return this.jobs.start({ ...job, data: { step: 'building', firmware } }, actor, (run) => this.update(run));
+  }
+
+  async cancel(devices: string[]): Promise<void> {
+    const chosen = this.underWay().filter(({ job }) => devices.includes(job.device!));
+    await Promise.all(chosen.map(({ job }) => this.dependencies.jobs.cancel(job.id)));
+  }
+
+  /** A board switches to an image only once it has all of it, so to send one again does no harm. */
+  private resume({ device, simulated, created, _updated = created, data }: Job<UpdateData>) {
+    if (simulated) throw new Error('Its twin stopped with it.');
+    if (data.step === 'waiting') return (run: UpdateJob) => this.confirm(run, this.watch(run, true));
+    if (Date.now() - Date.parse(_updated) > RESUME_WITHIN_MS)
+      throw new Error(
+        'That is more than an hour ago, so nothing was sent since. Start it again if it is still wanted.',
+      );
+    if (!data.firmware && this.dependencies.devices.configurationOf(device!).version !== data.version)
+      throw new Error('The configuration has changed since.');
+    return (run: UpdateJob) => this.update(run);
+  }
+
+  private async update(run: UpdateJob): Promise<Outcome> {
+    const { devices, simulations } = this.dependencies;
+    const device = run.job.device!;
     if (!devices.devices.require(device).otaEnabled) {
       throw badRequest('OTA is not enabled for this device. Enable it, then flash the board once by cable.');
     }
-    const twin = simulations.deviceTwins.get(device);
-    if (twin && firmwareId)
-      throw badRequest('That firmware was built for a chip, and a twin runs in place of this board.');
-    const delivery = await (twin
-      ? this.forTwin(update, twin, signal)
-      : this.forBoard(update, firmwareId, actor, signal));
-    const { version, buildId, address } = delivery;
+    const twin = run.job.simulated ? simulations.deviceTwins.get(device) : undefined;
+    if (run.job.simulated && !twin) throw badRequest('Its twin was stopped.');
+    run.progress('Building');
+    const load = await (twin ? this.prepareForTwin(run, twin) : this.prepareForBoard(run));
 
-    const began = Date.now();
-    let outcome: Partial<FlashRecord>;
+    run.progress('Waiting for its turn');
     let watch: DeviceWatch | undefined;
     try {
-      Object.assign(update, { state: 'uploading', message: 'Waiting for its turn' });
-      await this.inTurn(signal, () => {
-        watch = new DeviceWatch(bus, {
-          device,
-          version,
-          buildId,
-          afterRestart: true,
-          simulated: update.simulated,
-          subsystems: [],
-        });
-        return this.upload(update, delivery, signal);
+      await run.turnIn(this.uploads, () => {
+        watch = this.watch(run);
+        return this.upload(run, load);
       });
-      Object.assign(update, { state: 'waiting', message: 'Waiting for the device to report the new build' });
-      const { passed, detail } = await watch!.verdict(waitSeconds(), signal);
-      outcome = passed
-        ? { result: 'written', check: 'passed', checkDetail: detail }
-        : { result: 'failed', check: 'failed', checkDetail: detail, error: `The image was sent. ${detail}` };
-    } catch (error) {
-      outcome = signal.aborted ? { result: 'cancelled' } : { result: 'failed', error: messageOf(error) };
+      await run.save({ step: 'waiting' });
+      return await this.confirm(run, watch!);
     } finally {
       watch?.stop();
     }
-    const entry = { via: 'ota' as const, device, port: address, simulated: update.simulated, ...delivery.logged };
-    await record({ ...entry, ...outcome, seconds: (Date.now() - began) / 1000 }, actor);
-    if (outcome.result !== 'written') throw new Error(outcome.error);
-    Object.assign(update, { state: 'done', message: outcome.checkDetail });
   }
 
-  private async forBoard(
-    update: OtaUpdate,
-    firmwareId: string | undefined,
-    actor: Actor,
-    signal: AbortSignal,
-  ): Promise<Delivery> {
-    const {
-      devices,
-      firmware: { library },
-    } = this.dependencies;
-    const { device } = update;
-    const firmware = library.records.require(firmwareId ?? (await this.build(update, actor, signal)));
-    const { attachments, configurationVersion: version, buildId } = firmware;
+  private async prepareForBoard(run: UpdateJob): Promise<Load> {
+    const { devices, firmware: feature } = this.dependencies;
+    const device = run.job.device!;
+    const firmware = feature.library.records.require(run.job.data.firmware ?? (await this.build(run)));
+    const { id, attachments, configurationVersion: version, buildId } = firmware;
     if (firmware.device !== device || !attachments) throw badRequest(`${firmware.name} was not built for ${device}.`);
     // The address is the device's own word, so only an IP address is passed on.
     const { ip = '' } = devices.stateOf(device);
-    return {
-      version,
-      buildId,
-      address: isIP(ip) ? ip : `${device}.local`,
-      logged: { firmware: firmware.id, firmwareName: firmwareLabel(firmware) },
-      load: async () => [devices.configurationOf(device), await library.files.get(attachments.ota, firmware.name)],
-    };
+    const address = isIP(ip) ? ip : (run.job.data.address ?? `${device}.local`);
+    await this.readyToSend(run, { firmware: id, firmwareName: firmwareLabel(firmware), version, buildId, address });
+    return async () => [devices.configurationOf(device), await feature.library.files.get(attachments.ota, device)];
   }
 
-  private async forTwin(update: OtaUpdate, twin: DeviceTwin, signal: AbortSignal): Promise<Delivery> {
-    const { image, version, buildId } = await twin.buildUpdate(signal, logInto(update));
-    return {
-      version,
-      buildId,
-      address: '127.0.0.1',
-      logged: { firmware: '', firmwareName: `${update.device} ${version}, for its twin` },
-      load: async () => [await twin.uploadConfiguration(), image],
-    };
+  private async prepareForTwin(run: UpdateJob, twin: DeviceTwin): Promise<Load> {
+    if (run.job.data.firmware)
+      throw badRequest('That firmware was built for a chip, and a twin runs in place of this board.');
+    const { image, version, buildId } = await twin.buildUpdate(run.signal, run.log);
+    const firmwareName = `${run.job.device} ${version}, for its twin`;
+    await this.readyToSend(run, { firmwareName, version, buildId, address: '127.0.0.1' });
+    return async () => [await twin.uploadConfiguration(), image];
   }
 
-  private async build(update: OtaUpdate, actor: Actor, signal: AbortSignal): Promise<string> {
-    const { devices, firmware } = this.dependencies;
-    const { build, log, ended, cancel } = await firmware.queue.request(
-      update.device,
-      devices.configurationOf(update.device),
-      actor,
-    );
-    await unlessAborted(ended, signal).catch(cancel);
-    signal.throwIfAborted();
-    if (build.firmware) return build.firmware;
-    update.log = log.from(0).lines.slice(-KEPT_LINES);
-    throw new Error(build.failure ? [build.failure.message, build.failure.hint].join(' ') : 'Its build was cancelled.');
+  private readyToSend(run: UpdateJob, image: Partial<UpdateData>): Promise<void> {
+    return run.save({ ...image, step: 'uploading', sendingSince: new Date().toISOString() });
   }
 
-  private async upload(update: OtaUpdate, { address, load }: Delivery, signal: AbortSignal): Promise<void> {
-    const { esphome } = this.dependencies;
-    update.message = `Sending to ${address}`;
+  private async build(run: UpdateJob): Promise<string> {
+    const { devices, firmware, jobs } = this.dependencies;
+    const device = run.job.device!;
+    await run.save({ version: devices.configurationOf(device).version });
+    const build = await firmware.builds.request(device, run.actor, { parent: run.job.id });
+    const { id, state, message, data } = await unlessAborted(build.ended, run.signal);
+    if (data.firmware) return data.firmware;
+    for (const line of (await jobs.logOf(id)).lines.slice(-SHOWN_LINES)) run.log(line);
+    throw new Error(state === 'cancelled' ? 'Its build was cancelled.' : message);
+  }
+
+  private async upload(run: UpdateJob, load: Load): Promise<void> {
+    const address = run.job.data.address!;
+    const step = `Sending to ${address}`;
+    run.progress(step);
     const [configuration, image] = await load();
-    const job = { device: update.device, configuration, signal, onLine: logInto(update) };
-    if (await esphome.upload(job, address, image)) return;
-    const cause = update.log.findLast((line) => line.startsWith('ERROR'))?.slice('ERROR '.length, 500);
-    throw new Error(`The upload to ${address} failed. ${cause ?? 'The log has the cause.'}`);
+    let cause = 'The log has the cause.';
+    const onLine = (line: string) => {
+      const percent = /^Uploading: \[.*\] (\d+)%/.exec(line)?.[1];
+      if (percent) run.progress(step, Number(percent));
+      if (line.startsWith('ERROR')) cause = line.slice('ERROR '.length, 500);
+      if (line) run.log(line);
+    };
+    const request = { device: run.job.device!, configuration, signal: run.signal, onLine };
+    if (!(await this.dependencies.esphome.upload(request, address, image)))
+      throw new Error(`The upload to ${address} failed. ${cause}`);
   }
 
-  private inTurn(signal: AbortSignal, work: () => Promise<void>): Promise<void> {
-    const lane = this.lanes.shift()!;
-    const done = unlessAborted(lane, signal).then(work);
-    this.lanes.push(Promise.allSettled([lane, done]));
-    return done;
+  private watch({ job: { device, simulated = false, data } }: UpdateJob, isLate = false): DeviceWatch {
+    const { version, buildId } = data;
+    const expected = { device: device!, version, buildId, afterRestart: true, isLate, simulated, subsystems: [] };
+    return new DeviceWatch(this.dependencies.bus, expected);
+  }
+
+  private async confirm(run: UpdateJob, watch: DeviceWatch): Promise<Outcome> {
+    run.progress('Waiting for the device to report the new build');
+    const { passed, detail } = await watch.verdict(this.dependencies.waitSeconds(), run.signal);
+    if (!passed) run.signal.throwIfAborted();
+    await run.save({ verdict: detail });
+    return passed ? { message: detail } : { state: 'failed', message: `The image was sent. ${detail}` };
+  }
+
+  /** Only an update that got as far as an image. */
+  private async addToFlashLog(job: Job<UpdateData>): Promise<void> {
+    const { id, device, simulated, state, message, ended, data } = job;
+    const { flashLog } = this.dependencies;
+    if (!data.sendingSince || flashLog.has(id)) return;
+    const result = state === 'succeeded' ? 'written' : state === 'cancelled' ? state : 'failed';
+    const entry: Partial<FlashRecord> = {
+      id,
+      via: 'ota',
+      device,
+      simulated,
+      result,
+      port: data.address,
+      firmware: data.firmware,
+      firmwareName: data.firmwareName,
+      error: result === 'failed' ? message.slice(0, 2000) : undefined,
+      check: data.verdict === undefined ? undefined : result === 'written' ? 'passed' : 'failed',
+      checkDetail: data.verdict,
+      seconds: Math.max(0, Date.parse(ended!) - Date.parse(data.sendingSince)) / 1000,
+    };
+    await flashLog.record(entry, actorOf(job));
   }
 }
-
-const CANCELLED = { state: 'cancelled', message: 'Cancelled.' };

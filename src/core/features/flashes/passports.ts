@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import type { FlashReport } from '@shared/entities/flash';
 import { passportEntity } from '@shared/entities/passport';
 import type { FeatureContext } from '../../feature';
@@ -28,11 +29,7 @@ export async function openPassports(context: FeatureContext, isSimulated: (mac: 
     return `This board takes the place of ${others.join(', ')} as ${device}. Switch that one off or erase it, or each will push the other off the broker.`;
   }
 
-  let turn: Promise<unknown> = Promise.resolve();
+  const turns = new PQueue({ concurrency: 1 });
   /** For a board that was written or erased. Gives a warning, if another board or device lost its tie. */
-  return (report: FlashReport, actor: Actor) => {
-    const stamped = turn.then(() => stamp(report, actor));
-    turn = stamped.catch(() => {});
-    return stamped;
-  };
+  return (report: FlashReport, actor: Actor) => turns.add(() => stamp(report, actor));
 }

@@ -6,7 +6,6 @@ import { sameValue } from '@shared/entities/description';
 import type { Device } from '@shared/entities/device';
 import type { Firmware } from '@shared/entities/firmware';
 import { AppError } from '@shared/api/errors';
-import { isUnderWay } from '@shared/firmware/build';
 import type { BrokerAddress } from '@shared/fleet/broker-status';
 import { addressText, type DeviceReadiness, type FirmwareState } from '@shared/kits/kit';
 import type { KitParts } from './parts';
@@ -75,7 +74,7 @@ async function buildsFor(parts: KitParts, device: Device, builds: Firmware[]): P
       : ['unbuilt', 'No firmware has been built.'];
   }
   const [state, problem] = standing();
-  const latest = state === 'ready' ? undefined : firmware.queue.all().find((build) => build.device === name);
+  const latest = state === 'ready' ? undefined : firmware.builds.all().find((build) => build.device === name);
   const failure = latest?.failure && ` The last try failed: ${latest.failure.message} ${latest.failure.hint ?? ''}`;
   const named = (build?: Firmware) => build && { id: build.id, version: build.configurationVersion! };
   const earlierBroker =
@@ -91,7 +90,7 @@ async function buildsFor(parts: KitParts, device: Device, builds: Firmware[]): P
       definition,
       state,
       problem: problem && `${problem}${failure ?? ''}`.trim(),
-      build: latest && isUnderWay(latest) ? latest.id : undefined,
+      build: state === 'ready' ? undefined : firmware.builds.underWay(name).at(-1)?.job.id,
       current: named(current),
       previous: named(previous),
       expects: configuration && expectedBy(configuration, broker),

@@ -63,12 +63,16 @@ async function store(parts: KitParts, { folder }: Contents, kind: RecordKind, ch
   );
 }
 
-async function carryOut(parts: KitParts, contents: Contents, plan: Plan, { actor, onProgress }: Omit<Job, 'scratch'>) {
+async function carryOut(parts: KitParts, contents: Contents, plan: Plan, job: Omit<Job, 'scratch'>) {
   const { devices, firmware, telemetry } = parts;
+  const { actor, signal, onProgress } = job;
   for (const [at, build] of plan.firmware.entries()) {
+    signal?.throwIfAborted();
     onProgress?.('Storing firmware', at / plan.firmware.length);
     for (const hash of filesOf(build)) await firmware.library.files.put(await readFile(join(contents.folder, hash)));
   }
+  // The last safe point: files that no record names change nothing.
+  signal?.throwIfAborted();
   for (const object of contents.manifest.objects ?? []) {
     if (plan.preview.newObjects.includes(object.name)) await parts.lowCode.objects.create(object, actor);
   }
@@ -113,6 +117,7 @@ export async function importKit(
     if (!ledger.get(manifest.id))
       await ledger.add(manifest, { direction: 'imported', user: job.actor.user, encrypted, bytes });
   } catch (error) {
+    if (error === job.signal?.reason) throw error;
     const status = error instanceof AppError ? error.status : 500;
     throw new AppError(
       status,

@@ -1,8 +1,10 @@
 import { mkdir, mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Build } from '@shared/firmware/build';
+import PQueue from 'p-queue';
 import { needsBuild, type Choices, type ExportRequest, type Readiness, type Selection } from '@shared/kits/kit';
 import type { Actor } from '../../store/record-source';
+import type { BuildJob } from '../firmware';
+import type { JobsOfKind } from '../jobs';
 import type { Contents } from './contents';
 import type { OpenKit } from './envelope';
 import { exportKit, type Job } from './export-kit';
@@ -16,18 +18,24 @@ type Work = Omit<Job, 'scratch'>;
 
 /** What the routes and the command line do with kits. */
 export class Kits {
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly turns = new PQueue({ concurrency: 1 });
+  private readonly imports: JobsOfKind<{ kit?: string }>;
 
   constructor(
     private readonly parts: KitParts,
     private readonly scratchFolder: string,
-  ) {}
+  ) {
+    this.imports = parts.jobs.define({
+      name: 'import',
+      queue: () => this.turns,
+      // Neither the opened kit nor its passphrase is kept, so only the user can take it up again.
+      interrupted: 'Wirebench stopped during the import. Import the kit again to finish it.',
+    });
+  }
 
   /** Exports and imports take turns, so that each sees the whole of the one before. */
   inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.turn.then(work);
-    this.turn = result.catch(() => {});
-    return result;
+    return this.turns.add(work);
   }
 
   async newScratch(): Promise<string> {
@@ -40,11 +48,10 @@ export class Kits {
   }
 
   /** Queues a build for each device whose firmware is missing or stale. */
-  async build(selection: Selection, actor: Actor): Promise<{ build: Build; ended: Promise<void>; cancel(): void }[]> {
-    const { devices, firmware } = this.parts;
+  async build(selection: Selection, actor: Actor): Promise<BuildJob[]> {
     const queued = [];
     for (const { device, state } of (await this.check(selection)).devices) {
-      if (needsBuild(state)) queued.push(await firmware.queue.request(device, devices.configurationOf(device), actor));
+      if (needsBuild(state)) queued.push(await this.parts.firmware.builds.request(device, actor));
     }
     return queued;
   }
@@ -64,8 +71,32 @@ export class Kits {
     return (await planImport(this.parts, contents, choices)).preview;
   }
 
-  import(contents: Contents, choices: Choices, work: Work) {
-    return importKit(this.parts, contents, choices, work);
+  /** `open` and `close` run in the import's turn. It can be cancelled until it begins to change records. */
+  import(
+    source: { open(): Promise<Contents>; close?(): Promise<void> },
+    choices: Choices,
+    { actor, onProgress }: Work,
+  ) {
+    const job = { title: 'Import a kit', data: {} };
+    return this.imports.run(job, actor, async (run) => {
+      const contents = await source.open();
+      const { id, kind, devices } = contents.manifest;
+      await run.save(
+        { kit: id },
+        { title: `Import a ${kind} kit of ${devices.length === 1 ? devices[0]!.name : `${devices.length} devices`}` },
+      );
+      const result = await importKit(this.parts, contents, choices, {
+        actor,
+        signal: run.signal,
+        onProgress(step, share) {
+          if (step !== run.job.message) run.log(step);
+          run.progress(step, 100 * share);
+          onProgress?.(step, share);
+        },
+      });
+      await source.close?.();
+      return [result, result.changesNothing ? 'All of it was here already.' : 'Imported.'];
+    });
   }
 
   private async withScratch<T>(work: (scratch: string) => Promise<T>): Promise<T> {

@@ -6,6 +6,7 @@ import type { Definitions } from '../definitions';
 import type { DevicesFeature } from '../devices';
 import type { Files } from '../files';
 import type { FirmwareFeature } from '../firmware';
+import type { Jobs } from '../jobs';
 import type { LowCode } from '../low-code';
 import type { Telemetry } from '../telemetry';
 import type { Ledger } from './ledger';
@@ -15,6 +16,7 @@ export interface KitDependencies {
   devices: DevicesFeature;
   files: Files;
   firmware: FirmwareFeature;
+  jobs: Jobs;
   lowCode: LowCode;
   resources: Collection<ResourceFields>;
   telemetry: Telemetry;

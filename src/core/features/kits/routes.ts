@@ -5,6 +5,7 @@ import { AppError } from '@shared/api/errors';
 import { KIT_EXTENSION } from '@shared/kits/kit';
 import type { FeatureContext } from '../../feature';
 import { deletedReply, downloadReply } from '../../http/route';
+import { asBuild } from '../firmware';
 import { fieldStatus } from './field-status';
 import type { Kits } from './kits';
 import type { KitParts } from './parts';
@@ -16,7 +17,7 @@ export function addExportRoutes(context: FeatureContext, { ledger, services }: K
   );
   context.route('POST kits/check', ({ body }) => kits.check(body));
   context.route('POST kits/build', async ({ body, actor }) =>
-    (await kits.build(body, actor)).map(({ build }) => build),
+    (await kits.build(body, actor)).map(({ job }) => asBuild(job)),
   );
   context.route('POST kits/export', async ({ body, actor, signal }) => {
     const scratch = await kits.newScratch();
@@ -45,13 +46,12 @@ export function addImportRoutes(context: FeatureContext, parts: KitParts, kits: 
   context.route('POST kits/imports/:id/preview', ({ param, body }) =>
     kits.inTurn(async () => kits.preview(await uploads.open(param('id'), body.passphrase), body)),
   );
-  context.route('POST kits/imports/:id/apply', ({ param, body, actor }) =>
-    kits.inTurn(async () => {
-      const result = await kits.import(await uploads.open(param('id'), body.passphrase), body, { actor });
-      await uploads.remove(param('id'));
-      return result;
-    }),
-  );
+  context.route('POST kits/imports/:id/apply', ({ param, body, actor }) => {
+    const id = param('id');
+    return kits.import({ open: () => uploads.open(id, body.passphrase), close: () => uploads.remove(id) }, body, {
+      actor,
+    });
+  });
   context.route('POST kits/imports/:id/delete', ({ param }) =>
     kits.inTurn(() => uploads.remove(param('id'))).then(deletedReply),
   );

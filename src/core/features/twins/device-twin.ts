@@ -8,7 +8,7 @@ import type { Broker } from '../../broker/broker';
 import type { Definitions } from '../definitions';
 import type { DevicesFeature } from '../devices';
 import { secretMask } from '../esphome';
-import { BuildLog } from '../firmware';
+import { LogBuffer } from '../jobs';
 import { Twin } from './twin';
 import { TwinBuildError, type TwinBuilder } from './twin-builder';
 
@@ -31,7 +31,7 @@ export function brokerAddress({ localUrl }: Broker): { host: string; port: numbe
 
 /** The twin that runs in place of one device, with its builds, its log, and the check that is recorded from it. */
 export class DeviceTwin {
-  readonly log = new BuildLog();
+  readonly log = new LogBuffer();
   readonly twin: Twin;
   private readonly stopping = new AbortController();
   private loading?: { cancel: AbortController; ended: Promise<void> };
@@ -139,6 +139,7 @@ export class DeviceTwin {
     this.mask = onLine ? (line) => mask(earlier(line)) : mask;
     return builder.build({
       definition,
+      device: this.name,
       configuration,
       folder: this.folder,
       signal,

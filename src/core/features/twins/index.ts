@@ -4,6 +4,7 @@ import type { FeatureContext } from '../../feature';
 import type { Definitions } from '../definitions';
 import type { DevicesFeature } from '../devices';
 import type { Esphome } from '../esphome';
+import type { Jobs } from '../jobs';
 import { DeviceTwin } from './device-twin';
 import { requireTools } from './requirements';
 import { TwinBuilder } from './twin-builder';
@@ -16,12 +17,12 @@ export type Twins = ReturnType<typeof startTwins>;
 /** Builds twins: a configuration's real firmware, compiled for this computer. */
 export function startTwins(
   context: FeatureContext,
-  others: { definitions: Definitions; devices: DevicesFeature; esphome: Esphome },
+  others: { definitions: Definitions; devices: DevicesFeature; esphome: Esphome; jobs: Jobs },
 ) {
   const { definitions, devices, esphome } = others;
   const { paths, broker, log } = context.services;
   const folder = join(paths.data, 'esphome', 'twins');
-  const builder = new TwinBuilder(esphome, join(folder, 'definitions'));
+  const builder = new TwinBuilder(esphome, others.jobs, join(folder, 'definitions'));
   // With the time of its creation, so that a later device of this name inherits no stored values.
   const folderOf = ({ name, created }: { name: string; created: string }) =>
     join(folder, 'devices', `${name}-${Date.parse(created)}`);

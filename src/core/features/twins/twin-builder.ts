@@ -1,18 +1,22 @@
 import { createHash } from 'node:crypto';
 import { copyFile, mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import PQueue from 'p-queue';
 import type { Configuration } from '@shared/devices/configuration';
 import { stampBuild } from '@shared/devices/version';
-import { unlessAborted } from '@shared/flasher/waiting';
 import { sourceLineOf } from '@shared/twins/source-line';
 import { describeFailure, WAITING_FOR_BUILD, type TwinFailure } from '@shared/twins/twin';
 import { readIfPresent } from '../../store/durable-files';
+import { SYSTEM } from '../../store/record-source';
 import { failedBuild, type Esphome } from '../esphome';
+import type { Jobs, JobsOfKind } from '../jobs';
 import { compileProblems } from './compile-problems';
 import { requireTools } from './requirements';
 
 export interface TwinBuild {
   definition: { name: string; yaml?: string };
+  /** Absent for a twin that only runs the definition's checks. */
+  device?: string;
   configuration: Configuration;
   /** Where the program is kept, until the configuration changes. */
   folder: string;
@@ -40,13 +44,17 @@ const digestOf = (value: unknown) => createHash('sha256').update(JSON.stringify(
 
 /** Compiles configurations for this computer, one at a time, since each takes every core. */
 export class TwinBuilder {
-  private last: Promise<unknown> = Promise.resolve();
-  private unfinished = 0;
+  private readonly compiler = new PQueue({ concurrency: 1 });
+  private readonly jobs: JobsOfKind<object>;
 
   constructor(
     private readonly esphome: Esphome,
+    jobs: Jobs,
     private readonly folder: string,
-  ) {}
+  ) {
+    const interrupted = 'Wirebench stopped during the build. Start the twin again.';
+    this.jobs = jobs.define({ name: 'twin', queue: () => this.compiler, interrupted });
+  }
 
   /** All that was compiled for a definition. */
   folderOf(definition: string): string {
@@ -67,19 +75,24 @@ export class TwinBuilder {
       onLine('The configuration has not changed since its last build.');
       return { path, version: configuration.version, buildId: known.buildId };
     }
-    const before = this.last;
-    if (this.unfinished++ > 0) onLine(WAITING_FOR_BUILD);
-    const done = unlessAborted(before, signal).then(async () => {
+    if (this.compiler.pending > 0) onLine(WAITING_FOR_BUILD);
+    const { device, definition } = job;
+    const details = { title: `Build the twin of ${device ?? definition.name}`, device, simulated: true, data: {} };
+    return this.jobs.run({ ...details, signal }, SYSTEM, async (run) => {
+      run.progress('Compiling');
       const stamped = stampBuild(configuration);
-      const output = await this.compile({ ...job, configuration: stamped.configuration });
+      const output = await this.compile({
+        ...job,
+        configuration: stamped.configuration,
+        signal: run.signal,
+        onLine: (line) => onLine(run.log(line)),
+      });
       await mkdir(folder, { recursive: true, mode: 0o700 });
       await rm(record, { force: true });
       await copyFile(output, path);
       await writeFile(record, JSON.stringify({ key, buildId: stamped.buildId }));
-      return { path, version: configuration.version, buildId: stamped.buildId };
+      return [{ path, version: configuration.version, buildId: stamped.buildId }, 'Built.'];
     });
-    this.last = Promise.allSettled([before, done]);
-    return done.finally(() => this.unfinished--);
   }
 
   private async compile({ definition, configuration, signal, onLine }: TwinBuild): Promise<string> {

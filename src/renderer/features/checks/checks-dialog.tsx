@@ -9,7 +9,7 @@ import { EmptyState } from '../../ui/empty-state';
 import { ErrorAlert } from '../../ui/error-alert';
 import { SimulatedBadge } from '../../ui/simulated-badge';
 import { attempt } from '../../ui/toasts';
-import { LogView } from '../firmware';
+import { LogView } from '../../ui/log-view';
 import { TwinFailure } from '../twins';
 import { CheckForm } from './check-form';
 import { OutcomeIcon } from './outcome-icon';

@@ -2,7 +2,6 @@ import { lazy } from 'react';
 import type { UiFeature } from '../../ui-feature';
 import { Dialogs } from './dialogs';
 
-export { LogView } from './parts/log-view';
 export { downloadFirmware, openFlash, openOta, openUpload } from './open-dialogs';
 
 export const firmwareFeature: UiFeature = {

@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
-import type { LogPage } from '@shared/firmware/build';
+import type { LogPage } from '@shared/jobs/job';
 import { api } from '../../api/client';
 import { queryClient } from '../../api/queries';
-import { LogView } from '../firmware';
+import { LogView } from '../../ui/log-view';
 
 const KEPT_LINES = 1000;
 const EMPTY: LogPage = { lines: [], next: 0 };

@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { CHIP_FAMILIES, type ChipFamily } from '../../devices/configuration';
 import { firmwareEntity, firmwareName, serialTypeSchema, sha256Schema, type Firmware } from '../../entities/firmware';
 import { macSchema } from '../../entities/passport';
-import type { Build, LogPage } from '../../firmware/build';
+import type { Build } from '../../firmware/build';
 import { manifestSchema } from '../../flasher/manifest';
+import { logQuerySchema, type LogPage } from '../../jobs/job';
 import { readRoutes } from '../entity-routes';
 import { answer, defineRoutes, type Raw } from '../route-spec';
 
@@ -64,7 +65,7 @@ export const firmwareRoutes = defineRoutes({
   'GET builds': { summary: 'The build queue and recent builds', answer: answer<Build[]>() },
   'GET builds/:id': {
     summary: 'One build, with its log from a line on',
-    query: z.object({ from: z.coerce.number().int().min(0).default(0) }),
+    query: logQuerySchema,
     answer: answer<Build & { log: LogPage }>(),
   },
   'POST builds/:id/cancel': { summary: 'Stop a build, with every program that it started', answer: answer<Build>() },

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { flashEntity, flashIdSchema, flashReportSchema, type FlashRecord } from '../../entities/flash';
+import { flashEntity, flashReportSchema, type FlashRecord } from '../../entities/flash';
 import { passportEntity } from '../../entities/passport';
 import type { OtaUpdate } from '../../firmware/build';
+import { jobIdSchema } from '../../jobs/report';
 import { crudRoutes, readRoutes } from '../entity-routes';
 import { answer, defineRoutes } from '../route-spec';
 
@@ -12,13 +13,13 @@ export const flashRoutes = defineRoutes({
   ...crudRoutes(passportEntity),
   'POST flashes/under-way': {
     summary: 'Say that a flash is still going. One that is not heard of again is logged as interrupted',
-    body: flashReportSchema.omit({ result: true }).extend({ id: flashIdSchema }),
+    body: flashReportSchema.omit({ result: true }).extend({ id: jobIdSchema }),
   },
   'POST flashes': {
     summary:
       'Log a flash by cable, and with `check` wait for the device on MQTT, and with `runChecks` then run its checks',
     body: flashReportSchema.extend({
-      id: flashIdSchema.optional(),
+      id: jobIdSchema.optional(),
       check: z.boolean().default(false),
       runChecks: z.boolean().default(false),
     }),

@@ -13,6 +13,7 @@ import { fileRoutes } from './files';
 import { firmwareRoutes } from './firmware';
 import { flashRoutes } from './flashes';
 import { healthRoutes } from './health';
+import { jobRoutes } from './jobs';
 import { kitRoutes } from './kits';
 import { lowCodeRoutes } from './low-code';
 import { mqttRoutes } from './mqtt';
@@ -41,6 +42,7 @@ export const routes = {
   ...firmwareRoutes,
   ...flashRoutes,
   ...healthRoutes,
+  ...jobRoutes,
   ...kitRoutes,
   ...lowCodeRoutes,
   ...mqttRoutes,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { CheckStep } from '../../checks/check';
-import type { LogPage } from '../../firmware/build';
+import type { LogPage } from '../../jobs/job';
 import { ENGINES, faultsSchema, type Simulation, type VirtualDevicePlan } from '../../fleet/simulation';
 import { answer, defineRoutes } from '../route-spec';
 

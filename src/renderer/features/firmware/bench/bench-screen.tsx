@@ -6,6 +6,7 @@ import { useList } from '../../../api/queries';
 import { Loading } from '../../../ui/loading';
 import { Screen } from '../../../ui/screen';
 import { attempt } from '../../../ui/toasts';
+import { useJobChanges } from '../../jobs';
 import { AddPortButton } from '../parts/add-port-button';
 import { DriverHint } from '../parts/driver-hint';
 import { Problem } from '../parts/problem';
@@ -30,6 +31,12 @@ export default function BenchScreen() {
       useBatch.setState({ asPluggedIn: false });
     };
   }, []);
+
+  // A batch that was cancelled from the list of jobs takes no further board.
+  useJobChanges('batch', (batches) => {
+    if (batches.some(({ cancelling, data }) => cancelling && data.batch === useBatch.getState().id))
+      useBatch.setState({ asPluggedIn: false });
+  });
 
   const hasRealPort = ports?.some(({ simulated }) => !simulated);
   // Beside real boards, a simulated one must not use up a device of the queue.

@@ -1,4 +1,4 @@
-import { Box, Button, Group, Loader, Select, Text } from '@mantine/core';
+import { Box, Button, Group, Select, Text } from '@mantine/core';
 import type { PortInfo } from '@shared/flasher/port';
 import { isBusy, type PortJob } from '@shared/flasher/station-contract';
 import { attempt } from '../../../ui/toasts';
@@ -10,20 +10,12 @@ import { PortMenu } from './port-menu';
 export function PortRow({ port, job, devices }: { port: PortInfo; job?: PortJob; devices: string[] }) {
   const { path } = port;
   const portStates = useBatch((batch) => batch.portStates);
-  const { device, building, problem } = portStates[path] ?? {};
-  const busy = building !== undefined || isBusy(job);
+  const { device, problem } = portStates[path] ?? {};
+  const busy = isBusy(job);
   // Two boards with one identity would push each other off the broker.
   const taken = new Set(Object.values(portStates).map((portState) => portState.device));
 
   function status() {
-    if (building) {
-      return (
-        <Group gap="xs">
-          <Loader size={14} />
-          <Text size="sm">Building {device}</Text>
-        </Group>
-      );
-    }
     if (job && isBusy(job)) return <JobProgress job={job} />;
     const failure = problem ?? (job?.failure && `${job.failure.message} ${job.failure.hint ?? ''}`);
     const warnings = job?.result?.warnings ?? [];

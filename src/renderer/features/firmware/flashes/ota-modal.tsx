@@ -1,6 +1,7 @@
 import { Badge, Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useEffect, useState } from 'react';
 import { isUpdating, type OtaUpdate } from '@shared/firmware/build';
+import { JOBS_TOPIC } from '@shared/jobs/job';
 import { api } from '../../../api/client';
 import { refresh, useApi } from '../../../api/queries';
 import { plural } from '../../../ui/format';
@@ -8,13 +9,13 @@ import { SimulatedBadge } from '../../../ui/simulated-badge';
 import { attempt } from '../../../ui/toasts';
 import { useSubmit } from '../../../ui/use-submit';
 import { closeDialogs, type OtaRequest } from '../open-dialogs';
-import { LogView } from '../parts/log-view';
+import { LogView } from '../../../ui/log-view';
 import { Problem } from '../parts/problem';
 
 const COLOURS: Partial<Record<OtaUpdate['state'], string>> = { done: 'teal', failed: 'red', cancelled: 'gray' };
 
 export default function OtaModal({ devices, firmware }: OtaRequest) {
-  const { data: all = [] } = useApi('GET ota', { refetchInterval: 500 });
+  const { data: all = [] } = useApi('GET ota', { live: JOBS_TOPIC });
   const fleet = useApi('GET fleet').data?.devices ?? [];
   const simulating = new Set(fleet.filter(({ simulated }) => simulated).map(({ name }) => name));
   const [logOf, showLogOf] = useState<string>();

@@ -1,17 +1,17 @@
 import { Badge, Button, Group, Stack, Text } from '@mantine/core';
-import { useState } from 'react';
-import { isUnderWay, type Build } from '@shared/firmware/build';
+import { Suspense, useState } from 'react';
+import type { Build } from '@shared/firmware/build';
+import { isUnderWay, JOBS_TOPIC } from '@shared/jobs/job';
 import { useApi } from '../../../api/queries';
 import { attempt } from '../../../ui/toasts';
-import { BuildLogDialog } from './build-log-dialog';
-import { cancelBuild } from './builds';
+import { cancelJob, JobDialog } from '../../jobs';
 
 const COLOURS: Partial<Record<Build['state'], string>> = { queued: 'gray', running: 'blue', failed: 'red' };
 
 /** Builds under way, and each device's latest build if that failed. */
 export function BuildQueue() {
-  const { data: builds = [] } = useApi('GET builds', { refetchInterval: 1000 });
-  const [opened, open] = useState<Build>();
+  const { data: builds = [] } = useApi('GET builds', { live: JOBS_TOPIC });
+  const [opened, open] = useState<string>();
   const isLatest = (build: Build) => build === builds.find(({ device }) => device === build.device);
   const shown = builds.filter((build) => isUnderWay(build) || (build.state === 'failed' && isLatest(build))).reverse();
   return (
@@ -39,11 +39,11 @@ export function BuildQueue() {
               <Text size="sm" c="dimmed" flex={1} truncate>
                 {build.failure?.message ?? build.version}
               </Text>
-              <Button variant="subtle" flex="none" onClick={() => open(build)}>
+              <Button variant="subtle" flex="none" onClick={() => open(build.id)}>
                 Log
               </Button>
               {isUnderWay(build) && (
-                <Button variant="subtle" flex="none" color="gray" onClick={() => attempt(() => cancelBuild(build.id))}>
+                <Button variant="subtle" flex="none" color="gray" onClick={() => attempt(() => cancelJob(build.id))}>
                   Cancel
                 </Button>
               )}
@@ -51,7 +51,9 @@ export function BuildQueue() {
           ))}
         </Stack>
       )}
-      {opened && <BuildLogDialog build={opened} onClose={() => open(undefined)} />}
+      <Suspense>
+        {opened && <JobDialog key={opened} id={opened} onOpen={open} onClose={() => open(undefined)} />}
+      </Suspense>
     </>
   );
 }

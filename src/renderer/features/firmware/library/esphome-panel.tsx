@@ -1,11 +1,11 @@
 import { Badge, Button, Group, Progress, Stack, Text } from '@mantine/core';
-import { useEffect } from 'react';
 import { PINNED_ESPHOME } from '@shared/firmware/esphome-status';
 import { api } from '../../../api/client';
 import { refresh, useApi } from '../../../api/queries';
 import { Remote } from '../../../ui/remote';
 import { attempt } from '../../../ui/toasts';
-import { LogView } from '../parts/log-view';
+import { LogView } from '../../../ui/log-view';
+import { useJobChanges } from '../../jobs';
 import { Problem } from '../parts/problem';
 
 const post = (key: 'POST esphome/install' | 'POST esphome/install/cancel') =>
@@ -15,10 +15,7 @@ export default function EsphomePanel() {
   // Saved settings are an event. Asking without cause would have a Device Builder lock out a mistyped password.
   const query = useApi('GET esphome', { live: 'notifications/events/create/#' });
   const isInstalling = query.data?.installation?.state === 'running';
-  useEffect(() => {
-    const timer = isInstalling ? setInterval(() => refresh('esphome'), 700) : undefined;
-    return () => clearInterval(timer);
-  }, [isInstalling]);
+  useJobChanges('install', (jobs) => (jobs.length > 0 || isInstalling) && void refresh('esphome'));
 
   return (
     <Remote query={query}>

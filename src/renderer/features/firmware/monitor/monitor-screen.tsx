@@ -14,7 +14,7 @@ import { attempt } from '../../../ui/toasts';
 import { useUrlParams } from '../../../ui/url-params';
 import { AddPortButton } from '../parts/add-port-button';
 import { DriverHint } from '../parts/driver-hint';
-import { LogView } from '../parts/log-view';
+import { LogView } from '../../../ui/log-view';
 import { Problem } from '../parts/problem';
 import { tellStation, useLivePorts } from '../station/station-client';
 import { REPLUGGED, useMonitor } from './use-monitor';

@@ -6,6 +6,7 @@ import { BenchApi } from '@shared/flasher/bench-api';
 import { COMPRESSION_LEVEL } from '@shared/flasher/codecs';
 import { Station } from '@shared/flasher/station';
 import type { StationEvent } from '@shared/flasher/station-contract';
+import { untilJobEnds } from '../../jobs';
 import { simulatedPorts } from './simulated-ports';
 import { webSerialPorts } from './web-serial';
 
@@ -18,8 +19,10 @@ export function pageStation(): DesktopBridge['station'] {
       md5: (bytes) => bytesToHex(md5(bytes)),
       deflate: async (bytes) => deflate(bytes, { level: COMPRESSION_LEVEL }),
     },
+    untilJobEnds,
     emit: (event) => emit(event),
   });
+  addEventListener('pagehide', () => station.abandon());
   return {
     send: (token, request) => station.handle(request, new BenchApi(location.origin, token)),
     listen: (listener) => void (emit = listener),

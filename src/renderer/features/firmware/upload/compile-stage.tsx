@@ -1,9 +1,9 @@
 import { Button, Group, Loader, Text } from '@mantine/core';
 import { Link } from 'react-router';
 import { attempt } from '../../../ui/toasts';
-import { cancelBuild } from '../library/builds';
+import { cancelJob } from '../../jobs';
 import { closeDialogs } from '../open-dialogs';
-import { LogView } from '../parts/log-view';
+import { LogView } from '../../../ui/log-view';
 import { Problem } from '../parts/problem';
 import { LastBuild } from './last-build';
 import { OtherFirmware } from './other-firmware';
@@ -42,7 +42,7 @@ export function CompileStage({ device, offerFile, onFirmware, onRetry }: Props) 
     );
   }
   const cancel = build && (
-    <Button variant="default" onClick={() => attempt(() => cancelBuild(build.id))}>
+    <Button variant="default" onClick={() => attempt(() => cancelJob(build.id))}>
       Cancel build
     </Button>
   );

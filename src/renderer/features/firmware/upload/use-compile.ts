@@ -19,7 +19,7 @@ export function useCompile(device: string, onBuilt: (firmware: string) => void):
     const leaving = new AbortController();
     async function compile() {
       await api('POST devices/:id/build/yaml', { params: { id: device }, signal: leaving.signal });
-      const { firmware } = await followBuild((await startBuild(device)).id, leaving.signal, (build, news) =>
+      const firmware = await followBuild((await startBuild(device)).id, leaving.signal, (build, news) =>
         setCompilation(({ lines }) => ({ build, lines: [...lines, ...news], failure: build.failure })),
       );
       if (firmware) built(firmware);

@@ -6,20 +6,20 @@ import { useNavigate } from 'react-router';
 import { apiUrl } from '@shared/api/address';
 import { KIT_KINDS, type Selection } from '@shared/kits/kit';
 import { api } from '../../../api/client';
-import { useApi } from '../../../api/queries';
+import { refresh, useApi } from '../../../api/queries';
 import { EmptyState } from '../../../ui/empty-state';
 import { IconButton } from '../../../ui/icon-button';
 import { Remote } from '../../../ui/remote';
 import { Screen } from '../../../ui/screen';
 import { SectionCard } from '../../../ui/section-card';
 import { useUrlParams } from '../../../ui/url-params';
+import { useJobChanges } from '../../jobs';
 import { KITS_PATH } from '../paths';
 import { ExportCard } from './export-card';
 import { ExtrasCard, type ChosenExtras } from './extras-card';
 import { ReadinessCard } from './readiness-card';
 import { ResourcesCard } from './resources-card';
 
-const WHILE_BUILDING_MS = 1500;
 const CONTENTS = {
   field:
     'Each goes with its definition, board, wiring sheet, broker password, notes, and its current and previous firmware.',
@@ -47,7 +47,11 @@ export default function ExportScreen() {
     enabled: hasDevices,
     gcTime: 0,
     placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) => state.data?.devices.some(({ build }) => build) === true && WHILE_BUILDING_MS,
+  });
+  useJobChanges('build', (builds) => {
+    const hasEnded =
+      builds.length > 0 ? builds.some(({ ended }) => ended) : check.data?.devices.some(({ build }) => build);
+    if (hasEnded) void refresh('kits/check');
   });
   const kind = selection.kind ?? check.data?.kind ?? 'field';
   const choose = (names: string[]) => changeParams({ devices: names.join(',') }, { replace: true });

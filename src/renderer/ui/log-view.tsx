@@ -1,8 +1,8 @@
 import { Text } from '@mantine/core';
 import { useLayoutEffect, useRef } from 'react';
-import { useAssistantContext } from '../../../ui/assistant-context';
-import { logEntry } from '../../../ui/assistant-entries';
-import { formatCount } from '../../../ui/format';
+import { useAssistantContext } from './assistant-context';
+import { logEntry } from './assistant-entries';
+import { formatCount } from './format';
 import { LogLine } from './log-line';
 import classes from './log-view.module.css';
 
