@@ -86,7 +86,7 @@ declare module 'wirebench' {
   };
 
   export const events: {
-    /** Adds to the event log. Keep secrets out of the payload. */
+    /** Adds to the event log. What looks like a secret in the payload is masked. */
     emit(path: string, payload?: Fields): Promise<void>;
   };
 

@@ -34,9 +34,11 @@ import { startTokens } from './features/tokens';
 import { startTwins } from './features/twins';
 import { Router } from './http/router';
 import { startHttpServer, type HttpOptions } from './http/server';
+import { redactingLog } from './log';
 import { claimDataFolder, copyStarterCache, markStarted, prepareDataFolder } from './open-data-folder';
 import { Settings } from './store/settings';
 import { Store } from './store/store';
+import { StoredSecrets } from './stored-secrets';
 
 export interface CoreOptions {
   dataFolder: string;
@@ -116,7 +118,17 @@ export interface Core {
 }
 
 /** Opens a data folder and runs everything over it. Every host starts here. */
-export async function startCore({ dataFolder, appFolder, log, http, mqtt, restart }: CoreOptions): Promise<Core> {
+export async function startCore({
+  dataFolder,
+  appFolder,
+  log: hostLog,
+  http,
+  mqtt,
+  restart,
+}: CoreOptions): Promise<Core> {
+  const secrets = new StoredSecrets();
+  const { redactor } = secrets;
+  const log = redactingLog(hostLog, redactor);
   const closers: (() => unknown)[] = [];
   const own = <T extends { close(): unknown }>(part: T): T => {
     closers.push(() => part.close());
@@ -145,6 +157,7 @@ export async function startCore({ dataFolder, appFolder, log, http, mqtt, restar
     const clock = own(await Clock.open(store, dataFolder));
     clock.onJump(() => void lock.renew().catch((err: unknown) => log.warn({ err }, 'Could not renew the lock')));
     const settings = new Settings(await store.table('settings'));
+    secrets.watch(store, settings);
     const auth = await Auth.open(store);
     const checkAdmin = async (username: string, password: string, address: string) =>
       auth.directory.isAdmin(await auth.checkBrokerPassword(username, password, address));
@@ -152,7 +165,7 @@ export async function startCore({ dataFolder, appFolder, log, http, mqtt, restar
       await startBroker({ ...mqtt, listen: http !== undefined, dataFolder, log, settings, checkAdmin }),
     );
     auth.onAccessChange((usernames) => usernames.forEach((username) => broker.disconnectUser(username)));
-    const events = own(await EventLog.open(dataFolder, settings, clock, broker.bus, log));
+    const events = own(await EventLog.open(dataFolder, settings, clock, broker.bus, log, redactor));
     const router = new Router();
     const services: Services = {
       paths: { data: dataFolder, app: appFolder },
@@ -160,6 +173,8 @@ export async function startCore({ dataFolder, appFolder, log, http, mqtt, restar
       store,
       clock,
       settings,
+      redactor,
+      secrets,
       events,
       auth,
       broker,
@@ -181,7 +196,8 @@ export async function startCore({ dataFolder, appFolder, log, http, mqtt, restar
     if (isNew) await markStarted(dataFolder);
 
     const pageFolder = join(appFolder, 'out', 'renderer');
-    const server = http && own(await startHttpServer(http, { router, auth, bus: broker.bus, log, pageFolder }));
+    const server =
+      http && own(await startHttpServer(http, { router, auth, bus: broker.bus, log, redactor, pageFolder }));
     if (server) await lock.announce(server.url);
     return { services, features, url: server?.url ?? '', close };
   } catch (error) {

@@ -5,6 +5,7 @@ import type { RouteSpec } from '@shared/api/route-spec';
 import type { RouteKey } from '@shared/api/route-types';
 import { routes } from '@shared/api/routes';
 import type { Entity, Fields } from '@shared/entities/entity';
+import { Redactor } from '@shared/secrets/redactor';
 import type { Auth } from './auth/auth';
 import type { Broker } from './broker/broker';
 import type { Bus } from './broker/bus';
@@ -13,6 +14,7 @@ import type { EventLog } from './events/event-log';
 import { entityHandlers } from './http/entity-routes';
 import { routeOf, type Handler, type Route } from './http/route';
 import type { Router } from './http/router';
+import type { StoredSecrets } from './stored-secrets';
 import type { Collection, CollectionHooks } from './store/collection';
 import type { RecordSource, TrashBin, WritableSource } from './store/record-source';
 import type { Settings, SettingsSection } from './store/settings';
@@ -26,6 +28,9 @@ export interface Services {
   store: Store;
   clock: Clock;
   settings: Settings;
+  /** Takes secrets out of whatever is shown or logged. It knows the stored ones by their value. */
+  redactor: Redactor;
+  secrets: StoredSecrets;
   events: EventLog;
   auth: Auth;
   broker: Broker;

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { multistream, pino, stdTimeFunctions, type Level, type Logger } from 'pino';
-import { redactor } from '@shared/assistant/redact';
+import { redactor as byNameAndShape, type Redactor } from '@shared/secrets/redactor';
 import { codeOf, messageOf } from '@shared/api/errors';
 
 const MAX_FILE_BYTES = 1024 * 1024;
@@ -26,13 +26,17 @@ function appendToLogFile(dataFolder: string, line: string): void {
 }
 
 /** An error's other fields often hold the whole input that it failed on, so only these are logged. */
-function loggedError(error: unknown): object {
+function loggedError(error: unknown, redactor: Redactor): object {
   const message = redactor.text(messageOf(error));
   if (!(error instanceof Error)) return { message };
   const stack = error.stack?.match(/^ {4}at .*/gm)?.join('\n');
   const cause = error.cause === undefined ? undefined : redactor.text(messageOf(error.cause));
   return { type: error.name, code: codeOf(error), message, stack, cause };
 }
+
+/** The same log, whose errors go through a redactor that knows more. */
+export const redactingLog = (log: Logger, redactor: Redactor): Logger =>
+  log.child({}, { serializers: { err: (error: unknown) => loggedError(error, redactor) } });
 
 /** Warnings go to standard error. The data folder's log file also gets starts and stops. */
 export function createLog(dataFolder: string): Logger {
@@ -41,7 +45,7 @@ export function createLog(dataFolder: string): Logger {
     {
       level: level ?? 'info',
       base: null,
-      serializers: { err: loggedError },
+      serializers: { err: (error: unknown) => loggedError(error, byNameAndShape) },
       timestamp: stdTimeFunctions.isoTime,
     },
     multistream([

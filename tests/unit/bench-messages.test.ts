@@ -1,7 +1,5 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { failedBuild } from '@core/features/esphome/build-error';
-import { secretMask } from '@core/features/esphome/secret-mask';
 import { diagnose } from '@shared/flasher/boot-diagnosis';
 
 test.each([
@@ -14,25 +12,6 @@ test.each([
   ['toolchain', 1, 'WARNING Download failed (Max retries exceeded), trying again'],
 ])('it is the %s that failed, given exit code %i and "%s"', (kind, code, line) => {
   expect(failedBuild(code, ['INFO Reading configuration', line]).failure.kind).toBe(kind);
-});
-
-test('no secret survives in a line, plain or quoted', () => {
-  const secret = fc.string({ unit: fc.constantFrom(...'ab1$.*(\\\'"é'), minLength: 4 });
-  fc.assert(
-    fc.property(fc.array(secret, { minLength: 1, maxLength: 3 }), (secrets) => {
-      const mask = secretMask(secrets);
-      for (const value of secrets) {
-        for (const form of [value, value.replaceAll("'", "''"), JSON.stringify(value).slice(1, -1)]) {
-          expect(mask(`KEY: ${form} END`)).toBe('KEY: •••••••• END');
-        }
-      }
-    }),
-    { seed: 5 },
-  );
-});
-
-test('a short secret hides itself but not the words that contain it', () => {
-  expect(secretMask(['em', ''])('apn: em, system')).toBe('apn: ••••••••, system');
 });
 
 const crash = 'rst:0xc (SW_CPU_RESET),boot:0x13 (SPI_FAST_FLASH_BOOT)';

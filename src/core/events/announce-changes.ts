@@ -22,7 +22,7 @@ export function announceChange({ broker, events, log }: Services, name: string, 
         )
       : undefined;
   const data = text.length <= MAX_EVENT_RECORD_LENGTH ? listed : undefined;
-  events.record(`${name}/${restored ? 'restore' : kind}/${item.id}`, actor, { id: item.id, changed, data });
+  events.recordMasked(`${name}/${restored ? 'restore' : kind}/${item.id}`, actor, { id: item.id, changed, data });
 }
 
 export function announceChanges(services: Services): void {

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { Fields } from '@shared/entities/entity';
 import { eventEntity } from '@shared/entities/event';
 import { notificationTopic } from '@shared/broker/topics';
+import { Redactor } from '@shared/secrets/redactor';
 import type { Bus } from '../broker/bus';
 import type { Clock } from '../clock';
 import { followRetention } from '../segments/retention';
@@ -37,6 +38,7 @@ export class EventLog {
     clock: Clock,
     private readonly bus: Bus,
     private readonly log: Logger,
+    private readonly redactor: Redactor,
   ) {
     const searchFields = ['path', 'user', 'from'];
     const fields = [...searchFields, 'payload', 'created'];
@@ -48,16 +50,28 @@ export class EventLog {
     void prune();
   }
 
-  static async open(dataFolder: string, settings: Settings, clock: Clock, bus: Bus, log: Logger): Promise<EventLog> {
+  static async open(
+    dataFolder: string,
+    settings: Settings,
+    clock: Clock,
+    bus: Bus,
+    log: Logger,
+    redactor: Redactor,
+  ): Promise<EventLog> {
     const segments = await SegmentLog.open<EventRow>(join(dataFolder, 'events'), {
       timeOf: (row) => Date.parse(row.created),
       countedTime: () => clock.counted(),
     });
-    return new EventLog(segments, settings, clock, bus, log);
+    return new EventLog(segments, settings, clock, bus, log, redactor);
   }
 
-  /** The payload must hold no secret. What happened stands even if its event cannot be written. */
-  record(path: string, { user, from }: Actor, payload: Fields = {}): void {
+  /** Secrets are taken out of the payload. What happened stands even if its event cannot be written. */
+  record(path: string, actor: Actor, payload: Fields = {}): void {
+    this.recordMasked(path, actor, this.redactor.data(payload));
+  }
+
+  /** For a payload that has been through the redactor, as a listed record has. An import makes one of these a row. */
+  recordMasked(path: string, { user, from }: Actor, payload: Fields): void {
     const row = { path, from, user, payload, created: new Date().toISOString() };
     this.segments
       .append(row)

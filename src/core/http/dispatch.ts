@@ -25,6 +25,8 @@ function queryOf({ query, url }: FastifyRequest, route: Route) {
   );
 }
 
+export const tokenOf = ({ headers }: FastifyRequest) => /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+
 /** Runs one API call: find the route, check the caller, and only then read the body. */
 export async function dispatch(router: Router, auth: Auth, request: FastifyRequest, reply: FastifyReply) {
   reply.headers(API_HEADERS);
@@ -32,7 +34,7 @@ export async function dispatch(router: Router, auth: Auth, request: FastifyReque
   if (!found) throw notFound(`There is no route ${request.method} ${request.url.split('?')[0]}`);
   const { route, params } = found;
 
-  const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+  const token = tokenOf(request);
   requireAccess(route.access, auth.userOf(token));
   const body = route.method === 'POST' && !route.upload ? await readJsonBody(request.raw, route.shortBody) : undefined;
   // A slow body must not outlast the caller's rights.

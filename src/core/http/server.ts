@@ -3,16 +3,16 @@ import { join } from 'node:path';
 import fastifyWebsocket from '@fastify/websocket';
 import fastify, { type FastifyReply } from 'fastify';
 import type { Logger } from 'pino';
-import { redactor } from '@shared/assistant/redact';
+import type { Redactor } from '@shared/secrets/redactor';
 import { BUS_SOCKET_PATH } from '@shared/broker/bus-socket';
-import { AppError, codeOf, messageOf, notFound } from '@shared/api/errors';
+import { AppError, codeOf, messageOf, notFound, type ErrorBody } from '@shared/api/errors';
 import type { Auth } from '../auth/auth';
 import type { Bus } from '../broker/bus';
 import { diskFull, isDiskFull } from '../store/disk-space';
 import { readIfPresent } from '../store/durable-files';
 import { readAsset } from './assets';
 import { serveBusSocket } from './bus-socket';
-import { dispatch } from './dispatch';
+import { dispatch, tokenOf } from './dispatch';
 import { originGuard } from './origin-guard';
 import type { Router } from './router';
 
@@ -53,6 +53,7 @@ interface Dependencies {
   auth: Auth;
   bus: Bus;
   log: Logger;
+  redactor: Redactor;
   /** The built user interface. */
   pageFolder: string;
 }
@@ -61,9 +62,17 @@ function noSchemas(): never {
   throw new Error('Give the route a zod schema, not a Fastify one');
 }
 
+/** `details` stay as they are: a conflict's hold the stored record, which a form merges with its own. */
+function redactedBody(error: AppError, redactor: Redactor): ErrorBody {
+  const { fieldErrors, ...body } = error.toBody();
+  const redact = (text: string) => (error.status >= 500 ? redactor.text(text) : redactor.values(text));
+  const fields = Object.entries(fieldErrors ?? {}).map(([path, messages]) => [path, messages.map(redact)]);
+  return { ...body, error: redact(body.error), fieldErrors: fieldErrors && Object.fromEntries(fields) };
+}
+
 export async function startHttpServer(
   options: HttpOptions,
-  { router, auth, bus, log, pageFolder }: Dependencies,
+  { router, auth, bus, log, redactor, pageFolder }: Dependencies,
 ): Promise<HttpServer> {
   const sendError = (error: unknown, reply: FastifyReply) => {
     const status = (error as { statusCode?: number }).statusCode ?? 500;
@@ -74,7 +83,10 @@ export async function startHttpServer(
           ? diskFull()
           : new AppError(status, status < 500 ? 'bad_request' : 'internal', redactor.text(messageOf(error)));
     if (known.status >= 500) log.error({ err: error }, 'A request failed');
-    reply.removeHeader('content-disposition').code(known.status).type('application/json').send(known.toBody());
+    // A refusal may repeat what the caller sent, so a mask in it would confirm a guess. Admins may read secrets anyway.
+    const mayHoldSecret = known.status >= 500 || auth.userOf(tokenOf(reply.request))?.admin;
+    const body = mayHoldSecret ? redactedBody(known, redactor) : known.toBody();
+    reply.removeHeader('content-disposition').code(known.status).type('application/json').send(body);
   };
   const app = fastify({
     forceCloseConnections: true,

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { describeEntity } from '@shared/entities/describe';
 import { fieldNames, isPlainObject, sameValue, type EntityDescription } from '@shared/entities/description';
 import type { Entity, Fields, Item } from '@shared/entities/entity';
-import { hasSecrets, maskSecrets, withoutMaskedFields } from '@shared/entities/secrets';
+import { hasSecrets, hiddenBy, maskSecrets, withoutMaskedFields } from '@shared/secrets/secret-fields';
 import { AppError, badRequest, invalidFields } from '@shared/api/errors';
 import { limits } from '@shared/api/limits';
 import { validate } from '@shared/api/validation';
@@ -66,6 +66,14 @@ export class RecordShape<F extends Fields> {
     const visible = this.visible(item);
     const masked = this.secretive ? maskSecrets(visible, this.description.schema) : visible;
     return this.entity.redact?.(masked) ?? masked;
+  }
+
+  get hasSecrets(): boolean {
+    return this.secretive || this.entity.redact !== undefined;
+  }
+
+  secretsOf(item: Item<F>): string[] {
+    return this.entity.secretsOf?.(item) ?? hiddenBy(this.masked(item), item);
   }
 
   /** The id that the input names, if it names one. */

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { describeSchema } from '@shared/entities/describe';
 import type { Fields } from '@shared/entities/entity';
-import { maskSecrets, withoutMaskedFields } from '@shared/entities/secrets';
+import { maskSecrets, withoutMaskedFields } from '@shared/secrets/secret-fields';
 import type { SettingsView } from '@shared/settings/settings-view';
 import { validate } from '@shared/api/validation';
 import { isDiskFull } from './disk-space';

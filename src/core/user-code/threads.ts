@@ -1,5 +1,6 @@
 import { AppError } from '@shared/api/errors';
 import type { LogLine } from '@shared/low-code/code-items';
+import { Redactor } from '@shared/secrets/redactor';
 import type { Services } from '../feature';
 import type { Actor } from '../store/record-source';
 import type { Build, Compiler } from './compiler';
@@ -16,6 +17,8 @@ export interface Thread {
 
 type ThreadOptions = Pick<SandboxOptions, 'onUncaught' | 'onDeath'> & {
   actor: Actor;
+  /** For its log, if it is given secrets that are not stored. */
+  redactor?: Redactor;
   onLog(line: LogLine): void;
   onPublish?(topic: string, text: string): void;
 };
@@ -45,7 +48,9 @@ export class Threads {
       .finally(() => sandbox.stop());
   }
 
-  async start(build: Build, { actor, onLog, onPublish, onUncaught, onDeath }: ThreadOptions): Promise<Thread> {
+  async start(build: Build, options: ThreadOptions): Promise<Thread> {
+    const { actor, onPublish, onUncaught, onDeath, redactor = this.services.redactor } = options;
+    const onLog = (line: LogLine) => options.onLog({ ...line, text: redactor.text(line.text) });
     const runtimeCode = await this.compiler.runtimeCode();
     let overflowing = false;
     function deliver(handlerId: number, message: UserMessage) {

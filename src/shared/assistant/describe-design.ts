@@ -1,27 +1,11 @@
-import { componentOf, findComponent, paramsOf } from '../devices/catalogue';
+import { componentOf, paramsOf } from '../devices/catalogue';
 import { pinUses } from '../devices/checks/pin-uses';
 import type { Problem } from '../devices/checks/problem';
 import { pinName } from '../devices/chips';
 import { gpioOf, pinLabel, type Design } from '../devices/design';
-import { nameOf, type Part } from '../devices/part';
-import { textsIn } from '../devices/secrets';
+import { nameOf } from '../devices/part';
 import { SECRET_MASK } from '../entities/entity';
-import { secretsNamedIn } from './redact';
-
-export const isSecretParam = (part: Part, param: string) =>
-  findComponent(part.type)?.settings.shape[param]?.meta()?.secret === true;
-
-/** Every secret of a definition, wherever in it that is kept. */
-export function secretsOfDesign(design: Pick<Design, 'parts' | 'yaml' | 'secrets' | 'files'>): string[] {
-  return [
-    ...design.parts.flatMap((part) =>
-      Object.entries(part.params).flatMap(([param, value]) => (isSecretParam(part, param) ? String(value) : [])),
-    ),
-    ...textsIn(design.secrets),
-    ...secretsNamedIn(design.yaml),
-    ...Object.entries(design.files).flatMap(([path, text]) => secretsNamedIn(text, path)),
-  ];
-}
+import { isSecretParam } from '../secrets/design-secrets';
 
 /** One line for each part and one for each of its parameters, which makes a readable diff. */
 export function describeParts(design: Design): string {

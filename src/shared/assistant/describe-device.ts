@@ -1,7 +1,7 @@
 import type { DeviceView } from '../fleet/device-state';
-import { redactor } from './redact';
 import { valuesTakenBy } from '../profile/controls';
 import { shownReading } from '../profile/readings';
+import { redactor } from '../secrets/redactor';
 
 const LONGEST_VALUE = 300;
 

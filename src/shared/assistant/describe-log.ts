@@ -1,4 +1,4 @@
-import { redactor } from './redact';
+import { redactor } from '../secrets/redactor';
 
 // oxlint-disable-next-line no-control-regex
 const COLOUR_CODES = /\x1b\[(?![58]m|6m|28m)[\d;]*m/g;

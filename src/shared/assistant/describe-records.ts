@@ -1,6 +1,6 @@
 import { fieldsOf, type EntityDescription, type FieldSchema } from '../entities/description';
-import { maskSecrets } from '../entities/secrets';
-import { redactor } from './redact';
+import { maskSecrets } from '../secrets/secret-fields';
+import { redactor } from '../secrets/redactor';
 
 const DEEPEST = 3;
 const LONGEST_IN_LIST = 400;

@@ -1,3 +1,4 @@
+import { secretsOfDesign } from '../secrets/design-secrets';
 import { addDeviceServices, assemble, platformSection, previewIdentity, substitutionsOf } from './assemble';
 import type { Configuration, DeviceIdentity } from './configuration';
 import { logPortOf, type Design } from './design';
@@ -7,7 +8,7 @@ import { withinOneFolder } from './import/needs';
 import { Places, type Files } from './import/places';
 import { readSource, valueAt } from './import/source';
 import type { Params } from './part';
-import { secretsFile, secretValuesOf } from './secrets';
+import { secretsFile } from './secrets';
 import type { Subsystem } from './subsystem';
 import { stampVersion, VERSION_SUBSTITUTIONS } from './version';
 import { canEdit } from './wiring';
@@ -68,7 +69,7 @@ function finish(
     ...stampVersion(built.yaml, [secrets, built.files]),
     secrets,
     files: built.files,
-    secretValues: secretValuesOf(design, values),
+    secretValues: secretsOfDesign({ ...design, secrets: values, substitutions: identity.substitutions }),
     chip: design.chip.family,
     brokerHost: brokerHostOf(design, identity),
   };

@@ -1,10 +1,6 @@
 import type { Node } from 'js-yaml';
-import { secretsNamedIn } from '../assistant/redact';
-import { secrecyOf } from '../assistant/secret-names';
-import { readSource } from './import/source';
-import type { Part } from './part';
-import { expanded, isRecord, keyText, readYaml } from './yaml/reading';
-import { literal, Tagged, toNode, writeNode } from './yaml/writing';
+import { expanded, keyText, readYaml } from './yaml/reading';
+import { literal, toNode, writeNode } from './yaml/writing';
 
 /** A secret may be a whole list or mapping, such as Wi-Fi's `networks`. */
 export type SecretValue = string | SecretValue[] | { [key: string]: SecretValue };
@@ -34,26 +30,3 @@ export const secretsFile = (secrets: Secrets) =>
 
 export const textsIn = (value: SecretValue): string[] =>
   typeof value === 'string' ? [value] : Object.values(value).flatMap(textsIn);
-
-export const isSecretKey = (key: string) => key === 'key' || secrecyOf(key) === 'secret';
-
-function inlineSecrets(value: unknown, key = ''): unknown[] {
-  // A password that starts with "!" and has no quotes is read as a tag, which ESPHome's error then names.
-  if (value instanceof Tagged) return isSecretKey(key) && value.text === '' ? [value.tag] : [];
-  if (!isRecord(value) && !Array.isArray(value)) return isSecretKey(key) ? [value] : [];
-  return Object.entries(value).flatMap(([name, inner]) => inlineSecrets(inner, name));
-}
-
-/** All that a log of this design's build must not show. */
-export function secretValuesOf(
-  { parts, yaml, files }: { parts: Part[]; yaml: string; files: Record<string, string> },
-  secrets: Secrets,
-): string[] {
-  const values = [
-    ...textsIn(secrets),
-    ...parts.map(({ params }) => params.password),
-    ...inlineSecrets(readSource(yaml).config),
-    ...Object.entries(files).flatMap(([path, text]) => secretsNamedIn(text, path)),
-  ];
-  return [...new Set(values)].filter((value) => typeof value === 'string').filter(Boolean);
-}

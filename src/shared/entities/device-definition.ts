@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { catalogue, findComponent } from '../devices/catalogue';
 import { readSource } from '../devices/import/source';
-import { partShape, type Part } from '../devices/part';
+import { partShape } from '../devices/part';
 import type { SecretValue } from '../devices/secrets';
 import { messageOf } from '../api/errors';
 import { plainMessage } from '../api/validation-messages';
 import { checkSchema, MAX_CHECKS } from '../checks/check';
+import { maskPart, secretsOfDesign } from '../secrets/design-secrets';
 import { defineEntity, SECRET_MASK } from './entity';
 
 export const MAX_PARTS = 500;
@@ -90,17 +91,11 @@ export type DeviceDefinition = z.output<typeof schema>;
 const maskValues = (record?: Record<string, unknown>) =>
   record && Object.fromEntries(Object.keys(record).map((key) => [key, SECRET_MASK]));
 
-function maskPart(part: Part): Part {
-  const fields = findComponent(part.type)?.settings.shape;
-  const params = Object.entries(part.params).map(([name, value]) => [
-    name,
-    value && fields?.[name]?.meta()?.secret ? SECRET_MASK : value,
-  ]);
-  return { ...part, params: Object.fromEntries(params) };
-}
-
 /** Free text can hold a password anywhere, so only the start that lists show is kept. */
 export const maskYaml = (yaml: string) => yaml.slice(0, 5) + SECRET_MASK;
+
+export const secretsOfDefinition = ({ config, yaml }: DeviceDefinition) =>
+  secretsOfDesign({ ...config, parts: config?.components, yaml });
 
 export const deviceDefinition = defineEntity({
   name: 'devicedefinitions',
@@ -118,4 +113,5 @@ export const deviceDefinition = defineEntity({
       files: maskValues(item.config.files),
     },
   }),
+  secretsOf: secretsOfDefinition,
 });

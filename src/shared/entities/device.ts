@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { redactor } from '../secrets/redactor';
 import { defineEntity, type ItemOf } from './entity';
 
 /** First topic levels that belong to Wirebench or ESPHome. */
@@ -115,6 +116,8 @@ export const deviceEntity = defineEntity({
     mqttPassword: generatedPassword,
     otaPassword: generatedPassword,
   }),
+  // The user names the substitutions, so no schema can say which of them are secret.
+  redact: (item) => ({ ...item, substitutions: redactor.data(item.substitutions) }),
 });
 
 export type DeviceFields = z.output<typeof deviceEntity.schema>;

@@ -29,6 +29,8 @@ export interface Entity<F extends Fields = Fields, Name extends string = string>
   access?: Access;
   /** Masks secrets that `secret: true` cannot reach, such as those inside free text. Must not change its argument. */
   redact?(item: Item<F>): Item<F>;
+  /** A record's secrets, where `redact` hides more than those. By default they are all that a list hides. */
+  secretsOf?(item: Item<F>): string[];
 }
 
 export type ItemOf<E> = E extends Entity<infer F> ? Item<F> : never;

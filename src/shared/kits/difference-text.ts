@@ -1,28 +1,19 @@
 import { dump } from 'js-yaml';
-import { redactor } from '../assistant/redact';
+import { redactor } from '../secrets/redactor';
 import { isPlainObject } from '../entities/description';
 import { SECRET_MASK } from '../entities/entity';
+import { secrecyOf } from '../secrets/secret-names';
 import { labelsOfKind, type Difference, type Side } from './kit';
 import { differences } from './differences';
 
 const UNFOLDED_LINES = 12;
 const CONTEXT_LINES = 2;
-const SECRET_KEY = /password|^secrets$|private_?key/i;
-
-function masked(value: unknown): unknown {
-  if (typeof value === 'string') return redactor.text(value);
-  if (Array.isArray(value)) return value.map(masked);
-  if (!isPlainObject(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, inner]) => [key, SECRET_KEY.test(key) && inner ? SECRET_MASK : masked(inner)]),
-  );
-}
 
 /** One side of a difference, for reading. */
 export function valueText(value: unknown, path: string[], { reveal = false } = {}): string {
   if (value === undefined) return '(none)';
-  if (!reveal && path.some((key) => SECRET_KEY.test(key))) return SECRET_MASK;
-  const shown = reveal ? value : masked(value);
+  if (!reveal && path.some((key) => secrecyOf(key) === 'secret')) return SECRET_MASK;
+  const shown = reveal ? value : redactor.data(value, path.at(-1));
   return (typeof shown === 'string' ? shown : dump(shown, { lineWidth: -1 }).trimEnd()) || '(empty)';
 }
 

@@ -1,10 +1,11 @@
 import type { AnswerEvent, ConnectionReport, OpenWork, Preview, Question } from '@shared/assistant/protocol';
 import { AppError, badRequest } from '@shared/api/errors';
+import { deviceDefinition, secretsOfDefinition } from '@shared/entities/device-definition';
+import { secretsNamedIn } from '@shared/secrets/redactor';
 import type { Services } from '../../feature';
 import type { RouteRequest } from '../../http/route';
 import type { SettingsSection } from '../../store/settings';
 import { connectionOf, type AssistantSettings, type Connection } from './connection';
-import { redactorFor } from './known-secrets';
 import { converse, describeTool, type Exchange } from './model';
 import { promptFor, refuseOversized, systemTextOf } from './prompt';
 import { editFromAnswer, fileEditPlanner } from './proposals/file-edit';
@@ -106,7 +107,11 @@ export class Assistant {
   }
 
   private scopeOf(open: OpenWork, { actor, token }: Caller): Scope {
-    const redactor = redactorFor(this.services, open, [token, process.env.WIREBENCH_AI_KEY]);
+    const redactor = this.services.secrets.forOutsiders([
+      ...unsavedSecrets(open),
+      token ?? '',
+      process.env.WIREBENCH_AI_KEY ?? '',
+    ]);
     return { ...this.needs, services: this.services, open, redactor, actor };
   }
 
@@ -133,4 +138,9 @@ async function* editWithoutTools(exchange: Exchange, scope: Scope, toolbox: Tool
     yield { type: 'tool', name: fileEditPlanner.name, input: {}, output: text, failed };
     messages.push({ role: 'assistant', content: answer }, { role: 'user', content: `${text}\nTry again.` });
   }
+}
+
+function unsavedSecrets({ definition, file }: OpenWork): string[] {
+  const draft = definition && deviceDefinition.schema.safeParse(definition).data;
+  return [...(draft ? secretsOfDefinition(draft) : []), ...(file ? secretsNamedIn(file.text, file.path) : [])];
 }

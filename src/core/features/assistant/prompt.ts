@@ -1,6 +1,6 @@
 import { fitContext, fitMessages } from '@shared/assistant/budget';
 import { MAX_REQUEST_CHARACTERS, PRODUCT, type Preview, type Question } from '@shared/assistant/protocol';
-import type { Redactor } from '@shared/assistant/redact';
+import type { Redactor } from '@shared/secrets/redactor';
 import { SECRET_MASK } from '@shared/entities/entity';
 import { tooLarge } from '@shared/api/errors';
 

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { OpenWork, Proposal } from '@shared/assistant/protocol';
-import type { Redactor } from '@shared/assistant/redact';
+import type { Redactor } from '@shared/secrets/redactor';
 import type { Resource } from '@shared/entities/resource';
 import type { Services } from '../../feature';
 import type { Actor } from '../../store/record-source';

@@ -8,8 +8,8 @@ import { payloadOfStep, type Check, type CheckResult, type CheckRun } from '@sha
 import { previewIdentity } from '@shared/devices/assemble';
 import { pause } from '@shared/flasher/waiting';
 import { endpointUnder, topicOf } from '@shared/links/mqtt-topics';
+import { redactor, type Redactor } from '@shared/secrets/redactor';
 import type { Definitions } from '../definitions';
-import { secretMask } from '../esphome';
 import { Twin, type Twins } from '../twins';
 import { Readings, runCheck } from './run-check';
 
@@ -46,7 +46,7 @@ interface Program {
   name: string;
   path: string;
   folder: string;
-  mask(line: string): string;
+  redactor: Redactor;
 }
 
 /** On a twin of its own, with nothing stored and every input at rest. */
@@ -60,7 +60,7 @@ async function runOnNewTwin(check: Check, result: CheckResult, program: Program,
   const twin: Twin = new Twin({
     folder,
     broker: () => ({ ...broker.address, username: program.name }),
-    onLine: (line) => void (log.push(program.mask(line)) > KEPT_LINES && log.shift()),
+    onLine: (line) => void (log.push(program.redactor.text(line)) > KEPT_LINES && log.shift()),
     onChange() {
       const { failure, manifest } = twin.view;
       if (failure) crash.abort(new Error(failure.message));
@@ -106,7 +106,7 @@ export async function checkOnTwin(
   const folder = join(twins.builder.folderOf(definition.name), 'checks');
   const { path } = await twins.builder.build({ definition, configuration, folder, signal, onLine });
   run.state = 'running';
-  const program = { name, path, folder, mask: secretMask(configuration.secretValues) };
+  const program = { name, path, folder, redactor: redactor.with(configuration.secretValues) };
   for (const [index, check] of (definition.checks ?? []).entries()) {
     await runOnNewTwin(check, run.checks[index]!, program, signal);
     signal.throwIfAborted();

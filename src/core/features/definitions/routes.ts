@@ -8,7 +8,8 @@ import { nameOf } from '@shared/devices/part';
 import { previewIdentity } from '@shared/devices/assemble';
 import { Places } from '@shared/devices/import/places';
 import { networkOf } from '@shared/devices/network';
-import { isSecretKey } from '@shared/devices/secrets';
+import { secretsOfDesign } from '@shared/secrets/design-secrets';
+import { isSecretKey } from '@shared/secrets/secret-names';
 import { substitutionsIn } from '@shared/devices/substitutions';
 import { DEFAULT_SUBSTITUTIONS } from '@shared/entities/device';
 import type { ProfileView } from '@shared/profile/profile';
@@ -52,9 +53,13 @@ export function addRoutes(context: FeatureContext, library: Library, verdicts: V
   });
 
   context.route('GET devicedefinitions/:name/substitutions', ({ param }) => {
-    const { names, declared } = substitutionsIn(designNamed(param('name')));
+    const design = designNamed(param('name'));
+    const { names, declared } = substitutionsIn(design);
+    const secrets = secretsOfDesign(design);
     const own = declared.flatMap(([name, value]) =>
-      typeof value === 'object' || isSecretKey(name) ? [] : { name, value: String(value) },
+      typeof value === 'object' || isSecretKey(name) || secrets.includes(String(value))
+        ? []
+        : { name, value: String(value) },
     );
     return {
       builtIn: [...Object.keys(DEFAULT_SUBSTITUTIONS), 'modes'].filter((name) => names.has(name)),

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { maskNamedSecrets } from '@shared/assistant/named-secrets';
-import { redactor } from '@shared/assistant/redact';
+import { sameValue } from '@shared/entities/description';
+import { secretsOfDesign } from '@shared/secrets/design-secrets';
+import type { Redactor } from '@shared/secrets/redactor';
 import type { Configuration, DeviceIdentity } from '@shared/devices/configuration';
 import { secretsIn } from '@shared/devices/secrets';
 import { DEFAULT_SUBSTITUTIONS, type Device } from '@shared/entities/device';
@@ -98,20 +99,23 @@ export class Configurations {
     return outdated;
   }
 
-  diffOf(device: Device): FirmwareDiff {
-    const current = this.summarize(device, this.generate(device));
+  diffOf(device: Device, redactor: Redactor): FirmwareDiff {
+    const generated = this.generate(device);
+    const current = this.summarize(device, generated);
     const runningVersion = this.reportedVersionOf(device.id);
     const running = runningVersion === current.version ? current : this.running(device.id);
     const names = running ? Object.keys({ ...running.digests, ...current.digests }) : [];
     const otherChanges = names.filter((name) => running?.digests[name] !== current.digests[name]);
-    const inlineSecrets = ({ yaml }: Issued) => maskNamedSecrets(yaml, 'text').found.join('\n');
-    if (running && inlineSecrets(running) !== inlineSecrets(current)) otherChanges.push('a password in the YAML');
+    const inlineSecrets = ({ yaml }: Issued) => secretsOfDesign({ yaml, files: generated.files });
+    const shown = (issued: Issued) => redactor.with(inlineSecrets(issued)).text(issued.yaml);
+    if (running && !sameValue(inlineSecrets(running), inlineSecrets(current)))
+      otherChanges.push('a password in the YAML');
     return {
       firmware: this.standingOf(device),
       runningVersion,
       currentVersion: current.version,
-      runningYaml: running && redactor.text(running.yaml),
-      currentYaml: redactor.text(current.yaml),
+      runningYaml: running && shown(running),
+      currentYaml: shown(current),
       otherChanges,
     };
   }

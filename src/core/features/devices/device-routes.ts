@@ -65,7 +65,9 @@ export function addDeviceRoutes(context: FeatureContext, parts: DeviceParts): vo
         .map(({ shown, ...command }) => ({ ...command, payload: shown ?? command.payload })),
     };
   });
-  context.route('GET devices/:id/diff', (request) => configurations.diffOf(deviceOf(request)));
+  context.route('GET devices/:id/diff', (request) =>
+    configurations.diffOf(deviceOf(request), context.services.redactor),
+  );
   context.route('POST devices/:id/subsystems/:subsystem/actions/:action', async (request) => {
     const subsystem = await subsystemOf(request);
     const action = named(subsystem.actions, 'action', request.param('action'));

@@ -11,14 +11,13 @@ import { LocalEsphome } from './local-esphome';
 import { findProgram } from './programs';
 import { PROJECT_FILE, writeProject } from './project';
 import { RemoteBuilder } from './remote-builder';
-import { secretMask } from './secret-mask';
 import { esphomeSettingsSchema } from './settings';
 import { runInProject } from './strays';
 import { Validator } from './validator';
 import { BOARD_FILE, OwnComponents } from './own-components';
 import { resolve, type Resolution, type ResolveOptions } from './resolver';
 
-export { BOARD_FILE, BuildError, failedBuild, findProgram, secretMask };
+export { BOARD_FILE, BuildError, failedBuild, findProgram };
 export type Esphome = ReturnType<typeof startEsphome>;
 
 /** Finds, installs and runs ESPHome. No line that it hands out holds a secret. */
@@ -50,9 +49,11 @@ export function startEsphome(context: FeatureContext, { jobs }: { jobs: Jobs }) 
     }
   }
 
+  const redactorOf = ({ secretValues }: Configuration) => context.services.redactor.with(secretValues);
+
   function masked(job: Job): Job {
-    const mask = secretMask(job.configuration.secretValues);
-    return { ...job, onLine: (line) => job.onLine(mask(line)) };
+    const redactor = redactorOf(job.configuration);
+    return { ...job, onLine: (line) => job.onLine(redactor.text(line)) };
   }
 
   context.route('GET esphome', status);
@@ -69,9 +70,12 @@ export function startEsphome(context: FeatureContext, { jobs }: { jobs: Jobs }) 
     async validate(configuration: Configuration): Promise<{ available: boolean; problems: EsphomeProblem[] }> {
       const found = await local.describe().catch(() => undefined);
       if (!found) return { available: false, problems: [] };
-      const mask = secretMask(configuration.secretValues);
+      const redactor = redactorOf(configuration);
       const problems = await validator.check(found.location, configuration);
-      return { available: true, problems: problems.map((problem) => ({ ...problem, message: mask(problem.message) })) };
+      return {
+        available: true,
+        problems: problems.map((problem) => ({ ...problem, message: redactor.values(problem.message) })),
+      };
     },
     /** Asks the local ESPHome what a configuration means with these substitutions. Throws a `BuildError` without it. */
     async resolve(configuration: Configuration, substitutions: Params, options: ResolveOptions): Promise<Resolution> {
@@ -80,7 +84,7 @@ export function startEsphome(context: FeatureContext, { jobs }: { jobs: Jobs }) 
       const sections = Object.keys(substitutions).length > 0 ? { substitutions } : {};
       const asked = await ownComponents.around(configuration, 'wirebench_profile', sections);
       const answer = await resolve({ program, folder }, asked, options);
-      return 'refusal' in answer ? { refusal: secretMask(configuration.secretValues)(answer.refusal) } : answer;
+      return 'refusal' in answer ? { refusal: redactorOf(configuration).values(answer.refusal) } : answer;
     },
     ownComponents,
     save: async (device: string, configuration: Configuration) => backEnd().save(device, configuration),

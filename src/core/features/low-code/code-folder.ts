@@ -80,7 +80,7 @@ export class CodeFolder<Settings = unknown> {
   async restart(file: CodeFile<Settings>): Promise<void> {
     if (!file.version) return;
     await this.start(file, file.version).catch((error: unknown) => {
-      file.problem = problemOf(error, file.path);
+      file.problem = this.redacted(problemOf(error, file.path));
       file.tried = { inputs: file.version!.build.inputs, version: file.version };
     });
     this.onChange('update', file);
@@ -123,7 +123,7 @@ export class CodeFolder<Settings = unknown> {
       Object.assign(file, { version, problem: undefined, error: undefined });
       if (version !== cached) await this.compiler.writeCached(file.path, version);
     } catch (error) {
-      Object.assign(file, { error, problem: problemOf(error, file.path) });
+      Object.assign(file, { error, problem: this.redacted(problemOf(error, file.path)) });
       const lastGood = file.version ?? cached;
       if (!file.context && lastGood)
         await this.start(file, lastGood).then(
@@ -142,13 +142,17 @@ export class CodeFolder<Settings = unknown> {
     return (file.tried.version = { build, settings: await this.kind.readSettings(file.name, build) });
   }
 
+  private redacted(problem: CodeProblem): CodeProblem {
+    return { ...problem, message: this.services.redactor.values(problem.message) };
+  }
+
   private async start(file: CodeFile<Settings>, version: Version<Settings>): Promise<void> {
     await file.context?.dispose();
     file.context = undefined;
     const context = new FeatureContext(this.services);
     const log = (line: LogLine) => void (file.logs.push(line) > LOG_LINES_KEPT && file.logs.shift());
     const fail = (problem: CodeProblem) => {
-      file.problem = problem;
+      file.problem = this.redacted(problem);
       this.onChange('update', file);
     };
     try {

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { AppError, notFound } from '@shared/api/errors';
 import type { TaskRun } from '@shared/low-code/code-items';
+import { Redactor } from '@shared/secrets/redactor';
+import { hiddenBy } from '@shared/secrets/secret-fields';
 import type { Services } from '../../feature';
 import { SYSTEM, type Actor } from '../../store/record-source';
 import type { Build } from '../../user-code/compiler';
@@ -180,16 +182,20 @@ export class TaskRuns {
     const number = this.history.nextNumber(task);
     const began = performance.now();
     run.status = 'running';
+    const redactor = this.services.redactor.with(hiddenBy(request.shownParams, request.input.params));
     const tracing = this.causes.begin(task, request.cause);
     try {
       events.record(`tasks/run/${task}`, actor, { run: run.id, trigger });
       this.onChange(task);
       await this.history.store({ ...run, logs: [], number });
-      const result = await this.runInThread(run, request, tracing, cancel.signal);
+      const result = await this.runInThread(run, request, { ...tracing, redactor }, cancel.signal);
       Object.assign(run, { status: 'done', result: kept(result) });
       return result;
     } catch (error) {
-      Object.assign(run, { status: cancel.signal.aborted ? 'cancelled' : 'error', error: locatedMessage(error) });
+      Object.assign(run, {
+        status: cancel.signal.aborted ? 'cancelled' : 'error',
+        error: redactor.text(locatedMessage(error)),
+      });
       throw error;
     } finally {
       this.lastEnded.set(task, performance.now());
@@ -208,12 +214,12 @@ export class TaskRuns {
   private async runInThread(
     { logs }: TaskRun,
     { build, trigger, input, timeLimit }: RunRequest,
-    tracing: ReturnType<RunCauses['begin']>,
+    options: ReturnType<RunCauses['begin']> & { redactor: Redactor },
     signal: AbortSignal,
   ): Promise<unknown> {
     signal.throwIfAborted();
     const thread = await this.threads.start(build, {
-      ...tracing,
+      ...options,
       onLog(line) {
         if (logs.length < MAX_LOG_LINES) logs.push(line);
         else logs[MAX_LOG_LINES] ??= logLine('warn', `Only the first ${MAX_LOG_LINES} lines are kept.`);

@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { describeSchema } from '@shared/entities/describe';
 import type { Fields } from '@shared/entities/entity';
 import { taskEntity } from '@shared/entities/low-code';
-import { maskSecrets } from '@shared/entities/secrets';
+import { maskSecrets } from '@shared/secrets/secret-fields';
 import { messageOf, notFound } from '@shared/api/errors';
 import { valueOfText } from '@shared/fleet/payload';
 import { conditionOf, type TaskItem, type TaskRun } from '@shared/low-code/code-items';

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import { describeEntity } from '@shared/entities/describe';
-import { maskSecrets } from '@shared/entities/secrets';
+import { maskSecrets } from '@shared/secrets/secret-fields';
 import { badRequest } from '@shared/api/errors';
 import type { ImportReport } from '@shared/records/record-import';
 import { writableFields } from '../../http/entity-routes';

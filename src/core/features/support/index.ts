@@ -1,4 +1,4 @@
-import { release } from 'node:os';
+import { homedir, release } from 'node:os';
 import { join } from 'node:path';
 import dayjs from 'dayjs';
 import { NOTICES_FILE, type About } from '@shared/settings/about';
@@ -10,7 +10,6 @@ import { downloadReply } from '../../http/route';
 import { logFilesOf } from '../../log';
 import { readIfPresent } from '../../store/durable-files';
 import type { Esphome } from '../esphome';
-import { scrub, storedSecrets } from './scrub';
 
 const BUNDLE_FORMAT = 1;
 const LOG_LINES = 1000;
@@ -23,6 +22,10 @@ function parsedIfJson(line: string): unknown {
     return line;
   }
 }
+
+/** The home folder's name is often the user's. */
+const withoutHome = (_key: string, value: unknown) =>
+  typeof value === 'string' && homedir().length > 1 ? value.replaceAll(homedir(), '~') : value;
 
 /** What this installation is, and one file that tells a helper why it misbehaves. */
 export function startSupport(context: FeatureContext, { esphome }: { esphome: Esphome }) {
@@ -65,7 +68,7 @@ export function startSupport(context: FeatureContext, { esphome }: { esphome: Es
     };
     return {
       name: `wirebench-support-${dayjs().format('YYYY-MM-DD-HHmmss')}.json`,
-      text: `${JSON.stringify(scrub(document, storedSecrets(services)), null, 2)}\n`,
+      text: `${JSON.stringify(services.secrets.forOutsiders().data(document), withoutHome, 2)}\n`,
     };
   }
 

@@ -92,7 +92,11 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
     const batches = [];
     for await (const rows of logs.deviceLogs.rows({ key, asHappened: true, newestFirst: true, limit: query.lines }))
       batches.push(rows);
-    return batches.flat().reverse();
+    // Here and not as they arrive, which must stay fast, and may be before the secret is stored.
+    return batches
+      .flat()
+      .reverse()
+      .map((line) => ({ ...line, text: context.services.redactor.text(line.text) }));
   });
 
   /** A keep-alive from another computer counts as the latest, unless that computer's clock ran ahead. */

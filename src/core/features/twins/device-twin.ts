@@ -2,12 +2,12 @@ import { readFile } from 'node:fs/promises';
 import { Recorder } from '@shared/checks/recorder';
 import type { Configuration } from '@shared/devices/configuration';
 import { AppError, messageOf } from '@shared/api/errors';
+import { redactor } from '@shared/secrets/redactor';
 import { textOfInput } from '@shared/twins/input-value';
 import { twinTopic } from '@shared/twins/twin';
 import type { Broker } from '../../broker/broker';
 import type { Definitions } from '../definitions';
 import type { DevicesFeature } from '../devices';
-import { secretMask } from '../esphome';
 import { LogBuffer } from '../jobs';
 import { Twin } from './twin';
 import { TwinBuildError, type TwinBuilder } from './twin-builder';
@@ -37,7 +37,7 @@ export class DeviceTwin {
   private loading?: { cancel: AbortController; ended: Promise<void> };
   private recording?: { recorder: Recorder; stop(): void };
   private pushTimer?: NodeJS.Timeout;
-  private mask = (line: string) => line;
+  private redactor = redactor;
 
   constructor(
     private readonly name: string,
@@ -53,7 +53,7 @@ export class DeviceTwin {
         if (broker.localUrl.startsWith('mqtt:')) address = brokerAddress(broker);
         return { ...address, username: name, password };
       },
-      onLine: (line) => this.log.add(this.mask(line)),
+      onLine: (line) => this.log.add(this.redactor.text(line)),
       onInput: (endpoint, value) => this.recording?.recorder.set(endpoint, textOfInput(value), performance.now()),
       onChange: () => this.push(),
     });
@@ -134,9 +134,8 @@ export class DeviceTwin {
   private build(configuration: Configuration, signal: AbortSignal, onLine?: (line: string) => void) {
     const { builder, definitions, devices } = this.dependencies;
     const definition = definitions.definitions.require(devices.devices.require(this.name).deviceDefinition);
-    const earlier = this.mask;
-    const mask = secretMask(configuration.secretValues);
-    this.mask = onLine ? (line) => mask(earlier(line)) : mask;
+    // The firmware that runs during an update may still log the secrets that it was built with.
+    this.redactor = (onLine ? this.redactor : redactor).with(configuration.secretValues);
     return builder.build({
       definition,
       device: this.name,

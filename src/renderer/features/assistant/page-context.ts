@@ -1,6 +1,6 @@
 import { cut } from '@shared/assistant/budget';
 import { MAX_CONTEXT_ENTRIES, PRODUCT, type ContextText, type OpenWork } from '@shared/assistant/protocol';
-import { redactor } from '@shared/assistant/redact';
+import { redactor } from '@shared/secrets/redactor';
 import { useMountedEntries, type ContextEntry } from '../../ui/assistant-context';
 import { useConversation } from './conversation';
 

@@ -1,5 +1,5 @@
 import { describeLog } from '@shared/assistant/describe-log';
-import { redactor } from '@shared/assistant/redact';
+import { redactor } from '@shared/secrets/redactor';
 import { askCommand, type ContextEntry } from '../../ui/assistant-context';
 import { arrivalOf, type FeedMessage, type TopicEntry } from './message-feed';
 

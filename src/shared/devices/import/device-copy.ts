@@ -2,7 +2,7 @@ import type { Assembly } from '../assembly';
 import type { DeviceIdentity } from '../configuration';
 import type { Network } from '../network';
 import type { Params } from '../part';
-import { isSecretKey } from '../secrets';
+import { isSecretKey } from '../../secrets/secret-names';
 import { isRecord } from '../yaml/reading';
 import { literal, secret, Tagged } from '../yaml/writing';
 import { placeIn, Places, type Edit, type Files } from './places';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { describeFreePins, describeParts, describeProblem, isSecretParam } from '@shared/assistant/describe-design';
+import { describeFreePins, describeParts, describeProblem } from '@shared/assistant/describe-design';
 import { catalogue, componentOf, paramsOf } from '@shared/devices/catalogue';
 import { checkDesign } from '@shared/devices/checks/check-design';
 import type { Design } from '@shared/devices/design';
@@ -9,6 +9,7 @@ import { canEdit, rewired, wired, withParams } from '@shared/devices/wiring';
 import { deviceDefinition, MAX_PARTS, partSchema } from '@shared/entities/device-definition';
 import { badRequest, notFound } from '@shared/api/errors';
 import { validate } from '@shared/api/validation';
+import { isSecretParam } from '@shared/secrets/design-secrets';
 import { designFor } from '../look-up';
 import { definePlanner, diffOf } from './plan';
 

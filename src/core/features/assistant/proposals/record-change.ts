@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { describeEntity } from '@shared/entities/describe';
 import { fieldNames, isPlainObject } from '@shared/entities/description';
 import { SECRET_MASK, type Fields, type Item } from '@shared/entities/entity';
-import { hiddenBy, maskSecrets } from '@shared/entities/secrets';
+import { hiddenBy, maskSecrets } from '@shared/secrets/secret-fields';
 import { badRequest } from '@shared/api/errors';
 import { validate } from '@shared/api/validation';
 import { changedSince } from '../../../store/record-shape';

@@ -1,6 +1,7 @@
 import { Button, Group, Modal, NavLink, Text } from '@mantine/core';
 import { useState } from 'react';
-import { redactor } from '@shared/assistant/redact';
+import { secretsOfDesign } from '@shared/secrets/design-secrets';
+import { redactor } from '@shared/secrets/redactor';
 import type { Design } from '@shared/devices/design';
 import { preview } from '@shared/devices/generate';
 import { useApi } from '../../../api/queries';
@@ -23,7 +24,7 @@ export function HistoryDialog({ onClose }: { onClose(): void }) {
   });
   const hasBoard = hardware.boards.some(({ name }) => name === old.data?.board);
 
-  const shownYaml = (each: Design) => redactor.text(preview(each, hardware.broker).yaml);
+  const shownYaml = (each: Design) => redactor.with(secretsOfDesign(each)).text(preview(each, hardware.broker).yaml);
 
   function restore() {
     change(draftOf(old.data!));

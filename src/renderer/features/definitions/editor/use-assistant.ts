@@ -1,5 +1,6 @@
-import { describeDesign, secretsOfDesign } from '@shared/assistant/describe-design';
-import { Redactor } from '@shared/assistant/redact';
+import { describeDesign } from '@shared/assistant/describe-design';
+import { secretsOfDesign } from '@shared/secrets/design-secrets';
+import { redactor } from '@shared/secrets/redactor';
 import { nameOf } from '@shared/devices/part';
 import type { EsphomeProblem } from '@shared/firmware/esphome-status';
 import { askCommand, changedSince, useAssistantContext } from '../../../ui/assistant-context';
@@ -12,7 +13,7 @@ export function useAssistant(esphomeProblems: EsphomeProblem[]): void {
   const fitView = useFitView();
   const name = useEditor(({ draft }) => draft.name);
   const hasYaml = useEditor(({ draft }) => draft.yaml.trim() !== '');
-  const redacted = (text: string) => new Redactor(secretsOfDesign(store.getState().design)).text(text);
+  const redacted = (text: string) => redactor.with(secretsOfDesign(store.getState().design)).text(text);
 
   useAssistantContext({
     id: `definition:${name}`,

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
 import { MAX_REQUEST_CHARACTERS, type EditorChange } from '@shared/assistant/protocol';
-import { redactor } from '@shared/assistant/redact';
+import { redactor } from '@shared/secrets/redactor';
 import type { CodeProblem } from '@shared/low-code/code-items';
 import { askCommand, changedSince, useAssistantContext, type SlashCommand } from '../../../ui/assistant-context';
 import { dataEntry } from '../../../ui/assistant-entries';

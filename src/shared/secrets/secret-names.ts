@@ -27,3 +27,6 @@ export function kindOfFile(path = ''): TextKind {
   if (/(^|\/)(\.?secrets?\.(ya?ml|json|txt)|\.env(\.[^/]*)?)$|\.(env|key)$/i.test(path)) return 'secrets';
   return /\.([cm]?[jt]sx?|c|cpp|h|ino)$/i.test(path) ? 'code' : 'text';
 }
+
+/** In ESPHome's YAML a bare `key` is most often the API's, so nothing is risked on it. */
+export const isSecretKey = (key: string) => key === 'key' || secrecyOf(key) === 'secret';

@@ -1,6 +1,6 @@
 import { invalidFields } from '../api/errors';
-import { isPlainObject, resolveSchema, sameValue, type FieldSchema } from './description';
-import { SECRET_MASK, type Fields } from './entity';
+import { isPlainObject, resolveSchema, sameValue, type FieldSchema } from '../entities/description';
+import { SECRET_MASK, type Fields } from '../entities/entity';
 
 export const hasSecrets = (schema: FieldSchema) => JSON.stringify(schema).includes('"secret":true');
 
@@ -35,10 +35,24 @@ export function withoutMaskedFields(patch: Fields, masked: Fields = {}): Fields 
   return Object.fromEntries(entries);
 }
 
-/** The strings of a value that its masked copy hides. */
+/** The strings and numbers of a value that its masked copy hides. */
 export function hiddenBy(masked: unknown, value: unknown): string[] {
-  if (typeof value === 'string') return masked === value ? [] : [value];
+  if (typeof value === 'string' || typeof value === 'number')
+    return masked === value ? [] : partsHidden(masked, String(value));
   if (typeof value !== 'object' || value === null || masked === value) return [];
   const shown = typeof masked === 'object' && masked !== null ? (masked as Record<string, unknown>) : {};
   return Object.entries(value).flatMap(([key, entry]) => hiddenBy(shown[key], entry));
+}
+
+/** Of a text that is masked in part, such as an address with a password, what stands where the masks do. */
+function partsHidden(masked: unknown, text: string): string[] {
+  const [start = '', ...between] = typeof masked === 'string' ? masked.split(SECRET_MASK) : [];
+  const end = between.pop() ?? '';
+  const parts = [text.slice(start.length, text.length - end.length)];
+  for (const kept of between) {
+    const rest = parts.pop()!;
+    const at = rest.indexOf(kept, 1);
+    parts.push(...(at < 0 ? [rest] : [rest.slice(0, at), rest.slice(at + kept.length)]));
+  }
+  return parts;
 }
