@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { createLog, logFilesOf, redactingLog } from '@core/log';
+import { SYSTEM } from '@core/store/record-source';
 import { routes } from '@shared/api/routes';
 import { SECRET_MASK } from '@shared/entities/entity';
 import { columnOf } from '@shared/kits/difference-text';
@@ -106,6 +107,19 @@ test('a build log, and the failure that quotes it', async () => {
   expectMasked(await buildOf(api, 'vault'));
   esphome.behave({ lines: [everything] });
   expectMasked((await api.get(`firmwares/${(await buildOf(api, 'vault')).firmware}/log`)).text);
+});
+
+test("a job's log, progress and failure", async () => {
+  const jobs = core.features.jobs.define({ name: 'careless', interrupted: '', kept: 1 });
+  const { job, ended } = jobs.start({ title: 'Careless', data: {} }, SYSTEM, async (run) => {
+    run.log(everything);
+    run.progress(everything);
+    expectMasked(run.job);
+    throw new Error(`Failed, and ${everything}`);
+  });
+  expectMasked((await ended).message);
+  expect(job.message).toMatch(/^Failed, and/);
+  expectMasked((await api.get(`jobs/${job.id}/log`)).text);
 });
 
 test("a device's log", async () => {

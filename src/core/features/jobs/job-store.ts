@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import PQueue from 'p-queue';
 import { notificationTopic, type ChangeKind } from '@shared/broker/topics';
 import { isUnderWay, jobEntity, type Job, type LogPage } from '@shared/jobs/job';
+import { Redactor } from '@shared/secrets/redactor';
 import type { Services } from '../../feature';
 import { logFolderOf } from '../../log';
 import { readIfPresent, replaceFile } from '../../store/durable-files';
@@ -25,6 +26,10 @@ export class JobStore {
     this.folder = jobFolderOf(services.paths.data);
     const stored = [...table.values()].sort((a, b) => a.created.localeCompare(b.created));
     this.byId = new Map(stored.map((job) => [job.id, { ...job }]));
+  }
+
+  get redactor(): Redactor {
+    return this.services.redactor;
   }
 
   add(job: Job): Promise<void> {

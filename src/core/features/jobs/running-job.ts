@@ -55,7 +55,7 @@ export class RunningJob<Data = Fields> {
   }
 
   progress(message: string, percent?: number): void {
-    Object.assign(this.job, { message, percent });
+    Object.assign(this.job, { message: this.store.redactor.values(message), percent });
     this.push();
   }
 
@@ -63,7 +63,7 @@ export class RunningJob<Data = Fields> {
   readonly log = (line: string): string => {
     this.logTimer ??= setTimeout(() => void this.saveLog(), SAVE_LOG_GAP_MS);
     this.push();
-    return this.lines.add(line);
+    return this.lines.add(this.store.redactor.text(line));
   };
 
   /** A checkpoint: once it resolves, `resume` would find it. */
@@ -125,7 +125,7 @@ export class RunningJob<Data = Fields> {
   }
 
   private async end({ state = 'succeeded', message, ended = new Date().toISOString() }: Outcome): Promise<Job<Data>> {
-    Object.assign(this.job, { state, message, ended, percent: undefined });
+    Object.assign(this.job, { state, message: this.store.redactor.values(message), ended, percent: undefined });
     if (state !== 'interrupted') this.job.cancelling = undefined;
     clearTimeout(this.pushTimer);
     const written = Promise.all([this.saveLog(), this.store.save(this.job as Job)]);
