@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { CHIP_FAMILIES } from '@shared/devices/configuration';
-import { bootloaderOffset, IMAGE_CHIP_IDS } from '@shared/flasher/esp-image';
+import { CHIP_FAMILIES, chips } from '@shared/devices/chips';
+import { bootloaderOffset, IMAGE_KINDS } from '@shared/flasher/esp-image';
 import { inspectFirmware } from '@shared/flasher/firmware-check';
 import { SimulatedBoard } from '@simulator/board/board';
 import { serveBoard } from '@simulator/board/board-server';
@@ -80,12 +80,32 @@ test('esptool finds our sample application well-formed', async () => {
 test('each chip that esptool knows has our id and bootloader offset, and its image is told from the others', async () => {
   const script = `import json; from esptool.targets import CHIP_DEFS
 print(json.dumps([[c.CHIP_NAME, c.IMAGE_CHIP_ID, c.BOOTLOADER_FLASH_OFFSET] for n, c in CHIP_DEFS.items() if n != 'esp8266']))`;
-  const chips = JSON.parse((await run(peer('python'), ['-c', script])).stdout);
-  expect(chips.length).toBeGreaterThan(10);
-  for (const [chip, id, offset] of chips) {
-    expect([chip, IMAGE_CHIP_IDS[chip], bootloaderOffset(chip)]).toEqual([chip, id, offset]);
+  const known = JSON.parse((await run(peer('python'), ['-c', script])).stdout);
+  expect(known.length).toBeGreaterThan(10);
+  for (const [chip, id, offset] of known) {
+    expect([chip, IMAGE_KINDS[chip].id, bootloaderOffset(chip)]).toEqual([chip, id, offset]);
     const parts = [{ name: 'factory.bin', offset: 0, bytes: sampleImage(chip) }];
     expect(inspectFirmware(parts)).toEqual({ chip, warnings: [] });
+  }
+});
+
+// The flasher and the simulated board read the same row, so they cannot check each other's addresses.
+test("each row's reset registers are esptool's", async () => {
+  const script = `import json; from esptool.targets import CHIP_DEFS
+print(json.dumps({c.CHIP_NAME: {n: getattr(c, n) for n in dir(c) if n.startswith(('RTC_CNTL', 'GPIO_STRAP'))} for c in CHIP_DEFS.values()}))`;
+  const known = JSON.parse((await run(peer('python'), ['-c', script])).stdout);
+  for (const { family, reset = {} } of Object.values(chips)) {
+    const register = (name) => known[family][`RTC_CNTL_${name}_REG`];
+    expect({
+      watchdog: { config: register('WDTCONFIG0'), timeout: register('WDTCONFIG1'), lock: register('WDTWPROTECT') },
+      superWatchdog: {
+        config: register('SWD_CONF'),
+        lock: register('SWD_WPROTECT'),
+        key: known[family].RTC_CNTL_SWD_WKEY,
+        autoFeedBit: Math.log2(known[family].RTC_CNTL_SWD_AUTO_FEED_EN),
+      },
+      usbOtg: { straps: known[family].GPIO_STRAP_REG, options: register('OPTION1'), staysForced: true },
+    }).toMatchObject(reset);
   }
 });
 

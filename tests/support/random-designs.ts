@@ -1,6 +1,6 @@
 import { catalogue } from '../../src/shared/devices/catalogue';
 import { checkDesign } from '../../src/shared/devices/checks/check-design';
-import { CHIP_FAMILIES } from '../../src/shared/devices/configuration';
+import { CHIP_FAMILIES } from '../../src/shared/devices/chips';
 import { describeComponent } from '../../src/shared/devices/describe-component';
 import { withPartAdded } from '../../src/shared/devices/editing';
 import { withParams } from '../../src/shared/devices/wiring';

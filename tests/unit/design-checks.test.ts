@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { checkDesign } from '@shared/devices/checks/check-design';
-import { chips } from '@shared/devices/chips';
-import { CHIP_FAMILIES } from '@shared/devices/configuration';
+import { CHIP_FAMILIES, chips } from '@shared/devices/chips';
 import { gpioOf } from '@shared/devices/design';
 import { movedToBoard, withPartRenamed } from '@shared/devices/editing';
 import { isUsable, pinOptions, rewired } from '@shared/devices/wiring';

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { CHIP_FAMILIES, type ChipFamily } from '@shared/devices/configuration';
+import { CHIP_FAMILIES, type ChipFamily } from '@shared/devices/chips';
 import { codeOf } from '@shared/api/errors';
 import { BOARD_FAULT_NAMES, type BoardFault } from '@shared/flasher/board-faults';
 import { stopSignal, untilAborted } from '../stop-signal';

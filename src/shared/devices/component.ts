@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import '../entities/field-meta';
-import type { Chip } from './chips';
-import type { ChipFamily } from './configuration';
+import type { Chip, ChipFamily } from './chips';
 import type { Params } from './part';
 import type { PartBuilder } from './part-builder';
 

@@ -1,5 +1,4 @@
-export const CHIP_FAMILIES = ['ESP32', 'ESP32-S2', 'ESP32-S3', 'ESP32-C3', 'ESP8266'] as const;
-export type ChipFamily = (typeof CHIP_FAMILIES)[number];
+import type { ChipFamily } from './chips';
 
 /** What a device adds to its definition. */
 export interface DeviceIdentity {

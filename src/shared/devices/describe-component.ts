@@ -2,9 +2,8 @@ import { z } from 'zod';
 import { Assembly } from './assembly';
 import { previewIdentity } from './assemble';
 import { paramsOf } from './catalogue';
-import { chips } from './chips';
 import type { Component } from './component';
-import { CHIP_FAMILIES } from './configuration';
+import { CHIP_FAMILIES, chips } from './chips';
 import { PartBuilder } from './part-builder';
 
 /** A component as plain data, with the subsystem that a part named after it has when every pin is wired. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CHIP_FAMILIES } from '../devices/configuration';
+import { CHIP_FAMILIES } from '../devices/chips';
 import { defineEntity } from './entity';
 
 const schema = z.object({

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CHIP_FAMILIES } from '../devices/configuration';
+import { CHIP_FAMILIES } from '../devices/chips';
 import { defineEntity, type ItemOf } from './entity';
 import { macSchema } from './passport';
 

@@ -1,5 +1,5 @@
 import { ESPLoader, type FlashSizeValues } from 'esptool-js';
-import { CHIP_FAMILIES, type ChipFamily } from '../devices/configuration';
+import { CHIP_FAMILIES, chips, isSupportedChip, type ChipFamily } from '../devices/chips';
 import { isUsbJtag } from './adapters';
 import { clearForcedDownload, mendSpiRegisters, protectionOf, restartByWatchdog, stopWatchdogs } from './chip-quirks';
 import { refusal } from './flash-error';
@@ -38,16 +38,16 @@ export class Bootloader {
   async connect({ before, connectAttempts = CONNECT_ATTEMPTS }: ConnectOptions): Promise<BoardIdentity> {
     const { loader } = this;
     await loader.connect(before === 'no-reset' ? 'no_reset' : 'default_reset', connectAttempts);
-    const chip = CHIP_FAMILIES.find((family) => family === loader.chip.CHIP_NAME);
-    if (!chip) {
-      throw refusal(`Chip ${loader.chip.CHIP_NAME} is not supported`, `Supported chips: ${CHIP_FAMILIES.join(', ')}.`);
+    const chip = loader.chip.CHIP_NAME;
+    if (!isSupportedChip(chip)) {
+      throw refusal(`Chip ${chip} is not supported`, `Supported chips: ${CHIP_FAMILIES.join(', ')}.`);
     }
-    const protection = await protectionOf(loader, chip);
+    const protection = await protectionOf(loader, chips[chip]);
     if (protection) {
       throw refusal(`This board has ${protection} turned on.`, 'A plain image would leave it unable to start.');
     }
-    mendSpiRegisters(loader, chip);
-    if (isUsbJtag(this.transport.port.info)) await stopWatchdogs(loader, chip);
+    mendSpiRegisters(loader, chips[chip]);
+    if (isUsbJtag(this.transport.port.info)) await stopWatchdogs(loader, chips[chip]);
     const mac = await loader.chip.readMac(loader);
     await loader.chip.postConnect?.(loader);
     await loader.runStub();
@@ -113,7 +113,7 @@ export class Bootloader {
   }
 
   async startFirmware(chip: ChipFamily): Promise<void> {
-    await clearForcedDownload(this.loader, chip);
-    if (!(await restartByWatchdog(this.loader, chip))) await this.transport.resetIntoFirmware();
+    await clearForcedDownload(this.loader, chips[chip]);
+    if (!(await restartByWatchdog(this.loader, chips[chip]))) await this.transport.resetIntoFirmware();
   }
 }

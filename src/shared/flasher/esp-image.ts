@@ -1,3 +1,4 @@
+import { chips, type Chip } from '../devices/chips';
 import { xorChecksum } from './protocol';
 
 export const IMAGE_MAGIC = 0xe9;
@@ -6,35 +7,23 @@ export const APP_DESCRIPTOR_MAGIC = 0xabcd5432;
 export const PARTITION_MAGIC = 0x50aa;
 export const PARTITION_TABLE_OFFSET = 0x8000;
 
-/** Chip ids in image headers. The unsupported ones are here so that a refusal can name them. */
-export const IMAGE_CHIP_IDS: Record<string, number> = {
-  ESP32: 0,
-  'ESP32-S2': 2,
-  'ESP32-C3': 5,
-  'ESP32-S3': 9,
-  'ESP32-C2': 12,
-  'ESP32-C6': 13,
-  'ESP32-H2': 16,
-  'ESP32-P4': 18,
-  'ESP32-C61': 20,
-  'ESP32-C5': 23,
-  'ESP32-H21': 25,
-  'ESP32-H4': 28,
-  'ESP32-E22': 31,
-  'ESP32-S31': 32,
+/** Images for chips that are not in the table are known too, so that a refusal can name the chip. */
+export const IMAGE_KINDS: Record<string, Chip['image']> = {
+  'ESP32-C2': { id: 12, bootloaderAt: 0 },
+  'ESP32-C6': { id: 13, bootloaderAt: 0 },
+  'ESP32-H2': { id: 16, bootloaderAt: 0 },
+  'ESP32-P4': { id: 18, bootloaderAt: 0x2000 },
+  'ESP32-C61': { id: 20, bootloaderAt: 0 },
+  'ESP32-C5': { id: 23, bootloaderAt: 0x2000 },
+  'ESP32-H21': { id: 25, bootloaderAt: 0 },
+  'ESP32-H4': { id: 28, bootloaderAt: 0x2000 },
+  'ESP32-E22': { id: 31, bootloaderAt: 0 },
+  'ESP32-S31': { id: 32, bootloaderAt: 0x2000 },
+  ...Object.fromEntries(Object.values(chips).map(({ family, image }) => [family, image])),
 };
 
-const BOOTLOADER_OFFSETS: Record<string, number> = {
-  ESP32: 0x1000,
-  'ESP32-S2': 0x1000,
-  'ESP32-C5': 0x2000,
-  'ESP32-P4': 0x2000,
-  'ESP32-H4': 0x2000,
-  'ESP32-S31': 0x2000,
-};
-
-export const bootloaderOffset = (chip: string) => BOOTLOADER_OFFSETS[chip] ?? 0;
-export const BOOTLOADER_PLACES = [0, ...new Set(Object.values(BOOTLOADER_OFFSETS))];
+export const bootloaderOffset = (chip: string) => IMAGE_KINDS[chip]?.bootloaderAt ?? 0;
+export const BOOTLOADER_PLACES = [...new Set(Object.keys(IMAGE_KINDS).map(bootloaderOffset))].sort((a, b) => a - b);
 
 /** A bootloader or an application. */
 export interface EspImage {
@@ -56,7 +45,7 @@ export function readImage(bytes: Uint8Array): EspImage | undefined {
   const chipId = view.getUint16(12, true);
   const chip = isEsp8266Entry(view.getUint32(4, true))
     ? 'ESP8266'
-    : (Object.keys(IMAGE_CHIP_IDS).find((name) => IMAGE_CHIP_IDS[name] === chipId) ?? `chip with id ${chipId}`);
+    : (Object.keys(IMAGE_KINDS).find((name) => IMAGE_KINDS[name]!.id === chipId) ?? `chip with id ${chipId}`);
   const isApp = bytes.length >= 36 && view.getUint32(32, true) === APP_DESCRIPTOR_MAGIC;
   const cutShort = { chip, isApp, truncated: true, checksumMatches: false };
 

@@ -1,8 +1,6 @@
-import type { ChipFamily } from '@shared/devices/configuration';
-import { IMAGE_CHIP_IDS } from '@shared/flasher/esp-image';
+import { chips, isEsp8266, type ChipFamily } from '@shared/devices/chips';
 import { Command, joinBytes, words, xorChecksum } from '@shared/flasher/protocol';
 import type { BoardFault } from '@shared/flasher/board-faults';
-import { CHIP_MODELS } from './chips';
 import { FlashWrite, type FlashMemory } from './flash-memory';
 import { Registers } from './registers';
 
@@ -46,7 +44,7 @@ export class Loader {
 
   constructor(private readonly host: LoaderHost) {
     const { chip, macBytes, faults, memory } = host;
-    this.registers = new Registers(CHIP_MODELS[chip], macBytes, faults.has('encrypted'), memory.size);
+    this.registers = new Registers(chips[chip], macBytes, faults.has('encrypted'), memory.size);
   }
 
   async receive(packet: Uint8Array): Promise<void> {
@@ -149,11 +147,11 @@ export class Loader {
 
   private answerSecurityInfo(request: Request): Promise<void> {
     const { chip, faults } = this.host;
-    const form = CHIP_MODELS[chip].securityInfo;
+    const form = chips[chip].rom.securityInfo;
     if (!form) return this.refuse(request);
     const short = words(0, faults.has('encrypted') ? 1 : 0, 0);
     return this.answer(request, {
-      data: form === 'short' ? short : joinBytes([short, words(IMAGE_CHIP_IDS[chip]!, 0)]),
+      data: form === 'short' ? short : joinBytes([short, words(chips[chip].image.id!, 0)]),
     });
   }
 
@@ -162,7 +160,7 @@ export class Loader {
   }
 
   private answer({ command }: Request, { value = 0, data, failure = 0 }: Answer = {}): Promise<void> {
-    const status = new Uint8Array(this.isStub ? 2 : CHIP_MODELS[this.host.chip].romStatusLength);
+    const status = new Uint8Array(this.isStub || isEsp8266(chips[this.host.chip]) ? 2 : 4);
     status.set([failure ? 1 : 0, failure]);
     const body = data ? joinBytes([data, status]) : status;
     return this.host.sendPacket(joinBytes([Uint8Array.of(1, command, body.length, 0), words(value), body]));

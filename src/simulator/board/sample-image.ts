@@ -1,9 +1,9 @@
 import { createCipheriv, createHash } from 'node:crypto';
-import type { ChipFamily } from '@shared/devices/configuration';
+import type { ChipFamily } from '@shared/devices/chips';
 import {
   APP_DESCRIPTOR_MAGIC,
   bootloaderOffset,
-  IMAGE_CHIP_IDS,
+  IMAGE_KINDS,
   IMAGE_MAGIC,
   PARTITION_MAGIC,
   PARTITION_TABLE_OFFSET,
@@ -31,7 +31,7 @@ function image(chip: ChipFamily, size: number, seed: string, isApp: boolean): Bu
   bytes.set([IMAGE_MAGIC, 1, 2, 0x20, ...words(entry)]);
   if (!is8266) {
     bytes[8] = 0xee;
-    bytes.writeUInt16LE(IMAGE_CHIP_IDS[chip]!, 12);
+    bytes.writeUInt16LE(IMAGE_KINDS[chip]!.id!, 12);
     bytes.writeUInt16LE(0xffff, 17);
     bytes[23] = 1;
     if (isApp) segment.fill(0, 0, 256).writeUInt32LE(APP_DESCRIPTOR_MAGIC);

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { checkDesign } from '@shared/devices/checks/check-design';
-import { CHIP_FAMILIES } from '@shared/devices/configuration';
+import { CHIP_FAMILIES } from '@shared/devices/chips';
 import { chipOfCore, designOf, type Design } from '@shared/devices/design';
 import { deviceBoard, type DeviceBoard } from '@shared/entities/device-board';
 import { deviceCore, type DeviceCore } from '@shared/entities/device-core';

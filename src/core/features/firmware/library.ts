@@ -1,4 +1,5 @@
-import { CHIP_FAMILIES, type Configuration } from '@shared/devices/configuration';
+import { isSupportedChip } from '@shared/devices/chips';
+import type { Configuration } from '@shared/devices/configuration';
 import type { Firmware, FirmwareFields } from '@shared/entities/firmware';
 import { AppError } from '@shared/api/errors';
 import { checkPlacement, inspectFirmware, type FirmwarePart } from '@shared/flasher/firmware-check';
@@ -26,8 +27,6 @@ export function checked<T>(check: () => T): T {
   }
 }
 
-const isSupported = (chip: string) => CHIP_FAMILIES.some((family) => family === chip);
-
 /** Every firmware that was built, imported or read from a board. */
 export class Library {
   constructor(
@@ -51,14 +50,14 @@ export class Library {
     const parts = [{ name, offset: 0, bytes }];
     const { chip } = checked(() => inspectFirmware(parts));
     if (!chip) throw badFirmware(`${name} is not a firmware image for an ESP chip.`);
-    if (!isSupported(chip)) throw badFirmware(`Chip ${chip} is not supported`);
+    if (!isSupportedChip(chip)) throw badFirmware(`Chip ${chip} is not supported`);
     const details = { name: name.replace(/\.bin$/i, '') || name, version: '', source: 'import' as const };
     return this.add(details, [{ chipFamily: chip, parts }], actor);
   }
 
   /** `uploaded` gives the hash of each part, by its path in the manifest. Builds for other chips are left out. */
   async importManifest(manifest: Manifest, uploaded: Map<string, string>, actor: Actor): Promise<Firmware> {
-    const supported = manifest.builds.filter(({ chipFamily }) => isSupported(chipFamily));
+    const supported = manifest.builds.filter(({ chipFamily }) => isSupportedChip(chipFamily));
     if (supported.length === 0) throw badFirmware(`Chip ${manifest.builds[0]!.chipFamily} is not supported`);
     const builds: Firmware['builds'] = [];
     for (const { chipFamily, serialType, parts: listed } of supported) {

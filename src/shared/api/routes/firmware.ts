@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CHIP_FAMILIES, type ChipFamily } from '../../devices/configuration';
+import { CHIP_FAMILIES, type ChipFamily } from '../../devices/chips';
 import { firmwareEntity, firmwareName, serialTypeSchema, sha256Schema, type Firmware } from '../../entities/firmware';
 import { macSchema } from '../../entities/passport';
 import type { Build } from '../../firmware/build';

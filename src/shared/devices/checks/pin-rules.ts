@@ -30,7 +30,7 @@ export function pinFault(design: Design, need: PinNeed, params: Params, gpio: nu
       return error('not-analog', 'is digital only, so it cannot measure a voltage');
     if (chip.adc2.includes(gpio) && has('wifi'))
       return error('adc2', 'is on ADC2, which cannot be read while Wi-Fi is on');
-    if (chip.adc2.includes(gpio) && chip.family === 'ESP32-C3')
+    if (chip.adc2.includes(gpio) && chip.hasUnreliableAdc2)
       return error('adc2', 'is on ADC2, which is unreliable on this chip');
   }
   if (need.use === 'wake' && !chip.wake.includes(gpio)) {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { CHIP_FAMILIES, chips } from '../chips';
 import { defineComponent } from '../component';
 
 export const blePlantSensor = defineComponent({
@@ -6,7 +7,7 @@ export const blePlantSensor = defineComponent({
   label: 'BLE plant sensor',
   category: 'Sensors',
   description: 'Listens to a Xiaomi Flower Care (HHCCJCY01) over Bluetooth.',
-  chips: ['ESP32', 'ESP32-S3', 'ESP32-C3'],
+  chips: CHIP_FAMILIES.filter((family) => chips[family].bluetooth),
   params: {
     mac_address: z
       .string()

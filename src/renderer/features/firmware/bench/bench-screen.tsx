@@ -1,7 +1,7 @@
 import { Button, Menu, Stack, Text } from '@mantine/core';
 import { IconBolt, IconPlus } from '@tabler/icons-react';
 import { useEffect } from 'react';
-import { CHIP_FAMILIES } from '@shared/devices/configuration';
+import { CHIP_FAMILIES } from '@shared/devices/chips';
 import { useList } from '../../../api/queries';
 import { Loading } from '../../../ui/loading';
 import { Screen } from '../../../ui/screen';

@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
 import { create } from 'zustand';
-import type { ChipFamily } from '@shared/devices/configuration';
+import type { ChipFamily } from '@shared/devices/chips';
 import { messageOf } from '@shared/api/errors';
 import { SIMULATED_PREFIX } from '@shared/flasher/simulated-board';
 import {

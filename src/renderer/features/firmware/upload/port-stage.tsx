@@ -1,6 +1,6 @@
 import { Anchor, Button, Checkbox, Group, Radio, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
-import { CHIP_FAMILIES } from '@shared/devices/configuration';
+import { CHIP_FAMILIES } from '@shared/devices/chips';
 import { chipsOf, firmwareLabel, type Firmware } from '@shared/entities/firmware';
 import { flashMessages } from '@shared/flasher/flash-error';
 import { SIMULATED_PREFIX } from '@shared/flasher/simulated-board';
