@@ -72,3 +72,8 @@ export interface TelemetryUsage {
   clockAheadDays?: number;
   logs: { name: string; rows: number; bytes: number; since?: number }[];
 }
+
+export const MOST_CHANGES = 100;
+
+/** Payloads by endpoint. */
+export type Changes = Record<string, { at: number; text: string }[]>;

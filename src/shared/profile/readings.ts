@@ -13,6 +13,10 @@ export function readingIn({ field, reading }: SubsystemMonitor, payload: string)
   return field ? json[field]?.toString() : textOfMoment(json);
 }
 
+/** Any other has a list of changes for its history. */
+export const isCharted = ({ reading, field }: SubsystemMonitor) =>
+  !field && (reading.kind === 'number' || reading.kind === 'binary');
+
 /** For people: as it was sent, with its unit, but without the six decimals that ESPHome pads a number's setting to. */
 export function shownReading(monitor: SubsystemMonitor, payload: string): string {
   const { reading } = monitor;

@@ -11,6 +11,7 @@ import { exportTelemetry, type ExportedDevices } from './exports';
 import { readHistory } from './history';
 import { addListRoutes } from './list-routes';
 import { openLogs, storeMessage, type TelemetryLogs } from './logs';
+import { readChanges } from './changes';
 
 export type { TelemetryRow };
 export type Telemetry = Awaited<ReturnType<typeof startTelemetry>>;
@@ -87,6 +88,12 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
       return readHistory(logs.allData, { device, from, to, points, simulated });
     },
   );
+  context.route('GET devices/:id/changes', ({ param, query: { to = Date.now(), from = to - DAY_MS, simulated } }) => {
+    const device = devices.devices.require(param('id')).name;
+    const monitors = devices.subsystemsOf(device).flatMap((subsystem) => subsystem.monitors);
+    simulated ??= devices.stateOf(device).simulated;
+    return readChanges(logs.allData, monitors, { device, from, to, simulated });
+  });
   context.route('GET devices/:id/log', async ({ param, query }) => {
     const key = devices.devices.require(param('id')).name;
     const batches = [];

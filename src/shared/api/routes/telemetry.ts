@@ -3,7 +3,9 @@ import type { Entity, Fields } from '../../entities/entity';
 import { allDataEntity, lectureEntity, smafyEntity } from '../../entities/telemetry';
 import {
   exportQuerySchema,
+  MOST_CHANGES,
   timeRangeSchema,
+  type Changes,
   type History,
   type LogLine,
   type TelemetryUsage,
@@ -11,6 +13,9 @@ import {
 import { listQuerySchema, type Page } from '../list-query';
 import { answer, defineRoutes, type Raw } from '../route-spec';
 
+const historyRange = timeRangeSchema.extend({
+  simulated: z.stringbool().optional().meta({ description: "By default, as the device's state says" }),
+});
 const rangedList = listQuerySchema.extend(timeRangeSchema.shape);
 
 // These answers are raw because a payload's numbers are written as they were sent.
@@ -47,11 +52,15 @@ export const telemetryRoutes = defineRoutes({
   },
   'GET devices/:id/history': {
     summary: "A device's numeric readings, reduced for a chart. By default, the last day",
-    query: timeRangeSchema.extend({
+    query: historyRange.extend({
       points: z.coerce.number().int().min(1).max(2000).default(300),
-      simulated: z.stringbool().optional().meta({ description: "By default, as the device's state says" }),
     }),
     answer: answer<History>(),
+  },
+  'GET devices/:id/changes': {
+    summary: `The latest ${MOST_CHANGES} changes of each of a device's states that are not numbers. By default, in the last day`,
+    query: historyRange,
+    answer: answer<Changes>(),
   },
   'GET devices/:id/log': {
     summary: "The latest lines of a device's log, oldest first",
