@@ -34,7 +34,7 @@ export class PartBuilder {
     private readonly findEndpoints?: EndpointFinder,
   ) {
     this.chip = assembly.chip;
-    this.subsystem = { name: slugOf(part), type: part.type, actions: [], monitors: [] };
+    this.subsystem = { name: slugOf(part), type: part.type, isPart: true, actions: [], monitors: [] };
   }
 
   id(key = ''): string {

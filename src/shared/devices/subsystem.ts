@@ -65,6 +65,7 @@ export interface Subsystem {
   name: string;
   /** The part's type in the catalogue, or the kind of entity. */
   type: string;
+  isPart?: true;
   /** ESPHome's name for it. */
   label?: string;
   category?: 'config' | 'diagnostic';

@@ -19,7 +19,7 @@ interface Rules<Control> {
 }
 
 const level = z.number().min(0).max(255);
-const among = (options: string[], word: string) =>
+export const optionLike = (options: string[], word: string) =>
   options.find((option) => option === word) ?? options.find((option) => option.toLowerCase() === word.toLowerCase());
 
 export const RESTING_LIGHT = { state: 'OFF', brightness: 255, color: { r: 255, g: 255, b: 255 }, effect: 'None' };
@@ -36,7 +36,7 @@ const RULES: { [Kind in ActionControl['kind']]: Rules<Extract<ActionControl, { k
     takes: ({ on, off }) => `${on}|${off}`,
     resting: ({ on }) => on,
     next: ({ on, off }, payload, state) =>
-      payload.toUpperCase() === 'TOGGLE' ? (state === on ? off : on) : among([on, off], payload),
+      payload.toUpperCase() === 'TOGGLE' ? (state === on ? off : on) : optionLike([on, off], payload),
   },
   slider: {
     schema({ min, max }) {
@@ -55,7 +55,7 @@ const RULES: { [Kind in ActionControl['kind']]: Rules<Extract<ActionControl, { k
     schema: ({ options }) => z.enum(options),
     takes: ({ options }) => options.join('|'),
     resting: ({ options }) => options[0],
-    next: ({ options }, payload) => among(options, payload),
+    next: ({ options }, payload) => optionLike(options, payload),
   },
   text: {
     schema: ({ minLength, maxLength }) =>

@@ -18,7 +18,7 @@ import { openUpload } from '../firmware';
 import { RunFirmwareButton, simulate, SimulateButton } from '../twins';
 import { deviceEntry } from './assistant-entry';
 import { ConnectionTab } from './connection-tab';
-import { ControlsTab } from './controls-tab';
+import { ControlsTab } from './controls/controls-tab';
 import { deviceActions, DEVICES } from './device-actions';
 import { DeviceFacts } from './device-facts';
 import { DeviceTwinBar } from './device-twin-bar';
@@ -30,6 +30,7 @@ import { SimulationBar } from './simulation-bar';
 import { TwinTab } from './twin-tab';
 import { useDevice } from './use-device';
 import { YamlTab } from './yaml-tab';
+import { DEVICE_FORM } from './substitutions-field';
 
 // The chart library loads only when a chart is asked for.
 const HistoryTab = lazy(() => import('./history-tab'));
@@ -130,7 +131,7 @@ export default function DeviceScreen() {
                     {twin && <TwinTab device={name} definition={device.deviceDefinition} twin={twin} />}
                   </Tabs.Panel>
                   <Tabs.Panel value="controls">
-                    <ControlsTab name={name} state={state} />
+                    <ControlsTab name={name} definition={device.deviceDefinition} state={state} />
                   </Tabs.Panel>
                   <Tabs.Panel value="history">
                     <Suspense fallback={<Loading />}>
@@ -156,7 +157,7 @@ export default function DeviceScreen() {
         )}
       </Remote>
       {params.has('item') && (
-        <ItemDialog entity={DEVICES} id={name} onClose={() => changeParams({ item: undefined })} />
+        <ItemDialog entity={DEVICES} form={DEVICE_FORM} id={name} onClose={() => changeParams({ item: undefined })} />
       )}
     </Screen>
   );

@@ -31,6 +31,7 @@ import { showDownload } from './dialogs';
 import { FirmwareVersion } from './firmware-version';
 import { LastKeepAlive } from './last-keep-alive';
 import { PresenceBadge } from './presence-badge';
+import { DEVICE_FORM } from './substitutions-field';
 
 const COLUMNS: Column<ListedDevice>[] = [
   {
@@ -111,6 +112,7 @@ export default function DevicesScreen() {
   return (
     <DataView<ListedDevice>
       entity={DEVICES}
+      form={DEVICE_FORM}
       columns={COLUMNS}
       wideOnlyViews={['raw']}
       card={card}

@@ -4,6 +4,9 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { apiUrl } from '@shared/api/address';
 import type { Subsystem } from '@shared/devices/subsystem';
 import type { DeviceView } from '@shared/fleet/device-state';
+import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
+import { titleOfEndpoint } from '@shared/links/mqtt-topics';
+import { isCharted } from '@shared/profile/readings';
 import { api } from '../../api/client';
 import { EmptyState } from '../../ui/empty-state';
 import { Remote } from '../../ui/remote';
@@ -15,18 +18,23 @@ import { withHeldValues } from './held-values';
 import { RetentionNote } from './retention-note';
 import { boundsOf } from './time-range';
 import { TimeRangeInput } from './time-range-input';
+import { ChangeList } from './change-list';
 
 function describe(endpoint: string, subsystems: Subsystem[]): { title: string; unit?: string; binary?: boolean } {
-  if (endpoint === 'keepalive') return { title: 'Keep-alive voltage', unit: 'V' };
-  for (const { name, monitors } of subsystems) {
-    const monitor = monitors.find((each) => each.endpoint === endpoint);
-    if (!monitor) continue;
-    const { reading } = monitor;
-    const title = monitors.length > 1 ? `${name}: ${monitor.description}` : name;
-    return { title, unit: reading.kind === 'number' ? reading.unit : undefined, binary: reading.kind === 'binary' };
-  }
-  return { title: endpoint };
+  if (endpoint === DEVICE_ENDPOINTS.keepalive) return { title: 'Keep-alive voltage', unit: 'V' };
+  const found = titledMonitors(subsystems).find(({ monitor }) => monitor.endpoint === endpoint);
+  if (!found) return { title: titleOfEndpoint(endpoint) };
+  const { reading } = found.monitor;
+  return { title: found.title, unit: reading.kind === 'number' ? reading.unit : undefined, binary: reading.kind === 'binary' };
 }
+
+const titledMonitors = (subsystems: Subsystem[]) =>
+  subsystems.flatMap(({ name, label = name, monitors }) =>
+    monitors.map((monitor) => ({
+      monitor,
+      title: monitors.length > 1 && monitor.description !== label ? `${label}: ${monitor.description}` : label,
+    })),
+  );
 
 export default function HistoryTab({ name, state }: { name: string; state: DeviceView }) {
   const { subsystems, simulated } = state;
@@ -36,11 +44,9 @@ export default function HistoryTab({ name, state }: { name: string; state: Devic
     queryKey: [apiUrl(`devices/${name}/history`), range, simulated],
     async queryFn({ signal }) {
       const { from = 0, to = Date.now() } = boundsOf(range, Date.now());
-      return {
-        series: await api('GET devices/:id/history', { params: { id: name }, query: { from, to, simulated }, signal }),
-        from,
-        to,
-      };
+      const call = { params: { id: name }, query: { from, to, simulated }, signal };
+      const [series, changes] = await Promise.all([api('GET devices/:id/history', call), api('GET devices/:id/changes', call)]);
+      return { series, changes, from, to };
     },
     placeholderData: keepPreviousData,
     refetchInterval: ['15m', '1h'].includes(range.range) ? 3000 : 60_000,
@@ -52,11 +58,14 @@ export default function HistoryTab({ name, state }: { name: string; state: Devic
         <RetentionNote />
       </Group>
       <Remote query={history}>
-        {({ series, from: start, to }) => {
-          const charts = Object.entries(withHeldValues(series, state, start, to)).sort(([a], [b]) =>
-            a.localeCompare(b),
-          );
-          if (charts.length === 0) {
+        {({ series, changes, from: start, to }) => {
+          const listed = titledMonitors(subsystems).filter(({ monitor }) => monitor.entityKind && !isCharted(monitor));
+          const lists = listed.filter(({ monitor }) => changes[monitor.endpoint]);
+          const charts = Object.entries(withHeldValues(series, state, start, to))
+            // A text may look like a number.
+            .filter(([endpoint]) => !listed.some(({ monitor }) => monitor.endpoint === endpoint))
+            .sort(([a], [b]) => a.localeCompare(b));
+          if (charts.length + lists.length === 0) {
             return (
               <EmptyState
                 icon={IconChartLine}
@@ -90,6 +99,9 @@ export default function HistoryTab({ name, state }: { name: string; state: Devic
                   </SectionCard>
                 );
               })}
+              {lists.map(({ title, monitor }) => (
+                <ChangeList key={`${monitor.endpoint} ${monitor.name}`} {...{ title, monitor }} changes={changes[monitor.endpoint]!} />
+              ))}
             </div>
           );
         }}

@@ -1,6 +1,7 @@
 import { Button, Group, Menu, Switch, Text } from '@mantine/core';
 import type { DeviceView } from '@shared/fleet/device-state';
 import { pressableInputs, type Faults, type Simulation } from '@shared/fleet/simulation';
+import { titleOfEndpoint } from '@shared/links/mqtt-topics';
 import { api } from '../../api/client';
 import { SimulationFrame } from '../../ui/simulation-frame';
 import { attempt } from '../../ui/toasts';
@@ -67,7 +68,7 @@ export function SimulationBar({
                       )
                     }
                   >
-                    {endpoint.split('/').at(-2) ?? endpoint}
+                    {titleOfEndpoint(endpoint)}
                   </Menu.Item>
                 ))}
               </Menu.Dropdown>

@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import type { DeviceView, MonitorValue } from '@shared/fleet/device-state';
+import { addressOf, allTopicsOf } from '@shared/links/mqtt-topics';
 import { useTopic } from '../../api/live-bus';
 import { refresh, useApi } from '../../api/queries';
 import { useSimulation } from '../twins';
@@ -11,7 +12,9 @@ export function useDevice(name: string) {
   const record = useApi('GET devices/:id', { params: { id: name }, live });
   const view = useApi('GET devices/:id/state', { params: { id: record.data && name }, live });
   const simulation = useSimulation(record.data?.name);
-  useTopic('notifications/devicedefinitions/#', (messages) => messages.length > 0 && void refresh(path));
+  const reload = (messages: unknown[]) => messages.length > 0 && void refresh(path);
+  useTopic('notifications/devicedefinitions/#', reload);
+  useTopic('notifications/profiles/#', reload);
   return { record, view, simulation };
 }
 
@@ -26,7 +29,7 @@ export function useLiveValues(
     setHeardFrom(simulated);
     setHeard({});
   }
-  useTopic(`${name}/#`, (messages) => {
+  useTopic(allTopicsOf(name), (messages) => {
     // The core knows what came while another tab was open, and whether an empty message was a value.
     if (messages.length === 0 || messages.some(({ payload }) => payload === '')) void refresh(`devices/${name}/state`);
     const endpoints = new Set(subsystems.flatMap(({ monitors }) => monitors.map(({ endpoint }) => endpoint)));
@@ -34,7 +37,7 @@ export function useLiveValues(
       .filter(
         (message) => !message.retained && message.payload !== '' && (message.simulated ?? simulated) === simulated,
       )
-      .map(({ topic, payload, at }) => [topic.slice(name.length + 1), { text: payload, at }] as const)
+      .map(({ topic, payload, at }) => [addressOf(topic).endpoint, { text: payload, at }] as const)
       .filter(([endpoint]) => endpoints.has(endpoint));
     if (news.length > 0) setHeard((before) => ({ ...before, ...Object.fromEntries(news) }));
   });

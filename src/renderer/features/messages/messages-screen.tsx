@@ -10,6 +10,7 @@ import {
 } from '@tabler/icons-react';
 import { useState } from 'react';
 import { isTopicFilter } from '@shared/broker/topics';
+import { addressOf } from '@shared/links/mqtt-topics';
 import { useApi } from '../../api/queries';
 import { ActionMenu } from '../../data-view/action-menu';
 import { useAssistantContext } from '../../ui/assistant-context';
@@ -48,7 +49,7 @@ export default function MessagesScreen() {
   const devices = useApi('GET fleet', { refetchInterval: 5000 }).data?.devices ?? [];
   const simulated = new Set(devices.filter((device) => device.simulated).map(({ name }) => name));
   const isSimulated = (message: { topic: string; simulated?: boolean }) =>
-    message.simulated ?? simulated.has(message.topic.split('/', 1)[0]!);
+    message.simulated ?? simulated.has(addressOf(message.topic).device);
   const shown = view === 'feed' ? feed.messages : feed.topics;
   useAssistantContext(messagesEntry(view === 'feed' ? feed.messages : feed.topics, isSimulated));
   const save = (format: 'csv' | 'json') => () =>

@@ -3,6 +3,7 @@ import { subsystemsOf } from '@shared/devices/generate';
 import { ChecksDialog } from '../../checks';
 import { useEditor, useEditorStore } from './editor-store';
 import type { useSaving } from './use-saving';
+import { useApi } from '../../../api/queries';
 
 /** The draft's checks, which are saved and undone with the rest of it. */
 export function EditorChecks({ saving }: { saving: ReturnType<typeof useSaving> }) {
@@ -16,7 +17,12 @@ export function EditorChecks({ saving }: { saving: ReturnType<typeof useSaving> 
     change,
     showLine,
   } = useEditor((state) => state);
-  const subsystems = useMemo(() => subsystemsOf(design), [design]);
+  const { data: saved } = useApi('GET devicedefinitions/:name/subsystems', { params: { name: draft.name } });
+  // The draft's own parts, and the other entities as ESPHome found them at the last save.
+  const subsystems = useMemo(
+    () => [...subsystemsOf(design), ...(saved ?? []).filter(({ isPart }) => !isPart)],
+    [design, saved],
+  );
   return (
     <ChecksDialog
       definition={draft.name}

@@ -1,48 +1,35 @@
 import { Box, Group, Text } from '@mantine/core';
-import type { MonitorReading, SubsystemMonitor } from '@shared/devices/subsystem';
-import { isPlainObject } from '@shared/entities/description';
+import type { ReactNode } from 'react';
+import type { SubsystemMonitor } from '@shared/devices/subsystem';
 import type { MonitorValue } from '@shared/fleet/device-state';
-import { numberOf, spelledValueOf } from '@shared/fleet/payload';
-import { exactText } from '@shared/text/json-text';
-import { Age } from '../../ui/age';
+import { topicOf } from '@shared/links/mqtt-topics';
+import { shownReading } from '@shared/profile/readings';
+import { Age } from '../../../ui/age';
 
 const SHORT_TEXT = 16;
 
-/** As it was sent, but for the six decimals that ESPHome pads a number's setting to. */
-function shown(text: string, reading: MonitorReading): string {
-  const json = spelledValueOf({ value: text, raw: text });
-  // A light's other keys are shown by its controls.
-  if (isPlainObject(json) && typeof json.state === 'string') return exactText(json.state);
-  if (isPlainObject(json))
-    return Object.entries(json)
-      .map(([key, value]) => `${key}: ${exactText(value)}`)
-      .join('\n');
-  if (reading.kind !== 'number' || numberOf(text) === undefined) return text;
-  const unpadded = /^-?\d+\.\d{6}$/.test(text) && reading.decimals < 6 ? text.replace(/\.?0+$/, '') : text;
-  return `${unpadded} ${reading.unit ?? ''}`.trim();
-}
-
-export function MonitorReadout({
-  device,
-  monitor,
-  value,
-}: {
+interface Props {
   device: string;
   monitor: SubsystemMonitor;
   value?: MonitorValue;
-}) {
-  const text = value?.text ? shown(value.text, monitor.reading) : '–';
+  /** A control that shows the value itself. */
+  children?: ReactNode;
+}
+
+export function MonitorReadout({ device, monitor, value, children }: Props) {
+  const text = (value?.text && shownReading(monitor, value.text)) || '–';
   const isShort = text.length <= SHORT_TEXT;
   return (
     <div>
       <Group justify="space-between" wrap="nowrap" gap="xs">
-        <Box miw={0} title={`${device}/${monitor.endpoint}`}>
+        <Box miw={0} title={topicOf(device, monitor.endpoint)}>
           <Text size="sm">{monitor.description}</Text>
           <Text size="xs" c="dimmed">
             {value?.at ? <Age time={value.at} /> : value ? 'Retained by the broker' : 'No value yet'}
           </Text>
         </Box>
-        {isShort && (
+        {children && <Box flex="none" maw="55%">{children}</Box>}
+        {!children && isShort && (
           <Text
             component="output"
             aria-live="off"
@@ -57,7 +44,7 @@ export function MonitorReadout({
           </Text>
         )}
       </Group>
-      {!isShort && (
+      {!children && !isShort && (
         <Text
           component="output"
           aria-live="off"

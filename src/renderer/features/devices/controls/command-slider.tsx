@@ -1,6 +1,6 @@
 import { Group, Slider, Text } from '@mantine/core';
-import { NumberInput } from '../../form/number-input';
-import { toastError } from '../../ui/toasts';
+import { NumberInput } from '../../../form/number-input';
+import { toastError } from '../../../ui/toasts';
 import { useDraft } from './use-draft';
 
 interface Props {
@@ -11,11 +11,12 @@ interface Props {
   min: number;
   max: number;
   step: number;
+  boxOnly?: boolean;
   send(value: number): unknown;
 }
 
 /** A slider, and a box for a value that a slider is too coarse to hit. */
-export function CommandSlider({ label, showLabel = true, value: reported, min, max, step, send }: Props) {
+export function CommandSlider({ label, showLabel = true, value: reported, min, max, step, boxOnly, send }: Props) {
   const { value, drag, release } = useDraft<unknown>(reported);
   function commit(chosen: unknown) {
     release();
@@ -30,7 +31,7 @@ export function CommandSlider({ label, showLabel = true, value: reported, min, m
         </Text>
       )}
       <Group gap="sm" wrap="nowrap">
-        <Slider
+        {!boxOnly && <Slider
           flex={1}
           size="sm"
           thumbLabel={label}
@@ -40,10 +41,10 @@ export function CommandSlider({ label, showLabel = true, value: reported, min, m
           value={typeof value === 'number' ? value : reported}
           onChange={drag}
           onChangeEnd={commit}
-        />
+        />}
         <NumberInput
           size="xs"
-          w={68}
+          w={boxOnly ? '100%' : 68}
           aria-label={`${label}: type a value and press Enter`}
           value={value}
           onChange={(typed) => drag(typed ?? '')}

@@ -1,0 +1,56 @@
+import { Stack, Text, Title } from '@mantine/core';
+import { IconAdjustments } from '@tabler/icons-react';
+import type { DeviceView } from '@shared/fleet/device-state';
+import { EmptyState } from '../../../ui/empty-state';
+import { ProfileNote } from './profile-note';
+import { SubsystemCards } from './subsystem-cards';
+import { useLiveValues } from '../use-device';
+
+const GROUPS = { config: 'Configuration', diagnostic: 'Diagnostics' };
+
+export function ControlsTab({ name, definition, state }: { name: string; definition: string; state: DeviceView }) {
+  const values = useLiveValues(name, state);
+  const { subsystems, profile } = state;
+  const cardsOf = (category?: string) => {
+    const listed = subsystems.filter((subsystem) => subsystem.category === category);
+    return listed.length > 0 && <SubsystemCards device={name} subsystems={listed} values={values} />;
+  };
+  if (subsystems.length === 0 && profile.state === 'ready') {
+    return (
+      <EmptyState
+        icon={IconAdjustments}
+        title="Nothing to watch or control"
+        hint="Add MQTT and a part such as a relay or a sensor to its definition."
+      />
+    );
+  }
+  return (
+    <Stack gap="sm">
+      <ProfileNote definition={definition} status={profile} />
+      {state.lastSeen === undefined && (
+        <Text size="sm" c="dimmed">
+          {name} has not connected yet. Upload its firmware to a board, or choose Simulate to try it without one.
+        </Text>
+      )}
+      {state.presence === 'asleep' && (
+        <Text size="sm" c="dimmed">
+          {name} is asleep. Commands wait, and go out when it wakes.
+        </Text>
+      )}
+      {cardsOf()}
+      {Object.entries(GROUPS).map(([category, title]) => {
+        const cards = cardsOf(category);
+        return (
+          cards && (
+            <Stack key={category} component="section" aria-label={title} gap="xs" mt="xs">
+              <Title order={2} fz="md">
+                {title}
+              </Title>
+              {cards}
+            </Stack>
+          )
+        );
+      })}
+    </Stack>
+  );
+}
