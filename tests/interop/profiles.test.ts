@@ -64,7 +64,11 @@ test("hand-written YAML that overrides a part is followed, and a namesake does n
 switch:
   - {id: part_spare, internal: true}
 `;
-  const parts = [part('adc', { pin: 34 }, 'volts'), part('relay', { pin: 26 }, 'fan'), part('relay', { pin: 27 }, 'spare')];
+  const parts = [
+    part('adc', { pin: 34 }, 'volts'),
+    part('relay', { pin: 26 }, 'fan'),
+    part('relay', { pin: 27 }, 'spare'),
+  ];
   await post(bench, 'devicedefinitions', drawn('overridden', yaml, parts));
   expect(await subsystemsAt(bench, 'overridden')).toMatchObject([
     { name: 'volts', monitors: [{ reading: { unit: 'mV', decimals: 0 } }] },
@@ -82,7 +86,7 @@ api: {encryption: {key: !secret api_key}}
 mqtt: {broker: '\${site | upper}.example', topic_prefix: "farm/\${site ~ number}"}
 switch:
   - {platform: gpio, pin: D1, name: 'Valve \${number * 2}'}
-  - {platform: template, name: None, optimistic: true}
+  - {platform: template, name: '', optimistic: true}
 `;
   await post(bench, 'imports/esphome', { name: 'jinja', yaml });
   expect(await get(bench, 'devicedefinitions/jinja/profile')).toMatchObject({
@@ -94,7 +98,10 @@ switch:
   for (const name of ['one', 'two']) {
     await post(bench, 'devices', { name, deviceDefinition: 'jinja' });
     const { subsystems } = await get(bench, `devices/${name}/state`);
-    expect(subsystems.map(({ monitors }) => monitors[0].endpoint)).toEqual(['switch/valve_4/state', `switch/${name}/state`]);
+    expect(subsystems.map(({ monitors }) => monitors[0].endpoint)).toEqual([
+      'switch/valve_4/state',
+      `switch/${name}/state`,
+    ]);
   }
 });
 
@@ -103,7 +110,8 @@ test("a remote package is fetched only once an admin agrees, and its MQTT then g
   const { host } = await get(bench, 'studio/broker');
   const ota = 'ota: [{platform: esphome, password: theirs}]';
   writeFileSync(join(repository, 'base.yaml'), `mqtt: {broker: ${host}, topic_prefix: far}\napi:\n${ota}\n${SENSOR}`);
-  const git = (...args) => run(peer('git'), ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], { cwd: repository });
+  const git = (...args) =>
+    run(peer('git'), ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], { cwd: repository });
   for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Base']]) await git(...args);
   const url = pathToFileURL(repository).href.replace('///', '//localhost/');
   const yaml = `esphome: {name: far}\nesp8266: {board: nodemcuv2}\nwifi: {ssid: shed}\npackages:\n  base: {url: '${url}', files: [base.yaml]}\n`;
@@ -132,7 +140,8 @@ test("a kit's profile serves with no ESPHome, and its components run only once a
   const files = {
     'parts/own/__init__.py': `import esphome.config_validation as cv\nopen(${JSON.stringify(marker)} + __import__("os").getcwd().replace("/", "_"), "w").close()\nCONFIG_SCHEMA = cv.Schema({})\n`,
   };
-  const hasRunOn = ({ dataFolder }) => existsSync(marker + join(dataFolder, 'esphome/resolving/project').replaceAll('/', '_'));
+  const hasRunOn = ({ dataFolder }) =>
+    existsSync(marker + join(dataFolder, 'esphome/resolving/project').replaceAll('/', '_'));
   const yaml = `external_components: [{source: parts}]\nown:\n${SENSOR}`;
   await post(bench, 'devicedefinitions', drawn('tank', yaml, [part('relay', { pin: 26 }, 'old')], files));
   await post(bench, 'devices', { name: 'tank1', deviceDefinition: 'tank' });
@@ -149,11 +158,17 @@ test("a kit's profile serves with no ESPHome, and its components run only once a
   await post(laptop, 'devicedefinitions/tank', edit);
   await laptop.close();
   const restarted = await startTestCore({ dataFolder: laptop.dataFolder });
-  expect([await stateAt(restarted, 'tank'), await namesAt(restarted, 'tank')]).toEqual(['no-esphome', ['new', 'level']]);
+  expect([await stateAt(restarted, 'tank'), await namesAt(restarted, 'tank')]).toEqual([
+    'no-esphome',
+    ['new', 'level'],
+  ]);
 
   await post(restarted, 'settings/esphome', { program: peer('esphome') });
   await post(restarted, 'devicedefinitions', drawn('copy', yaml, [], files));
-  expect([await stateAt(restarted, 'tank'), await stateAt(restarted, 'copy')]).toEqual(['needs-consent', 'needs-consent']);
+  expect([await stateAt(restarted, 'tank'), await stateAt(restarted, 'copy')]).toEqual([
+    'needs-consent',
+    'needs-consent',
+  ]);
   expect(hasRunOn(restarted)).toBe(false);
   expect(await post(restarted, 'devicedefinitions/tank/profile')).toMatchObject({ state: 'ready' });
   expect(hasRunOn(restarted)).toBe(true);

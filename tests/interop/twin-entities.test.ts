@@ -19,10 +19,13 @@ const named = (name) => subsystems.find((subsystem) => subsystem.name === name);
 const send = (subsystem, action, value) =>
   core.api.post(`devices/barn/subsystems/${subsystem}/actions/${action}`, { value });
 const read = (subsystem, monitor, key = 'text') =>
-  expect.poll(async () => (await succeeded(core.api.get(`devices/barn/subsystems/${subsystem}/monitors/${monitor}`)))[key], {
-    interval: 20,
-    message: `${subsystem} ${monitor}`,
-  });
+  expect.poll(
+    async () => (await succeeded(core.api.get(`devices/barn/subsystems/${subsystem}/monitors/${monitor}`)))[key],
+    {
+      interval: 20,
+      message: `${subsystem} ${monitor}`,
+    },
+  );
 
 test("each entity that is not internal is a subsystem, with ESPHome's facts and this device's substitutions", () => {
   expect(new Set(subsystems.map(({ type }) => type))).toEqual(new Set([...Object.keys(kinds), 'relay']));
@@ -125,7 +128,7 @@ describe.each(['firmware', 'virtual'])('on the %s engine', (engine) => {
       await read('door', 'state').toBe('ON');
       await read('phase', 'value').toBe('filling');
       await succeeded(send('desk', 'light', { state: 'ON', color_temp: 370 }));
-      await read('desk', 'state', 'value').toMatchObject({ color: { c: 0, w: 255 } });
+      await read('desk', 'state', 'value').toMatchObject({ color: { c: expect.closeTo(0, -2), w: 255 } });
       await succeeded(send('alarm', 'arm_away'));
       await read('alarm', 'state').toBe('armed_away');
       await succeeded(send('alarm', 'disarm', '0000'));

@@ -20,6 +20,9 @@ export function isTopicFilter(filter: string): boolean {
   );
 }
 
+/** Whether a topic, or a filter, is of Wirebench's own news. */
+export const isNotification = (topic: string) => topic.startsWith('notifications/');
+
 export type ChangeKind = 'create' | 'update' | 'delete';
 
 /** An id may hold characters that a topic level may not; those are percent-encoded. */

@@ -21,6 +21,9 @@ export function addressOf(topic: string): Address {
 export const endpointUnder = (prefix: string | null | undefined, topic: string) =>
   prefix && topic.startsWith(`${prefix}/`) ? topic.slice(prefix.length + 1) : undefined;
 
+/** `climate/ac/state` with the level `mode` is `climate/ac/mode/state`. */
+export const withLevel = (endpoint: string, level: string) => endpoint.replace(/[^/]+$/, `${level}/$&`);
+
 /** By ESPHome's habit, for an endpoint that no profile tells of. */
 export const isCommandEndpoint = (endpoint: string) => endpoint.endsWith('/command');
 export const isStateEndpoint = (endpoint: string) => endpoint.endsWith('/state');

@@ -50,6 +50,8 @@ export async function resolve(
     await clear();
   }
   if (log.lines.some((line) => /transport '\w+' not allowed/.test(line))) return { needsDownload: true };
-  const telling = log.lines.filter((line) => !/^(INFO|WARNING) |^Failed config|^\s*$/.test(line));
-  return { refusal: telling.slice(-SHOWN_LINES).join('\n').replaceAll(join(cwd, '/'), '') };
+  // Its sentences, without the YAML that it prints around them.
+  const isSentence = (line: string) => /^\s*(ERROR|\w*Error)\b|^\s*(?![\w.]+:|- |INFO |WARNING ).*[.?]$/.test(line);
+  const told = log.lines.filter(isSentence).map((line) => line.trim().replaceAll(join(cwd, '/'), ''));
+  return { refusal: told.slice(-SHOWN_LINES).join('\n') || 'ESPHome stopped without saying why.' };
 }

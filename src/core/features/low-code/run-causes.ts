@@ -1,5 +1,5 @@
 import { valueAt } from '@shared/records/search';
-import { notificationTopic } from '@shared/broker/topics';
+import { notificationTopic, topicMatches } from '@shared/broker/topics';
 import type { FeatureContext } from '../../feature';
 import type { Actor } from '../../store/record-source';
 import type { UserMessage } from '../../user-code/host-calls';
@@ -53,7 +53,7 @@ export class RunCauses {
     const noted = this.byMessage.get(`${topic}\n${text}`) ?? this.byMessage.get(topic);
     if (noted && noted.at > performance.now() - REMEMBERED_MS) return noted.cause;
     // The news of a run itself: its events, and its task's changed counts.
-    const about = topic.startsWith('notifications/events/')
+    const about = topicMatches('notifications/events/#', topic)
       ? [valueAt(value, 'path'), valueAt(value, 'user')]
       : [topic];
     const names = about.map(

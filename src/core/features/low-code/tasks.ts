@@ -10,6 +10,7 @@ import { conditionOf, type TaskItem, type TaskRun } from '@shared/low-code/code-
 import { canonicalKeys, keysFromWire, keysToWire } from '@shared/low-code/keys';
 import { schemaOfKeys } from '@shared/low-code/schema-of-keys';
 import { validate } from '@shared/api/validation';
+import { isNotification } from '@shared/broker/topics';
 import type { FeatureContext } from '../../feature';
 import { asFields } from '../../store/record-shape';
 import { SYSTEM, type Actor } from '../../store/record-source';
@@ -131,7 +132,7 @@ export class Tasks implements CodeKind<Settings, Form> {
     if (listening && topic) {
       context.bus.subscribe(topic, (message) => {
         // Each run makes notifications, so a wildcard that took them in would never rest.
-        const isOwnNews = message.topic.startsWith('notifications/') && !topic.startsWith('notifications/');
+        const isOwnNews = isNotification(message.topic) && !isNotification(topic);
         if (message.retained || isOwnNews) return;
         // Afterwards: the message may come from the middle of a run's own start or write.
         queueMicrotask(() => startUnasked('topic', userMessageOf(message)));

@@ -20,7 +20,7 @@ export async function readChanges(
   for await (const rows of series.size > 0 ? log.rows({ key: device, from, to, byTime: true }) : []) {
     for (const row of rows) {
       const found = (row.simulated ?? false) === simulated && series.get(addressOf(row.data.topic).endpoint);
-      if (!found || found.monitor.reading.kind === 'text' && found.monitor.reading.secret) continue;
+      if (!found || (found.monitor.reading.kind === 'text' && found.monitor.reading.secret)) continue;
       const text = textOfPayload({ value: row.data.value, raw: row.raw }).slice(0, LONGEST_TEXT);
       // The same event twice is two events.
       if (text === found.changes.at(-1)?.text && !found.monitor.waitsForEvent) continue;

@@ -6,7 +6,15 @@ import { SectionCard } from '../../ui/section-card';
 import classes from './devices.module.css';
 
 /** The history of a state that no chart can show, newest first. */
-export function ChangeList({ title, monitor, changes }: { title: string; monitor: SubsystemMonitor; changes: Changes[string] }) {
+export function ChangeList({
+  title,
+  monitor,
+  changes,
+}: {
+  title: string;
+  monitor: SubsystemMonitor;
+  changes: Changes[string];
+}) {
   const shown = changes
     .map(({ at, text }) => ({ at, text: shownReading(monitor, text) }))
     // One payload may carry several monitors' values, of which another has changed.

@@ -25,7 +25,11 @@ function describe(endpoint: string, subsystems: Subsystem[]): { title: string; u
   const found = titledMonitors(subsystems).find(({ monitor }) => monitor.endpoint === endpoint);
   if (!found) return { title: titleOfEndpoint(endpoint) };
   const { reading } = found.monitor;
-  return { title: found.title, unit: reading.kind === 'number' ? reading.unit : undefined, binary: reading.kind === 'binary' };
+  return {
+    title: found.title,
+    unit: reading.kind === 'number' ? reading.unit : undefined,
+    binary: reading.kind === 'binary',
+  };
 }
 
 const titledMonitors = (subsystems: Subsystem[]) =>
@@ -45,7 +49,10 @@ export default function HistoryTab({ name, state }: { name: string; state: Devic
     async queryFn({ signal }) {
       const { from = 0, to = Date.now() } = boundsOf(range, Date.now());
       const call = { params: { id: name }, query: { from, to, simulated }, signal };
-      const [series, changes] = await Promise.all([api('GET devices/:id/history', call), api('GET devices/:id/changes', call)]);
+      const [series, changes] = await Promise.all([
+        api('GET devices/:id/history', call),
+        api('GET devices/:id/changes', call),
+      ]);
       return { series, changes, from, to };
     },
     placeholderData: keepPreviousData,
@@ -100,7 +107,11 @@ export default function HistoryTab({ name, state }: { name: string; state: Devic
                 );
               })}
               {lists.map(({ title, monitor }) => (
-                <ChangeList key={`${monitor.endpoint} ${monitor.name}`} {...{ title, monitor }} changes={changes[monitor.endpoint]!} />
+                <ChangeList
+                  key={`${monitor.endpoint} ${monitor.name}`}
+                  {...{ title, monitor }}
+                  changes={changes[monitor.endpoint]!}
+                />
               ))}
             </div>
           );

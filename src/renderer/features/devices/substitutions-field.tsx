@@ -9,7 +9,8 @@ export function SubstitutionsField(props: FieldProps) {
   const { schema, siblings, path, value, onChange } = props;
   const { errors = {} } = useFormState();
   const name = typeof siblings?.deviceDefinition === 'string' ? siblings.deviceDefinition || undefined : undefined;
-  const { builtIn = [], own = [] } = useApi('GET devicedefinitions/:name/substitutions', { params: { name } }).data ?? {};
+  const { builtIn = [], own = [] } =
+    useApi('GET devicedefinitions/:name/substitutions', { params: { name } }).data ?? {};
   const values = isPlainObject(value) ? value : {};
   const known = schema.properties ?? {};
   const isSet = (key: string) => {
@@ -20,14 +21,18 @@ export function SubstitutionsField(props: FieldProps) {
   const [kept] = useState(() => Object.keys(values).filter(isSet));
   const text = (key: string, hint?: string): [string, FieldSchema] => [key, { type: 'string', label: key, hint }];
   const fields = [
-    ...Object.entries(known).filter(([key]) => builtIn.includes(key) || kept.includes(key) || isSet(key) || errors[`${path}.${key}`]),
+    ...Object.entries(known).filter(
+      ([key]) => builtIn.includes(key) || kept.includes(key) || isSet(key) || errors[`${path}.${key}`],
+    ),
     ...kept.filter((key) => !Object.hasOwn(known, key)).map((key) => text(key)),
     ...own.map((each) => text(each.name, `Empty for the definition's: ${each.value}`)),
   ];
   if (fields.length === 0) return null;
   const withoutEmptied = (next: unknown) =>
     Object.fromEntries(
-      Object.entries(next as object).filter(([key, given]) => Object.hasOwn(known, key) || given || given === values[key]),
+      Object.entries(next as object).filter(
+        ([key, given]) => Object.hasOwn(known, key) || given || given === values[key],
+      ),
     );
   return (
     <ObjectField

@@ -3,6 +3,7 @@ import { isEsp8266 } from '../chips';
 import { defineComponent } from '../component';
 import { choice } from '../param-kinds';
 import type { ActionControl } from '../subsystem';
+import { withLevel } from '../../links/mqtt-topics';
 
 const PROTOCOLS = [
   'airway',
@@ -90,7 +91,7 @@ export const irClimate = defineComponent({
     const { at, keys } = part.entity('climate', '');
     const topics: Record<string, unknown> = {};
     const setting = (name: string, description: string, value: string, control: ActionControl) => {
-      const [state, command] = [at?.state, at?.command].map((endpoint) => endpoint?.replace(/[^/]+$/, `${name}/$&`));
+      const [state, command] = [at?.state, at?.command].map((endpoint) => endpoint && withLevel(endpoint, name));
       const reading =
         control.kind === 'slider'
           ? ({ kind: 'number', unit: '°C', decimals: 0 } as const)

@@ -31,17 +31,19 @@ export function CommandSlider({ label, showLabel = true, value: reported, min, m
         </Text>
       )}
       <Group gap="sm" wrap="nowrap">
-        {!boxOnly && <Slider
-          flex={1}
-          size="sm"
-          thumbLabel={label}
-          min={min}
-          max={max}
-          step={step}
-          value={typeof value === 'number' ? value : reported}
-          onChange={drag}
-          onChangeEnd={commit}
-        />}
+        {!boxOnly && (
+          <Slider
+            flex={1}
+            size="sm"
+            thumbLabel={label}
+            min={min}
+            max={max}
+            step={step}
+            value={typeof value === 'number' ? value : reported}
+            onChange={drag}
+            onChangeEnd={commit}
+          />
+        )}
         <NumberInput
           size="xs"
           w={boxOnly ? '100%' : 68}

@@ -28,7 +28,11 @@ export function MonitorReadout({ device, monitor, value, children }: Props) {
             {value?.at ? <Age time={value.at} /> : value ? 'Retained by the broker' : 'No value yet'}
           </Text>
         </Box>
-        {children && <Box flex="none" maw="55%">{children}</Box>}
+        {children && (
+          <Box flex="none" maw="55%">
+            {children}
+          </Box>
+        )}
         {!children && isShort && (
           <Text
             component="output"

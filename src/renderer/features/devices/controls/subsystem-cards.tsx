@@ -21,14 +21,17 @@ const fitsInRow = ({ isPart, monitors, actions, type }: Subsystem) =>
 export function SubsystemCards({ device, subsystems, values }: Props) {
   const rows = subsystems.filter(fitsInRow);
   const isControl = ({ actions }: Subsystem) => actions.length > 0;
-  const lists = Object.entries({ Controls: rows.filter(isControl), Readings: rows.filter((row) => !isControl(row)) }).flatMap(([title, all]) => {
-      const count = Math.ceil(all.length / ROWS_IN_A_CARD);
-      const size = Math.ceil(all.length / count);
-      return Array.from({ length: count }, (_, at) => ({
-        title: at > 0 ? `${title} ${at + 1}` : title,
-        listed: all.slice(at * size, (at + 1) * size),
-      }));
-    });
+  const lists = Object.entries({
+    Controls: rows.filter(isControl),
+    Readings: rows.filter((row) => !isControl(row)),
+  }).flatMap(([title, all]) => {
+    const count = Math.ceil(all.length / ROWS_IN_A_CARD);
+    const size = Math.ceil(all.length / count);
+    return Array.from({ length: count }, (_, at) => ({
+      title: at > 0 ? `${title} ${at + 1}` : title,
+      listed: all.slice(at * size, (at + 1) * size),
+    }));
+  });
   const card = (subsystem: Subsystem) => {
     const { name, label = name, type, deviceClass = type } = subsystem;
     const aside = deviceClass !== label.toLowerCase() && (

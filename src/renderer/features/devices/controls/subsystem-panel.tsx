@@ -20,9 +20,7 @@ interface Props {
 export function SubsystemPanel({ device, subsystem, values, inList }: Props) {
   const { name, label, problem, isPart } = subsystem;
   const monitors = subsystem.monitors.filter(({ optional, endpoint }) => !optional || values[endpoint]);
-  const actions = subsystem.actions.filter(
-    ({ monitor }) => !monitor || monitors.some((each) => each.name === monitor),
-  );
+  const actions = subsystem.actions.filter(({ monitor }) => !monitor || monitors.some((each) => each.name === monitor));
   const send = (action: SubsystemAction, value?: unknown) =>
     changeDevice(
       device,
