@@ -20,7 +20,7 @@ test("a device's form has only the substitutions that its definition uses", asyn
   await post(core, 'settings/esphome', { program: peer('esphome') });
   await post(core, 'devicedefinitions', everyKind);
   await page.goto('/admin/devices');
-  await button('Add').click();
+  await button('Add device').first().click();
   const form = dialog('Add device');
   await type(form.getByRole('textbox', { name: 'Name', exact: true }), 'barn');
   await choose('Device definition', 'waste-bin', form);

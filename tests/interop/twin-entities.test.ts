@@ -91,7 +91,7 @@ const COMMANDS = [
 describe.each(['firmware', 'virtual'])('on the %s engine', (engine) => {
   test('it comes up, and the bench check hears each monitor that must speak', BUILD, async () => {
     await bench.stop();
-    const watch = new DeviceWatch(core.services.broker.bus, { device: 'barn', simulated: true, subsystems });
+    const watch = new DeviceWatch(core.features.devices.link, { device: 'barn', simulated: true, subsystems });
     await bench.start(engine);
     expect(await watch.verdict(20, new AbortController().signal)).toMatchObject({ passed: true });
   });

@@ -77,6 +77,7 @@ export class Builds {
   /** Joins a build of the same configuration that is under way, or reuses a finished one unless `force` is set. */
   async request(device: string, actor: Actor, { force = false, parent }: { force?: boolean; parent?: string } = {}) {
     const { devices } = this.dependencies;
+    await devices.resolved(device);
     const configuration = devices.configurationOf(device);
     const { version } = configuration;
     const built = force ? undefined : await this.intactBuild(device, configuration);

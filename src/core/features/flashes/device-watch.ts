@@ -1,5 +1,8 @@
 import type { Subsystem, SubsystemMonitor } from '@shared/devices/subsystem';
-import type { Bus } from '../../broker/bus';
+import { spelledValueOf } from '@shared/fleet/payload';
+import { readKeepAlive } from '@shared/fleet/keep-alive';
+import { isBirth } from '@shared/links/device-event';
+import type { HeardEvent, MqttLink } from '../links';
 
 export interface Expectation {
   device: string;
@@ -30,15 +33,6 @@ const namesOf = (monitors: SubsystemMonitor[]) =>
     .map(({ name }) => name)
     .join(', ');
 
-function versionInKeepAlive(payload: string): string | undefined {
-  try {
-    const { fw_version } = JSON.parse(payload) as { fw_version?: unknown };
-    return typeof fw_version === 'string' ? fw_version : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 /** Listens for a device to come up. Retained messages are from before the flash, so they do not count. */
 export class DeviceWatch {
   readonly stop: () => void;
@@ -51,7 +45,7 @@ export class DeviceWatch {
   private onNews = () => {};
 
   constructor(
-    bus: Bus,
+    link: MqttLink,
     private readonly expected: Expectation,
   ) {
     const { device, subsystems } = expected;
@@ -60,10 +54,10 @@ export class DeviceWatch {
         this.silent.set(monitor.endpoint, { ...monitor, name: `${name}/${monitor.name}` });
     }
     this.monitorCount = this.silent.size;
-    this.stop = bus.subscribe(`${device}/#`, ({ topic, payload, retained, from }) => {
+    this.stop = link.listen(device, (event) => {
+      const { retained, from } = event;
       const counts = !retained || (expected.isLate && expected.buildId !== undefined);
-      if (counts && (expected.simulated || from !== 'simulation'))
-        this.hear(topic.slice(device.length + 1), payload.toString());
+      if (counts && from !== 'user' && (expected.simulated || from !== 'simulation')) this.hear(event);
     });
   }
 
@@ -94,15 +88,17 @@ export class DeviceWatch {
     return { passed: true, detail: identity + (this.monitorCount > 0 ? monitors : '') };
   }
 
-  private hear(endpoint: string, payload: string): void {
+  private hear(event: HeardEvent): void {
+    const { type, endpoint, text } = event;
     const { reported } = this;
-    if (endpoint === 'status') this.hasConnected ||= payload === 'online';
-    if (endpoint === 'build' && payload) reported.buildId = payload.slice(0, 100);
-    if (endpoint === 'version' && payload) reported.version = payload.slice(0, 100);
-    if (endpoint === 'keepalive') reported.version = versionInKeepAlive(payload)?.slice(0, 100) ?? reported.version;
+    this.hasConnected ||= isBirth(event);
+    if (type === 'build' && text) reported.buildId = text.slice(0, 100);
+    if (type === 'version' && text) reported.version = text.slice(0, 100);
+    if (type === 'keepalive')
+      reported.version = readKeepAlive(spelledValueOf(event.payload)).version ?? reported.version;
     // A sensor that cannot be read reports "nan".
-    const spoke = payload.toLowerCase() !== 'nan' && this.silent.delete(endpoint);
-    this.heard ||= spoke || this.hasConnected || endpoint === 'keepalive' || reported.version !== undefined;
+    const spoke = text.toLowerCase() !== 'nan' && this.silent.delete(endpoint);
+    this.heard ||= spoke || this.hasConnected || type === 'keepalive' || reported.version !== undefined;
     this.onNews();
   }
 

@@ -1,17 +1,17 @@
 import { summaryOf } from '@shared/checks/check';
 import type { FlashRecord } from '@shared/entities/flash';
-import type { Bus } from '../../broker/bus';
 import type { Actor } from '../../store/record-source';
 import type { Checks } from '../checks';
 import type { Jobs } from '../jobs';
 import type { Batches } from './batches';
 import { DeviceWatch, type Expectation } from './device-watch';
+import type { MqttLink } from '../links';
 
 export const STOPPED_WHILE_WAITING = 'Wirebench stopped while it waited for the device.';
 
 interface Dependencies {
   batches: Batches;
-  bus: Bus;
+  link: MqttLink;
   checks: Checks;
   jobs: Jobs;
   waitSeconds(): number;
@@ -19,7 +19,7 @@ interface Dependencies {
 }
 
 /** The job that follows a flash: wait for the device on MQTT, and with `runChecks` run its definition's own checks. */
-export function defineFlashChecks({ batches, bus, checks, jobs, waitSeconds, settle }: Dependencies) {
+export function defineFlashChecks({ batches, link, checks, jobs, waitSeconds, settle }: Dependencies) {
   const kind = jobs.define<{ flash: string }>({
     name: 'check',
     kept: 1000,
@@ -30,7 +30,7 @@ export function defineFlashChecks({ batches, bus, checks, jobs, waitSeconds, set
   return function startCheck({ id, batch }: FlashRecord, expected: Expectation, runChecks: boolean, actor: Actor) {
     const { device, simulated } = expected;
     // At once, since the board is starting now.
-    const watch = new DeviceWatch(bus, expected);
+    const watch = new DeviceWatch(link, expected);
     const parent = batch ? batches.join(batch, actor) : undefined;
     const job = { title: `Check ${device}`, device, simulated, parent, data: { flash: id } };
     const { ended } = kind.start(job, actor, async (run) => {

@@ -54,7 +54,7 @@ export async function startFlashes(
   },
 ) {
   const { devices, firmware, jobs, reported } = others;
-  const { broker, store, listening } = context.services;
+  const { store, listening } = context.services;
   const settings = context.settings('flashing', 'Flashing', settingsSchema);
   const waitSeconds = () => settings.get().waitSeconds;
   const flashes = await context.collection(flashEntity, { labels: (flash) => ({ result: verdictOf(flash) }) });
@@ -71,7 +71,7 @@ export async function startFlashes(
   }
 
   const batches = new Batches(jobs, flashes);
-  const startCheck = defineFlashChecks({ ...others, batches, bus: broker.bus, waitSeconds, settle });
+  const startCheck = defineFlashChecks({ ...others, batches, link: devices.link, waitSeconds, settle });
 
   async function logFlash(
     { id, check, runChecks, ...report }: FlashReport & { id?: string; check?: boolean; runChecks?: boolean },
@@ -120,7 +120,7 @@ export async function startFlashes(
     await earlier.commit(() => ({ drop: [id] }));
   }
 
-  const updates = new OtaUpdates({ ...others, bus: broker.bus, waitSeconds, flashLog });
+  const updates = new OtaUpdates({ ...others, waitSeconds, flashLog });
   context.route('GET ota', () => updates.all());
   context.route('POST ota', ({ body: { devices: names, firmware: chosen }, actor }) => {
     for (const name of names) devices.devices.require(name);

@@ -7,7 +7,6 @@ import { badRequest } from '@shared/api/errors';
 import type { OtaUpdate } from '@shared/firmware/build';
 import { unlessAborted } from '@shared/flasher/waiting';
 import type { Job } from '@shared/jobs/job';
-import type { Bus } from '../../broker/bus';
 import type { Actor } from '../../store/record-source';
 import type { DevicesFeature } from '../devices';
 import type { Esphome } from '../esphome';
@@ -27,7 +26,6 @@ interface Dependencies {
   firmware: FirmwareFeature;
   jobs: Jobs;
   simulations: Simulations;
-  bus: Bus;
   waitSeconds(): number;
   flashLog: { has(id: string): boolean; record(entry: Partial<FlashRecord>, actor: Actor): Promise<unknown> };
 }
@@ -192,7 +190,7 @@ export class OtaUpdates {
   private watch({ job: { device, simulated = false, data } }: UpdateJob, isLate = false): DeviceWatch {
     const { version, buildId } = data;
     const expected = { device: device!, version, buildId, afterRestart: true, isLate, simulated, subsystems: [] };
-    return new DeviceWatch(this.dependencies.bus, expected);
+    return new DeviceWatch(this.dependencies.devices.link, expected);
   }
 
   private async confirm(run: UpdateJob, watch: DeviceWatch): Promise<Outcome> {
