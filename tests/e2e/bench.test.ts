@@ -214,6 +214,52 @@ test('a board whose build failed is in the report, also after a reload, and a bo
   await look('bench-erased');
 });
 
+test('jobs are live without polling, outlast a reload, and are cancelled from their list', async () => {
+  await core.api.post('devices', { name: 'slow', deviceDefinition: 'demo' });
+  esphome.behave({ lines: ['[30/40] Building C object main.c.obj'], hang: true });
+  const { id } = (await core.api.post('simulatedboards', { chip: 'ESP32' })).data;
+  await open('/admin/bench');
+  const port = page.getByRole('group', { name: `simulated:${id}` });
+  await port.getByPlaceholder('Device').click();
+  await page.getByRole('option', { name: 'slow' }).click();
+  await click('Flash', port);
+  await see('Building slow', port);
+  await page.getByRole('link', { name: '2 jobs under way' }).click();
+  const row = (name) => page.getByRole('row', { name }).first();
+  await row(/Build slow.*running/i)
+    .getByRole('progressbar')
+    .waitFor();
+  await look('jobs');
+  await row('Batch').click();
+  await page.getByRole('region', { name: 'Its parts' }).getByText('Building slow').waitFor();
+  await look('jobs-batch');
+  await page.keyboard.press('Escape');
+
+  // The flash runs in this page, and the build in the core.
+  page.once('dialog', (dialog) => dialog.accept());
+  await page.reload();
+  await row(/Flash slow.*interrupted/i).waitFor();
+  await row(/Build slow.*running/i).click();
+  await see('[30/40] Building C object');
+  await look('jobs-build');
+  await page.keyboard.press('Escape');
+
+  // With the page's clock run ahead, any polling would show.
+  await page.clock.install();
+  await page.reload();
+  await row(/Build slow.*running/i).waitFor();
+  await page.clock.runFor(2000);
+  const asked = [];
+  page.on('request', (request) => /v1\/(jobs|builds)/.test(request.url()) && asked.push(request.url()));
+  await page.clock.runFor(30_000);
+  expect(asked.length).toBeLessThanOrEqual(2);
+
+  await click('Cancel Build slow');
+  await row(/Build slow.*cancelled/i).waitFor();
+  await page.getByRole('link', { name: /under way/ }).waitFor({ state: 'detached' });
+  esphome.behave();
+});
+
 test('one bad file among several stops no other, and firmware can be renamed', async () => {
   await open('/admin/firmware');
   await choose('Import', [fileWith('not firmware', 'bad.bin'), fileWith(sampleImage('ESP32-S2'), 'good.bin')]);

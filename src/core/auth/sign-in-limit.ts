@@ -1,4 +1,5 @@
 import { AppError } from '@shared/api/errors';
+import { QueuePerKey } from '../queue-per-key';
 
 const WINDOW_MS = 60_000;
 const FAILURES_PER_USER = 10;
@@ -7,7 +8,7 @@ const FAILURES_PER_ADDRESS = 30;
 /** Limits failed sign-ins from each address. Its attempts take turns, so a burst cannot outrun the count. */
 export class SignInLimit {
   private failures: { at: number; address: string; username: string; guess?: string }[] = [];
-  private readonly turns = new Map<string, Promise<unknown>>();
+  private readonly turns = new QueuePerKey();
 
   /** A `guess` that has just failed fails again without being counted: repeating it tells nobody anything. */
   attempt<T>(
@@ -16,18 +17,13 @@ export class SignInLimit {
     check: () => Promise<T | undefined>,
     guess?: string,
   ): Promise<T | undefined> {
-    const result = (this.turns.get(address) ?? Promise.resolve()).then(async () => {
+    return this.turns.add(address, async () => {
       this.refuseIfSpent(address, username);
       if (guess && this.failures.some((failure) => failure.guess === guess)) return undefined;
       const outcome = await check();
       if (outcome === undefined) this.failures.push({ at: performance.now(), address, username, guess });
       return outcome;
     });
-    const turn: Promise<unknown> = result
-      .catch(() => {})
-      .then(() => this.turns.get(address) === turn && this.turns.delete(address));
-    this.turns.set(address, turn);
-    return result;
   }
 
   private refuseIfSpent(address: string, username: string): void {

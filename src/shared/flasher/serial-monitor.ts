@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import { failureOf, FlashError, type FlashFailure } from './flash-error';
 import type { Port, SerialLink } from './port';
 import { intoFirmware, RELEASED } from './reset';
@@ -12,7 +13,7 @@ export class SerialMonitor {
   private link?: SerialLink;
   private port?: Port;
   private state: MonitorState = 'closed';
-  private turn = Promise.resolve();
+  private readonly turns = new PQueue({ concurrency: 1 });
   private retry?: ReturnType<typeof setTimeout>;
   private unsent = '';
 
@@ -25,11 +26,11 @@ export class SerialMonitor {
 
   /** With `keepTrying`, a port that is not there is waited for: native USB vanishes while a board restarts. */
   open(keepTrying = false): Promise<void> {
-    return this.inTurn(async () => {
+    return this.turns.add(async () => {
       if (this.link) return;
       const decoder = new TextDecoder();
       const onData = (bytes: Uint8Array) => this.print(decoder.decode(bytes, { stream: true }));
-      const onLost = () => void this.inTurn(async () => this.link && this.release('lost'));
+      const onLost = () => void this.turns.add(async () => this.link && this.release('lost'));
       try {
         this.port = await this.findPort(this.path);
         this.link = await this.port.open(this.baudRate, { onData, onLost }, new AbortController().signal);
@@ -43,16 +44,16 @@ export class SerialMonitor {
 
   pause(): Promise<void> {
     clearTimeout(this.retry);
-    return this.inTurn(() => this.release('paused'));
+    return this.turns.add(() => this.release('paused'));
   }
 
   close(): Promise<void> {
     clearTimeout(this.retry);
-    return this.inTurn(() => this.release('closed'));
+    return this.turns.add(() => this.release('closed'));
   }
 
   reset(): Promise<void> {
-    return this.inTurn(async () => {
+    return this.turns.add(async () => {
       const { link } = this;
       if (!link) return;
       if (!link.setLines) {
@@ -68,10 +69,6 @@ export class SerialMonitor {
         await pause(milliseconds);
       }
     });
-  }
-
-  private inTurn(step: () => Promise<void>): Promise<void> {
-    return (this.turn = this.turn.then(step));
   }
 
   private async release(state: MonitorState, failure?: FlashFailure): Promise<void> {

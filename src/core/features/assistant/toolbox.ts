@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import { cut } from '@shared/assistant/budget';
 import type { Proposal } from '@shared/assistant/protocol';
 import { AppError } from '@shared/api/errors';
@@ -29,7 +30,7 @@ function receiptOf({ kind, title, diff, warnings, replaces }: Proposal): string 
 export class Toolbox {
   readonly tools: Tool[];
   private calls = 0;
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly turns = new PQueue({ concurrency: 1 });
   private readonly latest = new Map<Planner, { id: string; input: unknown }>();
 
   constructor(
@@ -46,12 +47,10 @@ export class Toolbox {
 
   /** One at a time, as a proposal may build on the one before. Whatever comes back has lost its secrets. */
   run(tool: Pick<Tool, 'run'>, input: unknown): Promise<ToolOutcome> {
-    const outcome = this.turn.then(async () => {
+    return this.turns.add(async () => {
       const { text, ...rest } = await this.attempt(tool, input);
       return { ...rest, text: cut(this.scope.redactor.text(text), this.longestResult).text };
     });
-    this.turn = outcome;
-    return outcome;
   }
 
   async propose(planner: Planner, given: unknown): Promise<Proposal> {

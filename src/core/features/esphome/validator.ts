@@ -2,6 +2,7 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import PQueue from 'p-queue';
 import type { Configuration } from '@shared/devices/configuration';
 import { AppError } from '@shared/api/errors';
 import type { EsphomeProblem } from '@shared/firmware/esphome-status';
@@ -28,15 +29,13 @@ interface Running {
 /** Keeps ESPHome's editor service up between checks, which saves its start-up each time. */
 export class Validator {
   private running?: Running;
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly turns = new PQueue({ concurrency: 1 });
   private timer?: NodeJS.Timeout;
 
   constructor(private readonly folder: string) {}
 
   check(program: string, configuration: Configuration): Promise<EsphomeProblem[]> {
-    const result = this.turn.then(() => this.ask(program, configuration));
-    this.turn = result.catch(() => {});
-    return result;
+    return this.turns.add(() => this.ask(program, configuration));
   }
 
   stop(): void {

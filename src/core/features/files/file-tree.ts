@@ -5,6 +5,7 @@ import { chmod, mkdir, readdir, readFile, realpath, rm, stat } from 'node:fs/pro
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import PQueue from 'p-queue';
 import { AppError, badRequest, codeOf, notFound } from '@shared/api/errors';
 import { joinPath, MAX_TEXT_BYTES, type FileEntry, type FileView } from '@shared/files/files';
 import { resolveInside } from '../../paths/resolve-inside';
@@ -31,7 +32,7 @@ function textOf(bytes: Buffer): string | undefined {
 
 /** The user's files. Every path goes through the one resolver, and changes take turns. */
 export class FileTree {
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly turns = new PQueue({ concurrency: 1 });
 
   constructor(
     readonly root: string,
@@ -182,9 +183,7 @@ export class FileTree {
   }
 
   private async change(work: () => Promise<FileChange>): Promise<void> {
-    const result = this.turn.then(work);
-    this.turn = result.catch(() => {});
-    const change = await result;
+    const change = await this.turns.add(work);
     await this.onChange({ ...change, path: joinPath(change.path) });
   }
 }

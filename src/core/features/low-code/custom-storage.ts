@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import { searchFieldsOf } from '@shared/entities/description';
 import type { Entity, Fields, Item } from '@shared/entities/entity';
 import { AppError, notFound } from '@shared/api/errors';
@@ -14,7 +15,7 @@ type Storage = <T>(method: 'list' | 'get' | 'put' | 'remove', argument?: unknown
 /** An object's records in the user's own storage, with the validation, revisions and notifications of a collection. */
 export class CustomStorage implements WritableSource {
   private readonly shape: RecordShape<Fields>;
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly turns = new PQueue({ concurrency: 1 });
 
   constructor(
     readonly entity: Entity,
@@ -64,14 +65,12 @@ export class CustomStorage implements WritableSource {
   }
 
   private inTurn(kind: ChangeKind, actor: Actor, decide: () => Promise<{ item: Item; before?: Item }>): Promise<Item> {
-    const result = this.turn.then(async () => {
+    return this.turns.add(async () => {
       const { item, before } = await decide();
       if (kind !== 'delete') this.services.store.references.checkTargets(this.shape.description, item, before);
       await (kind === 'delete' ? this.storage('remove', item.id) : this.storage('put', item));
       announceChange(this.services, this.entity.name, this.shape.masked(item), { kind, item, before, actor });
       return item;
     });
-    this.turn = result.catch(() => {});
-    return result;
   }
 }

@@ -1,5 +1,6 @@
 import { join, relative, sep } from 'node:path';
 import { watch } from 'chokidar';
+import PQueue from 'p-queue';
 import { listQuery } from '@shared/api/list-query';
 import { CUSTOM_FOLDER } from '@shared/low-code/code-items';
 import { queryItems } from '@shared/records/search';
@@ -66,7 +67,7 @@ export async function startLowCode(context: FeatureContext, { files }: { files: 
   context.onDispose(() => runs.close());
 
   let closed = false;
-  let syncing: Promise<void> = Promise.resolve();
+  const syncing = new PQueue({ concurrency: 1 });
   async function syncAll(first: boolean) {
     if (closed) return;
     const changedObjects = await objects.folder.sync();
@@ -88,13 +89,13 @@ export async function startLowCode(context: FeatureContext, { files }: { files: 
     );
   }
   function sync(first = false): Promise<void> {
-    return (syncing = syncing
-      .then(() => syncAll(first))
-      .catch((err: unknown) => log.error({ err }, 'Could not load the custom code')));
+    return syncing
+      .add(() => syncAll(first))
+      .catch((err: unknown) => log.error({ err }, 'Could not load the custom code'));
   }
   context.onDispose(() => {
     closed = true;
-    return syncing;
+    return syncing.onIdle();
   });
   await sync(true);
   const fileData = new FileData(await services.store.table<TrashedRow>('files.trash.data'), files);

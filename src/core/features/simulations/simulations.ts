@@ -3,6 +3,7 @@ import { faultsSchema, type Faults, type Simulation, type VirtualDevicePlan } fr
 import { describeFailure } from '@shared/twins/twin';
 import type { VirtualDevice } from '@simulator/devices/virtual-device';
 import type { Broker } from '../../broker/broker';
+import { QueuePerKey } from '../../queue-per-key';
 import type { DevicesFeature } from '../devices';
 import type { DeviceTwin, Twins } from '../twins';
 
@@ -10,7 +11,8 @@ import type { DeviceTwin, Twins } from '../twins';
 export class Simulations {
   readonly virtualDevices = new Map<string, VirtualDevice>();
   readonly deviceTwins = new Map<string, DeviceTwin>();
-  private readonly turns = new Map<string, Promise<void>>();
+  /** One device's starts and stops wait for each other, so that none is overtaken by an earlier one. */
+  private readonly turns = new QueuePerKey();
 
   constructor(
     private readonly broker: Broker,
@@ -45,7 +47,7 @@ export class Simulations {
   }
 
   startVirtualDevice(name: string, options: { faults?: Faults; intervalSeconds?: number }): Promise<void> {
-    return this.inTurn(name, async () => {
+    return this.turns.add(name, async () => {
       const { VirtualDevice } = await import('@simulator/devices/virtual-device');
       await this.devices.resolved(name);
       const plan = this.planOf(name);
@@ -56,7 +58,7 @@ export class Simulations {
 
   /** Answers before the build ends. A twin that is there keeps its inputs and its switches. */
   startTwin(name: string): Promise<void> {
-    return this.inTurn(name, async () => {
+    return this.turns.add(name, async () => {
       await this.twins.requireTools();
       await this.devices.resolved(name);
       this.refuseForRealBoard(name);
@@ -69,21 +71,12 @@ export class Simulations {
   }
 
   stop(name: string, options?: { quietly: boolean }): Promise<void> {
-    return this.inTurn(name, () => this.end(name, options));
+    return this.turns.add(name, () => this.end(name, options));
   }
 
   async stopAll(): Promise<void> {
     const names = [...this.virtualDevices.keys(), ...this.deviceTwins.keys(), ...this.turns.keys()];
     await Promise.all(names.map((name) => this.stop(name)));
-  }
-
-  /** One device's starts and stops wait for each other, so that none is overtaken by an earlier one. */
-  private inTurn(name: string, work: () => Promise<void>): Promise<void> {
-    const done: Promise<void> = Promise.allSettled([this.turns.get(name)])
-      .then(work)
-      .finally(() => this.turns.get(name) === done && this.turns.delete(name));
-    this.turns.set(name, done);
-    return done;
   }
 
   private async end(name: string, options?: { quietly: boolean }): Promise<void> {

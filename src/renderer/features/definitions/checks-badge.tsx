@@ -1,18 +1,17 @@
 import { Badge, Tooltip } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
+import PQueue from 'p-queue';
 import type { AnswerOf } from '@shared/api/route-types';
 import { api } from '../../api/client';
 import { plural } from '../../ui/format';
 
 export type Checks = AnswerOf<'POST devicedefinitions/:name/check'>;
 
-let lastQuestion: Promise<unknown> = Promise.resolve();
+const questions = new PQueue({ concurrency: 1 });
 
 /** One at a time: each takes seconds, and a page of them would use up the browser's connections. */
 function askEsphome(name: string, signal: AbortSignal): Promise<Checks> {
-  const answer = lastQuestion.then(() => api('POST devicedefinitions/:name/check', { params: { name }, signal }));
-  lastQuestion = answer.catch(() => {});
-  return answer;
+  return questions.add(() => api('POST devicedefinitions/:name/check', { params: { name }, signal }));
 }
 
 /** Says "No errors" only on ESPHome's word, which it asks for if that is missing. */

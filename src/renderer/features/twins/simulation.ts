@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import { apiUrl } from '@shared/api/address';
 import type { BodyOf } from '@shared/api/route-types';
 import type { Simulation } from '@shared/fleet/simulation';
@@ -37,12 +38,10 @@ export async function stopSimulating(device: string): Promise<void> {
   await refresh(pathOf(device));
 }
 
-let lastInput: Promise<unknown> = Promise.resolve();
+const inputs = new PQueue({ concurrency: 1 });
 
 /** In turn, so that a release cannot overtake its press. `afterMs` is counted from the input before. */
 export function setInput(device: string, endpoint: string, value: InputValue, afterMs = 0): Promise<unknown> {
   const send = () => api('POST devices/:id/simulation/inputs', { params: { id: device }, body: { endpoint, value } });
-  const sent = lastInput.then(() => new Promise((resolve) => setTimeout(resolve, afterMs))).then(send);
-  lastInput = sent.catch(() => {});
-  return sent;
+  return inputs.add(() => new Promise((resolve) => setTimeout(resolve, afterMs)).then(send));
 }
