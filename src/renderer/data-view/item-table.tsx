@@ -17,7 +17,10 @@ interface Props<T> extends ItemsProps<T> {
   list: ListParams;
 }
 
-/** Draws only the rows in and near view, so a page of a thousand costs what a page of fifty does. */
+/**
+ * Draws only the rows in and near view, so a page of a thousand costs what a page of fifty does.
+ * mantine-datatable draws them all: see docs/libraries.md.
+ */
 export function ItemTable<T extends Row>({ items, columns, entity, list, selection, onOpen, controls }: Props<T>) {
   const [scroller, setScroller] = useState<HTMLDivElement | null>(null);
   const virtual = useVirtualizer({

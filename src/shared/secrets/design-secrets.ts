@@ -1,5 +1,6 @@
 import type { Node } from 'js-yaml';
 import { findComponent } from '../devices/catalogue';
+import { readSource } from '../devices/import/source';
 import type { Part } from '../devices/part';
 import { textsIn, type Secrets } from '../devices/secrets';
 import { childrenOf, keyText, readYaml } from '../devices/yaml/reading';
@@ -8,6 +9,8 @@ import { redactor, secretsNamedIn } from './redactor';
 import { hiddenBy } from './secret-fields';
 import { kindOfFile, looksLikeKey, secrecyOf } from './secret-names';
 
+/** No included file can have this path. */
+const MAIN = '/main.yaml';
 const VARIABLE = /\$\{?\s*(\w+)/g;
 const ONLY_A_VARIABLE = /^\$(\w+|\{.*\})$/;
 
@@ -39,7 +42,8 @@ const passwordsInAddress = (value: string) =>
 
 function entriesOf(text: string, path: string): Entry[] {
   const entries: Entry[] = [];
-  const file = readYaml(text, { isFragment: true });
+  // The main file has been read already, by whoever asks.
+  const file = path === MAIN ? readSource(text).file : readYaml(text, { isFragment: true });
   function visit(written: Node, name: string, parent: string): void {
     const target = file.targets.get(written);
     // What an alias holds is visited where it is written, so only a single value needs its new name.
@@ -63,7 +67,8 @@ interface Searched {
 }
 
 /** A fleet asks about the same files for each of its devices. */
-const FILES_KEPT = 64;
+const CHARACTERS_KEPT = 3_000_000;
+let characters = 0;
 const recent = new Map<string, Searched & { path: string }>();
 
 function search([path, text]: [string, string]): Searched {
@@ -75,7 +80,13 @@ function search([path, text]: [string, string]): Searched {
   } catch {
     // A file with a mistake in it is searched as text alone.
   }
-  if (recent.set(text, searched).size > FILES_KEPT) recent.delete(recent.keys().next().value!);
+  if (!known) characters += text.length;
+  recent.set(text, searched);
+  for (const oldest of recent.keys()) {
+    if (characters <= CHARACTERS_KEPT) break;
+    recent.delete(oldest);
+    characters -= oldest.length;
+  }
   return searched;
 }
 
@@ -99,7 +110,7 @@ export function secretsOfDesign({
   files = {},
   substitutions = {},
 }: Holders): string[] {
-  const searched = [search(['main.yaml', yaml]), ...Object.entries(files).map(search)];
+  const searched = [search([MAIN, yaml]), ...Object.entries(files).map(search)];
   const entries = [
     ...searched.flatMap((each) => each.entries),
     ...Object.entries(substitutions).map(([name, value]) => ({ name, value, isSecret: isSecretEntry(name, value) })),

@@ -1,5 +1,5 @@
 import { SECRET_MASK } from '../entities/entity';
-import { looksLikeKey, secrecyOf, type TextKind } from './secret-names';
+import { looksLikeKey, mayNameSecret, secrecyOf, type TextKind } from './secret-names';
 
 /** A name, and what stands between it and its value in YAML, JSON, code, a log, a query or a command line. */
 const NAMED =
@@ -23,6 +23,7 @@ interface Value {
 /** Masks each value whose name says that it is a secret, line for line. `found` has the values. */
 export function maskNamedSecrets(text: string, kind: TextKind): { text: string; found: string[] } {
   const found: string[] = [];
+  if (kind !== 'secrets' && !mayNameSecret(text)) return { text, found };
   const referred = new Set([...text.matchAll(REFERENCE)].flatMap(([, name, to]) => (secrecyOf(name!) ? to! : [])));
   /** Lines indented further than this belong to a secret. */
   let inside = Infinity;
@@ -40,6 +41,7 @@ export function maskNamedSecrets(text: string, kind: TextKind): { text: string; 
     if (line.trim() === '') return line;
     if (kind === 'secrets' || line.search(/\S/) > inside) return maskWhole(line);
     inside = Infinity;
+    if (referred.size === 0 && !mayNameSecret(line)) return line;
     let result = '';
     let done = 0;
     const firstQuote = line.indexOf('"');

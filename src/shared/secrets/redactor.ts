@@ -20,8 +20,8 @@ const SHAPES = [
 ];
 const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(.*?)(?=-----END|$)/gs;
 
-/** A name, a shape and a private key all need more than a short word. */
-const SHORT_WORD = /^[\w.-]{0,19}$/;
+/** A name, a shape and a private key all need more than a short word or a time of day. */
+const SHORT_WORD = /^([\w.-]{0,19}|[\d:]*)$/;
 
 /** A plain word that was found beside a name such as `password` may be prose, so it is not hunted elsewhere. */
 const isDistinctive = (value: string) => value.length >= 12 || (value.length >= 6 && /[^A-Za-z ]/.test(value));
@@ -43,6 +43,7 @@ export class Redactor {
 
   /** Only what it knows. For our own sentences, in which "password: Required" holds no secret. */
   values(text: string): string {
+    if (this.known.length === 0) return text;
     return maskRanges(
       text,
       this.known.flatMap((finder) => finder.rangesIn(text)),
@@ -59,7 +60,7 @@ export class Redactor {
     );
     // Names first: a known secret such as "password" would take away the name that another is found by.
     const { text, found } = maskNamedSecrets(keyless, kind);
-    const masked = this.with(found.filter(isDistinctive)).values(text);
+    const masked = (found.length > 0 ? this.with(found.filter(isDistinctive)) : this).values(text);
     return SHAPES.reduce((rest, shape) => rest.replace(shape, `$1${SECRET_MASK}`), masked);
   }
 

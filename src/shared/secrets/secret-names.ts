@@ -2,6 +2,10 @@ const ALWAYS =
   /pass(word|wd|phrase|code)|secret|token(?!s)|credential|authorization|(api|access|private|shared|encryption|bind|auth|license|wifi|signing)[_ -]?key/i;
 const WORDS = new Set(['pass', 'pw', 'pwd', 'psk', 'cookie']);
 
+/** Every telling name has one of these in it. Most text has none, and need not be looked at closely. */
+export const mayNameSecret = (text: string) =>
+  /p(ass|w|sk)|secret|token|credential|authorization|cookie|key/i.test(text);
+
 const wordsOf = (name: string) =>
   name
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
@@ -11,8 +15,8 @@ const wordsOf = (name: string) =>
 
 /** `maybe` is for a name such as `key`, which as often holds a label: its value decides. */
 export function secrecyOf(name: string): 'secret' | 'maybe' | undefined {
+  if (!mayNameSecret(name)) return undefined;
   if (ALWAYS.test(name)) return 'secret';
-  if (!/p(ass|w|sk)|cookie|key/i.test(name)) return undefined;
   const words = wordsOf(name);
   if (words.some((word) => WORDS.has(word))) return 'secret';
   return words.at(-1) === 'key' && !words.includes('public') ? 'maybe' : undefined;

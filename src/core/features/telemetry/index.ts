@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { Lecture } from '@shared/entities/telemetry';
-import { EXPORT_KINDS } from '@shared/fleet/telemetry';
+import { EXPORT_KINDS, type LogLine } from '@shared/fleet/telemetry';
 import { listQuerySchema } from '@shared/api/list-query';
 import type { FeatureContext } from '../../feature';
+import { pacer } from '../../pacer';
 import { followRetention } from '../../segments/retention';
 import type { SegmentLog } from '../../segments/segment-log';
 import type { DevicesFeature } from '../devices';
@@ -18,6 +19,8 @@ export type Telemetry = Awaited<ReturnType<typeof startTelemetry>>;
 export type LogName = keyof TelemetryLogs;
 
 const DAY_MS = 24 * 3600_000;
+/** Searching a longer line for secrets would hold up the core. */
+const LONGEST_LOG_LINE = 65_536;
 const PRUNE_EVERY_MS = 60_000;
 /** More than the devices feature lets pass between two saves of its state. */
 const UNSAVED_MS = 15_000;
@@ -96,14 +99,15 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
   });
   context.route('GET devices/:id/log', async ({ param, query }) => {
     const key = devices.devices.require(param('id')).name;
-    const batches = [];
-    for await (const rows of logs.deviceLogs.rows({ key, asHappened: true, newestFirst: true, limit: query.lines }))
-      batches.push(rows);
-    // Here and not as they arrive, which must stay fast, and may be before the secret is stored.
-    return batches
-      .flat()
-      .reverse()
-      .map((line) => ({ ...line, text: context.services.redactor.text(line.text) }));
+    const [lines, pause] = [[] as LogLine[], pacer()];
+    for await (const rows of logs.deviceLogs.rows({ key, asHappened: true, newestFirst: true, limit: query.lines })) {
+      for (const row of rows) {
+        // Here and not as they arrive, which must stay fast, and may be before the secret is stored.
+        lines.push({ ...row, text: context.services.redactor.text(row.text.slice(0, LONGEST_LOG_LINE)) });
+        await pause();
+      }
+    }
+    return lines.reverse();
   });
 
   /** A keep-alive from another computer counts as the latest, unless that computer's clock ran ahead. */

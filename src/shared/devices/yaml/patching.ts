@@ -51,7 +51,8 @@ const newKeys = (node: Node | undefined, patch: Record<string, unknown>) =>
 
 /**
  * Changes the text of a file only where the patch says, so that comments and layout stay. An alias to anything that
- * changes is first replaced by what it stood for, so that the change does not spread.
+ * changes is first replaced by what it stood for, so that the change does not spread. The `yaml` package would lay
+ * the whole file out anew: see docs/libraries.md.
  */
 export function patchYaml(file: YamlFile, patch: Record<string, unknown>): string {
   if (Object.keys(patch).length === 0) return file.text;
