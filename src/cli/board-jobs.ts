@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import dayjs from 'dayjs';
-import { reportThroughFolder } from '@core/features/jobs';
 import { defaultDataFolder } from '@core/paths/default-data-folder';
 import { FORMAT_FILE } from '@core/store/data-folder';
 import type { FlashJobData } from '@shared/entities/flash';
@@ -41,6 +40,7 @@ export function boardJobs(
     describe: (result: T) => string,
   ): Promise<T> {
     if (!folder) return work({ port, signal: stop, onProgress: show });
+    const { reportThroughFolder } = await import('@core/features/jobs');
     const cancelling = new AbortController();
     const cancel = () => cancelling.abort();
     if (stop.aborted) cancel();

@@ -82,6 +82,18 @@ describe('the station', () => {
     expect((await api.post(`flashes/${record}`, { result: 'failed' })).status).toBeGreaterThanOrEqual(400);
   });
 
+  test('a flash that waits for its user is cancelled from the list of jobs, and one with no firmware builds first', async () => {
+    const board = esp32();
+    const { flash, send, job, ended } = bench(board);
+    const { id } = await flash({ device: 'demo' });
+    expect((await api.get(`flashes/${id}`)).data).toMatchObject({ firmware: built.demo, result: 'written' });
+    await send({ type: 'flash', firmware: built.second });
+    await expect.poll(() => job().owner).toBe('demo');
+    await api.post(`jobs/${job().id}/cancel`);
+    expect((await ended()).failure.code).toBe('cancelled');
+    expect((await api.get(`jobs/${job().id}`)).data).toMatchObject({ state: 'cancelled', device: 'second' });
+  });
+
   test('a backup goes back as it came', async () => {
     const board = esp32();
     board.memory.bytes.set(sampleImage('ESP32', 0x30000, 'the original').subarray(0, 0x28000));

@@ -87,7 +87,7 @@ test('a flash is a job, live beside a core and later without one, and can be can
     onTestFinished(() => void child.kill());
     const exit = once(child, 'exit');
     const writing = async () =>
-      (await jobs()).filter(({ state, message }) => state === 'running' && /^Writing/.test(message));
+      (await jobs()).filter(({ state, message }) => state === 'running' && message.startsWith('Writing'));
     await expect.poll(writing, { timeout: 30_000 }).toHaveLength(boards);
     return { child, exit };
   }

@@ -76,7 +76,7 @@ test('the error for a body that is not JSON does not quote it', async () => {
 
 test('an unforeseen error shows nothing of what it was reading, in the answer or in the log', async () => {
   const fail = () => load('first: hunter22\nsecond: !odd x\n');
-  core.features.devices.configurations.diffOf = fail;
+  core.features.devices.deployments.diffOf = fail;
   const { status, text } = await api.get('devices/demo/diff');
   expect(status).toBe(500);
   expect(text).not.toContain('hunter22');

@@ -92,14 +92,14 @@ export function startChecks(
   }
 
   /** Replaces the device's earlier run. Nothing if its definition has no check for a real board. */
-  function runOnBoard(name: string): Started | undefined {
+  function runOnBoard(name: string, onQuestion?: (question?: string) => void): Started | undefined {
     const { deviceDefinition } = devices.devices.require(name);
     const checks = checksOf(deviceDefinition);
     onBoards.get(name)?.cancel();
     onBoards.delete(name);
     if (checks.every(({ twinOnly }) => twinOnly)) return undefined;
     const run = newRun(definitions.definitions.require(deviceDefinition), devices.stateOf(name).simulated);
-    const board = new BoardChecks(run, devices.link, { name, subsystems: devices.subsystemsOf(name) });
+    const board = new BoardChecks(run, devices.link, { name, subsystems: devices.subsystemsOf(name) }, onQuestion);
     onBoards.set(name, { ...follow(run, (signal) => board.start(checks, signal)), board });
     return onBoards.get(name);
   }

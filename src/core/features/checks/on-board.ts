@@ -26,6 +26,7 @@ export class BoardChecks {
     private readonly run: CheckRun,
     private readonly link: MqttLink,
     private readonly device: { name: string; subsystems: Subsystem[] },
+    private readonly onQuestion?: (question?: string) => void,
   ) {}
 
   /** Whether a question was open. */
@@ -61,6 +62,7 @@ export class BoardChecks {
     const timer = setTimeout(() => answered.abort('late'), ANSWER_SECONDS * 1000);
     this.onAnswer = (answer) => answered.abort(answer);
     this.run.question = step.ask || questionFor(step, this.device.subsystems);
+    this.onQuestion?.(this.run.question);
     try {
       await readings.shows(step.endpoint, payloadOfStep(step), AbortSignal.any([signal, answered.signal]));
     } catch {
@@ -70,6 +72,7 @@ export class BoardChecks {
     } finally {
       clearTimeout(timer);
       this.onAnswer = this.run.question = undefined;
+      this.onQuestion?.();
     }
   }
 }

@@ -22,7 +22,7 @@ function named<T extends { name: string }>(items: T[], kind: string, name: strin
 }
 
 export function addDeviceRoutes(context: FeatureContext, parts: DeviceParts): void {
-  const { devices, fleet, configurations, layouts, link, observations, commands } = parts;
+  const { devices, fleet, deployments, layouts, link, observations, commands } = parts;
   const { clock } = context.services;
   const deviceOf = ({ param }: Naming<'id'>) => devices.require(param('id'));
   async function subsystemOf(request: Naming<'id' | 'subsystem'>) {
@@ -45,7 +45,7 @@ export function addDeviceRoutes(context: FeatureContext, parts: DeviceParts): vo
 
   context.route('GET devices/:id/yaml', async (request) => {
     await layouts.resolved(deviceOf(request));
-    const { yaml, secrets, files, version } = configurations.issue(deviceOf(request));
+    const { yaml, secrets, files, version } = deployments.issue(deviceOf(request));
     return { yaml, secrets, files, version };
   });
   context.route('GET devices/:id/state', async (request) => {
@@ -55,8 +55,8 @@ export function addDeviceRoutes(context: FeatureContext, parts: DeviceParts): vo
     const values = [...monitors].map((endpoint) => [endpoint, latestValue(device, endpoint)]);
     return {
       ...fleet.stateOf(device),
-      firmware: configurations.standingOf(device),
-      problem: configurations.problemOf(device),
+      firmware: deployments.standingOf(device),
+      problem: deployments.problemOf(device),
       subsystems,
       profile,
       values: Object.fromEntries(values),
@@ -65,9 +65,7 @@ export function addDeviceRoutes(context: FeatureContext, parts: DeviceParts): vo
         .map(({ shown, ...command }) => ({ ...command, payload: shown ?? command.payload })),
     };
   });
-  context.route('GET devices/:id/diff', (request) =>
-    configurations.diffOf(deviceOf(request), context.services.redactor),
-  );
+  context.route('GET devices/:id/diff', (request) => deployments.diffOf(deviceOf(request)));
   context.route('POST devices/:id/subsystems/:subsystem/actions/:action', async (request) => {
     const subsystem = await subsystemOf(request);
     const action = named(subsystem.actions, 'action', request.param('action'));

@@ -3,9 +3,9 @@ import { AppError } from '@shared/api/errors';
 import type { FeatureContext } from '../../feature';
 import type { DeviceParts } from './parts';
 
-export function addFleetRoutes(context: FeatureContext, { devices, fleet, configurations, loans }: DeviceParts): void {
+export function addFleetRoutes(context: FeatureContext, { devices, fleet, deployments, loans }: DeviceParts): void {
   context.route('GET fleet', async () => {
-    const outdated = await configurations.countOutdated(devices.all());
+    const outdated = await deployments.countOutdated(devices.all());
     const states = devices.all().map((device) => ({ name: device.name, ...fleet.stateOf(device) }));
     const presence = { online: 0, asleep: 0, late: 0, offline: 0 };
     for (const state of states) presence[state.presence]++;
@@ -41,7 +41,7 @@ export function addFleetRoutes(context: FeatureContext, { devices, fleet, config
     return devices.all().flatMap((device) => {
       const { name } = device;
       if (fleet.isConnected(name) || fleet.stateOf(device).simulated) return [];
-      const compiled = configurations.compiledBrokerOf(name);
+      const compiled = deployments.compiledBrokerOf(device);
       if (!compiled || (hosts.includes(compiled.host) && compiled.port === port)) return [];
       return [{ device: name, compiled: `${compiled.host}:${compiled.port}`, fromKit: loans.of(device) && true }];
     });

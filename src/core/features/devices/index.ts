@@ -7,12 +7,14 @@ import type { Collection } from '../../store/collection';
 import { unlessDiskFull } from '../../store/disk-space';
 import type { Definitions } from '../definitions';
 import { Commands, type PendingRecord } from './commands';
-import { Configurations, type IssuedRecord } from './configurations';
+import { Configurations } from './configurations';
 import { generatePassword, signInRefusal } from './credentials';
+import { Deployments } from './deployments';
 import { addDeviceRoutes } from './device-routes';
 import { Fleet, type DeviceMessage } from './fleet';
 import { addFleetRoutes } from './fleet-routes';
 import { FleetWatch } from './fleet-watch';
+import type { IssuedRecord } from './issued';
 import { Sessions, type Side } from './sessions';
 import { Loans, type Loan } from './loans';
 import { serveNotes } from './notes';
@@ -20,6 +22,7 @@ import { Observations, type Observed } from './observations';
 import { MqttLink } from '../links';
 import { Layouts } from './layouts';
 
+export { mismatchOf, type FirmwareIdentity } from './deployments';
 export type { DeviceMessage, Loan };
 export type DevicesFeature = Awaited<ReturnType<typeof startDevices>>;
 
@@ -45,8 +48,8 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
   const issued = await store.table<IssuedRecord>('fleet.issued');
   const pending = await store.table<PendingRecord>('fleet.pending');
   const loans = new Loans(await store.table<Loan>('fleet.loans'));
-  const reportedVersionOf = (name: string) => observations.peek(observations.shown(name))?.version;
-  const configurations = new Configurations(services, definitions, issued, loans, reportedVersionOf);
+  const configurations = new Configurations(services, definitions, loans);
+  const deployments = new Deployments(services, configurations, issued, observations, loans);
 
   const listedState = (key: keyof DeviceState) => (device: Device) => fleet.stateOf(device)[key];
   const devices: Collection<DeviceFields> = await context.collection(deviceEntity, {
@@ -58,7 +61,7 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
     },
     computed: {
       ...Object.fromEntries(LISTED_STATE.map((key) => [key, listedState(key)])),
-      firmware: (device) => configurations.standingOf(device),
+      firmware: (device) => deployments.standingOf(device),
     },
   });
   const layouts = new Layouts(definitions.profiles);
@@ -85,7 +88,7 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
   if (services.listening && !broker.isExternal) for (const { name } of devices.all()) fleet.endSimulation(name);
 
   function invalidate(): void {
-    configurations.invalidate();
+    deployments.invalidate();
     layouts.invalidate();
   }
   context.onDispose(store.onChange(({ entity }) => DESIGN_ENTITIES.includes(entity.name) && invalidate()));
@@ -123,7 +126,7 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
     }),
   );
 
-  const parts = { devices, fleet, configurations, layouts, link, observations, commands, loans };
+  const parts = { devices, fleet, deployments, layouts, link, observations, commands, loans };
   context.serve(devices);
   addDeviceRoutes(context, parts);
   addFleetRoutes(context, parts);
@@ -132,8 +135,8 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
     devices,
     loans,
     notes: await serveNotes(context, devices),
-    configurations: configurations as Pick<Configurations, 'generate' | 'problemOf' | 'brokerFor' | 'brokerIssuedWith'>,
-    configurationOf: (name: string) => configurations.issue(devices.require(name)),
+    deployments,
+    configurationOf: (name: string) => deployments.issue(devices.require(name)),
     link,
     /** As far as they are known now. */
     subsystemsOf: (name: string) => layouts.of(devices.require(name)).subsystems,

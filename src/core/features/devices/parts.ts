@@ -1,7 +1,7 @@
 import type { DeviceFields } from '@shared/entities/device';
 import type { Collection } from '../../store/collection';
 import type { Commands } from './commands';
-import type { Configurations } from './configurations';
+import type { Deployments } from './deployments';
 import type { Fleet } from './fleet';
 import type { Loans } from './loans';
 import type { Observations } from './observations';
@@ -12,7 +12,7 @@ import type { Layouts } from './layouts';
 export interface DeviceParts {
   devices: Collection<DeviceFields>;
   fleet: Fleet;
-  configurations: Configurations;
+  deployments: Deployments;
   layouts: Layouts;
   link: MqttLink;
   observations: Observations;

@@ -45,8 +45,10 @@ export class Builds {
       queue: ({ data }) => (data.reused ? undefined : this.compiler),
       interrupted: 'Wirebench stopped before the build had ended.',
       resume: ({ device, data }) => {
-        const configuration = dependencies.devices.configurationOf(device!);
-        if (configuration.version !== data.version) throw new Error('The configuration has changed since.');
+        const { devices, deployments, configurationOf } = dependencies.devices;
+        if (!deployments.isCurrent(devices.require(device!), data.version))
+          throw new Error('The configuration has changed since.');
+        const configuration = configurationOf(device!);
         return async (run) => {
           const built = data.force ? undefined : await this.intactBuild(device!, configuration);
           return built ? this.reuse(run, built) : this.compile(run, configuration);
@@ -91,8 +93,8 @@ export class Builds {
   }
 
   private async intactBuild(device: string, configuration: Configuration): Promise<Firmware | undefined> {
-    const { library } = this.dependencies;
-    const built = library.buildOf(device, configuration);
+    const { devices, library } = this.dependencies;
+    const built = devices.deployments.buildOf(devices.devices.require(device), configuration);
     return built && (await library.isIntact(built)) ? built : undefined;
   }
 

@@ -23,6 +23,7 @@ export async function startFirmware(
   const library = new Library(await context.collection(firmwareEntity), new FileStore(join(paths.data, 'firmware')));
   if (listening) await library.removeUnusedFiles();
   serveLibrary(context, library);
+  devices.deployments.findBuildsIn(() => library.records.all());
   const builds = new Builds({ bus: context.bus, devices, esphome, jobs, library });
 
   context.route('POST devices/:id/build/yaml', async ({ param }) => {
@@ -30,7 +31,7 @@ export async function startFirmware(
     const configuration = devices.configurationOf(device);
     // A running build keeps its files; the next one saves its own as it starts.
     const isBuilding = builds.underWay(device).some(({ job }) => job.state === 'running');
-    if (!isBuilding && !library.buildOf(device, configuration)) {
+    if (!isBuilding && !devices.deployments.buildOf(devices.devices.require(device), configuration)) {
       await esphome.save(device, configuration).catch((error: unknown) => {
         if (!(error instanceof BuildError)) throw error;
         throw new AppError(409, 'build_service', error.message, { details: error.failure });
@@ -42,7 +43,10 @@ export async function startFirmware(
     asBuild((await builds.request(param('id'), actor, query)).job),
   );
   context.route('GET devices/:id/firmware', ({ param }) => {
-    const firmware = library.buildOf(param('id'), devices.configurationOf(param('id')));
+    const firmware = devices.deployments.buildOf(
+      devices.devices.require(param('id')),
+      devices.configurationOf(param('id')),
+    );
     if (firmware) return factoryReply(library, firmware);
     throw new AppError(
       404,

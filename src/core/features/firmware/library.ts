@@ -1,5 +1,4 @@
 import { isSupportedChip } from '@shared/devices/chips';
-import type { Configuration } from '@shared/devices/configuration';
 import type { Firmware, FirmwareFields } from '@shared/entities/firmware';
 import { AppError } from '@shared/api/errors';
 import { checkPlacement, inspectFirmware, type FirmwarePart } from '@shared/flasher/firmware-check';
@@ -78,13 +77,6 @@ export class Library {
       });
     }
     return this.record({ name: manifest.name, version: manifest.version, source: 'import' }, builds, actor);
-  }
-
-  /** The newest build of exactly this configuration. */
-  buildOf(device: string, { version }: Configuration): Firmware | undefined {
-    return this.records
-      .all()
-      .findLast((item) => item.source === 'build' && item.device === device && item.configurationVersion === version);
   }
 
   async isIntact(firmware: FirmwareFields): Promise<boolean> {

@@ -2,6 +2,7 @@ import type { Subsystem, SubsystemMonitor } from '@shared/devices/subsystem';
 import { spelledValueOf } from '@shared/fleet/payload';
 import { readKeepAlive } from '@shared/fleet/keep-alive';
 import { isBirth } from '@shared/links/device-event';
+import { mismatchOf, type FirmwareIdentity } from '../devices';
 import type { HeardEvent, MqttLink } from '../links';
 
 export interface Expectation {
@@ -38,7 +39,7 @@ export class DeviceWatch {
   readonly stop: () => void;
   private heard = false;
   private hasConnected = false;
-  private reported: { version?: string; buildId?: string } = {};
+  private reported: FirmwareIdentity = {};
   /** By endpoint. */
   private readonly silent = new Map<string, SubsystemMonitor>();
   private readonly monitorCount: number;
@@ -103,13 +104,10 @@ export class DeviceWatch {
   }
 
   private complaint(seconds: number): string | undefined {
-    const { version, buildId, afterRestart } = this.expected;
-    const { reported } = this;
+    const { buildId, afterRestart } = this.expected;
     if (!this.heard) return `The device did not come up on MQTT within ${seconds} s.`;
-    if (version && reported.version !== version)
-      return `It reports ${reported.version ?? 'no version'}, not ${version}.`;
-    if (buildId && reported.buildId !== buildId)
-      return `It reports ${reported.buildId ? `build ${reported.buildId}` : 'no build'}, not ${buildId}, so its earlier firmware still runs.`;
+    const mismatch = mismatchOf(this.expected, this.reported);
+    if (mismatch) return mismatch;
     // Firmware that tells no build can only be told from its forerunner by having started.
     if (afterRestart && !buildId && !this.hasConnected)
       return 'It did not restart, so its earlier firmware still runs.';

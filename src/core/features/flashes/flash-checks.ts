@@ -36,9 +36,10 @@ export function defineFlashChecks({ batches, link, checks, jobs, waitSeconds, se
     const { ended } = kind.start(job, actor, async (run) => {
       run.progress('Waiting for the device on MQTT');
       let { passed, detail } = await watch.verdict(waitSeconds(), run.signal);
-      const started = passed && runChecks && checks.runOnBoard(device);
+      const show = (question = "Running its definition's checks") => run.progress(question);
+      if (passed && runChecks) show();
+      const started = passed && runChecks && checks.runOnBoard(device, show);
       if (started) {
-        run.progress("Running its definition's checks");
         run.signal.addEventListener('abort', () => started.cancel());
         const outcome = await started.ended;
         passed = outcome.state === 'passed';

@@ -60,7 +60,7 @@ export class OtaUpdates {
       name: 'update',
       kept: 1000,
       interrupted: 'Wirebench stopped before the update had ended.',
-      resume: (job) => this.resume(job),
+      resume: (job, awayMs) => this.resume(job, awayMs),
       onEnd: (job) => this.addToFlashLog(job),
     });
   }
@@ -96,14 +96,15 @@ export class OtaUpdates {
   }
 
   /** A board switches to an image only once it has all of it, so to send one again does no harm. */
-  private resume({ device, simulated, created, _updated = created, data }: Job<UpdateData>) {
+  private resume({ device, simulated, data }: Job<UpdateData>, awayMs: number) {
     if (simulated) throw new Error('Its twin stopped with it.');
     if (data.step === 'waiting') return (run: UpdateJob) => this.confirm(run, this.watch(run, true));
-    if (Date.now() - Date.parse(_updated) > RESUME_WITHIN_MS)
+    if (awayMs > RESUME_WITHIN_MS)
       throw new Error(
         'That is more than an hour ago, so nothing was sent since. Start it again if it is still wanted.',
       );
-    if (!data.firmware && this.dependencies.devices.configurationOf(device!).version !== data.version)
+    const { devices, deployments } = this.dependencies.devices;
+    if (!data.firmware && !deployments.isCurrent(devices.require(device!), data.version))
       throw new Error('The configuration has changed since.');
     return (run: UpdateJob) => this.update(run);
   }
@@ -162,6 +163,7 @@ export class OtaUpdates {
   private async build(run: UpdateJob): Promise<string> {
     const { devices, firmware, jobs } = this.dependencies;
     const device = run.job.device!;
+    await unlessAborted(devices.resolved(device), run.signal);
     await run.save({ version: devices.configurationOf(device).version });
     const build = await firmware.builds.request(device, run.actor, { parent: run.job.id });
     const { id, state, message, data } = await unlessAborted(build.ended, run.signal);

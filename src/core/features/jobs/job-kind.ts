@@ -23,7 +23,7 @@ export interface JobKind<Data> {
   /** What to tell the user of one that was cut short. */
   interrupted: string;
   /** The work that finishes a job that Wirebench stopped in. Where that is not safe it throws, with the reason. */
-  resume?(job: Job<Data>): Work<Data>;
+  resume?(job: Job<Data>, awayMs: number): Work<Data>;
   /** After every end, also that of a job whose work never began or was lost in a crash. */
   onEnd?(job: Job<Data>): unknown;
 }

@@ -120,6 +120,8 @@ export class Jobs {
   /** Each job that the last core left unfinished is resumed, or else marked interrupted. */
   async takeUp(): Promise<void> {
     const left = this.all().filter((job) => isUnderWay(job) && !this.live.has(job.id));
+    // A job that waits its turn is not written to, so the busiest one tells when Wirebench stopped.
+    const stopped = left.reduce((latest, job) => Math.max(latest, Date.parse(job._updated ?? job.created)), 0);
     const endings = left.flatMap((job) => {
       const kind = this.kinds.get(job.kind) ?? { name: job.kind, interrupted: 'Wirebench stopped.' };
       let message = kind.interrupted;
@@ -127,7 +129,7 @@ export class Jobs {
         if (kind.resume && !job.cancelling) {
           const resumed = (job.resumed ?? 0) + 1;
           if (resumed > MAX_RESUMES) throw new Error(`It was already taken up again ${MAX_RESUMES} times.`);
-          this.launch({ ...job, ...waiting(kind.queue?.(job)), resumed }, kind, kind.resume(job));
+          this.launch({ ...job, ...waiting(kind.queue?.(job)), resumed }, kind, kind.resume(job, Date.now() - stopped));
           return [];
         }
       } catch (error) {

@@ -15,6 +15,7 @@ import type { ReportedJobs } from './reported-jobs';
 
 const REPORT = '.report';
 const CANCEL = '.cancel';
+const LITTER_MS = 24 * 3600_000;
 const COMMAND_LINE = { user: 'system', from: 'cli' };
 
 const reportFolderOf = (dataFolder: string) => join(jobFolderOf(dataFolder), 'reports');
@@ -59,7 +60,11 @@ export function readReportFolder({ services: { paths, log } }: FeatureContext, r
   }
 
   async function takeAll(): Promise<void> {
-    const bases = (await readdir(folder)).flatMap((name) => /^(.+)\.(?:report|taken)$/.exec(name)?.[1] ?? []);
+    const names = await readdir(folder);
+    // What a command that was killed left behind.
+    const isLitter = (name: string) => /\.(tmp|cancel)$/.test(name) && parseInt(name) < Date.now() - LITTER_MS;
+    for (const name of names.filter(isLitter)) await rm(join(folder, name), { force: true });
+    const bases = names.flatMap((name) => /^(.+)\.(?:report|taken)$/.exec(name)?.[1] ?? []);
     for (const base of new Set(bases.sort())) if (!isStopped) await take(join(folder, base)).catch(warn);
   }
   const look = () => void (reading.size === 0 && !isStopped && reading.add(takeAll).catch(warn));

@@ -88,7 +88,7 @@ async function carryOut(parts: KitParts, contents: Contents, plan: Plan, job: Om
   );
   // So that the Broker page knows where they look, and an edit here can be compared with what they run.
   for (const { name, firmware: built } of plan.preview.addresses.length > 0 ? contents.manifest.devices : []) {
-    if (built && !devices.configurations.problemOf(devices.devices.require(name))) devices.configurationOf(name);
+    if (built && !devices.deployments.problemOf(devices.devices.require(name))) devices.configurationOf(name);
   }
   for (const [at, log] of plan.preview.telemetryRows > 0 ? LOG_NAMES.entries() : []) {
     onProgress?.('Storing telemetry', at / LOG_NAMES.length);

@@ -19,7 +19,7 @@ type Work = Omit<Job, 'scratch'>;
 /** What the routes and the command line do with kits. */
 export class Kits {
   private readonly turns = new PQueue({ concurrency: 1 });
-  private readonly imports: JobsOfKind<{ kit?: string }>;
+  private readonly imports: JobsOfKind<{ upload?: string; kit?: string }>;
 
   constructor(
     private readonly parts: KitParts,
@@ -73,11 +73,11 @@ export class Kits {
 
   /** `open` and `close` run in the import's turn. It can be cancelled until it begins to change records. */
   import(
-    source: { open(): Promise<Contents>; close?(): Promise<void> },
+    source: { upload?: string; open(): Promise<Contents>; close?(): Promise<void> },
     choices: Choices,
     { actor, onProgress }: Work,
   ) {
-    const job = { title: 'Import a kit', data: {} };
+    const job = { title: 'Import a kit', data: { upload: source.upload } };
     return this.imports.run(job, actor, async (run) => {
       const contents = await source.open();
       const { id, kind, devices } = contents.manifest;

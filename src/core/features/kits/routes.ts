@@ -48,9 +48,13 @@ export function addImportRoutes(context: FeatureContext, parts: KitParts, kits: 
   );
   context.route('POST kits/imports/:id/apply', ({ param, body, actor }) => {
     const id = param('id');
-    return kits.import({ open: () => uploads.open(id, body.passphrase), close: () => uploads.remove(id) }, body, {
-      actor,
-    });
+    return kits.import(
+      { upload: id, open: () => uploads.open(id, body.passphrase), close: () => uploads.remove(id) },
+      body,
+      {
+        actor,
+      },
+    );
   });
   context.route('POST kits/imports/:id/delete', ({ param }) =>
     kits.inTurn(() => uploads.remove(param('id'))).then(deletedReply),

@@ -9,7 +9,7 @@ import { attempt } from '../../ui/toasts';
 import { useUrlParams } from '../../ui/url-params';
 import { cancelJob } from './follow-job';
 import JobDialog from './job-dialog';
-import { durationOf, JobBadge, JobStep, starterOf } from './job-status';
+import { durationOf, JobBadge, JobStep } from './job-status';
 
 const entity = describeEntity(jobEntity);
 
@@ -30,7 +30,6 @@ const columns: Column<Job>[] = [
   { field: 'message', label: 'Progress', sortable: false, render: (job) => <JobStep job={job} /> },
   { field: 'created', label: 'Started', width: 165, render: ({ created }) => formatDate(created) },
   { field: 'ended', label: 'Took', width: 100, sortable: false, render: durationOf },
-  { field: 'user', label: 'By', width: 150, render: starterOf },
 ];
 
 export default function JobsScreen() {

@@ -1,5 +1,6 @@
 import { Alert, Button, Group, Text } from '@mantine/core';
 import { IconHandClick } from '@tabler/icons-react';
+import { JOBS_TOPIC } from '@shared/jobs/job';
 import { api } from '../../../api/client';
 import { useApi } from '../../../api/queries';
 import { attempt } from '../../../ui/toasts';
@@ -7,7 +8,7 @@ import { attempt } from '../../../ui/toasts';
 /** What a board's checks need a hand for. It goes away by itself once the board shows that it was done. */
 export function OperatorQuestion({ device }: { device: string }) {
   const params = { id: device };
-  const { data: run, refetch } = useApi('GET devices/:id/checks', { params, refetchInterval: 400 });
+  const { data: run, refetch } = useApi('GET devices/:id/checks', { params, live: JOBS_TOPIC });
   if (!run?.question) return null;
   const answer = (label: string, value: 'done' | 'skip') => (
     <Button

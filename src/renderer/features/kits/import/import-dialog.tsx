@@ -1,9 +1,11 @@
 import { Button, Group, Loader, Modal, PasswordInput, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import { someNames, type Choices, type KitPreview } from '@shared/kits/kit';
+import { isUnderWay, type Job } from '@shared/jobs/job';
 import { ErrorAlert } from '../../../ui/error-alert';
 import { plural } from '../../../ui/format';
-import { toast } from '../../../ui/toasts';
+import { attempt, toast } from '../../../ui/toasts';
+import { cancelJob, useJobChanges } from '../../jobs';
 import classes from '../kits.module.css';
 import { Differences } from './differences';
 import { PreviewSummary } from './preview-summary';
@@ -16,9 +18,14 @@ export function ImportDialog({ file, onClose }: { file: File; onClose(): void })
     toast('Kit imported', someNames(devices));
     onClose();
   });
+  const [latest, setLatest] = useState<Job>();
+  useJobChanges('import', (jobs) =>
+    setLatest((before) => jobs.findLast(({ data }) => data.upload === upload?.id) ?? before),
+  );
   const isLocked = upload?.encrypted && !preview;
   const undecided = preview?.conflicts.filter(({ id }) => !choices[id]).length ?? 0;
   const isImporting = step === 'Importing';
+  const job = isImporting && latest && isUnderWay(latest) ? latest : undefined;
   const canImport = preview && !preview.changesNothing;
 
   return (
@@ -56,12 +63,17 @@ export function ImportDialog({ file, onClose }: { file: File; onClose(): void })
           <Group gap="xs" justify="end">
             {step && <Loader size={14} />}
             <Text size="sm" c="dimmed" flex={1} role="status">
-              {step ??
+              {job?.message ??
+                step ??
                 (undecided > 0
                   ? `${plural(undecided, 'conflict')} to decide`
                   : canImport && 'Nothing has been changed yet.')}
             </Text>
-            <Button variant="default" disabled={isImporting} onClick={onClose}>
+            <Button
+              variant="default"
+              disabled={isImporting && !job}
+              onClick={job ? () => attempt(() => cancelJob(job.id)) : onClose}
+            >
               {step || isLocked || canImport ? 'Cancel' : 'Done'}
             </Button>
             {(isLocked || canImport) && (

@@ -1,0 +1,204 @@
+import { AppError } from '@shared/api/errors';
+import type { Configuration } from '@shared/devices/configuration';
+import { sameValue } from '@shared/entities/description';
+import type { Device } from '@shared/entities/device';
+import type { Firmware } from '@shared/entities/firmware';
+import type { BrokerAddress } from '@shared/fleet/broker-status';
+import type { FirmwareDiff, FirmwareStanding } from '@shared/fleet/device-state';
+import type { Services } from '../../feature';
+import { pacer } from '../../pacer';
+import type { Table } from '../../store/table';
+import type { Configurations } from './configurations';
+import { asIssued, compareIssued, type Issued, type IssuedRecord } from './issued';
+import type { Loans } from './loans';
+import type { Observations } from './observations';
+
+const ISSUED_KEPT = 8;
+
+/** What tells one firmware from another: its configuration's version, and which build of that it is. */
+export interface FirmwareIdentity {
+  version?: string;
+  buildId?: string;
+}
+
+/** Why a device that reports this does not run the expected firmware. What is not expected is not compared. */
+export function mismatchOf({ version, buildId }: FirmwareIdentity, reported: FirmwareIdentity): string | undefined {
+  if (version && reported.version !== version) return `It reports ${reported.version ?? 'no version'}, not ${version}.`;
+  if (!buildId || reported.buildId === buildId) return undefined;
+  return `It reports ${reported.buildId ? `build ${reported.buildId}` : 'no build'}, not ${buildId}, so its earlier firmware still runs.`;
+}
+
+/** The builds that a device's board could be given now. */
+export interface Deployment {
+  /** The address in `configuration`. */
+  broker: BrokerAddress;
+  /** Absent when there is a `problem`. */
+  configuration?: Configuration;
+  problem?: string;
+  /** The build of `configuration`. */
+  current?: Firmware;
+  /** Set if `current` differs from the present configuration, but only in the broker's address. It is the new one. */
+  movedTo?: BrokerAddress;
+  /** What to go back to: what the board last ran where that is known, else the newest other build. */
+  previous?: Firmware;
+  /** Where `previous` looks for the broker, if that is elsewhere. */
+  earlierBroker?: BrokerAddress;
+}
+
+/** The value, or the message of an error that is the user's to mend. */
+function attempt<T>(work: () => T): { value?: T; problem?: string } {
+  try {
+    return { value: work() };
+  } catch (error) {
+    if (error instanceof AppError) return { problem: error.message };
+    throw error;
+  }
+}
+
+/** Which firmware each device should run, and which it does. Nothing else compares versions. */
+export class Deployments {
+  private wanted = new WeakMap<Device, { address: string; value?: string; problem?: string }>();
+  private library: () => Firmware[] = () => [];
+
+  constructor(
+    private readonly services: Services,
+    private readonly configurations: Configurations,
+    private readonly table: Table<IssuedRecord>,
+    private readonly observations: Observations,
+    private readonly loans: Loans,
+  ) {}
+
+  /** For the firmware library, which starts later. It gives its records, oldest first. */
+  findBuildsIn(library: () => Firmware[]): void {
+    this.library = library;
+  }
+
+  /** For when a definition or a board has changed. */
+  invalidate(): void {
+    this.wanted = new WeakMap();
+  }
+
+  /** The configuration that the device should run, for building or running. It is remembered. */
+  issue(device: Device): Configuration {
+    const configuration = this.configurations.generate(device);
+    const { id } = device;
+    if (this.table.get(id)?.issued.at(-1)?.version === configuration.version) return configuration;
+    const latest = asIssued(device, configuration, this.configurations.brokerFor(device));
+    this.table
+      .commit((draft) => {
+        const earlier = (draft.get(id)?.issued ?? []).filter(({ version }) => version !== latest.version);
+        const inUse = [this.versionShownBy(device), this.versionOnBoard(device)];
+        const isKept = ({ version }: Issued, index: number) =>
+          index > earlier.length - ISSUED_KEPT || inUse.includes(version);
+        return { put: [{ id, issued: [...earlier.filter(isKept), latest] }] };
+      })
+      .catch((err: unknown) => this.services.log.error({ err }, `Could not keep the configuration of ${id}`));
+    return configuration;
+  }
+
+  /** Why it has no configuration. */
+  problemOf(device: Device): string | undefined {
+    return this.wantedBy(device).problem;
+  }
+
+  /** Whether this is the version that it should run. */
+  isCurrent(device: Device, version: string | undefined): boolean {
+    return version !== undefined && version === this.wantedBy(device).value;
+  }
+
+  /** Of its simulation while one runs, else of the real board. */
+  standingOf(device: Device): FirmwareStanding {
+    const reported = this.versionShownBy(device);
+    if (!reported || this.problemOf(device)) return 'unknown';
+    return this.isCurrent(device, reported) ? 'current' : 'outdated';
+  }
+
+  /** After a definition changes, each device's version is worked out anew, so this lets other work through. */
+  async countOutdated(devices: Device[]): Promise<number> {
+    let outdated = 0;
+    const pause = pacer();
+    for (const device of devices) {
+      if (this.standingOf(device) === 'outdated') outdated++;
+      await pause();
+    }
+    return outdated;
+  }
+
+  diffOf(device: Device): FirmwareDiff {
+    const configuration = this.configurations.generate(device);
+    const current = asIssued(device, configuration, this.configurations.brokerFor(device));
+    const runningVersion = this.versionShownBy(device);
+    const running = runningVersion === current.version ? current : this.issuedAs(device, runningVersion);
+    return {
+      firmware: this.standingOf(device),
+      runningVersion,
+      currentVersion: current.version,
+      ...compareIssued(running, current, configuration, this.services.redactor),
+    };
+  }
+
+  /** Where its board looks for this broker: by the version that it reports, else the last one handed out. */
+  compiledBrokerOf(device: Device): BrokerAddress | undefined {
+    return (this.issuedAs(device, this.versionOnBoard(device)) ?? this.table.get(device.id)?.issued.at(-1))?.broker;
+  }
+
+  /** The newest build of exactly this configuration. */
+  buildOf(device: Device, { version }: Configuration): Firmware | undefined {
+    return this.buildsOf(device).find((build) => build.configurationVersion === version);
+  }
+
+  of(device: Device): Deployment {
+    const builds = this.buildsOf(device);
+    const present = this.configurations.brokerFor(device);
+    const { value: found, problem } = attempt(() => this.findCurrent(device, present, builds));
+    const broker = found?.broker ?? present;
+    const others = builds.filter((build) => build.configurationVersion !== found?.configuration.version);
+    const previous = others.find((build) => build.configurationVersion === this.versionOnBoard(device)) ?? others[0];
+    const earlier =
+      this.issuedAs(device, previous?.configurationVersion)?.broker ?? this.loans.of(device)?.earlierBroker;
+    const earlierBroker = previous && !sameValue(earlier, broker) ? earlier : undefined;
+    return { ...found, broker, problem, previous, earlierBroker };
+  }
+
+  /** The build of the present configuration; failing that, one that differs only in the broker's address. */
+  private findCurrent(device: Device, broker: BrokerAddress, builds: Firmware[]) {
+    const configuration = this.configurations.generate(device, broker);
+    const current = this.buildOf(device, configuration);
+    for (const build of current ? [] : builds) {
+      const then = this.issuedAs(device, build.configurationVersion)?.broker;
+      const asThen = then && !sameValue(then, broker) && this.configurations.generate(device, then);
+      if (asThen && asThen.version === build.configurationVersion)
+        return { broker: then, configuration: asThen, current: build, movedTo: broker };
+    }
+    return { broker, configuration, current };
+  }
+
+  /** Newest first. */
+  private buildsOf({ name }: Device): Firmware[] {
+    return this.library()
+      .filter(({ source, device }) => source === 'build' && device === name)
+      .reverse();
+  }
+
+  private wantedBy(device: Device) {
+    const address = Object.values(this.configurations.brokerFor(device)).join();
+    let known = this.wanted.get(device);
+    if (known?.address !== address) {
+      known = { address, ...attempt(() => this.configurations.generate(device).version) };
+      this.wanted.set(device, known);
+    }
+    return known;
+  }
+
+  private issuedAs({ id }: Device, version: string | undefined): Issued | undefined {
+    return this.table.get(id)?.issued.find((issued) => issued.version === version);
+  }
+
+  private versionShownBy({ name }: Device): string | undefined {
+    return this.observations.peek(this.observations.shown(name))?.version;
+  }
+
+  private versionOnBoard({ name }: Device): string | undefined {
+    return this.observations.peek({ name, simulated: false })?.version;
+  }
+}
