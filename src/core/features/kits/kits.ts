@@ -19,7 +19,7 @@ type Work = Omit<Job, 'scratch'>;
 /** What the routes and the command line do with kits. */
 export class Kits {
   private readonly turns = new PQueue({ concurrency: 1 });
-  private readonly imports: JobsOfKind<{ upload?: string; kit?: string }>;
+  private readonly imports: JobsOfKind<{ upload?: string }>;
 
   constructor(
     private readonly parts: KitParts,
@@ -80,9 +80,9 @@ export class Kits {
     const job = { title: 'Import a kit', data: { upload: source.upload } };
     return this.imports.run(job, actor, async (run) => {
       const contents = await source.open();
-      const { id, kind, devices } = contents.manifest;
+      const { kind, devices } = contents.manifest;
       await run.save(
-        { kit: id },
+        {},
         { title: `Import a ${kind} kit of ${devices.length === 1 ? devices[0]!.name : `${devices.length} devices`}` },
       );
       const result = await importKit(this.parts, contents, choices, {
