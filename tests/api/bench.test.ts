@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { nodeCodecs } from '@core/serial/node-codecs';
 import { tallyOf } from '@shared/flasher/batch-tally';
@@ -15,6 +15,7 @@ import { holds, MiB } from '../support/boards';
 import { buildOf } from '../support/builds';
 import { ADMIN, startTestCore } from '../support/core';
 import { esphomeDouble } from '../support/esphome-double';
+import { deviceClient } from '../support/mqtt';
 
 let core, api, esphome;
 const built = {};
@@ -28,7 +29,8 @@ beforeAll(async () => {
 });
 afterAll(() => core.close());
 
-const publish = (topic, payload, options) => core.services.broker.bus.publish(topic, payload, options);
+let demo;
+const publish = (topic, payload, options) => demo.publishAsync(topic, payload, { qos: 1, ...options });
 const versionOf = (device) => core.features.devices.configurationOf(device).version;
 const esp32 = (options) => new SimulatedBoard({ chip: 'ESP32', flashSize: MiB, ...options });
 
@@ -224,6 +226,8 @@ describe('the station', () => {
 });
 
 describe('the check after a flash', () => {
+  beforeEach(async () => void (demo = await deviceClient(core, 'demo')));
+
   async function verdictAfter(speak, waitSeconds) {
     await api.post('settings/flashing', { waitSeconds });
     const report = { result: 'written', device: 'demo', firmware: built.demo, port: 'COM3', seconds: 1, check: true };

@@ -6,6 +6,7 @@ import { fileWith, holds } from '../support/boards';
 import { accessibilityProblems, launchChromium, openPage, screenshot } from '../support/browser';
 import { startTestCore } from '../support/core';
 import { esphomeDouble } from '../support/esphome-double';
+import { deviceClient } from '../support/mqtt';
 import { otaDevice } from '../support/ota-device';
 import { peer } from '../support/peers';
 import { wireWebSerial } from '../support/web-serial';
@@ -149,14 +150,14 @@ test('a batch hands out devices as boards are plugged in, checks them and export
   await screenshot(page, 'bench-running');
 
   await see('checking');
-  const { bus } = core.services.broker;
-  await bus.publish('binone/version', core.features.devices.configurationOf('binone').version);
+  const binone = await deviceClient(core, 'binone');
+  await binone.publishAsync('binone/version', core.features.devices.configurationOf('binone').version);
   for (const { monitors } of core.features.devices.subsystemsOf('binone')) {
-    for (const { endpoint } of monitors) await bus.publish(`binone/${endpoint}`, 'OFF');
+    for (const { endpoint } of monitors) await binone.publishAsync(`binone/${endpoint}`, 'OFF');
   }
   await see('binone: Press and hold "button".');
   await look('bench-operator');
-  await bus.publish('binone/binary_sensor/button/state', 'ON');
+  await binone.publishAsync('binone/binary_sensor/button/state', 'ON');
   await see('1 passed, 1 failed');
   await look('bench');
   expect(String(await saved('Export CSV'))).toMatch(
@@ -300,7 +301,8 @@ test('a device is updated over the air from its menu', async () => {
   await see('Waiting for the device to report the new build');
   await look('ota');
   const { buildId } = (await core.api.get('firmwares?search=device:remote')).data.items[0];
-  await core.services.broker.bus.publish('remote/build', buildId);
-  await core.services.broker.bus.publish('remote/version', board.version);
+  const remote = await deviceClient(core, 'remote');
+  await remote.publishAsync('remote/build', buildId);
+  await remote.publishAsync('remote/version', board.version);
   await see(`It reports version ${board.version}, build ${buildId}.`);
 });

@@ -10,6 +10,7 @@ import { startTestCore } from '../support/core';
 import { checkWithEsphome } from '../support/esphome-check';
 import { esphomeDouble } from '../support/esphome-double';
 import { offlineEnvironment } from '../support/offline';
+import { deviceClient } from '../support/mqtt';
 import { otaDevice } from '../support/ota-device';
 import { peer, run } from '../support/peers';
 import { scratchFolder } from '../support/scratch';
@@ -119,14 +120,15 @@ describe('`esphome upload`', () => {
     expect((await api.get(`firmwares/${rebuild.firmware}/yaml`)).text).toContain(rebuilt);
     expect(await sent('remote')).toMatchObject({ state: 'waiting' });
     expect(board.image.equals(esphome.images.ESP32)).toBe(true);
-    const { bus } = core.services.broker;
+    const remote = await deviceClient(core, 'remote');
+    const say = (topic, payload) => remote.publishAsync(topic, payload, { qos: 1 });
     // The earlier build has the same version, and may well reconnect.
     for (const [endpoint, payload] of Object.entries({ status: 'online', build: running, version: board.version }))
-      await bus.publish(`remote/${endpoint}`, payload);
-    await bus.publish('remote/keepalive', JSON.stringify({ fw_version: board.version }));
+      await say(`remote/${endpoint}`, payload);
+    await say('remote/keepalive', JSON.stringify({ fw_version: board.version }));
     expect((await api.get('flashes?search=via:ota')).data.items).toEqual([]);
     expect((await update('remote')).state).toBe('waiting');
-    await bus.publish('remote/build', rebuilt);
+    await say('remote/build', rebuilt);
     await expect.poll(async () => (await update('remote')).state).toBe('done');
     expect((await api.get('flashes?search=via:ota')).data.items).toMatchObject([{ device: 'remote', check: 'passed' }]);
   });
