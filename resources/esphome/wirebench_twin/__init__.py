@@ -11,6 +11,7 @@ import esphome.config_validation as cv
 from esphome.core import CORE, CoroPriority, coroutine_with_priority
 import esphome.final_validate as fv
 
+from .bundles import compile_in_bundles
 from .host import move_to_host
 from .lambda_lines import mend_lambda_lines
 from .plan import Plan, twin_ns
@@ -44,6 +45,7 @@ class MakeTwin:
         mend_lambda_lines(config)
         replace_drivers(config, plan)
         move_to_host(config)
+        compile_in_bundles()
 
 
 def FINAL_VALIDATE_SCHEMA(_):

@@ -88,7 +88,7 @@ JsonObject JsonVariant::createNestedObject() const { return this->add<JsonObject
 JsonObject JsonVariant::createNestedObject(const std::string &key) const { return (*this)[key].to<JsonObject>(); }
 JsonArray JsonVariant::createNestedArray(const std::string &key) const { return (*this)[key].to<JsonArray>(); }
 
-static std::string quoted(const std::string &text) {
+static std::string in_quotes(const std::string &text) {
   std::string result = "\"";
   for (unsigned char letter : text) {
     char escaped[8];
@@ -103,7 +103,7 @@ std::string JsonVariant::json() const {
   if (kind == Kind::NOTHING || !std::isfinite(this->node_->number)) return "null";
   if (kind == Kind::BOOLEAN) return this->node_->integer ? "true" : "false";
   if (kind == Kind::INTEGER) return std::to_string(this->node_->integer);
-  if (kind == Kind::TEXT) return quoted(this->node_->text);
+  if (kind == Kind::TEXT) return in_quotes(this->node_->text);
   if (kind == Kind::SINGLE || kind == Kind::DOUBLE) {
     char digits[32];
     snprintf(digits, sizeof(digits), "%.*g", kind == Kind::SINGLE ? 7 : 15, this->node_->number);
@@ -112,7 +112,8 @@ std::string JsonVariant::json() const {
   std::string items;
   for (auto &child : this->node_->children)
     items +=
-        (items.empty() ? "" : ",") + (kind == Kind::OBJECT ? quoted(child->key) + ":" : "") + JsonVariant(child).json();
+        (items.empty() ? "" : ",") + (kind == Kind::OBJECT ? in_quotes(child->key) + ":" : "") +
+        JsonVariant(child).json();
   return kind == Kind::OBJECT ? "{" + items + "}" : "[" + items + "]";
 }
 

@@ -42,7 +42,7 @@ void MqttBackend::connect() {
   hints.ai_socktype = SOCK_STREAM;
   if (!has_network() || getaddrinfo(broker["host"], broker["port"].json().c_str(), &hints, &found) != 0) return;
   for (addrinfo *address = found; address != nullptr && this->socket_ < 0; address = address->ai_next) {
-    this->socket_ = socket(address->ai_family, SOCK_STREAM, 0);
+    this->socket_ = ::socket(address->ai_family, SOCK_STREAM, 0);
     if (::connect(this->socket_, address->ai_addr, address->ai_addrlen) != 0) this->close_();
   }
   freeaddrinfo(found);
