@@ -30,6 +30,13 @@ export default defineConfig({
     expect: { poll: { timeout: 10_000 } },
     // Its files import each other without extensions, which only a bundler resolves.
     server: { deps: { inline: ['esptool-js'] } },
-    projects: [suite('unit', {}), suite('api', {}), suite('e2e', slow), suite('interop', slow), suite('soak', slow)],
+    projects: [
+      suite('unit', {}),
+      // Loading the core costs more than most files' tests, so a worker keeps it. See tests/support/clean-up.ts.
+      suite('api', { isolate: false }),
+      suite('e2e', slow),
+      suite('interop', slow),
+      suite('soak', slow),
+    ],
   },
 });

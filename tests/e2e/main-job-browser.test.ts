@@ -35,7 +35,7 @@ function start(env, cwd = APP_FOLDER) {
 
 test('with no display, `npm start` says so and serves the main job to a browser, here without ESPHome', async () => {
   const app = start({ DISPLAY: '', WAYLAND_DISPLAY: '', WIREBENCH_ESPHOME: join(scratchFolder(), 'esphome') });
-  const [link, browser] = await Promise.all([app.setupLink(), launchChromium()]);
+  const [link, browser] = await Promise.all([app.setupLink(), launchChromium({ isWhole: true })]);
   onTestFinished(() => browser.close());
   expect(app.output()).toMatch(
     /^There is no display, so the same app is served for a browser instead\.\nWirebench is running at http/,

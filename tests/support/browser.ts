@@ -4,9 +4,10 @@ import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { peer } from './peers';
 
-export const launchChromium = () =>
+/** The headless shell takes a fifth less CPU time. `isWhole` is for what needs the browser around it: ports and graphics. */
+export const launchChromium = ({ isWhole = false } = {}) =>
   chromium.launch({
-    executablePath: process.env.CHROMIUM_PATH ?? peer('chromium'),
+    executablePath: process.env.CHROMIUM_PATH ?? peer(isWhole ? 'chromium' : 'chromium-headless-shell'),
     args: ['--disable-background-networking', '--disable-component-update', '--disable-quic'],
   });
 

@@ -1,7 +1,12 @@
-import { afterAll } from 'vitest';
+import { afterAll, vi } from 'vitest';
 import { removeScratchFolders, scratchFolder } from './scratch';
 
 // A command without --data must not find the developer's own folder.
 process.env.WIREBENCH_DATA = scratchFolder();
 
 afterAll(removeScratchFolders);
+
+// The next file may run in this same process.
+afterAll(() => {
+  vi.useRealTimers().restoreAllMocks().unstubAllEnvs().unstubAllGlobals();
+});
