@@ -66,7 +66,11 @@ test('what came while the clock was years behind is not deleted once it is right
 test('with the clock set back an hour, rows stay in the order in which they came, also after a restart', async () => {
   const first = await ownCore();
   for (const endpoint of ['n', 'debug']) await say(first, endpoint, 1, 2);
+  await first.api.post('groups', { name: 'earlier' });
+  await first.api.post('tasks', { name: 'tick' });
+  await first.api.post('tasks/tick/run?wait=1');
   moveClock(-HOUR);
+  const { data: run } = await first.api.post('tasks/tick/run?wait=1');
   for (const endpoint of ['n', 'debug']) await say(first, endpoint, 3, 4);
   await first.api.post('groups', { name: 'later' });
   await first.close();
@@ -79,6 +83,11 @@ test('with the clock set back an hour, rows stay in the order in which they came
   expect((await core.api.get('devices/demo/log?lines=3')).data.map(({ text }) => text)).toEqual(['2', '3', '4']);
   const { items } = (await core.api.get('events?orderBy=created&orderDirection=desc')).data;
   expect(items[0].path).toBe('groups/create/later');
+  await core.api.post('groups', { name: 'last' });
+  await core.api.post('groups/later', { admin: false });
+  const groups = (await core.api.get('groups?orderBy=created&orderDirection=desc&itemsPerPage=3')).data.items;
+  expect(groups.map(({ id }) => id)).toEqual(['last', 'later', 'earlier']);
+  expect((await core.api.get('taskruns')).data.items[0].id).toBe(run.id);
 });
 
 test('presence and alerts go by the time that has passed, whatever the clock says', async () => {

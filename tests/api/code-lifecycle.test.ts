@@ -19,8 +19,9 @@ const inTrash = async (search) => (await stored(`trash?search=${search}`)).items
 const restore = async (search) => made(`trash/${(await inTrash(search)).at(-1).id}/restore`);
 const deleteFile = (path) => made('fileactions/delete', { path: `custom/${path}` });
 
-async function restart() {
+async function restart(meanwhile) {
   await core.close();
+  meanwhile?.();
   ({ api } = core = await startTestCore({ dataFolder: core.dataFolder }));
 }
 
@@ -219,6 +220,25 @@ describe('pages', () => {
     expect(JSON.stringify(await menu())).not.toContain('/admin/visits');
     await restore('custom/pages');
     expect(JSON.stringify(await menu())).toBe(JSON.stringify(before));
+  });
+
+  test('so does the link of one that is deleted while Wirebench is off', async () => {
+    await made('pages', { name: 'brief', route: '/brief', workspace: 'workbench' });
+    await restart(() => rmSync(join(core.dataFolder, 'files/custom/pages/brief.tsx')));
+    expect((await api.get('workspaces/workbench')).text).not.toContain('/brief');
+  });
+
+  test.each([
+    ['useRecords(names[0])', 'names'],
+    ['<ObjectScreen object={names[0]} />', 'screen'],
+    ['api.get(`/api/v1/${names[0]}`)', 'address'],
+  ])('a closed API is named when the page says %s', async (call, name) => {
+    const content = `import { api, definePage, ObjectScreen, useRecords } from 'wirebench/ui';
+      const names = ['visit'];
+      export default definePage({ route: '/${name}', component: () => (${call}) });`;
+    await made(`files/custom/pages/${name}.tsx`, { content });
+    onTestFinished(() => deleteFile(`pages/${name}.tsx`));
+    expect((await stored(`pages/${name}`)).warning).toContain('It uses /api/v1/visit');
   });
 
   test('one under /admin opens to its groups and is in their menu, with a warning while its API is closed to them', async () => {

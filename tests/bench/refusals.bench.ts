@@ -7,6 +7,8 @@ const LOGIN = '/adminapi/v1/auth/login';
 const IMPORT = '/adminapi/v1/records/groups/import';
 const rows = (count, rowOf) => Array.from({ length: count }, (_, n) => rowOf(n));
 
+const ACCEPTED = 'A CSV of 100,000 rows that is imported';
+
 const INPUTS = [
   ['10 MB of [ at the sign-in', LOGIN, () => '['.repeat(10 * MB)],
   ['10 MB of empty objects at the sign-in', LOGIN, () => `[${'{},'.repeat(3_400_000)}{}]`],
@@ -22,6 +24,7 @@ const INPUTS = [
     `${IMPORT}?commit=1`,
     () => `name,admin\n${rows(99_999, (n) => `group${n},no`).join('\n')}\nlast,perhaps`,
   ],
+  [ACCEPTED, `${IMPORT}?commit=1`, () => `name,admin\n${rows(100_000, (n) => `group${n},no`).join('\n')}`],
   ['A JSON file of 2 million rows', IMPORT, () => `[${rows(2e6, (n) => `{"name":"grüppe${n}"}`)}]`],
   ['JSON Lines of 2 million rows', IMPORT, () => rows(2e6, (n) => `{"name":"group${n}"}`).join('\n')],
 ];
@@ -53,8 +56,9 @@ export async function measure(report) {
       const began = performance.now();
       const { status, body: answer } = await (path === LOGIN ? apiClient(server.url) : api).post(path, body);
       const seconds = ((performance.now() - began) / 1000).toFixed(2);
-      if (![400, 413].includes(status)) throw new Error(`${label} was answered with ${status}`);
-      const detail = `refused after ${seconds} s: ${answer.error.slice(0, 50)}`;
+      if (!(label === ACCEPTED ? [200] : [400, 413]).includes(status))
+        throw new Error(`${label} was answered with ${status}`);
+      const detail = `answered after ${seconds} s: ${answer.error?.slice(0, 50) ?? 'done'}`;
       report(`${label}, longest stall`, await longestStall(), { unit: 'ms', atMost: 100, detail });
     }
   } finally {

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { checkDesign } from '@shared/devices/checks/check-design';
 import { pinUses } from '@shared/devices/checks/pin-uses';
+import { chips } from '@shared/devices/chips';
 import { designOf, gpioOf } from '@shared/devices/design';
 import { generate, preview } from '@shared/devices/generate';
+import { editedSource } from '@shared/devices/import/export';
 import { importDefinition } from '@shared/devices/import/importing';
 import { missingFrom } from '@shared/devices/import/needs';
 import { canEdit, withParams } from '@shared/devices/wiring';
@@ -15,6 +17,26 @@ test.each(['\n', '\r\n'])('an edit adds no final newline to a file without one, 
   const design = imported(yaml);
   expect(preview(design).yaml).toBe(yaml);
   expect(preview({ ...design, parts: [withParams(design.parts[0], { pin: 18 })] }).yaml).toBe(yaml.replace('4', '18'));
+});
+
+test("an ESP8266's pin names are rewritten for an ESP32, and those that cannot be are named at their lines", () => {
+  const yaml = `esp8266:
+  board: nodemcuv2
+packages: [!include more.yaml]
+display:
+  - {platform: lcd_gpio, data_pins: [D1, {number: D2}], lambda: 'it.print("D1");'}
+sensor:
+  - {platform: ct_clamp_like, pin: A0}
+`;
+  const design = imported(yaml, { 'more.yaml': 'status_led:\n  pin: D4\n' });
+  const moved = { ...design, board: boardFor('ESP32'), chip: chips.ESP32 };
+  const edited = editedSource(moved);
+  expect(edited).toContain(`data_pins: [GPIO5, {number: GPIO4}], lambda: 'it.print("D1");'`);
+  const named = checkDesign(imported(edited, design.files)).filter(({ rule }) => rule === 'foreign-pin-name');
+  expect(named.map(({ message }) => message.split(' is ')[0]).sort()).toEqual([
+    `A0 in line ${edited.split('\n').findIndex((line) => line.includes('A0')) + 1} of the YAML`,
+    'D4 in line 2 of more.yaml',
+  ]);
 });
 
 test('an include is named by substitutions and vars, each time that its file is included', () => {

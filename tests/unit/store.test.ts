@@ -20,6 +20,27 @@ async function openNotes(folder, shape = entity) {
   return { store, notes: await store.openCollection(shape), table: await store.table('notes') };
 }
 
+test('a large write lets other work through while it is decided and while it is announced', async () => {
+  const [deciding, announcing] = [new Set(), new Set()];
+  const store = new Store(scratchFolder(), console);
+  let [turn, now, checks] = [0, 0, 0];
+  // Each record seems to take a millisecond. The first check of each is the rehearsal.
+  vi.spyOn(performance, 'now').mockImplementation(() => now);
+  const notes = await store.openCollection(entity, { check: () => void (now++, ++checks > 200 && deciding.add(turn)) });
+  notes.onChange(() => void (now++, announcing.add(turn)));
+  let counting = setImmediate(function count() {
+    [turn, counting] = [turn + 1, setImmediate(count)];
+  });
+  await notes.saveMany(
+    Array.from({ length: 200 }, (_, n) => ({ name: `n${n}` })),
+    SYSTEM,
+    {},
+  );
+  clearImmediate(counting);
+  expect([deciding.size > 3, announcing.size > 3, notes.list(listQuery()).total]).toEqual([true, true, 200]);
+  await store.close();
+});
+
 async function namesIn(folder) {
   const { store, notes } = await openNotes(folder);
   await store.close();

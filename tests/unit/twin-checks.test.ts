@@ -57,6 +57,7 @@ describe("an input's value", () => {
     ['binary', 'on', true],
     ['binary', 0, false],
     ['number', ' -2e3 ', -2000],
+    ['number', '1,5', 1.5],
     ['number', 'NaN', null],
     ['tag', '04:a2:3b', '04-A2-3B'],
     ['tag', null, ''],
@@ -70,7 +71,9 @@ describe("an input's value", () => {
   test.each([
     ['binary', 'maybe'],
     ['number', ''],
-    ['number', '1,5'],
+    ['number', '1,500'],
+    ['number', '1e99'],
+    ['number', '0x10'],
     ['number', true],
     ['tag', '04-A'],
     ['clock', '24:00'],

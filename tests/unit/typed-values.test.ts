@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { typedJson, typedNumber } from '../../src/renderer/form/typed-values';
+import { typedJson, typedNumber } from '../../src/shared/text/typed-values';
 
 test.each([
   ['2e3', 2000],

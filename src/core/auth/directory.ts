@@ -27,6 +27,7 @@ export async function openDirectory(store: Store) {
 
   const isAdmin = (account?: Account) => Boolean(account && groups.get(account.type)?.admin);
   const accounts = await store.openCollection(accountEntity, {
+    labels: ({ from, lastLogin }) => ({ from, signedIn: lastLogin ? undefined : 'never' }),
     prepare: async (fields, { patch, previous }) => ({
       ...(fields.password === patch.password && { password: await hashPassword(fields.password) }),
       ...(!previous && { createdAt: new Date().toISOString() }),

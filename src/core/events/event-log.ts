@@ -42,7 +42,13 @@ export class EventLog {
   ) {
     const searchFields = ['path', 'user', 'from'];
     const fields = [...searchFields, 'payload', 'created'];
-    this.source = new SegmentSource(segments, { entity: eventEntity, fields, searchFields, timeField: 'created' });
+    this.source = new SegmentSource(segments, {
+      entity: eventEntity,
+      fields,
+      searchFields,
+      timeField: 'created',
+      labels: ({ payload }) => ({ keys: Object.keys(payload) }),
+    });
 
     const retention = settings.section('events', 'Event log', retentionSchema);
     const prune = followRetention(retention, [segments], clock, log);

@@ -2,7 +2,15 @@ import type { Entity } from '@shared/entities/entity';
 import { notFound, tooLarge } from '@shared/api/errors';
 import { limits } from '@shared/api/limits';
 import { pageRange, toPage, type ListQuery, type Page } from '@shared/api/list-query';
-import { compareSortKeys, filterTest, parseSearch, searchTextOf, sortKeyOf, valueAt } from '@shared/records/search';
+import {
+  compareSortKeys,
+  filterTest,
+  parseSearch,
+  searchTextOf,
+  sortKeyOf,
+  valueAt,
+  type Labels,
+} from '@shared/records/search';
 import type { SortKey } from '@shared/records/search';
 import type { RecordSource } from '../store/record-source';
 import type { Line } from './segment';
@@ -12,6 +20,8 @@ export interface SegmentSourceOptions<Row> {
   entity: Entity;
   /** The top-level fields of a row, which a `key:value` filter may name. */
   fields: readonly string[];
+  /** What cells show besides, which a search finds. It must be in the row's JSON too. */
+  labels?(row: Row): Labels;
   searchFields: readonly string[];
   /** Ordering by it, as by `id` or `created`, reads only the page. */
   timeField: string;
@@ -91,16 +101,17 @@ export class SegmentSource<Row extends object> implements RecordSource {
     const range = byKey ? { ...within, key: byKey.value.toLowerCase() } : within;
     const filters = search.filters.filter((filter) => filter !== byKey);
     const { words } = search;
-    if (words.length + filters.length === 0) return { range };
+    if (words.length + filters.length === 0 && !search.times) return { range };
 
-    const passesFilters = filterTest({ words, filters });
+    const passesFilters = filterTest({ ...search, filters }, searchFields);
     // A word that JSON writes as it is must show in the line, which spares parsing most of them.
     const plainWords = words.filter((word) => JSON.stringify(word) === `"${word}"`);
     const test = (line: Line) => {
       const lowered = plainWords.length > 0 ? line.text.toLowerCase() : '';
       if (!plainWords.every((word) => lowered.includes(word))) return false;
       const item = this.itemOf(line);
-      const searchText = words.length > 0 ? searchTextOf(item, searchFields) : '';
+      const searchText =
+        words.length > 0 ? searchTextOf({ ...item, _labels: this.options.labels?.(item as Row) }, searchFields) : '';
       return words.every((word) => searchText.includes(word)) && passesFilters(item);
     };
     return { range, test };

@@ -47,6 +47,9 @@ type Arriving = ReadonlySet<string | undefined>;
 
 type Step<F> = (draft: Draft<Stored<F>>) => Omit<Change<F>, 'actor'> & { stored: TableChange<Stored<F>> };
 
+const INDEXED_AT_ONCE = 1000;
+const ANNOUNCED_AT_ONCE = 50;
+
 let lastTitlesVersion = 0;
 
 /** The only write path for an entity's records: validate, store, then tell the listeners. */
@@ -59,6 +62,7 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
   private index!: ListIndex;
   /** Of the linked records' titles that the index holds. */
   private labelsVersion = '';
+  private latestCreated = '';
   private readonly listeners = new Set<(change: Change<F>) => void>();
 
   constructor(
@@ -238,6 +242,11 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
     const fields = this.shape.validFields(patch);
     const item = this.shape.stampNew({ ...fields, ...(await prepare?.(fields, { patch })) }, patch);
     if (keepCreated && typeof patch.created === 'string') item.created = patch.created;
+    else if (item.created < this.latestCreated) {
+      // The clock has been set back. The record keeps the time that it was told, and is still sorted as the newest.
+      const stamps = ['created', 'createdAt'].filter((name) => name in item && !(name in fields));
+      Object.assign(item, { _sortedAs: Object.fromEntries(stamps.map((name) => [name, this.latestCreated])) });
+    }
     return (draft) => {
       if (draft.get(item.id)) throw duplicateId(this.entity.idField ?? 'id');
       this.admit(draft, item, undefined, arriving);
@@ -294,7 +303,8 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
 
   private async commit(steps: Step<F>[], actor: Actor, { quiet }: WriteOptions = {}): Promise<Change<F>[]> {
     const changes: Change<F>[] = [];
-    await this.table.commit((base) => {
+    await this.table.commit(async (base) => {
+      const pause = pacer();
       const draft = new DraftOverlay(base);
       const drop: string[] = [];
       const put: Stored<F>[] = [];
@@ -304,6 +314,7 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
         drop.push(...(stored.drop ?? []));
         put.push(...(stored.put ?? []));
         changes.push({ ...change, actor, quiet });
+        await pause();
       }
       return { drop: drop.length > 0 ? drop : undefined, put, onStored: () => this.announce(changes) };
     });
@@ -328,16 +339,24 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
   }
 
   private indexed(item: Item<F>): Item<F> {
+    if (item.created > this.latestCreated) this.latestCreated = item.created;
     const _labels = this.references.labelsOf(this.description, item);
     return _labels ? { ...this.shape.masked(item), _labels } : this.shape.masked(item);
   }
 
-  private announce(changes: Change<F>[]): void {
+  /** Only a large write takes long enough to pause, and lists then show it part by part. */
+  private async announce(changes: Change<F>[]): Promise<void> {
+    const pause = pacer();
     if (changes.some(({ item, before }) => before && this.titleOf(item) !== this.titleOf(before)))
       this.titlesVersion = ++lastTitlesVersion;
     this.index.remove(changes.filter(({ kind }) => kind === 'delete').map(({ item }) => item.id));
-    this.index.put(changes.filter(({ kind }) => kind !== 'delete').map(({ item }) => this.indexed(item)));
-    for (const change of changes) {
+    const kept = changes.filter(({ kind }) => kind !== 'delete');
+    for (let at = 0; at < kept.length; at += INDEXED_AT_ONCE) {
+      if (at > 0) await pause();
+      this.index.put(kept.slice(at, at + INDEXED_AT_ONCE).map(({ item }) => this.indexed(item)));
+    }
+    for (const [at, change] of changes.entries()) {
+      if (at % ANNOUNCED_AT_ONCE === ANNOUNCED_AT_ONCE - 1) await pause();
       for (const listener of this.listeners) {
         try {
           listener(change);

@@ -1,8 +1,10 @@
 import { constants, open, type FileHandle } from 'node:fs/promises';
 import type { Adapter } from 'lowdb';
+import { pacer } from '../pacer';
 import { replaceFile, storageFailure, syncFolder } from './durable-files';
 import {
   applyChange,
+  journalText,
   snapshotText,
   tableFiles,
   type Snapshot,
@@ -47,8 +49,14 @@ export class JournalAdapter implements Adapter<TableData> {
   async write(data: TableData): Promise<void> {
     const changes = data.staged.splice(0);
     await this.withJournal(async () => {
-      const text = changes.map((change, at) => `${JSON.stringify({ seq: this.seq + at + 1, ...change })}\n`).join('');
-      await this.append(Buffer.from(text));
+      const [pieces, pause] = [[] as Buffer[], pacer()];
+      for (const [at, change] of changes.entries()) {
+        for (const text of journalText({ seq: this.seq + at + 1, ...change })) {
+          pieces.push(Buffer.from(text));
+          await pause();
+        }
+      }
+      await this.append(Buffer.concat(pieces));
       this.seq += changes.length;
       for (const change of changes) applyChange(this.records, change);
     });

@@ -36,7 +36,7 @@ export class ListIndex {
   private readonly byPosition: (Row | undefined)[] = [];
   private readonly texts: TextIndex;
 
-  constructor(searchFields: readonly string[]) {
+  constructor(private readonly searchFields: readonly string[]) {
     this.texts = new TextIndex((position) => {
       const row = this.byPosition[position];
       return row ? searchTextOf(row.item, searchFields) : '';
@@ -94,7 +94,7 @@ export class ListIndex {
     const items: Item[] = [];
     const rowAt = (at: number) => rows[backwards ? rows.length - 1 - at : at]!;
 
-    if (search.words.length + search.filters.length === 0) {
+    if (search.words.length + search.filters.length === 0 && !search.times) {
       for (let at = start; at < Math.min(end, rows.length); at++) items.push(rowAt(at).item);
       return toPage(items, rows.length, query);
     }
@@ -108,7 +108,7 @@ export class ListIndex {
 
   private matches(search: Search): { marks: Uint8Array; total: number } {
     const marks = new Uint8Array(this.byPosition.length);
-    const passesFilters = search.filters.length > 0 ? filterTest(search) : undefined;
+    const passesFilters = search.filters.length > 0 || search.times ? filterTest(search, this.searchFields) : undefined;
     let total = 0;
     const consider = (position: number) => {
       if (passesFilters && !passesFilters(this.byPosition[position]!.item)) return;

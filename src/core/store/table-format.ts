@@ -62,6 +62,18 @@ export function parseJournalLine(line: string): JournalEntry | undefined {
 
 const CHUNK_LENGTH = 128 * 1024;
 
+/** A commit's line in the journal, in pieces between which a large one can pause. */
+export function* journalText({ put = [], ...rest }: JournalEntry): Generator<string> {
+  let chunk = `${JSON.stringify(rest).slice(0, -1)},"put":[`;
+  for (const [index, record] of put.entries()) {
+    chunk += `${index === 0 ? '' : ','}${JSON.stringify(record)}`;
+    if (chunk.length < CHUNK_LENGTH) continue;
+    yield chunk;
+    chunk = '';
+  }
+  yield `${chunk}]}\n`;
+}
+
 /** JSON with one record a line, in pieces small enough to keep the event loop turning. */
 export function* snapshotText({ seq, records }: Snapshot): Generator<string> {
   let chunk = `{"seq":${seq},"records":[`;

@@ -11,7 +11,7 @@ export interface Draft<R> {
 
 export interface Commit<R extends StoredRecord> extends TableChange<R> {
   /** Runs once the change is on disk, before any later commit is decided. */
-  onStored?(): void;
+  onStored?(): unknown;
 }
 
 export class DraftOverlay<R extends StoredRecord> implements Draft<R> {
@@ -35,7 +35,7 @@ export class DraftOverlay<R extends StoredRecord> implements Draft<R> {
 }
 
 interface Waiting<R extends StoredRecord> {
-  decide(draft: Draft<R>): Commit<R>;
+  decide(draft: Draft<R>): Commit<R> | Promise<Commit<R>>;
   resolve(): void;
   reject(error: unknown): void;
 }
@@ -70,8 +70,8 @@ export class Table<R extends StoredRecord> implements Draft<R> {
     return this.db.data.records.values() as Iterable<R>;
   }
 
-  /** `decide` runs in its turn and may throw to refuse. Commits that wait together share one sync. */
-  commit(decide: (draft: Draft<R>) => Commit<R>): Promise<void> {
+  /** `decide` runs in its turn and may throw to refuse. It may pause, but never wait for a write. Commits that wait together share one sync. */
+  commit(decide: Waiting<R>['decide']): Promise<void> {
     return new Promise((resolve, reject) => {
       if (this.waiting.push({ decide, resolve, reject }) === 1) this.queue.add(() => this.storeWaiting());
     });
@@ -89,12 +89,13 @@ export class Table<R extends StoredRecord> implements Draft<R> {
   private async storeWaiting(): Promise<void> {
     const draft = new DraftOverlay(this);
     const accepted: [Waiting<R>, Commit<R>][] = [];
-    for (const waiting of this.waiting.splice(0)) {
+    const batch = this.waiting.splice(0);
+    for (const waiting of batch) {
       try {
-        const commit = waiting.decide(draft);
+        const commit = await waiting.decide(draft);
         const { drop, put } = commit;
         if (drop?.length || put?.length) this.db.data.staged.push({ drop, put });
-        draft.apply(commit);
+        if (waiting !== batch.at(-1)) draft.apply(commit);
         accepted.push([waiting, commit]);
       } catch (error) {
         waiting.reject(error);
@@ -108,7 +109,7 @@ export class Table<R extends StoredRecord> implements Draft<R> {
     }
     for (const [waiting, commit] of accepted) {
       try {
-        commit.onStored?.();
+        await commit.onStored?.();
         waiting.resolve();
       } catch (error) {
         waiting.reject(error);

@@ -10,6 +10,7 @@ import { EmptyState } from '../ui/empty-state';
 import { JsonTree } from '../ui/json-tree';
 import { Remote } from '../ui/remote';
 import { Screen } from '../ui/screen';
+import { withShownTimes } from '@shared/records/shown-times';
 import { useSearchScope } from '../ui/search-scope';
 import { attempt } from '../ui/toasts';
 import { ActionMenu } from './action-menu';
@@ -55,7 +56,13 @@ export function DataView<T extends Row>(options: DataViewOptions<T>) {
   const source = sourceOf(options);
   const list = useListParams(options.order);
   const columns: Column<T>[] = options.columns ?? defaultColumns(entity.schema);
-  const query = { ...list.query, search: withFieldNames(list.query.search, columns, entity.schema) };
+  const times = columns
+    .map(({ field }) => field)
+    .filter((field) => field === 'created' || entity.schema.properties?.[field]?.format === 'date-time');
+  const query = {
+    ...list.query,
+    search: withShownTimes(withFieldNames(list.query.search, columns, entity.schema), times),
+  };
   const page = useListAt<T>(source, entity.name, query, options.refetchInterval);
   useSearchScope(entity.plural);
   useAssistantContext(listEntry(entity, page.data, list.query.search));

@@ -1,7 +1,7 @@
 import { Textarea } from '@mantine/core';
 import { useState } from 'react';
 import { useInputProps, type FieldProps } from './form-context';
-import { typedJson } from './typed-values';
+import { typedJson } from '@shared/text/typed-values';
 
 /** A value of any type, typed as JSON. Other text is kept as a string. */
 export function JsonField(props: FieldProps) {

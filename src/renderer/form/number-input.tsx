@@ -1,6 +1,6 @@
 import { TextInput, type TextInputProps } from '@mantine/core';
 import { useState } from 'react';
-import { typedNumber } from './typed-values';
+import { typedNumber } from '@shared/text/typed-values';
 
 type Props = Omit<TextInputProps, 'value' | 'onChange'> & { value: unknown; onChange(value: unknown): void };
 

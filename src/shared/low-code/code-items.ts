@@ -126,3 +126,6 @@ export function conditionOf({ status, lastError }: Pick<TaskItem, 'status' | 'la
   if (status === 'running') return status;
   return !canRun ? 'cannot run' : lastError === undefined ? 'idle' : 'failed';
 }
+
+export const problemLabel = ({ line }: CodeProblem, running: boolean) =>
+  `Error${line ? ` in line ${line}` : ''}; ${running ? 'the last good version runs' : 'not running'}`;

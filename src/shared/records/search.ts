@@ -1,17 +1,23 @@
 import { pageRange, toPage, type ListQuery, type Page } from '../api/list-query';
+import { isTimeLike, SHOWN_TIMES, shownTimesReader } from './shown-times';
 
 /** What a list's cells show in place of stored values, by field, such as the title of a linked record. */
 export type Labels = Record<string, string | string[] | undefined>;
 
 export const labelsOf = (item: unknown): Labels => (item as { _labels?: Labels })._labels ?? {};
 
-/** A field as its cell shows it, which is what a list is sorted by. */
-export const shownAt = (item: unknown, path: string) => valueAt(labelsOf(item), path) ?? valueAt(item, path);
+export const tagsLabel = (tags: string[] = []) => (tags.length > 0 ? tags : 'none');
+
+/** What a list is sorted by: a field as its cell shows it. See `Collection` for `_sortedAs`. */
+export const shownAt = (item: unknown, path: string) =>
+  valueAt((item as { _sortedAs?: object })._sortedAs, path) ?? valueAt(labelsOf(item), path) ?? valueAt(item, path);
 
 export interface Search {
   /** Lower case; each must be a substring of the searchable text. */
   words: string[];
   filters: { key: string; value: string }[];
+  /** Further words, which may also be in the times that the list shows. */
+  times?: { words: string[]; textOf(item: unknown): string };
 }
 
 const TERM = /([\p{L}_][\p{L}\p{N}_.]*):(?:\s*"([^"]*)"?|(?!\/\/)((?:[^\s,]|,\s*)+))|"([^"]*)"?|(\S+)/gu;
@@ -20,10 +26,13 @@ const TERM = /([\p{L}_][\p{L}\p{N}_.]*):(?:\s*"([^"]*)"?|(?!\/\/)((?:[^\s,]|,\s*
 export function parseSearch(text: string, isField: (key: string) => boolean = () => true): Search {
   const search: Search = { words: [], filters: [] };
   for (const [term, key, quotedValue, value, phrase] of text.replace(/[“”]/g, '"').matchAll(TERM)) {
-    if (key && isField(key)) search.filters.push({ key, value: quotedValue ?? value ?? '' });
+    if (key === SHOWN_TIMES) search.times = { words: [], textOf: shownTimesReader(quotedValue ?? value ?? '') };
+    else if (key && isField(key)) search.filters.push({ key, value: quotedValue ?? value ?? '' });
     else if (phrase !== '') search.words.push((phrase ?? term).toLowerCase());
   }
-  return search;
+  if (!search.times) return search;
+  search.times.words = search.words.filter(isTimeLike);
+  return { ...search, words: search.words.filter((word) => !isTimeLike(word)) };
 }
 
 /** Reads a dotted path from own properties only. */
@@ -36,8 +45,8 @@ export function valueAt(item: unknown, path: string): unknown {
   return value;
 }
 
-/** A test for all of the search's filters, by value or by label. A list field must hold every comma-separated value. */
-export function filterTest({ filters }: Search): (item: unknown) => boolean {
+/** A test for the search's times and filters, by value or by label. A list field must hold every comma-separated value. */
+export function filterTest({ filters, times }: Search, searchFields: readonly string[]): (item: unknown) => boolean {
   const tests = filters.map(({ key, value }) => {
     const wanted = value.toLowerCase();
     const members = wanted
@@ -54,6 +63,8 @@ export function filterTest({ filters }: Search): (item: unknown) => boolean {
       return matches(valueAt(item, key)) || (label !== undefined && matches(label));
     };
   });
+  for (const word of times?.words ?? [])
+    tests.push((item) => times!.textOf(item).includes(word) || searchTextOf(item, searchFields).includes(word));
   return (item) => tests.every((test) => test(item));
 }
 
@@ -96,7 +107,7 @@ export function queryItems<T extends object>(
   searchFields: readonly string[],
 ): Page<T> {
   const search = parseSearch(query.search, (key) => items.some((item) => Object.hasOwn(item, key.split('.')[0]!)));
-  const passesFilters = filterTest(search);
+  const passesFilters = filterTest(search, searchFields);
   let matches = items.filter((item) => {
     const text = search.words.length > 0 ? searchTextOf(item, searchFields) : '';
     return search.words.every((word) => text.includes(word)) && passesFilters(item);

@@ -1,8 +1,14 @@
 import { badRequest, notFound } from '../api/errors';
-import { numberOf } from '../fleet/payload';
+import { typedNumber } from '../text/typed-values';
 import type { InputValue, TwinInput } from './twin';
 
 const LONGEST_TEXT = 255;
+
+/** A sensor's state is a 32-bit float, in which a larger number would turn into infinity. */
+function floatOf(text: string): number | undefined {
+  const reading = typedNumber(text);
+  return 'value' in reading && Number.isFinite(Math.fround(reading.value)) ? reading.value : undefined;
+}
 
 /** For each kind of input: what it takes, and how to read that. */
 const KINDS: Record<TwinInput['kind'], [string, (text: string) => InputValue | undefined]> = {
@@ -11,8 +17,8 @@ const KINDS: Record<TwinInput['kind'], [string, (text: string) => InputValue | u
     (text) => (/^(on|true|1)$/i.test(text) ? true : /^(off|false|0)$/i.test(text) ? false : undefined),
   ],
   number: [
-    'a number such as 3.7, or nan for a failed reading',
-    (text) => (/^(nan|null)$/i.test(text) ? null : numberOf(text.toLowerCase())),
+    'a number such as 3.7, within ±3.4e38, or nan for a failed reading',
+    (text) => (/^(nan|null)$/i.test(text) ? null : floatOf(text)),
   ],
   text: [`text of up to ${LONGEST_TEXT} characters`, (text) => (text.length <= LONGEST_TEXT ? text : undefined)],
   tag: [

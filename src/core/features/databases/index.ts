@@ -39,7 +39,7 @@ export async function startDatabases(context: FeatureContext): Promise<void> {
     ];
   }
 
-  context.route('GET databases', ({ query }) => queryItems(summaries(), query, ['name']));
+  context.route('GET databases', ({ query }) => queryItems(summaries(), query, ['name', 'kind']));
   context.route('POST databases', ({ body, actor }) => databases.create(body, actor));
   context.route('GET databases/:name', ({ param, query }) => {
     const database = open(param('name'));

@@ -1,3 +1,4 @@
+import { checksLabel } from '@shared/devices/checks/problem';
 import { isDeepStrictEqual } from 'node:util';
 import { checkDesign } from '@shared/devices/checks/check-design';
 import { CHIP_FAMILIES } from '@shared/devices/chips';
@@ -30,6 +31,7 @@ export function prepareDefinition(
 /** The four collections, with the rules that hold between them. */
 export async function openLibrary(context: FeatureContext, verdicts: Verdicts) {
   const sdks = await context.collection(deviceSdk, {
+    labels: ({ id }) => ({ id }),
     check({ before, after }, others) {
       if (after && others().some(({ name }) => name === after.name))
         throw invalidFields({ name: ['Another SDK has this name'] });
@@ -38,6 +40,7 @@ export async function openLibrary(context: FeatureContext, verdicts: Verdicts) {
   });
 
   const cores = await context.collection(deviceCore, {
+    labels: (core) => ({ sdks: core.sdks }),
     check({ after }) {
       const unknown = after?.sdks.find((name) => !sdks.all().some((sdk) => sdk.name === name));
       if (unknown !== undefined) throw invalidFields({ sdks: [`There is no SDK "${unknown}"`] });
@@ -101,6 +104,10 @@ export async function openLibrary(context: FeatureContext, verdicts: Verdicts) {
       return prepareDefinition(fields, boards.require(fields.board), coreOf(fields.board), previous);
     },
     computed: checks,
+    labels: (definition) => ({
+      problems: checksLabel(checks.errors(definition), checks.checkedByEsphome(definition)),
+      start: definition.yaml ? definition.yaml.slice(0, 5) : 'Not defined',
+    }),
   });
 
   return {

@@ -56,8 +56,15 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
     prepare: ({ mqttPassword = generatePassword(), otaPassword = generatePassword() }, { previous }) =>
       previous ? {} : { mqttPassword, otaPassword },
     labels(device) {
-      const { presence, version } = fleet.stateOf(device);
-      return { presence, version: version ?? undefined };
+      const { presence, version, lastKeepAlive, battery, simulated } = fleet.stateOf(device);
+      const marks = [
+        lastKeepAlive === undefined && 'never',
+        !version && 'not reported',
+        version && configurations.standingOf(device) === 'outdated' && 'outdated',
+        simulated && 'simulated',
+        battery && (battery.percent === undefined ? `${battery.volts} V` : `${battery.percent}%`),
+      ];
+      return { presence, version: version ?? undefined, marks: marks.flatMap((mark) => mark || []) };
     },
     computed: {
       ...Object.fromEntries(LISTED_STATE.map((key) => [key, listedState(key)])),

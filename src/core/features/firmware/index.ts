@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { firmwareEntity } from '@shared/entities/firmware';
+import { chipsOf, firmwareEntity } from '@shared/entities/firmware';
 import { AppError } from '@shared/api/errors';
 import type { FeatureContext } from '../../feature';
 import type { DevicesFeature } from '../devices';
@@ -20,7 +20,10 @@ export async function startFirmware(
   { devices, esphome, jobs }: { devices: DevicesFeature; esphome: Esphome; jobs: Jobs },
 ) {
   const { paths, listening } = context.services;
-  const library = new Library(await context.collection(firmwareEntity), new FileStore(join(paths.data, 'firmware')));
+  const firmwares = await context.collection(firmwareEntity, {
+    labels: (firmware) => ({ chips: chipsOf(firmware), builtFrom: firmware.configurationVersion }),
+  });
+  const library = new Library(firmwares, new FileStore(join(paths.data, 'firmware')));
   if (listening) await library.removeUnusedFiles();
   serveLibrary(context, library);
   devices.deployments.findBuildsIn(() => library.records.all());

@@ -67,7 +67,7 @@ export class Apis implements CodeKind<ApiSettings, Form> {
     return { type: object ? AUTO_API : type, object, ...formOfAccess(access), routes: this.routes.get(name) ?? [] };
   }
 
-  labelsOf = (item: Fields) => ({ access: audienceOf(item) });
+  labelsOf = (item: Fields) => ({ access: audienceOf(item), serves: [item.type ?? '', item.object ?? ''].map(String) });
 
   templateOf(form: Form) {
     const isCrud = form.template.endsWith('-crud');

@@ -5,13 +5,23 @@ import type { Services } from '../../feature';
 /** In compiled code: the object of an `ObjectScreen` or of `useRecords`, or the fixed start of an address. */
 const CALLED = /(?:\bobject:|\buseRecords\)?\()\s*["'`]([\w-]+)["'`]|["'`](\/(?:admin)?api\/[\w./~-]+)/g;
 
-/** Says so if a page calls an API that refuses some of those who may open the page. Only written-out names are seen. */
+/** The same with a variable in the name's place. */
+const COMPUTED = /\bobject(?::\s*[^\s"'`]|\s*[,}])|\buseRecords\)?\(\s*[^\s"'`]|\/api\/v1\/?(?:\$\{|["'`])/;
+const WORD = /["'`]\/?([\w-]+)["'`]/g;
+
+/** A computed name most often comes from elsewhere in the code, so then any text that could be one is taken for one. */
+function pathsIn(code: string): Set<string> {
+  const called = [...code.matchAll(CALLED)].map(([, object, address]) => address ?? `/api/v1/${object}`);
+  const words = COMPUTED.test(code) ? [...code.matchAll(WORD)] : [];
+  return new Set([...called, ...words.map(([, word]) => `/api/v1/${word}`)]);
+}
+
+/** Says so if a page calls an API that refuses some of those who may open the page. */
 export function closedApiWarning({ auth, router }: Services, code: string, access: Access): string | undefined {
   const members = auth.directory.groups
     .all()
     .flatMap(({ id, admin }) => (admin ? [] : [{ id, username: '', type: id, admin: false, workspaces: [] }]));
-  for (const [, object, address] of code.matchAll(CALLED)) {
-    const path = address ?? `/api/v1/${object}`;
+  for (const path of pathsIn(code)) {
     const route = (router.find('GET', path) ?? router.find('POST', path))?.route;
     if (!route) continue;
     const refused = [undefined, ...members]

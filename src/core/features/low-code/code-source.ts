@@ -1,6 +1,7 @@
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describeEntity } from '@shared/entities/describe';
+import { problemLabel } from '@shared/low-code/code-items';
 import { searchFieldsOf } from '@shared/entities/description';
 import type { Entity, Fields } from '@shared/entities/entity';
 import { AppError, invalidFields, notFound } from '@shared/api/errors';
@@ -58,8 +59,12 @@ export class CodeSource implements WritableSource, ImportTarget {
   list(query: ListQuery) {
     const { files, kind } = this.folder;
     const items = [...files.values()].map((file) => this.itemOf(file));
+    const labelsOf = (item: (typeof items)[number]) => ({
+      ...kind.labelsOf?.(item),
+      problem: item.problem && problemLabel(item.problem, item.running),
+    });
     return queryItems(
-      query.search ? items.map((item) => ({ ...item, _labels: kind.labelsOf?.(item) })) : items,
+      query.search ? items.map((item) => ({ ...item, _labels: labelsOf(item) })) : items,
       query,
       searchFieldsOf(describeEntity(this.entity)),
     );

@@ -79,6 +79,7 @@ export async function startLowCode(context: FeatureContext, { files }: { files: 
       for (const { folder, notify } of [objects, pages]) for (const name of folder.files.keys()) notify(name);
     await pages.folder.sync();
     await tasks.folder.sync();
+    if (first) await pageKind.forgetAllBut(pages.folder.files);
     if (!first && changedObjects.length === 0) return;
     await writeEditorTypes(
       paths.app,

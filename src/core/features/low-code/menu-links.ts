@@ -14,6 +14,12 @@ interface HeldLinks {
   links: { workspace: string; section: string; at: number; item: MenuItem }[];
 }
 
+/** Where a page last ran, by its name. It is stored, so that its links are found whenever its file goes. */
+interface LastRoute {
+  id: string;
+  route: string;
+}
+
 const leadsTo = (route: string, item: MenuItem) =>
   item.type !== 'create' && routeShape(menuItemPath(item)) === routeShape(route);
 
@@ -22,10 +28,12 @@ export class MenuLinks {
   private constructor(
     private readonly workspaces: Directory['workspaces'],
     private readonly held: Table<HeldLinks>,
+    readonly lastRoutes: Table<LastRoute>,
   ) {}
 
   static async open({ auth, store }: Services): Promise<MenuLinks> {
-    return new MenuLinks(auth.directory.workspaces, await store.table<HeldLinks>('pages.links'));
+    const held = await store.table<HeldLinks>('pages.links');
+    return new MenuLinks(auth.directory.workspaces, held, await store.table<LastRoute>('pages.routes'));
   }
 
   workspacesWith(route: string): Workspace[] {

@@ -6,6 +6,7 @@ import { AppError, invalidFields, type FieldErrors } from '@shared/api/errors';
 import { AUTO_API } from '@shared/low-code/code-items';
 import { canonicalKeys, keysFromWire, keysToWire, linkedLists, type Keys } from '@shared/low-code/keys';
 import { schemaOfKeys } from '@shared/low-code/schema-of-keys';
+import { tagsLabel } from '@shared/records/search';
 import { validate } from '@shared/api/validation';
 import type { Services } from '../../feature';
 import type { Collection } from '../../store/collection';
@@ -105,6 +106,12 @@ export class Objects implements CodeKind<ObjectSettings, Form> {
     this.services.store.closeCollection(name);
     this.services.sources.delete(name.toLowerCase());
   }
+
+  labelsOf = ({ features, keys, misfits }: Fields) => ({
+    features: tagsLabel(features as string[] | undefined),
+    keys: Object.keys(keys ?? {}),
+    fit: misfits ? 'not fitting' : undefined,
+  });
 
   describe(name: string, settings?: ObjectSettings): Fields {
     const { collection, older } = this.open.get(name) ?? {};

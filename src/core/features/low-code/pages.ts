@@ -11,6 +11,7 @@ import { isBuiltInRoute, matchRoute, pageAccess, routeShape } from '@shared/low-
 import { menuItemPath } from '@shared/accounts/menu';
 import type { SignedInUser } from '@shared/accounts/session';
 import { validate } from '@shared/api/validation';
+import { tagsLabel } from '@shared/records/search';
 import { permits, requireAccess } from '../../auth/auth';
 import type { FeatureContext, Services } from '../../feature';
 import type { Actor } from '../../store/record-source';
@@ -30,8 +31,6 @@ export class Pages implements CodeKind<Settings, Form> {
   readonly entity = pageEntity;
   readonly target = 'page';
   private readonly live = new Map<string, Version<Settings>>();
-  /** Outlasts a page's stop, so that its links can be found once its file is gone. */
-  private readonly lastRoutes = new Map<string, string>();
 
   constructor(
     private readonly services: Services,
@@ -97,9 +96,14 @@ export class Pages implements CodeKind<Settings, Form> {
     const { route } = version.settings;
     this.refuseClash(name, route);
     this.live.set(name, version);
-    this.lastRoutes.set(name, route);
     context.onDispose(() => this.live.delete(name));
     await this.links.bringBack(route);
+    const { lastRoutes } = this.links;
+    if (lastRoutes.get(name)?.route === route) return;
+    // A full disk must not keep the page from running.
+    await lastRoutes
+      .commit(() => ({ put: [{ id: name, route }] }))
+      .catch((err: unknown) => this.services.log.warn({ err }, `Could not note the route of the page ${name}`));
   }
 
   describe(name: string, settings?: Settings): Fields {
@@ -110,7 +114,8 @@ export class Pages implements CodeKind<Settings, Form> {
 
   labelsOf = (item: Fields) => ({
     protected: visibilityOf(item),
-    permissions: (item as Partial<PageItem>).permissions,
+    route: (item as Partial<PageItem>).route,
+    permissions: tagsLabel((item as Partial<PageItem>).permissions),
   });
 
   templateOf({ template, object = '' }: Form) {
@@ -147,9 +152,15 @@ export class Pages implements CodeKind<Settings, Form> {
   }
 
   async forget(name: string): Promise<void> {
-    const route = this.lastRoutes.get(name);
-    this.lastRoutes.delete(name);
-    if (route && !this.pageAt(route)) await this.links.withdraw(route);
+    const route = this.links.lastRoutes.get(name)?.route;
+    if (!route) return;
+    if (!this.pageAt(route)) await this.links.withdraw(route);
+    await this.links.lastRoutes.commit(() => ({ drop: [name] }));
+  }
+
+  /** For the pages whose files went while Wirebench was off. */
+  async forgetAllBut(files: ReadonlyMap<string, unknown>): Promise<void> {
+    for (const { id } of Array.from(this.links.lastRoutes.values())) if (!files.has(id)) await this.forget(id);
   }
 
   private pageAt(address: string) {

@@ -100,12 +100,10 @@ export class TaskRuns {
     return this.activeOf(task).filter(({ run }) => run.status === 'running').length;
   }
 
-  /** Oldest first. */
+  /** Oldest first, by their turns and not by a clock that may have been set back. */
   all(): TaskRun[] {
-    return [
-      ...[...this.history.table.values()].filter(({ id }) => !this.active.has(id)),
-      ...[...this.active.values()].map(({ run }) => run),
-    ].sort((a, b) => a.created.localeCompare(b.created));
+    const runs = [...this.history.table.values(), ...[...this.active.values()].map(({ run }) => run)];
+    return [...new Map(runs.map((run) => [run.id, run])).values()];
   }
 
   read(id: string): TaskRun {

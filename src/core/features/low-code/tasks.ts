@@ -152,7 +152,11 @@ export class Tasks implements CodeKind<Settings, Form> {
 
   labelsOf = (item: Fields) => {
     const task = item as unknown as TaskItem;
-    return { status: conditionOf(task, task.running), schedule: [task.schedule ?? '', task.topic ?? ''] };
+    return {
+      apiRoute: task.apiRoute,
+      status: conditionOf(task, task.running),
+      schedule: [task.schedule ?? '', task.topic ?? ''],
+    };
   };
 
   describe(name: string, settings?: Settings): Fields {

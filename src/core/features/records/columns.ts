@@ -6,7 +6,7 @@ export interface Column {
 }
 
 /** The store's own bookkeeping, as exports and API answers have it. Passing it over loses nothing. */
-const BOOKKEEPING = new Set(['_updated', '_revision', '_labels']);
+const BOOKKEEPING = new Set(['_updated', '_revision', '_labels', '_sortedAs']);
 
 const plain = (heading: string) =>
   heading

@@ -6,7 +6,7 @@ import { valueAt } from '@shared/records/search';
 import { api, itemPath } from '../../api/client';
 import { refresh } from '../../api/queries';
 import { ConflictPanel } from '../../form/conflict-panel';
-import { typedJson } from '../../form/typed-values';
+import { typedJson } from '@shared/text/typed-values';
 import { confirmDelete } from '../../ui/confirm';
 import { IconButton } from '../../ui/icon-button';
 import { attempt, toast } from '../../ui/toasts';

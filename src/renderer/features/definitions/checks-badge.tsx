@@ -2,8 +2,8 @@ import { Badge, Tooltip } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import PQueue from 'p-queue';
 import type { AnswerOf } from '@shared/api/route-types';
+import { checksLabel } from '@shared/devices/checks/problem';
 import { api } from '../../api/client';
-import { plural } from '../../ui/format';
 
 export type Checks = AnswerOf<'POST devicedefinitions/:name/check'>;
 
@@ -23,11 +23,11 @@ export function ChecksBadge({ row }: { row: Checks & { id: string; created: stri
     gcTime: 0,
   });
   const { errors, checkedByEsphome } = asking.isEnabled ? (asking.data ?? row) : row;
-  if (errors > 0) return <Badge color="red">{plural(errors, 'error')}</Badge>;
-  if (checkedByEsphome) return <Badge color="teal">No errors</Badge>;
+  const label = checksLabel(errors, checkedByEsphome);
+  if (errors > 0 || checkedByEsphome) return <Badge color={errors > 0 ? 'red' : 'teal'}>{label}</Badge>;
   return (
     <Tooltip label="Wirebench's own checks pass. ESPHome has not seen it yet: open it to see why.">
-      <Badge color="gray">{asking.isFetching ? 'Asking ESPHome' : 'Not checked by ESPHome'}</Badge>
+      <Badge color="gray">{asking.isFetching ? 'Asking ESPHome' : label}</Badge>
     </Tooltip>
   );
 }

@@ -1,5 +1,5 @@
 import { Badge, Group, Tooltip } from '@mantine/core';
-import type { CodeItem } from '@shared/low-code/code-items';
+import { problemLabel, type CodeItem } from '@shared/low-code/code-items';
 import type { Column } from '../../data-view/data-view-options';
 
 /** The name, and a warning if the file as it is now cannot run. */
@@ -10,10 +10,7 @@ export const nameColumn: Column<CodeItem> = {
       {name}
       {problem && (
         <Tooltip label={`${problem.path}: ${problem.message}`}>
-          <Badge color="red">
-            Error{problem.line ? ` in line ${problem.line}` : ''};{' '}
-            {running ? 'the last good version runs' : 'not running'}
-          </Badge>
+          <Badge color="red">{problemLabel(problem, running)} </Badge>
         </Tooltip>
       )}
     </Group>

@@ -2,6 +2,7 @@ import type { Design } from '../design';
 import { missingFrom } from '../import/needs';
 import { checkParts } from './part-checks';
 import { checkPins } from './pin-checks';
+import { checkPinNames } from './pin-names';
 import type { Problem } from './problem';
 import { checkResources } from './resource-checks';
 
@@ -23,7 +24,13 @@ function checkReferences(design: Design): Problem[] {
 
 /** All that is wrong with a design, errors first. */
 export function checkDesign(design: Design): Problem[] {
-  const problems = [...checkParts(design), ...checkPins(design), ...checkResources(design), ...checkReferences(design)];
+  const problems = [
+    ...checkParts(design),
+    ...checkPins(design),
+    ...checkPinNames(design),
+    ...checkResources(design),
+    ...checkReferences(design),
+  ];
   const rank = ({ severity, acknowledged }: Problem) => (severity === 'error' ? 0 : acknowledged ? 2 : 1);
   return problems.sort((a, b) => rank(a) - rank(b));
 }

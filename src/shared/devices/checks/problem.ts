@@ -13,3 +13,9 @@ export interface Problem {
   /** `apply` gives the design's parts once mended. */
   mend?: { label: string; apply(): Part[] };
 }
+
+/** What the list of definitions shows, and a search finds. "No errors" is said only on ESPHome's word. */
+export function checksLabel(errors: number, checkedByEsphome: boolean): string {
+  if (errors > 0) return `${errors} ${errors === 1 ? 'error' : 'errors'}`;
+  return checkedByEsphome ? 'No errors' : 'Not checked by ESPHome';
+}

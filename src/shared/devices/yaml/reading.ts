@@ -39,6 +39,17 @@ export const keyText = (key: Node) => (key.kind === 'scalar' ? key.value : '');
 export const ownValue = (node: Node | undefined, name: string) =>
   node?.kind === 'mapping' ? node.items.find(({ key }) => keyText(key) === name)?.value : undefined;
 
+/** The line of the value at these keys, or of the alias or merge that brings it. */
+export function lineAt({ text, root, fragment, events }: YamlFile, keys: (string | number)[]): number {
+  let node = fragment ?? root;
+  for (const key of keys) {
+    const inner = typeof key === 'number' && node.kind === 'sequence' ? node.items[key] : ownValue(node, String(key));
+    if (!inner) break;
+    node = inner;
+  }
+  return text.slice(0, offsetOf(events.get(node))).split('\n').length;
+}
+
 /**
  * Reads one ESPHome file, whatever its tags. A mistake is an error with its line and column.
  * A fragment, as an include may be, need not be a mapping: it is then given as the one value of one.

@@ -1,6 +1,6 @@
-import { messageOf } from '@shared/api/errors';
-import { quoteLongIntegers } from '@shared/text/json-text';
-import { parseNumber } from '@shared/text/number-text';
+import { messageOf } from '../api/errors';
+import { quoteLongIntegers } from './json-text';
+import { parseNumber } from './number-text';
 
 /** The number that typed text means, or why it means none. A dot is always the decimal mark; a comma is where it can only be. */
 export function typedNumber(text: string): { value: number } | { refusal: string } {
