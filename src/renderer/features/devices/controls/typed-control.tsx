@@ -39,7 +39,7 @@ export function TypedControl({ label, type, reported = '', send }: Props) {
           />
         )}
         <Button type="submit" size="xs" variant="default" aria-label={`Send ${label}`} disabled={typed === undefined}>
-          Set
+          Send
         </Button>
       </Group>
     </form>
