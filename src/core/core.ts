@@ -39,6 +39,7 @@ import { claimDataFolder, copyStarterCache, markStarted, prepareDataFolder } fro
 import { Settings } from './store/settings';
 import { Store } from './store/store';
 import { StoredSecrets } from './stored-secrets';
+import { unlessDiskFull } from './store/disk-space';
 
 export interface CoreOptions {
   dataFolder: string;
@@ -66,7 +67,7 @@ async function startFeatures(start: Start) {
   const esphome = start((context) => startEsphome(context, { jobs }));
   const resources = await start(startResources);
   const definitions = await start((context) => startDefinitions(context, { esphome }));
-  const devices = await start((context) => startDevices(context, { definitions }));
+  const devices = await start((context) => startDevices(context, { definitions, jobs }));
   const telemetry = await start((context) => startTelemetry(context, { devices }));
   await start((context) => startMqtt(context, { devices }));
   const twins = start((context) => startTwins(context, { definitions, devices, esphome, jobs }));
@@ -82,6 +83,7 @@ async function startFeatures(start: Start) {
   const files = await start(startFiles);
   // The user's code may reach for any of the above as soon as it starts.
   const lowCode = await start((context) => startLowCode(context, { files }));
+  await unlessDiskFull(devices.names.settle());
   const kits = await start((context) =>
     startKits(context, { definitions, devices, files, firmware, jobs, lowCode, telemetry, ...resources }),
   );

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { create } from 'tar';
 import { expect, onTestFinished, test } from 'vitest';
 import { prepareDataFolder } from '@core/open-data-folder';
+import { MIGRATIONS } from '@core/migrations';
 import { ADMIN, apiClient, signIn, startTestCore } from '../support/core';
 import { wirebench } from '../support/peers';
 import { scratchFolder } from '../support/scratch';
@@ -89,10 +90,10 @@ test('a migration runs once, after a backup', async () => {
   const { dataFolder, close } = await startTestCore({ admin: false });
   await close();
   const backupsSeen = [];
-  const migrations = [async (folder) => backupsSeen.push(readdirSync(join(folder, 'backups')))];
+  const migrations = [...MIGRATIONS, async (folder) => backupsSeen.push(readdirSync(join(folder, 'backups')))];
   for (let start = 0; start < 2; start++) await prepareDataFolder(dataFolder, '', migrations);
-  expect(backupsSeen).toEqual([[expect.stringMatching(/before-format-2\.wbbackup$/)]]);
-  expect(JSON.parse(readFileSync(join(dataFolder, 'wirebench.json'), 'utf8'))).toEqual({ format: 2 });
+  expect(backupsSeen).toEqual([[expect.stringMatching(/before-format-3\.wbbackup$/)]]);
+  expect(JSON.parse(readFileSync(join(dataFolder, 'wirebench.json'), 'utf8'))).toEqual({ format: 3 });
 });
 
 test('the command line backs up beside a writing core, and restores into another folder', async () => {

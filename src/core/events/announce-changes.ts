@@ -11,9 +11,12 @@ const MAX_EVENT_RECORD_LENGTH = 8192;
 export function announceChange({ broker, events, log }: Services, name: string, listed: Item, change: Change): void {
   const { kind, item, before, actor, quiet, restored } = change;
   const text = JSON.stringify(listed);
-  broker.bus
-    .publish(notificationTopic(name, kind, item.id), text)
-    .catch((err: unknown) => log.warn({ err }, 'Could not notify'));
+  const notify = (topic: string, payload: string) =>
+    void broker.bus.publish(topic, payload).catch((err: unknown) => log.warn({ err }, 'Could not notify'));
+  // To those who know records by their ids, a renamed one has left its old id.
+  if (before && before.id !== item.id)
+    notify(notificationTopic(name, 'delete', before.id), JSON.stringify({ ...listed, id: before.id }));
+  notify(notificationTopic(name, kind, item.id), text);
   if (quiet) return;
   const changed =
     kind === 'update' && before
@@ -21,8 +24,14 @@ export function announceChange({ broker, events, log }: Services, name: string, 
           (field) => !field.startsWith('_') && !sameValue(before[field], item[field]),
         )
       : undefined;
+  const formerId = before?.id === item.id ? undefined : before?.id;
   const data = text.length <= MAX_EVENT_RECORD_LENGTH ? listed : undefined;
-  events.recordMasked(`${name}/${restored ? 'restore' : kind}/${item.id}`, actor, { id: item.id, changed, data });
+  events.recordMasked(`${name}/${restored ? 'restore' : kind}/${item.id}`, actor, {
+    id: item.id,
+    formerId,
+    changed,
+    data,
+  });
 }
 
 export function announceChanges(services: Services): void {

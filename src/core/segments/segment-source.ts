@@ -27,8 +27,12 @@ export interface SegmentSourceOptions<Row> {
   timeField: string;
   /** The field that the log's `keyOf` gives, in lower case. A filter on it uses the index. */
   keyField?: string;
+  /** The log's key for a value of `keyField`, where the two differ. */
+  keyFor?(value: string): string;
   /** Adds what is not stored with a row. */
   decorate?(row: Row): object;
+  /** Whether a searched word may be only in what `decorate` adds. */
+  mayBeAdded?(word: string): boolean;
 }
 
 /** A log as a read-only list with the generic parameters. An item is its row and an `id`. */
@@ -95,17 +99,17 @@ export class SegmentSource<Row extends object> implements RecordSource {
 
   /** Splits a search into what the index answers and a test for the rest. */
   plan(text: string, within: RowRange): { range: RowRange; test?: (line: Line) => boolean } {
-    const { fields, searchFields, keyField } = this.options;
+    const { fields, searchFields, keyField, keyFor = String, mayBeAdded } = this.options;
     const search = parseSearch(text, (key) => key === 'id' || fields.includes(key.split('.')[0]!));
     const byKey = within.key === undefined ? search.filters.find(({ key }) => key === keyField) : undefined;
-    const range = byKey ? { ...within, key: byKey.value.toLowerCase() } : within;
+    const range = byKey ? { ...within, key: keyFor(byKey.value.toLowerCase()) } : within;
     const filters = search.filters.filter((filter) => filter !== byKey);
     const { words } = search;
     if (words.length + filters.length === 0 && !search.times) return { range };
 
     const passesFilters = filterTest({ ...search, filters }, searchFields);
     // A word that JSON writes as it is must show in the line, which spares parsing most of them.
-    const plainWords = words.filter((word) => JSON.stringify(word) === `"${word}"`);
+    const plainWords = words.filter((word) => JSON.stringify(word) === `"${word}"` && !mayBeAdded?.(word));
     const test = (line: Line) => {
       const lowered = plainWords.length > 0 ? line.text.toLowerCase() : '';
       if (!plainWords.every((word) => lowered.includes(word))) return false;

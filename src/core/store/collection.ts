@@ -8,7 +8,7 @@ import type { ChangeKind } from '@shared/broker/topics';
 import { pacer } from '../pacer';
 import { ListIndex } from './list-index';
 import { asFields, duplicateId, RecordShape } from './record-shape';
-import type { Actor, ImportTarget, RowError, WritableSource } from './record-source';
+import { SYSTEM, type Actor, type ImportTarget, type RowError, type WritableSource } from './record-source';
 import type { References } from './references';
 import { DraftOverlay, type Draft, type Table } from './table';
 import { keyOf, trashKey, type StoredRecord, type TableChange } from './table-format';
@@ -20,6 +20,8 @@ export interface CollectionHooks<F extends Fields> {
   prepare?(fields: F, write: { patch: Fields; previous?: Item<F> }): Partial<F> | Promise<Partial<F>>;
   /** Throws to refuse a change. It runs in the write's turn, so `others` (the rest of the live records) cannot be stale. */
   check?(change: { before?: Item<F>; after?: Item<F> }, others: () => Item<F>[]): void;
+  /** With it, an update may change the field that is the id. The update is answered once this has resolved. */
+  afterRename?(): Promise<void>;
   /** Fields worked out at each read and never stored. They can be sorted and filtered by. */
   computed?: Record<string, (item: Item<F>) => unknown>;
   /** What cells show that is not stored so, such as a device's presence. A search finds it. */
@@ -142,7 +144,24 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
 
   /** Replaces the top-level fields that the patch names. A patch with a stale `_revision` is refused. */
   async update(id: string, patch: unknown, actor: Actor, options?: WriteOptions): Promise<Item<F>> {
-    return this.commitOne(await this.modification(id, patch), actor, options);
+    const item = await this.commitOne(await this.modification(id, patch), actor, options);
+    if (item.id !== id) await this.hooks.afterRename?.();
+    return item;
+  }
+
+  /** Stores what `change` makes of each record, in the trash too, unchecked. It gives back those that stay as they are. */
+  async rewrite(change: (item: Item) => Item): Promise<void> {
+    await this.table.commit((draft) => {
+      const changes = [...draft.values()].flatMap((before): Change<F>[] => {
+        const after = change(before) as Item<F>;
+        const item = { ...after, _revision: before._revision + 1 };
+        return after === before ? [] : [{ kind: 'update', item, before, actor: SYSTEM, quiet: true }];
+      });
+      return {
+        put: changes.map(({ item }) => item),
+        onStored: () => this.announce(changes.filter(({ item }) => live(item))),
+      };
+    });
   }
 
   remove(id: string, actor: Actor): Promise<void> {
@@ -268,8 +287,10 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
       const before = live(draft.get(id)) ?? this.missing(id);
       this.shape.checkRevision(patch, before);
       const item = this.shape.stampUpdated({ ...this.shape.validFields(patch, before), ...prepared }, before);
+      if (this.hooks.afterRename) item.id = this.shape.idIn(item)!;
+      if (item.id !== id && draft.get(item.id)) throw duplicateId(this.entity.idField!);
       this.admit(draft, item, before, arriving);
-      return { kind: 'update', item, before, stored: { put: [item] } };
+      return { kind: 'update', item, before, stored: { drop: item.id === id ? undefined : [id], put: [item] } };
     };
   }
 
@@ -349,7 +370,9 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
     const pause = pacer();
     if (changes.some(({ item, before }) => before && this.titleOf(item) !== this.titleOf(before)))
       this.titlesVersion = ++lastTitlesVersion;
-    this.index.remove(changes.filter(({ kind }) => kind === 'delete').map(({ item }) => item.id));
+    this.index.remove(
+      changes.flatMap(({ kind, item, before = item }) => (kind === 'delete' || before.id !== item.id ? before.id : [])),
+    );
     const kept = changes.filter(({ kind }) => kind !== 'delete');
     for (let at = 0; at < kept.length; at += INDEXED_AT_ONCE) {
       if (at > 0) await pause();

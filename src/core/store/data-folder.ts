@@ -5,6 +5,7 @@ import { isPlainObject } from '@shared/entities/description';
 import { AppError } from '@shared/api/errors';
 import { readIfPresent, replaceFile } from './durable-files';
 import { COLLECTIONS_FOLDER } from './store';
+import { MIGRATIONS, type Migration } from '../migrations';
 
 export const FORMAT_FILE = 'wirebench.json';
 
@@ -13,12 +14,6 @@ export interface FolderFormat {
   /** Set until the starter workspace is all there, so that an interrupted first run is taken up again. */
   starting?: true;
 }
-
-/** Rewrites a folder from one format to the next. It must be safe to run again after a crash. */
-export type Migration = (folder: string) => Promise<void>;
-
-/** The first entry leads from format 1 to format 2, and so on. */
-export const MIGRATIONS: Migration[] = [];
 
 export const formatAfter = (migrations: Migration[]) => migrations.length + 1;
 

@@ -9,6 +9,7 @@ export interface Referable {
   titlesVersion: number;
   get(id: string): Item | undefined;
   all(): Item[];
+  rewrite(change: (item: Item) => Item): Promise<void>;
   titleOf(item: Item): string;
 }
 
@@ -55,6 +56,20 @@ function linksIn(record: Fields, { name, field }: Referrer) {
     },
   );
   return links;
+}
+
+/** The record with each id of `list` that it holds passed through `moved`. The same object if that changes nothing. */
+export function withMovedLinks<F extends Fields>(
+  record: F,
+  schema: FieldSchema,
+  list: string,
+  moved: (id: string) => string,
+): F {
+  const isLink = ({ refersTo, belongsTo = refersTo }: FieldSchema) =>
+    belongsTo !== undefined && sameName(belongsTo, list);
+  const move = (id: unknown): unknown => (Array.isArray(id) ? id.map(move) : typeof id === 'string' ? moved(id) : id);
+  const result = mapFields(record, schema, isLink, move) as F;
+  return sameValue(result, record) ? record : result;
 }
 
 /** Keeps `refersTo` fields true across collections. */
@@ -115,6 +130,18 @@ export class References {
         'in_use',
         `The ${singular} "${this.titleIn(name, id)}" is used by ${named}. Change or delete those first.`,
       );
+    }
+  }
+
+  /** For a record whose id has changed. Those in the trash follow too. */
+  async move(list: string, from: string, to: string): Promise<void> {
+    const moved = (id: string) => (id === from ? to : id);
+    for (const collection of [...this.collections.values()]) {
+      const { schema } = collection.description;
+      const mayLink = fieldsOf(schema).some(([, field]) =>
+        [field.belongsTo ?? '', ...listsIn(field)].some((each) => sameName(each, list)),
+      );
+      if (mayLink) await collection.rewrite((item) => withMovedLinks(item, schema, list, moved));
     }
   }
 

@@ -22,6 +22,8 @@ import { RecordDialog } from './record-dialog';
 type Props<T extends Row> = Pick<DataViewOptions<T>, 'entity' | 'source' | 'form' | 'readOnly' | 'openMode'> & {
   id: string;
   onClose(): void;
+  /** In place of `onClose`, after a save that changed the id. */
+  onRenamed?(id: string): void;
 };
 
 /** One record, to view or edit. A save returns to where the edit began: the view, or the list. */
@@ -33,6 +35,7 @@ export function ItemDialog<T extends Row>({
   openMode = 'edit',
   id,
   onClose,
+  onRenamed = () => onClose(),
 }: Props<T>) {
   const list = sourceOf({ entity, source });
   const records = recordsAt<T & Fields>(list);
@@ -87,7 +90,8 @@ export function ItemDialog<T extends Row>({
                 );
                 queryClient.setQueryData(queryKey, saved);
                 void refresh(list);
-                if (cameFromView) showView();
+                if (saved.id !== id) onRenamed(saved.id);
+                else if (cameFromView) showView();
                 else onClose();
               }}
             />

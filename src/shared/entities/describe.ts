@@ -16,6 +16,6 @@ export function describeSchema(schema: z.ZodType): FieldSchema {
 
 export function describeEntity({ name, singular, plural, idField, schema }: Entity): EntityDescription {
   const plain = describeSchema(schema);
-  const id = idField && { [idField]: { ...plain.properties?.[idField], static: true } };
+  const id = idField && { [idField]: { static: true, ...plain.properties?.[idField] } };
   return { name, singular, plural, idField, schema: { ...plain, properties: { ...plain.properties, ...id } } };
 }

@@ -7,7 +7,7 @@ export const deviceNoteEntity = defineEntity({
   singular: 'note',
   plural: 'notes',
   schema: z.object({
-    device: z.string().min(1).max(31).meta({ static: true, search: true, hidden: true }),
+    device: z.string().min(1).max(64).meta({ belongsTo: 'devices', static: true, search: true, hidden: true }),
     text: z.string().trim().min(1, 'Required').max(20_000).meta({ multiline: true, search: true, size: 2 }),
     user: z.string().max(254).default('').meta({ readOnly: true, hidden: true }),
   }),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { redactor } from '../secrets/redactor';
-import { defineEntity, type ItemOf } from './entity';
+import { defineEntity, type Item } from './entity';
 
 /** First topic levels that belong to Wirebench or ESPHome. */
 export const RESERVED_DEVICE_NAMES = ['notifications', 'firmware', 'esphome', 'homeassistant'];
@@ -99,7 +99,12 @@ export const deviceEntity = defineEntity({
   plural: 'devices',
   idField: 'name',
   schema: z.object({
-    name: deviceNameSchema.meta({ static: true, search: true, monospace: true, hint: 'Also its MQTT topic prefix' }),
+    name: deviceNameSchema.meta({
+      static: false,
+      search: true,
+      monospace: true,
+      hint: 'Also its MQTT user and topic prefix, so a renamed board needs new firmware',
+    }),
     machineName: z.string().max(200).optional().meta({ search: true, hint: 'The machine code in exports' }),
     deviceDefinition: definitionName,
     otaEnabled: z.boolean().default(false).meta({ label: 'Updates over the air' }),
@@ -120,8 +125,9 @@ export const deviceEntity = defineEntity({
   redact: (item) => ({ ...item, substitutions: redactor.data(item.substitutions) }),
 });
 
-export type DeviceFields = z.output<typeof deviceEntity.schema>;
-export type Device = ItemOf<typeof deviceEntity>;
+/** The core adds `uid`, which never changes. It is outside the schema, so that no form, import or kit can set it. */
+export type DeviceFields = z.output<typeof deviceEntity.schema> & { uid?: string };
+export type Device = Item<DeviceFields>;
 
 export const MAX_DEVICES_AT_ONCE = 5000;
 

@@ -6,7 +6,7 @@ export interface FieldMeta {
   group?: string;
   /** Form columns that the field spans. */
   size?: 1 | 2;
-  /** Not editable once the record exists. */
+  /** Not editable once the record exists. The id field is so unless it says otherwise. */
   static?: boolean;
   /** A masked input; the value stays out of lists, events and notifications. */
   secret?: boolean;
@@ -24,6 +24,8 @@ export interface FieldMeta {
   search?: boolean;
   /** The value (or each value of a list) is the id of a record of this entity, which cannot then be deleted. */
   refersTo?: string;
+  /** As `refersTo`, it follows a rename, but the record may be missing or be deleted. */
+  belongsTo?: string;
   /** Disabled until this sibling field is set, or holds `dependsOnValue`. */
   dependsOn?: string;
   dependsOnValue?: string | number | boolean;

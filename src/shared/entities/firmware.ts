@@ -15,7 +15,10 @@ export const firmwareEntity = defineEntity({
     name: firmwareName.meta({ search: true }),
     version: z.string().meta({ hint: 'For a build, the ESPHome that made it', search: true }),
     source: z.enum(['build', 'import', 'backup', 'sample']).meta({ search: true }),
-    device: z.string().optional().meta({ hint: 'The device whose identity it holds', search: true }),
+    device: z
+      .string()
+      .optional()
+      .meta({ belongsTo: 'devices', hint: 'The device whose identity it holds', search: true }),
     configurationVersion: z.string().optional().meta({ hint: 'What it reports over MQTT', search: true }),
     buildId: z.string().optional().meta({ label: 'Build', hint: 'Tells it from other builds of its configuration' }),
     builds: z.array(

@@ -9,7 +9,7 @@ const searchable = text.meta({ search: true });
 /** What the flasher says of an attempt. */
 export const flashReportSchema = z.object({
   result: z.enum(['written', 'failed', 'cancelled', 'erased']).meta({ search: true }),
-  device: searchable.optional(),
+  device: searchable.optional().meta({ belongsTo: 'devices' }),
   /** Empty where there was none: the build failed, or the board was only erased. */
   firmware: text.default(''),
   mac: macSchema.optional().meta({ label: 'MAC', search: true }),

@@ -15,7 +15,7 @@ export const passportEntity = defineEntity({
     device: z
       .string()
       .min(1)
-      .meta({ search: true, generateOptions: { url: '/adminapi/v1/devices?all=1' } }),
+      .meta({ belongsTo: 'devices', search: true, generateOptions: { url: '/adminapi/v1/devices?all=1' } }),
     chip: z.enum(CHIP_FAMILIES),
     /** The boards whose place it took, until a note on the device records that. */
     replaced: z.array(macSchema).optional().meta({ hidden: true }),

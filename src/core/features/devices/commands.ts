@@ -7,11 +7,11 @@ import { addressOf, topicOf } from '@shared/links/mqtt-topics';
 import { payloadOf, shownPayloadOf } from '@shared/profile/controls';
 import type { Services } from '../../feature';
 import type { Actor } from '../../store/record-source';
-import type { Table } from '../../store/table';
 import type { MqttLink } from '../links';
 import type { Fleet } from './fleet';
 import { STARTING_MS, type Sessions, type Side } from './sessions';
 import type { Observations } from './observations';
+import type { DeviceTable } from './names';
 
 export interface PendingRecord {
   /** The device's name. */
@@ -40,7 +40,7 @@ export class Commands {
 
   constructor(
     private readonly services: Services,
-    private readonly table: Table<PendingRecord>,
+    private readonly table: DeviceTable<PendingRecord>,
     private readonly link: MqttLink,
     private readonly fleet: Fleet,
     private readonly sessions: Sessions,
@@ -119,6 +119,14 @@ export class Commands {
     if (!this.table.get(name)) return;
     this.change(name, (commands) => commands.filter(({ simulated }) => which === 'simulated' && !simulated)).catch(
       (err: unknown) => this.services.log.error({ err }, `Could not drop the commands of ${name}`),
+    );
+  }
+
+  /** For a device that has been renamed. */
+  async readdress(device: string): Promise<void> {
+    if (this.pendingFor(device).length === 0) return;
+    await this.change(device, (commands) =>
+      commands.map((command) => ({ ...command, device, topic: topicOf(device, addressOf(command.topic).endpoint) })),
     );
   }
 

@@ -7,10 +7,10 @@ import type { BrokerAddress } from '@shared/fleet/broker-status';
 import type { FirmwareDiff, FirmwareStanding } from '@shared/fleet/device-state';
 import type { Services } from '../../feature';
 import { pacer } from '../../pacer';
-import type { Table } from '../../store/table';
 import type { Configurations } from './configurations';
 import { asIssued, compareIssued, type Issued, type IssuedRecord } from './issued';
 import type { Loans } from './loans';
+import type { DeviceTable } from './names';
 import type { Observations } from './observations';
 
 const ISSUED_KEPT = 8;
@@ -63,7 +63,7 @@ export class Deployments {
   constructor(
     private readonly services: Services,
     private readonly configurations: Configurations,
-    private readonly table: Table<IssuedRecord>,
+    private readonly table: DeviceTable<IssuedRecord>,
     private readonly observations: Observations,
     private readonly loans: Loans,
   ) {}

@@ -84,7 +84,6 @@ export class Fleet {
   }
 
   forget(name: string): void {
-    this.sessions.forget(name);
     for (const simulated of [false, true]) this.observations.forget({ name, simulated });
   }
 

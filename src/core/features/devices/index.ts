@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { deviceEntity, type Device, type DeviceFields } from '@shared/entities/device';
 import type { Smafy } from '@shared/entities/telemetry';
 import type { DeviceState } from '@shared/fleet/device-state';
+import { AppError } from '@shared/api/errors';
 import type { FeatureContext } from '../../feature';
 import type { Collection } from '../../store/collection';
 import { unlessDiskFull } from '../../store/disk-space';
@@ -21,6 +22,8 @@ import { serveNotes } from './notes';
 import { Observations, type Observed } from './observations';
 import { MqttLink } from '../links';
 import { Layouts } from './layouts';
+import type { Jobs } from '../jobs';
+import { DeviceNames, type NameRow } from './names';
 
 export { mismatchOf, type FirmwareIdentity } from './deployments';
 export type { DeviceMessage, Loan };
@@ -40,27 +43,44 @@ const alertSettingsSchema = z.object({
     .meta({ hint: 'Percent, for a device that has no mode. 0 turns the alert off' }),
 });
 
-export async function startDevices(context: FeatureContext, { definitions }: { definitions: Definitions }) {
+export async function startDevices(
+  context: FeatureContext,
+  { definitions, jobs }: { definitions: Definitions; jobs: Jobs },
+) {
   const { services } = context;
   const { store, broker, clock, log } = services;
   const settings = context.settings('alerts', 'Fleet alerts', alertSettingsSchema);
-  const observations = new Observations(await store.table<Observed>('fleet.observed'));
-  const issued = await store.table<IssuedRecord>('fleet.issued');
-  const pending = await store.table<PendingRecord>('fleet.pending');
-  const loans = new Loans(await store.table<Loan>('fleet.loans'));
+  const names = new DeviceNames(await store.table<NameRow>('fleet.names'), async (from, to) => {
+    await store.references.move(deviceEntity.name, from, to);
+    await commands.readdress(to);
+  });
+  const observations = new Observations(await store.table<Observed>('fleet.observed'), (name) => names.uidOf(name));
+  const issued = names.keyed(await store.table<IssuedRecord>('fleet.issued'));
+  const pending = names.keyed(await store.table<PendingRecord>('fleet.pending'));
+  const loans = new Loans(names.keyed(await store.table<Loan>('fleet.loans')));
   const configurations = new Configurations(services, definitions, loans);
   const deployments = new Deployments(services, configurations, issued, observations, loans);
 
   const listedState = (key: keyof DeviceState) => (device: Device) => fleet.stateOf(device)[key];
-  const devices: Collection<DeviceFields> = await context.collection(deviceEntity, {
-    prepare: ({ mqttPassword = generatePassword(), otaPassword = generatePassword() }, { previous }) =>
-      previous ? {} : { mqttPassword, otaPassword },
+  const devices: Collection<DeviceFields> = await context.collection<DeviceFields>(deviceEntity, {
+    async prepare({ name, mqttPassword = generatePassword(), otaPassword = generatePassword() }, { previous }) {
+      if (!previous) return { uid: await names.newUid(name), mqttPassword, otaPassword };
+      if (name !== previous.name) await names.free(name);
+      return {};
+    },
+    check({ before, after }) {
+      if (after && !before && names.isLive(after.uid!))
+        throw new AppError(409, 'duplicate_id', `A kit has brought this device back, as ${names.nameOf(after.uid!)}.`);
+      if (before && after && before.name !== after.name && jobs.running().some(({ job }) => job.device === before.name))
+        throw new AppError(409, 'device_busy', `A job for ${before.name} is under way. Rename it when that has ended.`);
+    },
+    afterRename: () => names.settle(),
     labels(device) {
       const { presence, version, lastKeepAlive, battery, simulated } = fleet.stateOf(device);
       const marks = [
         lastKeepAlive === undefined && 'never',
         !version && 'not reported',
-        version && configurations.standingOf(device) === 'outdated' && 'outdated',
+        version && deployments.standingOf(device) === 'outdated' && 'outdated',
         simulated && 'simulated',
         battery && (battery.percent === undefined ? `${battery.volts} V` : `${battery.percent}%`),
       ];
@@ -71,6 +91,7 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
       firmware: (device) => deployments.standingOf(device),
     },
   });
+  for (const item of devices.all()) names.note({ kind: 'create', item });
   const layouts = new Layouts(definitions.profiles);
   const link = new MqttLink(broker, (name) => {
     const device = devices.get(name);
@@ -101,11 +122,20 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
   context.onDispose(store.onChange(({ entity }) => DESIGN_ENTITIES.includes(entity.name) && invalidate()));
   context.onDispose(definitions.profiles.onChange(invalidate));
   context.onDispose(
-    devices.onChange(({ kind, item: { name, mqttPassword }, before }) => {
-      if (kind === 'delete' || (before && before.mqttPassword !== mqttPassword)) broker.disconnectUser(name);
-      if (kind !== 'delete') return;
-      fleet.forget(name);
-      commands.drop(name, 'all');
+    devices.onChange((change) => {
+      const { kind, item, before } = change;
+      const { name } = before ?? item;
+      const leavesName = kind === 'delete' || item.name !== name;
+      if (leavesName || (before && before.mqttPassword !== item.mqttPassword)) broker.disconnectUser(name);
+      if (kind === 'delete') {
+        fleet.forget(name);
+        commands.drop(name, 'all');
+      }
+      names.note(change);
+      if (leavesName || !before) names.settle().catch((err: unknown) => log.error({ err }, 'Could not note a name'));
+      if (!leavesName) return;
+      sessions.forget(name);
+      fleet.endSimulation(item.name);
       broker.forgetSimulation(name);
       // A later device of this name must not start out with this one's values.
       link.clearRetained(name).catch((err: unknown) => log.warn({ err }, `Could not clear the topics of ${name}`));
@@ -121,7 +151,7 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
     timers.forEach(clearInterval);
     commands.stop();
     watch.stop();
-    return save();
+    return Promise.all([save(), names.idle()]);
   });
   context.onDispose(
     broker.devices.fill({
@@ -140,6 +170,7 @@ export async function startDevices(context: FeatureContext, { definitions }: { d
 
   return {
     devices,
+    names,
     loans,
     notes: await serveNotes(context, devices),
     deployments,

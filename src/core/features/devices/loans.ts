@@ -1,6 +1,6 @@
 import type { Device } from '@shared/entities/device';
 import type { BrokerAddress } from '@shared/fleet/broker-status';
-import type { Table } from '../../store/table';
+import type { DeviceTable } from './names';
 
 export interface Loan {
   /** The device's name. */
@@ -16,7 +16,7 @@ export interface Loan {
 
 /** Devices that came in a field kit. They keep the broker address of their bench, and so its firmware stays current. */
 export class Loans {
-  constructor(private readonly table: Table<Loan>) {}
+  constructor(private readonly table: DeviceTable<Loan>) {}
 
   of({ id, created }: Device): Loan | undefined {
     const loan = this.table.get(id);

@@ -6,7 +6,7 @@ import { asFields, omit } from '../../store/record-shape';
 import type { Actor } from '../../store/record-source';
 import type { DeviceParts } from './parts';
 
-/** Devices' logbooks. Like history, a note outlasts its device. */
+/** Devices' logbooks. Like history, a note outlasts its device, and follows a rename. */
 export async function serveNotes(context: FeatureContext, devices: DeviceParts['devices']) {
   const notes = await context.collection(deviceNoteEntity);
   const source = {

@@ -20,23 +20,25 @@ export interface Observed extends KeepAliveFacts {
 }
 
 const SIMULATED = '/simulated';
-const idOf = ({ name, simulated }: Side) => (simulated ? name + SIMULATED : name);
 
 /**
  * The latest news of each real board, and apart from it that of its simulation. It changes with every message, so it is
  * held in memory and saved now and then.
  */
 export class Observations {
-  private readonly byName = new Map<string, Observed>();
+  private readonly byId = new Map<string, Observed>();
   private readonly unsaved = new Set<string>();
   /** Their simulation was stored in the board's place, as it once was, so unmarked pending commands are its too. */
   readonly formerlySimulated: string[] = [];
 
-  constructor(private readonly table: Table<Observed>) {
+  constructor(
+    private readonly table: Table<Observed>,
+    private readonly uidOf: (name: string) => string,
+  ) {
     for (const observed of table.values()) {
       const isMisplaced = observed.simulated && !observed.id.endsWith(SIMULATED);
       const id = isMisplaced ? observed.id + SIMULATED : observed.id;
-      this.byName.set(id, { ...copyOf(observed), id });
+      this.byId.set(id, { ...copyOf(observed), id });
       if (!isMisplaced) continue;
       this.unsaved.add(id).add(observed.id);
       this.formerlySimulated.push(observed.id);
@@ -44,14 +46,14 @@ export class Observations {
   }
 
   peek(side: Side): Readonly<Observed> | undefined {
-    return this.byName.get(idOf(side));
+    return this.byId.get(this.idOf(side));
   }
 
   /** The record, to be changed in place. */
   edit(side: Side): Observed {
-    const id = idOf(side);
-    let observed = this.byName.get(id);
-    if (!observed) this.byName.set(id, (observed = { id, simulated: side.simulated, values: {}, alerts: {} }));
+    const id = this.idOf(side);
+    let observed = this.byId.get(id);
+    if (!observed) this.byId.set(id, (observed = { id, simulated: side.simulated, values: {}, alerts: {} }));
     this.unsaved.add(id);
     return observed;
   }
@@ -70,12 +72,14 @@ export class Observations {
   shown(name: string): Side {
     return {
       name,
-      simulated: this.isSimulating(name) || (!this.byName.has(name) && this.byName.has(name + SIMULATED)),
+      simulated:
+        this.isSimulating(name) ||
+        (!this.peek({ name, simulated: false }) && this.peek({ name, simulated: true }) !== undefined),
     };
   }
 
   retime(move: (time: number) => number): void {
-    for (const [id, observed] of this.byName) {
+    for (const [id, observed] of this.byId) {
       const { lastSeen, keepAlive, values, alerts } = observed;
       const before = JSON.stringify(observed);
       observed.lastSeen = lastSeen && move(lastSeen);
@@ -89,22 +93,26 @@ export class Observations {
   }
 
   forget(side: Side): void {
-    if (this.byName.delete(idOf(side))) this.unsaved.add(idOf(side));
+    if (this.byId.delete(this.idOf(side))) this.unsaved.add(this.idOf(side));
   }
 
   async save(): Promise<void> {
-    const names = [...this.unsaved];
+    const ids = [...this.unsaved];
     this.unsaved.clear();
-    if (names.length === 0) return;
+    if (ids.length === 0) return;
     await this.table
       .commit(() => ({
-        put: names.flatMap((name) => (this.byName.has(name) ? [copyOf(this.byName.get(name)!)] : [])),
-        drop: names.filter((name) => !this.byName.has(name)),
+        put: ids.flatMap((id) => (this.byId.has(id) ? [copyOf(this.byId.get(id)!)] : [])),
+        drop: ids.filter((id) => !this.byId.has(id)),
       }))
       .catch((error: unknown) => {
-        for (const name of names) this.unsaved.add(name);
+        for (const id of ids) this.unsaved.add(id);
         throw error;
       });
+  }
+
+  private idOf({ name, simulated }: Side): string {
+    return simulated ? this.uidOf(name) + SIMULATED : this.uidOf(name);
   }
 }
 

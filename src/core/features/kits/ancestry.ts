@@ -104,6 +104,8 @@ export async function ancestryOf(ledger: Ledger, manifest: Manifest): Promise<An
     },
   );
   const atHome = manifest.kind === 'return' && sentFromHere.length > 0;
+  const sent = atHome ? await ledger.manifestOf(sentFromHere[0]!.id) : undefined;
+  const wentOut = sent?.devices.map(({ name }) => name) ?? (atHome ? sentFromHere[0]!.devices : []);
   const isOwn = known?.direction === 'exported';
   const isSuperseded = (device: string) => superseded.has(keyOf('devices', device));
   const isForeign = ({ name, origin }: Manifest['devices'][number]) =>
@@ -115,6 +117,6 @@ export async function ancestryOf(ledger: Ledger, manifest: Manifest): Promise<An
     baseOf: (kind, id) => bases.get(keyOf(kind, id)),
     isSuperseded,
     deleted,
-    stayedAway: atHome ? sentFromHere[0]!.devices.filter((name) => !theirs.has(keyOf('devices', name))) : [],
+    stayedAway: wentOut.filter((name) => !theirs.has(keyOf('devices', name))),
   };
 }

@@ -170,8 +170,12 @@ async function* linesIn(file: string): AsyncGenerator<string> {
   if (rest) yield rest;
 }
 
-/** The kit's rows of these devices. It throws at a row that could not be stored. */
-export async function* rowsIn({ folder }: Contents, name: LogName, devices: Set<string>): AsyncGenerator<TelemetryRow> {
+/** The kit's rows of these devices, under their uids. It throws at a row that could not be stored. */
+export async function* rowsIn(
+  { folder }: Contents,
+  name: LogName,
+  uids: Map<string, string>,
+): AsyncGenerator<TelemetryRow> {
   const file = join(folder, LOG_FILES[name]);
   if (!existsSync(file)) return;
   let number = 0;
@@ -188,6 +192,6 @@ export async function* rowsIn({ folder }: Contents, name: LogName, devices: Set<
     } catch (error) {
       throw badKit(`row ${number} of its ${LOG_FILES[name]} cannot be read (${messageOf(error).slice(0, 200)})`);
     }
-    if (devices.has(row.binId)) yield row;
+    if (uids.has(row.binId)) yield { ...row, binId: uids.get(row.binId)! };
   }
 }

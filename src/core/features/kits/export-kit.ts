@@ -5,6 +5,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { kindOfObject, type ExportRequest, type Readiness } from '@shared/kits/kit';
+import type { Device } from '@shared/entities/device';
 import { version } from '../../../../package.json';
 import type { Actor } from '../../store/record-source';
 import { filesOf } from '../firmware';
@@ -17,6 +18,7 @@ import type { KitRecord, Manifest } from './manifest';
 import type { KitParts } from './parts';
 import { choose, readinessOf, type Chosen } from './selection';
 import { profilesFor } from './profiles';
+import { formerNamesOf } from './device-identity';
 
 export interface Job {
   actor: Actor;
@@ -49,14 +51,15 @@ async function copyFiles({ resources }: Chosen, folder: string, created: string)
   return records;
 }
 
-async function copyTelemetry({ telemetry }: KitParts, names: Set<string>, folder: string, since?: string) {
+async function copyTelemetry({ telemetry }: KitParts, devices: Device[], folder: string, since?: string) {
+  const names = new Map(devices.map(({ uid, name }) => [uid, name]));
   for (const name of LOG_NAMES) {
     const log = telemetry.logs[name];
     await log.flush();
     async function* text() {
       for await (const lines of log.lines({ from: since ? Date.parse(since) : undefined, byTime: true })) {
-        const wanted = lines.filter((line) => names.has((JSON.parse(line.text) as TelemetryRow).binId));
-        yield wanted.map((line) => `${line.text}\n`).join('');
+        const rows = lines.map((line) => JSON.parse(line.text) as TelemetryRow).filter(({ binId }) => names.has(binId));
+        yield rows.map((row) => `${JSON.stringify({ ...row, binId: names.get(row.binId) })}\n`).join('');
       }
     }
     await pipeline(text, createWriteStream(join(folder, LOG_FILES[name])));
@@ -74,6 +77,7 @@ export async function exportKit(
   const chosen = await choose(parts, request);
   const [id, created] = [randomUUID(), new Date().toISOString()];
   const { records, extras } = chosen;
+  const devices = chosen.devices.map(({ device }) => device);
   for (const { name, collection, items } of extras.objects)
     records[kindOfObject(name)] = items.map((item) => kitRecordOf(collection, item));
   const folder = join(scratch, 'contents');
@@ -89,9 +93,13 @@ export async function exportKit(
   records.files = await copyFiles(chosen, folder, created);
   if (chosen.kind === 'return') {
     onProgress?.('Collecting telemetry', 0);
-    await copyTelemetry(parts, new Set(records.devices.map((record) => record.id)), folder, request.since);
+    await copyTelemetry(parts, devices, folder, request.since);
   }
 
+  const formerNames = formerNamesOf(
+    parts,
+    devices.map(({ name }) => name),
+  );
   const manifest: Manifest = {
     id,
     kind: chosen.kind,
@@ -102,6 +110,7 @@ export async function exportKit(
     lineage: parts.ledger.lineage(),
     devices: chosen.devices.map(({ device, broker, earlierBroker, readiness }) => ({
       name: device.name,
+      formerly: formerNames(device.name),
       origin: parts.devices.loans.of(device)?.kit ?? id,
       broker,
       earlierBroker,
@@ -122,7 +131,13 @@ export async function exportKit(
   const bytes = await seal(body(), join(scratch, 'body'), target, request.passphrase);
 
   const encrypted = request.passphrase !== undefined;
-  await parts.ledger.add(manifest, { direction: 'exported', user: actor.user, encrypted, bytes });
+  await parts.ledger.add(manifest, {
+    direction: 'exported',
+    user: actor.user,
+    encrypted,
+    bytes,
+    uids: devices.map(({ uid }) => uid!),
+  });
   parts.services.events.record(`kits/export/${id}`, actor, {
     kind: chosen.kind,
     devices: chosen.devices.length,

@@ -15,6 +15,7 @@ import type { Outcome } from './merge-records';
 import type { KitParts } from './parts';
 import { planImport, type Plan } from './plan';
 import { admitProfiles } from './profiles';
+import { uidsOf } from './device-identity';
 
 export async function unpackKit(
   parts: KitParts,
@@ -63,7 +64,8 @@ async function store(parts: KitParts, { folder }: Contents, kind: RecordKind, ch
   );
 }
 
-async function carryOut(parts: KitParts, contents: Contents, plan: Plan, job: Omit<Job, 'scratch'>) {
+async function carryOut(parts: KitParts, plan: Plan, job: Omit<Job, 'scratch'>) {
+  const { contents, matches } = plan;
   const { devices, firmware, telemetry } = parts;
   const { actor, signal, onProgress } = job;
   for (const [at, build] of plan.firmware.entries()) {
@@ -77,6 +79,8 @@ async function carryOut(parts: KitParts, contents: Contents, plan: Plan, job: Om
     if (plan.preview.newObjects.includes(object.name)) await parts.lowCode.objects.create(object, actor);
   }
   await admitProfiles(parts, contents.manifest, plan.changes);
+  const arriving = new Set(plan.changes.flatMap(({ kind, id, here }) => (kind === 'devices' && !here ? id : [])));
+  for (const { here, uid } of matches) if (uid && arriving.has(here)) devices.names.revive(here, uid);
   const kinds = recordsByKind(contents.manifest);
   for (const [at, [kind]] of kinds.entries()) {
     onProgress?.('Storing records', at / kinds.length);
@@ -86,13 +90,19 @@ async function carryOut(parts: KitParts, contents: Contents, plan: Plan, job: Om
   await devices.loans.begin(
     plan.loans.map((loan) => ({ ...loan, deviceCreated: devices.devices.require(loan.id).created })),
   );
+  const finalNames = matches.map(({ inKit, here, takesKitsName }) => (takesKitsName ? inKit : here));
+  for (const { inKit, here, takesKitsName } of matches)
+    if (takesKitsName) await devices.devices.update(here, { name: inKit }, actor);
   // So that the Broker page knows where they look, and an edit here can be compared with what they run.
-  for (const { name, firmware: built } of plan.preview.addresses.length > 0 ? contents.manifest.devices : []) {
+  for (const [at, { firmware: built }] of plan.preview.addresses.length > 0
+    ? contents.manifest.devices.entries()
+    : []) {
+    const name = finalNames[at]!;
     if (built && !devices.deployments.problemOf(devices.devices.require(name))) devices.configurationOf(name);
   }
   for (const [at, log] of plan.preview.telemetryRows > 0 ? LOG_NAMES.entries() : []) {
     onProgress?.('Storing telemetry', at / LOG_NAMES.length);
-    await telemetry.absorb(log, rowsIn(contents, log, plan.telemetryOf));
+    await telemetry.absorb(log, rowsIn(contents, log, uidsOf(parts, matches)));
   }
 }
 
@@ -113,9 +123,15 @@ export async function importKit(
     throw new AppError(409, 'kit_conflicts', message, { details: preview });
   }
   try {
-    await carryOut(parts, contents, plan, job);
+    await carryOut(parts, plan, job);
     if (!ledger.get(manifest.id))
-      await ledger.add(manifest, { direction: 'imported', user: job.actor.user, encrypted, bytes });
+      await ledger.add(manifest, {
+        direction: 'imported',
+        user: job.actor.user,
+        encrypted,
+        bytes,
+        uids: [...uidsOf(parts, plan.matches).values()],
+      });
   } catch (error) {
     if (error === job.signal?.reason) throw error;
     const status = error instanceof AppError ? error.status : 500;

@@ -6,6 +6,7 @@ import { Ledger, type LedgerRow } from './ledger';
 import type { KitDependencies, KitParts } from './parts';
 import { addExportRoutes, addFieldRoutes, addImportRoutes } from './routes';
 import { removeScratch } from './uploads';
+import { withPresentNames } from './device-identity';
 
 export type { Kits };
 
@@ -19,7 +20,9 @@ export async function startKits(context: FeatureContext, dependencies: KitDepend
   const parts: KitParts = {
     ...dependencies,
     services,
-    ledger: new Ledger(await store.table<LedgerRow>('kits.ledger'), join(paths.data, 'kits')),
+    ledger: new Ledger(await store.table<LedgerRow>('kits.ledger'), join(paths.data, 'kits'), (row, manifest) =>
+      withPresentNames(parts, row, manifest),
+    ),
     collectionOf: (kind) => store.collections.get(kind)!,
   };
   const scratchFolder = join(paths.data, 'cache', 'kits');

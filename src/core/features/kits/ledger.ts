@@ -9,6 +9,8 @@ export interface LedgerRow extends KitEntry {
   /** Counts up. A laptop's clock cannot be trusted to. */
   sequence: number;
   lineage: string[];
+  /** Which device of this computer each of `devices` was. */
+  uids?: string[];
   /** What it held besides devices, by id. */
   extras?: Record<ExtraKind, string[]>;
 }
@@ -18,6 +20,7 @@ export class Ledger {
   constructor(
     private readonly table: Table<LedgerRow>,
     private readonly folder: string,
+    private readonly withPresentNames: (row: LedgerRow, manifest: Manifest) => Manifest,
   ) {}
 
   get(id: string): LedgerRow | undefined {
@@ -38,13 +41,16 @@ export class Ledger {
   async manifestOf(id: string): Promise<Manifest | undefined> {
     const bytes = this.get(id) && (await readIfPresent(this.pathOf(id)));
     try {
-      return bytes && (JSON.parse(bytes.toString()) as Manifest);
+      return bytes && this.withPresentNames(this.get(id)!, JSON.parse(bytes.toString()) as Manifest);
     } catch {
       return undefined;
     }
   }
 
-  async add(manifest: Manifest, entry: Pick<KitEntry, 'direction' | 'user' | 'encrypted' | 'bytes'>): Promise<void> {
+  async add(
+    manifest: Manifest,
+    entry: Pick<LedgerRow, 'direction' | 'user' | 'encrypted' | 'bytes' | 'uids'>,
+  ): Promise<void> {
     const { id, kind, computer, lineage } = manifest;
     await mkdir(this.folder, { recursive: true });
     await replaceFile(this.pathOf(id), JSON.stringify(manifest));

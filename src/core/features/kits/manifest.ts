@@ -41,6 +41,8 @@ export const manifestSchema = z.object({
   devices: z.array(
     z.object({
       name: text,
+      /** By kit, what that one called it, where that differs. `null`: there this name was another device's. */
+      formerly: z.record(z.uuid(), text.nullable()).optional(),
       /** The field kit in which it left its bench. */
       origin: z.uuid(),
       /** The address that its configuration is made with. */

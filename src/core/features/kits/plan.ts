@@ -20,6 +20,7 @@ import { keyOf, recordLabel, REFERENCES, type Manifest } from './manifest';
 import { isChange, mergeRecords, type Outcome } from './merge-records';
 import { checkObjectLinks } from './object-links';
 import type { KitParts } from './parts';
+import { matchDevices, uidsOf, type Match } from './device-identity';
 
 /** All that an import will do. Making it changes nothing. */
 export interface Plan {
@@ -28,8 +29,9 @@ export interface Plan {
   /** Firmware whose files are to be stored: new, or damaged here. */
   firmware: FirmwareFields[];
   loans: Omit<Loan, 'deviceCreated'>[];
-  /** The devices whose telemetry is taken. */
-  telemetryOf: Set<string>;
+  matches: Match[];
+  /** The kit, with each device under the name that it has here. */
+  contents: Contents;
 }
 
 type Outcomes = Map<string, Outcome>;
@@ -133,6 +135,17 @@ function warningsOf(manifest: Manifest, ancestry: Ancestry, outcomes: Outcomes, 
   ];
 }
 
+function renameWarningsOf(matches: Match[]): string[] {
+  const differing = matches.filter(({ inKit, here }) => inKit !== here);
+  const [taken, kept] = [true, false].map((takes) => differing.filter(({ takesKitsName }) => takesKitsName === takes));
+  return [
+    taken!.length > 0 &&
+      `These are renamed here too: ${someNames(taken!.map(({ inKit, here }) => `${here} to ${inKit}`))}.`,
+    kept!.length > 0 &&
+      `These keep the names that they were given here: ${someNames(kept!.map(({ inKit, here }) => `${inKit} is now ${here}`))}.`,
+  ].filter((text) => text !== false);
+}
+
 function summaryOf(all: Outcome[]): KitPreview['records'] {
   return [...new Set(all.map(({ kind }) => kind))].flatMap((kind) => {
     const ofKind = all.filter((outcome) => outcome.kind === kind && (outcome.here || outcome.result));
@@ -163,7 +176,8 @@ function editsIn(changes: Outcome[]): KitPreview['edits'] {
     .slice(0, EDITS_SHOWN);
 }
 
-export async function planImport(parts: KitParts, contents: Contents, choices: Choices): Promise<Plan> {
+export async function planImport(parts: KitParts, asMade: Contents, choices: Choices): Promise<Plan> {
+  const { contents, matches } = matchDevices(parts, asMade);
   const { manifest, encrypted } = contents;
   const { devices, ledger, telemetry } = parts;
   const ancestry = await ancestryOf(ledger, manifest);
@@ -192,18 +206,26 @@ export async function planImport(parts: KitParts, contents: Contents, choices: C
 
   // Rows that retention has removed since must not come back with a second import.
   const names = manifest.devices.map(({ name }) => name);
-  const telemetryOf = new Set(ledger.get(manifest.id) ? [] : names);
+  const telemetryOf = ledger.get(manifest.id) ? new Map<string, string>() : uidsOf(parts, matches);
   let telemetryRows = 0;
   for (const log of telemetryOf.size > 0 ? LOG_NAMES : [])
     telemetryRows += await telemetry.absorb(log, rowsIn(contents, log, telemetryOf), { dryRun: true });
 
+  const renamed = matches.filter(({ takesKitsName }) => takesKitsName);
   const { id, kind, created, user, computer } = manifest;
   const conflicts = all.flatMap((outcome) => outcome.conflicts);
   const preview: KitPreview = {
     kit: { id, kind, created, user, computer, encrypted },
     devices: names,
     changesNothing:
-      changes.length + newObjects.length + conflicts.length + firmware.length + loans.length + telemetryRows === 0,
+      changes.length +
+        newObjects.length +
+        conflicts.length +
+        firmware.length +
+        loans.length +
+        renamed.length +
+        telemetryRows ===
+      0,
     records: summaryOf(all),
     newObjects,
     edits: editsIn(changes),
@@ -212,7 +234,7 @@ export async function planImport(parts: KitParts, contents: Contents, choices: C
     addresses: [
       ...new Map(ancestry.lent.flatMap(({ expects }) => (expects ? [[addressText(expects), expects]] : []))).values(),
     ],
-    warnings: [...broken, ...warningsOf(manifest, ancestry, outcomes, changes)],
+    warnings: [...broken, ...renameWarningsOf(matches), ...warningsOf(manifest, ancestry, outcomes, changes)],
   };
-  return { preview, changes, firmware, loans, telemetryOf };
+  return { preview, changes, firmware, loans, matches, contents };
 }

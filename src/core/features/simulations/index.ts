@@ -20,9 +20,9 @@ export function startSimulations(
   context.onDispose(() => simulations.stopAll());
   context.onDispose(
     devices.devices.onChange(({ kind, item, before }) => {
-      if (kind !== 'delete' && item.mqttPassword === before?.mqttPassword) return;
+      if (kind !== 'delete' && item.mqttPassword === before?.mqttPassword && item.name === before?.name) return;
       void simulations
-        .stop(item.name, { quietly: true })
+        .stop((before ?? item).name, { quietly: true })
         .then(() => (kind === 'delete' ? twins.forget(item) : undefined));
     }),
   );

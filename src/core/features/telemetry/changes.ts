@@ -13,11 +13,11 @@ const LONGEST_TEXT = 1000;
 export async function readChanges(
   log: SegmentLog<DataRow>,
   monitors: SubsystemMonitor[],
-  { device, from, to, simulated }: Omit<HistoryRequest, 'points'>,
+  { uid, from, to, simulated }: Omit<HistoryRequest, 'points'>,
 ): Promise<Changes> {
   const listed = monitors.filter((monitor) => monitor.entityKind && !isCharted(monitor));
   const series = new Map(listed.map((monitor) => [monitor.endpoint, { monitor, changes: [] as Changes[string] }]));
-  for await (const rows of series.size > 0 ? log.rows({ key: device, from, to, byTime: true }) : []) {
+  for await (const rows of series.size > 0 ? log.rows({ key: uid, from, to, byTime: true }) : []) {
     for (const row of rows) {
       const found = (row.simulated ?? false) === simulated && series.get(addressOf(row.data.topic).endpoint);
       if (!found || (found.monitor.reading.kind === 'text' && found.monitor.reading.secret)) continue;

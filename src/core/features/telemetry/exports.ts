@@ -14,10 +14,12 @@ import { downloadReply, type RawReply } from '../../http/route';
 import type { SegmentLog } from '../../segments/segment-log';
 import { sourceOf } from './list-routes';
 import type { TelemetryLogs } from './logs';
+import type { DevicesFeature } from '../devices';
 
 type ExportQuery = z.output<typeof exportQuerySchema>;
 
 export interface ExportedDevices {
+  names: DevicesFeature['names'];
   machineOf(device: string): string;
   /** Those that a search of their list finds. */
   matching(search: string): Set<string>;
@@ -90,8 +92,12 @@ async function exportLog<Row extends Lecture | DataRow>(
   { device, deviceSearch, search, format, timeZone, from, to }: ExportQuery,
   devices: ExportedDevices,
 ): Promise<RawReply> {
-  const { range, test } = sourceOf(entity, log).plan(search, { key: device, from, to });
-  const names = deviceSearch ? devices.matching(deviceSearch) : undefined;
+  const { range, test } = sourceOf(entity, log, devices.names).plan(search, {
+    key: device && devices.names.uidOf(device),
+    from,
+    to,
+  });
+  const found = deviceSearch ? devices.matching(deviceSearch) : undefined;
   // Rows that arrive during the download are left out.
   const { lastId } = log;
 
@@ -100,23 +106,24 @@ async function exportLog<Row extends Lecture | DataRow>(
       const rows = lines
         .filter((line) => line.id <= lastId && (!test || test(line)))
         .map(({ text }): Row => JSON.parse(text));
-      yield names ? rows.filter(({ binId }) => names.has(binId)) : rows;
+      yield found ? rows.filter(({ binId }) => found.has(devices.names.nameOf(binId))) : rows;
     }
   }
 
   let total = 0;
-  if (test || names) for await (const rows of matchingRows()) total += rows.length;
+  if (test || found) for await (const rows of matchingRows()) total += rows.length;
   else total = await log.count(range, lastId);
   if (total === 0) throw new AppError(404, 'no_data', 'No data found');
   const timeOf = dateWriter(timeZone);
 
   function recordOf(row: Row): Fields {
     const { date, iso_time } = timeOf(row.ts);
+    const name = devices.names.nameOf(row.binId);
     return {
       date,
       time_zone: timeZone,
-      device: row.binId,
-      machine: devices.machineOf(row.binId),
+      device: name,
+      machine: devices.machineOf(name),
       ...columnsOf(row),
       simulated: row.simulated ?? false,
       iso_time,

@@ -6,7 +6,7 @@ import { addressOf } from '@shared/links/mqtt-topics';
 import type { SegmentLog } from '../../segments/segment-log';
 
 export interface HistoryRequest {
-  device: string;
+  uid: string;
   from: number;
   to: number;
   points: number;
@@ -31,12 +31,12 @@ const isOnOff = (value: unknown) => value === 'ON' || value === 'OFF' || typeof 
 /** A device's numeric topics over a time range, each reduced to at most `points` stretches that keep their extremes. */
 export async function readHistory(
   log: SegmentLog<DataRow>,
-  { device, from, to, points, simulated }: HistoryRequest,
+  { uid, from, to, points, simulated }: HistoryRequest,
 ): Promise<History> {
   // The stretches start at the first reading, so that a short history in a long range keeps its detail.
   let start: number | undefined;
   const series = new Map<string, Map<number, Bucket>>();
-  for await (const rows of log.rows({ key: device, from, to, byTime: true })) {
+  for await (const rows of log.rows({ key: uid, from, to, byTime: true })) {
     for (const { ts, data, encoding } of rows.filter((row) => (row.simulated ?? false) === simulated)) {
       const { endpoint } = addressOf(data.topic);
       const value = endpoint === 'keepalive' ? readKeepAlive(data.value).volts : numberOf(data.value);

@@ -36,14 +36,14 @@ const retentionSchema = z.object({
 /** After a crash, the last keep-alives are in the log but not yet in the devices' saved state. */
 async function catchUp(
   { lectures }: TelemetryLogs,
-  { devices, noteKeepAlive, lastKeepAliveOf }: DevicesFeature,
+  { devices, names, noteKeepAlive, lastKeepAliveOf }: DevicesFeature,
 ): Promise<void> {
   const newest = await lectures.read(lectures.lastId);
   if (!newest) return;
   for await (const rows of lectures.rows({ from: newest.ts - UNSAVED_MS, to: newest.ts })) {
     for (const { binId, ts, data, raw, simulated = false, fromUser } of rows) {
-      const side = { name: binId, simulated };
-      const known = lastKeepAliveOf(side) ?? (simulated ? Infinity : Date.parse(devices.get(binId)?.created ?? ''));
+      const side = { name: names.nameOf(binId), simulated };
+      const known = lastKeepAliveOf(side) ?? (simulated ? Infinity : Date.parse(devices.get(side.name)?.created ?? ''));
       if (ts >= known && ts <= Date.now()) noteKeepAlive(side, ts, { value: data, raw }, fromUser);
     }
   }
@@ -55,7 +55,9 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
   const allLogs = [logs.lectures, logs.allData, logs.deviceLogs];
   context.onDispose(() => Promise.all(allLogs.map((each) => each.close())));
   await catchUp(logs, devices);
-  context.onDispose(devices.keepHistoryWith((message) => storeMessage(logs, message)));
+  context.onDispose(
+    devices.keepHistoryWith((message) => storeMessage(logs, devices.names.uidOf(message.device), message)),
+  );
 
   const retention = context.settings('telemetry', 'Telemetry history', retentionSchema);
   const prune = followRetention(retention, allLogs, clock, log);
@@ -66,6 +68,7 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
 
   addListRoutes(context, logs, devices);
   const exported: ExportedDevices = {
+    names: devices.names,
     machineOf: (name) => devices.devices.get(name)?.machineName || name,
     matching: (search) =>
       new Set(devices.devices.list(listQuerySchema.parse({ search, all: '1' })).items.map(({ id }) => id)),
@@ -86,24 +89,24 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
   context.route(
     'GET devices/:id/history',
     ({ param, query: { to = Date.now(), from = to - DAY_MS, points, simulated } }) => {
-      const device = devices.devices.require(param('id')).name;
+      const { name: device, uid } = devices.devices.require(param('id'));
       simulated ??= devices.stateOf(device).simulated;
-      return readHistory(logs.allData, { device, from, to, points, simulated });
+      return readHistory(logs.allData, { uid: uid!, from, to, points, simulated });
     },
   );
   context.route('GET devices/:id/changes', ({ param, query: { to = Date.now(), from = to - DAY_MS, simulated } }) => {
-    const device = devices.devices.require(param('id')).name;
+    const { name: device, uid } = devices.devices.require(param('id'));
     const monitors = devices.subsystemsOf(device).flatMap((subsystem) => subsystem.monitors);
     simulated ??= devices.stateOf(device).simulated;
-    return readChanges(logs.allData, monitors, { device, from, to, simulated });
+    return readChanges(logs.allData, monitors, { uid: uid!, from, to, simulated });
   });
   context.route('GET devices/:id/log', async ({ param, query }) => {
-    const key = devices.devices.require(param('id')).name;
+    const { name, uid: key } = devices.devices.require(param('id'));
     const [lines, pause] = [[] as LogLine[], pacer()];
     for await (const rows of logs.deviceLogs.rows({ key, asHappened: true, newestFirst: true, limit: query.lines })) {
       for (const row of rows) {
         // Here and not as they arrive, which must stay fast, and may be before the secret is stored.
-        lines.push({ ...row, text: context.services.redactor.text(row.text.slice(0, LONGEST_LOG_LINE)) });
+        lines.push({ ...row, binId: name, text: context.services.redactor.text(row.text.slice(0, LONGEST_LOG_LINE)) });
         await pause();
       }
     }
@@ -112,14 +115,14 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
 
   /** A keep-alive from another computer counts as the latest, unless that computer's clock ran ahead. */
   function noteKeepAlive({ binId, ts, data, raw, simulated, fromUser }: Lecture): void {
-    const board = { name: binId, simulated: false };
+    const board = { name: devices.names.nameOf(binId), simulated: false };
     if (simulated || ts > Date.now() || ts <= (devices.lastKeepAliveOf(board) ?? 0)) return;
     devices.noteKeepAlive(board, ts, { value: data, raw }, fromUser);
   }
 
   return {
     logs,
-    /** Adds those of another computer's rows that are not here yet, and counts them. */
+    /** Adds those of another computer's rows, already under this one's uids, that are not here yet, and counts them. */
     async absorb(name: LogName, rows: AsyncIterable<TelemetryRow>, { dryRun = false } = {}): Promise<number> {
       const target = logs[name] as SegmentLog<TelemetryRow>;
       let count = 0;

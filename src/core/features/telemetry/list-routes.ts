@@ -20,13 +20,20 @@ import type { RecordSource } from '../../store/record-source';
 import type { DevicesFeature } from '../devices';
 import type { TelemetryLogs } from './logs';
 
-export const sourceOf = <Row extends object>(entity: Entity, log: SegmentLog<Row>) =>
+export const sourceOf = <Row extends { binId: string }>(
+  entity: Entity,
+  log: SegmentLog<Row>,
+  names: DevicesFeature['names'],
+) =>
   new SegmentSource(log, {
     entity,
     fields: ['ts', 'binId', 'data', 'raw', 'encoding', 'simulated', 'fromUser'],
     searchFields: ['binId', 'data', 'raw'],
     timeField: 'ts',
     keyField: 'binId',
+    keyFor: (name) => names.uidOf(name),
+    decorate: ({ binId }) => ({ binId: names.nameOf(binId) }),
+    mayBeAdded: (word) => names.isInChangedName(word),
   });
 
 interface Rows {
@@ -56,13 +63,13 @@ function serveExactly<Row>(
 export function addListRoutes(
   context: FeatureContext,
   logs: TelemetryLogs,
-  { devices, smafyOf }: DevicesFeature,
+  { devices, names, smafyOf }: DevicesFeature,
 ): void {
-  serveExactly<Lecture>(context, 'lectures', sourceOf(lectureEntity, logs.lectures), (row) => ({
+  serveExactly<Lecture>(context, 'lectures', sourceOf(lectureEntity, logs.lectures, names), (row) => ({
     ...row,
     data: spelledValueOf({ value: row.data, raw: row.raw }),
   }));
-  serveExactly<DataRow>(context, 'allData', sourceOf(allDataEntity, logs.allData), (row) => ({
+  serveExactly<DataRow>(context, 'allData', sourceOf(allDataEntity, logs.allData, names), (row) => ({
     ...row,
     data: { ...row.data, value: spelledValueOf({ value: row.data.value, raw: row.raw }) },
   }));

@@ -29,14 +29,14 @@ export async function openLogs(dataFolder: string, clock: Clock): Promise<Teleme
   return { lectures, allData, deviceLogs };
 }
 
-/** Resolves once the message is on disk. */
-export function storeMessage(logs: TelemetryLogs, message: DeviceMessage): Promise<unknown> {
-  const { device: binId, endpoint, type, ts, payload } = message;
+/** Resolves once the message is on disk. There `binId` is the device's uid, and whoever reads it puts the name in. */
+export function storeMessage(logs: TelemetryLogs, binId: string, message: DeviceMessage): Promise<unknown> {
+  const { device, endpoint, type, ts, payload } = message;
   const simulated = message.simulated || undefined;
   if (type === 'log') return logs.deviceLogs.add({ ts, binId, text: textOfPayload(payload), simulated });
   const { value, raw, encoding } = payload;
   const marks = { raw, encoding, simulated, fromUser: message.fromUser || undefined };
-  const stored = logs.allData.add({ ts, binId, data: { topic: topicOf(binId, endpoint), value }, ...marks });
+  const stored = logs.allData.add({ ts, binId, data: { topic: topicOf(device, endpoint), value }, ...marks });
   if (type !== 'keepalive') return stored;
   return Promise.all([stored, logs.lectures.add({ ts, binId, data: value, ...marks })]);
 }

@@ -1,5 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Device } from '@shared/entities/device';
 import type { FeatureContext } from '../../feature';
 import type { Definitions } from '../definitions';
 import type { DevicesFeature } from '../devices';
@@ -23,9 +24,7 @@ export function startTwins(
   const { paths, broker, log } = context.services;
   const folder = join(paths.data, 'esphome', 'twins');
   const builder = new TwinBuilder(esphome, others.jobs, join(folder, 'definitions'));
-  // With the time of its creation, so that a later device of this name inherits no stored values.
-  const folderOf = ({ name, created }: { name: string; created: string }) =>
-    join(folder, 'devices', `${name}-${Date.parse(created)}`);
+  const folderOf = ({ uid }: Device) => join(folder, 'devices', uid!);
 
   /** Programs and their sources hold passwords, which should not outlive their owner. */
   const remove = (path: string) =>
@@ -41,6 +40,6 @@ export function startTwins(
     requireTools: () => requireTools(esphome),
     twinFor: (name: string) =>
       new DeviceTwin(name, folderOf(devices.devices.require(name)), { broker, builder, ...others }),
-    forget: (device: { name: string; created: string }) => remove(folderOf(device)),
+    forget: (device: Device) => remove(folderOf(device)),
   };
 }

@@ -157,7 +157,13 @@ export default function DeviceScreen() {
         )}
       </Remote>
       {params.has('item') && (
-        <ItemDialog entity={DEVICES} form={DEVICE_FORM} id={name} onClose={() => changeParams({ item: undefined })} />
+        <ItemDialog
+          entity={DEVICES}
+          form={DEVICE_FORM}
+          id={name}
+          onClose={() => changeParams({ item: undefined })}
+          onRenamed={(id) => navigate(`/admin/devices/${id}`, { replace: true })}
+        />
       )}
     </Screen>
   );

@@ -28,7 +28,7 @@ export function SubsystemCards({ device, subsystems, values }: Props) {
     const count = Math.ceil(all.length / ROWS_IN_A_CARD);
     const size = Math.ceil(all.length / count);
     return Array.from({ length: count }, (_, at) => ({
-      title: at > 0 ? `More ${title.toLowerCase()}${at > 1 ? ` (${at})` : ""}` : title,
+      title: at > 0 ? `More ${title.toLowerCase()}${at > 1 ? ` (${at})` : ''}` : title,
       listed: all.slice(at * size, (at + 1) * size),
     }));
   });
