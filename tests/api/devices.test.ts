@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startTestCore } from '../support/core';
-import { addDevice, deviceClient, passwordOf, stateOf } from '../support/mqtt';
+import { addDevice, deviceClient, passwordOf, stateOf, uidOf } from '../support/mqtt';
 
 const QOS1 = { qos: 1 };
 let core;
@@ -132,13 +132,13 @@ test('exports state their zone, name the machine, hold no formula, and say when 
   await addDevice(core, 'sheet', { machineName: '=M1' });
   const { lectures, allData } = core.features.telemetry.logs;
   const ts = Date.parse('2031-07-01T10:20:30Z');
-  await lectures.append({ ts, binId: 'sheet', data: { voltage: [12.5], fw_version: '@v' } });
+  await lectures.append({ ts, binId: uidOf(core, 'sheet'), data: { voltage: [12.5], fw_version: '@v' } });
   for (const [offset, value] of [
     [0, '=1+1'],
     [1000, -5],
     [2000, 'a,"b"\nc'],
   ]) {
-    await allData.append({ ts: ts + offset, binId: 'sheet', data: { topic: 'sheet/x', value } });
+    await allData.append({ ts: ts + offset, binId: uidOf(core, 'sheet'), data: { topic: 'sheet/x', value } });
   }
   const csv = async (path) => parse((await core.api.get(`telemetry/${path}`)).bytes, { bom: true, columns: true });
 
@@ -173,7 +173,7 @@ test('exports state their zone, name the machine, hold no formula, and say when 
 test('an export goes past the 100,000 rows of a page, and a chart keeps the extremes', async () => {
   await addDevice(core, 'long');
   const { allData } = core.features.telemetry.logs;
-  const rowAt = (ts) => ({ ts, binId: 'long', data: { topic: 'long/t', value: ts === 777 ? 99 : 1 } });
+  const rowAt = (ts) => ({ ts, binId: uidOf(core, 'long'), data: { topic: 'long/t', value: ts === 777 ? 99 : 1 } });
   await Promise.all(Array.from({ length: 100_001 }, (_, ts) => allData.append(rowAt(ts))));
   expect((await core.api.get('telemetry/alldata?device=long&format=json')).body).toHaveLength(100_001);
   expect((await core.api.get('/api/v1/allData?all=1')).status).toBe(413);

@@ -3,7 +3,7 @@ import { connectAsync } from 'mqtt';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { startTestCore } from '../support/core';
-import { addDevice, deviceClient, passwordOf } from '../support/mqtt';
+import { addDevice, deviceClient, passwordOf, uidOf } from '../support/mqtt';
 
 const QOS1 = { qos: 1 };
 const SENT = ['-5.5', '12345678901234567890', '1234e123', '1.10', '{"id":12345678901234567890,"v":1.10}'];
@@ -53,7 +53,12 @@ test('lists write a number as it was sent, keep an id as text, and find both; ch
 test('a row that an earlier release stored rounded is given back whole', async () => {
   await addDevice(core, 'older');
   const data = { topic: 'older/x', value: Number(SENT[1]) };
-  await core.features.telemetry.logs.allData.append({ ts: Date.now(), binId: 'older', data, raw: SENT[1] });
+  await core.features.telemetry.logs.allData.append({
+    ts: Date.now(),
+    binId: uidOf(core, 'older'),
+    data,
+    raw: SENT[1],
+  });
   expect((await core.api.get('/api/v1/allData?search=binId:older')).data.items[0].data.value).toBe(SENT[1]);
   expect(await csv('alldata?device=older')).toMatchObject([{ value: SENT[1] }]);
 });
@@ -61,7 +66,7 @@ test('a row that an earlier release stored rounded is given back whole', async (
 test('the hour that comes twice in autumn is told apart by its offset', async () => {
   await addDevice(core, 'autumn');
   for (const iso of ['2031-10-26T00:30:00.250Z', '2031-10-26T01:30:00Z']) {
-    const row = { ts: Date.parse(iso), binId: 'autumn', data: { topic: 'autumn/x', value: 1 } };
+    const row = { ts: Date.parse(iso), binId: uidOf(core, 'autumn'), data: { topic: 'autumn/x', value: 1 } };
     await core.features.telemetry.logs.allData.append(row);
   }
   expect(await csv('alldata?device=autumn&timeZone=Europe/Madrid')).toMatchObject([

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startTestCore } from '../support/core';
-import { addDevice } from '../support/mqtt';
+import { addDevice, uidOf } from '../support/mqtt';
 
 test('a flood of log lines costs only the flooding device its older lines, and leaves few files', async () => {
   const first = await startTestCore();
@@ -10,10 +10,10 @@ test('a flood of log lines costs only the flooding device its older lines, and l
   const { deviceLogs } = first.features.telemetry.logs;
   const filler = 'x'.repeat(10_000);
   for (let round = 0; round < 30; round++) {
-    void deviceLogs.append({ ts: Date.now(), binId: 'demo', text: `quiet ${round}` });
+    void deviceLogs.append({ ts: Date.now(), binId: uidOf(first, 'demo'), text: `quiet ${round}` });
     await Promise.all(
       Array.from({ length: 100 }, () =>
-        deviceLogs.append({ ts: Date.now(), binId: 'loud', text: `${round} ${filler}` }),
+        deviceLogs.append({ ts: Date.now(), binId: uidOf(first, 'loud'), text: `${round} ${filler}` }),
       ),
     );
   }

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { ADMIN, signIn, startTestCore } from '../support/core';
-import { addDevice, adminClient, deviceClient, mqttClient, stateOf } from '../support/mqtt';
+import { addDevice, adminClient, deviceClient, mqttClient, stateOf, uidOf } from '../support/mqtt';
 import { scratchFolder } from '../support/scratch';
 import { addAdmin, serve } from '../support/serve';
 
@@ -198,10 +198,17 @@ test('what an earlier release kept of a simulation is not taken for the board', 
   const before = await startTestCore();
   await before.api.post('devices/demo', SLEEPER);
   const { store } = before.services;
-  const observed = { id: 'demo', simulated: true, lastSeen: Date.now(), percent: 96, values: {}, alerts: {} };
+  const observed = {
+    id: uidOf(before, 'demo'),
+    simulated: true,
+    lastSeen: Date.now(),
+    percent: 96,
+    values: {},
+    alerts: {},
+  };
   await (await store.table('fleet.observed')).commit(() => ({ put: [observed] }));
   const command = { id: 'relay.switch', device: 'demo', topic: 'demo/switch/relay/command', payload: 'ON' };
-  await (await store.table('fleet.pending')).commit(() => ({ put: [{ id: 'demo', commands: [command] }] }));
+  await (await store.table('fleet.pending')).commit(() => ({ put: [{ id: observed.id, commands: [command] }] }));
   await before.close();
 
   const after = await startTestCore({ dataFolder: before.dataFolder });

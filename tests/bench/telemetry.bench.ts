@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { batchNames } from '@shared/entities/device';
 import { signIn, startTestCore } from '../support/core';
 import { serve } from '../support/serve';
+import { uidOf } from '../support/mqtt';
 
 const DEVICES = { deviceDefinition: 'demo', prefix: 'bin', count: 1000, start: 1 };
 const DAY_MS = 24 * 3600_000;
@@ -18,11 +19,12 @@ async function folderWith(rows, now) {
   const names = batchNames(DEVICES);
   const { allData, lectures } = core.features.telemetry.logs;
   for (let row = 0; row < rows; row++) {
-    const [ts, binId] = [now - (rows - row) * ROW_GAP_MS, names[row % names.length]];
+    const [ts, name] = [now - (rows - row) * ROW_GAP_MS, names[row % names.length]];
+    const binId = uidOf(core, name);
     const data = { voltage: [12.6], contributions: row, fw_version: 'bench' };
     const stored = [
       lectures.append({ ts, binId, data }),
-      allData.append({ ts, binId, data: { topic: `${binId}/keepalive`, value: data } }),
+      allData.append({ ts, binId, data: { topic: `${name}/keepalive`, value: data } }),
     ];
     if (row % 1000 === 999) await Promise.all(stored);
   }

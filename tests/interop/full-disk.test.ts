@@ -4,7 +4,7 @@ import { appendFileSync, cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { signIn, startTestCore } from '../support/core';
-import { mqttClient, passwordOf } from '../support/mqtt';
+import { mqttClient, passwordOf, uidOf } from '../support/mqtt';
 import { peer } from '../support/peers';
 import { scratchFolder } from '../support/scratch';
 import { serve } from '../support/serve';
@@ -30,7 +30,7 @@ test('on a full disk it opens, says so, and lets the user make room', async () =
   const password = passwordOf(before, 'demo');
   const data = { topic: 'demo/x', value: 'x'.repeat(500_000) };
   for (let row = 0; row < 34; row++)
-    await before.features.telemetry.logs.allData.append({ ts: Date.now(), binId: 'demo', data });
+    await before.features.telemetry.logs.allData.append({ ts: Date.now(), binId: uidOf(before, 'demo'), data });
   // Each next line of these journals then needs a new block.
   await before.services.settings.sections.get('telemetry').set({});
   for (const name of ['sessions', 'accounts', 'settings']) await (await before.services.store.table(name)).compact();

@@ -18,6 +18,9 @@ export async function mqttClient(core, options = {}) {
 
 export const passwordOf = (core, name) => core.features.devices.devices.require(name).mqttPassword;
 
+/** What its stored rows and state are kept under. */
+export const uidOf = (core, name) => core.features.devices.names.uidOf(name);
+
 export const deviceClient = (core, name, options) =>
   mqttClient(core, { username: name, password: passwordOf(core, name), ...options });
 

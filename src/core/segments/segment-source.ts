@@ -10,8 +10,8 @@ import {
   sortKeyOf,
   valueAt,
   type Labels,
+  type SortKey,
 } from '@shared/records/search';
-import type { SortKey } from '@shared/records/search';
 import type { RecordSource } from '../store/record-source';
 import type { Line } from './segment';
 import type { RowRange, SegmentLog } from './segment-log';

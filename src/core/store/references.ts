@@ -136,7 +136,7 @@ export class References {
   /** For a record whose id has changed. Those in the trash follow too. */
   async move(list: string, from: string, to: string): Promise<void> {
     const moved = (id: string) => (id === from ? to : id);
-    for (const collection of [...this.collections.values()]) {
+    for (const collection of this.collections.values()) {
       const { schema } = collection.description;
       const mayLink = fieldsOf(schema).some(([, field]) =>
         [field.belongsTo ?? '', ...listsIn(field)].some((each) => sameName(each, list)),

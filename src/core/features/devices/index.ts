@@ -111,7 +111,7 @@ export async function startDevices(
   if (services.listening) observations.retime((time) => Math.min(time, Date.now() - 1));
   const watch = new FleetWatch(services, devices, fleet, observations, () => settings.get().minimumBatteryLevel);
   const commands = new Commands(services, pending, link, fleet, sessions, observations, (name) => watch.onNews(name));
-  for (const name of observations.formerlySimulated) commands.drop(name, 'all');
+  for (const uid of observations.formerlySimulated) commands.drop(names.nameOf(uid), 'all');
   // The built-in broker has no connections yet. A simulation that still runs somewhere begins anew when it is back.
   if (services.listening && !broker.isExternal) for (const { name } of devices.all()) fleet.endSimulation(name);
 

@@ -130,7 +130,9 @@ export class DeviceNames {
 
   private async retire(uid: string, name: string): Promise<void> {
     let retired = name + DELETED;
-    for (let count = 2; this.uids.has(retired); count++) retired = `${name}${DELETED}-${count}`;
+    // A device that is back from the trash has its name again before its records do.
+    const taken = new Set([...this.uids.keys(), ...Array.from(this.table.values(), (row) => row.name)]);
+    for (let count = 2; taken.has(retired); count++) retired = `${name}${DELETED}-${count}`;
     await this.moveRecords(name, retired);
     await this.table.commit(() => ({ put: [{ id: uid, name: retired }] }));
     this.call(uid, retired);

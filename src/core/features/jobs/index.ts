@@ -9,11 +9,10 @@ import { Jobs } from './jobs';
 import { readReportFolder } from './report-folder';
 import { ReportedJobs } from './reported-jobs';
 
-export type { Outcome } from './job-kind';
 export type { JobsOfKind } from './jobs';
 export { LogBuffer } from './log-buffer';
 export { reportThroughFolder } from './report-folder';
-export { actorOf, type RunningJob } from './running-job';
+export { actorOf, type Outcome, type RunningJob } from './running-job';
 export type { Jobs, ReportedJobs };
 
 /** Long enough for a runner outside the core to hear of it, and to answer. */

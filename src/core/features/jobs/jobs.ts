@@ -4,9 +4,9 @@ import { messageOf, notFound } from '@shared/api/errors';
 import type { Fields } from '@shared/entities/entity';
 import { isUnderWay, type Job, type LogPage } from '@shared/jobs/job';
 import type { Actor } from '../../store/record-source';
-import type { JobKind, NewJob, Work } from './job-kind';
+import type { JobKind, NewJob } from './job-kind';
 import type { JobStore } from './job-store';
-import { RunningJob } from './running-job';
+import { RunningJob, type Work } from './running-job';
 
 const KEPT_JOBS = 100;
 /** A job that brings Wirebench down must not do so for ever. */

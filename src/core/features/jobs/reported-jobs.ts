@@ -7,9 +7,9 @@ import { unlessAborted } from '@shared/flasher/waiting';
 import { isUnderWay } from '@shared/jobs/job';
 import { GIVE_UP_MS, type JobReport } from '@shared/jobs/report';
 import type { Actor } from '../../store/record-source';
-import type { JobKind, NewJob, Outcome } from './job-kind';
+import type { JobKind, NewJob } from './job-kind';
 import type { Jobs, JobsOfKind } from './jobs';
-import type { RunningJob } from './running-job';
+import type { Outcome, RunningJob } from './running-job';
 
 /** A kind whose work runs elsewhere: in a page, in the desktop's main process or in a command. */
 export interface ReportedKind<Data> extends Omit<JobKind<Data>, 'queue' | 'resume'> {

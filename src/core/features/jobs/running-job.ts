@@ -1,14 +1,31 @@
 import type PQueue from 'p-queue';
 import { AppError, messageOf } from '@shared/api/errors';
 import type { Fields } from '@shared/entities/entity';
-import type { Job } from '@shared/jobs/job';
+import type { Job, JobEnd } from '@shared/jobs/job';
 import type { Actor } from '../../store/record-source';
-import type { JobKind, Outcome, Work } from './job-kind';
 import type { JobStore } from './job-store';
 import { LogBuffer } from './log-buffer';
 
 const PUSH_GAP_MS = 150;
 const SAVE_LOG_GAP_MS = 1000;
+
+export interface Outcome {
+  /** By default `succeeded`. */
+  state?: JobEnd;
+  message: string;
+  /** By default now. */
+  ended?: string;
+}
+
+/** Fails by throwing. Once `run.signal` aborts it should throw soon, and the job is then cancelled. */
+export type Work<Data> = (run: RunningJob<Data>) => Promise<Outcome>;
+
+export interface JobHooks<Data> {
+  /** Where a job waits its turn. Without one it runs at once. */
+  queue?(job: { data: Data }): PQueue | undefined;
+  /** After every end, also that of a job whose work never began or was lost in a crash. */
+  onEnd?(job: Job<Data>): unknown;
+}
 
 export const actorOf = ({ user, from }: Pick<Job, 'user' | 'from'>): Actor => ({ user, from });
 
@@ -34,7 +51,7 @@ export class RunningJob<Data = Fields> {
 
   constructor(
     readonly job: Job<Data>,
-    private readonly kind: JobKind<Data>,
+    private readonly kind: JobHooks<Data>,
     work: Work<Data>,
     private readonly store: JobStore,
     private readonly onEnded: () => void,
