@@ -1,6 +1,10 @@
 import { readFileSync, readlinkSync, readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { ruleAt, withHold, withRuleAdded } from '@shared/devices/rules/edit-rules';
+import { withStepAdded } from '@shared/devices/rules/edit-steps';
+import { findRules } from '@shared/devices/rules/find-rules';
+import { firingKeys } from '@shared/devices/rules/firings';
 import { signIn } from '../support/core';
 import { part } from '../support/designs';
 import { deviceClient } from '../support/mqtt';
@@ -8,8 +12,18 @@ import { peer } from '../support/peers';
 import { serve } from '../support/serve';
 import { addDevice, BUILD, startTwinCore, succeeded } from '../support/twins';
 
+/** "When the float switch opens for 1.5 s, stop the pump", by the edits that the editor makes. */
+function withFloatRule(yaml) {
+  const { files, at } = withRuleAdded(
+    { yaml, files: {} },
+    { section: 'binary_sensor', id: 'part_float', trigger: 'on_release' },
+  );
+  const held = withHold(files, ruleAt(files, at), '1500ms');
+  return withStepAdded(held, ruleAt(held, at).body, 0, { 'switch.turn_off': 'part_pump' }).files.yaml;
+}
+
 const yamlWith = (greeting) =>
-  `globals:
+  withFloatRule(`globals:
   - id: boots
     type: int
     restore_value: true
@@ -64,7 +78,7 @@ display:
       ESP_LOGI("screen", "Drawn with the lamp at %d", id(lamp).state);
 deep_sleep:
   esp32_ext1_wakeup: { pins: [32], mode: ANY_HIGH }
-`;
+`);
 
 const components = (sleep_duration = 0) => [
   part('wifi', { ssid: 'bench', password: 'pa$$ "word"' }),
@@ -74,6 +88,8 @@ const components = (sleep_duration = 0) => [
   part('gpio_binary_sensor', { pin: 18 }, 'trouble'),
   part('adc', { pin: 34 }, 'voltage'),
   part('neopixel', { pin: 4 }, 'strip'),
+  part('gpio_binary_sensor', { pin: 19 }, 'float'),
+  part('relay', { pin: 27 }, 'pump'),
 ];
 
 let core, one, two;
@@ -158,6 +174,34 @@ describe('a twin', BUILD, () => {
     await two.set('binary_sensor/key/state', true);
     await two.output('pin/port.2').toBe(true);
     await expect.poll(() => two.log()).toContain('Drawn with the lamp at 1');
+  });
+
+  test('stops the pump without a network once the float switch has stayed open, and tells which steps ran', async () => {
+    const rules = findRules({ yaml: yamlWith('first'), files: {} });
+    const { actions, body } = rules.find(({ hold }) => hold);
+    const [, tested, stopped] = [...actions.steps, ...body.steps].map((step) => firingKeys(rules).get(step));
+    const runsOf = (key) => expect.poll(async () => (await one.view()).ran[key]);
+    await one.send('switch/pump/command', 'ON');
+    await one.set('binary_sensor/float/state', true);
+    await one.says('binary_sensor/float/state', 'ON');
+    await one.output('pin/GPIO27').toBe(true);
+
+    await one.set('binary_sensor/float/state', false);
+    await one.says('binary_sensor/float/state', 'OFF');
+    await one.set('binary_sensor/float/state', true);
+    // The wait has ended, so nothing is left that could still stop it.
+    await runsOf(tested).toBe(1);
+    await runsOf(stopped).toBeUndefined();
+    await one.output('pin/GPIO27').toBe(true);
+
+    await one.post({ network: false });
+    const opened = performance.now();
+    await one.set('binary_sensor/float/state', false);
+    await one.output('pin/GPIO27').toBe(false);
+    expect(performance.now() - opened).toBeGreaterThan(1450);
+    await runsOf(stopped).toBe(1);
+    await one.post({ network: true });
+    await one.says('switch/pump/state', 'OFF');
   });
 
   test('listens on loopback only', () => {

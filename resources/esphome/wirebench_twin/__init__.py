@@ -16,6 +16,7 @@ from .host import move_to_host
 from .lambda_lines import mend_lambda_lines
 from .plan import Plan, twin_ns
 from .replacing import replace_drivers
+from .rules import WATCHED_STEP, report_steps
 
 DOMAIN = "wirebench_twin"
 
@@ -24,6 +25,7 @@ CONFIG_SCHEMA = cv.Schema(
         cv.GenerateID(): cv.declare_id(twin_ns.class_("World", cg.Component)),
         # Given only for `esphome upload`, which needs nothing else changed.
         cv.Optional("upload_port"): cv.port,
+        cv.Optional("watch", default=[]): [WATCHED_STEP],
     }
 )
 
@@ -43,6 +45,7 @@ class MakeTwin:
         plan = CORE.data[DOMAIN] = Plan(config)
         plan.manifest["updatePort"] = updates[0]["port"] if updates else None
         mend_lambda_lines(config)
+        report_steps(config, config[DOMAIN]["watch"])
         replace_drivers(config, plan)
         move_to_host(config)
         compile_in_bundles()

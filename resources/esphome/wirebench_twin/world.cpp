@@ -5,6 +5,7 @@
 #include <atomic>
 #include <csignal>
 #include <deque>
+#include <map>
 #include <mutex>
 #include <thread>
 #ifdef USE_MQTT
@@ -25,6 +26,8 @@ struct Listener {
 
 JsonDocument start, changed_outputs;
 std::vector<Listener> listeners;
+// Since they were last told, so that an action in a tight loop costs one line a pass.
+std::map<std::string_view, unsigned> runs;
 std::mutex received_lock;
 std::deque<std::string> received;
 std::atomic<unsigned> passes;
@@ -71,6 +74,14 @@ void send(const char *event, const std::string &details) {
   }
 }
 
+void send_runs() {
+  if (runs.empty()) return;
+  JsonDocument counts;
+  for (const auto &[key, count] : runs) counts[std::string(key)] = count;
+  tell("ran", counts);
+  runs.clear();
+}
+
 void send_outputs() {
   if (changed_outputs.isNull()) return;
   tell("outputs", changed_outputs);
@@ -99,6 +110,7 @@ World::World(const char *manifest) {
 // One change a pass, answered in the next, so that the firmware has seen each before the one that follows.
 void World::loop() {
   passes++;
+  send_runs();
   send_outputs();
   for (; unanswered > 0; unanswered--) send("applied", "true");
   JsonDocument message;
@@ -114,6 +126,7 @@ JsonVariant at_start() { return start; }
 bool has_network() { return network; }
 void tell(const char *event, const JsonVariant &details) { send(event, details.json()); }
 JsonMember output(const std::string &endpoint) { return changed_outputs[endpoint]; }
+void ran(const char *key) { runs[key]++; }
 
 void on_input(const std::string &endpoint, std::function<void(JsonVariant)> listener) {
   if (start["inputs"].containsKey(endpoint)) listener(start["inputs"][endpoint]);
@@ -129,6 +142,7 @@ void time_since_boot(timespec *time) {
 }
 
 void end_program(const char *event, const JsonVariant &details) {
+  send_runs();
   send_outputs();
   tell(event, details);
   _exit(0);

@@ -23,6 +23,8 @@ void tell(const char *event, const JsonVariant &details);
 // Calls `listener` with the input's present value, and again whenever it is set.
 void on_input(const std::string &endpoint, std::function<void(JsonVariant)> listener);
 JsonMember output(const std::string &endpoint);
+// Counts a run of a rule's action. `key` is a literal.
+void ran(const char *key);
 
 void time_since_boot(timespec *time);
 [[noreturn]] void end_program(const char *event, const JsonVariant &details);

@@ -65,6 +65,8 @@ export interface TwinView {
   /** By endpoint. */
   inputs: Record<string, InputValue>;
   outputs: Record<string, OutputValue>;
+  /** How often each action of the definition's rules has run since this firmware was loaded, by its `firingKeys`. */
+  ran: Record<string, number>;
   /** The steps so far, while a check is being recorded. */
   recording?: CheckStep[];
 }

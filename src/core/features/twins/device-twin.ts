@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { Recorder } from '@shared/checks/recorder';
 import type { Configuration } from '@shared/devices/configuration';
+import { rulesOf } from '@shared/devices/rules/source';
 import { AppError, messageOf } from '@shared/api/errors';
 import { redactor } from '@shared/secrets/redactor';
 import { textOfInput } from '@shared/twins/input-value';
@@ -99,7 +100,7 @@ export class DeviceTwin {
       );
     if (!updatePort) throw new Error(`Its twin is ${view.state}, and takes no update.`);
     const { builder, devices } = this.dependencies;
-    return builder.configurationFor(devices.configurationOf(this.name), updatePort);
+    return builder.configurationFor(devices.configurationOf(this.name), { uploadPort: updatePort });
   }
 
   record(isOn: boolean): void {
@@ -140,6 +141,7 @@ export class DeviceTwin {
       definition,
       device: this.name,
       configuration,
+      ruleFiles: rulesOf(definitions.designNamed(definition.name)).files,
       folder: this.folder,
       signal,
       onLine: onLine ?? ((line) => this.log.add(line)),

@@ -3,12 +3,15 @@ import { copyFile, mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import PQueue from 'p-queue';
 import type { Configuration } from '@shared/devices/configuration';
+import type { Files } from '@shared/devices/import/places';
+import { stepsToWatch } from '@shared/devices/rules/firings';
 import { stampBuild } from '@shared/devices/version';
+import { literal } from '@shared/devices/yaml/writing';
 import { sourceLineOf } from '@shared/twins/source-line';
 import { describeFailure, WAITING_FOR_BUILD, type TwinFailure } from '@shared/twins/twin';
 import { readIfPresent } from '../../store/durable-files';
 import { SYSTEM } from '../../store/record-source';
-import { failedBuild, type Esphome } from '../esphome';
+import { BOARD_FILE, failedBuild, type Esphome } from '../esphome';
 import type { Jobs, JobsOfKind } from '../jobs';
 import { compileProblems } from './compile-problems';
 import { requireTools } from './requirements';
@@ -18,6 +21,8 @@ export interface TwinBuild {
   /** Absent for a twin that only runs the definition's checks. */
   device?: string;
   configuration: Configuration;
+  /** The text with the rules whose actions it is to report. */
+  ruleFiles?: Files;
   /** Where the program is kept, until the configuration changes. */
   folder: string;
   signal: AbortSignal;
@@ -62,13 +67,19 @@ export class TwinBuilder {
   }
 
   /** What `esphome compile` turns into a twin, or, with a port, what `esphome upload` sends to one. */
-  configurationFor(board: Configuration, uploadPort?: number): Promise<Configuration> {
-    return this.esphome.ownComponents.around(board, 'wirebench_twin', { wirebench_twin: { upload_port: uploadPort } });
+  configurationFor(
+    board: Configuration,
+    { uploadPort, ruleFiles }: { uploadPort?: number; ruleFiles?: Files },
+  ): Promise<Configuration> {
+    const watch =
+      ruleFiles && stepsToWatch(ruleFiles, board).map((step) => ({ ...step, file: literal(step.file || BOARD_FILE) }));
+    const settings = { upload_port: uploadPort, watch };
+    return this.esphome.ownComponents.around(board, 'wirebench_twin', { wirebench_twin: settings });
   }
 
   async build(job: TwinBuild): Promise<BuiltProgram> {
     const { configuration, folder, signal, onLine } = job;
-    const key = digestOf([await requireTools(this.esphome), await this.configurationFor(configuration)]);
+    const key = digestOf([await requireTools(this.esphome), await this.configurationFor(configuration, job)]);
     const [path, record] = [join(folder, 'built'), join(folder, 'built.json')];
     const known = JSON.parse(String((await readIfPresent(record)) ?? '{}')) as { key?: string; buildId?: string };
     if (known.key === key) {
@@ -95,13 +106,13 @@ export class TwinBuilder {
     });
   }
 
-  private async compile({ definition, configuration, signal, onLine }: TwinBuild): Promise<string> {
+  private async compile({ definition, configuration, ruleFiles, signal, onLine }: TwinBuild): Promise<string> {
     // Devices of one definition share its object files, but ESPHome starts afresh when a component such as `ota` goes.
     const project = join(this.folderOf(definition.name), /^ota:/m.test(configuration.yaml) ? 'updatable' : 'plain');
     const log: string[] = [];
     const code = await this.esphome.compileIn(project, {
       device: definition.name,
-      configuration: await this.configurationFor(configuration),
+      configuration: await this.configurationFor(configuration, { ruleFiles }),
       signal,
       onLine(line) {
         if (/error|ERROR|^Failed config/.test(line)) log.push(line);

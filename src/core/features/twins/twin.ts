@@ -26,6 +26,8 @@ export interface TwinOptions {
 interface Told {
   booted?: TwinManifest;
   outputs?: TwinView['outputs'];
+  /** Since it last said so. */
+  ran?: TwinView['ran'];
   ports?: Record<string, number>;
   applied?: true;
   /** For so many milliseconds, or until a pin wakes it. */
@@ -48,7 +50,7 @@ const CRASHES: Partial<Record<NodeJS.Signals, string>> = {
 
 /** A board played by a program: its power, its sleep, and the world around its pins. */
 export class Twin {
-  readonly view: TwinView = { state: 'building', power: true, network: true, inputs: {}, outputs: {} };
+  readonly view: TwinView = { state: 'building', power: true, network: true, inputs: {}, outputs: {}, ran: {} };
   /** The ports that it got, by those that a board would have. */
   private ports: Record<string, number> = {};
   private running?: { child: ChildProcess; line: Duplex; ended: Promise<unknown>; waiting: (() => void)[] };
@@ -70,6 +72,7 @@ export class Twin {
     await copyFile(built, program);
     signal.throwIfAborted();
     this.hasProgram = true;
+    this.view.ran = {};
     if (this.view.power) this.boot();
     else this.update({ state: 'off' });
   }
@@ -189,7 +192,11 @@ export class Twin {
     this.update({ state: 'running', ...(this.view.state !== 'running' && !wokenBy && { failure: undefined }) });
   }
 
-  private hear({ booted: manifest, outputs, ports }: Told): void {
+  private hear({ booted: manifest, outputs, ports, ran }: Told): void {
+    if (ran) {
+      const totals = Object.entries(ran).map(([key, count]) => [key, count + (this.view.ran[key] ?? 0)]);
+      this.update({ ran: { ...this.view.ran, ...Object.fromEntries(totals) } });
+    }
     Object.assign(this.ports, ports);
     if (outputs) this.update({ outputs: { ...this.view.outputs, ...outputs } });
     if (!manifest) return;

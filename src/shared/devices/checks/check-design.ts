@@ -5,6 +5,7 @@ import { checkPins } from './pin-checks';
 import { checkPinNames } from './pin-names';
 import type { Problem } from './problem';
 import { checkResources } from './resource-checks';
+import { checkRules } from './rule-checks';
 
 function checkReferences(design: Design): Problem[] {
   const { secrets, includes, boards } = missingFrom(design);
@@ -30,6 +31,7 @@ export function checkDesign(design: Design): Problem[] {
     ...checkPinNames(design),
     ...checkResources(design),
     ...checkReferences(design),
+    ...checkRules(design),
   ];
   const rank = ({ severity, acknowledged }: Problem) => (severity === 'error' ? 0 : acknowledged ? 2 : 1);
   return problems.sort((a, b) => rank(a) - rank(b));

@@ -1,4 +1,5 @@
 import type { Part } from '../part';
+import type { At } from '../rules/rule';
 
 export interface Problem {
   rule: string;
@@ -7,6 +8,8 @@ export interface Problem {
   /** The index of the part that it is about. */
   part?: number;
   param?: string;
+  /** The rule on the board, or the step of one, that it is about. */
+  at?: At;
   /** For a warning that can be accepted: what its part's `acknowledged` then holds. */
   key?: string;
   acknowledged?: boolean;

@@ -8,6 +8,7 @@ import { isRecord } from '../yaml/reading';
 import { Tagged } from '../yaml/writing';
 import { joinedTo, otaEntriesIn, withIdentity, withLiteralPasswords, withTopicsUnder } from './device-copy';
 import { partEdits } from './edits';
+import { withExtendedEntries } from './extended-entries';
 import { inTermsOf } from './other-chip';
 import { Places, type Files } from './places';
 import { hardwareOf, readSource, valueAt, type Source } from './source';
@@ -46,6 +47,8 @@ export function importedYaml(design: Design, identity: DeviceIdentity, isDevice:
   files = withLiteralPasswords(files);
   if (isOurBroker) files = withTopicsUnder(identity.name, files, network);
   if (isDevice) files = withIdentity(files, assembly, network, isOurBroker);
+
+  files = { ...files, yaml: withExtendedEntries(files.yaml, assembly.sections) };
 
   const source = readSource(files.yaml);
   const { modes, ...texts } = substitutionsOf(identity);

@@ -1,6 +1,6 @@
 import { AppError } from '../../api/errors';
 import type { Params } from '../part';
-import { ListPatch, patchYaml, rewriteFragment } from '../yaml/patching';
+import { ListPatch, patchFragment, patchYaml } from '../yaml/patching';
 import { expanded, isRecord, plainValue, readYaml, type YamlFile } from '../yaml/reading';
 import { Tagged } from '../yaml/writing';
 import { readSource, substituter } from './source';
@@ -89,6 +89,16 @@ export class Places {
     this.addRoot(this.main, new Set());
   }
 
+  /** The names of all sections, the main file's first. */
+  sections(): string[] {
+    return [...new Set(this.roots.flatMap(({ value }) => Object.keys(value as Params)))].filter((key) => key !== '<<');
+  }
+
+  /** A file as it is written. */
+  fileAt(path: string): YamlFile {
+    return (path ? readIncluded(this.source.files, path)! : readSource(this.source.yaml)).file;
+  }
+
   /** Each place of a setting, such as `at('mqtt', 'broker')`. */
   at(...keys: string[]): Place[] {
     return keys.reduce((places, key) => this.under(places, key), this.roots);
@@ -129,8 +139,8 @@ export class Places {
     const result = { yaml, files: edits.some(([{ path }]) => path) ? { ...files } : files };
     for (const path of new Set(edits.map(([place]) => place.path))) {
       const patch = patchOf(edits.filter(([place]) => place.path === path));
-      const { file } = path ? readIncluded(files, path)! : readSource(yaml);
-      const text = file.fragment ? rewriteFragment(file, patch) : patchYaml(file, patch as Params);
+      const file = this.fileAt(path);
+      const text = file.fragment ? patchFragment(file, patch) : patchYaml(file, patch as Params);
       if (path) result.files[path] = text;
       else result.yaml = text;
     }

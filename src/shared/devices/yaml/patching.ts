@@ -1,4 +1,5 @@
-import { COLLECTION_STYLE, EVENT_ID, SCALAR_STYLE, type MappingNode, type Node, type SequenceNode } from 'js-yaml';
+import { COLLECTION_STYLE, type MappingNode, type Node, type SequenceNode } from 'js-yaml';
+import { Ranges } from './ranges';
 import { childrenOf, expanded, isRecord, keyText, ownValue, type YamlFile } from './reading';
 import { listOf, mappingOf, toNode, writeNode } from './writing';
 
@@ -14,11 +15,33 @@ export class ListPatch {
   constructor(
     readonly edits = new Map<number, unknown>(),
     readonly added: unknown[] = [],
+    /** What goes before the item with that index. */
+    readonly inserted = new Map<number, unknown[]>(),
   ) {}
 }
 
+/** Takes the place of what is there, with its tags. As an item of a block list it also keeps its `text`. */
+export class Written {
+  constructor(
+    readonly node: Node,
+    readonly text?: string,
+  ) {}
+}
+
+/** Moves what is there down: under each key in turn, where 0 makes a list of one. */
+export class Nest {
+  constructor(readonly keys: (string | 0)[]) {}
+}
+
+const nodeOf = (value: unknown) => (value instanceof Written ? value.node : toNode(value));
+const nested = (node: Node, { keys }: Nest) =>
+  keys.reduceRight<Node>(
+    (value, key) => (key === 0 ? listOf([value]) : mappingOf([{ key: toNode(key), value }])),
+    node,
+  );
+
 const isMerge = (patch: unknown): patch is Record<string, unknown> =>
-  isRecord(patch) && !(patch instanceof Replace) && !(patch instanceof ListPatch);
+  isRecord(patch) && ![Replace, ListPatch, Written, Nest].some((kind) => patch instanceof kind);
 const asListPatch = (patch: unknown) =>
   Array.isArray(patch) ? new ListPatch(undefined, patch) : patch instanceof ListPatch ? patch : undefined;
 const isBlock = (node: Node) =>
@@ -30,10 +53,14 @@ function patched(node: Node | undefined, patch: unknown): Node {
   const list = asListPatch(patch);
   if (list) {
     const before = node?.kind === 'sequence' ? node.items : node?.kind === 'mapping' ? [node] : [];
-    const kept = before.flatMap((item, at) => (list.edits.get(at) === REMOVE ? [] : patched(item, list.edits.get(at))));
-    return listOf([...kept, ...list.added.map(toNode)]);
+    const kept = before.flatMap((item, at) => [
+      ...(list.inserted.get(at) ?? []).map(nodeOf),
+      ...(list.edits.get(at) === REMOVE ? [] : [patched(item, list.edits.get(at))]),
+    ]);
+    return listOf([...kept, ...list.added.map(nodeOf)]);
   }
-  if (!isMerge(patch)) return toNode(patch instanceof Replace ? patch.value : patch);
+  if (patch instanceof Nest) return nested(node!, patch);
+  if (!isMerge(patch)) return nodeOf(patch instanceof Replace ? patch.value : patch);
   const added = newKeys(node, patch).map((name) => ({ key: toNode(name), value: undefined }));
   return mappingOf(
     [...(node?.kind === 'mapping' ? node.items : []), ...added].flatMap(({ key, value }) => {
@@ -56,28 +83,26 @@ const newKeys = (node: Node | undefined, patch: Record<string, unknown>) =>
  */
 export function patchYaml(file: YamlFile, patch: Record<string, unknown>): string {
   if (Object.keys(patch).length === 0) return file.text;
-  if (!isBlock(file.root) || file.root.items.length === 0) return writeNode(patched(expanded(file, file.root), patch));
+  if (!isBlock(file.root) || file.root.items.length === 0) {
+    const comments = /^(?:\s|#.*(?!.))*$/.test(file.text) && file.text.trim() ? `${file.text.trimEnd()}\n` : '';
+    return comments + writeNode(patched(expanded(file, file.root), patch));
+  }
   const editor = new TextEditor(file);
   editor.visitMapping(file.root, patch);
   return editor.result();
 }
 
-/** For an included file that is a list or a scalar. Its comments are lost. */
-export const rewriteFragment = (file: YamlFile, patch: unknown) =>
-  writeNode(patched(expanded(file, file.fragment!), patch));
+/** For an included file that is a list or a scalar. */
+export function patchFragment(file: YamlFile, patch: unknown): string {
+  const editor = new TextEditor(file);
+  return editor.visit(file.fragment!, patch)
+    ? editor.result()
+    : writeNode(patched(expanded(file, file.fragment!), patch));
+}
 
-class TextEditor {
+class TextEditor extends Ranges {
   private readonly splices: { from: number; to: number; text: string }[] = [];
   private readonly changed = new Set<Node>();
-  private readonly newline: string;
-  private readonly text: string;
-
-  constructor(private readonly file: YamlFile) {
-    this.newline = file.text.includes('\r\n') ? '\r\n' : '\n';
-    // A lone CR ends a line too. Swapping it keeps every offset.
-    const text = file.text.replace(/\r(?!\n)/g, '\n');
-    this.text = text.endsWith('\n') ? text : text + this.newline;
-  }
 
   result(): string {
     let done = 0;
@@ -112,31 +137,28 @@ class TextEditor {
     }
   }
 
-  private visitSequence(node: SequenceNode, { edits, added }: ListPatch): void {
+  private visitSequence(node: SequenceNode, { edits, added, inserted }: ListPatch): void {
     const dashes = this.dashesOf(node);
     const endOfItem = (index: number) => Math.max(dashes[index]! + 1, this.endOf(node.items[index]!));
     for (const [index, item] of node.items.entries()) {
-      const change = edits.get(index);
-      if (change === REMOVE) {
+      const [change, dash] = [edits.get(index), dashes[index]!];
+      const atDash = (text: string) => indented(text, this.columnAt(dash)).trimStart();
+      if (inserted.has(index)) {
+        const text = atDash(writeNode(listOf(inserted.get(index)!.map(nodeOf)))) + ' '.repeat(this.columnAt(dash));
+        this.splices.push({ from: dash, to: dash, text });
+      }
+      if (change instanceof Written && change.text !== undefined) {
+        const text = atDash(`- ${indented(change.text, 2).trimStart()}`);
+        this.splices.push({ from: dash, to: this.lineEnd(endOfItem(index)), text });
+        this.markChanged(item);
+      } else if (change === REMOVE) {
         this.remove(dashes[index]!, endOfItem(index), dashes[index + 1]);
         this.markChanged(item);
       } else if (!this.visit(item, change)) {
         this.rewrite(dashes[index]!, endOfItem(index), listOf([patched(expanded(this.file, item), change)]));
       }
     }
-    if (added.length > 0) this.append(node, this.columnAt(dashes[0]!), toNode(added));
-  }
-
-  /** Where each item of a block list starts. The parser says so only of the first. */
-  private dashesOf(node: SequenceNode): number[] {
-    const dashes = [(this.file.events.get(node) as { start: number }).start];
-    const nextDash = /^ *-/gm;
-    for (const item of node.items.slice(0, -1)) {
-      nextDash.lastIndex = Math.max(dashes.at(-1)! + 1, this.endOf(item));
-      nextDash.test(this.text);
-      dashes.push(nextDash.lastIndex - 1);
-    }
-    return dashes;
+    if (added.length > 0) this.append(node, this.columnAt(dashes[0]!), listOf(added.map(nodeOf)));
   }
 
   /** Takes out whole lines, unless the first also holds the dash of an outer list: then the next sibling moves up. */
@@ -147,10 +169,12 @@ class TextEditor {
   }
 
   /** Edits inside the node where it can. False means that the caller must write the whole node anew. */
-  private visit(node: Node, patch: unknown): boolean {
+  visit(node: Node, patch: unknown): boolean {
     const list = asListPatch(patch);
     if (patch !== undefined) this.changed.add(node);
-    if (node.kind === 'mapping' && isBlock(node) && (patch === undefined || isMerge(patch))) {
+    if (patch instanceof Nest && isBlock(node) && !node.anchor && !this.hasStaleAlias(node)) {
+      this.nest(node, patch);
+    } else if (node.kind === 'mapping' && isBlock(node) && (patch === undefined || isMerge(patch))) {
       this.visitMapping(node, patch ?? {});
     } else if (node.kind === 'sequence' && isBlock(node) && (patch === undefined || list)) {
       this.visitSequence(node, list ?? new ListPatch());
@@ -159,6 +183,17 @@ class TextEditor {
       return false;
     }
     return true;
+  }
+
+  /** Indents its lines, so that their comments stay. */
+  private nest(node: Node, { keys }: Nest): void {
+    const from = this.startOf(node);
+    const under = (text: string, key: string | 0) =>
+      key === 0 ? `- ${indented(text, 2).trimStart()}` : `${key}:\n${indented(text, 2)}`;
+    // A list may stand in the column of its key, which a mapping may not.
+    const shift = node.kind === 'sequence' && keys[0] !== 0 ? 2 : 0;
+    const text = indented(keys.reduceRight(under, this.textOf(node)), this.columnAt(from) + shift);
+    this.splices.push({ from, to: this.lineEnd(this.endOf(node)), text: text.slice(this.columnAt(from)) });
   }
 
   private hasStaleAlias(node: Node): boolean {
@@ -183,52 +218,6 @@ class TextEditor {
     const gap = parent === this.file.root ? '\n' : '';
     this.splices.push({ from: at, to: at, text: gap + indented(writeNode(node), column) });
   }
-
-  private lineStart(offset: number): number {
-    return this.text.lastIndexOf('\n', offset - 1) + 1 || (this.text.startsWith('\uFEFF') ? 1 : 0);
-  }
-
-  private columnAt = (offset: number) => offset - this.lineStart(offset);
-  private nextLine = (offset: number) => this.text.indexOf('\n', offset) + 1 || this.text.length;
-
-  /** With its anchor and tag. */
-  private startOf(node: Node): number {
-    const event = this.file.events.get(node)!;
-    if (!('anchorStart' in event)) return 0;
-    const starts = [event.anchorStart - 1, 'tagStart' in event ? event.tagStart : -1];
-    if ('start' in event) starts.push(event.start);
-    if (event.type === EVENT_ID.SCALAR) starts.push(event.valueStart - (isQuoted(event.style) ? 1 : 0));
-    return Math.min(...starts.filter((start) => start >= 0));
-  }
-
-  private pairEnd(key: Node, value: Node): number {
-    return Math.max(this.text.indexOf(':', this.endOf(key)) + 1, this.endOf(value));
-  }
-
-  /** Just past its last character; negative for a value that is not written at all. */
-  private endOf(node: Node): number {
-    const event = this.file.events.get(node)!;
-    if (event.type === EVENT_ID.ALIAS) return event.anchorEnd;
-    if (event.type === EVENT_ID.SCALAR) {
-      let end = event.valueEnd + (isQuoted(event.style) ? 1 : 0);
-      while (end > 0 && /\s/.test(this.text[end - 1]!)) end--;
-      return Math.max(end, event.anchorEnd, event.tagEnd);
-    }
-    if (!('start' in event)) return -1;
-    if (node.kind === 'sequence' && event.style === COLLECTION_STYLE.BLOCK) {
-      const end = this.endOf(node.items.at(-1)!);
-      return end >= 0 ? end : this.dashesOf(node).at(-1)! + 1;
-    }
-    const lastEnds = childrenOf(node)
-      .slice(-2)
-      .map((child) => this.endOf(child));
-    const inside = Math.max(event.start + 1, ...lastEnds);
-    if (event.style === COLLECTION_STYLE.BLOCK || !'[{'.includes(this.text[event.start]!)) return inside;
-    const closing = /(?:[\s,:]|#[^\n]*\n)*[\]}]/y;
-    closing.lastIndex = inside;
-    return closing.test(this.text) ? closing.lastIndex : inside;
-  }
 }
 
-const isQuoted = (style: number) => style === SCALAR_STYLE.SINGLE_QUOTED || style === SCALAR_STYLE.DOUBLE_QUOTED;
 const indented = (text: string, column: number) => text.replace(/^(?=.)/gm, ' '.repeat(column));

@@ -39,6 +39,19 @@ export const keyText = (key: Node) => (key.kind === 'scalar' ? key.value : '');
 export const ownValue = (node: Node | undefined, name: string) =>
   node?.kind === 'mapping' ? node.items.find(({ key }) => keyText(key) === name)?.value : undefined;
 
+/** The node at these keys as it is written, which may be under an anchor or in what `<<` brings. */
+export function nodeAt(file: YamlFile, keys: (string | number)[]): Node | undefined {
+  const target = (node?: Node) => node && (file.targets.get(node) ?? node);
+  function inner(outer: Node | undefined, key: string | number): Node | undefined {
+    const node = target(outer);
+    if (node?.kind === 'sequence') return node.items[key as number];
+    const merged = node?.kind === 'mapping' ? node.items.filter((pair) => keyText(pair.key) === '<<') : [];
+    const sources = merged.flatMap(({ value }) => (value.kind === 'sequence' ? value.items : value));
+    return ownValue(node, String(key)) ?? sources.map((source) => inner(source, key)).find(Boolean);
+  }
+  return target(keys.reduce(inner, file.fragment ?? file.root));
+}
+
 /** The line of the value at these keys, or of the alias or merge that brings it. */
 export function lineAt({ text, root, fragment, events }: YamlFile, keys: (string | number)[]): number {
   let node = fragment ?? root;

@@ -25,7 +25,7 @@ export const lambda = (code: string) => new Tagged('!lambda', code);
 export const literal = (text: string) => (text.includes('$') ? new Tagged('!literal', text) : text);
 
 const schema = DUMP_SCHEMA.withTags(
-  ['!secret', '!lambda', '!literal'].map((tag) =>
+  ['!secret', '!lambda', '!literal', '!extend'].map((tag) =>
     defineScalarTag(tag, {
       resolve: (text) => new Tagged(tag, text),
       identify: (value) => value instanceof Tagged && value.tag === tag,
