@@ -1,6 +1,6 @@
 import { catalogue } from '../src/shared/devices/catalogue';
+import { CHIP_FAMILIES } from '../src/shared/devices/chips';
 import { CATEGORIES, type Component } from '../src/shared/devices/component';
-import { CHIP_FAMILIES } from '../src/shared/devices/configuration';
 import { describeComponent } from '../src/shared/devices/describe-component';
 import type { SubsystemAction } from '../src/shared/devices/subsystem';
 import type { FieldSchema } from '../src/shared/entities/description';

@@ -9,6 +9,7 @@ import { importDefinition } from '@shared/devices/import/importing';
 import { missingFrom } from '@shared/devices/import/needs';
 import { canEdit, withParams } from '@shared/devices/wiring';
 import { boardFor, boards, cores, designFrom, designWith, identity, network, part } from '../support/designs';
+import { readSource } from '@shared/devices/import/source';
 
 const imported = (yaml, files = {}) => ({ ...designFrom(importDefinition('a', yaml, boards, cores)), files });
 
@@ -31,7 +32,9 @@ sensor:
   const design = imported(yaml, { 'more.yaml': 'status_led:\n  pin: D4\n' });
   const moved = { ...design, board: boardFor('ESP32'), chip: chips.ESP32 };
   const edited = editedSource(moved);
-  expect(edited).toContain(`data_pins: [GPIO5, {number: GPIO4}], lambda: 'it.print("D1");'`);
+  expect(readSource(edited).config.display).toEqual([
+    { platform: 'lcd_gpio', data_pins: ['GPIO5', { number: 'GPIO4' }], lambda: 'it.print("D1");' },
+  ]);
   const named = checkDesign(imported(edited, design.files)).filter(({ rule }) => rule === 'foreign-pin-name');
   expect(named.map(({ message }) => message.split(' is ')[0]).sort()).toEqual([
     `A0 in line ${edited.split('\n').findIndex((line) => line.includes('A0')) + 1} of the YAML`,

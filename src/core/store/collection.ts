@@ -24,7 +24,7 @@ export interface CollectionHooks<F extends Fields> {
   afterRename?(): Promise<void>;
   /** Fields worked out at each read and never stored. They can be sorted and filtered by. */
   computed?: Record<string, (item: Item<F>) => unknown>;
-  /** What cells show that is not stored so, such as a device's presence. A search finds it. */
+  /** What cells show that is not stored so, such as a device's presence. A search finds it, so it holds no secret. */
   labels?(item: Item<F>): Labels;
 }
 
@@ -54,7 +54,7 @@ const ANNOUNCED_AT_ONCE = 50;
 
 let lastTitlesVersion = 0;
 
-/** The only write path for an entity's records: validate, store, then tell the listeners. */
+/** The write path for an entity's records: validate, store, then tell the listeners. */
 export class Collection<F extends Fields = Fields> implements WritableSource, ImportTarget {
   entity!: Entity<F>;
   shape!: RecordShape<F>;
@@ -124,7 +124,8 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
     if (needsComputed || (labels && query.search)) {
       const items = this.index.items().map((item) => ({
         ...(needsComputed ? complete(item) : item),
-        ...(labels && query.search && { _labels: { ...labelsOf(item), ...labels(item as Item<F>) } }),
+        ...(labels &&
+          query.search && { _labels: { ...labelsOf(item), ...labels(this.get(item.id) ?? (item as Item<F>)) } }),
       }));
       const found = queryItems(items, query, searchFieldsOf(this.description));
       return needsComputed ? found : { ...found, items: found.items.map(complete) };
