@@ -99,7 +99,7 @@ test('each save is a revision that can be read back', async () => {
 describe('importing', () => {
   test('lists what is missing, and exports the same text', async () => {
     const { data } = await api.post('imports/esphome', { name: 'shed', yaml: `\uFEFF${FILE}` });
-    expect(data.missing).toEqual({ secrets: ['ssid'], includes: ['common/base.yaml'], boards: ['d1_mini'] });
+    expect(data.missing).toEqual({ secrets: ['ssid'], includes: ['common/base.yaml'], boards: [] });
     expect((await api.get('devicedefinitions/shed/yaml')).data.yaml).toBe(`\uFEFF${FILE}`);
     expect((await api.get('devicedefinitions')).text).not.toContain('inline-password');
   });

@@ -137,7 +137,7 @@ describe('the library', () => {
       version: '2022.12.8',
       builds: [
         { chipFamily, parts: listed },
-        { chipFamily: 'ESP32-C6', parts: [{ path: 'c6.bin', offset: 0 }] },
+        { chipFamily: 'ESP32-H4', parts: [{ path: 'h4.bin', offset: 0 }] },
       ],
     });
     const refusal = async (body) => (await api.post('firmwares/manifests', body)).body.error;

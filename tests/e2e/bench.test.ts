@@ -84,6 +84,16 @@ test('an imported manifest is flashed over Web Serial, through an unplug and a r
   expect(board.isConnected).toBe(false);
 });
 
+test('a P4, whose stub depends on its revision, is flashed over Web Serial', async () => {
+  const [board, image] = [new SimulatedBoard({ chip: 'ESP32-P4' }), sampleImage('ESP32-P4', 0x20000)];
+  await core.api.post('firmwares/import?name=panel.bin', image);
+  await open('/admin/firmware?search=panel', () => wireWebSerial(page, board));
+  await click('Flash');
+  await click('Select');
+  await see('Device configured successfully');
+  expect(holds(board, image)).toBe(true);
+});
+
 test('a board that does not enter download mode gets the Boot hint while it is tried', async () => {
   await core.api.post('firmwares/import?name=stubborn.bin', sampleImage('ESP32', 512 * 1024));
   const board = new SimulatedBoard({ chip: 'ESP32', faults: ['no-download-mode'] });

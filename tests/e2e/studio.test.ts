@@ -244,6 +244,60 @@ test('a new definition opens in the editor, where a moved part stays until the l
   await page.getByRole('row', { name: /fresh.*1 error/ }).waitFor();
 });
 
+test("ESPHome's boards are found by typing, drawn as lists, and wired without crossing them", async () => {
+  const components = [{ type: 'wifi', params: { ssid: 'shed' } }, { type: 'mqtt' }, { type: 'bh1750' }];
+  components.push({ type: 'relay', params: { pin: 2 }, position: { x: 260, y: 200 } });
+  await core.api.post('devicedefinitions', { name: 'listed', board: 'ESP32 DevKitC', config: { components } });
+  await open('deviceDefinitions?design=listed');
+  async function moveTo(search, name) {
+    await page.getByRole('combobox', { name: 'Board' }).click();
+    await page.keyboard.type(search);
+    await page.getByRole('option', { name }).waitFor();
+    await screenshot(page, `board-search ${search}`);
+    await page.keyboard.press('Enter');
+    await page.getByRole('dialog', { name: `Move to the ${name}` }).waitFor();
+    await screenshot(page, `board-move ${search}`);
+    await button('Change the board').click();
+    await page.getByText('A pin list, not the real layout').waitFor();
+  }
+
+  await moveTo('h2', 'Espressif ESP32-H2-DevKit');
+  await checks().getByText('An ESP32-H2 has no Wi-Fi').waitFor();
+  await page.getByText('No Wi-Fi', { exact: true }).waitFor();
+  await screenshot(page, 'editor-h2');
+  await moveTo('xiao c6', 'Seeed Studio XIAO ESP32C6');
+  await startDragging(node('relay').locator('.react-flow__handle'));
+  await dropOn(page.locator('[data-gpio]', { hasText: 'D10' }));
+  await checks().getByText('ESPHome accepts it').waitFor();
+  await save();
+  expect([(await stored('listed')).board, (await paramsOf('listed', 'relay')).pin]).toEqual([
+    'Seeed Studio XIAO ESP32C6',
+    18,
+  ]);
+  await screenshot(page, 'editor-xiao');
+
+  const [wiresBehind, isTabClear] = await page.evaluate(() => {
+    const box = (selector) => document.querySelector(selector).getBoundingClientRect();
+    const board = box('.react-flow__node-board');
+    const isBehind = (path, share) => {
+      const { x, y } = path.getPointAtLength(share * path.getTotalLength()).matrixTransform(path.getScreenCTM());
+      return x > board.left + 8 && x < board.right - 8 && y > board.top && y < board.bottom;
+    };
+    const shares = Array.from({ length: 50 }, (_, at) => at / 50);
+    const wires = [...document.querySelectorAll('.react-flow__edge-path')];
+    return [
+      wires.filter((path) => shares.some((share) => isBehind(path, share))).length,
+      box('[aria-label="Editor of listed"]').right <= box('[aria-label="Assistant beside this dialog"]').left,
+    ];
+  });
+  expect([wiresBehind, isTabClear]).toEqual([0, true]);
+
+  await button('Wiring sheet').click();
+  await page.getByText('Where the pins sit on this board is not known.').first().waitFor();
+  await page.getByRole('row', { name: /GPIO18.*D10.*relay/ }).waitFor();
+  await screenshot(page, 'sheet-list');
+});
+
 test('the editor fits a phone', async () => {
   await open('deviceDefinitions?design=waste-bin', { viewport: { width: 390, height: 780 } });
   await node('Fill').click();

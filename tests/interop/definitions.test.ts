@@ -16,6 +16,7 @@ import {
   fullIdentity,
   identity,
   network,
+  networked,
   part,
   starterDesigns,
 } from '../support/designs';
@@ -108,7 +109,7 @@ test('every starter definition is accepted, alone and for a device with everythi
 });
 
 test.each(Object.values(chips))('every component is accepted on an $family', async (chip) => {
-  const empty = () => designWith(network(), { chip: chip.family });
+  const empty = () => networked(chip.family);
   const designs = [empty()];
   for (const component of catalogue.slice(2).filter((candidate) => runsOn(candidate, chip))) {
     const added =

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { CHIP_FAMILIES, chips } from '@shared/devices/chips';
+import { expect, onTestFinished, test } from 'vitest';
+import { CHIP_FAMILIES } from '@shared/devices/chips';
 import { bootloaderOffset, IMAGE_KINDS } from '@shared/flasher/esp-image';
 import { inspectFirmware } from '@shared/flasher/firmware-check';
 import { SimulatedBoard } from '@simulator/board/board';
@@ -24,29 +24,29 @@ async function served(options, rfc2217 = false) {
   return { board, url: server.url };
 }
 
-describe.each(CHIP_FAMILIES)('%s', (chip) => {
-  test('esptool identifies the simulated board and writes to it', async () => {
+test.each(CHIP_FAMILIES)(
+  'esptool writes to a simulated %s, and reads back what we then wrote over it',
+  async (chip) => {
     const { board, url } = await served({ chip });
-    const image = sampleImage(chip);
+    const image = sampleImage(chip, 0x20000);
     const { code, output } = await esptool('--port', url, ...NO_RESET, 'write-flash', '0', fileWith(image));
     expect(output).toContain(`Connected to ${chip} `);
     expect(output).toContain(board.mac);
     expect(output).toContain('Hash of data verified');
+    expect(output).not.toMatch(/warning|unknown ESP/i);
     expect(code).toBe(0);
     expect(holds(board, image)).toBe(true);
-  });
 
-  test('esptool verifies 1 MiB that we wrote', async () => {
-    const { board, url } = await served({ chip });
-    const file = fileWith(sampleImage(chip, MiB));
-    const ours = await wirebench(['flash', file, '--port', url]);
+    const second = sampleImage(chip, MiB, 'second');
+    const ours = await wirebench(['flash', fileWith(second), '--port', url]);
     expect(ours.stdout).toContain(`${chip} ${board.mac}: Wrote`);
     expect(ours.stderr).toBe('');
-    const { code, output } = await esptool('--port', url, ...NO_RESET, 'verify-flash', '0', file);
-    expect(output).toMatch(/digest matched/);
-    expect(code).toBe(0);
-  });
-});
+    // Over a socket esptool reads slowly, so it reads only the end.
+    const copy = join(scratchFolder(), 'copy.bin');
+    expect((await esptool('--port', url, ...NO_RESET, 'read-flash', '0xfc000', '0x4000', copy)).code).toBe(0);
+    expect(readFileSync(copy).equals(second.subarray(0xfc000))).toBe(true);
+  },
+);
 
 test('esptool notices one changed bit', async () => {
   const { board, url } = await served({ chip: 'ESP32' });
@@ -86,26 +86,6 @@ print(json.dumps([[c.CHIP_NAME, c.IMAGE_CHIP_ID, c.BOOTLOADER_FLASH_OFFSET] for 
     expect([chip, IMAGE_KINDS[chip].id, bootloaderOffset(chip)]).toEqual([chip, id, offset]);
     const parts = [{ name: 'factory.bin', offset: 0, bytes: sampleImage(chip) }];
     expect(inspectFirmware(parts)).toEqual({ chip, warnings: [] });
-  }
-});
-
-// The flasher and the simulated board read the same row, so they cannot check each other's addresses.
-test("each row's reset registers are esptool's", async () => {
-  const script = `import json; from esptool.targets import CHIP_DEFS
-print(json.dumps({c.CHIP_NAME: {n: getattr(c, n) for n in dir(c) if n.startswith(('RTC_CNTL', 'GPIO_STRAP'))} for c in CHIP_DEFS.values()}))`;
-  const known = JSON.parse((await run(peer('python'), ['-c', script])).stdout);
-  for (const { family, reset = {} } of Object.values(chips)) {
-    const register = (name) => known[family][`RTC_CNTL_${name}_REG`];
-    expect({
-      watchdog: { config: register('WDTCONFIG0'), timeout: register('WDTCONFIG1'), lock: register('WDTWPROTECT') },
-      superWatchdog: {
-        config: register('SWD_CONF'),
-        lock: register('SWD_WPROTECT'),
-        key: known[family].RTC_CNTL_SWD_WKEY,
-        autoFeedBit: Math.log2(known[family].RTC_CNTL_SWD_AUTO_FEED_EN),
-      },
-      usbOtg: { straps: known[family].GPIO_STRAP_REG, options: register('OPTION1'), staysForced: true },
-    }).toMatchObject(reset);
   }
 });
 

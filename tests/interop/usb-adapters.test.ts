@@ -96,6 +96,7 @@ test.each([
   ['a CP2102C', { ids: '10c4:ea64', faults: ['no-reset-capacitor'] }],
   ['an S2 on USB-OTG', { ids: '303a:0002', chip: 'ESP32-S2', isUsbOtg: true }],
   ['an S3 on USB-OTG', { ids: '303a:0009', chip: 'ESP32-S3', isUsbOtg: true }],
+  ['a P4 on USB-OTG', { ids: '303a:0012', chip: 'ESP32-P4', isUsbOtg: true }],
 ])('%s is flashed and started, with the lines that esptool sets', async (_name, adapter) => {
   const theirs = await flashedBy('esptool', adapter);
   expect(await flashedBy('wirebench', adapter)).toEqual(theirs);

@@ -1,5 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { esphomeBoards } from '../../src/shared/devices/boards/esphome-boards';
+import { findBoard } from '../../src/shared/devices/boards/find-board';
+import { chips } from '../../src/shared/devices/chips';
 import { chipOfCore, designOf } from '../../src/shared/devices/design';
 import { deviceBoard } from '../../src/shared/entities/device-board';
 import { deviceCore } from '../../src/shared/entities/device-core';
@@ -13,18 +16,30 @@ function starterRecords(entity) {
 export const cores = starterRecords(deviceCore);
 export const boards = starterRecords(deviceBoard);
 
-const coreOf = (board) => cores.find(({ name }) => name === board.core);
-export const boardFor = (family) => boards.find((board) => chipOfCore(coreOf(board)).family === family);
+const found = (name) => findBoard(name, { boards, cores });
+
+/** The starter board with this chip, or else ESPHome's standard one. */
+export const boardFor = (family) =>
+  boards.find(({ name }) => chipOfCore(found(name).core).family === family) ??
+  found(esphomeBoards().find(({ chip, isStandard }) => isStandard && chip.family === family).id).board;
 
 export function designFrom(definition) {
-  const board = boards.find(({ name }) => name === definition.board);
-  return designOf(deviceDefinition.schema.parse(definition), board, coreOf(board));
+  const { board, core } = found(definition.board);
+  return designOf(deviceDefinition.schema.parse(definition), board, core);
 }
 
 export const starterDesigns = starterRecords(deviceDefinition).map(designFrom);
 
 export const part = (type, params = {}, name = undefined) => ({ type, ...(name && { name }), params });
 export const network = () => [part('wifi', { ssid: 'bench', password: 'bench-password' }), part('mqtt')];
+
+const ETHERNET = 'ethernet: {type: W5500, clk_pin: 10, mosi_pin: 11, miso_pin: 0, cs_pin: 5}';
+
+/** A design that is on the network and has nothing else: by Ethernet where the chip has no Wi-Fi. */
+export const networked = (chip, rest) =>
+  chips[chip].wifi
+    ? designWith(network(), { chip, ...rest })
+    : designWith([part('mqtt')], { chip, yaml: ETHERNET, ...rest });
 
 export const designWith = (components, { chip = 'ESP32', ...rest } = {}) =>
   designFrom({ name: 'test', board: boardFor(chip).name, config: { components }, ...rest });

@@ -1,10 +1,10 @@
 import { catalogue } from '../../src/shared/devices/catalogue';
 import { checkDesign } from '../../src/shared/devices/checks/check-design';
-import { CHIP_FAMILIES } from '../../src/shared/devices/chips';
+import { CHIP_FAMILIES, chips } from '../../src/shared/devices/chips';
 import { describeComponent } from '../../src/shared/devices/describe-component';
 import { withPartAdded } from '../../src/shared/devices/editing';
 import { withParams } from '../../src/shared/devices/wiring';
-import { designWith, network, part } from './designs';
+import { networked, part } from './designs';
 
 export const errorsIn = (design) => checkDesign(design).filter(({ severity }) => severity === 'error');
 
@@ -33,9 +33,8 @@ export function randomDesign(seed, tries = 120) {
   };
 
   const chip = CHIP_FAMILIES[seed % CHIP_FAMILIES.length];
-  let design = designWith(network(), {
-    chip,
-    sdk: chip !== 'ESP8266' && seed % 3 === 0 ? 'esphome-arduino' : 'esphome',
+  let design = networked(chip, {
+    sdk: chip !== 'ESP8266' && !chips[chip].isIdfOnly && seed % 3 === 0 ? 'esphome-arduino' : 'esphome',
   });
   for (let attempt = 0; attempt < tries; attempt++) {
     const component = pick(catalogue);

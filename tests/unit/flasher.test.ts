@@ -34,12 +34,29 @@ describe.concurrent('a flash', () => {
     ['ESP32-C3', 0x1001],
     ['ESP32-S3', 0x1001],
     ['ESP32-S2', 0x0002],
+    ['ESP32-C6', 0x1001],
+    ['ESP32-H2', 0x1001],
+    ['ESP32-P4', 0x1001],
   ])('keeps the rate of an %s on native USB', async (chip, usbProductId) => {
     const board = new SimulatedBoard({ chip });
     board.boot(true);
     const port = { ...boardPort('test', board), info: { path: 'usb', usbVendorId: 0x303a, usbProductId } };
     expect((await flashBoard(board, sampleImage(chip), { port, before: 'no-reset' })).baudRate).toBe(115_200);
     expect(holds(board, sampleImage(chip))).toBe(true);
+  });
+
+  test.each([
+    [100, 199, 'firmware.bin is for an ESP32-P4 of revision v1.0 to v1.99, and this one is v3.1.'],
+    [302, 0xffff, 'of revision v3.2 and later'],
+    [300, 399, undefined],
+  ])('a P4 takes an image for revisions %i to %i only if it is one of them', async (first, last, refusal) => {
+    const board = new SimulatedBoard({ chip: 'ESP32-P4' });
+    const built = sampleImage('ESP32-P4');
+    built.writeUInt16LE(first, 0x2000 + 15);
+    built.writeUInt16LE(last, 0x2000 + 17);
+    const flashing = flashBoard(board, built);
+    await (refusal ? expect(flashing).rejects.toThrow(refusal) : flashing);
+    expect(holds(board, built)).toBe(!refusal);
   });
 
   test('writes only the sectors that differ', async () => {

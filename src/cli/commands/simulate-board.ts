@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { CHIP_FAMILIES, type ChipFamily } from '@shared/devices/chips';
+import { CHIP_FAMILIES, chipNamed, type ChipFamily } from '@shared/devices/chips';
 import { codeOf } from '@shared/api/errors';
 import { BOARD_FAULT_NAMES, type BoardFault } from '@shared/flasher/board-faults';
 import { stopSignal, untilAborted } from '../stop-signal';
@@ -17,7 +17,7 @@ interface BoardArguments {
 const plain = (name: string) => name.toLowerCase().replaceAll('-', '');
 
 function parseChip(text: string): ChipFamily {
-  const chip = CHIP_FAMILIES.find((family) => plain(family) === plain(text));
+  const chip = chipNamed(text)?.family;
   if (!chip) throw new InvalidArgumentError(`Choose from ${CHIP_FAMILIES.map(plain).join(', ')}.`);
   return chip;
 }

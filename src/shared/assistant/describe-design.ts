@@ -47,7 +47,7 @@ export const describeProblem = ({ parts }: Design, { part, message }: Problem) =
 export function describeDesign(design: Design, problems: Problem[]): string {
   const open = problems.filter(({ acknowledged }) => !acknowledged);
   return [
-    `The definition "${design.name}" on the board ${design.board.name} (${design.chip.family}), SDK ${design.sdk}.`,
+    `The definition "${design.name}" on the board ${design.board.name} (${design.chip.family}${design.chip.wifi ? '' : ', which has no Wi-Fi'}), SDK ${design.sdk}.`,
     open.length > 0 ? 'Failed checks:' : 'All checks pass.',
     ...open.map(
       (problem) =>

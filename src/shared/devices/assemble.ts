@@ -1,4 +1,5 @@
 import { Assembly } from './assembly';
+import { listedIdOf } from './boards/plain-board';
 import { componentOf, paramsOf } from './catalogue';
 import { isEsp8266 } from './chips';
 import type { DeviceIdentity } from './configuration';
@@ -7,7 +8,7 @@ import { newNameOf } from './import/edits';
 import { endpointFinder } from './import/endpoints';
 import { importedEntries } from './import/entries';
 import { Places } from './import/places';
-import { entriesIn, gpioIn, readSource } from './import/source';
+import { entriesIn, gpioIn, namingChip, readSource } from './import/source';
 import type { Params, Part } from './part';
 import { PartBuilder, type EndpointFinder } from './part-builder';
 import type { Subsystem } from './subsystem';
@@ -46,7 +47,8 @@ export function assemble(design: Design, identity: DeviceIdentity, prefix?: stri
     }
     assembly.discardYaml();
     for (const bus of entriesIn(source.config.i2c).filter(isRecord)) {
-      const [sda, scl] = [gpioIn(bus.sda, chip) ?? chip.i2c.sda, gpioIn(bus.scl, chip) ?? chip.i2c.scl];
+      const naming = namingChip(source, chip);
+      const [sda, scl] = [gpioIn(bus.sda, naming) ?? naming.i2c.sda, gpioIn(bus.scl, naming) ?? naming.i2c.scl];
       assembly.adopt(`i2c_${sda}_${scl}`, bus.id as string | undefined);
     }
     const [clock] = entriesIn(source.config.time).filter(isRecord);
@@ -62,7 +64,7 @@ export function platformSection({ chip, board, sdk }: Design): Record<string, Pa
   // An ESP8266 otherwise keeps stored values in memory that a power cut clears.
   if (isEsp8266(chip)) return { esp8266: { board: esphome_board ?? 'esp12e', restore_from_flash: true } };
   const framework = { type: /arduino/i.test(sdk) ? 'arduino' : 'esp-idf' };
-  return { esp32: { variant: chip.variant, flash_size, framework } };
+  return { esp32: { board: listedIdOf(board), variant: chip.variant, flash_size, framework } };
 }
 
 export function substitutionsOf({ substitutions, modes }: Pick<DeviceIdentity, 'substitutions' | 'modes'>): Params {

@@ -1,53 +1,4 @@
-/** What the silicon can do, whatever board it sits on. Pins are GPIO numbers. */
-export interface ChipRow {
-  /** ESPHome's `variant`; the ESP8266 has a section of its own instead. */
-  variant?: string;
-  gpios: number[];
-  flash: number[];
-  /** Taken on modules that have octal PSRAM. */
-  psram?: number[];
-  /** These have no pull resistors either. */
-  inputOnly: number[];
-  strapping: number[];
-  console: number[];
-  adc1: number[];
-  adc2: number[];
-  hasUnreliableAdc2?: true;
-  wake: number[];
-  i2c: { buses: number; sda: number; scl: number };
-  /** The log may take one of them. */
-  uarts: number;
-  /** It has a USB port of its own, which needs no serial adapter. */
-  hasUsb?: true;
-  /** Transmit channels, and the symbols of memory that each has. */
-  rmt?: { channels: number; symbols: number };
-  ledcChannels?: number;
-  pulseCounters?: number;
-  bluetooth: boolean;
-  /** The id in its images' headers, and where in flash it starts from. */
-  image: { id?: number; bootloaderAt: number };
-  /** Addresses of registers, on a chip whose own USB port needs more than the reset lines. */
-  reset?: {
-    watchdog: { config: number; timeout: number; lock: number };
-    /** With USB JTAG, over which a reset leaves both watchdogs running. */
-    superWatchdog?: { config: number; lock: number; key: number; autoFeedBit: number };
-    /** `staysForced` if the "stay in download mode" bit of `options` outlasts a reset. */
-    usbOtg?: { straps: number; options: number; staysForced?: true };
-  };
-  /** What a flasher can observe of it, and so what a simulated board shows. */
-  rom: {
-    magic: number;
-    /** The first of the fuses that hold its MAC. */
-    mac: number;
-    /** Where the count of flash encryptions begins. */
-    encryption?: { fuse: number; bit: number };
-    /** The form of its answer to "get security info". A chip that has none is asked for `secureBootFuse`. */
-    securityInfo?: 'short' | 'with-chip-id';
-    secureBootFuse?: number;
-    spi: { base: number; user2: number; data: number };
-    others?: [address: number, value: number][];
-  };
-}
+import type { ChipRow } from './chip-row';
 
 const range = (from: number, to: number) => Array.from({ length: to - from + 1 }, (_, index) => from + index);
 
@@ -59,7 +10,16 @@ export const ESP8266_RTC_PIN = 16;
 
 const ESP32_ADC2 = [0, 2, 4, ...range(12, 15), ...range(25, 27)];
 
-/** One row a chip, under the name that esptool gives it. The designer, the flasher and the simulator all read it. */
+/** The watchdogs in the low-power domain of the newer chips. On the H2 all but the first two registers sit one word later. */
+const lowPowerWatchdogs = (base: number, shift = 0) => ({
+  watchdog: { config: base, timeout: base + 4, lock: base + 0x18 + shift },
+  superWatchdog: { config: base + 0x1c + shift, lock: base + 0x20 + shift, key: 0x50d83aa1, autoFeedBit: 18 },
+});
+
+/**
+ * One row a chip, under the name that esptool gives it. The designer, the flasher and the simulator all read it.
+ * Add rows at the end: a simulated board's MAC holds its row's number.
+ */
 export const CHIP_TABLE = {
   ESP32: {
     variant: 'esp32',
@@ -76,6 +36,7 @@ export const CHIP_TABLE = {
     rmt: { channels: 8, symbols: 64 },
     ledcChannels: 16,
     pulseCounters: 8,
+    wifi: true,
     bluetooth: true,
     image: { id: 0, bootloaderAt: 0x1000 },
     rom: {
@@ -109,6 +70,7 @@ export const CHIP_TABLE = {
     rmt: { channels: 4, symbols: 64 },
     ledcChannels: 8,
     pulseCounters: 4,
+    wifi: true,
     bluetooth: false,
     image: { id: 2, bootloaderAt: 0x1000 },
     reset: {
@@ -140,6 +102,7 @@ export const CHIP_TABLE = {
     rmt: { channels: 4, symbols: 48 },
     ledcChannels: 8,
     pulseCounters: 4,
+    wifi: true,
     bluetooth: true,
     image: { id: 9, bootloaderAt: 0 },
     reset: {
@@ -171,6 +134,7 @@ export const CHIP_TABLE = {
     hasUsb: true,
     rmt: { channels: 2, symbols: 48 },
     ledcChannels: 6,
+    wifi: true,
     bluetooth: true,
     image: { id: 5, bootloaderAt: 0 },
     reset: {
@@ -199,6 +163,7 @@ export const CHIP_TABLE = {
     i2c: { buses: 1, sda: 4, scl: 5 },
     // Serial ports are made in software here, on any pins.
     uarts: Infinity,
+    wifi: true,
     bluetooth: false,
     image: { bootloaderAt: 0 },
     rom: {
@@ -207,6 +172,167 @@ export const CHIP_TABLE = {
       spi: { base: 0x60000200, user2: 0x24, data: 0x40 },
       // The divider that a 26 MHz crystal gives, doubled.
       others: [[0x60000014, 451]],
+    },
+  },
+  'ESP32-C2': {
+    variant: 'esp32c2',
+    isIdfOnly: true,
+    gpios: range(0, 20),
+    flash: range(11, 17),
+    inputOnly: [],
+    strapping: [8, 9],
+    console: [19, 20],
+    adc1: range(0, 4),
+    adc2: [5],
+    hasUnreliableAdc2: true,
+    wake: range(0, 5),
+    i2c: { buses: 1, sda: 6, scl: 7 },
+    uarts: 2,
+    ledcChannels: 6,
+    wifi: true,
+    bluetooth: true,
+    image: { id: 12, bootloaderAt: 0 },
+    rom: {
+      mac: 0x60008840,
+      securityInfo: 'with-chip-id',
+      spi: { base: 0x60002000, user2: 0x20, data: 0x58 },
+      // Revision 1.0 in the upper half of the MAC's second word, and the divider that a 26 MHz crystal gives.
+      others: [
+        [0x60008844, 1 << 20],
+        [0x60000014, 226],
+      ],
+    },
+  },
+  'ESP32-C5': {
+    variant: 'esp32c5',
+    isIdfOnly: true,
+    gpios: range(0, 28),
+    flash: range(16, 22),
+    psram: [15],
+    inputOnly: [],
+    strapping: [2, 7, 27, 28],
+    console: range(11, 14),
+    adc1: range(1, 6),
+    adc2: [],
+    wake: range(0, 7),
+    i2c: { buses: 1, sda: 0, scl: 1 },
+    uarts: 2,
+    hasUsb: true,
+    rmt: { channels: 2, symbols: 48 },
+    ledcChannels: 6,
+    pulseCounters: 4,
+    wifi: true,
+    bluetooth: true,
+    image: { id: 23, bootloaderAt: 0x2000 },
+    reset: lowPowerWatchdogs(0x600b1c00),
+    rom: {
+      mac: 0x600b4844,
+      securityInfo: 'with-chip-id',
+      spi: { base: 0x60003000, user2: 0x20, data: 0x58 },
+      // Revision 1.0, and a 48 MHz crystal: the divider that it gives, and the ROM's own note of it.
+      others: [
+        [0x600b484c, 1 << 4],
+        [0x60000014, 417],
+        [0x60096110, 48 << 24],
+      ],
+    },
+  },
+  'ESP32-C6': {
+    variant: 'esp32c6',
+    isIdfOnly: true,
+    gpios: range(0, 30),
+    flash: range(24, 30),
+    inputOnly: [],
+    strapping: [4, 5, 8, 9, 15],
+    console: [12, 13, 16, 17],
+    adc1: range(0, 6),
+    adc2: [],
+    wake: range(0, 7),
+    i2c: { buses: 1, sda: 23, scl: 22 },
+    uarts: 2,
+    hasUsb: true,
+    rmt: { channels: 2, symbols: 48 },
+    ledcChannels: 6,
+    pulseCounters: 4,
+    wifi: true,
+    bluetooth: true,
+    image: { id: 13, bootloaderAt: 0 },
+    reset: lowPowerWatchdogs(0x600b1c00),
+    rom: { mac: 0x600b0844, securityInfo: 'with-chip-id', spi: { base: 0x60003000, user2: 0x20, data: 0x58 } },
+  },
+  'ESP32-C61': {
+    variant: 'esp32c61',
+    isIdfOnly: true,
+    gpios: range(0, 29),
+    flash: [...range(14, 17), ...range(19, 21)],
+    inputOnly: [],
+    strapping: [8, 9],
+    console: range(10, 13),
+    adc1: [1, 3, 4, 5],
+    adc2: [],
+    wake: range(0, 6),
+    i2c: { buses: 1, sda: 23, scl: 22 },
+    uarts: 3,
+    hasUsb: true,
+    ledcChannels: 6,
+    wifi: true,
+    bluetooth: true,
+    image: { id: 20, bootloaderAt: 0 },
+    reset: lowPowerWatchdogs(0x600b1c00),
+    rom: { mac: 0x600b4844, securityInfo: 'with-chip-id', spi: { base: 0x60003000, user2: 0x20, data: 0x58 } },
+  },
+  'ESP32-H2': {
+    variant: 'esp32h2',
+    isIdfOnly: true,
+    gpios: range(0, 27),
+    flash: [6, 7, ...range(15, 21)],
+    inputOnly: [],
+    strapping: [8, 9, 25],
+    console: [23, 24, 26, 27],
+    adc1: range(1, 5),
+    adc2: [],
+    wake: range(7, 14),
+    wakesOnlyByExt1: true,
+    i2c: { buses: 2, sda: 12, scl: 22 },
+    uarts: 2,
+    hasUsb: true,
+    rmt: { channels: 2, symbols: 48 },
+    ledcChannels: 6,
+    pulseCounters: 4,
+    wifi: false,
+    bluetooth: true,
+    image: { id: 16, bootloaderAt: 0 },
+    reset: lowPowerWatchdogs(0x600b1c00, 4),
+    rom: { mac: 0x600b0844, securityInfo: 'with-chip-id', spi: { base: 0x60003000, user2: 0x20, data: 0x58 } },
+  },
+  'ESP32-P4': {
+    variant: 'esp32p4',
+    isIdfOnly: true,
+    gpios: range(0, 54),
+    flash: [],
+    inputOnly: [],
+    strapping: range(34, 38),
+    console: [24, 25, 37, 38],
+    adc1: range(16, 23),
+    adc2: range(49, 54),
+    wake: range(0, 15),
+    wakesOnlyByExt1: true,
+    i2c: { buses: 2, sda: 7, scl: 8 },
+    uarts: 5,
+    hasUsb: true,
+    rmt: { channels: 4, symbols: 48 },
+    ledcChannels: 8,
+    pulseCounters: 4,
+    wifi: false,
+    bluetooth: false,
+    image: { id: 18, bootloaderAt: 0x2000, isForRevision: true },
+    reset: { ...lowPowerWatchdogs(0x50116000), usbOtg: 'always by watchdog' },
+    rom: {
+      mac: 0x5012d044,
+      securityInfo: 'with-chip-id',
+      spi: { base: 0x5008d000, user2: 0x20, data: 0x58 },
+      // Revision 3.1.
+      others: [[0x5012d04c, 0x31]],
     },
   },
 } satisfies Record<string, ChipRow>;

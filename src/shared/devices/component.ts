@@ -47,6 +47,8 @@ interface ComponentFacts {
   /** The supply of the usual module, for the wiring sheet. */
   supply?: '3.3 V' | '5 V' | '12 V';
   chips?: ChipFamily[];
+  /** What it needs that the other chips lack, such as Bluetooth. */
+  chipFeature?: string;
   /** Parameters that hold the name of another part, with that part's type. */
   refers?: Record<string, string>;
   imports?: ImportRule[];

@@ -2,7 +2,10 @@ import type { DeviceBoard, Port } from '../entities/device-board';
 import type { DeviceCore } from '../entities/device-core';
 import type { DeviceDefinition } from '../entities/device-definition';
 import { AppError } from '../api/errors';
+import { chipOnBoard } from './boards/esphome-boards';
+import { listedIdOf } from './boards/plain-board';
 import { CHIP_FAMILIES, chipNamed, ESP8266_A0, isEsp8266, pinName, type Chip } from './chips';
+import { withPinsReadAgain } from './import/named-pins';
 import type { Part } from './part';
 import type { Secrets } from './secrets';
 import type { Profile } from '../profile/profile';
@@ -36,9 +39,9 @@ export function designOf(definition: DeviceDefinition, board: DeviceBoard, core:
   return {
     name,
     board: isEsp8266(chip) ? withAnalogInput(board) : board,
-    chip,
+    chip: chipOnBoard(chip, listedIdOf(board)),
     sdk,
-    parts: components,
+    parts: imported && !imported.hasNamedPins ? withPinsReadAgain(components, yaml, chip) : components,
     yaml,
     imported,
     secrets,

@@ -64,6 +64,8 @@ export function movedToBoard(design: Design, board: DeviceBoard, chip: Chip): { 
     const isWorse = (param: string) => {
       const gpio = params[param] as number | undefined;
       if (gpio === undefined) return true;
+      // A bus on the usual pins goes to those that the new board marks for it.
+      if (param === 'sda' && chip.pinNames && gpio === design.chip.i2c.sda && gpio !== chip.i2c.sda) return true;
       const fault = pinFault(target, pins[param]!, params, gpio);
       return (
         fault !== undefined &&

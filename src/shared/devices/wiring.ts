@@ -51,6 +51,7 @@ export function pinOptions(design: Design, part: Part, param: string, uses = pin
       (side && side !== port.side ? 7 : 0) +
       (users.length > 0 ? 1000 : 0) +
       (gpio === chip.i2c.sda || gpio === chip.i2c.scl ? (gpio === chip.i2c[param as 'sda'] ? -8 : 8) : 0) +
+      (need.bus && chip.busPins?.[param] === gpio ? -15 : 0) +
       (chip.adc1.includes(gpio) ? 4 : 0) +
       (chip.wake.includes(gpio) ? 1 : 0) -
       (chip.inputOnly.includes(gpio) ? 2 : 0);

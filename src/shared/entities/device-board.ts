@@ -11,6 +11,7 @@ const port = z.object({
   description: z.string().max(200).default(''),
   maxVoltage: z.number().default(3.3),
   rtc: z.boolean().default(false).meta({ label: 'RTC', hint: 'Can wake the board from deep sleep' }),
+  unsure: z.boolean().optional().meta({ hint: 'The board may not bring it out' }),
 });
 
 const schema = z.object({
@@ -22,7 +23,7 @@ const schema = z.object({
   ports: z.array(port).max(200).default([]).meta({ size: 2 }),
   config: z.record(z.string(), z.string()).default({}).meta({
     keyName: 'setting',
-    hint: '"esphome_board" is ESPHome\'s id for it, such as d1_mini; "flash_size" is 4MB unless set; "hardware_uart" is UART0 where a C3, S2 or S3 sits behind a serial adapter',
+    hint: '"esphome_board" is ESPHome\'s id for it, such as d1_mini; "flash_size" is 4MB unless set; "hardware_uart" is UART0 where a chip with its own USB sits behind a serial adapter; "pin_order" is unknown where the ports are only a list',
   }),
 });
 

@@ -53,7 +53,13 @@ const config = z.object({
   /** What `yaml` includes, by relative path. */
   files: files.optional(),
   /** Present when `yaml` is a whole ESPHome file. `board` is the board chosen for it on import. */
-  imported: z.object({ board: z.string() }).optional(),
+  imported: z
+    .object({
+      board: z.string(),
+      /** Its parts hold the GPIOs that the board's names mean. The first release did not know those. */
+      hasNamedPins: z.boolean().optional(),
+    })
+    .optional(),
 });
 
 export const definitionName = z.string().trim().min(1).max(64);

@@ -1,7 +1,14 @@
 import { ESPLoader, type FlashSizeValues } from 'esptool-js';
 import { CHIP_FAMILIES, chips, isSupportedChip, type ChipFamily } from '../devices/chips';
 import { isUsbJtag } from './adapters';
-import { clearForcedDownload, mendSpiRegisters, protectionOf, restartByWatchdog, stopWatchdogs } from './chip-quirks';
+import {
+  clearForcedDownload,
+  finishConnecting,
+  mendSpiRegisters,
+  protectionOf,
+  restartByWatchdog,
+  stopWatchdogs,
+} from './chip-quirks';
 import { refusal } from './flash-error';
 import type { PacketTransport } from './packet-transport';
 import { Command, joinBytes, ROM_BAUD_RATE, SECTOR_SIZE, words, xorChecksum } from './protocol';
@@ -27,6 +34,8 @@ const silence = { clean() {}, write() {}, writeLine() {} };
 
 /** A conversation with a board's bootloader. esptool-js connects and loads the stub; writing and resets are ours. */
 export class Bootloader {
+  /** Known once connected, and only for a chip whose images depend on it. */
+  revision?: number;
   private readonly loader: ESPLoader;
 
   constructor(private readonly transport: PacketTransport) {
@@ -49,7 +58,8 @@ export class Bootloader {
     mendSpiRegisters(loader, chips[chip]);
     if (isUsbJtag(this.transport.port.info)) await stopWatchdogs(loader, chips[chip]);
     const mac = await loader.chip.readMac(loader);
-    await loader.chip.postConnect?.(loader);
+    if (chips[chip].image.isForRevision) this.revision = await loader.chip.getChipRevision?.(loader);
+    await finishConnecting(loader, chips[chip]);
     await loader.runStub();
     const size = await loader.detectFlashSize();
     if (!size) throw new Error('The flash chip does not answer. Disconnect anything wired to its pins.');
@@ -63,7 +73,8 @@ export class Bootloader {
     await loader.command(Command.changeBaudRate, words(baudRate, transport.baudrate), 0, true, PROBE_TIMEOUT * 3);
     await transport.changeBaudrate(baudRate);
     await pause(50);
-    const probe = () => loader.readReg(loader.CHIP_DETECT_MAGIC_REG_ADDR, PROBE_TIMEOUT);
+    // Not the usual magic word: on a P4 that address is flash, which the stub has not mapped.
+    const probe = () => loader.readReg(chips[loader.chip.CHIP_NAME as ChipFamily].rom.mac, PROBE_TIMEOUT);
     await probe().catch(probe);
   }
 

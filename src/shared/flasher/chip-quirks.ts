@@ -17,7 +17,8 @@ export async function stopWatchdogs(loader: ESPLoader, { reset }: Chip): Promise
 }
 
 export async function clearForcedDownload(loader: ESPLoader, { reset }: Chip): Promise<void> {
-  if (reset?.usbOtg?.staysForced) await loader.writeReg(reset.usbOtg.options, 0, DOWNLOAD_FORCED);
+  const usbOtg = reset?.usbOtg;
+  if (typeof usbOtg === 'object' && usbOtg.staysForced) await loader.writeReg(usbOtg.options, 0, DOWNLOAD_FORCED);
 }
 
 const BOOT_WAS_HIGH = 1 << 3;
@@ -32,8 +33,10 @@ const WATCHDOG_RESETS_CHIP = 0xd0000102;
 export async function restartByWatchdog(loader: ESPLoader, { reset }: Chip): Promise<boolean> {
   if (!reset?.usbOtg || !(await loader.usesUsbOtg())) return false;
   const { watchdog, usbOtg } = reset;
-  const [straps, options] = [await loader.readReg(usbOtg.straps), await loader.readReg(usbOtg.options)];
-  if (straps & BOOT_WAS_HIGH || options & DOWNLOAD_FORCED) return false;
+  if (usbOtg !== 'always by watchdog') {
+    const [straps, options] = [await loader.readReg(usbOtg.straps), await loader.readReg(usbOtg.options)];
+    if (straps & BOOT_WAS_HIGH || options & DOWNLOAD_FORCED) return false;
+  }
   await loader.writeReg(watchdog.lock, WATCHDOG_KEY);
   await loader.writeReg(watchdog.timeout, 2000);
   await loader.writeReg(watchdog.config, WATCHDOG_RESETS_CHIP);
@@ -45,6 +48,11 @@ export async function restartByWatchdog(loader: ESPLoader, { reset }: Chip): Pro
 /** The ESP8266 has no length registers, which esptool-js marks with 0 but tests against null. */
 export function mendSpiRegisters(loader: ESPLoader, chip: Chip): void {
   if (isEsp8266(chip)) Object.assign(loader.chip, { SPI_MOSI_DLEN_OFFS: null, SPI_MISO_DLEN_OFFS: null });
+}
+
+/** This powers a P4's flash, for one. For the H2 esptool-js only reads an address of the S3, which the H2 lacks. */
+export async function finishConnecting(loader: ESPLoader, { family }: Chip): Promise<void> {
+  if (family !== 'ESP32-H2') await loader.chip.postConnect?.(loader);
 }
 
 const hasOddBitCount = (value: number) => value.toString(2).replaceAll('0', '').length % 2 === 1;

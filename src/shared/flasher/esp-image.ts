@@ -4,17 +4,12 @@ import { xorChecksum } from './protocol';
 export const IMAGE_MAGIC = 0xe9;
 export const HEADER_LENGTH = 24;
 export const APP_DESCRIPTOR_MAGIC = 0xabcd5432;
+export const ANY_REVISION = 0xffff;
 export const PARTITION_MAGIC = 0x50aa;
 export const PARTITION_TABLE_OFFSET = 0x8000;
 
 /** Images for chips that are not in the table are known too, so that a refusal can name the chip. */
 export const IMAGE_KINDS: Record<string, Chip['image']> = {
-  'ESP32-C2': { id: 12, bootloaderAt: 0 },
-  'ESP32-C6': { id: 13, bootloaderAt: 0 },
-  'ESP32-H2': { id: 16, bootloaderAt: 0 },
-  'ESP32-P4': { id: 18, bootloaderAt: 0x2000 },
-  'ESP32-C61': { id: 20, bootloaderAt: 0 },
-  'ESP32-C5': { id: 23, bootloaderAt: 0x2000 },
   'ESP32-H21': { id: 25, bootloaderAt: 0 },
   'ESP32-H4': { id: 28, bootloaderAt: 0x2000 },
   'ESP32-E22': { id: 31, bootloaderAt: 0 },
@@ -29,6 +24,8 @@ export const BOOTLOADER_PLACES = [...new Set(Object.keys(IMAGE_KINDS).map(bootlo
 export interface EspImage {
   chip: string;
   isApp: boolean;
+  /** The first and the last revision of the chip that it runs on, as 301 for v3.1. */
+  revisions: [number, number];
   truncated: boolean;
   checksumMatches: boolean;
 }
@@ -47,7 +44,9 @@ export function readImage(bytes: Uint8Array): EspImage | undefined {
     ? 'ESP8266'
     : (Object.keys(IMAGE_KINDS).find((name) => IMAGE_KINDS[name]!.id === chipId) ?? `chip with id ${chipId}`);
   const isApp = bytes.length >= 36 && view.getUint32(32, true) === APP_DESCRIPTOR_MAGIC;
-  const cutShort = { chip, isApp, truncated: true, checksumMatches: false };
+  // Old tools leave the last one at 0.
+  const revisions: EspImage['revisions'] = [view.getUint16(15, true), view.getUint16(17, true) || ANY_REVISION];
+  const cutShort = { chip, isApp, revisions, truncated: true, checksumMatches: false };
 
   let at = chip === 'ESP8266' ? 8 : HEADER_LENGTH;
   let checksum = 0xef;
@@ -61,7 +60,7 @@ export function readImage(bytes: Uint8Array): EspImage | undefined {
   const checksumAt = at | 0xf;
   const digestLength = chip !== 'ESP8266' && bytes[23] === 1 ? 32 : 0;
   if (checksumAt + digestLength >= bytes.length) return cutShort;
-  return { chip, isApp, truncated: false, checksumMatches: bytes[checksumAt] === checksum };
+  return { ...cutShort, truncated: false, checksumMatches: bytes[checksumAt] === checksum };
 }
 
 /** Where a whole flash's partition table puts the first application. */

@@ -1,4 +1,5 @@
 import {
+  ANY_REVISION,
   BOOTLOADER_PLACES,
   bootloaderOffset,
   firstAppOffset,
@@ -41,6 +42,22 @@ export function checkFit(parts: FirmwarePart[], flashSize: number): void {
     `${part.name} doesn't fit in the available flash`,
     `It needs ${formatSize(endOf(part))}, and there is room for ${formatSize(flashSize)}.`,
   );
+}
+
+const revisionName = (revision: number) => `v${Math.floor(revision / 100)}.${revision % 100}`;
+
+/** Refuses an image that this revision of its chip cannot run. */
+export function checkRevision(parts: FirmwarePart[], chip: string, revision: number): void {
+  for (const { name, offset, bytes } of parts) {
+    const image = readImage(bytes.subarray(Math.max(0, bootloaderOffset(chip) - offset)));
+    const [first, last] = image?.revisions ?? [0, ANY_REVISION];
+    if (first <= revision && revision <= last) continue;
+    const range = last === ANY_REVISION ? 'and later' : `to ${revisionName(last)}`;
+    throw refusal(
+      `${name} is for an ${chip} of revision ${revisionName(first)} ${range}, and this one is ${revisionName(revision)}.`,
+      'Choose a board with this revision in the definition, and build again. ESPHome marks those before v3.0 as ES.',
+    );
+  }
 }
 
 /** Refuses parts that no board could take, whatever they hold. */
@@ -130,5 +147,6 @@ function refuseLookalike({ name, bytes }: FirmwarePart): void {
   const head = String.fromCharCode(...bytes.subarray(0, 64));
   const what = LOOKALIKES.find(([start]) => head.startsWith(start))?.[1] ?? (/^[ -~\t\r\n]+$/.test(head) && 'text');
   if (what) throw refusal(`${name} is ${what}, not a firmware image.`, USE_FACTORY);
-  if (head === '\xff'.repeat(head.length) && bytes.length <= 0x1000) throw truncated({ name, bytes, offset: 0 });
+  if (head === '\xff'.repeat(head.length) && bytes.length <= BOOTLOADER_PLACES.at(-1)!)
+    throw truncated({ name, bytes, offset: 0 });
 }

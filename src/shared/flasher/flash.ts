@@ -4,7 +4,7 @@ import { withBoard, type Connection, type SessionOptions } from './board-session
 import type { BoardIdentity } from './bootloader';
 import { changedRuns, type Run } from './changed-sectors';
 import type { Codecs } from './codecs';
-import { checkFit, checkPlacement, inspectFirmware, type FirmwarePart } from './firmware-check';
+import { checkFit, checkPlacement, checkRevision, inspectFirmware, type FirmwarePart } from './firmware-check';
 import { cancelled, FlashError, flashMessages, refusal } from './flash-error';
 import type { FlashProgress, FlashResult, FlashState } from './flash-progress';
 import type { PortInfo } from './port';
@@ -89,7 +89,7 @@ class Flash {
   private async attempt(connection: Connection): Promise<Omit<FlashResult, 'restarted'>> {
     const { board, bootloader, baudRate } = connection;
     this.board = board;
-    const parts = (this.parts ??= await connection.during(this.prepare(board)));
+    const parts = (this.parts ??= await connection.during(this.prepare(board, bootloader.revision)));
     await connection.speedUp();
     await this.backUp(connection);
     if (this.options.eraseAll && !this.erased) {
@@ -105,13 +105,14 @@ class Flash {
     return { board, baudRate, bytesTotal, bytesWritten, warnings: this.warnings };
   }
 
-  private async prepare(board: BoardIdentity): Promise<FirmwarePart[]> {
+  private async prepare(board: BoardIdentity, revision?: number): Promise<FirmwarePart[]> {
     this.report('preparing', `Found an ${board.chip} with ${formatSize(board.flashSize)} of flash`);
     const parts = await this.options.partsFor(board, this.options.port.info);
     if (this.options.unchecked) checkPlacement(parts);
     else {
       const { chip, warnings } = inspectFirmware(parts);
       if (chip && chip !== board.chip) throw wrongChip(board, [chip]);
+      if (revision !== undefined) checkRevision(parts, board.chip, revision);
       this.warnings.push(...warnings);
     }
     checkFit(parts, board.flashSize);

@@ -12,7 +12,7 @@ const BOTH = { dtr: true, rts: true };
 /** How long BOOT stays low after reset. The second is for boards whose capacitor on EN is large. */
 const BOOT_HOLDS = [50, 550];
 
-/** The USB JTAG/serial unit of the S3 and C3 latches BOOT first, and forgets it if both lines are released. */
+/** The USB JTAG/serial unit latches BOOT first, and forgets it if both lines are released. */
 const OVER_USB_JTAG: ResetSequence = [
   [RELEASED, 100],
   [BOOT_LOW, 100],
@@ -49,9 +49,9 @@ export function intoFirmware(port: PortInfo, keepsLines: boolean): ResetSequence
     const end: ResetSequence = keepsLines ? [] : [[RELEASED, 0]];
     return [[RELEASED, 0], [IN_RESET, 100], [BOTH, 100], [BOOT_LOW, 0], ...end];
   }
-  const isUsbOtg = isNativeUsb(port) && !isUsbJtag(port);
+  // USB-OTG needs the longer times, and so does USB JTAG on the C5.
   return [
-    [IN_RESET, isUsbOtg ? 200 : 100],
-    [RELEASED, isUsbOtg ? 200 : 0],
+    [IN_RESET, isNativeUsb(port) ? 200 : 100],
+    [RELEASED, isNativeUsb(port) ? 200 : 0],
   ];
 }

@@ -25,8 +25,9 @@ export class Registers {
     encrypted: boolean,
     private readonly flashSize: number,
   ) {
-    const { magic, encryption, others = [] } = chip.rom;
-    this.values = new Map([[MAGIC_REGISTER, magic], ...macFuses(chip, mac), ...others]);
+    const { magic = 0, encryption, others = [] } = chip.rom;
+    this.values = new Map([[MAGIC_REGISTER, magic], ...macFuses(chip, mac)]);
+    for (const [address, bits] of others) this.values.set(address, (this.read(address) | bits) >>> 0);
     if (encryption && encrypted) this.values.set(encryption.fuse, 1 << encryption.bit);
   }
 

@@ -1,4 +1,3 @@
-import { designOf } from '@shared/devices/design';
 import { deviceDefinition } from '@shared/entities/device-definition';
 import { badRequest, notFound } from '@shared/api/errors';
 import { validate } from '@shared/api/validation';
@@ -17,7 +16,5 @@ export function designFor({ open, definitions }: Scope, name?: string) {
   if (!draft && !name) throw badRequest('No definition is open in the editor, and none is named');
   const stored = draft ? undefined : definitions.definitions.require(name!);
   const definition = stored ?? validate(deviceDefinition.schema, draft);
-  const board = definitions.boards.require(definition.board);
-  const core = definitions.cores.require(board.core);
-  return { design: designOf(definition, board, core), definition, stored };
+  return { design: definitions.designFor(definition), definition, stored };
 }

@@ -18,7 +18,9 @@ export function derivedFields(
     return { config: { ...fields.config, components: parts.map(({ origin: _origin, ...part }) => part) } };
 
   const isOnlyTextNew =
-    previous && previous.yaml !== fields.yaml && isDeepStrictEqual(previous.config?.components, design.parts);
+    previous &&
+    previous.yaml !== fields.yaml &&
+    isDeepStrictEqual(previous.config?.components, fields.config.components);
   const yaml = editedSource({
     ...design,
     parts: isOnlyTextNew ? partsAfterReading(design.yaml, design.chip, parts) : parts,

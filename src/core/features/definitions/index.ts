@@ -4,6 +4,7 @@ import type { StoredProfile } from '@shared/profile/profile';
 import { notificationTopic } from '@shared/broker/topics';
 import type { FeatureContext } from '../../feature';
 import type { Esphome } from '../esphome';
+import { addEsphomeBoardRoutes } from './esphome-boards';
 import { openVerdicts } from './esphome-verdicts';
 import { openLibrary, type Library } from './library';
 import { keepRevisions } from './revisions';
@@ -44,12 +45,14 @@ export async function startDefinitions(context: FeatureContext, { esphome }: { e
   for (const collection of [sdks, cores, boards, definitions]) context.serve(collection);
   const profiles = await keepProfiles(context, library, esphome);
   addRoutes(context, library, verdicts, profiles);
+  addEsphomeBoardRoutes(context, library);
   await keepRevisions(context, definitions);
 
   return {
     definitions,
     boards,
     sdks,
+    designFor: library.designFor,
     designNamed,
     cores,
     profiles,

@@ -1,5 +1,6 @@
 import { checksLabel } from '@shared/devices/checks/problem';
 import { isDeepStrictEqual } from 'node:util';
+import { findBoard, type BoardWithCore } from '@shared/devices/boards/find-board';
 import { checkDesign } from '@shared/devices/checks/check-design';
 import { CHIP_FAMILIES } from '@shared/devices/chips';
 import { chipOfCore, designOf, type Design } from '@shared/devices/design';
@@ -9,6 +10,7 @@ import { deviceDefinition, type DeviceDefinition } from '@shared/entities/device
 import { deviceSdk } from '@shared/entities/device-sdk';
 import { AppError, invalidFields } from '@shared/api/errors';
 import type { FeatureContext } from '../../feature';
+import { SYSTEM, type Actor } from '../../store/record-source';
 import { checkPorts } from './board-ports';
 import type { Verdicts } from './esphome-verdicts';
 import { derivedFields } from './derived-fields';
@@ -70,9 +72,30 @@ export async function openLibrary(context: FeatureContext, verdicts: Verdicts) {
       return {};
     },
   });
-  const coreOf = (board: string) => cores.require(boards.require(board).core);
-  const designFor = (definition: DeviceDefinition): Design =>
-    designOf(definition, boards.require(definition.board), coreOf(definition.board));
+  const unstored = (name: string) => findBoard(name, { boards: boards.all(), cores: cores.all() });
+  /** A stored board, or one of ESPHome's. */
+  function requireBoard(name: string): BoardWithCore {
+    const listed = boards.get(name) ? undefined : unstored(name);
+    return listed ?? { board: boards.require(name), core: cores.require(boards.require(name).core) };
+  }
+  const coreOf = (board: string) => requireBoard(board).core;
+  function designFor(definition: DeviceDefinition): Design {
+    const { board, core } = requireBoard(definition.board);
+    return designOf(definition, board, core);
+  }
+
+  let keeping: Promise<unknown> = Promise.resolve();
+  /** Stores one of ESPHome's boards, so that it travels in kits and can be edited. One at a time, as two saves may want it. */
+  function keepBoard({ board, core }: BoardWithCore, actor: Actor): Promise<unknown> {
+    const keep = async () => {
+      if (boards.get(board.name)) return;
+      for (const name of core.sdks)
+        if (!sdks.all().some((sdk) => sdk.name === name)) await sdks.create({ name }, actor);
+      if (!cores.get(core.name)) await cores.create(core, actor);
+      await boards.create(board, actor);
+    };
+    return (keeping = keeping.then(keep, keep));
+  }
 
   let checked = new WeakMap<DeviceDefinition, { design?: Design; errors: number }>();
   for (const collection of [cores, boards]) context.onDispose(collection.onChange(() => (checked = new WeakMap())));
@@ -98,10 +121,13 @@ export async function openLibrary(context: FeatureContext, verdicts: Verdicts) {
   };
 
   const definitions = await context.collection(deviceDefinition, {
-    prepare(fields, { previous }) {
+    async prepare(fields, { previous }) {
       // An unknown board is reported by the check of references, which comes later.
-      if (!boards.get(fields.board)) return {};
-      return prepareDefinition(fields, boards.require(fields.board), coreOf(fields.board), previous);
+      if (!boards.get(fields.board) && !unstored(fields.board)) return {};
+      const { board, core } = requireBoard(fields.board);
+      const derived = prepareDefinition(fields, board, core, previous);
+      await keepBoard({ board, core }, SYSTEM);
+      return board.name === fields.board ? derived : { ...derived, board: board.name };
     },
     computed: checks,
     labels: (definition) => ({
@@ -117,6 +143,8 @@ export async function openLibrary(context: FeatureContext, verdicts: Verdicts) {
     definitions,
     checks,
     coreOf,
+    requireBoard,
+    keepBoard,
     designFor,
     designNamed: (name: string) => designFor(definitions.require(name)),
   };

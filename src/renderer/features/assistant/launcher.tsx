@@ -59,9 +59,6 @@ export function Dock() {
       <ActionIcon
         className={classes.tab}
         variant="default"
-        w={20}
-        miw={20}
-        h={44}
         aria-label="Assistant beside this dialog"
         onClick={() => setOpen(true)}
       >

@@ -1,15 +1,17 @@
 import { Button, Text } from '@mantine/core';
 import { IconClipboard, IconCopy, IconDownload, IconFileImport, IconKey } from '@tabler/icons-react';
 import { useState } from 'react';
+import { esphomeBoards } from '@shared/devices/boards/esphome-boards';
 import { describeEntity } from '@shared/entities/describe';
 import { deviceDefinition, type DeviceDefinition } from '@shared/entities/device-definition';
-import type { Item } from '@shared/entities/entity';
+import type { Fields, Item } from '@shared/entities/entity';
 import { api, saveFile } from '../../api/client';
 import { refresh } from '../../api/queries';
 import { AddDialog } from '../../data-view/add-dialog';
 import { DataView } from '../../data-view/data-view';
 import { copyText } from '../../ui/toasts';
 import { useUrlParams } from '../../ui/url-params';
+import { BoardField } from './board-field';
 import { ChecksBadge, type Checks } from './checks-badge';
 import { ConfigField } from './config-field';
 import { duplicate } from './duplicate';
@@ -20,14 +22,16 @@ import { ImportDialog } from './import-dialog';
 type Row = Item<DeviceDefinition> & Checks;
 
 const entity = describeEntity(deviceDefinition);
-const customFields = { config: ConfigField };
+const customFields = { board: BoardField, config: ConfigField };
 const { config: _config, yaml: _yaml, ...basics } = entity.schema.properties!;
 const addForm = {
+  customFields,
   schema: () => ({ ...entity.schema, properties: basics }),
-  toBody: (values: object) => ({
-    ...values,
-    config: { components: ['wifi', 'mqtt', 'keep_alive'].map((type) => ({ type })) },
-  }),
+  toBody(values: Fields) {
+    const hasWifi = esphomeBoards().find(({ name }) => name === values.board)?.chip.wifi ?? true;
+    const types = [...(hasWifi ? ['wifi'] : []), 'mqtt', 'keep_alive'];
+    return { ...values, config: { components: types.map((type) => ({ type })) } };
+  },
 };
 
 const filesOf = ({ id }: Row) => api('GET devicedefinitions/:name/yaml', { params: { name: id } });

@@ -1,12 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import { apiUrl } from '@shared/api/address';
-import type { DeviceBoard } from '@shared/entities/device-board';
-import type { DeviceCore } from '@shared/entities/device-core';
+import type { StoredHardware } from '@shared/devices/boards/find-board';
 import { api } from '../../api/client';
 
-export interface Hardware {
-  boards: DeviceBoard[];
-  cores: DeviceCore[];
+export const NO_HARDWARE: StoredHardware = { boards: [], cores: [] };
+
+export interface Hardware extends StoredHardware {
   /** Where a board finds this computer's broker. */
   broker: { host: string; port: number };
 }

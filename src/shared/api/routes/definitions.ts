@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { describeComponent } from '../../devices/describe-component';
 import type { Missing } from '../../devices/import/needs';
 import type { Subsystem } from '../../devices/subsystem';
-import { deviceBoard } from '../../entities/device-board';
+import { deviceBoard, type DeviceBoard } from '../../entities/device-board';
 import { deviceCore } from '../../entities/device-core';
 import {
   definitionName,
@@ -36,6 +36,15 @@ export const definitionRoutes = defineRoutes({
   'GET devicecomponents': {
     summary: 'The catalogue of components',
     answer: answer<Page<ReturnType<typeof describeComponent>>>(),
+  },
+  'GET esphomeboards': {
+    summary: 'The boards that ESPHome knows, with their named pins. A definition may name one as its board',
+    query: z.object({ search: z.string().max(200).optional() }),
+    answer: answer<Page<{ id: string; name: string; chip: string; wifi: boolean; pins: Record<string, number> }>>(),
+  },
+  'POST esphomeboards/:id': {
+    summary: "Adds one of ESPHome's boards to the device boards, with its core, unless it is there",
+    answer: answer<Item<DeviceBoard>>(),
   },
   'GET deviceboards/:name/sdks': { summary: "The SDKs that a board's core offers", answer: answer<string[]>() },
   'GET devicedefinitions/:name/yaml': {

@@ -1,3 +1,5 @@
+import { esphomeBoard } from '../boards/esphome-boards';
+import { chipNamed } from '../chips';
 import type { Design } from '../design';
 import { missingFrom } from '../import/needs';
 import { checkParts } from './part-checks';
@@ -17,7 +19,9 @@ function checkReferences(design: Design): Problem[] {
       problem(
         'missing-board',
         'warning',
-        `The file's board ${board} is unknown here, so pins are drawn and checked as on the ${design.board.name}.`,
+        esphomeBoard(board) || chipNamed(board)
+          ? `The file is for the ${esphomeBoard(board)?.name ?? board}, but is drawn and checked as on the ${design.board.name}. Choose its board in the toolbar.`
+          : `The file's board ${board} is unknown here, so pins are drawn and checked as on the ${design.board.name}.`,
       ),
     ),
   ];

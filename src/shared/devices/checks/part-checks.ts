@@ -1,4 +1,5 @@
 import { componentOf, findComponent, paramsOf, runsOn } from '../catalogue';
+import type { Chip } from '../chips';
 import type { Design } from '../design';
 import { topicsIn } from '../import/device-copy';
 import { Places } from '../import/places';
@@ -20,10 +21,19 @@ function mayHave(design: Design, type: string): boolean {
   if (parts.some((part) => part.type === type)) return true;
   if (type === 'mqtt') return hasMqttBesideParts(design, new Places(design));
   const { config } = readSource(yaml);
-  return (type === 'wifi' ? ['ethernet', 'packages', '<<'] : [])
+  return (type === 'wifi' ? ['ethernet', 'openthread', 'packages', '<<'] : [])
     .concat(imported ? [] : type)
     .some((key) => key in config);
 }
+
+/** ESPHome's `esp32_hosted` borrows the radio of a second chip, which many P4 boards have. */
+const lacksWifi = ({ chip, parts, yaml, files }: Design) =>
+  !chip.wifi &&
+  !parts.some(({ type }) => type === 'esp32_hosted') &&
+  ![yaml, ...Object.values(files)].some((text) => /^\s*(esp32_hosted|packages):/m.test(text));
+
+const noWifiMessage = ({ family }: Chip) =>
+  `An ${family} has no Wi-Fi. Use Ethernet instead, or esp32_hosted if the board has a second chip as its radio.`;
 
 export function checkParts(design: Design): Problem[] {
   const problems: Problem[] = design.parts.flatMap((part, index) =>
@@ -62,15 +72,18 @@ function checkPart(design: Design, part: Part, index: number): Problem[] {
       : undefined;
 
   if (!runsOn(component, chip))
-    error('chip-lacks-part', `An ${chip.family} has no Bluetooth, which this part needs.`, remove);
+    error('chip-lacks-part', `An ${chip.family} has no ${component.chipFeature}, which this part needs.`, remove);
+  const isWifiInVain = part.type === 'wifi' && lacksWifi(design);
+  if (isWifiInVain) error('no-wifi', noWifiMessage(chip), remove);
   if (component.single && parts.findIndex(({ type }) => type === part.type) !== index && !part.origin) {
     error('only-one', `A device can have only one ${component.label} part.`, remove);
   }
   for (const type of component.needs ?? []) {
-    if (!mayHave(design, type))
-      error('needs-part', `It needs a ${findComponent(type)!.label} part.`, adding(design, type));
+    if (mayHave(design, type)) continue;
+    if (type === 'wifi' && lacksWifi(design)) error('no-wifi', noWifiMessage(chip));
+    else error('needs-part', `It needs a ${findComponent(type)!.label} part.`, adding(design, type));
   }
-  const refusal = !part.origin && component.refuse?.(params, chip);
+  const refusal = !part.origin && !isWifiInVain && component.refuse?.(params, chip);
   if (refusal) error('parameter', refusal);
   for (const [param, type] of Object.entries(component.refers ?? {})) {
     if (

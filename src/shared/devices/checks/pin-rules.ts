@@ -1,6 +1,6 @@
 import { ESP8266_A0, ESP8266_RTC_PIN, isEsp8266, pinName } from '../chips';
 import type { PinNeed } from '../component';
-import { portOf, type Design } from '../design';
+import { freeUarts, portOf, type Design } from '../design';
 import type { Params } from '../part';
 
 export interface PinFault {
@@ -28,7 +28,7 @@ export function pinFault(design: Design, need: PinNeed, params: Params, gpio: nu
   if (need.use === 'analog') {
     if (!chip.adc1.includes(gpio) && !chip.adc2.includes(gpio))
       return error('not-analog', 'is digital only, so it cannot measure a voltage');
-    if (chip.adc2.includes(gpio) && has('wifi'))
+    if (chip.adc2.includes(gpio) && chip.wifi && has('wifi'))
       return error('adc2', 'is on ADC2, which cannot be read while Wi-Fi is on');
     if (chip.adc2.includes(gpio) && chip.hasUnreliableAdc2)
       return error('adc2', 'is on ADC2, which is unreliable on this chip');
@@ -51,8 +51,16 @@ export function pinFault(design: Design, need: PinNeed, params: Params, gpio: nu
       if (pull === 'up') return error('no-pull', 'has no pull-up resistor');
     } else if (pull === 'down') return error('no-pull', 'has no pull-down resistor; on an ESP8266 only GPIO16 has');
   }
-  if (chip.psram?.includes(gpio)) return warning('psram', 'is taken by the memory on modules with octal PSRAM');
-  if (chip.console.includes(gpio))
+  if (port.unsure) return warning('unnamed', `has no name on the ${board.name}, which may not bring it out`);
+  if (chip.psram?.includes(gpio))
+    return warning('psram', `is taken by the memory on modules with ${chip.psram.length > 1 ? 'octal ' : ''}PSRAM`);
+  // A board that logs on its own USB means the pins that it marks TX and RX for a part.
+  const isSpareUart =
+    (need.bus === 'uart' || need.bus === 'modbus') &&
+    [chip.busPins?.tx_pin, chip.busPins?.rx_pin].includes(gpio) &&
+    chip.hasUsb &&
+    freeUarts(design) === chip.uarts;
+  if (chip.console.includes(gpio) && !isSpareUart)
     return warning('console', 'carries USB or the serial console, which flashing and the log use');
   if (chip.strapping.includes(gpio))
     return warning(

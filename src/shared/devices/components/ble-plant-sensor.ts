@@ -8,6 +8,7 @@ export const blePlantSensor = defineComponent({
   category: 'Sensors',
   description: 'Listens to a Xiaomi Flower Care (HHCCJCY01) over Bluetooth.',
   chips: CHIP_FAMILIES.filter((family) => chips[family].bluetooth),
+  chipFeature: 'Bluetooth',
   params: {
     mac_address: z
       .string()

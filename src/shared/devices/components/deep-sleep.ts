@@ -40,12 +40,14 @@ export const deepSleep = defineComponent({
       : undefined,
   build(part, { run_duration, sleep_duration, wakeup_pin, wake_on_low }) {
     const id = part.id();
+    const waking = part.chip.wakesOnlyByExt1
+      ? { esp32_ext1_wakeup: { pins: [part.pin(wakeup_pin)], mode: wake_on_low ? 'ANY_LOW' : 'ANY_HIGH' } }
+      : { wakeup_pin: part.pin(wakeup_pin, { inverted: wake_on_low }), wakeup_pin_mode: 'KEEP_AWAKE' };
     part.assembly.set('deep_sleep', {
       id,
       run_duration: `${run_duration}s`,
       sleep_duration: sleep_duration ? `${sleep_duration}s` : undefined,
-      wakeup_pin: part.pin(wakeup_pin, { inverted: wake_on_low }),
-      wakeup_pin_mode: wakeup_pin === undefined ? undefined : 'KEEP_AWAKE',
+      ...(wakeup_pin !== undefined && waking),
     });
     const longest = isEsp8266(part.chip) ? ESP8266_LONGEST_SLEEP : Math.max(86_400, sleep_duration);
     part.slider(

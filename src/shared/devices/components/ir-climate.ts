@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { isEsp8266 } from '../chips';
 import { defineComponent } from '../component';
 import { choice } from '../param-kinds';
 import type { ActionControl } from '../subsystem';
@@ -115,7 +114,7 @@ export const irClimate = defineComponent({
       pin: part.pin(pin),
       carrier_duty_percent: '50%',
       rmt_symbols: part.rmtSymbols(),
-      non_blocking: isEsp8266(part.chip) ? undefined : true,
+      non_blocking: part.chip.rmt ? true : undefined,
     });
     part.add('climate', {
       platform: 'heatpumpir',

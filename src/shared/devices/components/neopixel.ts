@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isEsp8266 } from '../chips';
+import { CHIP_FAMILIES, chips, isEsp8266 } from '../chips';
 import { defineComponent } from '../component';
 import { choice, count, duration, restoreMode } from '../param-kinds';
 
@@ -32,6 +32,8 @@ export const neopixel = defineComponent({
   category: 'Outputs',
   description: 'Addressable LEDs, with colour, brightness and up to 11 effects.',
   supply: '5 V',
+  chips: CHIP_FAMILIES.filter((family) => chips[family].rmt || isEsp8266(chips[family])),
+  chipFeature: 'RMT unit',
   params: {
     chipset: choice(['WS2812', 'WS2811', 'SK6812', 'APA106'], { label: 'Chipset' }),
     num_leds: count(16, 1, 2000, { label: 'Number of LEDs' }),

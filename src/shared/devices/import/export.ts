@@ -11,7 +11,7 @@ import { partEdits } from './edits';
 import { withExtendedEntries } from './extended-entries';
 import { inTermsOf } from './other-chip';
 import { Places, type Files } from './places';
-import { hardwareOf, readSource, valueAt, type Source } from './source';
+import { hardwareOf, namingChip, readSource, valueAt, type Source } from './source';
 import { networkOf, usesOurBroker } from '../network';
 
 /** The file with what was done to its own parts and to its board, and nothing added. */
@@ -19,14 +19,15 @@ export function editedSource(design: Design): string {
   const source = readSource(design.yaml);
   const board = boardEdits(design, source);
   const edited = patchYaml(source.file, { ...partEdits(design), ...board });
-  return Object.values(board).includes(REMOVE) ? inTermsOf(design.chip, edited) : edited;
+  if (Object.keys(board).length === 0) return edited;
+  return inTermsOf(namingChip(readSource(edited), design.chip), namingChip(source, design.chip), edited);
 }
 
 function boardEdits(design: Design, source: Source): Params {
   // A file that leaves its chip to an include cannot be moved from here.
   if (design.board.name === design.imported?.board || !hardwareOf(source).named) return {};
   const [[section, values]] = Object.entries(platformSection(design)) as [[string, Params]];
-  const isSameChip = hardwareOf(source).chip === design.chip && isRecord(source.config[section]);
+  const isSameChip = hardwareOf(source).chip?.family === design.chip.family && isRecord(source.config[section]);
   const board = design.board.config.esphome_board;
   if (isSameChip) return board && board !== hardwareOf(source).board ? { [section]: { board } } : {};
   return { esp32: REMOVE, esp8266: REMOVE, [section]: new Replace(values) };

@@ -2,13 +2,22 @@ import type { DeviceBoard } from '../../entities/device-board';
 import type { DeviceCore } from '../../entities/device-core';
 import type { DeviceDefinition } from '../../entities/device-definition';
 import { badRequest } from '../../api/errors';
+import { esphomeBoard, esphomeBoards } from '../boards/esphome-boards';
+import { findBoard } from '../boards/find-board';
+import { isPinList } from '../boards/plain-board';
 import type { Chip } from '../chips';
 import { chipOfCore, type Design } from '../design';
 import { freeName, nameOf, type Part } from '../part';
 import { importedEntries } from './entries';
+import { misreadPins } from './named-pins';
 import { guessChip, hardwareOf, readSource, valueAt } from './source';
 
-/** The definition that stands for an ESPHome file. An unknown board gets one with the same chip as a stand-in. */
+const importedAs = (board: string, yaml: string, chip: Chip) => ({
+  board,
+  ...(misreadPins(yaml, chip).length > 0 && { hasNamedPins: true }),
+});
+
+/** The definition that stands for an ESPHome file. Its board is a stored one, else ESPHome's, else a stand-in with the same chip. */
 export function importDefinition(
   name: string,
   yaml: string,
@@ -19,16 +28,16 @@ export function importDefinition(
   if (source.file.root.items.length === 0) throw badRequest('The file is empty. Choose an ESPHome configuration.');
   const hardware = hardwareOf(source);
   const wanted = hardware.chip ?? guessChip(source);
-  const known = boards.flatMap((board) => {
-    const core = cores.find((candidate) => candidate.name === board.core);
-    const chip = core && chipOfCore(core);
-    return chip ? { board, core, chip } : [];
-  });
-  const chosen =
-    known.find(({ board }) => hardware.board && board.config.esphome_board === hardware.board) ??
-    known.find(({ chip }) => chip === wanted) ??
-    known[0];
-  if (!chosen) throw badRequest('There is no device board yet. Add one, then import again.');
+  const standard = esphomeBoards().find(
+    ({ id, chip, isStandard }) => chip.family === wanted.family && (isStandard || id === 'esp12e'),
+  );
+  // Of the boards with pin lists, only the standard one says nothing untrue of another's pins.
+  const drawn = boards.filter((board) => !isPinList(board));
+  const exact = boards.filter(({ config }) => hardware.board && config.esphome_board === hardware.board);
+  const chosen = [...exact, esphomeBoard(hardware.board), ...drawn, standard]
+    .map((candidate) => candidate && findBoard(candidate.name, { boards, cores }))
+    .find((found) => found && chipOfCore(found.core)?.family === wanted.family);
+  if (!chosen) throw badRequest(`There is no device board with an ${wanted.family}. Add one, then import again.`);
 
   const isArduino = valueAt(source.config, 'esp32.framework.type') === 'arduino';
   const sdk = chosen.core.sdks.find((candidate) => /arduino/i.test(candidate) === isArduino) ?? chosen.core.sdks[0];
@@ -38,7 +47,7 @@ export function importDefinition(
     board,
     sdk: sdk ?? 'esphome',
     yaml,
-    config: { components: partsAfterReading(yaml, chosen.chip, []), imported: { board } },
+    config: { components: partsAfterReading(yaml, wanted, []), imported: importedAs(board, yaml, wanted) },
   };
 }
 
@@ -57,6 +66,8 @@ export function partsAfterReading(yaml: string, chip: Chip, before: readonly Par
 
 /** What the config of an imported definition becomes with this text. A file that names its board is taken at its word. */
 export function configAfterReading(design: Design, yaml: string) {
-  const imported = hardwareOf(readSource(yaml)).named ? { board: design.board.name } : design.imported;
+  const imported = hardwareOf(readSource(yaml)).named
+    ? importedAs(design.board.name, yaml, design.chip)
+    : design.imported;
   return { imported, components: partsAfterReading(yaml, design.chip, design.parts) };
 }

@@ -1,5 +1,4 @@
 import type { Node, ScalarEvent } from 'js-yaml';
-import type { DeviceBoard } from '../../entities/device-board';
 import type { Design } from '../design';
 import type { Params } from '../part';
 import { childrenOf, expanded, keyText, ownValue, plainValue, type YamlFile } from '../yaml/reading';
@@ -75,13 +74,15 @@ export function missingFrom(design: Design): Missing {
   return {
     secrets: secrets.filter((name) => !Object.hasOwn(design.secrets, name)),
     includes: includes.filter((path) => !Object.hasOwn(design.files, path)),
-    boards: design.imported?.board === design.board.name ? missingBoard(design.yaml, design.board) : [],
+    boards: design.imported?.board === design.board.name ? missingBoard(design) : [],
   };
 }
 
-function missingBoard(yaml: string, standIn: DeviceBoard): string[] {
-  const { board, named } = hardwareOf(readSource(yaml));
+function missingBoard({ yaml, board: standIn, chip: { family } }: Design): string[] {
+  const { board, chip, named } = hardwareOf(readSource(yaml));
   if (!named) return ['(not named in this file)'];
+  // It was imported before Wirebench knew its chip.
+  if (!board && chip && chip.family !== family) return [chip.family];
   return board && board !== standIn.config.esphome_board ? [board] : [];
 }
 

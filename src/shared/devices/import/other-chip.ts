@@ -1,4 +1,4 @@
-import { chips, ESP8266_A0, isEsp8266, type Chip } from '../chips';
+import { ESP8266_A0, isEsp8266, type Chip } from '../chips';
 import { Places, type Edit, type Place } from './places';
 import { gpioIn, isPinKey } from './source';
 
@@ -8,25 +8,28 @@ function isPin({ keys }: Place): boolean {
   return isPinKey(key) || /(^|_)pins$|^pin_\w+$/.test(key);
 }
 
-/** Where a pin has a name that only an ESP8266 knows, with the GPIO that it means there. */
-export function foreignPins(places: Places, chip: Chip): { place: Place & { value: string }; gpio: number }[] {
+/** Where a pin has a name that means another GPIO on `to`, or none, with the GPIO that it means on `from`. */
+export function foreignPins(
+  places: Places,
+  from: Chip,
+  to: Chip,
+): { place: Place & { value: string }; gpio: number }[] {
   const texts = places.texts();
   const pinTexts = new Set(texts.filter(isPin).map(({ value }) => value.replace(/[{}]/g, '')));
   const isPinSubstitution = ({ keys: [section, name] }: Place) =>
     section === 'substitutions' && pinTexts.has(`$${name}`);
   return texts.flatMap((place) => {
-    if (gpioIn(place.value, chip) !== undefined || !(isPin(place) || isPinSubstitution(place))) return [];
-    const gpio = gpioIn(place.value, chips.ESP8266);
-    return gpio === undefined ? [] : { place, gpio };
+    const gpio = isPin(place) || isPinSubstitution(place) ? gpioIn(place.value, from) : undefined;
+    return gpio === undefined || gpio === gpioIn(place.value, to) ? [] : { place, gpio };
   });
 }
 
-/** An ESP8266 file names pins as `D1` and has a PWM of its own; an ESP32 knows neither. `A0` has no GPIO to become. */
-export function inTermsOf(chip: Chip, yaml: string): string {
+/** A file for another board. Names such as `D1` are the board's, and an ESP8266 has a PWM of its own. Its `A0` is no GPIO. */
+export function inTermsOf(to: Chip, from: Chip, yaml: string): string {
   const places = new Places({ yaml, files: {} });
-  const [theirPwm, ourPwm] = isEsp8266(chip) ? ['ledc', 'esp8266_pwm'] : ['esp8266_pwm', 'ledc'];
+  const [theirPwm, ourPwm] = isEsp8266(to) ? ['ledc', 'esp8266_pwm'] : ['esp8266_pwm', 'ledc'];
   const pwms = places.texts().filter(({ keys, value }) => keys.at(-1) === 'platform' && value === theirPwm);
-  const pins = foreignPins(places, chip).filter(({ gpio }) => gpio !== ESP8266_A0);
+  const pins = foreignPins(places, from, to).filter(({ gpio }) => !(isEsp8266(from) && gpio === ESP8266_A0));
   return places.edited([
     ...pwms.map((place): Edit => [place, ourPwm]),
     ...pins.map(({ place, gpio }): Edit => [place, `GPIO${gpio}`]),

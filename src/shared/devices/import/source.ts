@@ -1,3 +1,4 @@
+import { chipOnBoard, esphomeBoard } from '../boards/esphome-boards';
 import { chipNamed, chips, ESP8266_A0, isEsp8266, type Chip } from '../chips';
 import type { Params } from '../part';
 import { expanded, isRecord, keyText, plainValue, readYaml, type YamlFile } from '../yaml/reading';
@@ -69,7 +70,7 @@ export const entriesIn = (section: unknown): unknown[] =>
 export const valueAt = (entry: unknown, path: string): unknown =>
   path.split('.').reduce((value, key) => (isRecord(value) ? value[key] : undefined), entry);
 
-/** The chip and board that the file names, where it does. Old files name them under `esphome`. */
+/** The chip, with its board's pin names, and the board that the file names, where it does. Old files name them under `esphome`. */
 export function hardwareOf({ config }: Source): { chip?: Chip; board?: string; named: boolean } {
   const text = (path: string) =>
     typeof valueAt(config, path) === 'string' ? String(valueAt(config, path)) : undefined;
@@ -78,11 +79,13 @@ export function hardwareOf({ config }: Source): { chip?: Chip; board?: string; n
   );
   const platform = section ?? text('esphome.platform')?.toLowerCase();
   const board = text(`${section}.board`) ?? text('esphome.board');
-  if (platform !== 'esp32')
-    return { chip: platform ? chipNamed(platform) : undefined, board: board ?? platform, named: !!platform };
+  const found = (name = '') => chipNamed(name) && chipOnBoard(chipNamed(name)!, board);
+  if (platform !== 'esp32') return { chip: found(platform), board: board ?? platform, named: !!platform };
   const variant =
-    text('esp32.variant') ?? `esp32${/(?:32|[-_]|stamp|atom|core)([sch]\d+|p4)(?!\d)/i.exec(board ?? '')?.[1] ?? ''}`;
-  const chip = chipNamed(variant);
+    text('esp32.variant') ??
+    esphomeBoard(board)?.chip.variant ??
+    `esp32${/(?:32|[-_]|stamp|atom|core)([sch]\d+|p4)(?!\d)/i.exec(board ?? '')?.[1] ?? ''}`;
+  const chip = found(variant);
   return { chip, board: board ?? (chip ? undefined : variant), named: true };
 }
 
@@ -93,6 +96,7 @@ export const namingChip = (source: Source, chip: Chip) => hardwareOf(source).chi
 export const guessChip = ({ file }: Source) =>
   /esp8266|(pin|number): *["']?(D\d|A0)\b/i.test(file.text) ? chips.ESP8266 : chips.ESP32;
 
+/** For an ESP8266 whose board is not known: those of the NodeMCU and the D1 mini. */
 const ESP8266_NAMES: Record<string, number> = {
   A0: ESP8266_A0,
   TX: 1,
@@ -119,5 +123,6 @@ export function gpioIn(pin: unknown, chip: Chip): number | undefined {
   if (typeof pin !== 'string' && typeof pin !== 'number') return undefined;
   const name = String(pin).toUpperCase();
   if (/^(GPIO)?\d+$/.test(name)) return Number(name.replace('GPIO', ''));
-  return isEsp8266(chip) ? ESP8266_NAMES[name] : undefined;
+  const names = chip.pinNames ?? (isEsp8266(chip) ? ESP8266_NAMES : {});
+  return Object.hasOwn(names, pin) ? names[pin] : names[name];
 }

@@ -1,5 +1,7 @@
 import { use, useEffect, useMemo } from 'react';
 import { Handle, Position, useUpdateNodeInternals, type NodeProps } from 'reactflow';
+import { esphomeBoard } from '@shared/devices/boards/esphome-boards';
+import { isPinList, listedIdOf } from '@shared/devices/boards/plain-board';
 import { pinUses } from '@shared/devices/checks/pin-uses';
 import { gpioOf } from '@shared/devices/design';
 import { isUsable, pinOptions } from '@shared/devices/wiring';
@@ -17,6 +19,7 @@ export function BoardNode({ id }: NodeProps) {
   const { board } = design;
   const uses = useMemo(() => pinUses(design), [design]);
   const options = wiring && 'part' in wiring ? pinOptions(design, wiring.part, wiring.param, uses) : undefined;
+  const names = esphomeBoard(listedIdOf(board))?.pins ?? {};
   const measureHandles = useUpdateNodeInternals();
   useEffect(() => measureHandles(id), [measureHandles, id, board]);
 
@@ -27,6 +30,8 @@ export function BoardNode({ id }: NodeProps) {
     const users = uses.filter((use) => use.gpio === gpio).map(({ owner }) => owner);
     const facts = [
       gpio !== undefined && `GPIO${gpio}`,
+      ...Object.keys(names).filter((name) => names[name] === gpio && !port.description.includes(name)),
+      port.unsure && 'may not be brought out',
       port.type === 'I' && 'input only',
       port.analog && 'analog',
       port.rtc && 'RTC',
@@ -36,7 +41,7 @@ export function BoardNode({ id }: NodeProps) {
       .filter(Boolean)
       .join('\n');
     const signal = live && signalAt(live.twin, gpio);
-    const isSpare = gpio === undefined || design.chip.flash.includes(gpio);
+    const isSpare = gpio === undefined || port.unsure || design.chip.flash.includes(gpio);
     return (
       <div
         key={row}
@@ -47,7 +52,7 @@ export function BoardNode({ id }: NodeProps) {
         data-used={users.length > 0 || undefined}
         data-spare={isSpare || undefined}
       >
-        {port.name}
+        <span className={classes.portName}>{port.name}</span>
         {signal && (
           <b className={classes.signal} data-active={signal.isActive || undefined}>
             {signal.text}
@@ -63,13 +68,22 @@ export function BoardNode({ id }: NodeProps) {
   }
 
   return (
-    <div className={classes.board} style={{ width: SIZES.boardWidth, height: boardHeight(board) }}>
-      <div className={classes.boardName} style={{ height: SIZES.boardHeader }}>
-        {board.name}
+    <div
+      className={classes.board}
+      data-list={isPinList(board) || undefined}
+      style={{ width: SIZES.boardWidth, height: boardHeight(board) }}
+    >
+      <div className={classes.boardName} style={{ height: SIZES.boardHeader }} title={board.name}>
+        <span>{board.name}</span>
       </div>
+      {!design.chip.wifi && <div className={classes.boardBadge}>No Wi-Fi</div>}
       <div data-side="left">{portsOn(board, 'left').map(pinRow)}</div>
       <div data-side="right">{portsOn(board, 'right').map(pinRow)}</div>
-      <div className={classes.usb}>USB</div>
+      {isPinList(board) ? (
+        <div className={classes.listNote}>A pin list, not the real layout</div>
+      ) : (
+        <div className={classes.usb}>USB</div>
+      )}
     </div>
   );
 }

@@ -24,12 +24,14 @@ import { boardHeight, partHeight, SIZES } from './layout';
 import { LiveTwin } from './live-twin';
 import { PartNode } from './part-node';
 import { FIT } from './use-fit-view';
+import { WireEdge } from './wire-edge';
 
 /** The kind of data that a part carries while it is dragged from the palette. */
 export const DRAGGED_PART = 'application/x-wirebench-part';
 
 const BOARD = 'board';
 const nodeTypes = { board: BoardNode, part: PartNode };
+const edgeTypes = { wire: WireEdge };
 const SNAP: [number, number] = [2, 2];
 
 export function Canvas({ readOnly = false }) {
@@ -79,6 +81,7 @@ export function Canvas({ readOnly = false }) {
         const problem = problems.find((each) => each.part === index && each.param === param && !each.acknowledged);
         return {
           id: `${index} ${param}`,
+          type: 'wire',
           source: String(index),
           sourceHandle: param,
           target: BOARD,
@@ -152,6 +155,7 @@ export function Canvas({ readOnly = false }) {
         nodes={nodes}
         edges={edges}
         nodeTypes={nodeTypes}
+        edgeTypes={edgeTypes}
         fitView
         fitViewOptions={FIT}
         minZoom={0.15}

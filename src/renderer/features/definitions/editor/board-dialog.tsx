@@ -1,4 +1,6 @@
 import { Alert, Button, Group, Modal, Stack, Table, Text } from '@mantine/core';
+import { findBoard } from '@shared/devices/boards/find-board';
+import { isPinList } from '@shared/devices/boards/plain-board';
 import { componentOf } from '@shared/devices/catalogue';
 import { checkDesign } from '@shared/devices/checks/check-design';
 import { pinLabel } from '@shared/devices/design';
@@ -18,7 +20,7 @@ export function BoardDialog({ board, onClose }: { board: string; onClose(): void
   );
 
   function accept() {
-    const { sdks } = hardware.cores.find(({ name }) => name === target.board.core)!;
+    const { sdks } = findBoard(board, hardware)!.core;
     const components = parts.map((part) => ({ ...part, position: undefined }));
     change({
       board,
@@ -60,6 +62,11 @@ export function BoardDialog({ board, onClose }: { board: string; onClose(): void
               ]),
             }}
           />
+        )}
+        {isPinList(target.board) && (
+          <Text size="sm" c="dimmed">
+            Wirebench knows this board's pins but not where they sit, so it draws them as a list.
+          </Text>
         )}
         {errors.length > 0 && (
           <Alert color="yellow" title="Left to mend on this board">

@@ -30,7 +30,8 @@ export function CodePanel({
   const markers = useMemo(() => esphomeProblems.map(({ message, line = 1 }) => ({ message, line })), [esphomeProblems]);
   const [scrollTo, setScrollTo] = useState<(line: number) => void>();
   const part = useEditor(({ selected, draft }) => draft.config.components[selected[0] ?? -1]);
-  const start = part && !part.origin ? yaml.search(new RegExp(`^${part.type}:|id: ${idOf(part)}(_output)?$`, 'm')) : -1;
+  const start =
+    part && !part.origin ? yaml.search(new RegExp(`^${part.type}:|^[ -]{2,4}id: ${idOf(part)}(_output)?$`, 'm')) : -1;
   const partLine = start < 0 ? undefined : yaml.slice(0, start).split('\n').length;
   useEffect(() => {
     if (partLine) scrollTo?.(partLine - 1);
@@ -64,7 +65,11 @@ export function CodePanel({
           markers={markers}
           options={NARROW_CODE}
           onMount={(editor) =>
-            setScrollTo(() => (line: number) => editor.setScrollTop(editor.getTopForLineNumber(line)))
+            setScrollTo(() => (line: number) => {
+              // The part's panel has only just taken its room, and the old height would end the scroll too early.
+              editor.layout();
+              editor.setScrollTop(editor.getTopForLineNumber(line));
+            })
           }
         />
       </Tabs.Panel>

@@ -1,6 +1,7 @@
 import { createContext, use } from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
 import type { Check } from '@shared/checks/check';
+import { findBoard } from '@shared/devices/boards/find-board';
 import { checkDesign } from '@shared/devices/checks/check-design';
 import type { Problem } from '@shared/devices/checks/problem';
 import { designOf, type Design } from '@shared/devices/design';
@@ -75,11 +76,10 @@ export const draftOf = ({
   checks,
 });
 
-export function designIn({ boards, cores }: Hardware, definition: DeviceDefinition): Design {
-  const board = boards.find(({ name }) => name === definition.board);
-  const core = cores.find(({ name }) => name === board?.core);
-  if (!board || !core) throw notFound(`There is no device board "${definition.board}"`);
-  return designOf(definition, board, core);
+export function designIn(hardware: Hardware, definition: DeviceDefinition): Design {
+  const found = findBoard(definition.board, hardware);
+  if (!found) throw notFound(`There is no device board "${definition.board}"`);
+  return designOf(definition, found.board, found.core);
 }
 
 export function createEditorStore(initial: DeviceDefinition & { _revision?: number }, hardware: Hardware) {

@@ -2,6 +2,7 @@ import { Button, Group, Modal, NavLink, Text } from '@mantine/core';
 import { useState } from 'react';
 import { secretsOfDesign } from '@shared/secrets/design-secrets';
 import { redactor } from '@shared/secrets/redactor';
+import { findBoard } from '@shared/devices/boards/find-board';
 import type { Design } from '@shared/devices/design';
 import { preview } from '@shared/devices/generate';
 import { useApi } from '../../../api/queries';
@@ -22,7 +23,7 @@ export function HistoryDialog({ onClose }: { onClose(): void }) {
   const old = useApi('GET devicedefinitions/:name/revisions/:revision', {
     params: { name: draft.name, revision: shown },
   });
-  const hasBoard = hardware.boards.some(({ name }) => name === old.data?.board);
+  const hasBoard = old.data !== undefined && findBoard(old.data.board, hardware) !== undefined;
 
   const shownYaml = (each: Design) => redactor.with(secretsOfDesign(each)).text(preview(each, hardware.broker).yaml);
 

@@ -15,6 +15,13 @@ export const NARROW_CODE = {
   folding: false,
   renderFinalNewline: 'on' as const,
   fontSize: 12,
+  // The column is narrower than a topic or a lambda, of which only the start would show.
+  wordWrap: 'on' as const,
+  wrappingIndent: 'indent' as const,
+  wordWrapBreakAfterCharacters: ' \t,;/(',
+  overviewRulerLanes: 0,
+  lineDecorationsWidth: 6,
+  scrollbar: { alwaysConsumeMouseWheel: false, verticalScrollbarSize: 8 },
   stickyScroll: { enabled: false },
 };
 

@@ -8,9 +8,10 @@ import {
   IconPrinter,
 } from '@tabler/icons-react';
 import { useState } from 'react';
-import { chipOfCore } from '@shared/devices/design';
+import { findBoard } from '@shared/devices/boards/find-board';
 import { IconButton } from '../../../ui/icon-button';
 import { RunFirmwareButton, SimulateButton } from '../../twins';
+import { BoardSelect } from '../board-select';
 import { useFitView } from '../canvas/use-fit-view';
 import { SheetDialog } from '../sheet/sheet-dialog';
 import { BoardDialog } from './board-dialog';
@@ -36,8 +37,6 @@ export function Toolbar({
   const [dialog, setDialog] = useState<'history' | 'sheet'>();
   const [newBoard, setNewBoard] = useState<string | null>(null);
   const fitView = useFitView();
-  const coreNamed = (name: string) => hardware.cores.find((core) => core.name === name);
-  const boards = hardware.boards.filter(({ core }) => coreNamed(core) && chipOfCore(coreNamed(core)!));
   const isStored = revision !== undefined;
 
   function tidy() {
@@ -54,12 +53,11 @@ export function Toolbar({
           </Text>
         )}
         {design.imported && <Badge color="gray">Imported</Badge>}
-        <Select
+        <BoardSelect
           aria-label="Board"
           size="xs"
-          w={180}
-          allowDeselect={false}
-          data={boards.map(({ name }) => name)}
+          w={200}
+          stored={hardware}
           value={draft.board}
           onChange={setNewBoard}
         />
@@ -69,7 +67,7 @@ export function Toolbar({
             size="xs"
             w={144}
             allowDeselect={false}
-            data={[...new Set(coreNamed(design.board.core)?.sdks)]}
+            data={[...new Set(findBoard(draft.board, hardware)?.core.sdks)]}
             value={draft.sdk}
             onChange={(sdk) => sdk && change({ sdk })}
           />

@@ -1,12 +1,16 @@
+import { isPinList } from '@shared/devices/boards/plain-board';
 import type { DeviceBoard, Port } from '@shared/entities/device-board';
 import { portsOn, rowsOf } from '../canvas/layout';
 
 const [ROW, TOP, HALF_BOARD, LEAD, HALF_WIDTH] = [18, 34, 75, 30, 350];
-const LONGEST_LABEL = 40;
+const [LONGEST_LABEL, LONGEST_NAME, LONGEST_PIN] = [40, 24, 9];
 
-/** The board from above, with a label on a lead beside each pin that has one. */
+const shortened = (text: string, longest: number) => (text.length > longest ? `${text.slice(0, longest - 1)}…` : text);
+
+/** The board from above, or a list of its pins, with a label on a lead beside each pin that has one. */
 export function PinoutDiagram({ board, labelOf }: { board: DeviceBoard; labelOf(port: Port): string }) {
   const height = TOP + rowsOf(board) * ROW + 10;
+  const isList = isPinList(board);
 
   function pin(port: Port, row: number) {
     const outward = port.side === 'left' ? -1 : 1;
@@ -23,10 +27,10 @@ export function PinoutDiagram({ board, labelOf }: { board: DeviceBoard; labelOf(
           fontFamily="var(--mantine-font-family-monospace)"
           fontWeight={label ? 700 : 400}
         >
-          {port.name}
+          {shortened(port.name, LONGEST_PIN)}
         </text>
         <text x={outward * (LEAD + 5)} y={4} textAnchor={outer}>
-          {label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL - 1)}…` : label}
+          {shortened(label, LONGEST_LABEL)}
         </text>
       </g>
     );
@@ -41,21 +45,31 @@ export function PinoutDiagram({ board, labelOf }: { board: DeviceBoard; labelOf(
       fontSize={11}
       fill="currentColor"
     >
-      <rect x={-HALF_BOARD} width={2 * HALF_BOARD} height={height} rx={6} fill="none" stroke="currentColor" />
-      <text y={17} textAnchor="middle" fontWeight={600}>
-        {board.name}
-      </text>
       <rect
-        x={-18}
-        y={height - 10}
-        width={36}
-        height={17}
-        rx={2}
-        fill="var(--mantine-color-body)"
+        x={-HALF_BOARD}
+        width={2 * HALF_BOARD}
+        height={height}
+        rx={6}
+        fill="none"
         stroke="currentColor"
+        strokeDasharray={isList ? '2 4' : undefined}
       />
-      <text y={height + 2} textAnchor="middle" fontSize={9}>
-        USB
+      <text y={17} textAnchor="middle" fontWeight={600}>
+        {shortened(board.name, LONGEST_NAME)}
+      </text>
+      {!isList && (
+        <rect
+          x={-18}
+          y={height - 10}
+          width={36}
+          height={17}
+          rx={2}
+          fill="var(--mantine-color-body)"
+          stroke="currentColor"
+        />
+      )}
+      <text y={isList ? height - 8 : height + 2} textAnchor="middle" fontSize={9}>
+        {isList ? 'A pin list, not the real layout' : 'USB'}
       </text>
       {portsOn(board, 'left').map(pin)}
       {portsOn(board, 'right').map(pin)}

@@ -1,4 +1,5 @@
 import { Table } from '@mantine/core';
+import { isPinList } from '@shared/devices/boards/plain-board';
 import { componentOf, paramsOf } from '@shared/devices/catalogue';
 import { checkDesign } from '@shared/devices/checks/check-design';
 import { pinUses, type PinUse } from '@shared/devices/checks/pin-uses';
@@ -33,13 +34,15 @@ export function WiringSheet({ design, date }: { design: Design; date: number }) 
           .map(({ owner }) => owner)
           .join(', ');
 
+  const isList = isPinList(design.board);
   const pinRows = uses.map(({ gpio, owner, part }) => {
     const port = portOf(design.board, gpio);
     const address =
       part && !part.origin && componentOf(part).pins.sda
         ? `I2C address ${String(paramsOf(part, design.chip).address)}`
         : '';
-    return [pinLabel(design, gpio), port ? `${port.side} ${port.number}` : 'not on the board', owner, address];
+    const place = isList ? port?.name : port && `${port.side} ${port.number}`;
+    return [pinLabel(design, gpio), place ?? 'not on the board', owner, address];
   });
   const partRows = kinds.map((component) => {
     const parts = physical.filter(({ type }) => type === component.type);
@@ -57,11 +60,17 @@ export function WiringSheet({ design, date }: { design: Design; date: number }) 
         {design.board.name} · {formatDate(date)}
       </p>
       <PinoutDiagram board={design.board} labelOf={labelOf} />
+      {isList && (
+        <p>
+          <b>Where the pins sit on this board is not known.</b> They are listed by GPIO number, and some may not be
+          brought out. Find each by its printed name, or in the maker's pinout.
+        </p>
+      )}
       <h3>Pins</h3>
       <Table
         fz="xs"
         verticalSpacing={3}
-        data={{ head: ['Pin', 'Place from the top', 'Goes to', 'Note'], body: pinRows }}
+        data={{ head: ['Pin', isList ? 'Name on the board' : 'Place from the top', 'Goes to', 'Note'], body: pinRows }}
       />
       {problems.map(({ part, message }, at) => (
         <p key={at}>

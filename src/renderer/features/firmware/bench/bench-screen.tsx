@@ -53,7 +53,7 @@ export default function BenchScreen() {
           </Button>
         </Menu.Target>
         <Menu.Dropdown>
-          {CHIP_FAMILIES.map((chip) => (
+          {CHIP_FAMILIES.toSorted().map((chip) => (
             <Menu.Item key={chip} onClick={() => attempt(() => plugInSimulatedBoard(chip))}>
               {chip}
             </Menu.Item>
