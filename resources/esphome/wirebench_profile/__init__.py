@@ -66,7 +66,7 @@ def kind_of(section, entity):
 
 
 def calls_by_id(config):
-    """What ESPHome's C++ would call on each object, with the arguments. A driver states ranges and options only there."""
+    """The calls that ESPHome's C++ would make on each object. A driver states ranges and options only there."""
     calls = defaultdict(lambda: defaultdict(list))
     call = cg.MockObj.__call__
 
