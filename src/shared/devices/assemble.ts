@@ -64,7 +64,9 @@ export function platformSection({ chip, board, sdk }: Design): Record<string, Pa
   // An ESP8266 otherwise keeps stored values in memory that a power cut clears.
   if (isEsp8266(chip)) return { esp8266: { board: esphome_board ?? 'esp12e', restore_from_flash: true } };
   const framework = { type: /arduino/i.test(sdk) ? 'arduino' : 'esp-idf' };
-  return { esp32: { board: listedIdOf(board), variant: chip.variant, flash_size, framework } };
+  return {
+    esp32: { board: listedIdOf(board), variant: chip.variant, cpu_frequency: chip.cpuFrequency, flash_size, framework },
+  };
 }
 
 export function substitutionsOf({ substitutions, modes }: Pick<DeviceIdentity, 'substitutions' | 'modes'>): Params {

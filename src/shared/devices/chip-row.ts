@@ -4,6 +4,8 @@ export interface ChipRow {
   variant?: string;
   /** ESPHome builds for it with ESP-IDF only, not with Arduino. */
   isIdfOnly?: true;
+  /** Where ESPHome's default is one that it warns may not boot. */
+  cpuFrequency?: string;
   gpios: number[];
   flash: number[];
   /** Taken on modules that have PSRAM; on the S3, octal PSRAM. */

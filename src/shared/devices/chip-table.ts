@@ -308,6 +308,7 @@ export const CHIP_TABLE = {
   'ESP32-P4': {
     variant: 'esp32p4',
     isIdfOnly: true,
+    cpuFrequency: '360MHz',
     gpios: range(0, 54),
     flash: [],
     inputOnly: [],

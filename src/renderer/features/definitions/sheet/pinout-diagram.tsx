@@ -3,7 +3,7 @@ import type { DeviceBoard, Port } from '@shared/entities/device-board';
 import { portsOn, rowsOf } from '../canvas/layout';
 
 const [ROW, TOP, HALF_BOARD, LEAD, HALF_WIDTH] = [18, 34, 75, 30, 350];
-const [LONGEST_LABEL, LONGEST_NAME, LONGEST_PIN] = [40, 24, 9];
+const [LONGEST_LABEL, LONGEST_NAME, LONGEST_PIN] = [40, 21, 9];
 
 const shortened = (text: string, longest: number) => (text.length > longest ? `${text.slice(0, longest - 1)}…` : text);
 
