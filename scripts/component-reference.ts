@@ -1,4 +1,4 @@
-import { catalogue } from '../src/shared/devices/catalogue';
+import { ownComponents } from '../src/shared/devices/catalogue';
 import { CHIP_FAMILIES } from '../src/shared/devices/chips';
 import { CATEGORIES, type Component } from '../src/shared/devices/component';
 import { describeComponent } from '../src/shared/devices/describe-component';
@@ -81,10 +81,12 @@ function sectionOf(component: Component): string[] {
 
 /** The text of docs/components.md. */
 export function componentReference(): string {
-  const sections = CATEGORIES.flatMap((category) => [
-    `## ${category}`,
-    ...catalogue.filter((component) => component.category === category).flatMap(sectionOf),
-  ]);
+  const sections = CATEGORIES.filter((category) => ownComponents.some((each) => each.category === category)).flatMap(
+    (category) => [
+      `## ${category}`,
+      ...ownComponents.filter((component) => component.category === category).flatMap(sectionOf),
+    ],
+  );
   return `${[
     '# Components',
     'The parts that a [definition](definitions.md) can have. This page is made from the catalogue by `npm run docs:components`.',

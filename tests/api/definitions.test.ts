@@ -2,6 +2,7 @@ import { load } from 'js-yaml';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startTestCore } from '../support/core';
 import { network, part } from '../support/designs';
+import { ownComponents } from '@shared/devices/catalogue';
 
 let core, api;
 beforeAll(async () => {
@@ -25,9 +26,10 @@ test('the starter workspace has boards for five chips, and definitions without e
   expect(definitions.filter(({ errors }) => errors > 0)).toEqual([]);
 });
 
-test('the catalogue lists 28 components with their parameters and subsystems', async () => {
+test('the catalogue lists our 28 components first, with their parameters and subsystems', async () => {
   const { items } = (await api.get('devicecomponents')).data;
-  expect(items).toHaveLength(28);
+  expect(items.length).toBeGreaterThan(950);
+  expect(items.slice(0, 28).map(({ type }) => type)).toEqual(ownComponents.map(({ type }) => type));
   expect(items.find(({ type }) => type === 'adc').params.properties.attenuation.default).toBe('auto');
   expect(items.find(({ type }) => type === 'mpr121').monitors).toHaveLength(12);
 });

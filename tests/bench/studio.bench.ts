@@ -1,4 +1,4 @@
-import { catalogue } from '../../src/shared/devices/catalogue';
+import { ownComponents } from '../../src/shared/devices/catalogue';
 import { checkDesign } from '../../src/shared/devices/checks/check-design';
 import { generate, preview } from '../../src/shared/devices/generate';
 import { importDefinition } from '../../src/shared/devices/import/importing';
@@ -20,7 +20,7 @@ function timesOf(runs, work) {
 function fortyParts() {
   let design = designWith(network(), { chip: 'ESP32-S3' });
   for (let turn = 0; design.parts.length < 40 && turn < 1000; turn++) {
-    const candidate = adding(design, usablePart(catalogue[turn % catalogue.length], turn % 80));
+    const candidate = adding(design, usablePart(ownComponents[turn % ownComponents.length], turn % 80));
     if (errorsIn(candidate).length === 0) design = candidate;
   }
   return design;

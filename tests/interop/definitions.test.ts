@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { catalogue, findComponent, runsOn } from '@shared/devices/catalogue';
+import { ownComponents, findComponent, runsOn } from '@shared/devices/catalogue';
 import { chips } from '@shared/devices/chips';
 import { generate, subsystemsOf } from '@shared/devices/generate';
 import { importDefinition } from '@shared/devices/import/importing';
@@ -111,7 +111,7 @@ test('every starter definition is accepted, alone and for a device with everythi
 test.each(Object.values(chips))('every component is accepted on an $family', async (chip) => {
   const empty = () => networked(chip.family);
   const designs = [empty()];
-  for (const component of catalogue.slice(2).filter((candidate) => runsOn(candidate, chip))) {
+  for (const component of ownComponents.slice(2).filter((candidate) => runsOn(candidate, chip))) {
     const added =
       chip.wake.length === 0 && component.type === 'deep_sleep' ? part('deep_sleep') : usablePart(component);
     if (errorsIn(adding(designs.at(-1), added)).length > 0) designs.push(empty());

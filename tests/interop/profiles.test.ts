@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { catalogue } from '@shared/devices/catalogue';
+import { ownComponents } from '@shared/devices/catalogue';
 import { subsystemsOf } from '@shared/devices/generate';
 import { startTestCore } from '../support/core';
 import { boardFor, designWith, network, part } from '../support/designs';
@@ -34,7 +34,7 @@ const namesAt = async (core, name) => (await subsystemsAt(core, name)).map((subs
 const stateAt = async (core, name) => (await get(core, `devicedefinitions/${name}/profile`)).state;
 
 test('ESPHome agrees with what each of our parts says of itself', async () => {
-  const types = catalogue.filter(({ type }) => !['wifi', 'mqtt', 'modbus_load_cell'].includes(type));
+  const types = ownComponents.filter(({ type }) => !['wifi', 'mqtt', 'modbus_load_cell'].includes(type));
   const parts = types.map(usablePart).map(({ type, params }) => part(type, params, type));
   const design = parts.reduce(adding, designWith(network(), { chip: 'ESP32-S3' }));
   const definition = { name: 'all', board: design.board.name, yaml: SENSOR, config: { components: design.parts } };

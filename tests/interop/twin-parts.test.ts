@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { catalogue } from '@shared/devices/catalogue';
+import { ownComponents } from '@shared/devices/catalogue';
 import { subsystemsOf } from '@shared/devices/generate';
 import { designWith, network, part } from '../support/designs';
 import { adding, errorsIn, usablePart } from '../support/random-designs';
@@ -20,7 +20,7 @@ const PARAMS = {
 };
 
 function designOf(chip, types, yaml) {
-  const added = catalogue.filter(({ type }) => types.includes(type)).map((component) => usablePart(component));
+  const added = ownComponents.filter(({ type }) => types.includes(type)).map((component) => usablePart(component));
   const parts = added.map(({ type, params }) => part(type, { ...params, ...PARAMS[type] }, type));
   // The keep-alive names other parts, so it comes last.
   const inOrder = parts.sort((a, b) => Number(a.type === 'keep_alive') - Number(b.type === 'keep_alive'));
@@ -29,7 +29,9 @@ function designOf(chip, types, yaml) {
 
 /** The chip has no UART left for the load cell. An ESP8266 also has drivers of its own for PWM and LED strips. */
 const ON_ESP8266 = ['modbus_load_cell', 'neopixel', 'ledc', 'relay'];
-const ON_S3 = catalogue.map(({ type }) => type).filter((type) => !['wifi', 'mqtt', 'modbus_load_cell'].includes(type));
+const ON_S3 = ownComponents
+  .map(({ type }) => type)
+  .filter((type) => !['wifi', 'mqtt', 'modbus_load_cell'].includes(type));
 const designs = {
   many: designOf('ESP32-S3', ON_S3),
   small: designOf('ESP8266', ON_ESP8266, 'preferences:\n  flash_write_interval: 100ms\n'),
@@ -47,7 +49,7 @@ afterAll(() => core.close());
 
 test('the two programs hold every part', () => {
   const types = Object.values(designs).flatMap(({ parts }) => parts.map(({ type }) => type));
-  expect(new Set(types)).toEqual(new Set(catalogue.map(({ type }) => type)));
+  expect(new Set(types)).toEqual(new Set(ownComponents.map(({ type }) => type)));
   expect(Object.values(designs).flatMap(errorsIn)).toEqual([]);
 });
 

@@ -1,10 +1,12 @@
 """Does for each file named what `esphome config` does, and prints one JSON line about it.
 
 ESPHome takes seconds to load and keeps state in globals, so it is loaded once and each file gets a fork.
-With --generate it also writes the C++ that it would compile.
+With --generate it also writes the C++ that it would compile. --load-all pays off for hundreds of files.
 """
 
 import contextlib
+import gc
+import importlib
 import io
 import json
 import logging
@@ -37,7 +39,16 @@ def check(path, generate):
 
 for name in PRELOADED.split():
     loader.get_component(name)
-for file in [argument for argument in sys.argv[1:] if argument != "--generate"]:
+if "--load-all" in sys.argv:
+    folder = Path(loader.__file__).parent / "components"
+    for module in [*folder.glob("*/*.py"), *folder.glob("*/*/__init__.py")]:
+        name = ".".join(module.relative_to(folder).with_suffix("").parts).removesuffix(".__init__")
+        with contextlib.suppress(ImportError, KeyError):
+            importlib.import_module(f"esphome.components.{name}")
+# Or each fork would copy all of it, to count references.
+gc.freeze()
+gc.disable()
+for file in [argument for argument in sys.argv[1:] if not argument.startswith("--")]:
     if os.fork() == 0:
         print(check(file, "--generate" in sys.argv), flush=True)
         os._exit(0)

@@ -1,4 +1,4 @@
-import { catalogue } from '../../src/shared/devices/catalogue';
+import { ownComponents } from '../../src/shared/devices/catalogue';
 import { checkDesign } from '../../src/shared/devices/checks/check-design';
 import { CHIP_FAMILIES, chips } from '../../src/shared/devices/chips';
 import { describeComponent } from '../../src/shared/devices/describe-component';
@@ -16,7 +16,9 @@ export function usablePart({ type, pins }, number = 0) {
 
 export const adding = (design, added) => ({ ...design, parts: withPartAdded(design, added) });
 
-const described = new Map(catalogue.map((component) => [component, describeComponent(component).params.properties]));
+const described = new Map(
+  ownComponents.map((component) => [component, describeComponent(component).params.properties]),
+);
 
 /** Random parts with random settings on random pins. Whatever our checks refuse is left out; nothing else is. */
 export function randomDesign(seed, tries = 120) {
@@ -37,7 +39,7 @@ export function randomDesign(seed, tries = 120) {
     sdk: chip !== 'ESP8266' && !chips[chip].isIdfOnly && seed % 3 === 0 ? 'esphome-arduino' : 'esphome',
   });
   for (let attempt = 0; attempt < tries; attempt++) {
-    const component = pick(catalogue);
+    const component = pick(ownComponents);
     const { parts } = adding(design, usablePart(component, below(80)));
     const changes = Object.entries(described.get(component))
       .map(([name, field]) => [name, component.pins[name] ? below(49) : valueFor(field)])

@@ -14,7 +14,7 @@ export function describeParts(design: Design): string {
     const params = Object.entries(paramsOf(part, design.chip)).flatMap(([param, value]) => {
       if (value === undefined || value === '') return [];
       if (isSecretParam(part, param)) return `  ${param}: ${SECRET_MASK}`;
-      if (pins[param]) return `  ${param}: ${pinLabel(design, value as number)}`;
+      if (pins[param] && typeof value === 'number') return `  ${param}: ${pinLabel(design, value)}`;
       return `  ${param}: ${typeof value === 'string' ? value : JSON.stringify(value)}`;
     });
     return [`${nameOf(part)} (${part.type})`, ...params];

@@ -10,7 +10,7 @@ import { importedEntries } from './import/entries';
 import { Places } from './import/places';
 import { entriesIn, gpioIn, namingChip, readSource } from './import/source';
 import type { Params, Part } from './part';
-import { PartBuilder, type EndpointFinder } from './part-builder';
+import { i2cKeyOf, idOf, PartBuilder, type EndpointFinder } from './part-builder';
 import type { Subsystem } from './subsystem';
 import { isRecord } from './yaml/reading';
 import { literal } from './yaml/writing';
@@ -43,20 +43,32 @@ export function assemble(design: Design, identity: DeviceIdentity, prefix?: stri
   if (design.imported) {
     for (const part of parts) {
       const entry = importedEntries(source, chip).get(part.origin ?? '');
-      if (entry) build(part, endpointFinder(entry, networkOf(design, places).prefix ?? prefix, newNameOf(part, entry)));
+      if (componentOf(part).esphome) build(part);
+      else if (entry)
+        build(part, endpointFinder(entry, networkOf(design, places).prefix ?? prefix, newNameOf(part, entry)));
     }
     assembly.discardYaml();
     for (const bus of entriesIn(source.config.i2c).filter(isRecord)) {
       const naming = namingChip(source, chip);
       const [sda, scl] = [gpioIn(bus.sda, naming) ?? naming.i2c.sda, gpioIn(bus.scl, naming) ?? naming.i2c.scl];
-      assembly.adopt(`i2c_${sda}_${scl}`, bus.id as string | undefined);
+      assembly.adopt(i2cKeyOf({ sda, scl }), bus.id as string | undefined);
     }
     const [clock] = entriesIn(source.config.time).filter(isRecord);
     if (typeof clock?.id === 'string') assembly.adopt('network_time', clock.id);
   }
-  for (const part of parts) if (!part.origin) build(part);
+  const added = parts.filter(({ origin }) => !origin);
+  for (const bus of added.filter(({ type }) => type === 'i2c'))
+    assembly.adopt(i2cKeyOf(paramsOf(bus, chip)), String(bus.params.id ?? idOf(bus)));
+  for (const part of added) build(part);
   return { assembly, subsystems };
 }
+
+const assemblies = new WeakMap<Design, Assembly>();
+
+/** That of a design on its own, which checks and forms look into many times and must not change. */
+export const assemblyOf = (design: Design): Assembly =>
+  assemblies.get(design) ??
+  assemblies.set(design, assemble(design, previewIdentity(design.name)).assembly).get(design)!;
 
 /** The `esp32` or `esp8266` section. */
 export function platformSection({ chip, board, sdk }: Design): Record<string, Params> {
@@ -78,7 +90,7 @@ export function substitutionsOf({ substitutions, modes }: Pick<DeviceIdentity, '
 /** Updates over the air and WireGuard, which belong to a device and not to its definition, and the MQTT that ESPHome lacks. */
 export function addDeviceServices(assembly: Assembly, { yaml, files, profile }: Design): void {
   const mayHave = (kind: string) =>
-    [yaml, ...Object.values(files)].some((text) => text.includes(kind)) ||
+    [yaml, ...Object.values(files), ...Object.keys(assembly.sections)].some((text) => text.includes(kind)) ||
     (profile?.entities.some((entity) => entity.kind === kind) ?? false);
   for (const bridge of mqttBridges(mayHave)) assembly.add('interval', bridge);
   const { otaPassword, wireguard } = assembly.identity;

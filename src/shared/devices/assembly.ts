@@ -7,7 +7,7 @@ import { literal, secret } from './yaml/writing';
 /** Something that only one part can have, or that the chip has only a few of. */
 export interface Claim {
   part: Part;
-  kind: 'i2c bus' | 'i2c address' | 'uart' | 'rmt channel' | 'pwm channel' | 'pca9685 channel' | 'entity';
+  kind: 'i2c bus' | 'i2c address' | 'modbus address' | 'uart' | 'rmt channel' | 'pwm channel' | 'channel' | 'entity';
   /** Claims with the same key are for the same thing. */
   key: string;
   /** Claims that agree in this can have the thing together. */

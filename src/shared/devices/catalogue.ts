@@ -1,5 +1,5 @@
 import type { Chip } from './chips';
-import type { Component } from './component';
+import type { Component, OwnComponent } from './component';
 import { adc } from './components/adc';
 import { bh1750 } from './components/bh1750';
 import { blePlantSensor } from './components/ble-plant-sensor';
@@ -28,9 +28,14 @@ import { sen55 } from './components/sen55';
 import { servo } from './components/servo';
 import { ultrasonic } from './components/ultrasonic';
 import { wifi } from './components/wifi';
+import { esphomeComponent, pathOfPin } from './esphome/esphome-component';
+import { esphomeFacts, type ComponentFacts } from './esphome/facts';
+import { valueIn } from './esphome/field';
 import type { Params, Part } from './part';
+import { wireIn } from './wires';
 
-export const catalogue: Component[] = [
+/** Those that are written by hand. ESPHome's own follow from its schemas: see `esphome/`. */
+export const ownComponents: OwnComponent[] = [
   wifi,
   mqtt,
   keepAlive,
@@ -61,26 +66,71 @@ export const catalogue: Component[] = [
   blePlantSensor,
 ];
 
-const byType = new Map(catalogue.map((component) => [component.type, component]));
+const own = new Map(ownComponents.map((component) => [component.type, component]));
 
-export const findComponent = (type: string) => byType.get(type);
+export const findOwnComponent = (type: string) => own.get(type);
 
-/** For parts that were validated on their way in. */
+/** Where one of ours has the name of one of ESPHome's, theirs is `esphome.wifi`. */
+export const typeFor = ({ type }: Pick<ComponentFacts, 'type'>) => (own.has(type) ? `esphome.${type}` : type);
+
+const esphomeTypeOf = (type: string) => type.replace(/^esphome\./, '');
+
+export const isKnownType = (type: string) =>
+  own.has(type) ||
+  (typeFor({ type: esphomeTypeOf(type) }) === type && esphomeFacts().components.has(esphomeTypeOf(type)));
+
+/** For one that another version of ESPHome has, or that an imported file brings itself: its keys are passed on as they are. */
+const unknownFacts = (type: string): ComponentFacts => ({
+  type,
+  many: type.includes('.') || undefined,
+  field: { kind: 'group', key: '', loose: true, keys: [] },
+  starter: {},
+});
+
+const derived = new WeakMap<Params, { part: Part; facts: unknown; component: Component }>();
+
 export function componentOf(part: Part): Component {
-  const component = byType.get(part.type);
-  if (!component) throw new Error(`There is no component "${part.type}"`);
+  const { type, params, origin } = part;
+  if (own.has(type)) return own.get(type)!;
+  const facts = esphomeFacts().components.get(esphomeTypeOf(type));
+  // Dragging a part makes a new one with the same parameters.
+  const known = derived.get(params);
+  if (known && known.facts === facts && known.part.type === type && known.part.origin === origin)
+    return known.component;
+  const component = esphomeComponent(facts ?? unknownFacts(esphomeTypeOf(type)), part);
+  derived.set(params, { part, facts, component });
   return component;
 }
 
+/** As a new part of the type would have it. */
+export function findComponent(type: string): Component | undefined {
+  if (!isKnownType(type)) return undefined;
+  return own.get(type) ?? componentOf({ type, params: esphomeFacts().components.get(esphomeTypeOf(type))!.starter });
+}
+
+/** Ours, then all of ESPHome's. */
+export const allComponents = (): Component[] => [
+  ...ownComponents,
+  ...Array.from(esphomeFacts().components.values(), (facts) => findComponent(typeFor(facts))!),
+];
+
 export const runsOn = (component: Component, chip: Chip) => component.chips?.includes(chip.family) ?? true;
 
-const parsed = new WeakMap<Part, Params>();
+const parsed = new WeakMap<Part, { chip: Chip; params: Params }>();
 
-/** The part's parameters with their defaults. An I2C part that names no pins is on the chip's usual ones. */
-export function paramsOf(part: Part, chip: Chip): Params {
+function read(part: Part, chip: Chip): Params {
   const component = componentOf(part);
-  let params = parsed.get(part);
-  if (!params) parsed.set(part, (params = component.schema.parse(part.params)));
-  if (!component.pins.sda || part.origin) return params;
+  const wires = () =>
+    Object.keys(component.pins).map((pin) => [pin, wireIn(valueIn(part.params, pathOfPin(pin)), chip)]);
+  const params: Params = component.esphome
+    ? { ...part.params, ...Object.fromEntries(wires()) }
+    : component.schema.parse(part.params);
+  if (component.pins.sda?.bus !== 'i2c' || part.origin) return params;
   return { ...params, sda: params.sda ?? chip.i2c.sda, scl: params.scl ?? chip.i2c.scl };
+}
+
+/** The part's parameters with their defaults, and each pin as a wire. An I2C part that names no pins is on the chip's usual ones. */
+export function paramsOf(part: Part, chip: Chip): Params {
+  if (parsed.get(part)?.chip !== chip) parsed.set(part, { chip, params: read(part, chip) });
+  return parsed.get(part)!.params;
 }

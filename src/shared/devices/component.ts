@@ -1,20 +1,27 @@
 import { z } from 'zod';
 import '../entities/field-meta';
 import type { Chip, ChipFamily } from './chips';
+import type { Bus } from './esphome/buses';
+import type { ComponentFacts as EsphomeFacts } from './esphome/facts';
+import type { Field, Setting } from './esphome/field';
 import type { Params } from './part';
 import type { PartBuilder } from './part-builder';
+import type { PinNeed } from './pin-need';
 
-export const CATEGORIES = ['Network and power', 'Inputs', 'Outputs', 'Sensors'] as const;
+export const CATEGORIES = [
+  'Network and power',
+  'Inputs',
+  'Outputs',
+  'Sensors',
+  'Displays',
+  'Climate, covers and locks',
+  'Sound',
+  'Buses and expanders',
+  'Values and logic',
+  'Hubs and others',
+] as const;
 
-export interface PinNeed<P = Params> {
-  label: string;
-  /** `both` is driven and read; `pwm` and `interrupt` are an output and an input that need hardware behind them. */
-  use: 'input' | 'interrupt' | 'output' | 'pwm' | 'both' | 'analog' | 'wake';
-  optional?: boolean;
-  /** Parts whose bus pins are the same share that bus. */
-  bus?: 'i2c' | 'modbus' | 'uart';
-  pull?(params: P): string;
-}
+export type Category = (typeof CATEGORIES)[number];
 
 /** Where a parameter sits in an entry of an ESPHome file. */
 export interface ImportField {
@@ -38,7 +45,7 @@ export interface ImportRule {
 interface ComponentFacts {
   type: string;
   label: string;
-  category: (typeof CATEGORIES)[number];
+  category: Category;
   description: string;
   /** A definition has at most one. */
   single?: boolean;
@@ -54,20 +61,40 @@ interface ComponentFacts {
   imports?: ImportRule[];
 }
 
-export interface Component<P = Params> extends ComponentFacts {
+interface Buildable<P> extends ComponentFacts {
   pins: Record<string, PinNeed>;
-  /** The parameters other than pins: what a form shows. */
-  settings: z.ZodObject;
-  schema: z.ZodObject;
   /** Why these parameters cannot work on this chip, if so. */
   refuse?(params: P, chip: Chip): string | undefined;
   build(part: PartBuilder, params: P): void;
 }
 
+/** One of those that are written by hand, in `components/`. */
+export interface OwnComponent extends Buildable<Params> {
+  esphome?: undefined;
+  /** The parameters other than pins: what a form shows. */
+  settings: z.ZodObject;
+  schema: z.ZodObject;
+}
+
+/** One that is derived from ESPHome's schema, as it is for one part. Its parameters are ESPHome's keys. */
+export interface EsphomeComponent extends Buildable<Params> {
+  esphome: EsphomeFacts;
+  /** With the settings of its serial bus. */
+  field: Field;
+  /** Those that the part has, and those that it could have. */
+  found: Setting[];
+  /** The bus that its pins make, and the key by which its entry names that. */
+  bus?: { bus: Bus; key: string };
+}
+
+export type Component = OwnComponent | EsphomeComponent;
+
 const gpioNumber = z.preprocess(
   (value) => (typeof value === 'string' && /^(GPIO)?\d+$/i.test(value) ? Number(value.replace(/\D/g, '')) : value),
   z.int('Must be a GPIO number, such as 4').min(0).max(63),
 );
+
+const expanderPin = z.object({ number: z.int().min(0) }).catchall(z.string().regex(/^\w+$/));
 
 type ParamsOf<Shape extends z.ZodRawShape, Pin extends string> = z.output<z.ZodObject<Shape>> & {
   [Name in Pin]?: number;
@@ -77,25 +104,15 @@ export function defineComponent<Shape extends z.ZodRawShape, Pin extends string 
   definition: ComponentFacts & {
     params: Shape;
     pins?: Record<Pin, PinNeed<z.output<z.ZodObject<Shape>>>>;
-  } & Pick<Component<ParamsOf<Shape, NoInfer<Pin>>>, 'build' | 'refuse'>,
-): Component {
+  } & Pick<Buildable<ParamsOf<Shape, NoInfer<Pin>>>, 'build' | 'refuse'>,
+): OwnComponent {
   const { params, pins = {}, ...rest } = definition;
-  const pinFields = Object.entries<PinNeed>(pins).map(([name, { label }]) => [
+  const pinFields = Object.entries<PinNeed>(pins).map(([name, { label, expandable }]) => [
     name,
-    gpioNumber.optional().meta({ label }),
+    (expandable ? z.union([gpioNumber, expanderPin], 'Must be a GPIO number, such as 4') : gpioNumber)
+      .optional()
+      .meta({ label }),
   ]);
   const schema = z.strictObject({ ...Object.fromEntries(pinFields), ...params });
-  return { ...rest, pins, settings: z.object(params), schema } as Component;
+  return { ...rest, pins, settings: z.object(params), schema } as OwnComponent;
 }
-
-export const I2C_PINS = {
-  sda: { label: 'SDA', use: 'both', bus: 'i2c' },
-  scl: { label: 'SCL', use: 'both', bus: 'i2c' },
-} as const;
-
-/** Named from the board's side: its TX goes to the module's RX. */
-export const uartPins = (bus: 'uart' | 'modbus' = 'uart') =>
-  ({
-    tx_pin: { label: 'TX', use: 'output', bus },
-    rx_pin: { label: 'RX', use: 'interrupt', bus },
-  }) as const;

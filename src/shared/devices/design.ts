@@ -5,7 +5,7 @@ import { AppError } from '../api/errors';
 import { chipOnBoard } from './boards/esphome-boards';
 import { listedIdOf } from './boards/plain-board';
 import { CHIP_FAMILIES, chipNamed, ESP8266_A0, isEsp8266, pinName, type Chip } from './chips';
-import { withPinsReadAgain } from './import/named-pins';
+import { withPartsReadAgain } from './import/earlier-parts';
 import type { Part } from './part';
 import type { Secrets } from './secrets';
 import type { Profile } from '../profile/profile';
@@ -41,9 +41,9 @@ export function designOf(definition: DeviceDefinition, board: DeviceBoard, core:
     board: isEsp8266(chip) ? withAnalogInput(board) : board,
     chip: chipOnBoard(chip, listedIdOf(board)),
     sdk,
-    parts: imported && !imported.hasNamedPins ? withPinsReadAgain(components, yaml, chip) : components,
+    parts: imported && !imported.hasEveryEntry ? withPartsReadAgain(components, yaml, chip) : components,
     yaml,
-    imported,
+    imported: imported && { ...imported, hasEveryEntry: true },
     secrets,
     files,
   };

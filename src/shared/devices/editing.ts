@@ -1,46 +1,61 @@
 import type { DeviceBoard } from '../entities/device-board';
-import { assemble, previewIdentity } from './assemble';
+import { assemblyOf } from './assemble';
 import { componentOf, paramsOf } from './catalogue';
 import { pinFault } from './checks/pin-rules';
 import { checkResources } from './checks/resource-checks';
 import type { Chip } from './chips';
 import type { Design } from './design';
-import { freeName, nameOf, type Part } from './part';
+import { freeName, nameOf, type Params, type Part } from './part';
 import { idOf } from './part-builder';
 import { canEdit, requiredPins, wired, withParams } from './wiring';
+import { defaultNameOf, withPartCompleted } from './esphome/completing';
+import { pathOfPin } from './esphome/esphome-component';
+import { valueIn } from './esphome/field';
+import { isExpanderPin } from './wires';
 
-/** The parts with one more, which gets a name, pins, an address and a channel that are free. */
+/**
+ * The parts with one more, which gets a name, pins, an address and a channel that are free, and after it the hubs that
+ * it needs. Ethernet takes the place of Wi-Fi.
+ */
 export function withPartAdded(
   design: Design,
   { origin: _origin, acknowledged: _acknowledged, ...given }: Part,
 ): Part[] {
-  const { pins } = componentOf(given);
-  const named = { ...given, name: freeName(given.name ?? given.type.replaceAll('_', ' '), given.type, design.parts) };
-  const wanted = Object.keys(pins).filter((param) => !pins[param]!.optional || param in given.params);
-  const parts = [...design.parts, wired(design, named, wanted)];
-  const clash = checkResources({ ...design, parts }).find(({ part, mend }) => mend && part === design.parts.length);
-  return clash?.mend?.apply() ?? parts;
+  const { pins, esphome } = componentOf(given);
+  const name = freeName(given.name ?? defaultNameOf(given.type), given.type, design.parts);
+  const isGiven = (param: string) => valueIn(given.params, pathOfPin(param)) !== undefined;
+  const wanted = Object.keys(pins).filter((param) => isGiven(param) || (!esphome && !pins[param]!.optional));
+  // A copy must not have the id or the name that its original gave itself.
+  const part = esphome ? withParams({ ...given, name }, { id: undefined, name: undefined }) : { ...given, name };
+  const placed = [...design.parts, wired(design, part, wanted)];
+  const parts = withPartCompleted({ ...design, parts: placed }, design.parts.length);
+  const clash = checkResources({ ...design, parts }).find(({ part: at, mend }) => mend && at === design.parts.length);
+  const mended = clash?.mend?.apply() ?? parts;
+  return given.type === 'ethernet' ? mended.filter(({ type }) => type !== 'wifi') : mended;
 }
 
 /** Renames a part, and with it whatever refers to it: other parts, and its ids in the hand-written YAML. */
 export function withPartRenamed(design: Design, index: number, name: string): Pick<Design, 'parts' | 'yaml'> {
   const renamed = design.parts[index]!;
-  const parts = design.parts.map((part) => {
-    if (part === renamed) return { ...part, name };
+  const ids = new Set(renamed.origin ? [] : idsOf(design, renamed));
+  const withNewIds = (text: string) =>
+    text.replace(/\bpart_\w+/g, (id) =>
+      ids.has(id) && id.startsWith(idOf(renamed)) ? idOf({ ...renamed, name }) + id.slice(idOf(renamed).length) : id,
+    );
+  const parts = design.parts.map((before) => {
+    const text = JSON.stringify(before.params);
+    const part = withNewIds(text) === text ? before : { ...before, params: JSON.parse(withNewIds(text)) as Params };
+    if (before === renamed) return { ...part, name };
     const references = Object.entries(componentOf(part).refers ?? {}).filter(
       ([param, type]) => type === renamed.type && part.params[param] === nameOf(renamed),
     );
     return references.reduce((changed, [param]) => withParams(changed, { [param]: name }), part);
   });
-  const ids = new Set(renamed.origin ? [] : idsOf(design, renamed));
-  const yaml = design.yaml.replace(/\bpart_\w+/g, (id) =>
-    ids.has(id) ? idOf(parts[index]!) + id.slice(idOf(renamed).length) : id,
-  );
-  return { parts, yaml };
+  return { parts, yaml: withNewIds(design.yaml) };
 }
 
 function idsOf(design: Design, part: Part): string[] {
-  const { claims } = assemble(design, previewIdentity(design.name)).assembly;
+  const { claims } = assemblyOf(design);
   return claims.filter((claim) => claim.part === part && claim.kind === 'entity').map(({ key }) => key);
 }
 
@@ -59,7 +74,10 @@ export function movedToBoard(design: Design, board: DeviceBoard, chip: Chip): { 
     const params = paramsOf(part, design.chip);
     const { pins } = componentOf(part);
     const wanted = Object.keys(pins).filter(
-      (param) => (params[param] !== undefined || requiredPins(part).includes(param)) && canEdit(design, part, param),
+      (param) =>
+        (params[param] === undefined
+          ? requiredPins(part).includes(param) && !pins[param]!.isOpaque
+          : !isExpanderPin(params[param])) && canEdit(design, part, param),
     );
     const isWorse = (param: string) => {
       const gpio = params[param] as number | undefined;
@@ -93,7 +111,10 @@ export function movedToBoard(design: Design, board: DeviceBoard, chip: Chip): { 
     if (moving.length === 0) continue;
     const neighbour = buses.get(bus);
     const shared = neighbour ? moving.filter((param) => componentOf(kept).pins[param]!.bus) : [];
-    const joined = withParams(kept, Object.fromEntries(shared.map((param) => [param, neighbour?.params[param]])));
+    const joined = withParams(
+      kept,
+      Object.fromEntries(shared.map((param) => [param, neighbour && paramsOf(neighbour, chip)[param]])),
+    );
     const others = parts.filter((part) => part !== kept && !waiting.has(part));
     parts[index] = wired(
       { ...target, parts: others },
@@ -105,7 +126,7 @@ export function movedToBoard(design: Design, board: DeviceBoard, chip: Chip): { 
   }
 
   const moves = plans.flatMap(({ params, moving }, part) =>
-    moving.map((param) => ({ part, param, from: params[param], to: parts[part]!.params[param] }) as PinMove),
+    moving.map((param) => ({ part, param, from: params[param], to: paramsOf(parts[part]!, chip)[param] }) as PinMove),
   );
   return { parts, moves: moves.filter(({ from, to }) => from !== to) };
 }

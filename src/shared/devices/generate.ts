@@ -47,7 +47,12 @@ function generatedYaml(design: Design, identity: DeviceIdentity) {
   const ownKeys = { substitutions, esphome: { name: identity.name } };
   const esphome = { ...ownKeys.esphome, on_boot: assembly.onBoot.length > 0 ? assembly.onBoot : undefined };
   const logger = { hardware_uart: logPortOf(design) };
-  let root = toNode({ substitutions, esphome, ...platformSection(design), logger, ...assembly.sections });
+  // A part may have more to say in one of the first sections.
+  let root = mergeNodes(
+    toNode({ substitutions, esphome, ...platformSection(design), logger }),
+    toNode(assembly.sections),
+  );
+  if (assembly.sections.esphome) root = mergeNodes(root, toNode(ownKeys));
   if (design.yaml.trim()) {
     const { file } = readSource(design.yaml);
     root = mergeNodes(root, expanded(file, file.root));

@@ -3,6 +3,9 @@ import { ESP8266_RTC_PIN, isEsp8266, pinName, type Chip } from './chips';
 import { secondsIn } from './param-kinds';
 import { nameOf, slugOf, type Params, type Part } from './part';
 import type { ActionControl, MonitorReading, Subsystem } from './subsystem';
+import { gpioIn } from './import/source';
+import { expanderModes, type Wire } from './wires';
+import { isRecord } from './yaml/reading';
 
 /** Where an entity speaks, below the device's prefix. */
 export interface Endpoints {
@@ -20,6 +23,11 @@ export const PART_ID_PREFIX = 'part_';
 
 export const idOf = (part: Part, key = '') => `${PART_ID_PREFIX}${slugOf(part)}${key && `_${key}`}`;
 
+export const i2cKeyOf = ({ sda, scl }: Params) => `i2c_${String(sda)}_${String(scl)}`;
+
+/** The types that take a channel of the chip's RMT unit. */
+export const RMT_USERS = ['neopixel', 'ir_climate', 'light.esp32_rmt_led_strip', 'remote_transmitter'];
+
 /** What a component builds with. Each entity is declared once, and that gives both its YAML and its subsystem. */
 export class PartBuilder {
   readonly subsystem: Subsystem;
@@ -29,8 +37,8 @@ export class PartBuilder {
 
   constructor(
     readonly assembly: Assembly,
-    private readonly part: Part,
-    private readonly params: Params,
+    readonly part: Part,
+    readonly params: Params,
     private readonly findEndpoints?: EndpointFinder,
   ) {
     this.chip = assembly.chip;
@@ -51,17 +59,23 @@ export class PartBuilder {
     this.assembly.claims.push({ part: this.part, kind, key: String(key), sharedAs });
   }
 
-  pin(gpio: number | undefined, { inverted = false, pull = 'none' } = {}) {
-    if (gpio === undefined) return undefined;
-    const number = pinName(this.chip, gpio);
-    const isAccepted = this.chip.variant && this.part.acknowledged?.includes(`strapping:${gpio}`);
-    if (!inverted && pull === 'none' && !isAccepted) return number;
-    return {
-      number,
-      mode: pull === 'none' ? undefined : `INPUT_PULL${pull.toUpperCase()}`,
-      inverted: inverted || undefined,
-      ignore_strapping_warning: (isAccepted && this.chip.strapping.includes(gpio)) || undefined,
-    };
+  pin(wire: Wire | undefined, { inverted = false, pull = 'none' } = {}) {
+    if (wire === undefined) return undefined;
+    // An expander without pull resistors to switch, such as the PCF8574, refuses the mode.
+    const canPull = typeof wire === 'number' || expanderModes(wire).includes(`pull${pull}`);
+    const mode = pull === 'none' || !canPull ? undefined : `INPUT_PULL${pull.toUpperCase()}`;
+    const options = { mode, inverted: inverted || undefined };
+    if (typeof wire !== 'number') return { ...wire, ...options };
+    const number = pinName(this.chip, wire);
+    return this.accepted(mode || inverted ? { number, ...options } : number);
+  }
+
+  /** A pin as it is written, with ESPHome's warning off if its user has accepted ours. */
+  accepted(pin: unknown) {
+    const gpio = gpioIn(pin, this.chip)!;
+    const isAccepted =
+      this.chip.variant && this.chip.strapping.includes(gpio) && this.part.acknowledged?.includes(`strapping:${gpio}`);
+    return isAccepted ? { ...(isRecord(pin) ? pin : { number: pin }), ignore_strapping_warning: true } : pin;
   }
 
   /** The keys that make a GPIO binary sensor read a pin. */
@@ -72,17 +86,27 @@ export class PartBuilder {
 
   /** The keys that put an entry on the part's I2C bus. Parts that give the same `sharedAs` may share the address. */
   i2c(sharedAs?: string) {
-    const { sda, scl, address } = this.params as { sda?: number; scl?: number; address: string };
-    const bus = `i2c_${sda}_${scl}`;
-    this.claim('i2c bus', bus);
-    this.claim('i2c address', `${bus} ${address}`, sharedAs);
-    return { i2c_id: this.assembly.share('i2c', bus, { sda: this.pin(sda), scl: this.pin(scl) }), address };
+    const address = this.params.address as string;
+    this.claim('i2c address', `${i2cKeyOf(this.params)} ${address}`, sharedAs);
+    return { i2c_id: this.i2cBus(), address };
+  }
+
+  i2cBus() {
+    const { sda, scl } = this.params as { sda?: number; scl?: number };
+    this.claim('i2c bus', i2cKeyOf(this.params));
+    return this.assembly.share('i2c', i2cKeyOf(this.params), { sda: this.pin(sda), scl: this.pin(scl) });
+  }
+
+  modbus(serial: Params) {
+    const uart_id = this.uart(serial);
+    const flow_control_pin = this.pin(this.params.flow_control_pin as number | undefined);
+    return this.assembly.share('modbus', `modbus_${uart_id}`, { uart_id, flow_control_pin });
   }
 
   uart(settings: Params) {
     const { tx_pin, rx_pin } = this.params as { tx_pin?: number; rx_pin?: number };
     const bus = `uart_${tx_pin ?? this.id()}_${rx_pin}`;
-    this.claim('uart', bus);
+    this.claim('uart', bus, JSON.stringify({ stop_bits: 1, ...JSON.parse(JSON.stringify(settings)) }));
     return this.assembly.share('uart', bus, { tx_pin: this.pin(tx_pin), rx_pin: this.pin(rx_pin), ...settings });
   }
 
@@ -90,7 +114,7 @@ export class PartBuilder {
   rmtSymbols(): number | undefined {
     if (!this.chip.rmt) return undefined;
     this.claim('rmt channel', this.id());
-    const users = this.assembly.parts.filter(({ type }) => type === 'neopixel' || type === 'ir_climate').length;
+    const users = this.assembly.parts.filter(({ type }) => RMT_USERS.includes(type)).length;
     return this.chip.rmt.symbols * Math.min(3, Math.max(1, Math.floor(this.chip.rmt.channels / users)));
   }
 
@@ -102,12 +126,14 @@ export class PartBuilder {
       inverted: inverted || undefined,
     };
     if (isEsp8266(this.chip)) this.add('output', { platform: 'esp8266_pwm', ...output });
-    else {
-      const channel = this.assembly.pwmChannel(frequency);
-      this.claim('pwm channel', channel);
-      this.add('output', { platform: 'ledc', ...output, channel });
-    }
+    else this.add('output', { platform: 'ledc', ...output, channel: this.pwmChannel(frequency) });
     return output.id;
+  }
+
+  pwmChannel(frequency: number): number {
+    const channel = this.assembly.pwmChannel(frequency);
+    this.claim('pwm channel', channel);
+    return channel;
   }
 
   /** Names an entity. Its `keys` go into the YAML; without `at`, it cannot be reached. */

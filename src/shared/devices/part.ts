@@ -11,7 +11,7 @@ export const partName = firmwareText(60)
 
 /** One use of a component in a definition. */
 export const partShape = z.strictObject({
-  type: z.string(),
+  type: z.string().max(200),
   name: partName.optional(),
   params: z.record(z.string(), z.unknown()).default({}),
   /** Where the editor draws it. */

@@ -5,8 +5,12 @@ import { Places } from './import/places';
 const RESERVED = ['config_version', 'wirebench_build'];
 
 /** The substitutions that a design declares, with their defaults where those are text, and the names that it mentions. */
-export function substitutionsIn(design: Pick<Design, 'yaml' | 'files'>) {
-  const texts = [design.yaml, ...Object.values(design.files)].join('\n');
+export function substitutionsIn(design: Pick<Design, 'yaml' | 'files' | 'parts'>) {
+  const texts = [
+    design.yaml,
+    ...Object.values(design.files),
+    ...design.parts.map(({ params }) => JSON.stringify(params)),
+  ].join('\n');
   // In braces may stand a whole Jinja expression, so any word there counts.
   const uses = texts.match(/\$\w+|\$\{[^}]{0,1000}\}|<%[^%]{0,1000}%>/g) ?? [];
   const declared = Object.entries(new Places(design).substitutions).filter(([name]) => !RESERVED.includes(name));

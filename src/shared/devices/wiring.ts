@@ -6,6 +6,10 @@ import { gpioOf, portOf, type Design } from './design';
 import { importedEntries } from './import/entries';
 import { readSource } from './import/source';
 import type { Params, Part } from './part';
+import { pathOfPin } from './esphome/esphome-component';
+import { valueIn, withValueAt } from './esphome/field';
+import { expanderOptions } from './expanders';
+import { isSameWire, withWire, type Wire } from './wires';
 
 export interface PinOption {
   gpio: number;
@@ -18,6 +22,14 @@ export interface PinOption {
 
 /** Undefined values clear their parameters. */
 export function withParams(part: Part, changes: Params): Part {
+  const { esphome, pins } = componentOf(part);
+  if (esphome) {
+    const change = (params: Params, [key, value]: [string, unknown]) => {
+      if (!Object.hasOwn(pins, key)) return withValueAt(params, [key], value);
+      return withValueAt(params, pathOfPin(key), withWire(valueIn(params, pathOfPin(key)), value as Wire | undefined));
+    };
+    return { ...part, params: Object.entries(changes).reduce(change, part.params) };
+  }
   const params = Object.entries({ ...part.params, ...changes }).filter(([, value]) => value !== undefined);
   return { ...part, params: Object.fromEntries(params) };
 }
@@ -26,9 +38,12 @@ export const importedEntryOf = (design: Design, part: Part) =>
   part.origin && design.imported ? importedEntries(readSource(design.yaml), design.chip).get(part.origin) : undefined;
 
 /** An imported part can change only what its own entry spells out, and no part a pin that hand-written YAML overrides. */
-export const canEdit = (design: Design, part: Part, param: string) =>
-  importedEntryOf(design, part)?.fields.has(param) ??
-  !(param in componentOf(part).pins && overrideOf(design, part, paramsOf(part, design.chip)[param]));
+export function canEdit(design: Design, part: Part, param: string): boolean {
+  const { pins } = componentOf(part);
+  const wire = param in pins ? paramsOf(part, design.chip)[param] : undefined;
+  if (pins[param]?.isOpaque && wire === undefined) return !part.origin;
+  return importedEntryOf(design, part)?.fields?.has(param) ?? !(wire !== undefined && overrideOf(design, part, wire));
+}
 
 /** Every GPIO of the board, judged for one pin of a part. */
 export function pinOptions(design: Design, part: Part, param: string, uses = pinUses(design)): PinOption[] {
@@ -61,9 +76,11 @@ export function pinOptions(design: Design, part: Part, param: string, uses = pin
 
 export const isUsable = ({ fault, takenBy }: PinOption) => fault?.severity !== 'error' && !takenBy;
 
-export const canWire = (design: Design, part: Part, param: string, gpio: number) =>
+export const canWire = (design: Design, part: Part, param: string, wire: Wire) =>
   canEdit(design, part, param) &&
-  pinOptions(design, part, param).some((option) => option.gpio === gpio && isUsable(option));
+  (typeof wire === 'number'
+    ? pinOptions(design, part, param).some((option) => option.gpio === wire && isUsable(option))
+    : expanderOptions(design, part, param).some(({ pin, fault }) => isSameWire(pin, wire) && !fault));
 
 /** The best pin that nothing is wired to. */
 export function bestPin(design: Design, part: Part, param: string, uses?: PinUse[]): PinOption | undefined {
@@ -72,20 +89,22 @@ export function bestPin(design: Design, part: Part, param: string, uses?: PinUse
 }
 
 /** The parts with one wire moved. Moving a line of a shared bus to a free pin moves it for everything on that bus. */
-export function rewired(design: Design, index: number, param: string, gpio: number | undefined): Part[] {
+export function rewired(design: Design, index: number, param: string, gpio: Wire | undefined): Part[] {
   const part = design.parts[index]!;
   const uses = pinUses(design);
   const line = { bus: componentOf(part).pins[param]!.bus, param };
   const joined = uses.find((use) => use.gpio === gpio && use.part !== part && isSameLine(line, use));
-  if (joined) return design.parts.with(index, withParams(part, busPinsOf(joined, uses)));
+  if (joined) return design.parts.with(index, withParams(part, busPinsOf(part, joined, uses)));
   const before = uses.find((use) => use.part === part && use.param === param);
   const sharers = uses.filter((use) => gpio !== undefined && isSameLine(line, use) && use.busKey === before?.busKey);
   const moved = new Set([part, ...sharers.flatMap((use) => (use.part && !use.part.origin ? use.part : []))]);
   return design.parts.map((each) => (moved.has(each) ? withParams(each, { [param]: gpio }) : each));
 }
 
-function busPinsOf(member: PinUse, uses: PinUse[]): Params {
-  const lines = uses.filter((use) => use.bus === member.bus && use.busKey === member.busKey);
+/** The lines of a member's bus, but for one of SPI's that the part has no use for. */
+function busPinsOf(part: Part, member: PinUse, uses: PinUse[]): Params {
+  const isUnused = (param: string) => member.bus === 'spi' && componentOf(part).pins[param]!.optional;
+  const lines = uses.filter((use) => use.bus === member.bus && use.busKey === member.busKey && !isUnused(use.param));
   return Object.fromEntries(lines.map(({ param, gpio }) => [param, gpio]));
 }
 
@@ -100,12 +119,12 @@ export function wired(design: Design, part: Part, params: string[], { ownBus = f
   const member = ownBus
     ? undefined
     : uses.find((use) => params.some((param) => isSameLine({ bus: pins[param]!.bus, param }, use)));
-  if (member) Object.assign(changes, busPinsOf(member, uses));
+  if (member) Object.assign(changes, busPinsOf(part, member, uses));
   const take = (param: string, gpio: unknown) =>
     typeof gpio === 'number' && uses.push({ gpio, part, param, owner: param });
-  for (const param of Object.keys(pins)) if (!params.includes(param)) take(param, part.params[param]);
+  for (const param of Object.keys(pins)) if (!params.includes(param)) take(param, paramsOf(part, design.chip)[param]);
   for (const param of params) {
-    if (member && pins[param]!.bus) continue;
+    if (changes[param] !== undefined) continue;
     changes[param] = bestPin(design, part, param, uses)?.gpio;
     take(param, changes[param]);
   }

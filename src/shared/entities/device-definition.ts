@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { catalogue, findComponent } from '../devices/catalogue';
+import { findOwnComponent } from '../devices/catalogue';
 import { readSource } from '../devices/import/source';
 import { partShape } from '../devices/part';
 import type { SecretValue } from '../devices/secrets';
@@ -11,13 +11,10 @@ import { defineEntity, SECRET_MASK } from './entity';
 
 export const MAX_PARTS = 500;
 
+/** ESPHome's own parts are judged when they are saved, as what is stored must open with any version of it. */
 export const partSchema = partShape.superRefine(({ type, params }, context) => {
-  const component = findComponent(type);
-  if (!component) {
-    const message = `There is no component "${type}". The types are ${catalogue.map((known) => known.type).join(', ')}.`;
-    return context.addIssue({ code: 'custom', path: ['type'], message });
-  }
-  for (const { path, message } of component.schema.safeParse(params, { error: plainMessage }).error?.issues ?? []) {
+  for (const { path, message } of findOwnComponent(type)?.schema.safeParse(params, { error: plainMessage }).error
+    ?.issues ?? []) {
     context.addIssue({ code: 'custom', path: ['params', ...path], message });
   }
 });
@@ -56,8 +53,8 @@ const config = z.object({
   imported: z
     .object({
       board: z.string(),
-      /** Its parts hold the GPIOs that the board's names mean. The first release did not know those. */
-      hasNamedPins: z.boolean().optional(),
+      /** Without it, the parts are as the first release read them: see `withPartsReadAgain`. */
+      hasEveryEntry: z.boolean().optional(),
     })
     .optional(),
 });

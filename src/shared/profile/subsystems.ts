@@ -57,20 +57,32 @@ export const dependsOnDeviceName = ({ entities, mqtt }: Profile) =>
 
 /**
  * The subsystems of a device: its parts', and one for each other entity.
- * A profile that `isStale` was made for an earlier text, and knows the parts less well than they do themselves.
+ * `expected` is given with no profile, or one of an earlier text, which knows the parts less well than they do themselves.
  */
-export function withEntities(parts: Subsystem[], profile: Profile, device: string, isStale: boolean): Subsystem[] {
-  const endpointOf = (topic: string) => endpointUnder(profile.mqtt?.prefix, topic) ?? endpointUnder(device, topic);
+export function withEntities(
+  parts: Subsystem[],
+  profile: Profile | undefined,
+  device: string,
+  expected?: ResolvedEntity[],
+): Subsystem[] {
+  const isStale = expected !== undefined;
+  const isOfPart = ({ id }: ResolvedEntity) =>
+    id.startsWith(PART_ID_PREFIX) || expected!.some((entity) => entity.id === id);
+  const entities = [
+    ...(expected ?? []),
+    ...(profile?.entities ?? []).filter((entity) => !isStale || !isOfPart(entity)),
+  ];
+  const endpointOf = (topic: string) => endpointUnder(profile?.mqtt?.prefix, topic) ?? endpointUnder(device, topic);
   const partAt = new Map(parts.flatMap((part) => endpointsOf(part).map((endpoint) => [endpoint, part])));
   const owned = new Map(parts.map((part) => [part, [] as Subsystem[]]));
   const others: Subsystem[] = [];
-  for (const entity of profile.entities) {
+  for (const entity of entities) {
     const subsystem = subsystemOf(entity.objectId ? entity : { ...entity, name: device, objectId: device }, endpointOf);
     const part = endpointsOf(subsystem)
       .map((endpoint) => partAt.get(endpoint))
       .find(Boolean);
     if (part) owned.get(part)!.push(subsystem);
-    else if (!isStale || !entity.id.startsWith(PART_ID_PREFIX)) others.push(subsystem);
+    else others.push(subsystem);
   }
 
   const kept = parts

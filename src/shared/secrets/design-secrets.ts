@@ -1,5 +1,6 @@
 import type { Node } from 'js-yaml';
-import { findComponent } from '../devices/catalogue';
+import { base64In } from '../devices/binary-files';
+import { findOwnComponent } from '../devices/catalogue';
 import { readSource } from '../devices/import/source';
 import type { Part } from '../devices/part';
 import { textsIn, type Secrets } from '../devices/secrets';
@@ -15,7 +16,7 @@ const VARIABLE = /\$\{?\s*(\w+)/g;
 const ONLY_A_VARIABLE = /^\$(\w+|\{.*\})$/;
 
 export const isSecretParam = (part: Part, param: string) =>
-  findComponent(part.type)?.settings.shape[param]?.meta()?.secret === true || secrecyOf(param) === 'secret';
+  findOwnComponent(part.type)?.settings.shape[param]?.meta()?.secret === true || secrecyOf(param) === 'secret';
 
 export function maskPart(part: Part): Part {
   const params = Object.entries(part.params).map(([name, value]) => [
@@ -110,7 +111,12 @@ export function secretsOfDesign({
   files = {},
   substitutions = {},
 }: Holders): string[] {
-  const searched = [search([MAIN, yaml]), ...Object.entries(files).map(search)];
+  const searched = [
+    search([MAIN, yaml]),
+    ...Object.entries(files)
+      .filter(([, text]) => base64In(text) === undefined)
+      .map(search),
+  ];
   const entries = [
     ...searched.flatMap((each) => each.entries),
     ...Object.entries(substitutions).map(([name, value]) => ({ name, value, isSecret: isSecretEntry(name, value) })),

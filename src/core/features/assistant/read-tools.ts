@@ -3,7 +3,10 @@ import { describeDesign } from '@shared/assistant/describe-design';
 import { describeDevice } from '@shared/assistant/describe-device';
 import { describeLog } from '@shared/assistant/describe-log';
 import { describeFields, describeList, describeRecord } from '@shared/assistant/describe-records';
-import { catalogue, findComponent } from '@shared/devices/catalogue';
+import { findComponent } from '@shared/devices/catalogue';
+import { describeComponent } from '@shared/devices/describe-component';
+import { searchComponents } from '@shared/devices/search-components';
+import type { FieldSchema } from '@shared/entities/description';
 import { checkDesign } from '@shared/devices/checks/check-design';
 import { describeEntity, describeSchema } from '@shared/entities/describe';
 import { deviceDefinition } from '@shared/entities/device-definition';
@@ -65,19 +68,24 @@ export function readTools(scope: Scope): Tool[] {
     }),
     defineTool({
       name: 'read_component',
-      description: 'The pins and parameters of a type of part.',
+      description:
+        'The pins and parameters of a type of part. Given a part number or what it measures, it names the types.',
       input: z.object({ type: z.string() }),
       run({ type }) {
         const component = findComponent(type);
-        if (!component)
-          throw notFound(`There is no type "${type}". There are: ${catalogue.map((each) => each.type).join(', ')}`);
+        if (!component) {
+          const found = searchComponents(type)
+            .slice(0, 20)
+            .map((each) => each.type);
+          throw notFound(`There is no type "${type}". These match: ${found.join(', ') || 'none'}`);
+        }
         const pins = Object.entries(component.pins).map(
           ([name, { label, use, optional }]) => `${name} (${label}, ${use}${optional ? ', optional' : ''})`,
         );
         return [
           `${component.label}. ${component.description}`,
           `Pins: ${pins.join(', ') || 'none'}`,
-          `Parameters: ${describeFields(describeSchema(component.settings)) || 'none'}`,
+          `Parameters: ${describeFields(component.esphome ? (describeComponent(component).params as FieldSchema) : describeSchema(component.settings)) || 'none'}`,
           `Needs the parts: ${component.needs?.join(', ') ?? 'none'}`,
         ].join('\n');
       },

@@ -5,15 +5,26 @@ import { configAfterReading, partsAfterReading } from '@shared/devices/import/im
 import { freeName, nameOf, slugOf, type Part } from '@shared/devices/part';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import { invalidFields } from '@shared/api/errors';
+import { findOwnComponent } from '@shared/devices/catalogue';
+import { refusalsOf } from '@shared/devices/checks/esphome-checks';
+import { defaultNameOf, withPartCompleted } from '@shared/devices/esphome/completing';
 
-/** A definition as it is stored: each part with a name of its own, and an imported file in step with its parts. */
+/**
+ * A definition as it is stored: each part complete and with a name of its own, and an imported file in step with its
+ * parts. One that `isAsStored` was saved before, perhaps with another version of ESPHome, and is not judged again.
+ */
 export function derivedFields(
   fields: DeviceDefinition,
   design: Design,
   previous?: DeviceDefinition,
+  isAsStored = false,
 ): Partial<DeviceDefinition> {
   if (!fields.config) return {};
-  const parts = distinctlyNamed(design.parts);
+  if (!isAsStored) refuseFaults(design, previous);
+  const parts = completed(
+    { ...design, parts: distinctlyNamed(design.parts) },
+    isAsStored ? design.parts : (previous?.config?.components ?? []),
+  );
   if (!design.imported)
     return { config: { ...fields.config, components: parts.map(({ origin: _origin, ...part }) => part) } };
 
@@ -28,11 +39,34 @@ export function derivedFields(
   return { yaml, config: { ...fields.config, ...configAfterReading({ ...design, parts }, yaml) } };
 }
 
+const isAmong = (parts: Part[], { type, params }: Part) =>
+  parts.some((part) => part.type === type && isDeepStrictEqual(part.params, params));
+
+/** A part that the editor has placed is as its user wants it. */
+const completed = (design: Design, earlier: Part[]) =>
+  design.parts.reduce(
+    (parts, part, index) =>
+      part.position || part.origin || isAmong(earlier, part) ? parts : withPartCompleted({ ...design, parts }, index),
+    design.parts,
+  );
+
+function refuseFaults(design: Design, previous?: DeviceDefinition): void {
+  const faults = design.parts.flatMap((part, index) =>
+    isAmong(previous?.config?.components ?? [], part)
+      ? []
+      : refusalsOf(design, part).map(({ path, message }) => [
+          ['config.components', index, ...path].join('.'),
+          [message],
+        ]),
+  );
+  if (faults.length > 0) throw invalidFields(Object.fromEntries(faults));
+}
+
 function distinctlyNamed(parts: Part[]): Part[] {
   const taken = parts.filter(({ name }) => name !== undefined);
   return parts.map((part, index) => {
     if (part.name === undefined) {
-      const name = freeName(part.type, part.type, taken);
+      const name = freeName(findOwnComponent(part.type) ? part.type : defaultNameOf(part.type), part.type, taken);
       taken.push(name === part.type ? part : { ...part, name });
       return taken.at(-1)!;
     }

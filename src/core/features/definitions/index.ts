@@ -9,6 +9,7 @@ import { openVerdicts } from './esphome-verdicts';
 import { openLibrary, type Library } from './library';
 import { keepRevisions } from './revisions';
 import { addRoutes } from './routes';
+import { addCatalogueRoutes } from './catalogue-routes';
 import { Consents, type ConsentRow } from './consents';
 import { Profiles } from './profiles';
 
@@ -46,6 +47,7 @@ export async function startDefinitions(context: FeatureContext, { esphome }: { e
   const profiles = await keepProfiles(context, library, esphome);
   addRoutes(context, library, verdicts, profiles);
   addEsphomeBoardRoutes(context, library);
+  addCatalogueRoutes(context, esphome);
   await keepRevisions(context, definitions);
 
   return {

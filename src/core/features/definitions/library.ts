@@ -23,11 +23,12 @@ export function prepareDefinition(
   board: DeviceBoard,
   core: DeviceCore,
   previous?: DeviceDefinition,
+  isAsStored?: boolean,
 ): Partial<DeviceDefinition> {
   if (!core.sdks.includes(fields.sdk)) {
     throw invalidFields({ sdk: [`The core ${core.name} offers ${core.sdks.join(', ') || 'no SDK'}`] });
   }
-  return chipOfCore(core) ? derivedFields(fields, designOf(fields, board, core), previous) : {};
+  return chipOfCore(core) ? derivedFields(fields, designOf(fields, board, core), previous, isAsStored) : {};
 }
 
 /** The four collections, with the rules that hold between them. */
@@ -121,11 +122,11 @@ export async function openLibrary(context: FeatureContext, verdicts: Verdicts) {
   };
 
   const definitions = await context.collection(deviceDefinition, {
-    async prepare(fields, { previous }) {
+    async prepare(fields, { patch, previous }) {
       // An unknown board is reported by the check of references, which comes later.
       if (!boards.get(fields.board) && !unstored(fields.board)) return {};
       const { board, core } = requireBoard(fields.board);
-      const derived = prepareDefinition(fields, board, core, previous);
+      const derived = prepareDefinition(fields, board, core, previous, !previous && 'created' in patch);
       await keepBoard({ board, core }, SYSTEM);
       return board.name === fields.board ? derived : { ...derived, board: board.name };
     },

@@ -90,10 +90,11 @@ export class Profiles {
       this.table.get(resolvable.keyFor(settings)) ??
       this.table.get(resolvable.keyFor(DEFAULTS)) ??
       this.storedFor([name]).at(-1);
-    if (!stored) return resolvable.parts;
+    const { parts, expected, content } = resolvable;
+    if (!stored) return withEntities(parts, undefined, device, expected);
     const subsystems =
       this.shared.get(stored.id) ??
-      withEntities(resolvable.parts, stored.profile, device, stored.content !== resolvable.content);
+      withEntities(parts, stored.profile, device, stored.content === content ? undefined : expected);
     if (!dependsOnDeviceName(stored.profile)) this.shared.set(stored.id, subsystems);
     return subsystems;
   }

@@ -6,6 +6,9 @@ import { preview, subsystemsOf } from '@shared/devices/generate';
 import { missingFrom, withinOneFolder } from '@shared/devices/import/needs';
 import { substitutionsIn } from '@shared/devices/substitutions';
 import type { Subsystem } from '@shared/devices/subsystem';
+import { findOwnComponent } from '@shared/devices/catalogue';
+import { expectedEntities } from '@shared/profile/expected-entities';
+import type { ResolvedEntity } from '@shared/profile/profile';
 
 export type Settings = Pick<DeviceIdentity, 'substitutions' | 'modes'>;
 
@@ -19,14 +22,18 @@ function standInFor(secret: string): string {
 export class Resolvable {
   /** The subsystems of its parts. */
   readonly parts: Subsystem[];
+  /** The entities of those that are ESPHome's. */
+  readonly expected: ResolvedEntity[];
   readonly substitutionNames: Set<string>;
-  /** Absent with nothing hand-written: the parts then say all that ESPHome would. */
+  /** Absent with only our own parts and nothing hand-written: they then say all that ESPHome would. */
   readonly content?: string;
 
   constructor(readonly design: Design) {
     this.parts = subsystemsOf(design);
+    this.expected = design.parts.flatMap(expectedEntities);
     this.substitutionNames = substitutionsIn(design).names;
-    if (design.yaml.trim()) this.content = preview(design).version;
+    if (design.yaml.trim() || design.parts.some(({ type }) => !findOwnComponent(type)))
+      this.content = preview(design).version;
   }
 
   /** Those of a device's settings that it uses, as YAML takes them. */

@@ -1,6 +1,4 @@
-import { catalogue } from '@shared/devices/catalogue';
 import { checkDesign } from '@shared/devices/checks/check-design';
-import { describeComponent } from '@shared/devices/describe-component';
 import { preview } from '@shared/devices/generate';
 import { importDefinition } from '@shared/devices/import/importing';
 import { mayRunForeignCode, missingFrom } from '@shared/devices/import/needs';
@@ -20,11 +18,6 @@ import type { Profiles } from './profiles';
 
 export function addRoutes(context: FeatureContext, library: Library, verdicts: Verdicts, profiles: Profiles): void {
   const { cores, boards, definitions, checks, coreOf, designFor, designNamed } = library;
-
-  context.route('GET devicecomponents', () => {
-    const items = catalogue.map(describeComponent);
-    return { items, total: items.length, itemsPerPage: items.length, page: 0, pages: 1 };
-  });
 
   context.route('GET deviceboards/:name/sdks', ({ param }) => coreOf(param('name')).sdks);
 

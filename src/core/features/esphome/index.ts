@@ -6,6 +6,7 @@ import type { FeatureContext } from '../../feature';
 import type { Jobs } from '../jobs';
 import type { BackEnd, Job } from './back-end';
 import { BuildError, failedBuild, unavailable } from './build-error';
+import { Catalogue } from './catalogue';
 import { Installer } from './installer';
 import { LocalEsphome } from './local-esphome';
 import { findProgram } from './programs';
@@ -31,7 +32,9 @@ export function startEsphome(context: FeatureContext, { jobs }: { jobs: Jobs }) 
     validator.stop();
     local.forget();
   });
+  const catalogue = new Catalogue(context.services.paths.app, folder, ownComponents);
   context.onDispose(() => validator.stop());
+  context.onDispose(() => catalogue.stop());
 
   function backEnd(): BackEnd {
     if (settings.get().backEnd === 'remote') return new RemoteBuilder(settings.get());
@@ -87,6 +90,16 @@ export function startEsphome(context: FeatureContext, { jobs }: { jobs: Jobs }) 
       return 'refusal' in answer ? { refusal: redactorOf(configuration).values(answer.refusal) } : answer;
     },
     ownComponents,
+    catalogueUnless: (version?: string) => catalogue.unless(version),
+    /** For whenever the catalogue is asked for. It is made anew in the background if ESPHome is another version. */
+    followInstalled(): void {
+      const failed = (err: unknown) =>
+        context.services.log.warn({ err }, 'Could not make the catalogue of the installed ESPHome');
+      local.describe().then(
+        (found) => catalogue.follow(found).catch(failed),
+        () => {},
+      );
+    },
     save: async (device: string, configuration: Configuration) => backEnd().save(device, configuration),
     compile: async (job: Job) => backEnd().compile(masked(job)),
     /** The ESPHome on this computer, also where builds go to a remote one. Throws a `BuildError` without it. */

@@ -1,8 +1,8 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Configuration } from '@shared/devices/configuration';
 import type { Params } from '@shared/devices/part';
 import { toNode, writeNode } from '@shared/devices/yaml/writing';
+import type { Project } from './project';
 
 /** The board's own configuration, which stays whole so that its lines keep their numbers. */
 export const BOARD_FILE = 'wirebench-board.yaml';
@@ -15,7 +15,7 @@ export class OwnComponents {
   constructor(private readonly appFolder: string) {}
 
   /** The board's configuration as a package of one that also has the component, and any other sections given. */
-  async around(board: Configuration, component: string, sections: Params): Promise<Configuration> {
+  async around<Board extends Project>(board: Board, component: string, sections: Params): Promise<Board> {
     if (!this.files.has(component)) this.files.set(component, this.read(component));
     const external_components = [{ source: { type: 'local', path: COMPONENTS_FOLDER } }];
     const own = writeNode(toNode({ external_components, [component]: {}, ...sections }));

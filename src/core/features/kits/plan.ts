@@ -65,7 +65,7 @@ async function checkResults(
       const definition = result as DeviceDefinition;
       const board = after('deviceboards', definition.board) as DeviceBoard;
       const core = after('devicecores', board.core) as DeviceCore;
-      prepareDefinition(definition, board, core, here as DeviceDefinition | undefined);
+      prepareDefinition(definition, board, core, here as DeviceDefinition | undefined, true);
       const problems =
         sameValue(result, kit) || !chipOfCore(core) ? [] : checkDesign(designOf(definition, board, core));
       const error = problems.find(({ severity }) => severity === 'error');

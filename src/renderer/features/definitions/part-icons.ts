@@ -8,6 +8,7 @@ import {
   IconCircuitSwitchOpen,
   IconCloud,
   IconCpu,
+  IconDeviceDesktop,
   IconFlame,
   IconGauge,
   IconGrain,
@@ -22,6 +23,7 @@ import {
   IconSum,
   IconSun,
   IconTemperature,
+  IconVariable,
   IconWalk,
   IconWaveSquare,
   IconWeight,
@@ -30,8 +32,9 @@ import {
   type Icon,
 } from '@tabler/icons-react';
 import { createElement } from 'react';
+import type { Category, Component } from '@shared/devices/component';
 
-/** By component type. One that is not here is drawn as a chip. */
+/** By component type. The others have their category's. */
 const ICONS: Record<string, Icon> = {
   wifi: IconWifi,
   mqtt: IconBroadcast,
@@ -62,4 +65,16 @@ const ICONS: Record<string, Icon> = {
   ble_plant_sensor: IconPlant,
 };
 
-export const partIcon = (type: string) => createElement(ICONS[type] ?? IconCpu, { size: 16 });
+const CATEGORY_ICONS: Partial<Record<Category, Icon>> = {
+  'Network and power': IconBroadcast,
+  Inputs: IconCircleDot,
+  Outputs: IconCircuitSwitchOpen,
+  Sensors: IconGauge,
+  Displays: IconDeviceDesktop,
+  'Climate, covers and locks': IconAirConditioning,
+  Sound: IconMusic,
+  'Values and logic': IconVariable,
+};
+
+export const partIcon = ({ type, category }: Component) =>
+  createElement(ICONS[type] ?? CATEGORY_ICONS[category] ?? IconCpu, { size: 16 });

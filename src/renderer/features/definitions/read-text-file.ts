@@ -1,5 +1,6 @@
 import { badRequest, tooLarge } from '@shared/api/errors';
 import { inMegabytes, limits } from '@shared/api/limits';
+import { binaryContent, isBinaryPath } from '@shared/devices/binary-files';
 
 /** The file's text, with its byte order mark if it has one. ESPHome reads only UTF-8. */
 export async function readTextFile(file: File): Promise<string> {
@@ -12,3 +13,7 @@ export async function readTextFile(file: File): Promise<string> {
     throw badRequest(`${file.name} is not UTF-8 text. Save it as UTF-8 and choose it again.`);
   }
 }
+
+/** A file as a definition keeps it under this path. */
+export const readDefinitionFile = async (path: string, file: File) =>
+  isBinaryPath(path) ? binaryContent(file.name, new Uint8Array(await file.arrayBuffer())) : readTextFile(file);

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { apiUrl } from '@shared/api/address';
 import type { StoredHardware } from '@shared/devices/boards/find-board';
 import { api } from '../../api/client';
+import { loadCatalogue } from './load-catalogue';
 
 export const NO_HARDWARE: StoredHardware = { boards: [], cores: [] };
 
@@ -20,6 +21,7 @@ export const useHardware = () =>
         api('GET deviceboards', { query: { all: true, orderBy: 'name' } }),
         api('GET devicecores', { query: { all: true } }),
         api('GET studio/broker'),
+        loadCatalogue(),
       ]);
       return { boards: boards.items, cores: cores.items, broker };
     },

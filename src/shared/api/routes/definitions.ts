@@ -17,6 +17,7 @@ import { crudRoutes } from '../entity-routes';
 import type { Page } from '../list-query';
 import { answer, defineRoutes } from '../route-spec';
 import type { ProfileView } from '../../profile/profile';
+import type { CatalogueFile } from '../../devices/esphome/facts';
 
 const texts = z.record(z.string(), z.string()).optional();
 
@@ -45,6 +46,15 @@ export const definitionRoutes = defineRoutes({
   'POST esphomeboards/:id': {
     summary: "Adds one of ESPHome's boards to the device boards, with its core, unless it is there",
     answer: answer<Item<DeviceBoard>>(),
+  },
+  'GET devicecomponents/:type': {
+    summary: 'One component, with the settings inside its groups',
+    answer: answer<ReturnType<typeof describeComponent>>(),
+  },
+  'GET studio/catalogue': {
+    summary: "The facts of ESPHome's components, for the editor. Null if they are of the version `unless`",
+    query: z.object({ unless: z.string().optional() }),
+    answer: answer<CatalogueFile | null>(),
   },
   'GET deviceboards/:name/sdks': { summary: "The SDKs that a board's core offers", answer: answer<string[]>() },
   'GET devicedefinitions/:name/yaml': {

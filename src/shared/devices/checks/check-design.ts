@@ -8,6 +8,7 @@ import { checkPinNames } from './pin-names';
 import type { Problem } from './problem';
 import { checkResources } from './resource-checks';
 import { checkRules } from './rule-checks';
+import { checkExpanders } from './expander-checks';
 
 function checkReferences(design: Design): Problem[] {
   const { secrets, includes, boards } = missingFrom(design);
@@ -32,6 +33,7 @@ export function checkDesign(design: Design): Problem[] {
   const problems = [
     ...checkParts(design),
     ...checkPins(design),
+    ...checkExpanders(design),
     ...checkPinNames(design),
     ...checkResources(design),
     ...checkReferences(design),

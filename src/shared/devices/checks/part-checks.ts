@@ -9,6 +9,7 @@ import { canEdit, withParams } from '../wiring';
 import type { Problem } from './problem';
 import { hasMqttBesideParts, networkOf, usesOurBroker } from '../network';
 import { endpointUnder } from '../../links/mqtt-topics';
+import { checkEsphomePart } from './esphome-checks';
 
 const adding = ({ parts }: Design, type: string) => ({
   label: `Add ${findComponent(type)!.label}`,
@@ -18,7 +19,12 @@ const adding = ({ parts }: Design, type: string) => ({
 /** Whether the design has it, or may get it from YAML that cannot be seen from here. */
 function mayHave(design: Design, type: string): boolean {
   const { parts, yaml, imported } = design;
-  if (parts.some((part) => part.type === type)) return true;
+  if (
+    parts.some(
+      (part) => part.type === type || (type === 'wifi' && /^(ethernet|openthread|esphome\.wifi)$/.test(part.type)),
+    )
+  )
+    return true;
   if (type === 'mqtt') return hasMqttBesideParts(design, new Places(design));
   const { config } = readSource(yaml);
   return (type === 'wifi' ? ['ethernet', 'openthread', 'packages', '<<'] : [])
@@ -37,7 +43,10 @@ const noWifiMessage = ({ family }: Chip) =>
 
 export function checkParts(design: Design): Problem[] {
   const problems: Problem[] = design.parts.flatMap((part, index) =>
-    checkPart(design, part, index).map((problem) => ({ ...problem, part: index })),
+    [...checkPart(design, part, index), ...checkEsphomePart(design, index)].map((problem) => ({
+      ...problem,
+      part: index,
+    })),
   );
   if (!mayHave(design, 'mqtt') && !problems.some(({ mend }) => mend?.label === 'Add MQTT')) {
     const message = 'Without MQTT, Wirebench cannot watch or control the device.';
@@ -71,8 +80,12 @@ function checkPart(design: Design, part: Part, index: number): Problem[] {
       ? { label, apply: () => parts.with(index, withParams(part, { [param]: undefined })) }
       : undefined;
 
-  if (!runsOn(component, chip))
-    error('chip-lacks-part', `An ${chip.family} has no ${component.chipFeature}, which this part needs.`, remove);
+  if (!runsOn(component, chip) && !(component.esphome && part.origin)) {
+    const lack = component.esphome
+      ? `ESPHome does not offer it on an ${chip.family}.`
+      : `An ${chip.family} has no ${component.chipFeature}, which this part needs.`;
+    error('chip-lacks-part', lack, remove);
+  }
   const isWifiInVain = part.type === 'wifi' && lacksWifi(design);
   if (isWifiInVain) error('no-wifi', noWifiMessage(chip), remove);
   if (component.single && parts.findIndex(({ type }) => type === part.type) !== index && !part.origin) {

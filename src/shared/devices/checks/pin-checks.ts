@@ -13,18 +13,22 @@ export function checkPins(design: Design): Problem[] {
     return Object.entries(componentOf(part).pins).flatMap(([param, need]): Problem | [] => {
       const use = uses.find((candidate) => candidate.part === part && candidate.param === param);
       const isEditable = canEdit(design, part, param);
-      if (!use && (need.optional || !isEditable)) return [];
+      if (!use && (need.optional || need.isOpaque || !isEditable || params[param] !== undefined)) return [];
       const alone = use && pinFault(design, need, params, use.gpio);
       const fault: PinFault | undefined = use
-        ? ((alone?.severity === 'error' ? alone : undefined) ?? clash(design, use, uses) ?? alone)
+        ? ((alone?.severity === 'error' ? alone : undefined) ??
+          (need.mayShare ? undefined : clash(design, use, uses)) ??
+          alone)
         : { rule: 'unwired', severity: 'error', message: `${need.label} is not wired.` };
       if (!fault) return [];
 
+      const asRead = importedEntryOf(design, part)?.part;
       // The file may be right: its real board can differ from the one that stands in for it.
       const isAsImported =
         design.imported?.board === design.board.name &&
         use &&
-        importedEntryOf(design, part)?.part.params[param] === use.gpio;
+        asRead &&
+        paramsOf(asRead, design.chip)[param] === use.gpio;
       const severity = isAsImported ? 'warning' : fault.severity;
       const key = severity === 'warning' ? `${fault.rule}:${use?.gpio}` : undefined;
       const problem = {

@@ -1,4 +1,4 @@
-import { assemble, previewIdentity } from '../assemble';
+import { assemblyOf } from '../assemble';
 import type { Design } from '../design';
 import { entriesIn, gpioIn, isPinKey, readSource } from '../import/source';
 import type { Params, Part } from '../part';
@@ -37,7 +37,7 @@ function findOverrides(design: Design): PinOverride[] {
   );
   if (written.length === 0) return [];
 
-  const { sections, claims } = assemble(design, previewIdentity(design.name)).assembly;
+  const { sections, claims } = assemblyOf(design);
   return written.flatMap(({ section, entry, key }) => {
     const ours = sections[section];
     const generated = Array.isArray(ours) ? ours.find(({ id }) => id !== undefined && id === entry.id) : ours;

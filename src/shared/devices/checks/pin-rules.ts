@@ -1,7 +1,8 @@
 import { ESP8266_A0, ESP8266_RTC_PIN, isEsp8266, pinName } from '../chips';
-import type { PinNeed } from '../component';
+import type { PinNeed } from '../pin-need';
 import { freeUarts, portOf, type Design } from '../design';
 import type { Params } from '../part';
+import { esphomeNameOf } from '../esphome/esphome-component';
 
 export interface PinFault {
   rule: string;
@@ -33,6 +34,8 @@ export function pinFault(design: Design, need: PinNeed, params: Params, gpio: nu
     if (chip.adc2.includes(gpio) && chip.hasUnreliableAdc2)
       return error('adc2', 'is on ADC2, which is unreliable on this chip');
   }
+  if (need.only?.[esphomeNameOf(chip)]?.includes(gpio) === false && need.use !== 'wake')
+    return error('not-for-this', 'is not one of the pins that the chip can do this on');
   if (need.use === 'wake' && !chip.wake.includes(gpio)) {
     return error(
       'not-rtc',

@@ -1,5 +1,5 @@
-import { componentOf, paramsOf } from '../catalogue';
-import type { PinNeed } from '../component';
+import { componentOf, isKnownType, paramsOf } from '../catalogue';
+import type { PinNeed } from '../pin-need';
 import type { Design } from '../design';
 import { importedEntries } from '../import/entries';
 import { gpioIn, isPinKey, namingChip, readSource } from '../import/source';
@@ -22,10 +22,13 @@ export interface PinUse {
 export function partPinUses(design: Design, part: Part): PinUse[] {
   const params = paramsOf(part, design.chip);
   const needs = Object.entries(componentOf(part).pins);
-  const busKey = needs.flatMap(([param, { bus }]) => (bus ? String(params[param]) : [])).join();
+  // Not every part on an SPI bus has all of its lines.
+  const busKey = needs
+    .flatMap(([param, { bus }]) => (bus && !/^m(osi|iso)_pin$/.test(param) ? String(params[param]) : []))
+    .join();
   return needs.flatMap(([param, { bus, label }]) => {
-    const gpio = overrideOf(design, part, params[param])?.to ?? (params[param] as number | undefined);
-    return gpio === undefined ? [] : { gpio, part, param, bus, busKey, owner: `${nameOf(part)} (${label})` };
+    const gpio = overrideOf(design, part, params[param])?.to ?? params[param];
+    return typeof gpio !== 'number' ? [] : { gpio, part, param, bus, busKey, owner: `${nameOf(part)} (${label})` };
   });
 }
 
@@ -39,7 +42,9 @@ export function handWrittenPinUses(design: Design): PinUse[] {
   const source = readSource(yaml);
   const chip = namingChip(source, design.chip);
   const ofParts = new Set<unknown>(
-    imported ? [...importedEntries(source, chip).values()].map(({ entry }) => entry) : [],
+    imported
+      ? [...importedEntries(source, chip).values()].flatMap(({ entry, part }) => (isKnownType(part.type) ? entry : []))
+      : [],
   );
   const uses: PinUse[] = [];
   function visit(value: unknown, section: string): void {

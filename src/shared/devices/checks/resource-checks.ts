@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { assemble, previewIdentity } from '../assemble';
+import { assemblyOf } from '../assemble';
 import type { Claim } from '../assembly';
 import { componentOf, paramsOf } from '../catalogue';
 import { freeUarts, type Design } from '../design';
 import { freeName, nameOf, slugOf, type Part } from '../part';
 import { wired, withParams } from '../wiring';
 import type { Problem } from './problem';
+import { hexAddress } from '../param-kinds';
 
 type Finding = Omit<Problem, 'part' | 'severity'> & { about: Part };
 
@@ -21,7 +22,7 @@ const replacing = (design: Design, part: Part, label: string, change: () => Part
 
 /** What the parts want of the chip and of each other: buses, addresses, channels and names. */
 export function checkResources(design: Design): Problem[] {
-  const { claims } = assemble(design, previewIdentity(design.name)).assembly;
+  const { claims } = assemblyOf(design);
   const ofKind = (kind: Claim['kind']) => claims.filter((claim) => claim.kind === kind);
   const { chip } = design;
   const findings: Finding[] = [
@@ -49,8 +50,10 @@ export function checkResources(design: Design): Problem[] {
         message: `An ${chip.family} has ${chip.ledcChannels} PWM channels, in pairs of one frequency, and none is left. A PCA9685 adds 16.`,
       })),
     ...addressClashes(design, ofKind('i2c address'), new Set(ofKind('i2c bus').map(({ key }) => key)).size),
-    ...channelClashes(design, ofKind('pca9685 channel')),
+    ...channelClashes(design, ofKind('channel')),
+    ...modbusAddressClashes(ofKind('modbus address')),
     ...modbusClashes(design, ofKind('uart')),
+    ...serialClashes(ofKind('uart')),
     ...nameClashes(design, ofKind('entity')),
   ];
   // Imported entries are built by their file, so what they would claim here is only a guess.
@@ -75,12 +78,45 @@ function repeats(claims: Claim[]): [Claim, Claim][] {
   });
 }
 
+/** What a setting can be, where that is few things. */
+function choicesOf(part: Part, key: string): unknown[] {
+  const component = componentOf(part);
+  const own = component.esphome ? undefined : z.toJSONSchema(component.settings.shape[key]);
+  const field = component.esphome && component.found.find(({ path }) => path.join() === key)?.field;
+  const [least = 0, most = -1] = own ? [own.minimum, own.maximum] : [field?.min, field?.max];
+  const options =
+    own?.enum ?? field?.options?.map((option) => (key === 'address' ? hexAddress(Number(option)) : option));
+  return (
+    options ?? (key === 'address' ? [] : Array.from({ length: Math.min(most - least + 1, 512) }, (_, at) => least + at))
+  );
+}
+
+const modbusAddressClashes = (claims: Claim[]): Finding[] =>
+  repeats(claims).map(([{ part, key }, earlier]) => ({
+    about: part,
+    rule: 'modbus-address',
+    param: 'address',
+    message: `${nameOf(earlier.part)} has the address ${key.split(' ')[1]} on the same Modbus.`,
+  }));
+
+/** For ESPHome's parts. Ours are told apart by their own settings. */
+const serialClashes = (claims: Claim[]): Finding[] =>
+  repeats(claims)
+    .filter(
+      ([claim, earlier]) =>
+        claim.sharedAs !== earlier.sharedAs && [claim, earlier].some(({ part }) => componentOf(part).esphome),
+    )
+    .map(([{ part }, earlier]) => ({
+      about: part,
+      rule: 'modbus-settings',
+      message: `It shares a bus with ${nameOf(earlier.part)}, so it needs the same baud rate, parity and stop bits.`,
+    }));
+
 function addressClashes(design: Design, claims: Claim[], buses: number): Finding[] {
   const clashes = repeats(claims).filter(([claim, earlier]) => !claim.sharedAs || claim.sharedAs !== earlier.sharedAs);
   return clashes.map(([{ part, key }, earlier]) => {
     const [bus, address] = key.split(' ');
-    const { enum: options = [] } = z.toJSONSchema(componentOf(part).settings.shape.address);
-    const free = options.find((option) => !claims.some((claim) => claim.key === `${bus} ${option}`));
+    const free = choicesOf(part, 'address').find((option) => !claims.some((claim) => claim.key === `${bus} ${option}`));
     const ownBus = () => wired(without(design, part), part, ['sda', 'scl'], { ownBus: true });
     const why = part.type === earlier.part.type && earlier.sharedAs ? ', at another frequency' : '';
     return {
@@ -90,7 +126,7 @@ function addressClashes(design: Design, claims: Claim[], buses: number): Finding
       message: `${nameOf(earlier.part)} has the address ${address} on the same I2C bus${why}.`,
       mend: free
         ? replacing(design, part, `Use ${free}`, () => withParams(part, { address: free }))
-        : buses < design.chip.i2c.buses
+        : buses < design.chip.i2c.buses && componentOf(part).pins.sda
           ? replacing(design, part, 'Move to a second bus', ownBus)
           : undefined,
     };
@@ -100,12 +136,14 @@ function addressClashes(design: Design, claims: Claim[], buses: number): Finding
 function channelClashes(design: Design, claims: Claim[]): Finding[] {
   return repeats(claims).map(([{ part, key }, earlier]) => {
     const [chip, channel] = key.split(' ');
-    const free = [...Array(16).keys()].find((option) => !claims.some((claim) => claim.key === `${chip} ${option}`));
+    const free = choicesOf(part, 'channel').find(
+      (option) => !claims.some((claim) => claim.key === `${chip} ${option}`),
+    );
     return {
       about: part,
-      rule: 'pca9685-channel',
+      rule: part.type === 'pca9685' ? 'pca9685-channel' : 'channel',
       param: 'channel',
-      message: `${nameOf(earlier.part)} has channel ${channel} of the same PCA9685.`,
+      message: `${nameOf(earlier.part)} has channel ${channel} of the same ${part.type === 'pca9685' ? 'PCA9685' : 'chip'}.`,
       mend:
         free === undefined
           ? undefined

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { defineComponent, uartPins } from '../component';
+import { defineComponent } from '../component';
+import { uartPins } from '../pin-need';
 import { lambda } from '../yaml/writing';
 
 const BUTTONS = [

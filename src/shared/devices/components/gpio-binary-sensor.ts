@@ -17,7 +17,7 @@ export const gpioBinarySensor = defineComponent({
     inverted: flag(true, { label: 'On when low' }),
     debounce: duration('20ms', { label: 'Debounce', hint: '0ms for none' }),
   },
-  pins: { pin: { label: 'Signal', use: 'input', pull: ({ pull }) => pull } },
+  pins: { pin: { label: 'Signal', use: 'input', expandable: true, pull: ({ pull }) => pull } },
   imports: [
     {
       section: 'binary_sensor',

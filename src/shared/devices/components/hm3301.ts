@@ -1,4 +1,5 @@
-import { defineComponent, I2C_PINS } from '../component';
+import { defineComponent } from '../component';
+import { I2C_PINS } from '../pin-need';
 import { i2cAddress, updateInterval } from '../param-kinds';
 
 export const hm3301 = defineComponent({

@@ -1,4 +1,5 @@
-import { defineComponent, uartPins } from '../component';
+import { defineComponent } from '../component';
+import { uartPins } from '../pin-need';
 import { flag, updateInterval } from '../param-kinds';
 
 export const mhz19 = defineComponent({

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { defineComponent, uartPins } from '../component';
+import { defineComponent } from '../component';
+import { uartPins } from '../pin-need';
 import { choice, count, firmwareText, updateInterval } from '../param-kinds';
 import { literal } from '../yaml/writing';
 
@@ -37,11 +38,7 @@ export const modbusLoadCell = defineComponent({
   ],
   build(part, { address, register, register_type, value_type, multiply, unit, update_interval, ...bus }) {
     const { assembly } = part;
-    const uart_id = part.uart({ baud_rate: bus.baud_rate, stop_bits: Number(bus.stop_bits) });
-    const modbus_id = assembly.share('modbus', `modbus_${uart_id}`, {
-      uart_id,
-      flow_control_pin: part.pin(bus.flow_control_pin),
-    });
+    const modbus_id = part.modbus({ baud_rate: bus.baud_rate, stop_bits: Number(bus.stop_bits) });
     const controller = assembly.share('modbus_controller', `${modbus_id}_${address}`, {
       modbus_id,
       address,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { defineComponent, I2C_PINS } from '../component';
+import { defineComponent } from '../component';
+import { I2C_PINS } from '../pin-need';
 import { i2cAddress } from '../param-kinds';
 
 const threshold = (fallback: number, label: string) => z.int().min(5).max(48).default(fallback).meta({ label });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { defineComponent, I2C_PINS } from '../component';
+import { defineComponent } from '../component';
+import { I2C_PINS } from '../pin-need';
 import { count, i2cAddress } from '../param-kinds';
 import { lambda } from '../yaml/writing';
 
@@ -23,7 +24,7 @@ export const pca9685 = defineComponent({
       frequency: `${frequency}Hz`,
     });
     const id = part.id('output');
-    part.claim('pca9685 channel', `${chip} ${channel}`);
+    part.claim('channel', `${chip} ${channel}`);
     part.add('output', { platform: 'pca9685', id, pca9685_id, channel });
     part.slider(
       'level',

@@ -8,7 +8,7 @@ export const pir = defineComponent({
   description: 'A passive infrared sensor such as the HC-SR501.',
   supply: '5 V',
   params: { hold: duration('0s', { label: 'Hold', hint: 'Stays on this long after the last motion' }) },
-  pins: { pin: { label: 'OUT', use: 'input' } },
+  pins: { pin: { label: 'OUT', use: 'input', expandable: true } },
   imports: [
     {
       section: 'binary_sensor',

@@ -11,7 +11,7 @@ export const relay = defineComponent({
     restore_mode: restoreMode(),
     inverted: flag(false, { label: 'On when low', hint: 'As many relay modules are' }),
   },
-  pins: { pin: { label: 'IN', use: 'output' } },
+  pins: { pin: { label: 'IN', use: 'output', expandable: true } },
   imports: [
     {
       section: 'switch',

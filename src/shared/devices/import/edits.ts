@@ -2,17 +2,22 @@ import { componentOf, paramsOf } from '../catalogue';
 import { pinName, type Chip } from '../chips';
 import type { Design } from '../design';
 import { nameOf, type Params, type Part } from '../part';
-import { ListPatch, REMOVE } from '../yaml/patching';
+import { ListPatch, REMOVE, Replace } from '../yaml/patching';
 import { isRecord } from '../yaml/reading';
 import { literal } from '../yaml/writing';
 import { importedEntries, type ImportedEntry } from './entries';
 import { entriesIn, readSource, valueAt } from './source';
+import { isExpanderPin, withWire } from '../wires';
+import { esphomePatch } from './esphome-entries';
 
 /** The entity's new name, if its part was renamed. An entry without a name must not gain one: that would publish it. */
 export const newNameOf = (part: Part, imported: ImportedEntry) =>
-  typeof imported.entry.name === 'string' && nameOf(part) !== nameOf(imported.part) ? nameOf(part) : undefined;
+  imported.rule && typeof imported.entry.name === 'string' && nameOf(part) !== nameOf(imported.part)
+    ? nameOf(part)
+    : undefined;
 
 function entryPatch(part: Part, imported: ImportedEntry, rawEntry: unknown, chip: Chip): Params | undefined {
+  if (!imported.fields) return esphomePatch(part, imported.part, chip);
   const [before, after] = [paramsOf(imported.part, chip), paramsOf(part, chip)];
   const patch: Params = {};
   const newName = newNameOf(part, imported);
@@ -20,6 +25,10 @@ function entryPatch(part: Part, imported: ImportedEntry, rawEntry: unknown, chip
   for (const [name, { path, write }] of imported.fields) {
     if (before[name] === after[name]) continue;
     const isPin = name in componentOf(part).pins;
+    if (isExpanderPin(after[name])) {
+      patch[path] = new Replace(withWire(valueAt(rawEntry, path), after[name]));
+      continue;
+    }
     const value =
       isPin && after[name] !== undefined
         ? pinValue(after[name] as number, imported, chip)

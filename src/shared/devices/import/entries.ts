@@ -1,53 +1,54 @@
 import { MAX_PARTS } from '../../entities/device-definition';
-import { catalogue } from '../catalogue';
+import { ownComponents } from '../catalogue';
 import type { Chip } from '../chips';
-import type { Component, ImportField, ImportRule } from '../component';
+import type { ImportField, ImportRule, OwnComponent } from '../component';
 import { freeName, partName, type Params, type Part } from '../part';
 import { isRecord, ownValue } from '../yaml/reading';
 import { Tagged } from '../yaml/writing';
 import { entriesIn, gpioIn, namingChip, valueAt, type Source } from './source';
+import { esphomeFacts } from '../esphome/facts';
+import { esphomePartOf, isPartSection } from './esphome-entries';
 
-/** An entry of an imported file that the catalogue knows. */
+/** An entry of an imported file, as a part. */
 export interface ImportedEntry {
   section: string;
   index: number;
   entry: Params;
-  rule: ImportRule;
+  /** By which one of our own components stands for it. Without one it is a part of ESPHome's, with all its keys. */
+  rule?: ImportRule;
   /** The part as the file has it. */
   part: Part;
   /** The parameters that can be changed, with their places. The rest are not in the entry, or not plain values. */
-  fields: Map<string, ImportField>;
+  fields?: Map<string, ImportField>;
 }
 
 // A rule with a condition is the more exact, so it goes first.
-const rules = catalogue
+const rules = ownComponents
   .flatMap((component) => (component.imports ?? []).map((rule) => ({ component, rule })))
   .sort((a, b) => Number(!a.rule.when) - Number(!b.rule.when));
-const sections = new Set(rules.map(({ rule }) => rule.section));
 
-const cache = new WeakMap<Source, { chip: Chip; entries: Map<string, ImportedEntry> }>();
+const cache = new WeakMap<Source, { chip: Chip; facts: unknown; entries: Map<string, ImportedEntry> }>();
 
-/** By origin, in the order of the file. */
+/** By origin: those of our own components in the order of the file, then the others. */
 export function importedEntries(source: Source, boardChip: Chip): Map<string, ImportedEntry> {
   const chip = namingChip(source, boardChip);
   const cached = cache.get(source);
-  if (cached?.chip === chip) return cached.entries;
+  if (cached?.chip === chip && cached.facts === esphomeFacts()) return cached.entries;
   const entries = new Map<string, ImportedEntry>();
   const parts: Part[] = [];
+  const others: Pick<ImportedEntry, 'section' | 'index' | 'entry'>[] = [];
   for (const [section, value] of Object.entries(source.config)) {
-    if (!sections.has(section) || !ownValue(source.file.root, section)) continue;
+    if (!isPartSection(section) || !ownValue(source.file.root, section)) continue;
     for (const [index, entry] of entriesIn(value).entries()) {
       if (!isRecord(entry) || entry.id instanceof Tagged || parts.length === MAX_PARTS) continue;
       const match = rules.find(
         ({ rule }) => rule.section === section && rule.platform === entry.platform && (rule.when?.(entry) ?? true),
       );
+      if (!match) others.push({ section, index, entry });
       if (!match) continue;
       const { type, single } = match.component;
       const { params, fields } = readParams(match.component, match.rule, entry, chip, source);
-      const wanted = [entry.name, entry.id].find(
-        (name) => partName.safeParse(name).success && String(name).length < 50,
-      );
-      const name = freeName(single ? type : String(wanted ?? type), type, parts);
+      const name = freeName(single ? type : (nameIn(entry) ?? type), type, parts);
       const part = {
         type,
         name,
@@ -58,11 +59,22 @@ export function importedEntries(source: Source, boardChip: Chip): Map<string, Im
       entries.set(part.origin, { section, index, entry, rule: match.rule, part, fields });
     }
   }
-  cache.set(source, { chip, entries });
+  for (const other of others.slice(0, MAX_PARTS - parts.length)) {
+    const { section, index, entry } = other;
+    if (entry.platform !== undefined && !/^\w+$/.test(String(entry.platform))) continue;
+    const part = esphomePartOf(section, entry, `${section}.${index}`, chip);
+    part.name = freeName(nameIn(entry) ?? String(entry.platform ?? section).slice(0, 50), part.type, parts);
+    parts.push(part);
+    entries.set(part.origin!, { ...other, part });
+  }
+  cache.set(source, { chip, facts: esphomeFacts(), entries });
   return entries;
 }
 
-function readParams(component: Component, rule: ImportRule, entry: Params, chip: Chip, source: Source) {
+const nameIn = ({ name, id }: Params) =>
+  [name, id].find((text): text is string => partName.safeParse(text).success && String(text).length < 50);
+
+function readParams(component: OwnComponent, rule: ImportRule, entry: Params, chip: Chip, source: Source) {
   const params: Params = {};
   const fields = new Map<string, ImportField>();
   for (const [name, written] of Object.entries(rule.fields)) {
@@ -96,7 +108,7 @@ function spellingsOf(value: unknown): unknown[] {
 const HUBS: Record<string, string[]> = { pca9685: ['pca9685'], modbus_load_cell: ['modbus_controller', 'modbus'] };
 
 /** The pins of the bus that the entry is on. They are shared, so they are shown but not edited. */
-function busPins(component: Component, entry: Params, { config }: Source, chip: Chip): Params {
+function busPins(component: OwnComponent, entry: Params, { config }: Source, chip: Chip): Params {
   const pins = Object.entries(component.pins).filter(([, need]) => need.bus);
   const follow = (from: unknown, section: string) => {
     const id = valueAt(from, `${section}_id`);

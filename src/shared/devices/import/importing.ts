@@ -9,13 +9,9 @@ import type { Chip } from '../chips';
 import { chipOfCore, type Design } from '../design';
 import { freeName, nameOf, type Part } from '../part';
 import { importedEntries } from './entries';
-import { misreadPins } from './named-pins';
 import { guessChip, hardwareOf, readSource, valueAt } from './source';
 
-const importedAs = (board: string, yaml: string, chip: Chip) => ({
-  board,
-  ...(misreadPins(yaml, chip).length > 0 && { hasNamedPins: true }),
-});
+const importedAs = (board: string) => ({ board, hasEveryEntry: true });
 
 /** The definition that stands for an ESPHome file. Its board is a stored one, else ESPHome's, else a stand-in with the same chip. */
 export function importDefinition(
@@ -47,27 +43,27 @@ export function importDefinition(
     board,
     sdk: sdk ?? 'esphome',
     yaml,
-    config: { components: partsAfterReading(yaml, wanted, []), imported: importedAs(board, yaml, wanted) },
+    config: { components: partsAfterReading(yaml, wanted, []), imported: importedAs(board) },
   };
 }
 
 /** The parts once an imported file has this text: its own are read anew, keeping their places, and added ones stay. */
 export function partsAfterReading(yaml: string, chip: Chip, before: readonly Part[]): Part[] {
   const earlier = new Map(before.filter(({ origin }) => origin).map((part) => [nameOf(part), part]));
-  const parts: Part[] = [...importedEntries(readSource(yaml), chip).values()].map(({ part }) => {
-    const { position, acknowledged } = earlier.get(nameOf(part)) ?? {};
-    return { ...part, ...(position && { position }), ...(acknowledged && { acknowledged }) };
-  });
-  for (const part of before.filter(({ origin }) => !origin)) {
-    parts.push({ ...part, name: freeName(nameOf(part), part.type, parts) });
+  const entries = [...importedEntries(readSource(yaml), chip).values()];
+  const read = (isOwn: boolean) => entries.flatMap(({ part, rule }) => (!!rule === isOwn ? part : []));
+  const parts: Part[] = [];
+  // The name of one of ESPHome's is only a label, so it gives way to the name of an added part, which is in topics.
+  for (const part of [...read(true), ...before.filter(({ origin }) => !origin), ...read(false)]) {
+    const name = freeName(nameOf(part), part.type, parts);
+    const { position, acknowledged } = (part.origin && earlier.get(name)) || {};
+    parts.push({ ...part, name, ...(position && { position }), ...(acknowledged && { acknowledged }) });
   }
   return parts;
 }
 
 /** What the config of an imported definition becomes with this text. A file that names its board is taken at its word. */
 export function configAfterReading(design: Design, yaml: string) {
-  const imported = hardwareOf(readSource(yaml)).named
-    ? importedAs(design.board.name, yaml, design.chip)
-    : design.imported;
+  const imported = hardwareOf(readSource(yaml)).named ? importedAs(design.board.name) : design.imported;
   return { imported, components: partsAfterReading(yaml, design.chip, design.parts) };
 }

@@ -35,9 +35,15 @@ function namedIn(places: Places, file: YamlFile | undefined, ownPath = '', ownVa
   };
   // C++ headers are found from the main file, wherever they are named.
   const headers = ownValue(ownValue(file?.root, 'esphome'), 'includes');
+  // So are fonts, images and sounds.
+  const assets = ['font', 'image', 'animation', 'audio_file'].flatMap((section) => {
+    const entries = ownValue(file?.root, section);
+    const named = entries?.kind === 'sequence' ? entries.items.map((entry) => ownValue(entry, 'file')) : [];
+    return named.filter((node) => node?.kind === 'scalar' && !node.tagged && !node.value.includes(':')) as Node[];
+  });
   const includes = [
     ...included.map((node) => placed(node, folderOf(ownPath))),
-    ...(headers ? childrenOf(headers) : []).map((node) => placed(node, '')),
+    ...[...(headers ? childrenOf(headers) : []), ...assets].map((node) => placed(node, '')),
   ];
   return { secrets, includes: includes.filter(({ path }) => /^[^<]/.test(path)) };
 }

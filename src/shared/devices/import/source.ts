@@ -113,13 +113,14 @@ const ESP8266_NAMES: Record<string, number> = {
   D7: 13,
   D8: 15,
 };
-const PIN_KEYS = /^(number|mode|inverted|allow_other_uses|drive_strength|ignore_\w+)$/;
+export const PIN_OPTIONS = /^(number|mode|inverted|allow_other_uses|drive_strength|ignore_\w+)$/;
 
 export const isPinKey = (key: string) => /(^|_)pin(_[a-d])?$|^s(da|cl)$/.test(key);
 
 /** The GPIO that a pin names; nothing for one on an expander, or one that cannot be told from the file. */
 export function gpioIn(pin: unknown, chip: Chip): number | undefined {
-  if (isRecord(pin)) return Object.keys(pin).every((key) => PIN_KEYS.test(key)) ? gpioIn(pin.number, chip) : undefined;
+  if (isRecord(pin))
+    return Object.keys(pin).every((key) => PIN_OPTIONS.test(key)) ? gpioIn(pin.number, chip) : undefined;
   if (typeof pin !== 'string' && typeof pin !== 'number') return undefined;
   const name = String(pin).toUpperCase();
   if (/^(GPIO)?\d+$/.test(name)) return Number(name.replace('GPIO', ''));

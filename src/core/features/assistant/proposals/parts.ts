@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { describeFreePins, describeParts, describeProblem } from '@shared/assistant/describe-design';
-import { catalogue, componentOf, paramsOf } from '@shared/devices/catalogue';
+import { componentOf, ownComponents, paramsOf } from '@shared/devices/catalogue';
 import { checkDesign } from '@shared/devices/checks/check-design';
 import type { Design } from '@shared/devices/design';
 import { withPartAdded } from '@shared/devices/editing';
@@ -12,6 +12,8 @@ import { validate } from '@shared/api/validation';
 import { isSecretParam } from '@shared/secrets/design-secrets';
 import { designFor } from '../look-up';
 import { definePlanner, diffOf } from './plan';
+import { refusalsOf } from '@shared/devices/checks/esphome-checks';
+import { defaultNameOf, withPartCompleted } from '@shared/devices/esphome/completing';
 
 const params = z.record(z.string(), z.unknown());
 const input = z.object({
@@ -35,12 +37,14 @@ function indexOf({ parts }: Design, name: string): number {
 }
 
 /** The given parameters as the editor would store them, such as a pin as its number. */
-function checked(part: Part, given: Part['params']): Part['params'] {
+function checked(design: Design, part: Part, given: Part['params']): Part['params'] {
   const secret = Object.keys(given).find((param) => isSecretParam(part, param));
   if (secret) throw badRequest(`Leave out "${secret}". The user enters secrets in the editor`);
   const cleared = Object.fromEntries(Object.entries(given).map(([param, value]) => [param, value ?? undefined]));
   const changed = validate(partSchema, withParams(part, cleared));
-  const parsed = componentOf(changed).schema.parse(changed.params);
+  const [refusal] = refusalsOf(design, changed);
+  if (refusal) throw badRequest(`${refusal.path.at(-1)}: ${refusal.message}`);
+  const parsed = paramsOf(changed, design.chip);
   return Object.fromEntries(
     Object.keys(given).map((param) => [param, cleared[param] === undefined ? undefined : parsed[param]]),
   );
@@ -52,13 +56,14 @@ function withAdded(
 ): Part[] {
   if (design.parts.length >= MAX_PARTS) throw badRequest(`A definition has at most ${MAX_PARTS} parts`);
   const blank = { type, ...(name && { name }), params: {} };
-  const part = withParams(blank, checked(blank, given));
-  const { pins, single, label } = componentOf(part);
+  const part = withParams(blank, checked(design, blank, given));
+  const { pins, single, label, esphome } = componentOf(part);
   if (single && design.parts.some((other) => other.type === type))
     throw badRequest(`There is a ${label} part already. Change that one`);
   if (!Object.keys(pins).some((pin) => pin in part.params)) return withPartAdded(design, part);
   // A pin that was asked for is kept, to be checked as it is: only the others are picked.
-  const named = { ...part, name: freeName(name ?? type.replaceAll('_', ' '), type, design.parts) };
+  const named = { ...part, name: freeName(name ?? defaultNameOf(type), type, design.parts) };
+  if (esphome) return withPartCompleted({ ...design, parts: [...design.parts, named] }, design.parts.length);
   const unnamed = Object.keys(pins).filter((pin) => !pins[pin]!.optional && !(pin in part.params));
   return [...design.parts, wired(design, named, unnamed, { ownBus: true })];
 }
@@ -67,7 +72,7 @@ function withChanged(design: Design, name: string, given: Part['params']): Part[
   const index = indexOf(design, name);
   const part = design.parts[index]!;
   let { parts } = design;
-  for (const [param, value] of Object.entries(checked(part, given))) {
+  for (const [param, value] of Object.entries(checked(design, part, given))) {
     if (!canEdit(design, part, param))
       throw badRequest(`"${param}" of ${name} can be changed only in the imported file`);
     if (value === paramsOf(parts[index]!, design.chip)[param]) continue;
@@ -91,7 +96,7 @@ export const partsPlanner = definePlanner({
   name: 'propose_parts',
   description:
     'Proposes to add, rewire, adjust or remove parts of a device definition. Pins are GPIO numbers in params; leave ' +
-    `them out to get good free ones. Example: {"add":[{"type":"dht","params":{"model":"DHT22"}}]}. Types: ${catalogue.map(({ type }) => type).join(', ')}.`,
+    `them out to get good free ones. Example: {"add":[{"type":"dht","params":{"model":"DHT22"}}]}. Types: ${ownComponents.map(({ type }) => type).join(', ')}, and all of ESPHome's, such as sensor.sht4x with its keys as params: read_component finds them.`,
   input,
   // Apart, both would pick the same free pin.
   join(earlier, later) {

@@ -14,6 +14,7 @@ import 'reactflow/dist/base.css';
 import { findComponent } from '@shared/devices/catalogue';
 import { partPinUses } from '@shared/devices/checks/pin-uses';
 import { portOf } from '@shared/devices/design';
+import { expanderUses } from '@shared/devices/expanders';
 import { canWire, rewired } from '@shared/devices/wiring';
 import { signalAt } from '../../twins';
 import { addParts } from '../editor/commands';
@@ -22,14 +23,15 @@ import { BoardNode } from './board-node';
 import classes from './canvas.module.css';
 import { boardHeight, partHeight, SIZES } from './layout';
 import { LiveTwin } from './live-twin';
+import { BOARD, referenceEdges, wireAt } from './part-links';
 import { PartNode } from './part-node';
 import { FIT } from './use-fit-view';
 import { WireEdge } from './wire-edge';
+import type { Part } from '@shared/devices/part';
 
 /** The kind of data that a part carries while it is dragged from the palette. */
 export const DRAGGED_PART = 'application/x-wirebench-part';
 
-const BOARD = 'board';
 const nodeTypes = { board: BoardNode, part: PartNode };
 const edgeTypes = { wire: WireEdge };
 const SNAP: [number, number] = [2, 2];
@@ -74,29 +76,35 @@ export function Canvas({ readOnly = false }) {
     [design, selected, dragged],
   );
 
-  const edges = design.parts.flatMap((part, index) =>
-    partPinUses(design, part)
-      .filter(({ gpio }) => portOf(design.board, gpio))
-      .map(({ gpio, param }): Edge => {
-        const problem = problems.find((each) => each.part === index && each.param === param && !each.acknowledged);
-        return {
-          id: `${index} ${param}`,
-          type: 'wire',
-          source: String(index),
-          sourceHandle: param,
-          target: BOARD,
-          targetHandle: String(gpio),
-          className: problem
-            ? classes[problem.severity]
-            : live && signalAt(live.twin, gpio)?.isActive
-              ? classes.active
-              : undefined,
-          selected: selectedWire
-            ? selectedWire.part === index && selectedWire.param === param
-            : selected.includes(index),
-        };
-      }),
+  const wiresOf = (part: Part) => [
+    ...partPinUses(design, part).flatMap(({ gpio, param }) =>
+      portOf(design.board, gpio) ? { param, target: BOARD, pin: gpio } : [],
+    ),
+    ...expanderUses(design).flatMap(({ part: user, param, pin, expander }) =>
+      user === part && expander ? { param, target: String(design.parts.indexOf(expander)), pin: pin.number } : [],
+    ),
+  ];
+  const wires = design.parts.flatMap((part, index) =>
+    wiresOf(part).map(({ param, target, pin }): Edge => {
+      const problem = problems.find((each) => each.part === index && each.param === param && !each.acknowledged);
+      return {
+        id: `${index} ${param}`,
+        type: 'wire',
+        source: String(index),
+        sourceHandle: param,
+        target,
+        targetHandle: String(pin),
+        className: problem
+          ? classes[problem.severity]
+          : live && target === BOARD && signalAt(live.twin, pin)?.isActive
+            ? classes.active
+            : undefined,
+        selected: selectedWire ? selectedWire.part === index && selectedWire.param === param : selected.includes(index),
+      };
+    }),
   );
+
+  const edges = [...useMemo(() => referenceEdges(design), [design]), ...wires];
 
   function onNodesChange(changes: NodeChange[]) {
     const {
@@ -126,7 +134,8 @@ export function Canvas({ readOnly = false }) {
   function isValidConnection({ source, sourceHandle, target, targetHandle }: Connection | Edge) {
     const current = store.getState().design;
     const part = current.parts[Number(source)];
-    return target === BOARD && part !== undefined && canWire(current, part, sourceHandle!, Number(targetHandle));
+    const wire = wireAt(current, target, targetHandle);
+    return part !== undefined && wire !== undefined && canWire(current, part, sourceHandle!, wire);
   }
 
   function onDrop(event: DragEvent) {
@@ -134,14 +143,16 @@ export function Canvas({ readOnly = false }) {
     if (!component) return;
     event.preventDefault();
     const target = event.target as Element;
-    const gpio = target.closest('[data-fit="good"], [data-fit="risky"]')?.getAttribute('data-gpio');
+    const pin = target.closest('[data-fit="good"], [data-fit="risky"]')?.getAttribute('data-gpio');
+    const wire = pin ? wireAt(design, target.closest('.react-flow__node')!.getAttribute('data-id'), pin) : undefined;
     const { x, y } = screenToFlowPosition({ x: event.clientX, y: event.clientY });
     // Dropped on the board, it finds its own place beside its pins.
-    const position = target.closest('.react-flow__node-board')
-      ? undefined
-      : { x: Math.round(x - SIZES.partWidth / 2), y: Math.round(y - SIZES.partHeader / 2) };
+    const position =
+      wire !== undefined || target.closest('.react-flow__node-board')
+        ? undefined
+        : { x: Math.round(x - SIZES.partWidth / 2), y: Math.round(y - SIZES.partHeader / 2) };
     store.setState({ wiring: undefined });
-    addParts(store, [{ type: component.type, params: {}, position }], gpio ? Number(gpio) : undefined);
+    addParts(store, [{ type: component.type, params: {}, position }], wire);
   }
 
   return (
@@ -177,13 +188,17 @@ export function Canvas({ readOnly = false }) {
         connectOnClick={false}
         onNodesChange={onNodesChange}
         isValidConnection={isValidConnection}
-        onConnect={({ source, sourceHandle, targetHandle }) =>
-          changeParts(rewired(store.getState().design, Number(source), sourceHandle!, Number(targetHandle)))
+        onConnect={({ source, sourceHandle, target, targetHandle }) =>
+          changeParts(
+            rewired(store.getState().design, Number(source), sourceHandle!, wireAt(design, target, targetHandle)),
+          )
         }
-        onConnectStart={(_, { nodeId, handleId }) =>
+        onConnectStart={(_, { nodeId, handleId, handleType }) =>
           store.setState({
             wiring:
-              nodeId === BOARD ? { gpio: Number(handleId) } : { part: design.parts[Number(nodeId)]!, param: handleId! },
+              handleType === 'target'
+                ? { gpio: wireAt(design, nodeId, handleId)! }
+                : { part: design.parts[Number(nodeId)]!, param: handleId! },
           })
         }
         onConnectEnd={() => store.setState({ wiring: undefined })}

@@ -1,6 +1,7 @@
 import { componentOf } from '@shared/devices/catalogue';
 import { partPinUses } from '@shared/devices/checks/pin-uses';
 import { portOf, type Design } from '@shared/devices/design';
+import { expanderUses, pinsOfferedBy } from '@shared/devices/expanders';
 import type { Part } from '@shared/devices/part';
 import type { DeviceBoard, Port } from '@shared/entities/device-board';
 
@@ -16,13 +17,16 @@ export const rowsOf = (board: DeviceBoard) => Math.max(portsOn(board, 'left').le
 
 export const boardHeight = (board: DeviceBoard) => SIZES.boardHeader + (rowsOf(board) + 1) * SIZES.row;
 
-export const partHeight = (part: Part) => SIZES.partHeader + Object.keys(componentOf(part).pins).length * SIZES.row;
+export const partHeight = (part: Part) =>
+  SIZES.partHeader +
+  (Object.keys(componentOf(part).pins).length + Math.ceil(pinsOfferedBy(part).length / 2)) * SIZES.row;
 
 /** Beside the pins that it is wired to, so that its first wire runs level; nothing for a part that needs no wire. */
 function wishOf(design: Design, part: Part): { side: Port['side']; y: number } | undefined {
   const pins = Object.keys(componentOf(part).pins);
   if (pins.length === 0) return undefined;
-  const ports = partPinUses(design, part).flatMap(({ gpio }) => portOf(design.board, gpio) ?? []);
+  const through = expanderUses(design).find((use) => use.part === part)?.expander ?? part;
+  const ports = partPinUses(design, through).flatMap(({ gpio }) => portOf(design.board, gpio) ?? []);
   const side = ports.filter((port) => port.side === 'right').length * 2 > ports.length ? 'right' : 'left';
   const nearest = ports.find((port) => port.side === side);
   const row = nearest ? portsOn(design.board, side).indexOf(nearest) : rowsOf(design.board);

@@ -4,8 +4,9 @@ import { use, useEffect } from 'react';
 import { Handle, Position, useUpdateNodeInternals, type NodeProps } from 'reactflow';
 import { componentOf, paramsOf } from '@shared/devices/catalogue';
 import { gpioOfPin } from '@shared/devices/checks/pin-uses';
-import { pinName } from '@shared/devices/chips';
+import { expanderUses, pinsOfferedBy } from '@shared/devices/expanders';
 import { nameOf, type Part } from '@shared/devices/part';
+import { wireName, type Wire } from '@shared/devices/wires';
 import { canEdit, canWire } from '@shared/devices/wiring';
 import { PressButton, signalAt } from '../../twins';
 import { useEditor } from '../editor/editor-store';
@@ -13,6 +14,7 @@ import { partIcon } from '../part-icons';
 import classes from './canvas.module.css';
 import { partHeight, SIZES } from './layout';
 import { LiveTwin } from './live-twin';
+import { USED, USES } from './part-links';
 
 export function PartNode({ id, data: { part }, xPos, selected }: NodeProps<{ part: Part }>) {
   const design = useEditor((state) => state.design);
@@ -28,9 +30,13 @@ export function PartNode({ id, data: { part }, xPos, selected }: NodeProps<{ par
   const facing = xPos + SIZES.partWidth / 2 < SIZES.boardWidth / 2 ? Position.Right : Position.Left;
   const severity = problems[0]?.severity;
   const Mark = severity === 'error' ? IconAlertCircle : IconAlertTriangle;
-  const detail = component.single ? params.ssid || params.broker || params.interval : component.label;
+  const detail = component.single
+    ? !component.esphome && (params.ssid || params.broker || params.interval)
+    : component.label;
+  const offered = pinsOfferedBy(part);
+  const handles = `${Object.keys(component.pins).join()} ${offered.length}`;
   const measureHandles = useUpdateNodeInternals();
-  useEffect(() => measureHandles(id), [measureHandles, id, facing, part.type]);
+  useEffect(() => measureHandles(id), [measureHandles, id, facing, handles]);
 
   return (
     <div
@@ -42,7 +48,9 @@ export function PartNode({ id, data: { part }, xPos, selected }: NodeProps<{ par
       data-active={signals.some((signal) => signal?.isActive) || undefined}
     >
       <div className={classes.partHeader} style={{ height: SIZES.partHeader }}>
-        {partIcon(part.type)}
+        {partIcon(component)}
+        <Handle type="source" id={USES} position={facing} isConnectable={false} className={classes.anchor} />
+        <Handle type="target" id={USED} position={facing} isConnectable={false} className={classes.anchor} />
         <div>
           <b>{component.single ? component.label : nameOf(part)}</b>
           {detail ? <span>{String(detail)}</span> : null}
@@ -54,8 +62,8 @@ export function PartNode({ id, data: { part }, xPos, selected }: NodeProps<{ par
           </Tooltip>
         )}
       </div>
-      {Object.entries(component.pins).map(([param, { label }]) => {
-        const gpio = gpioOfPin(design, part, param);
+      {Object.entries(component.pins).map(([param, { label, isOpaque }]) => {
+        const wire = gpioOfPin(design, part, param) ?? (params[param] as Wire | undefined);
         const isEditable = canEdit(design, part, param);
         const fit =
           wiring && 'gpio' in wiring ? (canWire(design, part, param, wiring.gpio) ? 'good' : 'no') : undefined;
@@ -65,10 +73,14 @@ export function PartNode({ id, data: { part }, xPos, selected }: NodeProps<{ par
             className={`${classes.pin} ${classes.partPin}`}
             data-param={param}
             data-fit={fit}
-            data-used={gpio !== undefined || undefined}
+            data-used={wire !== undefined || undefined}
           >
             <span>{label}</span>
-            {gpio === undefined ? <span>{isEditable ? 'not wired' : 'in the file'}</span> : pinName(design.chip, gpio)}
+            {wire === undefined ? (
+              <span>{isEditable && !isOpaque ? 'not wired' : 'in the file'}</span>
+            ) : (
+              wireName(design.chip, wire)
+            )}
             <Handle
               type="source"
               id={param}
@@ -79,6 +91,24 @@ export function PartNode({ id, data: { part }, xPos, selected }: NodeProps<{ par
           </div>
         );
       })}
+      <div className={classes.offered}>
+        {offered.map((pin, at) => (
+          <div
+            key={pin.number}
+            className={classes.pin}
+            data-gpio={pin.number}
+            data-fit={
+              wiring && 'part' in wiring ? (canWire(design, wiring.part, wiring.param, pin) ? 'good' : 'no') : undefined
+            }
+            data-used={
+              expanderUses(design).some((used) => used.expander === part && used.pin.number === pin.number) || undefined
+            }
+          >
+            P{pin.number}
+            <Handle type="target" id={String(pin.number)} position={at % 2 ? Position.Right : Position.Left} />
+          </div>
+        ))}
+      </div>
     </div>
   );
 }

@@ -1,27 +1,35 @@
 import { z } from 'zod';
 import { componentOf } from '@shared/devices/catalogue';
 import { withPartAdded } from '@shared/devices/editing';
-import type { Part } from '@shared/devices/part';
+import { nameOf, type Part } from '@shared/devices/part';
+import type { Wire } from '@shared/devices/wires';
 import { canEdit, rewired } from '@shared/devices/wiring';
 import { MAX_PARTS, partSchema } from '@shared/entities/device-definition';
 import { toastError } from '../../../ui/toasts';
 import type { EditorStore } from './editor-store';
 
 /** Adds the parts and selects them. `firstPin` is where the first pin of the last one goes. */
-export function addParts(store: EditorStore, added: Part[], firstPin?: number): void {
+export function addParts(store: EditorStore, added: Part[], firstPin?: Wire): void {
   const { design, changeParts, select } = store.getState();
   if (design.parts.length + added.length > MAX_PARTS) return toastError(`A definition has at most ${MAX_PARTS} parts.`);
   let parts = design.parts;
+  const names: string[] = [];
   for (const part of added) {
     const existing = componentOf(part).single ? parts.findIndex(({ type }) => type === part.type) : -1;
     if (existing >= 0 && added.length === 1) return select([existing]);
-    if (existing < 0) parts = withPartAdded({ ...design, parts }, part);
+    if (existing >= 0) continue;
+    const before = new Set(parts.map(nameOf));
+    parts = withPartAdded({ ...design, parts }, part);
+    // The hubs that it needs come after it.
+    names.push(parts.map(nameOf).find((name) => !before.has(name))!);
   }
   if (parts === design.parts) return;
-  const [param] = Object.keys(componentOf(parts.at(-1)!).pins);
-  if (param && firstPin !== undefined) parts = rewired({ ...design, parts }, parts.length - 1, param, firstPin);
+  const indexes = names.map((name) => parts.findIndex((part) => nameOf(part) === name));
+  const last = indexes.at(-1)!;
+  const [param] = Object.keys(componentOf(parts[last]!).pins);
+  if (param && firstPin !== undefined) parts = rewired({ ...design, parts }, last, param, firstPin);
   changeParts(parts);
-  select([...parts.keys()].slice(design.parts.length));
+  select(indexes);
 }
 
 export function removeSelection(store: EditorStore): void {

@@ -6,6 +6,7 @@ import { checkDesign } from '@shared/devices/checks/check-design';
 import type { Problem } from '@shared/devices/checks/problem';
 import { designOf, type Design } from '@shared/devices/design';
 import type { Part } from '@shared/devices/part';
+import type { Wire } from '@shared/devices/wires';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import { notFound } from '@shared/api/errors';
 import { withPositions } from '../canvas/layout';
@@ -18,8 +19,8 @@ export type Draft = Pick<DeviceDefinition, 'name' | 'board' | 'sdk'> & {
   checks: Check[];
 };
 
-/** What is being dragged: one pin of a part, which may still be in the palette, or a pin of the board. */
-export type Wiring = { part: Part; param: string } | { gpio: number };
+/** What is being dragged: one pin of a part, which may still be in the palette, or a pin of the board or an expander. */
+export type Wiring = { part: Part; param: string } | { gpio: Wire };
 
 export interface EditorState {
   hardware: Hardware;
@@ -87,7 +88,16 @@ export function createEditorStore(initial: DeviceDefinition & { _revision?: numb
     const unplaced = designIn(hardware, given);
     const design = { ...unplaced, parts: withPositions(unplaced) };
     const draft =
-      design.parts === unplaced.parts ? given : { ...given, config: { ...given.config, components: design.parts } };
+      design.parts === given.config.components
+        ? given
+        : {
+            ...given,
+            config: {
+              ...given.config,
+              components: design.parts,
+              ...(design.imported && { imported: design.imported }),
+            },
+          };
     return { draft, design, problems: checkDesign(design) };
   }
 

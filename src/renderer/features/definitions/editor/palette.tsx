@@ -1,8 +1,9 @@
 import { Text, TextInput, UnstyledButton } from '@mantine/core';
-import { IconSearch } from '@tabler/icons-react';
-import { Fragment, useState, type DragEvent } from 'react';
-import { catalogue, runsOn } from '@shared/devices/catalogue';
-import { CATEGORIES, type Component } from '@shared/devices/component';
+import { IconChevronDown, IconChevronRight, IconSearch } from '@tabler/icons-react';
+import { Fragment, useMemo, useState, type DragEvent } from 'react';
+import { allComponents, ownComponents, runsOn } from '@shared/devices/catalogue';
+import { CATEGORIES, type Category, type Component } from '@shared/devices/component';
+import { searchComponents } from '@shared/devices/search-components';
 import { DRAGGED_PART } from '../canvas/canvas';
 import { useFitView } from '../canvas/use-fit-view';
 import { partIcon } from '../part-icons';
@@ -10,32 +11,63 @@ import { addParts } from './commands';
 import { useEditor, useEditorStore } from './editor-store';
 import classes from './editor.module.css';
 
-function search(text: string): Component[] {
-  const words = text.toLowerCase().split(/\s+/);
-  const holds = (haystack: string) => words.every((word) => haystack.toLowerCase().includes(word));
-  const byName = catalogue.filter(({ label, type }) => holds(`${label} ${type}`));
-  return byName.length > 0
-    ? byName
-    : catalogue.filter(({ description, pins }) => holds(`${description} ${Object.values(pins)[0]?.bus ?? ''}`));
-}
+const MOST_FOUND = 50;
 
+/** Others run on no chip that Wirebench knows. */
+const isOffered = ({ chips }: Component) => chips?.length !== 0;
+
+/** Our own parts are in view. ESPHome's are found by a search, or unfolded one category at a time. */
 export function Palette() {
   const store = useEditorStore();
   const chip = useEditor(({ design }) => design.chip);
   const [text, setText] = useState('');
+  const [unfolded, setUnfolded] = useState<Category>();
   const fitView = useFitView();
-  const found = search(text);
+  const found = useMemo(() => {
+    if (!text.trim()) return undefined;
+    const all = searchComponents(text).filter(isOffered);
+    return all.sort((a, b) => Number(runsOn(b, chip)) - Number(runsOn(a, chip)));
+  }, [text, chip]);
+  const more = useMemo(
+    () =>
+      unfolded &&
+      allComponents()
+        .filter((each) => each.esphome && each.category === unfolded && isOffered(each))
+        .sort((a, b) => a.label.localeCompare(b.label)),
+    [unfolded],
+  );
 
   function add({ type }: Component) {
     addParts(store, [{ type, params: {} }]);
     fitView();
   }
 
-  function startDrag(event: DragEvent, { type, pins }: Component) {
+  function startDrag(event: DragEvent, { type, pins, esphome }: Component) {
     const [param] = Object.keys(pins);
     event.dataTransfer.setData(DRAGGED_PART, type);
-    if (param) store.setState({ wiring: { part: { type, params: {} }, param } });
+    if (param) store.setState({ wiring: { part: { type, params: esphome?.starter ?? {} }, param } });
   }
+
+  const item = (component: Component) => (
+    <UnstyledButton
+      key={component.type}
+      className={classes.paletteItem}
+      disabled={!runsOn(component, chip)}
+      title={runsOn(component, chip) ? component.description : `Not on an ${chip.family}`}
+      draggable={runsOn(component, chip)}
+      onDragStart={(event) => startDrag(event, component)}
+      onDragEnd={() => store.setState({ wiring: undefined })}
+      onClick={() => add(component)}
+    >
+      {partIcon(component)}
+      <span>{component.label}</span>
+    </UnstyledButton>
+  );
+  const note = (words: string) => (
+    <Text size="xs" c="dimmed" p={8}>
+      {words}
+    </Text>
+  );
 
   return (
     <section className={classes.palette} aria-label="Parts">
@@ -44,45 +76,40 @@ export function Palette() {
         size="xs"
         m={8}
         aria-label="Search parts"
-        placeholder="Search parts"
+        placeholder="SHT40, humidity, SPI…"
         leftSection={<IconSearch size={14} />}
         value={text}
         onChange={(event) => setText(event.currentTarget.value)}
         onKeyDown={({ key }) => {
-          const first = found.find((component) => runsOn(component, chip));
-          if (key !== 'Enter' || !text || !first) return;
-          add(first);
+          if (key !== 'Enter' || !found?.[0] || !runsOn(found[0], chip)) return;
+          add(found[0]);
           setText('');
         }}
       />
       <div className={classes.paletteList}>
-        {found.length === 0 && (
-          <Text size="sm" c="dimmed" p={8}>
-            No such part. Anything else that ESPHome has can go in the hand-written YAML.
-          </Text>
-        )}
-        {CATEGORIES.filter((category) => found.some((component) => component.category === category)).map((category) => (
-          <Fragment key={category}>
-            <div className={classes.heading}>{category}</div>
-            {found
-              .filter((component) => component.category === category)
-              .map((component) => (
+        {found?.slice(0, MOST_FOUND).map(item)}
+        {found?.length === 0 && note('No such part. An external component can go in the hand-written YAML.')}
+        {found && found.length > MOST_FOUND && note(`And ${found.length - MOST_FOUND} more. Add a word to narrow it.`)}
+        {!found &&
+          CATEGORIES.map((category) => {
+            const Chevron = category === unfolded ? IconChevronDown : IconChevronRight;
+            return (
+              <Fragment key={category}>
+                <div className={classes.heading}>{category}</div>
+                {ownComponents.filter((component) => component.category === category).map(item)}
                 <UnstyledButton
-                  key={component.type}
-                  className={classes.paletteItem}
-                  disabled={!runsOn(component, chip)}
-                  title={runsOn(component, chip) ? component.description : `Not on an ${chip.family}`}
-                  draggable={runsOn(component, chip)}
-                  onDragStart={(event) => startDrag(event, component)}
-                  onDragEnd={() => store.setState({ wiring: undefined })}
-                  onClick={() => add(component)}
+                  className={classes.paletteMore}
+                  aria-expanded={category === unfolded}
+                  aria-label={`${category} from ESPHome`}
+                  onClick={() => setUnfolded(category === unfolded ? undefined : category)}
                 >
-                  {partIcon(component.type)}
-                  {component.label}
+                  <Chevron size={16} />
+                  From ESPHome
                 </UnstyledButton>
-              ))}
-          </Fragment>
-        ))}
+                {category === unfolded && more?.map(item)}
+              </Fragment>
+            );
+          })}
       </div>
     </section>
   );

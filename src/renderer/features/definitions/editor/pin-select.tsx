@@ -1,7 +1,10 @@
 import { Select, Text } from '@mantine/core';
-import { componentOf } from '@shared/devices/catalogue';
+import { componentOf, paramsOf } from '@shared/devices/catalogue';
 import { gpioOfPin } from '@shared/devices/checks/pin-uses';
 import { pinLabel } from '@shared/devices/design';
+import { expanderOptions } from '@shared/devices/expanders';
+import { nameOf } from '@shared/devices/part';
+import { isExpanderPin, isSameWire } from '@shared/devices/wires';
 import { canEdit, isUsable, pinOptions, rewired } from '@shared/devices/wiring';
 import { useEditor } from './editor-store';
 
@@ -17,13 +20,22 @@ export function PinSelect({ index, param }: { index: number; param: string }) {
   );
   const byGpio = new Map(options.map((option) => [option.gpio, option]));
   const gpios = new Set([...byGpio.keys(), ...(gpio === undefined ? [] : [gpio])]);
+  const wire = paramsOf(part, design.chip)[param];
+  const offered = new Map(
+    expanderOptions(design, part, param).map((option) => [
+      `P${option.pin.number} of ${nameOf(option.expander)}`,
+      option,
+    ]),
+  );
+  const onExpander = isExpanderPin(wire) ? [...offered].find(([, { pin }]) => isSameWire(pin, wire))?.[0] : undefined;
+  const isElsewhere = need.isOpaque || wire !== undefined || !isEditable;
 
   return (
     <Select
-      label={`${need.label} pin`}
+      label={need.label === 'PIN' ? 'Pin' : `${need.label} pin`}
       inputWrapperOrder={['label', 'input', 'description']}
       description={!isEditable && !part.origin && 'Set in the hand-written YAML'}
-      placeholder={isEditable ? 'Not wired' : 'Set in the file'}
+      placeholder={isElsewhere ? 'Set in the file' : 'Not wired'}
       classNames={{ input: 'mono' }}
       comboboxProps={{ width: 300, position: 'bottom-end' }}
       searchable
@@ -35,14 +47,21 @@ export function PinSelect({ index, param }: { index: number; param: string }) {
       error={problems.some(
         (problem) => problem.part === index && problem.param === param && problem.severity === 'error',
       )}
-      data={[...gpios].map((each) => ({
-        value: String(each),
-        label: pinLabel(design, each),
-        disabled: !byGpio.has(each) || !isUsable(byGpio.get(each)!),
-      }))}
-      value={gpio === undefined ? null : String(gpio)}
+      data={[
+        ...[...gpios].map((each) => ({
+          value: String(each),
+          label: pinLabel(design, each),
+          disabled: !byGpio.has(each) || !isUsable(byGpio.get(each)!),
+        })),
+        ...[...offered].map(([label, { fault }]) => ({ value: label, label, disabled: fault !== undefined })),
+      ].sort((a, b) => Number(a.disabled) - Number(b.disabled))}
+      value={gpio === undefined ? (onExpander ?? null) : String(gpio)}
       onFocus={(event) => event.currentTarget.select()}
-      onChange={(value) => changeParts(rewired(design, index, param, value === null ? undefined : Number(value)))}
+      onChange={(value) =>
+        changeParts(
+          rewired(design, index, param, value === null ? undefined : (offered.get(value)?.pin ?? Number(value))),
+        )
+      }
       renderOption={({ option }) => {
         const { fault, takenBy } = byGpio.get(Number(option.value)) ?? {};
         const note = takenBy ? `Used by ${takenBy}` : fault?.message.replace(/^\S+ /, '').replace(/[:;,.].*/, '');
@@ -52,7 +71,7 @@ export function PinSelect({ index, param }: { index: number; param: string }) {
               {option.label}
             </span>
             <Text span size="xs" c="dimmed" truncate>
-              {note}
+              {note ?? offered.get(option.value)?.fault?.replace(`${option.value} is `, '')}
             </Text>
           </>
         );

@@ -8,7 +8,7 @@ import { saveFile } from '../../../api/client';
 import { EmptyState } from '../../../ui/empty-state';
 import { plural } from '../../../ui/format';
 import { attempt, toast } from '../../../ui/toasts';
-import { readTextFile } from '../read-text-file';
+import { readDefinitionFile, readTextFile } from '../read-text-file';
 import { useEditor, useEditorStore } from './editor-store';
 import classes from './editor.module.css';
 
@@ -29,7 +29,7 @@ export function Supplies() {
       <EmptyState
         icon={IconKey}
         title="Nothing to supply"
-        hint="Each !secret and !include in your own YAML is listed here."
+        hint="Each !secret, !include, font and image in your own YAML is listed here."
       >
         {download}
       </EmptyState>
@@ -43,7 +43,7 @@ export function Supplies() {
   }
 
   async function loadFile(path: string, file: File) {
-    const text = await readTextFile(file);
+    const text = await readDefinitionFile(path, file);
     changeConfig({ files: { ...store.getState().design.files, [path]: text } });
   }
 

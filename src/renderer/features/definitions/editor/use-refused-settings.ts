@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { componentOf } from '@shared/devices/catalogue';
+import { findOwnComponent } from '@shared/devices/catalogue';
 import { nameOf, type Params, type Part } from '@shared/devices/part';
 import { describeSchema } from '@shared/entities/describe';
 import { labelOf } from '@shared/entities/description';
@@ -21,9 +21,10 @@ export function useRefusedSettings(): RefusedSettings {
   const keyOf = (part: Part) => `${part.type} ${nameOf(part)}`;
 
   const [mistake] = parts.flatMap((part) => {
-    const { settings } = componentOf(part);
     const refused = byPart.get(keyOf(part));
-    return Object.entries(refused ? faultsOf(settings, refused) : {}).map(
+    const settings = findOwnComponent(part.type)?.settings;
+    if (!refused || !settings) return [];
+    return Object.entries(faultsOf(settings, refused)).map(
       ([name, [message]]) =>
         `${nameOf(part)}, ${labelOf(name, describeSchema(settings).properties?.[name])}: ${message}`,
     );

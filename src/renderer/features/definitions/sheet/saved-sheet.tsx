@@ -3,9 +3,11 @@ import { useQuery } from '@tanstack/react-query';
 import { designOf } from '@shared/devices/design';
 import { api } from '../../../api/client';
 import { Remote } from '../../../ui/remote';
+import { loadCatalogue } from '../load-catalogue';
 import { SheetDialog } from './sheet-dialog';
 
 async function designNamed(name: string) {
+  await loadCatalogue();
   const definition = await api('GET devicedefinitions/:id', { params: { id: name } });
   const board = await api('GET deviceboards/:id', { params: { id: definition.board } });
   return designOf(definition, board, await api('GET devicecores/:id', { params: { id: board.core } }));
