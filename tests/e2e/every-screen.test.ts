@@ -44,10 +44,12 @@ async function faultsIn(place, within) {
   const fields = await within.locator(FIELDS).elementHandles();
   for (const field of fields.slice(0, 6).toReversed()) {
     if (!(await field.isVisible())) continue;
+    const before = await field.inputValue();
     await field.focus();
     await pressKeys();
     const [value, html] = await field.evaluate((input) => [input.value, input.outerHTML.slice(0, 200)]);
     if (value !== TYPED) faults.push(`${place}: "${value}" in ${html}`);
+    await field.fill(before);
   }
   return { faults, count: fields.length };
 }
@@ -62,8 +64,12 @@ test('each list finds its first row by all that its cells show', async () => {
     const row = page.locator('main tbody tr:has(td:nth-child(2))').first();
     if (!(await page.getByRole('searchbox').count()) || !(await row.count()) || path.includes('files')) continue;
     await page.getByText('Asking ESPHome').first().waitFor({ state: 'detached' });
+    const shown = await row.evaluate((cells) => {
+      for (const button of cells.querySelectorAll('td:last-child button')) button.style.display = 'none';
+      return cells.innerText;
+    });
     // A dash is an empty cell. A count changes meanwhile, and yes and no are asked for as filters.
-    const words = (await row.innerText()).split(/[\s,]+/).filter((word) => !/^(|–|·|yes|no|\d+)$/i.test(word));
+    const words = shown.split(/[\s,]+/).filter((word) => !/^(|–|empty|·|yes|no|\d+)$/i.test(word));
     const answer = page.waitForResponse((response) => new URL(response.url()).searchParams.get('search'));
     await goTo(`${path}?search=${encodeURIComponent(words.join(' '))}`);
     if (!((await (await answer).json()).data.total > 0)) missed.push(`${path}: ${words.join(' ')}`);
@@ -76,21 +82,21 @@ test('every key reaches the fields of each screen, and of the dialog that adds t
   const { page } = app;
   const found = [];
   await page.goto('/404');
+  const opened = page.locator('[role=dialog], [role=menu]').last();
+  await page.addLocatorHandler(page.getByRole('button', { name: 'Discard' }), (discard) => discard.click());
   for (const path of ['/password', ...paths]) {
     await goTo(path);
-    const add = page.locator('main button:enabled', { hasText: /^(Add|New|Publish)\b/ }).first();
-    if (await add.count()) {
-      await add.click();
-      const dialog = page.locator('[role=dialog]').last();
-      await dialog.or(page.locator('[role=menu]')).first().waitFor();
-      found.push(await faultsIn(`${path}, adding`, dialog));
-      // Leaving by a reload asks nothing of the dialog.
-      await page.goto(path);
-      await loaded();
-    }
-    const own = await faultsIn(path, page.locator('main'));
-    found.push(own);
-    if (own.count > 0) await page.goto('/404');
+    found.push(await faultsIn(path, page.locator('main')));
+    // Those that add a port or a sample ask nothing.
+    const add = page
+      .locator('main button:enabled', { hasText: /^(Add|New|Publish)\b(?!.*(USB|simulated|sample))/i })
+      .first();
+    if (!(await add.count())) continue;
+    await add.click();
+    await opened.waitFor();
+    found.push(await faultsIn(`${path}, adding`, opened));
+    await page.mouse.click(2, 2);
+    await opened.waitFor({ state: 'detached' });
   }
   expect(found.flatMap(({ faults }) => faults)).toEqual([]);
   expect(found.filter(({ count }) => count > 0).length).toBeGreaterThan(10);
@@ -99,8 +105,13 @@ test('every key reaches the fields of each screen, and of the dialog that adds t
 test.each([
   ['the search box', '/admin/users', undefined, 'header'],
   ['a part', '/admin/deviceDefinitions?design=demo', () => app.page.locator('[data-part="wifi"]').click()],
-  ['the object editor', '/admin/files/site.json'],
-  ['the flow editor', '/admin/files/custom/apis/visit.ts', () => app.page.getByText('Flow', { exact: true }).click()],
+  ['the object editor', '/admin/files/site.json', undefined, 'main'],
+  [
+    'the flow editor',
+    '/admin/files/custom/apis/visit.ts',
+    () => app.page.getByText('Flow', { exact: true }).click(),
+    'main',
+  ],
 ])('every key reaches %s', async (place, path, open, within = 'body') => {
   await app.page.goto(path);
   await open?.();

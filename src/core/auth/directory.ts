@@ -12,7 +12,9 @@ export const sameEmail = (a: string, b: string) => a.toLowerCase() === b.toLower
 
 /** Workspaces, groups and users, with the rule that one admin always remains. */
 export async function openDirectory(store: Store) {
-  const workspaces = await store.openCollection(workspaceEntity);
+  const workspaces = await store.openCollection(workspaceEntity, {
+    labels: ({ menu }) => ({ sections: Object.keys(menu) }),
+  });
   let users = (): Account[] => [];
 
   const groups = await store.openCollection(groupEntity, {
