@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { everyKind } from '../support/every-kind';
-import { post } from '../support/kits';
+import { exportKit, importKit, post, startLaptop } from '../support/kits';
 import { peer } from '../support/peers';
 import { sharedPage } from '../support/shared-page';
 
@@ -15,10 +15,23 @@ async function type(field, text) {
   await app.page.keyboard.type(text);
 }
 
+test("a kit's definition is resolved once an admin agrees", async () => {
+  const { core, page } = app;
+  const sender = await startLaptop();
+  await post(sender, 'devicedefinitions', everyKind);
+  await post(sender, 'devices', { name: 'lent', deviceDefinition: everyKind.name });
+  await post(core, 'settings/esphome', { program: peer('esphome') });
+  await importKit(core, await exportKit(sender, { devices: ['lent'] }).finally(sender.close));
+  await page.goto('/admin/devices/lent');
+  await shown('Do you trust the definition every-kind?');
+  expect(await region('Heating').count()).toBe(0);
+  await inspect('entities-consent');
+  await button('Let ESPHome run it').press('Enter');
+  await region('Heating').waitFor();
+});
+
 test("a device's form has only the substitutions that its definition uses", async () => {
   const { core, page } = app;
-  await post(core, 'settings/esphome', { program: peer('esphome') });
-  await post(core, 'devicedefinitions', everyKind);
   await page.goto('/admin/devices');
   await button('Add device').first().click();
   const form = dialog('Add device');
@@ -38,7 +51,7 @@ test("a device's form has only the substitutions that its definition uses", asyn
 
 test('each kind of entity has its control, which takes real keys, and its history by name', async () => {
   const { page } = app;
-  await page.setViewportSize({ width: 1280, height: 2000 });
+  await page.setViewportSize({ width: 1280, height: 2600 });
   await page.goto('/admin/devices/barn');
   await button('Simulate').click();
   await group('Hay barn Température')
@@ -76,6 +89,17 @@ test('each kind of entity has its control, which takes real keys, and its histor
   await page.getByRole('tab', { name: 'History' }).click();
   await region('Program').getByText('1.0').waitFor();
   await shown('Heating: Target temperature');
+  await region('Door').getByText('Closed').waitFor();
+  await region('Diagnostics').getByText('Uptime').first().waitFor();
   expect(await page.getByRole('tabpanel', { name: 'History' }).innerText()).not.toMatch(/\/state|sesame/);
   await inspect('entities-history');
+});
+
+test('a device is renamed on its page, and keeps its history', async () => {
+  const { page } = app;
+  await button('Edit device').click();
+  await type(dialog('Edit device').getByRole('textbox', { name: 'Name', exact: true }), 'stable\n');
+  await page.getByRole('heading', { name: 'stable', exact: true }).waitFor();
+  await region('Program').getByText('1.0').waitFor();
+  expect((await app.api.get('devices/barn')).status).toBe(404);
 });

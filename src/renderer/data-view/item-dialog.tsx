@@ -85,7 +85,7 @@ export function ItemDialog<T extends Row>({
               onSaved={(saved) => {
                 toast(
                   `${capitalise(entity.singular)} updated`,
-                  `Saved new settings for: ${id}`,
+                  `Saved new settings for: ${saved.id}`,
                   titleBesideId(entity, saved),
                 );
                 queryClient.setQueryData(queryKey, saved);

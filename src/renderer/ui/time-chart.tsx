@@ -17,6 +17,10 @@ interface Props {
   range?: [from: number, to: number];
   /** An on-and-off value, drawn as steps. */
   binary?: boolean;
+  /** For on and for off. */
+  words?: readonly string[];
+  /** A number that holds until it is next set. */
+  stepped?: boolean;
   height?: number;
 }
 
@@ -27,13 +31,22 @@ const FEW_POINTS = 30;
 
 /** Without the last digits that arithmetic leaves on a mean or a tick. */
 const numberText = (value: unknown) => String(Number(Number(value).toPrecision(15)));
-const stateText = (value: unknown) => (value ? 'On' : 'Off');
 
 /** A value over time, with a band for the extremes where each point stands for many readings. */
-export function TimeChart({ label, points, unit = '', range, binary, height = 170 }: Props) {
+export function TimeChart({
+  label,
+  points,
+  unit = '',
+  range,
+  binary,
+  words = ['On', 'Off'],
+  stepped,
+  height = 170,
+}: Props) {
   const [from, to] = range ?? [points[0]?.at ?? 0, points.at(-1)?.at ?? 0];
   const tickFormat = to - from > 36 * 3600_000 ? 'MM-DD HH:mm' : to - from > 600_000 ? 'HH:mm' : 'HH:mm:ss';
-  const valueText = binary ? stateText : numberText;
+  const valueText = binary ? (value: unknown) => words[value ? 0 : 1]! : numberText;
+  const curve = binary || stepped ? 'stepAfter' : 'linear';
   return (
     <ResponsiveContainer height={height}>
       <ComposedChart title={label} data={points} margin={{ top: 8, right: 8, bottom: 0, left: 0 }}>
@@ -65,7 +78,7 @@ export function TimeChart({ label, points, unit = '', range, binary, height = 17
         {points.some(({ min, max }) => min !== max) && (
           <Area
             name="Range"
-            type={binary ? 'stepAfter' : 'linear'}
+            type={curve}
             dataKey={({ min, max }: ChartPoint) => [min, max]}
             stroke="none"
             fill={COLOUR}
@@ -76,7 +89,7 @@ export function TimeChart({ label, points, unit = '', range, binary, height = 17
         )}
         <Line
           name="Value"
-          type={binary ? 'stepAfter' : 'linear'}
+          type={curve}
           dataKey="mean"
           stroke={COLOUR}
           strokeWidth={1.5}

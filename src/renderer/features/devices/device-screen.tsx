@@ -162,7 +162,7 @@ export default function DeviceScreen() {
           form={DEVICE_FORM}
           id={name}
           onClose={() => changeParams({ item: undefined })}
-          onRenamed={(id) => navigate(`/admin/devices/${id}`, { replace: true })}
+          onRenamed={(id) => navigate(`/admin/devices/${id}?tab=${tab}`, { replace: true })}
         />
       )}
     </Screen>

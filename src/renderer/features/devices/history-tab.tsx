@@ -18,27 +18,36 @@ import { withHeldValues } from './held-values';
 import { RetentionNote } from './retention-note';
 import { boundsOf } from './time-range';
 import { TimeRangeInput } from './time-range-input';
+import { ByCategory } from './by-category';
 import { ChangeList } from './change-list';
 
-function describe(endpoint: string, subsystems: Subsystem[]): { title: string; unit?: string; binary?: boolean } {
-  if (endpoint === DEVICE_ENDPOINTS.keepalive) return { title: 'Keep-alive voltage', unit: 'V' };
-  const found = titledMonitors(subsystems).find(({ monitor }) => monitor.endpoint === endpoint);
-  if (!found) return { title: titleOfEndpoint(endpoint) };
-  const { reading } = found.monitor;
-  return {
-    title: found.title,
-    unit: reading.kind === 'number' ? reading.unit : undefined,
-    binary: reading.kind === 'binary',
-  };
+interface Described {
+  title: string;
+  category?: string;
+  unit?: string;
+  words?: readonly string[];
+  binary?: boolean;
+  stepped?: boolean;
 }
 
-const titledMonitors = (subsystems: Subsystem[]) =>
-  subsystems.flatMap(({ name, label = name, monitors }) =>
+const describeMonitors = (subsystems: Subsystem[]) =>
+  subsystems.flatMap(({ name, label = name, category, monitors, actions }) =>
     monitors.map((monitor) => ({
       monitor,
+      category,
       title: monitors.length > 1 && monitor.description !== label ? `${label}: ${monitor.description}` : label,
+      unit: monitor.reading.kind === 'number' ? monitor.reading.unit : undefined,
+      words: monitor.reading.kind === 'binary' ? monitor.reading.words : undefined,
+      binary: monitor.reading.kind === 'binary',
+      // A setting never had the values between two of its own.
+      stepped: actions.some((action) => action.monitor === monitor.name),
     })),
   );
+
+const describeUnknown = (endpoint: string): Described =>
+  endpoint === DEVICE_ENDPOINTS.keepalive
+    ? { title: 'Keep-alive voltage', unit: 'V' }
+    : { title: titleOfEndpoint(endpoint) };
 
 export default function HistoryTab({ name, state }: { name: string; state: DeviceView }) {
   const { subsystems, simulated } = state;
@@ -66,12 +75,18 @@ export default function HistoryTab({ name, state }: { name: string; state: Devic
       </Group>
       <Remote query={history}>
         {({ series, changes, from: start, to }) => {
-          const listed = titledMonitors(subsystems).filter(({ monitor }) => monitor.entityKind && !isCharted(monitor));
+          const described = describeMonitors(subsystems);
+          const listed = described.filter(({ monitor }) => monitor.entityKind && !isCharted(monitor));
           const lists = listed.filter(({ monitor }) => changes[monitor.endpoint]);
           const charts = Object.entries(withHeldValues(series, state, start, to))
             // A text may look like a number.
             .filter(([endpoint]) => !listed.some(({ monitor }) => monitor.endpoint === endpoint))
-            .sort(([a], [b]) => a.localeCompare(b));
+            .map(([endpoint, points]) => ({
+              ...(described.find(({ monitor }) => monitor.endpoint === endpoint) ?? describeUnknown(endpoint)),
+              endpoint,
+              points,
+            }))
+            .sort((a, b) => a.title.localeCompare(b.title));
           if (charts.length + lists.length === 0) {
             return (
               <EmptyState
@@ -81,40 +96,41 @@ export default function HistoryTab({ name, state }: { name: string; state: Devic
               />
             );
           }
-          const from = Math.min(...charts.map(([, points]) => points[0]!.at));
-          return (
-            <div className={classes.charts}>
-              {charts.map(([endpoint, points]) => {
-                const { title, unit, binary } = describe(endpoint, subsystems);
-                return (
-                  <SectionCard
-                    key={endpoint}
-                    title={title}
-                    aside={
-                      <Text size="xs" c="dimmed">
-                        {unit}
-                      </Text>
-                    }
-                  >
-                    <TimeChart
-                      label={title}
-                      points={points}
-                      unit={unit}
-                      binary={binary || points.every(({ onOff }) => onOff)}
-                      range={[from, to]}
-                    />
-                  </SectionCard>
-                );
-              })}
-              {lists.map(({ title, monitor }) => (
-                <ChangeList
-                  key={`${monitor.endpoint} ${monitor.name}`}
-                  {...{ title, monitor }}
-                  changes={changes[monitor.endpoint]!}
-                />
-              ))}
-            </div>
-          );
+          const from = Math.min(...charts.map(({ points }) => points[0]!.at));
+          const cardsOf = (category?: string) => {
+            const isIn = (each: Described) => each.category === category;
+            const cards = [
+              ...charts.filter(isIn).map(({ endpoint, title, points, unit, binary, stepped, words }) => (
+                <SectionCard
+                  key={endpoint}
+                  title={title}
+                  aside={
+                    <Text size="xs" c="dimmed">
+                      {unit}
+                    </Text>
+                  }
+                >
+                  <TimeChart
+                    {...{ points, unit, stepped, words }}
+                    label={title}
+                    binary={binary || points.every(({ onOff }) => onOff)}
+                    range={[from, to]}
+                  />
+                </SectionCard>
+              )),
+              ...lists
+                .filter(isIn)
+                .map(({ title, monitor }) => (
+                  <ChangeList
+                    key={`${monitor.endpoint} ${monitor.name}`}
+                    {...{ title, monitor }}
+                    changes={changes[monitor.endpoint]!}
+                  />
+                )),
+            ];
+            return cards.length > 0 && <div className={classes.charts}>{cards}</div>;
+          };
+          return <ByCategory cardsOf={cardsOf} />;
         }}
       </Remote>
     </Stack>

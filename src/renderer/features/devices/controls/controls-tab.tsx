@@ -1,12 +1,11 @@
-import { Stack, Text, Title } from '@mantine/core';
+import { Stack, Text } from '@mantine/core';
 import { IconAdjustments } from '@tabler/icons-react';
 import type { DeviceView } from '@shared/fleet/device-state';
 import { EmptyState } from '../../../ui/empty-state';
 import { ProfileNote } from './profile-note';
 import { SubsystemCards } from './subsystem-cards';
+import { ByCategory } from '../by-category';
 import { useLiveValues } from '../use-device';
-
-const GROUPS = { config: 'Configuration', diagnostic: 'Diagnostics' };
 
 export function ControlsTab({ name, definition, state }: { name: string; definition: string; state: DeviceView }) {
   const values = useLiveValues(name, state);
@@ -37,20 +36,7 @@ export function ControlsTab({ name, definition, state }: { name: string; definit
           {name} is asleep. Commands wait, and go out when it wakes.
         </Text>
       )}
-      {cardsOf()}
-      {Object.entries(GROUPS).map(([category, title]) => {
-        const cards = cardsOf(category);
-        return (
-          cards && (
-            <Stack key={category} component="section" aria-label={title} gap="xs" mt="xs">
-              <Title order={2} fz="md">
-                {title}
-              </Title>
-              {cards}
-            </Stack>
-          )
-        );
-      })}
+      <ByCategory cardsOf={cardsOf} />
     </Stack>
   );
 }
