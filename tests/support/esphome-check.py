@@ -12,7 +12,9 @@ import json
 import logging
 import os
 from pathlib import Path
+import socket
 import sys
+import time
 
 from esphome import __main__ as cli, config, loader
 from esphome.core import CORE
@@ -37,6 +39,13 @@ def check(path, generate):
     return json.dumps({**result, "log": log.getvalue()}, default=str)
 
 
+def refuse_connection(*_):
+    raise OSError("Tests connect to nothing outside")
+
+
+# A few components download something to be checked, and wait before they try again.
+socket.getaddrinfo = socket.socket.connect = refuse_connection
+time.sleep = lambda _: None
 for name in PRELOADED.split():
     loader.get_component(name)
 if "--load-all" in sys.argv:

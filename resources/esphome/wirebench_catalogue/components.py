@@ -92,7 +92,26 @@ def loaded_with(manifest):
     names = manifest.auto_load
     if callable(names):
         names = probing.attempt(lambda _: names(*[{}][: len(inspect.signature(names).parameters)]), None)
-    return [] if names is probing.REFUSED else sorted(names)
+    return [] if names is probing.REFUSED else names
+
+
+def all_loaded_with(manifest):
+    names = list(loaded_with(manifest))
+    # The list grows as it is read.
+    for name in names:
+        if other := "." not in name and loader.get_component(name):
+            names += [inner for inner in loaded_with(other) if inner not in names]
+    return sorted(set(names))
+
+
+def by_model(validator, field):
+    """Displays make a schema for the model that they are given, with that model's pins as defaults."""
+    model = next((key for key in field.get("keys", []) if key["key"] == "model"), {})
+    schemas = {option: probing.widest_schema(validator, {"model": option}) for option in model.get("options", [])}
+    if len({id(schema) for schema in schemas.values()}) < 2 or not all(schema is not None for schema in schemas.values()):
+        return None
+    variants = [{**fields.describe(schema), "key": option} for option, schema in schemas.items()]
+    return {"kind": "variants", "by": "model", "variants": variants, "loose": True}
 
 
 def describe(type_, manifest):
@@ -106,12 +125,14 @@ def describe(type_, manifest):
     is_list = field["kind"] == "list"
     facts = {
         "many": bool("." in type_ or manifest.multi_conf or is_list),
-        "needs": sorted(set(manifest.dependencies)),
-        "loads": loaded_with(manifest),
+        "needs": sorted({*manifest.dependencies, *loader.get_component(type_.partition(".")[0]).dependencies}),
+        "loads": all_loaded_with(manifest),
         "conflicts": sorted(manifest.conflicts_with),
         "bus": bus_demands(type_, manifest) or bus_demands(type_, parent),
     }
     field = field["item"] if is_list else field
+    if field.get("loose"):
+        field = by_model(manifest.config_schema, field) or field
     if field["kind"] != "variants":
         field = {"keys": [], **field, "kind": "group"}
     return {"type": type_, "field": field, **{key: value for key, value in facts.items() if value}}
@@ -160,8 +181,6 @@ def settle(each):
     each["starter"] = possible[each["chips"][0]] if each["chips"] else {}
     if others := {chip: possible[chip] for chip in each["chips"] if possible[chip] != each["starter"]}:
         each["starters"] = others
-    if not working:
-        each["unstarted"] = str(found[targets.FIRST][1]) + " // " + str(found["esp32s3"][1])
 
 
 def narrow(described, manifests):
@@ -171,7 +190,7 @@ def narrow(described, manifests):
         for each in described:
             name = each["type"].rpartition(".")[2]
             # What is worked out by code depends on the chip.
-            loads = [] if callable(manifests[each["type"]].auto_load) else each.get("loads", [])
+            loads = [] if callable(loads := manifests[each["type"]].auto_load) else loads
             for other in [name, *each.get("needs", []), *loads]:
                 if other in OTHER_CHIPS:
                     each["chips"] = []

@@ -76,6 +76,18 @@ def inner_schema(validator):
     return None
 
 
+def widest_schema(validator, value):
+    """Of the schemas that it hands the value to, the one with the most keys."""
+    called = []
+    call = vol.Schema.__call__
+    vol.Schema.__call__ = lambda self, data: called.append(self) or call(self, data)
+    try:
+        attempt(validator, value)
+    finally:
+        vol.Schema.__call__ = call
+    return max((each for each in called if isinstance(each.schema, dict)), key=lambda each: len(each.schema), default=None)
+
+
 def pin_taken(validator):
     for name, variables in calls_made(validator, 4):
         if name == "PinRegistry.validate":

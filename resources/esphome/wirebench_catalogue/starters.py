@@ -91,10 +91,10 @@ def readings(field, path=()):
     """Its entities, but for those that are about the device itself."""
     keys = [key for key in field.get("keys", []) if key["kind"] == "group"]
     own = [key for key in keys if is_entity(key)]
-    if own:
-        return [((*path, key["key"]), key) for key in (list(filter(is_usual, own)) or own)[:MOST_READINGS]]
+    usual = [((*path, key["key"]), key) for key in list(filter(is_usual, own)) or own]
     # Such as the first phase of a meter.
-    return next(filter(None, (readings(key, (*path, key["key"])) for key in keys if not path)), [])
+    inner = [key for key in keys if not path and not is_entity(key) and (not own or key["key"] == "phase_a")]
+    return (next(filter(None, (readings(key, (key["key"],)) for key in inner)), []) + usual)[:MOST_READINGS]
 
 
 def realised(field, value, target, count):
@@ -120,6 +120,10 @@ def realised(field, value, target, count):
 def refusal(schema, field, value, target):
     CORE.unique_ids.clear()
     try:
+        # They may come after the keys, whose faults would hide that the chip is wrong.
+        for step in schema.validators if isinstance(schema, vol.All) else []:
+            if getattr(step, "__qualname__", "").startswith("only_"):
+                step({})
         cv.Schema(schema)(realised(field, value, target, itertools.count()))
     except vol.MultipleInvalid as errors:
         return errors.errors[0]

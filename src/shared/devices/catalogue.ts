@@ -121,7 +121,10 @@ const parsed = new WeakMap<Part, { chip: Chip; params: Params }>();
 function read(part: Part, chip: Chip): Params {
   const component = componentOf(part);
   const wires = () =>
-    Object.keys(component.pins).map((pin) => [pin, wireIn(valueIn(part.params, pathOfPin(pin)), chip)]);
+    Object.entries(component.pins).map(([pin, { fallback }]) => [
+      pin,
+      wireIn(valueIn(part.params, pathOfPin(pin)) ?? fallback, chip),
+    ]);
   const params: Params = component.esphome
     ? { ...part.params, ...Object.fromEntries(wires()) }
     : component.schema.parse(part.params);

@@ -31,7 +31,8 @@ export function withPartAdded(
   const parts = withPartCompleted({ ...design, parts: placed }, design.parts.length);
   const clash = checkResources({ ...design, parts }).find(({ part: at, mend }) => mend && at === design.parts.length);
   const mended = clash?.mend?.apply() ?? parts;
-  return given.type === 'ethernet' ? mended.filter(({ type }) => type !== 'wifi') : mended;
+  const hasEthernet = mended.slice(design.parts.length).some(({ type }) => type === 'ethernet');
+  return hasEthernet ? mended.filter(({ type }) => type !== 'wifi') : mended;
 }
 
 /** Renames a part, and with it whatever refers to it: other parts, and its ids in the hand-written YAML. */

@@ -11,6 +11,8 @@ export interface PinNeed<P = Params> {
   expandable?: boolean;
   /** The only GPIOs that will do, by ESPHome's name for the chip. */
   only?: Record<string, number[]>;
+  /** The GPIO that ESPHome takes when none is given. */
+  fallback?: number;
   /** Its user has said that others may use the pin too. */
   mayShare?: boolean;
   /** It is written in a way that only ESPHome may be able to read, such as a substitution. */

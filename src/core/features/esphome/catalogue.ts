@@ -10,7 +10,7 @@ import { PROJECT_FILE, writeProject } from './project';
 const LONGEST_MS = 15 * 60_000;
 const BOARD = 'esphome: {name: catalogue}\nesp32: {variant: esp32}\n';
 
-const versionIn = (text: string) => /^\{"version":"([^"]+)"/.exec(text)?.[1];
+const versionIn = (text: string) => /"version":\s*"([^"]+)"/.exec(text)?.[1];
 
 /** The facts of ESPHome's components: those that come with the app, or those made here from another version of it. */
 export class Catalogue {

@@ -14,6 +14,8 @@ import type { Fault } from '../esphome/faults';
 import { searchComponents } from '../search-components';
 import { importedEntryOf } from '../wiring';
 import type { Problem } from './problem';
+import { COMMON_BAUD_RATE, serialDefaults } from '../esphome/buses';
+import { CAVEATS } from '../esphome/usual-settings';
 
 /** The settings with no default that still have the value which a new part is given to begin with. */
 export function standIns({ chip }: Design, part: Part, { esphome, found, bus }: EsphomeComponent): string[] {
@@ -25,10 +27,11 @@ export function standIns({ chip }: Design, part: Part, { esphome, found, bus }: 
     !isOpen(value) &&
     value === valueIn(starter, path) &&
     !isAutomation(field);
-  const lacksRate = bus?.bus.isSerial && !esphome.bus?.baud_rate && !valueIn(part.params, ['uart', 'baud_rate']);
+  const lacksRate =
+    bus?.bus.isSerial && !serialDefaults(esphome).baud_rate && !valueIn(part.params, ['uart', 'baud_rate']);
   return [
     ...found.filter(isStandIn).map(({ path, value }) => `${labelOfPath(path)} (${String(value)})`),
-    ...(lacksRate ? ['Baud rate (9600)'] : []),
+    ...(lacksRate ? [`Baud rate (${COMMON_BAUD_RATE})`] : []),
   ];
 }
 
@@ -120,6 +123,16 @@ export function checkEsphomePart(design: Design, index: number): Problem[] {
   for (const type of esphome.conflicts ?? [])
     if (types.has(type))
       error('conflict', `ESPHome does not take it together with ${labelOfPath([type])}. Remove one of them.`);
+
+  for (const [kinds, message] of CAVEATS)
+    if (kinds.test(esphome.type))
+      problems.push({
+        rule: 'caveat',
+        key: 'caveat',
+        severity: 'warning',
+        message,
+        acknowledged: part.acknowledged?.includes('caveat'),
+      });
 
   const asked = standIns(design, part, component);
   if (asked.length > 0) {

@@ -6,7 +6,7 @@ import { nameOf, type Params, type Part } from '../part';
 import { i2cKeyOf, idOf, RMT_USERS, type PartBuilder } from '../part-builder';
 import { expanderOf } from '../wires';
 import { literal } from '../yaml/writing';
-import { busOf, serialDefaults } from './buses';
+import { busOf, COMMON_BAUD_RATE, serialDefaults } from './buses';
 import { isEntity, registryEntry } from './facts';
 import { amountIn } from './faults';
 import { ANY, groupOf, isMapping, isTagged, keyIn, type Field, type Path } from './field';
@@ -105,6 +105,7 @@ export function buildEntry(builder: PartBuilder, component: EsphomeComponent): v
 
   const { section, platform } = placeOf(esphome);
   const serial = { ...serialDefaults(esphome), ...(part.params.uart as Params | undefined) };
+  serial.baud_rate ??= COMMON_BAUD_RATE;
   const entry = {
     platform,
     ...(written(esphome.field, params, chip, finish) as Params),

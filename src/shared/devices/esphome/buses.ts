@@ -2,7 +2,9 @@ import { I2C_PINS, uartPins, type PinNeed } from '../pin-need';
 import type { Params } from '../part';
 import type { PartBuilder } from '../part-builder';
 import { esphomeFacts, isA, type ComponentFacts } from './facts';
-import { keyIn, type Field } from './field';
+import { entriesIn } from '../import/source';
+import { isMapping, keyIn, type Field } from './field';
+import { SLOW_I2C, USUAL_SERIAL } from './usual-settings';
 
 /** A bus that a part gets by being wired: its lines are pins of the part, and parts on the same pins share it. */
 export interface Bus {
@@ -19,6 +21,15 @@ export interface Bus {
 }
 
 const optional = (need: PinNeed, isOptional: boolean): PinNeed => ({ ...need, optional: isOptional });
+
+function i2c(part: PartBuilder) {
+  const id = part.i2cBus();
+  const entry = entriesIn(part.assembly.sections.i2c)
+    .filter(isMapping)
+    .find((bus) => bus.id === id);
+  if (entry) entry.frequency ??= SLOW_I2C[part.part.type];
+  return id;
+}
 
 function spi(part: PartBuilder) {
   const { assembly, params } = part;
@@ -39,7 +50,7 @@ export const BUSES: Bus[] = [
     label: 'I2C',
     class: 'i2c::IDFI2CBus',
     pins: () => I2C_PINS,
-    attach: (part) => part.i2cBus(),
+    attach: i2c,
   },
   {
     section: 'spi',
@@ -98,20 +109,29 @@ export function busOf(group: Field): { bus: Bus; key: string } | undefined {
   return undefined;
 }
 
-/** What ESPHome is silent on is the usual 9600 baud. */
-export const serialDefaults = ({ bus = {} }: ComponentFacts): Params => ({
-  baud_rate: bus.baud_rate ?? 9600,
-  data_bits: bus.data_bits,
+/** What ESPHome insists on, or else what the module is sold with. Without `baud_rate`, it is not known. */
+export const serialDefaults = ({ type, bus = {} }: ComponentFacts): Params => ({
+  baud_rate: bus.baud_rate,
+  data_bits: bus.data_bits === 8 ? undefined : bus.data_bits,
   parity: bus.parity === 'NONE' ? undefined : bus.parity,
   stop_bits: bus.stop_bits === 1 ? undefined : bus.stop_bits,
+  ...USUAL_SERIAL[type],
 });
+
+export const COMMON_BAUD_RATE = 9600;
 
 export function serialField(facts: ComponentFacts): Field {
   const uart = esphomeFacts().components.get('uart')!.field;
   const defaults = serialDefaults(facts) as Record<string, Field['default']>;
   const keys = ['baud_rate', 'data_bits', 'parity', 'stop_bits', 'rx_buffer_size'].flatMap((key) => {
     const field = keyIn(uart, key);
-    return field ? { ...field, required: undefined, default: defaults[key] ?? field.default } : [];
+    return field
+      ? {
+          ...field,
+          required: undefined,
+          default: defaults[key] ?? (key === 'baud_rate' ? COMMON_BAUD_RATE : field.default),
+        }
+      : [];
   });
   return { kind: 'group', key: 'uart', keys };
 }

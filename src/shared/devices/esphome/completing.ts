@@ -10,6 +10,7 @@ import { filled, isOpen, OPEN } from './filling';
 import { pathOfPin, withoutBusPins } from './esphome-component';
 import { providerOfClass, providerOfType, starterOf } from './providers';
 import { surroundingsOf } from './surroundings';
+import { ALSO_NEEDS } from './usual-settings';
 
 /** A hub may need a hub, but not without end. */
 const DEEPEST = 5;
@@ -32,10 +33,12 @@ export function openReferences({ found, bus }: EsphomeComponent): Setting[] {
   });
 }
 
+const needsOf = ({ type, needs = [] }: ComponentFacts) => [...needs, ...(ALSO_NEEDS[type] ?? [])];
+
 /** The sections that it depends on and the design lacks. */
 export function unmetNeeds(design: Design, { esphome }: EsphomeComponent): string[] {
   const { types, isPartlyUnseen } = surroundingsOf(design);
-  return isPartlyUnseen ? [] : (esphome.needs ?? []).filter((type) => !types.has(type));
+  return isPartlyUnseen ? [] : needsOf(esphome).filter((type) => !types.has(type));
 }
 
 /** A bus that was added as a part is named. I2C needs no name: parts on its pins are on it. */
@@ -92,7 +95,7 @@ class Completion {
       const id = this.referenceFor(now()[0], facts, field.class, !!field.generated, depth);
       if (id) put({ ...now()[0], params: withValueAt(now()[0].params, path, id) });
     }
-    for (const type of facts.needs ?? []) {
+    for (const type of needsOf(facts)) {
       if (!unmetNeeds(this.design, now()[1]).includes(type)) continue;
       const own = { network: 'wifi', wifi: 'wifi', mqtt: 'mqtt' }[type];
       const provider = own ? undefined : providerOfType(facts, type, this.design.chip);
@@ -126,11 +129,7 @@ class Completion {
     }
     const { pins } = componentOf(part);
     const wanted = Object.entries(pins).flatMap(([param, { optional, isOpaque, bus }]) => {
-      const isWanted =
-        !optional ||
-        openPins.includes(param) ||
-        (isNew && bus === 'uart') ||
-        (isNew && part.type === 'spi' && param.endsWith('_pin'));
+      const isWanted = !optional || openPins.includes(param) || (isNew && bus === 'uart');
       const isGiven = isOpaque || (bus === 'i2c' ? part.params[param] : paramsOf(part, chip)[param]) !== undefined;
       return isWanted && !isGiven ? param : [];
     });

@@ -9,6 +9,7 @@ import type { ComponentFacts } from './facts';
 import { faultsIn, type Fault } from './faults';
 import { groupOf, isMapping, isTagged, keyIn, settingsIn, type Field, type Path, type Setting } from './field';
 import { categoryOf, descriptionOf, labelOf, labelOfPath } from './labels';
+import { isAddition } from './usual-settings';
 
 export const esphomeNameOf = (chip: Chip) => chip.variant ?? 'esp8266';
 
@@ -46,6 +47,7 @@ function needOf({ type }: ComponentFacts, { field, path, value }: Setting): PinN
     optional: !field.required && typeof path.at(-1) !== 'number',
     expandable: !isOfChip,
     only: field.gpios,
+    fallback: typeof field.default === 'number' ? field.default : undefined,
     mayShare: isMapping(value) && value.allow_other_uses === true,
     isOpaque:
       isTagged(gpio) ||
@@ -71,6 +73,11 @@ function describe(facts: ComponentFacts) {
   return words;
 }
 
+const withKey = (field: Field, key: Field): Field =>
+  field.variants
+    ? { ...field, variants: field.variants.map((each) => withKey(each, key)) }
+    : { ...field, keys: [key, ...field.keys!] };
+
 /** Its pins and bus depend on its settings, so each part has a component of its own. */
 export function esphomeComponent(facts: ComponentFacts, { type, params, origin }: Part): EsphomeComponent {
   const group = groupOf(facts.field, params);
@@ -81,15 +88,15 @@ export function esphomeComponent(facts: ComponentFacts, { type, params, origin }
     found && !origin && params[found.key] === undefined && !Object.keys(busPins).some((pin) => keyIn(group, pin));
   const settings = settingsIn(facts.field, params);
   const ownPins = settings.filter(({ field }) => field.kind === 'pin');
-  const serial = isWired && found.bus.isSerial ? [serialField(facts)] : [];
   const component: EsphomeComponent = {
     ...describe(facts),
     type,
     single: !facts.many,
+    // Ours give the device its network and its sign-in.
+    needs: type === 'esphome.mqtt' || type === 'esphome.wifi' ? [facts.type] : undefined,
     esphome: facts,
     bus: isWired ? found : undefined,
-    field:
-      serial.length > 0 && facts.field.keys ? { ...facts.field, keys: [...serial, ...facts.field.keys] } : facts.field,
+    field: isWired && found.bus.isSerial ? withKey(facts.field, serialField(facts)) : facts.field,
     found: settings,
     pins: {
       ...(isWired && busPins),
@@ -110,9 +117,7 @@ export function withoutBusPins({ bus, esphome }: EsphomeComponent, params: Param
 }
 
 /** What is wrong with a part's settings, or still missing from them. */
-export function settingFaults(component: EsphomeComponent, params: Params): Fault[] {
-  const { uart, ...own } = withoutBusPins(component, params);
-  if (!component.bus?.bus.isSerial)
-    return faultsIn(component.esphome.field, { ...own, ...(uart !== undefined && { uart }) });
-  return [...faultsIn(component.esphome.field, own), ...faultsIn(serialField(component.esphome), uart, ['uart'])];
-}
+export const settingFaults = (component: EsphomeComponent, params: Params): Fault[] =>
+  faultsIn(component.field, withoutBusPins(component, params)).filter(
+    ({ isMissing, path }) => !isMissing || !(isAddition(component.esphome.type) || path.join() === component.bus?.key),
+  );

@@ -2,6 +2,7 @@ import { capitalise } from '../../entities/description';
 import type { Category } from '../component';
 import { isEntity, type ComponentFacts } from './facts';
 import { groupOf, keyIn, type Field, type Path } from './field';
+import { isAddition } from './usual-settings';
 
 /** Words that are written otherwise than with a capital letter. */
 const SPELLINGS = new Map(
@@ -61,6 +62,7 @@ export function placeOf({ type }: ComponentFacts): { section: string; platform?:
 
 export function labelOf(facts: ComponentFacts): string {
   const { section, platform } = placeOf(facts);
+  if (isAddition(facts.type) && section !== 'logger') return `${inWords(section)}, more settings`;
   return platform ? `${inWords(platform)} ${section.replaceAll('_', ' ')}` : inWords(section);
 }
 

@@ -2,12 +2,20 @@ import type { Chip } from '../chips';
 import type { Params } from '../part';
 import { esphomeNameOf } from './esphome-component';
 import { classOf, esphomeFacts, isA, type ComponentFacts } from './facts';
-import { settingsIn } from './field';
+import { settingsIn, withValueAt } from './field';
 import { placeOf } from './labels';
+import { USUAL_SETTINGS } from './usual-settings';
 
 export const fitsChip = ({ chips }: ComponentFacts, chip: Chip) => chips?.includes(esphomeNameOf(chip)) ?? true;
 
-export const starterOf = (facts: ComponentFacts, chip: Chip) => facts.starters?.[esphomeNameOf(chip)] ?? facts.starter;
+/** What a new part starts with. */
+export function starterOf({ type, starter, starters }: ComponentFacts, chip: Chip): Params {
+  const least = starters?.[esphomeNameOf(chip)] ?? starter;
+  return Object.entries(USUAL_SETTINGS[type] ?? {}).reduce(
+    (all, [key, value]) => withValueAt(all, [key], value),
+    least,
+  );
+}
 
 /** Where many would do, the plainest, in the order in which they are tried. */
 const PLAINEST = [

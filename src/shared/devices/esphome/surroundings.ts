@@ -2,9 +2,10 @@ import { assemblyOf } from '../assemble';
 import type { Design } from '../design';
 import { entriesIn, readSource } from '../import/source';
 import type { Params, Part } from '../part';
+import { busOf } from './buses';
 import { declaredIds, typeOfEntry, type DeclaredId } from './declared-ids';
 import { classOf, esphomeFacts, isA } from './facts';
-import { isMapping } from './field';
+import { groupOf, isMapping } from './field';
 
 /** What a design's configuration holds, for a part to refer to or depend on. */
 export interface Surroundings {
@@ -42,6 +43,8 @@ function survey(design: Design): Surroundings {
   }
   const classes = [...types].flatMap((type) => {
     const facts = components.get(type);
+    // One that is loaded by itself but needs a bus must still be added.
+    if (!present.has(type) && facts && busOf(groupOf(facts.field, facts.starter))) return [];
     return (facts && classOf(facts.field, present.get(type) ?? facts.starter)) ?? [];
   });
   return {

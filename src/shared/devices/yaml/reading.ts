@@ -184,5 +184,8 @@ export function plainValue(node: Node, substitute: (text: string) => unknown = (
   }
   // Unlike the standard, ESPHome's reader takes a lone y or n as text.
   const isTyped = /:(int|float|bool|null)$/.test(node.tag) && !/^[yn]$/i.test(node.value);
-  return isTyped ? YAML11_SCHEMA.resolveImplicitScalarTag(node.value).value : substitute(node.value);
+  if (!isTyped) return substitute(node.value);
+  const { value } = YAML11_SCHEMA.resolveImplicitScalarTag(node.value);
+  // Such as the 64 bits of a 1-Wire address, which a number would round.
+  return node.tag.endsWith(':int') && !Number.isSafeInteger(value) ? node.value : value;
 }

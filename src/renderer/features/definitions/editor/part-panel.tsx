@@ -12,6 +12,8 @@ import { NameField } from './name-field';
 import { OwnSettings } from './own-settings';
 import { PinSelect } from './pin-select';
 import type { RefusedSettings } from './use-refused-settings';
+import { classOf } from '@shared/devices/esphome/facts';
+import { idOf } from '@shared/devices/part-builder';
 
 export function PartPanel({ index, refusals }: { index: number; refusals: RefusedSettings }) {
   const store = useEditorStore();
@@ -41,6 +43,12 @@ export function PartPanel({ index, refusals }: { index: number; refusals: Refuse
       <Stack gap={10} className={classes.partBody}>
         <Text size="xs" c="dimmed">
           {component.description}
+          {component.esphome && !imported && classOf(component.field, part.params) && (
+            <>
+              {' '}
+              In a lambda it is <span className="mono">id({String(part.params.id ?? idOf(part))})</span>.
+            </>
+          )}
         </Text>
         <SimpleGrid cols={2} spacing={10} verticalSpacing={10}>
           {hasName && <NameField index={index} />}
