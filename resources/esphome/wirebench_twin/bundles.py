@@ -6,37 +6,35 @@ from esphome.helpers import write_file_if_changed
 
 # Folders whose private names are known not to collide. Any other component's files are compiled one by one.
 BUNDLES = {
-    "core": "core host logger md5 sha256 json network safe_mode script socket ota esphome",
-    "entities": "mqtt wirebench_twin sensor binary_sensor text_sensor switch button number select output light gpio",
+    "core": """core host logger md5 sha256 json network safe_mode script socket ota esphome
+        template time status uptime deep_sleep servo thermostat bang_bang climate_ir dfplayer nfc""",
+    "entities": """mqtt wirebench_twin sensor binary_sensor text_sensor switch button number select output light gpio
+        alarm_control_panel climate cover event fan lock media_player text update valve water_heater""",
 }
 # It changes with every build.
 ALONE = "build_info_data.cpp"
 
 
-def bundle_of(file, root):
+def folder_of(file, root):
     parts = [part for part in file.relative_to(root).parts if part != "components"]
-    if parts[0] != "esphome" or file.suffix != ".cpp" or file.name == ALONE:
-        return None
-    # That would reach into the files after it.
-    if "using namespace" in file.read_text(encoding="utf-8"):
-        return None
-    return next((name for name, folders in BUNDLES.items() if parts[1] in folders.split()), None)
+    return parts[1] if parts[0] == "esphome" and file.suffix == ".cpp" and file.name != ALONE else None
 
 
 def bundled(files, root):
-    paths = {name: root / f"bundle_{name}.cpp" for name in BUNDLES}
-    members = {}
-    for file in files:
-        if file not in paths.values():
-            members.setdefault(bundle_of(file, root), []).append(file)
-    for name, path in paths.items():
+    paths = [root / f"bundle_{name}.cpp" for name in BUNDLES]
+    left = [file for file in files if file not in paths]
+    for path, folders in zip(paths, BUNDLES.values(), strict=True):
+        members = [file for folder in folders.split() for file in left if folder_of(file, root) == folder]
+        # A `using namespace` reaches into the files after it.
+        members.sort(key=lambda file: b"using namespace" in file.read_bytes())
         # Each file has a log tag of its own, under the same name.
         parts = [
             f'#define TAG TAG_{at}\n#include "{file.relative_to(root).as_posix()}"\n#undef TAG\n'
-            for at, file in enumerate(members.get(name, []))
+            for at, file in enumerate(members)
         ]
         write_file_if_changed(path, "".join(parts))
-    return [*paths.values(), *members[None]]
+        left = [file for file in left if file not in members]
+    return [*paths, *left]
 
 
 def compile_in_bundles():

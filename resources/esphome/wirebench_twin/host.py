@@ -27,6 +27,8 @@ EDITS = {
     },
     "climate_ir": {"climate_ir.h": {'#include "esphome/components/remote_transmitter/remote_transmitter.h"': ""}},
     "json": {"json_util.h": {"#include <ArduinoJson.h>": own("json.h")}},
+    # With a clock and a date entity, `time` is also a namespace here.
+    "logger": {"logger_host.cpp": {" time(&": " ::time(&"}},
     "md5": {"md5.h": {"#include <openssl/evp.h>": own("digest.h")}},
     "sha256": {"sha256.h": {"#include <openssl/evp.h>": own("digest.h")}},
     "mqtt": {
