@@ -23,7 +23,7 @@ export function withPartAdded(
 ): Part[] {
   const { pins, esphome } = componentOf(given);
   const name = freeName(given.name ?? defaultNameOf(given.type), given.type, design.parts);
-  const isGiven = (param: string) => valueIn(given.params, pathOfPin(param)) !== undefined;
+  const isGiven = (param: string) => param in given.params || valueIn(given.params, pathOfPin(param)) !== undefined;
   const wanted = Object.keys(pins).filter((param) => isGiven(param) || (!esphome && !pins[param]!.optional));
   // A copy must not have the id or the name that its original gave itself.
   const part = esphome ? withParams({ ...given, name }, { id: undefined, name: undefined }) : { ...given, name };
