@@ -107,7 +107,7 @@ const buttons = ({ name }: ListedDevice) => (
 
 export default function DevicesScreen() {
   const navigate = useNavigate();
-  const [params, changeParams] = useUrlParams();
+  const [, changeParams] = useUrlParams();
   const [addingMany, setAddingMany] = useState(false);
   return (
     <DataView<ListedDevice>
@@ -147,7 +147,8 @@ export default function DevicesScreen() {
         {
           label: 'Download raw data',
           icon: IconDatabaseExport,
-          run: () => showDownload('raw', undefined, params.get('search') ?? undefined),
+          // The address is ahead of a list that is still being drawn.
+          run: () => showDownload('raw', undefined, new URLSearchParams(location.search).get('search') ?? undefined),
         },
       ]}
     />
