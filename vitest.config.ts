@@ -9,11 +9,11 @@ const suite = (name: string, options: object) => ({
 
 const slow = { testTimeout: 240_000, hookTimeout: 120_000, expect: { poll: { timeout: 20_000 } } };
 
-/** The files that compile firmware take longest, and would leave a core idle if they came last. */
-class TwinsFirst extends BaseSequencer {
+/** Long files would leave a core idle if they came last. A suite stays together, so that its workers are reused. */
+class LongestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {
-    const rank = ({ moduleId }: TestSpecification) =>
-      Number(!/twin[^/]*$/.test(moduleId)) - Number(/starters/.test(moduleId));
+    const order = [/twin-starters/, /interop\/twin/, /\/interop\//, /e2e\/twin/, /\/e2e\//, /\/api\//, /./];
+    const rank = ({ moduleId }: TestSpecification) => order.findIndex((pattern) => pattern.test(moduleId));
     return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
   }
 }
@@ -24,16 +24,17 @@ export default defineConfig({
     globalSetup: ['tests/support/build-cli.ts'],
     setupFiles: ['tests/support/clean-up.ts'],
     maxWorkers: 2,
-    sequence: { sequencer: TwinsFirst },
+    // Loading the core costs more than many files' tests, so a worker keeps it. See tests/support/clean-up.ts.
+    isolate: false,
+    sequence: { sequencer: LongestFirst },
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 10_000 } },
     // Its files import each other without extensions, which only a bundler resolves.
     server: { deps: { inline: ['esptool-js'] } },
     projects: [
-      suite('unit', {}),
-      // Loading the core costs more than most files' tests, so a worker keeps it. See tests/support/clean-up.ts.
-      suite('api', { isolate: false }),
+      suite('unit', { isolate: true }),
+      suite('api', {}),
       suite('e2e', slow),
       suite('interop', slow),
       suite('soak', slow),
