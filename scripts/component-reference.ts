@@ -58,7 +58,7 @@ function sectionOf(component: Component): string[] {
         ...settings.map(([name, field]) => [
           code(name),
           valuesOf(field),
-          code(field.default),
+          field.default === undefined ? 'none' : code(field.default),
           [field.label, field.hint].filter(Boolean).join('. '),
         ]),
       ],

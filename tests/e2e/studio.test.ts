@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { accessibilityProblems, launchChromium, openPage, screenshot } from '../support/browser';
 import { startTestCore } from '../support/core';
+import { deviceClient } from '../support/mqtt';
 import { peer } from '../support/peers';
 
 let core, browser, page;
@@ -296,6 +297,52 @@ test("ESPHome's boards are found by typing, drawn as lists, and wired without cr
   await page.getByText('Where the pins sit on this board is not known.').first().waitFor();
   await page.getByRole('row', { name: /GPIO18.*D10.*relay/ }).waitFor();
   await screenshot(page, 'sheet-list');
+});
+
+test('a sensor gets a filter, and a calibration from what its device reports', async () => {
+  const components = [
+    { type: 'wifi', params: { ssid: 'shed' } },
+    { type: 'mqtt' },
+    { type: 'adc', params: { pin: 34 } },
+  ];
+  await core.api.post('devicedefinitions', { name: 'soil', board: 'ESP32 DevKitC', config: { components } });
+  await core.api.post('devices', { name: 'soil1', deviceDefinition: 'soil' });
+  const board = await deviceClient(core, 'soil1');
+  const reportVersion = async () =>
+    board.publishAsync('soil1/version', (await core.api.get('devices/soil1/yaml')).data.version);
+  await reportVersion();
+  await open('deviceDefinitions?design=soil');
+  await node('adc').click();
+  await page.getByRole('button', { name: /^Voltage/ }).click();
+  await page.getByRole('button', { name: /^Filters/ }).click();
+  await page.getByRole('combobox', { name: 'Add to Filters' }).pressSequentially('multiply');
+  await page.getByRole('option', { name: 'Multiply', exact: true }).click();
+  await page.getByRole('group', { name: 'Filters' }).getByRole('textbox', { name: /^Multiply/ }).pressSequentially('2');
+  await save();
+
+  await button('Calibrate').click();
+  await page.getByText('soil1 runs other firmware').waitFor();
+  await reportVersion();
+  for (const [which, reported, actual] of [
+    ['First', '5.60', '0'],
+    ['Second', '2.40', '100'],
+  ]) {
+    await board.publishAsync('soil1/sensor/adc/state', reported);
+    await page.getByLabel('Present reading').getByText(reported).waitFor();
+    await button(`Take the ${which.toLowerCase()} reading`).click();
+    await page.getByLabel(`${which} true value`).pressSequentially(actual);
+  }
+  await page.getByLabel('Unit of the true values').pressSequentially('%');
+  await screenshot(page, 'calibration');
+  expect(await accessibilityProblems(page)).toEqual([]);
+  await button('Apply the calibration').click();
+  await save();
+  await checks().getByText('ESPHome accepts it').waitFor();
+  await screenshot(page, 'calibrated');
+  expect((await paramsOf('soil', 'adc')).readings.value).toEqual({
+    filters: [{ multiply: 2 }, { calibrate_linear: { datapoints: ['2.4 -> 100', '5.6 -> 0'] } }],
+    unit_of_measurement: '%',
+  });
 });
 
 test('the editor fits a phone', async () => {

@@ -2,9 +2,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ownComponents } from '@shared/devices/catalogue';
 import { subsystemsOf } from '@shared/devices/generate';
+import { calibrated } from '@shared/devices/readings/calibration';
 import { designWith, network, part } from '../support/designs';
 import { adding, errorsIn, usablePart } from '../support/random-designs';
 import { addDevice, BUILD, startTwinCore } from '../support/twins';
+
+const OLD_FILTERS = [{ calibrate_linear: ['0 -> 0', '1 -> 3'] }, { offset: 1 }];
+/** What those made of the raw values 10 and 30, and the weights that were on the cell. */
+const TAKEN = [
+  { reading: 16, actual: 0 },
+  { reading: 46, actual: 50 },
+];
 
 const PARAMS = {
   keep_alive: { interval: '1s', battery: 'adc', counter: 'pulse_counter', include_date: true },
@@ -12,7 +20,7 @@ const PARAMS = {
   pulse_counter: { update_interval: '200ms' },
   adc: { multiply: 2 },
   hx711: { tare: 1000, counts_per_kg: 500 },
-  modbus_load_cell: { multiply: 0.5 },
+  modbus_load_cell: { multiply: 0.5, readings: { value: calibrated(OLD_FILTERS, [], TAKEN) } },
   neopixel: { num_leds: 3, default_transition_length: '0s', effects: ['Rainbow', 'Pulse'] },
   pca9685: { address: '0x41' },
   pir: { hold: '1s' },
@@ -207,8 +215,14 @@ describe.each(['firmware', 'virtual'])('the %s engine', (engine) => {
     await many.says('sensor/adc/state', '3.8');
     await many.set('sensor/hx711/state', 2250);
     await many.says('sensor/hx711/state', '2.5');
-    await small.set('sensor/modbus_load_cell/state', 31);
-    await small.says('sensor/modbus_load_cell/state', '15.5');
+    for (const [raw, weight] of [
+      [10, '0'],
+      [30, '50'],
+      [31, '52.5'],
+    ]) {
+      await small.set('sensor/modbus_load_cell/state', raw);
+      await small.says('sensor/modbus_load_cell/state', weight);
+    }
     await many.set('sensor/pulse_counter_total/state', 41);
     await many.says('keepalive', '{"voltage":[3.8],"contributions":41}');
     await many.set('sensor/pulse_counter/state', 600);

@@ -11,6 +11,7 @@ import { Places } from './import/places';
 import { entriesIn, gpioIn, namingChip, readSource } from './import/source';
 import type { Params, Part } from './part';
 import { i2cKeyOf, idOf, PartBuilder, type EndpointFinder } from './part-builder';
+import { applyReadingSettings } from './readings/own-readings';
 import type { Subsystem } from './subsystem';
 import { isRecord } from './yaml/reading';
 import { literal } from './yaml/writing';
@@ -37,6 +38,7 @@ export function assemble(design: Design, identity: DeviceIdentity, prefix?: stri
     const params = paramsOf(part, chip);
     const builder = new PartBuilder(assembly, part, params, findEndpoints);
     componentOf(part).build(builder, params);
+    if (!componentOf(part).esphome) applyReadingSettings(builder);
     subsystems.push(builder.subsystem);
   };
 

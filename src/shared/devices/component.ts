@@ -96,6 +96,11 @@ const gpioNumber = z.preprocess(
 
 const expanderPin = z.object({ number: z.int().min(0) }).catchall(z.string().regex(/^\w+$/));
 
+const readings = z.record(z.string(), z.record(z.string(), z.unknown())).optional().meta({
+  label: 'Readings',
+  hint: "By monitor: ESPHome's filters, unit_of_measurement and accuracy_decimals",
+});
+
 type ParamsOf<Shape extends z.ZodRawShape, Pin extends string> = z.output<z.ZodObject<Shape>> & {
   [Name in Pin]?: number;
 };
@@ -103,16 +108,19 @@ type ParamsOf<Shape extends z.ZodRawShape, Pin extends string> = z.output<z.ZodO
 export function defineComponent<Shape extends z.ZodRawShape, Pin extends string = never>(
   definition: ComponentFacts & {
     params: Shape;
+    /** It measures numbers, as every sensor does, so it takes `readings`. */
+    hasReadings?: boolean;
     pins?: Record<Pin, PinNeed<z.output<z.ZodObject<Shape>>>>;
   } & Pick<Buildable<ParamsOf<Shape, NoInfer<Pin>>>, 'build' | 'refuse'>,
 ): OwnComponent {
-  const { params, pins = {}, ...rest } = definition;
+  const { params, pins = {}, hasReadings = definition.category === 'Sensors', ...rest } = definition;
   const pinFields = Object.entries<PinNeed>(pins).map(([name, { label, expandable }]) => [
     name,
     (expandable ? z.union([gpioNumber, expanderPin], 'Must be a GPIO number, such as 4') : gpioNumber)
       .optional()
       .meta({ label }),
   ]);
-  const schema = z.strictObject({ ...Object.fromEntries(pinFields), ...params });
+  const measures = hasReadings && { readings };
+  const schema = z.strictObject({ ...Object.fromEntries(pinFields), ...params, ...measures });
   return { ...rest, pins, settings: z.object(params), schema } as OwnComponent;
 }

@@ -11,6 +11,7 @@ import { starterOf } from '../esphome/providers';
 import { surroundingsOf } from '../esphome/surroundings';
 import type { Part } from '../part';
 import type { Fault } from '../esphome/faults';
+import { readingFaults } from '../readings/readings';
 import { searchComponents } from '../search-components';
 import { importedEntryOf } from '../wiring';
 import type { Problem } from './problem';
@@ -38,7 +39,10 @@ export function standIns({ chip }: Design, part: Part, { esphome, found, bus }: 
 /** Why a part cannot be saved: a type that there is not, or a value that ESPHome is sure to refuse. */
 export function refusalsOf(design: Design, part: Part): Fault[] {
   const component = componentOf(part);
-  if (!component.esphome) return [];
+  if (!component.esphome) {
+    const faults = part.origin ? [] : readingFaults(design, part).filter(({ isMissing }) => !isMissing);
+    return faults.map(({ path, message }) => ({ path: ['params', ...path], message }));
+  }
   if (!isKnownType(part.type) && !part.origin) {
     const like = searchComponents(part.type.split('.').at(-1)!)
       .slice(0, 5)

@@ -10,6 +10,8 @@ import type { Problem } from './problem';
 import { hasMqttBesideParts, networkOf, usesOurBroker } from '../network';
 import { endpointUnder } from '../../links/mqtt-topics';
 import { checkEsphomePart } from './esphome-checks';
+import { labelOfPath } from '../esphome/labels';
+import { readingFaults } from '../readings/readings';
 
 const adding = ({ parts }: Design, type: string) => ({
   label: `Add ${findComponent(type)!.label}`,
@@ -98,6 +100,8 @@ function checkPart(design: Design, part: Part, index: number): Problem[] {
   }
   const refusal = !part.origin && !isWifiInVain && component.refuse?.(params, chip);
   if (refusal) error('parameter', refusal);
+  for (const { path, message } of part.origin ? [] : readingFaults(design, part))
+    error('parameter', `${labelOfPath(path.slice(1))}: ${message}.`);
   for (const [param, type] of Object.entries(component.refers ?? {})) {
     if (
       params[param] &&

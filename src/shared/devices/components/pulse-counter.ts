@@ -7,6 +7,7 @@ export const pulseCounter = defineComponent({
   label: 'Pulse counter',
   category: 'Inputs',
   description: 'Counts pulses from a flow meter, an energy meter or an encoder.',
+  hasReadings: true,
   params: { pull: choice(['none', 'up', 'down'], { label: 'Pull resistor' }), update_interval: updateInterval() },
   pins: { pin: { label: 'Pulse', use: 'interrupt', pull: ({ pull }) => pull } },
   imports: [

@@ -8,7 +8,9 @@ import { literal } from '../yaml/writing';
 import { importedEntries, type ImportedEntry } from './entries';
 import { entriesIn, readSource, valueAt } from './source';
 import { isExpanderPin, withWire } from '../wires';
-import { esphomePatch } from './esphome-entries';
+import { asJson } from '../esphome/json-values';
+import { keyOfReading, READING, readingSettingsOf, writtenReading } from '../readings/own-readings';
+import { esphomePatch, patchBetween } from './esphome-entries';
 
 /** The entity's new name, if its part was renamed. An entry without a name must not gain one: that would publish it. */
 export const newNameOf = (part: Part, imported: ImportedEntry) =>
@@ -16,10 +18,28 @@ export const newNameOf = (part: Part, imported: ImportedEntry) =>
     ? nameOf(part)
     : undefined;
 
+/** What the entry sets for one reading of one of our own sensors. Nothing if it lacks that reading. */
+export function readingInFile({ entry }: ImportedEntry, name: string): Params | undefined {
+  const entity = keyOfReading(name) ? entry[name] : entry;
+  if (!isRecord(entity)) return undefined;
+  return Object.fromEntries(READING.keys!.flatMap(({ key }) => (key in entity ? [[key, asJson(entity[key])]] : [])));
+}
+
+/** A part holds only the readings that were edited, until the file is read again. */
+function readingsPatch(part: Part, imported: ImportedEntry, chip: Chip): Params {
+  const patch: Params = {};
+  for (const [name, settings = {}] of Object.entries(readingSettingsOf(part.params))) {
+    const inFile = readingInFile(imported, name);
+    const changes = inFile && patchBetween(writtenReading(inFile, chip), writtenReading(settings, chip));
+    if (changes) Object.assign(patch, keyOfReading(name) ? { [name]: changes } : changes);
+  }
+  return patch;
+}
+
 function entryPatch(part: Part, imported: ImportedEntry, rawEntry: unknown, chip: Chip): Params | undefined {
   if (!imported.fields) return esphomePatch(part, imported.part, chip);
   const [before, after] = [paramsOf(imported.part, chip), paramsOf(part, chip)];
-  const patch: Params = {};
+  const patch = readingsPatch(part, imported, chip);
   const newName = newNameOf(part, imported);
   if (newName) patch.name = newName;
   for (const [name, { path, write }] of imported.fields) {

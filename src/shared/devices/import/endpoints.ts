@@ -12,7 +12,11 @@ const objectId = (name: string) =>
  * Imported entities keep the topics that their file gives them. Those outside `prefix` are beyond a device's reach.
  * This serves where there is no profile, which otherwise has the last word.
  */
-export function endpointFinder({ section, entry }: ImportedEntry, prefix: string, newName?: string): EndpointFinder {
+export function endpointFinder(
+  { section, entry }: Pick<ImportedEntry, 'section' | 'entry'>,
+  prefix: string,
+  newName?: string,
+): EndpointFinder {
   return (domain, key) => {
     const entity = key ? entry[key] : entry;
     if (domain !== section || !isRecord(entity) || entity.internal === true) return undefined;

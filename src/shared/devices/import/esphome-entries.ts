@@ -46,7 +46,7 @@ export function esphomePartOf(section: string, entry: Params, origin: string, ch
 const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 
 /** What turns one value into the other and touches the least. Undefined if they are the same. */
-function patchBetween(before: unknown, after: unknown): unknown {
+export function patchBetween(before: unknown, after: unknown): unknown {
   if (isSame(before, after)) return undefined;
   if (after === undefined) return REMOVE;
   if (Array.isArray(before) && Array.isArray(after)) {

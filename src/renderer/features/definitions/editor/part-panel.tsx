@@ -4,6 +4,7 @@ import { componentOf } from '@shared/devices/catalogue';
 import { importedEntryOf } from '@shared/devices/wiring';
 import { IconButton } from '../../../ui/icon-button';
 import { partIcon } from '../part-icons';
+import { PartReadings } from '../readings/part-readings';
 import { addParts, removeSelection, selectedParts } from './commands';
 import { useEditor, useEditorStore } from './editor-store';
 import classes from './editor.module.css';
@@ -61,6 +62,7 @@ export function PartPanel({ index, refusals }: { index: number; refusals: Refuse
         ) : (
           <OwnSettings index={index} component={component} refusals={refusals} />
         )}
+        <PartReadings index={index} />
         {imported && (
           <Text size="xs" c="dimmed">
             From <span className="mono">{imported.section}</span> in the imported file
