@@ -47,15 +47,23 @@ test('the main job on real firmware: draw, automate, run, press, change, update 
   await button('Relay').click();
   await node('relay').waitFor();
   await page.keyboard.press('Escape');
-  await write(automation('switch.toggle: part_relay'));
+  await button('Add rule').click();
+  await page.getByRole('option', { name: /^button turns on/ }).click();
+  await button('Add action', page.getByRole('region', { name: 'Rule' })).click();
+  await page.getByRole('option', { name: /^relay: toggle/ }).click();
+  await button('Close the rule').click();
   await button('Run its firmware').click();
   await shows('Compiling its firmware');
   await look('compiling');
   await shows('A twin runs its real firmware');
   await expect.poll(relayPin).toBe('LOW');
-  await node('button').getByText('Press').click();
-  await expect.poll(relayPin).toBe('HIGH');
+  const rule = page.getByRole('group', { name: 'When button turns on' });
+  const lit = rule.locator('[data-kind="action"][data-lit]');
+  await Promise.all([lit.waitFor(), node('button').getByText('Press').click()]);
   await look('editor');
+  await shows('1×', rule);
+  await expect.poll(relayPin).toBe('HIGH');
+  await lit.waitFor({ state: 'detached' });
   expect(await accessibilityProblems(page)).toEqual([]);
 
   await write(`# A slip\n${automation('lambda: flip();')}`);

@@ -67,6 +67,7 @@ time: [{ platform: sntp, on_time: [{ hours: 1, then: [] }, { hours: 2, then: !in
 sensor:
   - platform: dht
     filters: [lambda: return x;]
+    eco_mode: { name: Eco }
     temperature: { name: Air, on_value: { component.update: screen } }
 climate: [{ platform: thermostat, id: heat, default_mode: HEAT, heat_mode: [delay: 1s], idle_action: [delay: 1s] }]
 packages: { more: !include more.yaml }
@@ -327,7 +328,7 @@ pn532_i2c:
   - id: part_float
     on_press:
       - switch.turn_on: part_pump
-      - lambda: id(part_pump).turn_off(); // not id(other)
+      - lambda: id(part_pump).turn_off(); id(wifi_wificomponent_id); // not id(other)
       - logger.log: part_of_it
       - if: { condition: [], then: [] }
 `;

@@ -1,13 +1,11 @@
-import { assemble, previewIdentity } from '../assemble';
+import { assemblyOf } from '../assemble';
 import type { Design } from '../design';
-import { missingFrom } from '../import/needs';
 import { Places } from '../import/places';
-import { PART_ID_PREFIX } from '../part-builder';
-import { AUTOMATION_SECTIONS, entriesInFiles, isTrigger, settingsOf } from '../rules/find-rules';
-import { stepsIn, THEN, type At, type Step } from '../rules/rule';
+import { AUTOMATION_SECTIONS, entriesInFiles, isTrigger } from '../rules/find-rules';
+import { isPartId, referencesIn } from '../rules/references';
+import { stepsIn, THEN, type At } from '../rules/rule';
 import { rulesOf } from '../rules/source';
 import { isRecord } from '../yaml/reading';
-import { Tagged } from '../yaml/writing';
 import type { Problem } from './problem';
 
 /** Whatever may declare an id. Too many only leave a mistake for ESPHome to find. */
@@ -25,29 +23,8 @@ function declaredIds(design: Design, places: Places): Set<unknown> {
     const onlyAdds = !platform && !AUTOMATION_SECTIONS.includes(section) && !design.imported && isPartId(id);
     return [...(onlyAdds ? [] : [id]), ...idsIn(rest)].map((value) => places.meaningOf({ ...place, value }));
   });
-  const { sections } = assemble(design, previewIdentity(design.name)).assembly;
+  const { sections } = assemblyOf(design);
   return new Set([...written, ...idsIn(Object.values(sections))]);
-}
-
-const isPartId = (id: unknown) => typeof id === 'string' && id.startsWith(PART_ID_PREFIX);
-
-const codeIn = (value: unknown): string[] =>
-  value instanceof Tagged
-    ? [value.tag === '!lambda' ? value.text : '']
-    : Object.values(typeof value === 'object' ? (value ?? {}) : {}).flatMap(codeIn);
-
-/** Steps of these kinds take an id as their whole value. */
-const NAMES_AN_ID = /^(script|component|output|switch|light|fan|button|cover|valve|lock|binary_sensor)\.\w+$/;
-
-/** The ids that a step is sure to need. */
-function referencesIn(step: Step): unknown[] {
-  const settings = settingsOf(step);
-  const code = step.name === 'lambda' && typeof settings === 'string' ? [settings] : codeIn(settings);
-  const withoutRemarks = code.join('\n').replace(/\/\/.*|\/\*[^]*?\*\/|"(?:\\.|[^"\\])*"/g, '');
-  const inCode = [...withoutRemarks.matchAll(/(?<![\w.>])id\(\s*(\w+)\s*\)/g)].map(([, id]) => id);
-  const isId =
-    NAMES_AN_ID.test(step.name) || (step.name.includes('.') && isPartId(settings) && step.name !== 'logger.log');
-  return [isRecord(settings) ? step.name && settings.id : isId ? settings : undefined, ...inCode];
 }
 
 /** Rules that name what is not there, as after a part was removed, and tests with nothing to test. */
@@ -56,14 +33,15 @@ export function checkRules(design: Design): Problem[] {
   if (rules.length === 0) return [];
   const places = new Places(files);
   const declared = declaredIds(design, places);
-  const seesAll = !places.hasUnseenPackage && missingFrom(design).includes.length === 0;
-  // An id that a substitution goes into may come out differently in each file that includes it.
-  const isCertain = seesAll && ![...declared].some((id) => typeof id === 'string' && id.includes('$'));
+  // An included file or a substitution may declare any id, but hardly one of a part's.
+  const isCertain =
+    !/^(packages|<<):|!include/m.test(files.yaml) && ![...declared].some((id) => String(id).includes('$'));
+  // ESPHome makes up ids such as `wifi_wificomponent_id`, which code may use.
   const isMissing = (id: unknown): id is string =>
     typeof id === 'string' &&
     /^\w+$/.test(id) &&
     !declared.has(id) &&
-    (isCertain || (isPartId(id) && !design.imported));
+    (isPartId(id) ? !(design.imported && places.hasUnseenPackage) : isCertain && !/_id(_\d+)?$/.test(id));
   const problem = (rule: string, at: At, message: string): Problem => ({ rule, severity: 'error', message, at });
   const gone = (id: string) =>
     isPartId(id) ? `${id}, but no part has that id any more` : `"${id}", but nothing has that id`;

@@ -16,6 +16,8 @@ export interface NewRule {
   /** Where its owner is written. Otherwise the rule goes in an entry that has only `id`, or with no `id` in the section. */
   at?: At;
   id?: string | Tagged;
+  /** An entry to add for the rule, such as a clock. */
+  entry?: Params;
   /** Empty for a script or an interval. */
   trigger: string;
   settings?: Params;
@@ -42,8 +44,9 @@ function withEntry(files: Files, section: string, entry: Params): Required<Edite
   return { files: patchedAt(listed, at, [entry]), at: inside(at, index) };
 }
 
-function withOwner(files: Files, { section, at, id }: NewRule): Required<Edited> {
+function withOwner(files: Files, { section, at, id, entry: added }: NewRule): Required<Edited> {
   if (at) return { files, at };
+  if (added) return withEntry(files, section, added);
   if (id === undefined) return { files, at: { path: '', keys: [section] } };
   const written = entriesInFiles(new Places(files)).find(
     (entry) => entry.section === section && idText(valueAt(entry.place.value, 'id')) === idText(id),
@@ -113,8 +116,8 @@ export function withRuleSettings(given: Files, rule: Rule, settings: Params): Re
   return { files: patchedAt(files, at, patch), at };
 }
 
-/** Gives an entry an id, made from its name, that no file has as a word. */
-export function withId(files: Files, at: At, name: string): { files: Files; id: string } {
+/** An id made from a name, which no file has as a word. */
+export function freeId(files: Files, name: string): string {
   const words = new Set([files.yaml, ...Object.values(files.files)].join('\n').match(/\w+/g));
   const letters = name
     .normalize('NFKD')
@@ -124,6 +127,11 @@ export function withId(files: Files, at: At, name: string): { files: Files; id: 
   const stem = ['the', ...(letters.match(/[a-z\d]+/g) ?? ['entry'])].join('_');
   let id = stem;
   for (let number = 2; words.has(id); number++) id = `${stem}_${number}`;
+  return id;
+}
+
+export function withId(files: Files, at: At, name: string): { files: Files; id: string } {
+  const id = freeId(files, name);
   return { files: patchedAt(files, at, { id }), id };
 }
 

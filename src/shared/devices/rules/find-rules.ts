@@ -24,7 +24,8 @@ const BRANCH_KEYS = new Map([
 const itemsOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
 const hasThen = (value: unknown): value is Params => isRecord(value) && THEN in value;
 const isInclude = (value: unknown) => value instanceof Tagged && value.tag === '!include';
-const looksLikeStep = (value: unknown) => isRecord(value) && Object.keys(value).length === 1;
+const looksLikeStep = (value: unknown) =>
+  isRecord(value) && /^(\w+\.[\w.]+|delay|lambda|if|while|repeat|wait_until)$/.test(Object.keys(value).join());
 
 /** Told by its shape as well as its key, so that the triggers of external components are found too. */
 export function isTrigger(key: string, value: unknown): boolean {

@@ -19,6 +19,10 @@ import { canWire, rewired } from '@shared/devices/wiring';
 import { signalAt } from '../../twins';
 import { addParts } from '../editor/commands';
 import { useEditor, useEditorStore } from '../editor/editor-store';
+import { RuleBar } from '../rules/rule-bar';
+import { ruleEdges } from '../rules/rule-edges';
+import { nodesToFit, RULE_NODE, ruleNodes } from '../rules/rule-layout';
+import { RuleNode } from '../rules/rule-node';
 import { BoardNode } from './board-node';
 import classes from './canvas.module.css';
 import { boardHeight, partHeight, SIZES } from './layout';
@@ -32,25 +36,25 @@ import type { Part } from '@shared/devices/part';
 /** The kind of data that a part carries while it is dragged from the palette. */
 export const DRAGGED_PART = 'application/x-wirebench-part';
 
-const nodeTypes = { board: BoardNode, part: PartNode };
 const edgeTypes = { wire: WireEdge };
+const nodeTypes = { board: BoardNode, part: PartNode, [RULE_NODE]: RuleNode };
 const SNAP: [number, number] = [2, 2];
 
 export function Canvas({ readOnly = false }) {
   const live = use(LiveTwin);
   const store = useEditorStore();
-  const { design, problems, selected, selectedWire, changeParts, select } = useEditor((state) => state);
-  const { screenToFlowPosition, fitView } = useReactFlow();
+  const { design, problems, selected, selectedWire, ruleFocus, changeParts, select } = useEditor((state) => state);
+  const { screenToFlowPosition, fitView, getNodes } = useReactFlow();
   // A twin's panel takes room from the canvas.
   const hasTwin = live !== undefined;
   useEffect(() => {
-    const timer = setTimeout(() => hasTwin && fitView(FIT), 50);
+    const timer = setTimeout(() => hasTwin && fitView({ ...FIT, nodes: nodesToFit(getNodes()) }), 50);
     return () => clearTimeout(timer);
-  }, [hasTwin, fitView]);
+  }, [hasTwin, fitView, getNodes]);
   /** Where parts are while they are dragged. The draft hears of it when they are let go. */
   const [dragged, setDragged] = useState<Record<string, XYPosition>>({});
 
-  const nodes = useMemo<Node[]>(
+  const wiringNodes = useMemo<Node[]>(
     () => [
       {
         id: BOARD,
@@ -75,6 +79,8 @@ export function Canvas({ readOnly = false }) {
     ],
     [design, selected, dragged],
   );
+  const rules = useMemo(() => ruleNodes(design), [design]);
+  const nodes = useMemo(() => [...wiringNodes, ...rules], [wiringNodes, rules]);
 
   const wiresOf = (part: Part) => [
     ...partPinUses(design, part).flatMap(({ gpio, param }) =>
@@ -104,7 +110,7 @@ export function Canvas({ readOnly = false }) {
     }),
   );
 
-  const edges = [...useMemo(() => referenceEdges(design), [design]), ...wires];
+  const edges = [...useMemo(() => referenceEdges(design), [design]), ...wires, ...ruleEdges(design, rules, ruleFocus)];
 
   function onNodesChange(changes: NodeChange[]) {
     const {
@@ -168,7 +174,7 @@ export function Canvas({ readOnly = false }) {
         nodeTypes={nodeTypes}
         edgeTypes={edgeTypes}
         fitView
-        fitViewOptions={FIT}
+        fitViewOptions={{ ...FIT, nodes: nodesToFit(nodes) }}
         minZoom={0.15}
         snapToGrid
         snapGrid={SNAP}
@@ -203,13 +209,18 @@ export function Canvas({ readOnly = false }) {
         }
         onConnectEnd={() => store.setState({ wiring: undefined })}
         onEdgeClick={(_, { source, sourceHandle }) =>
-          store.setState({ selected: [], selectedWire: { part: Number(source), param: sourceHandle! } })
+          store.setState({
+            selected: [],
+            ruleFocus: undefined,
+            selectedWire: { part: Number(source), param: sourceHandle! },
+          })
         }
         onPaneClick={() => select([])}
         // The canvas swallows the press that would take the focus from a field, whose new name would then be lost.
         onPointerDownCapture={() => (document.activeElement as HTMLElement | null)?.blur()}
       >
         <Background gap={SIZES.row} color="var(--mantine-color-default-border)" size={1.5} />
+        <RuleBar nodes={nodes} readOnly={readOnly} />
         <Controls showInteractive={false} fitViewOptions={FIT} />
       </ReactFlow>
     </div>

@@ -6,6 +6,7 @@ import type { Wire } from '@shared/devices/wires';
 import { canEdit, rewired } from '@shared/devices/wiring';
 import { MAX_PARTS, partSchema } from '@shared/entities/device-definition';
 import { toastError } from '../../../ui/toasts';
+import { removeFocused } from '../rules/rule-commands';
 import type { EditorStore } from './editor-store';
 
 /** Adds the parts and selects them. `firstPin` is where the first pin of the last one goes. */
@@ -38,6 +39,7 @@ export function removeSelection(store: EditorStore): void {
     const { part, param } = selectedWire;
     if (canEdit(design, design.parts[part]!, param)) changeParts(rewired(design, part, param, undefined));
   } else if (selected.length > 0) changeParts(design.parts.filter((_, index) => !selected.includes(index)));
+  else removeFocused(store);
 }
 
 export function selectedParts(store: EditorStore): Part[] {

@@ -10,6 +10,7 @@ import type { Wire } from '@shared/devices/wires';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import { notFound } from '@shared/api/errors';
 import { withPositions } from '../canvas/layout';
+import type { RuleFocus } from '../rules/rule-focus';
 import type { Hardware } from '../use-hardware';
 
 type Config = NonNullable<DeviceDefinition['config']>;
@@ -37,9 +38,10 @@ export interface EditorState {
   /** Indexes of parts. */
   selected: number[];
   selectedWire?: { part: number; param: string };
+  ruleFocus?: RuleFocus;
   wiring?: Wiring;
   /** What was typed but is not valid, and so is not in the draft, by the form that holds it. */
-  invalid: { name?: string; part?: string; yaml?: string };
+  invalid: { name?: string; part?: string; rule?: string; yaml?: string };
   tab: 'yaml' | 'source' | 'supplies';
   /** The check that is open, while their dialog is. */
   checksAt?: number;
@@ -140,7 +142,7 @@ export function createEditorStore(initial: DeviceDefinition & { _revision?: numb
       },
       changeConfig: (changes, gesture) => get().change({ config: { ...get().draft.config, ...changes } }, gesture),
       changeParts: (components, gesture) => get().changeConfig({ components }, gesture),
-      select: (selected) => set({ selected, selectedWire: undefined }),
+      select: (selected) => set({ selected, selectedWire: undefined, ruleFocus: undefined }),
       undo() {
         const { past, draft, future } = get();
         if (past.length > 0) jumpTo(past.at(-1)!, { past: past.slice(0, -1), future: [draft, ...future] });

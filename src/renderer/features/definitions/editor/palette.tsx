@@ -7,6 +7,7 @@ import { searchComponents } from '@shared/devices/search-components';
 import { DRAGGED_PART } from '../canvas/canvas';
 import { useFitView } from '../canvas/use-fit-view';
 import { partIcon } from '../part-icons';
+import { RulePaletteItem } from '../rules/rule-palette-item';
 import { addParts } from './commands';
 import { useEditor, useEditorStore } from './editor-store';
 import classes from './editor.module.css';
@@ -87,6 +88,7 @@ export function Palette() {
         }}
       />
       <div className={classes.paletteList}>
+        <RulePaletteItem search={text} />
         {found?.slice(0, MOST_FOUND).map(item)}
         {found?.length === 0 && note('No such part. An external component can go in the hand-written YAML.')}
         {found && found.length > MOST_FOUND && note(`And ${found.length - MOST_FOUND} more. Add a word to narrow it.`)}

@@ -2,6 +2,7 @@ import { Button, UnstyledButton } from '@mantine/core';
 import { IconAlertCircle, IconAlertTriangle, IconCheck } from '@tabler/icons-react';
 import type { Problem } from '@shared/devices/checks/problem';
 import { nameOf } from '@shared/devices/part';
+import { focusAt } from '../rules/rule-commands';
 import { useEditor, useEditorStore } from './editor-store';
 import classes from './editor.module.css';
 
@@ -13,8 +14,12 @@ export function ProblemRow({ problem }: { problem: Problem }) {
   const part = index === undefined ? undefined : parts[index];
   const Picture = acknowledged ? IconCheck : severity === 'error' ? IconAlertCircle : IconAlertTriangle;
   const isSupply = rule === 'missing-secret' || rule === 'missing-include';
-  const show = () =>
-    index !== undefined ? select([index]) : isSupply && store.setState({ tab: 'supplies', selected: [] });
+
+  function show() {
+    if (index !== undefined) select([index]);
+    else if (problem.at) focusAt(store, problem.at);
+    else if (isSupply) store.setState({ tab: 'supplies', selected: [] });
+  }
 
   function toggleAcknowledged() {
     const others = part!.acknowledged?.filter((each) => each !== key) ?? [];

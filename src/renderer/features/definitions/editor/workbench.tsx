@@ -1,6 +1,7 @@
 import { useRef } from 'react';
 import { Canvas } from '../canvas/canvas';
 import { LiveTwin } from '../canvas/live-twin';
+import { RulePanel } from '../rules/rule-panel';
 import { CodePanel } from './code-panel';
 import { EditorChecks } from './editor-checks';
 import { useEditor } from './editor-store';
@@ -43,6 +44,7 @@ export function Workbench({ onClose, ...props }: Saving & { onClose?(): void }) 
         </div>
         <div className={classes.side}>
           {only !== undefined && <PartPanel key={`${only} ${epoch}`} index={only} refusals={refusals} />}
+          <RulePanel />
           <CodePanel esphomeProblems={esphome.problems} compileProblems={trial.problems} />
         </div>
       </div>

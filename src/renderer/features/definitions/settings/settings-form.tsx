@@ -47,7 +47,7 @@ const isGroup = (field: Field, value: unknown) =>
 
 /** Shown without unfolding, as is whatever has no default or has been set. */
 const COMMON =
-  /^(model|variant|type|address|update_interval|filters|frequency|inverted|lambda|uart|rotation|gain|range|num_leds)$/;
+  /^(model|variant|type|address|update_interval|filters|frequency|inverted|lambda|uart|rotation|gain|range|num_leds|brightness|effect|position|target_temperature|payload)$/;
 const FEW = 4;
 
 function Setting(props: SettingProps) {
