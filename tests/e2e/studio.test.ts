@@ -317,7 +317,10 @@ test('a sensor gets a filter, and a calibration from what its device reports', a
   await page.getByRole('button', { name: /^Filters/ }).click();
   await page.getByRole('combobox', { name: 'Add to Filters' }).pressSequentially('multiply');
   await page.getByRole('option', { name: 'Multiply', exact: true }).click();
-  await page.getByRole('group', { name: 'Filters' }).getByRole('textbox', { name: /^Multiply/ }).pressSequentially('2');
+  await page
+    .getByRole('group', { name: 'Filters' })
+    .getByRole('textbox', { name: /^Multiply/ })
+    .pressSequentially('2');
   await save();
 
   await button('Calibrate').click();

@@ -69,6 +69,11 @@ test("parts go to the board's own bus pins and to pins that it names, also after
   ]);
 });
 
+test("an SPI part of ESPHome's goes to the board's SPI pins", () => {
+  const { parts } = adding(on('seeed_xiao_esp32c6'), part('sensor.max31865'));
+  expect(parts.at(-1).params).toMatchObject({ clk_pin: 19, miso_pin: 20, mosi_pin: 18 });
+});
+
 test('a core is made for a chip that has none, under a name that is free', () => {
   const taken = [{ name: 'esp32-c6', sdks: ['esphome'], config: { chip: 'ESP32-C3' } }];
   expect(findBoard('um_tinyc6', { boards: [], cores: taken })).toMatchObject({
@@ -128,6 +133,9 @@ test.each(['ESP32-H2', 'ESP32-P4'])('an %s says that it has no Wi-Fi, unless it 
   const said = { rule: 'no-wifi', message: expect.stringContaining(`An ${chip} has no Wi-Fi. Use Ethernet`) };
   expect(errorsIn(designWith(network(), { chip }))).toMatchObject([{ ...said, part: 0 }]);
   expect(errorsIn(designWith([part('mqtt')], { chip }))).toMatchObject([said]);
+  const design = designWith(network(), { chip });
+  const parts = errorsIn(design)[0].mend.apply();
+  expect([parts.map(({ type }) => type), errorsIn({ ...design, parts })]).toEqual([['mqtt', 'ethernet'], []]);
   expect(errorsIn(networked(chip))).toEqual([]);
   expect(errorsIn(designWith(network(), { chip, yaml: 'esp32_hosted: {variant: esp32c6}' }))).toEqual([]);
 });

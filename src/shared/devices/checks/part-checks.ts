@@ -1,6 +1,7 @@
 import { componentOf, findComponent, paramsOf, runsOn } from '../catalogue';
 import type { Chip } from '../chips';
 import type { Design } from '../design';
+import { withPartAdded } from '../editing';
 import { topicsIn } from '../import/device-copy';
 import { Places } from '../import/places';
 import { readSource } from '../import/source';
@@ -42,6 +43,12 @@ const lacksWifi = ({ chip, parts, yaml, files }: Design) =>
 
 const noWifiMessage = ({ family }: Chip) =>
   `An ${family} has no Wi-Fi. Use Ethernet instead, or esp32_hosted if the board has a second chip as its radio.`;
+
+function byEthernet(design: Design): Problem['mend'] {
+  const wired = { ...design, parts: design.parts.filter(({ type }) => type !== 'wifi') };
+  if (mayHave(wired, 'wifi')) return { label: 'Remove it', apply: () => wired.parts };
+  return { label: 'Use Ethernet', apply: () => withPartAdded(wired, { type: 'ethernet', params: {} }) };
+}
 
 export function checkParts(design: Design): Problem[] {
   const problems: Problem[] = design.parts.flatMap((part, index) =>
@@ -89,13 +96,13 @@ function checkPart(design: Design, part: Part, index: number): Problem[] {
     error('chip-lacks-part', lack, remove);
   }
   const isWifiInVain = part.type === 'wifi' && lacksWifi(design);
-  if (isWifiInVain) error('no-wifi', noWifiMessage(chip), remove);
+  if (isWifiInVain) error('no-wifi', noWifiMessage(chip), byEthernet(design));
   if (component.single && parts.findIndex(({ type }) => type === part.type) !== index && !part.origin) {
     error('only-one', `A device can have only one ${component.label} part.`, remove);
   }
   for (const type of component.needs ?? []) {
     if (mayHave(design, type)) continue;
-    if (type === 'wifi' && lacksWifi(design)) error('no-wifi', noWifiMessage(chip));
+    if (type === 'wifi' && lacksWifi(design)) error('no-wifi', noWifiMessage(chip), byEthernet(design));
     else error('needs-part', `It needs a ${findComponent(type)!.label} part.`, adding(design, type));
   }
   const refusal = !part.origin && !isWifiInVain && component.refuse?.(params, chip);
