@@ -1,7 +1,7 @@
 import { componentOf, paramsOf } from './catalogue';
 import { overrideOf } from './checks/pin-overrides';
 import { pinFault, type PinFault } from './checks/pin-rules';
-import { isSameLine, pinUses, type PinUse } from './checks/pin-uses';
+import { fixedPinUses, isSameLine, pinUses, type PinUse } from './checks/pin-uses';
 import { gpioOf, portOf, type Design } from './design';
 import { importedEntries } from './import/entries';
 import { readSource } from './import/source';
@@ -114,7 +114,7 @@ function busPinsOf(part: Part, member: PinUse, uses: PinUse[]): Params {
  */
 export function wired(design: Design, part: Part, params: string[], { ownBus = false } = {}): Part {
   const { pins } = componentOf(part);
-  const uses = pinUses(design);
+  const uses = [...pinUses(design), ...fixedPinUses({ ...design, parts: [part] })];
   const changes: Params = Object.fromEntries(params.map((param) => [param, undefined]));
   const member = ownBus
     ? undefined

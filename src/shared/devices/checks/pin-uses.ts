@@ -71,7 +71,7 @@ export function handWrittenPinUses(design: Design): PinUse[] {
 /** An ESP32 has its lines to an Ethernet PHY on these pins, whatever the part says. */
 const RMII_PINS = { TXD0: 19, TX_EN: 21, TXD1: 22, RXD0: 25, RXD1: 26, CRS_DV: 27 };
 
-const fixedPinUses = ({ chip, parts }: Design): PinUse[] =>
+export const fixedPinUses = ({ chip, parts }: Design): PinUse[] =>
   chip.family === 'ESP32' && parts.some((part) => part.type === 'ethernet' && componentOf(part).pins.mdc_pin)
     ? Object.entries(RMII_PINS).map(([line, gpio]) => ({ gpio, param: line, owner: `Ethernet (${line})` }))
     : [];

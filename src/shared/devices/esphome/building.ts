@@ -39,7 +39,7 @@ export function written(
     return Array.isArray(value)
       ? value.map((item, at) => inside(field.item!, item, at) ?? null)
       : written(field.item!, value, chip, finish, path);
-  if (isMapping(value) && ['group', 'variants', 'entry'].includes(field.kind)) {
+  if (isMapping(value) && ['group', 'variants', 'entry', 'any'].includes(field.kind)) {
     const fieldOf = (key: string) =>
       field.registry ? registryEntry(field.registry, key) : (keyIn(groupOf(field, value), key) ?? ANY);
     return done(
@@ -81,6 +81,14 @@ function claims(part: PartBuilder, { esphome, bus }: EsphomeComponent, group: Fi
   return {};
 }
 
+function isSecret({ kind, secret }: Field, value: unknown, path: Path): boolean {
+  const [key, parent] = [String(path.at(-1)), path.at(-2)];
+  const isText =
+    kind === 'text' ? !isMapping(value) : kind === 'any' && typeof value === 'string' && !value.startsWith('$');
+  // A bare `key` is as often that of a keypad.
+  return isText && key !== 'ssid' && (!!secret || (key === 'key' ? parent === 'encryption' : isSecretKey(key)));
+}
+
 /** Adds a part's entry, in which each entity has a name and an id, and each secret is in secrets.yaml. */
 export function buildEntry(builder: PartBuilder, component: EsphomeComponent): void {
   const { part, assembly, chip } = builder;
@@ -93,7 +101,7 @@ export function buildEntry(builder: PartBuilder, component: EsphomeComponent): v
   const finish: Finish = (value, field, path) => {
     const key = path.join('_');
     if (field.kind === 'pin') return builder.accepted(value);
-    if (field.kind === 'text' && (field.secret ? field.key !== 'ssid' : field.key !== 'key' && isSecretKey(field.key)))
+    if (isSecret(field, value, path))
       return assembly.secret(`device_${builder.id(key)}`, isTagged(value) ? value.text : String(value));
     if (!isMapping(value)) return value;
     const id = keyIn(groupOf(field, value), 'id');

@@ -113,8 +113,12 @@ const defaultOf = (group: Field, key: string) => keyIn(group, key)?.default;
 /** What it measures, by its own class or its readings' keys. */
 export function measuresOf(facts: ComponentFacts): string[] {
   const group = firstGroup(facts);
-  const readings = (group.keys ?? []).filter((field) => field.kind === 'group' && isEntity(field));
-  return [defaultOf(group, 'device_class'), ...readings.map(({ key }) => key)].flatMap((name) =>
+  const keysOf = (outer: Field) => (outer.kind === 'group' ? outer.keys! : []);
+  // A meter has them for each phase.
+  const readings = keysOf(group).flatMap((field) =>
+    isEntity(field) ? field : keysOf(field).filter((inner) => isEntity(inner)),
+  );
+  return [defaultOf(group, 'device_class'), ...new Set(readings.map(({ key }) => key))].flatMap((name) =>
     name ? String(name) : [],
   );
 }

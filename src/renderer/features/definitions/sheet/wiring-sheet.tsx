@@ -6,7 +6,10 @@ import { pinUses, type PinUse } from '@shared/devices/checks/pin-uses';
 import { ESP8266_RTC_PIN, isEsp8266 } from '@shared/devices/chips';
 import { gpioOf, pinLabel, portOf, type Design } from '@shared/devices/design';
 import { Places } from '@shared/devices/import/places';
-import { nameOf } from '@shared/devices/part';
+import { assemblyOf } from '@shared/devices/assemble';
+import { BUSES } from '@shared/devices/esphome/buses';
+import { expanderUses } from '@shared/devices/expanders';
+import { nameOf, type Part } from '@shared/devices/part';
 import type { Port } from '@shared/entities/device-board';
 import { formatDate } from '../../../ui/format';
 import { PinoutDiagram } from './pinout-diagram';
@@ -24,8 +27,17 @@ export function WiringSheet({ design, date }: { design: Design; date: number }) 
   const problems = checkDesign(design).filter(
     ({ part, param }) => part !== undefined && param && param in componentOf(design.parts[part]!).pins,
   );
-  const physical = design.parts.filter((part) => componentOf(part).category !== 'Network and power');
-  const kinds = [...new Set(physical.map(componentOf))];
+  const addressOf = (part?: Part) =>
+    assemblyOf(design)
+      .claims.find((claim) => claim.part === part && claim.kind === 'i2c address')
+      ?.key.split(' ')[1];
+  const isPhysical = (part: Part, { esphome, category, pins } = componentOf(part)) =>
+    esphome
+      ? addressOf(part) ||
+        (Object.keys(pins).length > 0 && !BUSES.some(({ section }) => esphome.type.split('.')[0] === section))
+      : category !== 'Network and power';
+  const physical = design.parts.filter((part) => isPhysical(part));
+  const kinds = [...new Map(physical.map((part) => [part.type, componentOf(part)])).values()];
   const labelOf = (port: Port) =>
     wakeWire.length > 0 && /^(RST|RESET)$/i.test(port.name)
       ? pinLabel(design, ESP8266_RTC_PIN)
@@ -38,12 +50,17 @@ export function WiringSheet({ design, date }: { design: Design; date: number }) 
   const pinRows = uses.map(({ gpio, owner, part }) => {
     const port = portOf(design.board, gpio);
     const address =
-      part && !part.origin && componentOf(part).pins.sda
-        ? `I2C address ${String(paramsOf(part, design.chip).address)}`
+      !part?.origin && addressOf(part) && uses.some((use) => use.gpio === gpio && use.bus)
+        ? `I2C address ${addressOf(part)}`
         : '';
     const place = isList ? port?.name : port && `${port.side} ${port.number}`;
     return [pinLabel(design, gpio), place ?? 'not on the board', owner, address];
   });
+  const expanderRows = expanderUses(design).flatMap(({ part, param, pin, expander }) =>
+    expander
+      ? [[`P${pin.number} of ${nameOf(expander)}`, '', `${nameOf(part)} (${componentOf(part).pins[param]!.label})`, '']]
+      : [],
+  );
   const partRows = kinds.map((component) => {
     const parts = physical.filter(({ type }) => type === component.type);
     // The outputs of a PCA9685 are parts of their own, but one chip.
@@ -70,7 +87,10 @@ export function WiringSheet({ design, date }: { design: Design; date: number }) 
       <Table
         fz="xs"
         verticalSpacing={3}
-        data={{ head: ['Pin', isList ? 'Name on the board' : 'Place from the top', 'Goes to', 'Note'], body: pinRows }}
+        data={{
+          head: ['Pin', isList ? 'Name on the board' : 'Place from the top', 'Goes to', 'Note'],
+          body: [...pinRows, ...expanderRows],
+        }}
       />
       {problems.map(({ part, message }, at) => (
         <p key={at}>

@@ -1,0 +1,46 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { Catalogue } from '@core/features/esphome/catalogue';
+import { OwnComponents } from '@core/features/esphome/own-components';
+import { isKnownType } from '@shared/devices/catalogue';
+import { esphomeFacts } from '@shared/devices/esphome/facts';
+import { peer } from '../support/peers';
+import { scratchFolder } from '../support/scratch';
+import { sweep } from '../support/sweep';
+
+const APP = join(import.meta.dirname, '../..');
+
+test('ESPHome accepts at least 90% of its components as they are dropped, and the rest say what they need', async () => {
+  const dropped = await sweep('ESP32');
+  const judged = dropped.filter(({ needsFile }) => !needsFile);
+  expect(judged.length).toBeGreaterThan(900);
+  expect(judged.filter(({ isAccepted }) => isAccepted).length / judged.length).toBeGreaterThan(0.95);
+  const hasError = ({ problems }) => problems.some(({ severity }) => severity === 'error');
+  const isExplained = (each) => hasError(each) || each.problems.some(({ rule }) => rule === 'caveat');
+  const typesOf = (some) => some.map(({ type }) => type);
+  expect(typesOf(dropped.filter((each) => !each.isAccepted && !isExplained(each)))).toEqual([]);
+  expect(typesOf(dropped.filter((each) => each.isAccepted && hasError(each)))).toEqual([]);
+});
+
+test('for another version of ESPHome the catalogue is made again, and the one that ships is what this one gives', async () => {
+  const shipped = JSON.parse(readFileSync(join(APP, 'resources/catalogue/esphome.json'), 'utf8'));
+  const [app, data] = [scratchFolder(), scratchFolder()];
+  const components = shipped.components.filter(({ type }) => type !== 'sensor.sht4x');
+  mkdirSync(join(app, 'resources/catalogue'), { recursive: true });
+  writeFileSync(
+    join(app, 'resources/catalogue/esphome.json'),
+    JSON.stringify({ ...shipped, version: '2021.1.0', components }),
+  );
+  const catalogue = new Catalogue(app, data, new OwnComponents(APP));
+  expect(isKnownType('sensor.sht4x')).toBe(false);
+
+  await catalogue.follow({ version: shipped.version, location: peer('esphome') });
+  expect([isKnownType('sensor.sht4x'), esphomeFacts().version]).toEqual([true, shipped.version]);
+  const outline = (file) =>
+    file.components.map(({ type, chips, field }) => [type, chips, file.fields[field].keys?.length]);
+  expect(outline(await catalogue.unless())).toEqual(outline(shipped));
+
+  await catalogue.follow({ version: '2021.1.0', location: peer('esphome') });
+  expect(isKnownType('sensor.sht4x')).toBe(false);
+});
