@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -84,19 +84,41 @@ export async function measure(report) {
   const [ourFolder, theirFolder] = [scratchFolder(), scratchFolder()];
   await ours(ourFolder);
   await theirs(theirFolder);
+  // A catalogue in the data folder takes the place of the one that ships.
+  const bareFolder = scratchFolder();
+  await ours(bareFolder);
+  mkdirSync(join(bareFolder, 'esphome'), { recursive: true });
+  writeFileSync(
+    join(bareFolder, 'esphome/catalogue.json'),
+    '{"version":"","components":[],"registries":{},"classes":{},"fields":[]}',
+  );
+  const overPeer = `\`serve\` over Node-RED ${NODE_RED}`;
   const cases = [
-    ['', ROUNDS, () => ours(ourFolder), () => theirs(theirFolder)],
-    [' at the first start, in a new folder', 5, () => ours(scratchFolder()), () => theirs(scratchFolder())],
+    [`, ${overPeer}`, [0.5, 1], ROUNDS, () => ours(ourFolder), () => theirs(theirFolder)],
+    [
+      ` at the first start, in a new folder, ${overPeer}`,
+      [0.5, 1],
+      5,
+      () => ours(scratchFolder()),
+      () => theirs(scratchFolder()),
+    ],
+    [
+      ', with the catalogue over with an empty one',
+      [1.05, 1.05],
+      ROUNDS,
+      () => ours(ourFolder),
+      () => ours(bareFolder),
+    ],
   ];
-  for (const [when, rounds, ...starts] of cases) {
+  for (const [when, targets, rounds, ...starts] of cases) {
     const runs = await inTurns(rounds, starts);
     for (const [key, what, unit, atMost] of [
-      ['time', 'Time to ready', 'ms', 0.5],
-      ['memory', 'Resident memory', 'MB', 1],
+      ['time', 'Time to ready', 'ms', targets[0]],
+      ['memory', 'Resident memory', 'MB', targets[1]],
     ]) {
       const [wirebench, peer] = runs.map((each) => median(each.map((run) => run[key])));
       const detail = `${Math.round(wirebench)} ${unit} against ${Math.round(peer)} ${unit}, median of ${rounds}`;
-      report(`${what}${when}, \`serve\` over Node-RED ${NODE_RED}`, wirebench / peer, {
+      report(`${what}${when}`, wirebench / peer, {
         atMost,
         detail,
       });

@@ -11,7 +11,7 @@ import { fromYamlText, toYamlText } from '@shared/devices/esphome/json-values';
 import { pinsOfferedBy } from '@shared/devices/expanders';
 import { generate, preview } from '@shared/devices/generate';
 import { editedSource } from '@shared/devices/import/export';
-import { importDefinition } from '@shared/devices/import/importing';
+import { importDefinition, partsAfterReading } from '@shared/devices/import/importing';
 import { readSource } from '@shared/devices/import/source';
 import { searchComponents } from '@shared/devices/search-components';
 import { rewired, withParams } from '@shared/devices/wiring';
@@ -319,13 +319,18 @@ sensor:
     expect(editing(type, path, value)).toBe(FILE.replace(before, after));
   });
 
-  test("an added part joins the file's bus, and keeps off the pins of a component that is not known", () => {
+  test("an added part joins the file's bus, and keeps off its pins, also those of a component that is not known", () => {
     const added = ['sensor.aht10', 'switch.gpio'].reduce(
       (each, type) => ({ ...each, parts: withPartAdded(each, part(type)) }),
       design,
     );
     expect(configOf(added).i2c).toEqual({ sda: 'GPIO21', scl: 22 });
-    expect(rulesIn(setting(added, added.parts.length - 1, { pin: 5 }))).toEqual(['pin-used-twice']);
+    for (const pin of [4, 5]) {
+      const taking = setting(added, added.parts.length - 1, { pin });
+      expect(rulesIn({ ...taking, parts: partsAfterReading(FILE, taking.chip, taking.parts) })).toEqual([
+        'pin-used-twice',
+      ]);
+    }
   });
 
   test('a definition of the first release, which has no parts for them, loses none of them', () => {

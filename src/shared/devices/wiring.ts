@@ -97,7 +97,10 @@ export function rewired(design: Design, index: number, param: string, gpio: Wire
   if (joined) return design.parts.with(index, withParams(part, busPinsOf(part, joined, uses)));
   const before = uses.find((use) => use.part === part && use.param === param);
   const sharers = uses.filter((use) => gpio !== undefined && isSameLine(line, use) && use.busKey === before?.busKey);
-  const moved = new Set([part, ...sharers.flatMap((use) => (use.part && !use.part.origin ? use.part : []))]);
+  const moved = new Set([
+    part,
+    ...sharers.flatMap((use) => (use.part && (!use.part.origin || part.origin) ? use.part : [])),
+  ]);
   return design.parts.map((each) => (moved.has(each) ? withParams(each, { [param]: gpio }) : each));
 }
 

@@ -79,7 +79,10 @@ export const fixedPinUses = ({ chip, parts }: Design): PinUse[] =>
 export const pinUses = (design: Design) => [
   ...fixedPinUses(design),
   ...handWrittenPinUses(design),
-  ...design.parts.flatMap((part) => partPinUses(design, part)),
+  // An imported file had its pins first.
+  ...design.parts
+    .toSorted((a, b) => Number(!a.origin) - Number(!b.origin))
+    .flatMap((part) => partPinUses(design, part)),
 ];
 
 /** Whether both play the same role on a kind of bus that parts can share. A UART has one device. */

@@ -4,6 +4,7 @@ import { portOf, type Design } from '@shared/devices/design';
 import { expanderUses, pinsOfferedBy } from '@shared/devices/expanders';
 import type { Part } from '@shared/devices/part';
 import type { DeviceBoard, Port } from '@shared/entities/device-board';
+import { partsUsedBy } from '@shared/devices/esphome/references';
 
 /** In pixels. The board's top left corner is the origin. */
 export const SIZES = { row: 22, boardWidth: 180, boardHeader: 32, partWidth: 176, partHeader: 42, gap: 10, wire: 70 };
@@ -22,15 +23,22 @@ export const partHeight = (part: Part) =>
   (Object.keys(componentOf(part).pins).length + Math.ceil(pinsOfferedBy(part).length / 2)) * SIZES.row;
 
 /** Beside the pins that it is wired to, so that its first wire runs level; nothing for a part that needs no wire. */
-function wishOf(design: Design, part: Part): { side: Port['side']; y: number } | undefined {
-  const pins = Object.keys(componentOf(part).pins);
-  if (pins.length === 0) return undefined;
-  const through = expanderUses(design).find((use) => use.part === part)?.expander ?? part;
-  const ports = partPinUses(design, through).flatMap(({ gpio }) => portOf(design.board, gpio) ?? []);
+function wishOf(design: Design, part: Part, column = 0): { side: Port['side']; y: number; column: number } | undefined {
+  const ports = partPinUses(design, part).flatMap(({ gpio }) => portOf(design.board, gpio) ?? []);
+  if (ports.length === 0 && column < 3) {
+    // It stands behind the expander, bus or hub through which it reaches the board.
+    const through = expanderUses(design).find((use) => use.part === part)?.expander ?? partsUsedBy(design, part)[0];
+    if (through) return wishOf(design, through, column + 1);
+  }
+  if (
+    ports.length === 0 &&
+    Object.values(componentOf(part).pins).every(({ optional }) => optional && componentOf(part).esphome)
+  )
+    return undefined;
   const side = ports.filter((port) => port.side === 'right').length * 2 > ports.length ? 'right' : 'left';
   const nearest = ports.find((port) => port.side === side);
   const row = nearest ? portsOn(design.board, side).indexOf(nearest) : rowsOf(design.board);
-  return { side, y: SIZES.boardHeader + row * SIZES.row - SIZES.partHeader };
+  return { side, y: SIZES.boardHeader + row * SIZES.row - SIZES.partHeader, column };
 }
 
 /** Gives each part without a position one that is free. The answer is the same list if all have one. */
@@ -55,7 +63,7 @@ export function withPositions(design: Design): Part[] {
     const columns = [columnX('left', 0), (boardWidth - partWidth) / 2, columnX('right', 0)];
     const slotAt = (slot: number) => ({
       x: columns[slot % 3]!,
-      y: -(Math.floor(slot / 3) + 1) * (partHeader + gap) - 2 * gap,
+      y: -Math.floor(slot / 3) * (partHeader + gap) - partHeight(part) - 3 * gap,
     });
     let slot = 0;
     while (blockerOf(part, slotAt(slot))) slot++;
@@ -65,13 +73,15 @@ export function withPositions(design: Design): Part[] {
   const lowest = Math.max(boardHeight(design.board), 300) * 1.5;
   for (const side of ['left', 'right'] as const) {
     const onSide = waiting.filter(({ wish }) => wish?.side === side).sort((a, b) => a.wish!.y - b.wish!.y);
-    let heightLeft = onSide.reduce((sum, { part }) => sum + partHeight(part) + gap, 0);
-    for (const { part, wish } of onSide) {
+    const heightIn = (column: number, from: number) =>
+      onSide
+        .slice(from)
+        .reduce((sum, { part, wish }) => sum + (wish!.column === column ? partHeight(part) + gap : 0), 0);
+    for (const [at, { part, wish }] of onSide.entries()) {
+      let { column } = wish!;
       // It starts early enough for those after it to end beside the board.
-      const wanted = Math.max(-gap, Math.min(wish!.y, boardHeight(design.board) + partHeader - heightLeft));
-      heightLeft -= partHeight(part) + gap;
-      let column = 0;
-      let place = { x: columnX(side, 0), y: wanted };
+      const wanted = Math.max(-gap, Math.min(wish!.y, boardHeight(design.board) + partHeader - heightIn(column, at)));
+      let place = { x: columnX(side, column), y: wanted };
       for (let blocker; (blocker = blockerOf(part, place));) {
         place = blocker.bottom > lowest ? { x: columnX(side, ++column), y: -gap } : { ...place, y: blocker.bottom };
       }

@@ -1,7 +1,6 @@
 import type { Edge } from 'reactflow';
-import { componentOf } from '@shared/devices/catalogue';
 import type { Design } from '@shared/devices/design';
-import { surroundingsOf } from '@shared/devices/esphome/surroundings';
+import { partsUsedBy } from '@shared/devices/esphome/references';
 import { pinsOfferedBy } from '@shared/devices/expanders';
 import type { Wire } from '@shared/devices/wires';
 import classes from './canvas.module.css';
@@ -20,20 +19,15 @@ export function wireAt({ parts }: Design, node: string | null, handle: string | 
 
 /** A dashed line from each part to those that its settings name: its hub, its output, the sensor that it follows. */
 export function referenceEdges(design: Design): Edge[] {
-  return design.parts.flatMap((part, index) => {
-    const component = componentOf(part);
-    const named = component.esphome ? component.found.filter(({ field, value }) => field.kind === 'ref' && value) : [];
-    const others = named.flatMap(({ value }) => surroundingsOf(design).ids.find(({ id }) => id === value)?.part ?? []);
-    return [...new Set(others)]
-      .filter((other) => other !== part)
-      .map((other) => ({
-        id: `${index} uses ${design.parts.indexOf(other)}`,
-        source: String(index),
-        sourceHandle: USES,
-        target: String(design.parts.indexOf(other)),
-        targetHandle: USED,
-        className: classes.reference,
-        interactionWidth: 0,
-      }));
-  });
+  return design.parts.flatMap((part, index) =>
+    partsUsedBy(design, part).map((other) => ({
+      id: `${index} uses ${design.parts.indexOf(other)}`,
+      source: String(index),
+      sourceHandle: USES,
+      target: String(design.parts.indexOf(other)),
+      targetHandle: USED,
+      className: classes.reference,
+      interactionWidth: 0,
+    })),
+  );
 }

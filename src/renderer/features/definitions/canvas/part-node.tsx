@@ -50,7 +50,13 @@ export function PartNode({ id, data: { part }, xPos, selected }: NodeProps<{ par
       <div className={classes.partHeader} style={{ height: SIZES.partHeader }}>
         {partIcon(component)}
         <Handle type="source" id={USES} position={facing} isConnectable={false} className={classes.anchor} />
-        <Handle type="target" id={USED} position={facing} isConnectable={false} className={classes.anchor} />
+        <Handle
+          type="target"
+          id={USED}
+          position={facing === Position.Left ? Position.Right : Position.Left}
+          isConnectable={false}
+          className={classes.anchor}
+        />
         <div>
           <b>{component.single ? component.label : nameOf(part)}</b>
           {detail ? <span>{String(detail)}</span> : null}

@@ -1,6 +1,6 @@
 import { Text, TextInput, UnstyledButton } from '@mantine/core';
 import { IconChevronDown, IconChevronRight, IconSearch } from '@tabler/icons-react';
-import { Fragment, useMemo, useState, type DragEvent } from 'react';
+import { Fragment, useEffect, useMemo, useState, type DragEvent } from 'react';
 import { allComponents, ownComponents, runsOn } from '@shared/devices/catalogue';
 import { CATEGORIES, type Category, type Component } from '@shared/devices/component';
 import { searchComponents } from '@shared/devices/search-components';
@@ -24,6 +24,11 @@ export function Palette() {
   const [text, setText] = useState('');
   const [unfolded, setUnfolded] = useState<Category>();
   const fitView = useFitView();
+  useEffect(() => {
+    // So that the first key of a search does not wait for the index.
+    const timer = setTimeout(() => searchComponents(''), 500);
+    return () => clearTimeout(timer);
+  }, []);
   const found = useMemo(() => {
     if (!text.trim()) return undefined;
     const all = searchComponents(text).filter(isOffered);
@@ -77,7 +82,7 @@ export function Palette() {
         size="xs"
         m={8}
         aria-label="Search parts"
-        placeholder="SHT40, humidity, SPI…"
+        placeholder="SHT40, humidity…"
         leftSection={<IconSearch size={14} />}
         value={text}
         onChange={(event) => setText(event.currentTarget.value)}

@@ -47,7 +47,7 @@ const isGroup = (field: Field, value: unknown) =>
 
 /** Shown without unfolding, as is whatever has no default or has been set. */
 const COMMON =
-  /^(model|variant|type|address|update_interval|filters|frequency|inverted|lambda|uart|rotation|gain|range|num_leds|brightness|effect|position|target_temperature|payload)$/;
+  /^(model|variant|type|address|update_interval|frequency|inverted|lambda|uart|rotation|gain|range|num_leds|brightness|effect|position|target_temperature|payload)$/;
 const FEW = 4;
 
 function Setting(props: SettingProps) {
@@ -81,6 +81,7 @@ function Keys({ field, value: given, path }: SettingProps) {
   const isFirst = (inner: Field) =>
     (inner.required && inner.kind !== 'id') ||
     [...setAtFirst, ...alternatives, field.by].includes(inner.key) ||
+    inner.key === 'filters' ||
     (!inner.advanced && !inner.generated && (COMMON.test(inner.key) || keys.length <= FEW || isEntity(inner)));
   const isReading = (inner: Field) => Number(isEntity(inner) || inner.key === 'filters');
   const first = keys.filter(isFirst).sort((a, b) => isReading(a) - isReading(b));
