@@ -77,7 +77,7 @@ test('a C6 gets an SHT4x, a DS18B20, an expander with a relay, and an OLED with 
   await page.mouse.up();
   await node('relay').getByText('P3').waitFor();
 
-  await add('font', 'Font');
+  await add('font', 'font');
   await checks().getByText('File: It has no default').waitFor();
   await panel().locator('input[type="file"]').first().setInputFiles(FONT);
   await add('ssd1306 i2c', 'ssd1306 i2c');
