@@ -26,7 +26,7 @@ import {
 import { findRules, settingsOf } from '@shared/devices/rules/find-rules';
 import { firingKeys, stepsToWatch } from '@shared/devices/rules/firings';
 import { branchesIn, isSamePlace, stepsIn } from '@shared/devices/rules/rule';
-import { lambda } from '@shared/devices/yaml/writing';
+import { lambda, Tagged } from '@shared/devices/yaml/writing';
 import { boards, cores, designFrom, designWith, identity, network, part, starterDesigns } from '../support/designs';
 
 const filesOf = (yaml, files = {}) => ({ yaml, files });
@@ -322,6 +322,19 @@ pn532_i2c:
       expect.stringMatching(/^delay: 2s/),
       expect.stringContaining('state: mine'),
     ]);
+  });
+
+  test('an entry for a rule goes into a section that is included, but not into a package', () => {
+    const files = { 'sensors.yaml': '- {platform: uptime, id: up}\n', 'common.yaml': 'interval: []\n' };
+    const start = { yaml: `${HEAD}sensor: !include sensors.yaml\npackages: [!include common.yaml]\n`, files };
+    const id = new Tagged('!extend', 'part_air_humidity');
+    const timed = withRuleAdded(start, { section: 'interval', trigger: '', settings: { interval: '1s' } });
+    const added = withRuleAdded(timed.files, { section: 'sensor', id, trigger: 'on_value' });
+    expect([timed.at.path, added.at.path]).toEqual(['', 'sensors.yaml']);
+    const built = generate({ ...imported(added.files.yaml, parts), files: added.files.files }, identity);
+    const { owner } = findRules(built).find(({ trigger }) => trigger === 'on_value');
+    expect(owner).toMatchObject({ platform: 'dht', name: 'air humidity', isExtension: false });
+    expect(built.yaml).not.toContain('dht');
   });
 
   const yaml = `binary_sensor:

@@ -49,7 +49,7 @@ export function importedYaml(design: Design, identity: DeviceIdentity, isDevice:
   if (isOurBroker) files = withTopicsUnder(identity.name, files, network);
   if (isDevice) files = withIdentity(files, assembly, network, isOurBroker);
 
-  files = { ...files, yaml: withExtendedEntries(files.yaml, assembly.sections) };
+  files = withExtendedEntries(files, assembly.sections);
 
   const source = readSource(files.yaml);
   const { modes, ...texts } = substitutionsOf(identity);

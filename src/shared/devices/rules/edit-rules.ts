@@ -1,6 +1,6 @@
 import { badRequest } from '../../api/errors';
 import { Places, type Files } from '../import/places';
-import { valueAt } from '../import/source';
+import { readSource, valueAt } from '../import/source';
 import type { Params } from '../part';
 import { Nest, REMOVE, Replace } from '../yaml/patching';
 import { expanded, isRecord, nodeAt, plainValue } from '../yaml/reading';
@@ -34,9 +34,11 @@ function writtenAt(files: Files, { path, keys }: At): unknown {
 export const ruleAt = (files: Files, at: At) => findRules(files).find((rule) => isSamePlace(rule.at, at))!;
 const idText = (id: unknown) => (id instanceof Tagged ? id.text : id);
 
-/** Adds an entry to a section, in the included file if that is where the section is. */
+/** Adds an entry to a section of the main file, or of the file that stands in for that section. A package stays as it is. */
 function withEntry(files: Files, section: string, entry: Params): Required<Edited> {
-  const { path, keys, value } = new Places(files).at(section)[0] ?? { path: '', keys: [section], value: undefined };
+  const [first] = new Places(files).at(section);
+  const isMain = first && (section in readSource(files.yaml).raw || '<<' in readSource(files.yaml).raw);
+  const { path, keys, value } = isMain ? first : { path: '', keys: [section], value: undefined };
   if (value instanceof Tagged) throw badRequest(`"${section}" is in ${value.text}, which has not been supplied.`);
   const at = { path, keys };
   const listed = isRecord(value) ? patchedAt(files, at, new Nest([0])) : files;

@@ -27,6 +27,8 @@ export function ruleEdges(design: Design, nodes: Node<RuleData>[], focus?: RuleF
           targetHandle: USED,
           className: classes.reference,
           interactionWidth: 0,
+          // Behind the board it would seem to end on a pin.
+          zIndex: 1,
         }
       : [],
   );

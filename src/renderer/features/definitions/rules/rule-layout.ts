@@ -41,9 +41,10 @@ export function ruleNodes(design: Design): Node<RuleData>[] {
   const keys = firingKeys(rules);
   const places = design.parts.map(({ position }) => position!);
   const left = Math.max(SIZES.boardWidth, ...places.map(({ x }) => x + SIZES.partWidth));
-  const top = Math.min(0, ...places.map(({ y }) => y));
+  // Lower than the wiring, to stay clear of the buttons in that corner.
+  const top = Math.min(0, ...places.map(({ y }) => y)) + 2 * RULE_SIZES.apart;
   const { width, indent, trigger, apart } = RULE_SIZES;
-  const count = rules.length <= 3 ? 1 : Math.ceil(Math.sqrt(rules.length));
+  const count = rules.length <= 4 ? 1 : Math.ceil(Math.sqrt(rules.length));
   const widths = rules.map(({ body }) => width + (depthOf(body) - 1) * indent);
   const columns = Array.from({ length: count }, (_, column) => ({
     width: apart + Math.max(0, ...widths.filter((_width, index) => index % count === column)),
