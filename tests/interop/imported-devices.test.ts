@@ -97,7 +97,14 @@ sensor:
   const [board, chip] = [boardFor('ESP32'), chips.ESP32];
   const { parts, moves } = movedToBoard(design, board, chip);
   const moved = imported(editedSource({ ...design, board, chip, parts }));
-  expect(moved.parts.map(({ params }) => params.pin)).toEqual([undefined, 13, 14, moves[0].to]);
+  expect(moved.parts.map(({ params }) => params.pin)).toEqual([
+    undefined,
+    13,
+    14,
+    moves[0].to,
+    undefined,
+    { number: 16, inverted: true },
+  ]);
   const [{ config, log }] = await checkWithEsphome([generate(moved, identity)]);
   expect(config, log).toMatchObject({
     i2c: [{ sda: 4, scl: 5 }],
