@@ -81,12 +81,12 @@ test('a wire goes only to a pin that can do the job, and a save is a revision th
   await open('deviceDefinitions?design=demo');
   await checks().getByText('ESPHome accepts it').waitFor();
   await screenshot(page, 'editor');
-  await startDragging(node('voltage').locator('.react-flow__handle'));
+  await startDragging(node('voltage').locator('[data-param] .react-flow__handle'));
   await expect.poll(() => pinsThatFit('good')).toEqual([36, 39, 34, 35, 32, 33]);
   await screenshot(page, 'editor-wiring');
   await dropOn(boardPin(27));
   await button('Saved').waitFor();
-  await startDragging(node('voltage').locator('.react-flow__handle'));
+  await startDragging(node('voltage').locator('[data-param] .react-flow__handle'));
   await dropOn(boardPin(35));
 
   await node('wifi').click();
@@ -206,7 +206,7 @@ test('an imported file is completed and edited, and keeps its text', async () =>
   await choose(button('Choose common/base.yaml'), text('base.yaml', 'logger:\n'));
   await button('Check with ESPHome').click();
   await checks().getByText('ESPHome accepts it').waitFor();
-  await startDragging(node('Pump').locator('.react-flow__handle'));
+  await startDragging(node('Pump').locator('[data-param] .react-flow__handle'));
   await dropOn(boardPin(33));
   await save();
   const { yaml, config } = await stored('greenhouse');
@@ -267,7 +267,7 @@ test("ESPHome's boards are found by typing, drawn as lists, and wired without cr
   await page.getByText('No Wi-Fi', { exact: true }).waitFor();
   await screenshot(page, 'editor-h2');
   await moveTo('xiao c6', 'Seeed Studio XIAO ESP32C6');
-  await startDragging(node('relay').locator('.react-flow__handle'));
+  await startDragging(node('relay').locator('[data-param] .react-flow__handle'));
   await dropOn(page.locator('[data-gpio]', { hasText: 'D10' }));
   await checks().getByText('ESPHome accepts it').waitFor();
   await save();
