@@ -51,6 +51,7 @@ test('a part with no parameters gets its pins, bus, hub and readings, and saving
 
 test.each([
   [part('sensor.sht40'), 'config.components.2.type', /Perhaps sensor.sht4x/],
+  [part('external_components', { source: 'github://x/y' }), 'config.components.2.type', /no component/],
   [part('sensor.dht', { model: 'DHT99' }), 'config.components.2.params.model', /DHT11/],
 ])('%j is refused, with the cause at its field', async (bad, field, message) => {
   const { status, text } = await saving('bad', [bad]);
@@ -64,4 +65,12 @@ test("a secret among a part's settings is in no list", async () => {
   const { yaml, secrets } = (await api.get('devicedefinitions/keys/yaml')).data;
   for (const secret of [bindkey, key])
     expect([text, yaml, secrets].map((each) => each.includes(secret))).toEqual([false, false, true]);
+});
+
+test("nor is one that a substitution puts among an imported entry's, and the listed item can be sent back", async () => {
+  const yaml = `substitutions: {api_token: s3cr3t-t0ken}\nesphome: {name: a}\nesp32: {board: esp32dev}\nsyslog: {tag: "x-\${api_token}"}\n`;
+  await api.post('imports/esphome', { name: 'tokens', yaml });
+  const { text, data } = await api.get('devicedefinitions?search=name:tokens');
+  expect(text).not.toContain('s3cr3t');
+  expect((await api.post('devicedefinitions/tokens', data.items[0])).data.yaml).toBe(yaml);
 });

@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { binaryContent } from '@shared/devices/binary-files';
 import { ownComponents } from '@shared/devices/catalogue';
 import { subsystemsOf } from '@shared/devices/generate';
 import { calibrated } from '@shared/devices/readings/calibration';
@@ -40,6 +42,20 @@ const ON_ESP8266 = ['modbus_load_cell', 'neopixel', 'ledc', 'relay'];
 const ON_S3 = ownComponents
   .map(({ type }) => type)
   .filter((type) => !['wifi', 'mqtt', 'modbus_load_cell'].includes(type));
+const FONT = readFileSync('/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf');
+const onExpander = (number) => ({ pin: { pcf8574: 'part_ports', number } });
+/** As a script would send them: the save completes them. */
+const ESPHOME_PARTS = [
+  part('sensor.sht4x', { update_interval: '200ms' }, 'Air'),
+  part('sensor.dallas_temp', { update_interval: '200ms', filters: [{ offset: -1.5 }] }, 'Probe'),
+  part('pcf8574', {}, 'ports'),
+  part('switch.gpio', onExpander(0), 'Fan'),
+  part('gpio_binary_sensor', onExpander(1), 'Door'),
+  part('font', { file: 'mono.ttf' }),
+  part('display.ssd1306_i2c', {
+    lambda: 'it.print(0, 0, id(part_font), "Hi"); ESP_LOGI("oled", "drew %.1f", id(part_probe).state);',
+  }),
+];
 const designs = {
   many: designOf('ESP32-S3', ON_S3),
   small: designOf('ESP8266', ON_ESP8266, 'preferences:\n  flash_write_interval: 100ms\n'),
@@ -50,8 +66,17 @@ let core;
 const benches = {};
 beforeAll(async () => {
   core = await startTwinCore();
-  for (const [name, { board, parts, yaml }] of Object.entries(designs))
-    benches[name] = await addDevice(core, { name }, { name, board: board.name, yaml, config: { components: parts } });
+  for (const [name, { board, parts, yaml }] of Object.entries(designs)) {
+    const more = name === 'many' && {
+      components: [...parts, ...ESPHOME_PARTS],
+      files: { 'mono.ttf': binaryContent('', FONT) },
+    };
+    benches[name] = await addDevice(
+      core,
+      { name },
+      { name, board: board.name, yaml, config: { components: parts, ...more } },
+    );
+  }
 });
 afterAll(() => core.close());
 
@@ -95,6 +120,20 @@ describe.each(['firmware', 'virtual'])('the %s engine', (engine) => {
     await expect.poll(() => sensors.map(({ endpoint }) => [endpoint, many.last(endpoint)])).toEqual(expected);
     await many.set('sensor/bh1750/state', 'nan');
     await many.says('sensor/bh1750/state', 'nan');
+  });
+
+  test("ESPHome's parts read, filter, obey on an expander's pins, and draw", async () => {
+    const { many } = benches;
+    await many.set('sensor/air_humidity/state', 41.5);
+    await many.says('sensor/air_humidity/state', '41.50');
+    await many.set('binary_sensor/door/state', 'ON');
+    await many.says('binary_sensor/door/state', 'ON');
+    await many.send('switch/fan/command', 'ON');
+    await many.says('switch/fan/state', 'ON');
+    if (!isTwin) return;
+    await many.set('sensor/probe/state', 20);
+    await many.says('sensor/probe/state', '18.5');
+    await expect.poll(many.log).toContain('drew 18.5');
   });
 
   test('on/off inputs report both ways', async () => {

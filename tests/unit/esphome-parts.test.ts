@@ -264,7 +264,7 @@ one_wire:
 sensor:
   - platform: dallas_temp
     address: 0x1c0000031edd2a28  # the long probe
-    name: "Boiler"
+    name: "Boiler \${room}"
     filters:
       - offset: 0.5   # measured
       - lambda: !lambda return x;
@@ -298,6 +298,7 @@ sensor:
   });
 
   test.each([
+    ['sensor.dallas_temp', ['name'], 'Tank ${room}', '"Boiler ${room}"', 'Tank ${room}'],
     ['one_wire.gpio', ['pin'], 18, 'pin: GPIO4', 'pin: GPIO18'],
     ['sensor.dallas_temp', ['filters', 0, 'offset'], 1, 'offset: 0.5', 'offset: 1'],
     ['sensor.sht4x', ['temperature', 'name'], 'Room', 'name: Air', 'name: Room'],

@@ -17,6 +17,10 @@ MOST_PINS = 64
 OTHER_CHIPS = {"rp2", "rp2040", "bk72xx", "rtl87xx", "ln882x", "libretiny", "nrf52", "zephyr", "host"}
 
 
+def is_chip(type_):
+    return type_ in ("esp32", "esp8266", *OTHER_CHIPS)
+
+
 def load_all():
     """By type, such as `i2c` or `sensor.dht`."""
     names = sorted(path.parent.name for path in FOLDER.glob("*/__init__.py"))
@@ -108,7 +112,9 @@ def by_model(validator, field):
     """Displays make a schema for the model that they are given, with that model's pins as defaults."""
     model = next((key for key in field.get("keys", []) if key["key"] == "model"), {})
     schemas = {option: probing.widest_schema(validator, {"model": option}) for option in model.get("options", [])}
-    if len({id(schema) for schema in schemas.values()}) < 2 or not all(schema is not None for schema in schemas.values()):
+    if len({id(schema) for schema in schemas.values()}) < 2 or not all(
+        schema is not None for schema in schemas.values()
+    ):
         return None
     variants = [{**fields.describe(schema), "key": option} for option, schema in schemas.items()]
     return {"kind": "variants", "by": "model", "variants": variants, "loose": True}
@@ -116,7 +122,7 @@ def by_model(validator, field):
 
 def describe(type_, manifest):
     field = fields.describe(manifest.config_schema)
-    if manifest.is_target_platform or type_ in OTHER_CHIPS:
+    if is_chip(type_):
         # Trying its schema makes it the chip.
         targets.select(targets.FIRST)
     if field is None:
@@ -154,7 +160,7 @@ def try_on(target, described, manifests):
     pins.PIN_SCHEMA_REGISTRY.validate = any_pin
     for each in described:
         schema, found = manifests[each["type"]].config_schema, each.setdefault("found", {})
-        if manifests[each["type"]].is_target_platform or each["type"] in OTHER_CHIPS:
+        if is_chip(each["type"]):
             found[target] = ({}, None)
             continue
         if target == targets.ARDUINO and found[targets.FIRST][1] is None:
@@ -164,7 +170,10 @@ def try_on(target, described, manifests):
             found[target] = (earlier[0], None)
         elif target != targets.FIRST and not earlier and not starters.is_about_chip(found[targets.FIRST][1]):
             # The search would fail again, unless it is for this chip alone.
-            found[target] = (found[targets.FIRST][0], starters.refusal(schema, each["field"], *found[targets.FIRST][:1], target))
+            found[target] = (
+                found[targets.FIRST][0],
+                starters.refusal(schema, each["field"], *found[targets.FIRST][:1], target),
+            )
         else:
             found[target] = starters.search(schema, each["field"], target)
     del pins.PIN_SCHEMA_REGISTRY.validate
@@ -173,7 +182,9 @@ def try_on(target, described, manifests):
 def settle(each):
     found = each.pop("found")
     working = {target: value for target, (value, error) in found.items() if error is None}
-    possible = working or {target: value for target, (value, error) in found.items() if not starters.is_about_chip(error)}
+    possible = working or {
+        target: value for target, (value, error) in found.items() if not starters.is_about_chip(error)
+    }
     if targets.ARDUINO in possible and targets.FIRST not in possible:
         each["arduino"] = True
         possible[targets.FIRST] = possible[targets.ARDUINO]

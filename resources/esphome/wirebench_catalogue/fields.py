@@ -17,6 +17,8 @@ from . import probing
 
 ANY = {"kind": "any"}
 DEEPEST = 24
+# Older versions do not mark what is secret.
+SENSITIVE = getattr(cv, "SensitiveValidator", ())
 # LVGL makes new schemas for each level of these.
 ENDLESS = {"widgets", "theme"}
 UNITS = {
@@ -113,6 +115,9 @@ def describe(validator):
         _open.append(id(validator))
         try:
             field = declared(validator) or probed(validator)
+        except (AttributeError, KeyError):
+            # Another version may make one of them otherwise. It is then typed as YAML.
+            field = ANY
         finally:
             _open.pop()
         _known[id(validator)] = (validator, None if field["kind"] == "refused" else field)
@@ -137,9 +142,8 @@ def declared(validator):
         return all_of(validator.validators)
     if isinstance(validator, vol.Any):
         return any_of(validator.validators)
-    if isinstance(validator, cv.SensitiveValidator):
-        inner = probed(validator) if isinstance(validator, cv.BindKeyValidator) else describe(validator.inner)
-        return {**inner, "secret": True}
+    if isinstance(validator, SENSITIVE):
+        return {**(describe(validator.inner) if type(validator) is SENSITIVE else probed(validator)), "secret": True}
     return made_by_factory(validator) if inspect.isfunction(validator) else None
 
 
@@ -191,7 +195,9 @@ def entity_with_entry(registry):
     base = describe(registry.base_schema)
     if not any(key["key"] == "name" for key in base.get("keys", [])):
         return None
-    entries = [{**describe(registry[key].raw_schema), "key": key} for key in sorted(registry, key=lambda key: key != "nec")]
+    entries = [
+        {**describe(registry[key].raw_schema), "key": key} for key in sorted(registry, key=lambda key: key != "nec")
+    ]
     id_ = {"kind": "id", "key": "id", "class": class_name(next(iter(registry.values())).type_id), "generated": True}
     own = [key for key in base["keys"] if key["key"] != "id"]
     return {**base, "keys": [id_, *own, *entries], "exactlyOne": [[entry["key"] for entry in entries]]}
@@ -273,7 +279,7 @@ def all_of(validators):
     if field["kind"] == "pin" and len(steps) > 1:
         field = special_pin(field, vol.All(*steps))
     # Code that comes first may take other forms, or other keys.
-    is_loose = known and steps[0] is not known[0] and not isinstance(steps[0], cv.SensitiveValidator)
+    is_loose = known and steps[0] is not known[0] and not isinstance(steps[0], SENSITIVE)
     return limited({**field, "loose": True} if is_loose else field, validators)
 
 

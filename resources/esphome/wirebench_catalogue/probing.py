@@ -85,7 +85,9 @@ def widest_schema(validator, value):
         attempt(validator, value)
     finally:
         vol.Schema.__call__ = call
-    return max((each for each in called if isinstance(each.schema, dict)), key=lambda each: len(each.schema), default=None)
+    return max(
+        (each for each in called if isinstance(each.schema, dict)), key=lambda each: len(each.schema), default=None
+    )
 
 
 def pin_taken(validator):

@@ -140,7 +140,9 @@ def changed(value, path, inner):
     if len(path) == 1 and inner is None:
         del result[path[0]]
     else:
-        result[path[0]] = changed(value[path[0]] if isinstance(value, list) else value.get(path[0], {}), path[1:], inner)
+        result[path[0]] = changed(
+            value[path[0]] if isinstance(value, list) else value.get(path[0], {}), path[1:], inner
+        )
     return result
 
 

@@ -13,7 +13,7 @@ SOFTWARE = frozenset(
     "total_daily_energy resistance ntc sun aqi counter mapping key_provider key_collector "
     "bang_bang thermostat pid sprinkler time_based endstop feedback current_based "
     "binary monochromatic cwww color_temperature rgb rgbw rgbww rgbct partition speed hbridge servo rtttl "
-    "color font image file animation graph qr_code "
+    "color font unicode image file animation graph qr_code "
     # Need only a pin, a serial port or a transmitter, which have stand-ins
     "gpio status_led power_supply slow_pwm sigma_delta_output matrix_keypad voltage_sampler nfc dfplayer "
     "remote_base climate_ir ballu climate_ir_lg coolix daikin daikin_arc daikin_brc delonghi emmeti fujitsu_general "

@@ -9,6 +9,10 @@ export const partName = firmwareText(60)
   .refine((name) => !name.includes('$'), 'Must not hold "$", which starts a substitution')
   .refine((name) => name.toLowerCase() !== 'none', 'ESPHome reads "none" as no name');
 
+/** These sections shape a configuration, and can fetch and run code as it is read. No part may write one. */
+export const isFileSection = (name: string) =>
+  /^(substitutions|packages|external_components|dashboard_import)$/.test(name);
+
 /** One use of a component in a definition. */
 export const partShape = z.strictObject({
   type: z.string().max(200),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { findOwnComponent } from '../devices/catalogue';
 import { readSource } from '../devices/import/source';
-import { partShape } from '../devices/part';
+import { isFileSection, partShape, type Part } from '../devices/part';
 import type { SecretValue } from '../devices/secrets';
 import { messageOf } from '../api/errors';
 import { plainMessage } from '../api/validation-messages';
@@ -13,6 +13,10 @@ export const MAX_PARTS = 500;
 
 /** ESPHome's own parts are judged when they are saved, as what is stored must open with any version of it. */
 export const partSchema = partShape.superRefine(({ type, params }, context) => {
+  if (!/^\w+(\.\w+){0,2}$/.test(type) || type.split('.').some(isFileSection)) {
+    const message = `There is no component "${type}". GET devicecomponents lists the types.`;
+    return context.addIssue({ code: 'custom', path: ['type'], message });
+  }
   for (const { path, message } of findOwnComponent(type)?.schema.safeParse(params, { error: plainMessage }).error
     ?.issues ?? []) {
     context.addIssue({ code: 'custom', path: ['params', ...path], message });
@@ -97,6 +101,20 @@ const maskValues = (record?: Record<string, unknown>) =>
 /** Free text can hold a password anywhere, so only the start that lists show is kept. */
 export const maskYaml = (yaml: string) => yaml.slice(0, 5) + SECRET_MASK;
 
+/** So it is with the keys of an imported entry, which are that text with its substitutions filled in. */
+const maskEntry = (part: Part) =>
+  part.origin && !findOwnComponent(part.type) ? { ...part, params: maskValues(part.params)! } : maskPart(part);
+
+/** All of a definition that can hold code: its YAML, its files, and the parts of ESPHome's that were drawn. */
+export const codeOf = ({ yaml, config }: Partial<DeviceDefinition>) =>
+  JSON.stringify([
+    yaml,
+    config?.files,
+    ...(config?.components ?? []).flatMap(({ type, params, origin }) =>
+      origin || findOwnComponent(type) ? [] : { type, params },
+    ),
+  ]);
+
 export const secretsOfDefinition = ({ config, yaml }: DeviceDefinition) =>
   secretsOfDesign({ ...config, parts: config?.components, yaml });
 
@@ -111,7 +129,7 @@ export const deviceDefinition = defineEntity({
     yaml: item.yaml && maskYaml(item.yaml),
     config: item.config && {
       ...item.config,
-      components: item.config.components.map(maskPart),
+      components: item.config.components.map(maskEntry),
       secrets: maskValues(item.config.secrets),
       files: maskValues(item.config.files),
     },

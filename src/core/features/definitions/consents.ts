@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { DeviceDefinition } from '@shared/entities/device-definition';
+import { codeOf, type DeviceDefinition } from '@shared/entities/device-definition';
 import type { Table } from '../../store/table';
 
 export interface ConsentRow {
@@ -9,10 +9,7 @@ export interface ConsentRow {
   held?: string;
 }
 
-const digestOf = ({ yaml, config }: DeviceDefinition) =>
-  createHash('sha256')
-    .update(JSON.stringify([yaml, config?.files]))
-    .digest('hex');
+const digestOf = (definition: DeviceDefinition) => createHash('sha256').update(codeOf(definition)).digest('hex');
 
 /** Resolving a configuration runs its external components. This is who may: a kit's author is not an admin here. */
 export class Consents {

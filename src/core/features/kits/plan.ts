@@ -3,7 +3,7 @@ import { chipOfCore, designOf } from '@shared/devices/design';
 import { sameValue } from '@shared/entities/description';
 import type { DeviceBoard } from '@shared/entities/device-board';
 import type { DeviceCore } from '@shared/entities/device-core';
-import type { DeviceDefinition } from '@shared/entities/device-definition';
+import { codeOf, type DeviceDefinition } from '@shared/entities/device-definition';
 import type { Fields } from '@shared/entities/entity';
 import type { FirmwareFields } from '@shared/entities/firmware';
 import { badRequest } from '@shared/api/errors';
@@ -89,8 +89,7 @@ function warningsOf(manifest: Manifest, ancestry: Ancestry, outcomes: Outcomes, 
   const goesOut = !atHome && !isOwn;
   const changed = (kind: RecordKind, test: (change: Outcome) => unknown) =>
     changes.filter((change) => change.kind === kind && test(change)).map(({ id }) => id);
-  const sourceOf = (fields?: Fields) =>
-    JSON.stringify([fields?.yaml, (fields as DeviceDefinition | undefined)?.config?.files]);
+  const sourceOf = (fields?: Fields) => codeOf(fields ?? {});
   const named: [string, string[]][] = [
     [
       'A later kit has already brought these, so this one does not change them',

@@ -36,10 +36,12 @@ export function openReferences({ found, bus }: EsphomeComponent): Setting[] {
 const needsOf = ({ type, needs = [] }: ComponentFacts) => [...needs, ...(ALSO_NEEDS[type] ?? [])];
 
 /** The sections that it depends on and the design lacks. */
-export function unmetNeeds(design: Design, { esphome }: EsphomeComponent): string[] {
-  const { types, isPartlyUnseen } = surroundingsOf(design);
-  return isPartlyUnseen ? [] : needsOf(esphome).filter((type) => !types.has(type));
-}
+export const unmetNeeds = (design: Design, { esphome, bus }: EsphomeComponent): string[] =>
+  needsOf(esphome).filter((type) => {
+    if (type === bus?.bus.section) return false;
+    const { types, isPartlyUnseen } = surroundingsOf(design);
+    return !isPartlyUnseen && !types.has(type);
+  });
 
 /** A bus that was added as a part is named. I2C needs no name: parts on its pins are on it. */
 function busToName(design: Design, { bus }: EsphomeComponent, part: Part): Params {
@@ -133,6 +135,7 @@ class Completion {
       const isGiven = isOpaque || (bus === 'i2c' ? part.params[param] : paramsOf(part, chip)[param]) !== undefined;
       return isWanted && !isGiven ? param : [];
     });
+    if (wanted.length === 0) return part;
     // Those that have yet to be wired would seem to be on the usual I2C pins.
     const others = this.parts.filter(
       (other, at) =>

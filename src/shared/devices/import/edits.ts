@@ -37,12 +37,11 @@ function readingsPatch(part: Part, imported: ImportedEntry, chip: Chip): Params 
 }
 
 function entryPatch(part: Part, imported: ImportedEntry, rawEntry: unknown, chip: Chip): Params | undefined {
-  if (!imported.fields) return esphomePatch(part, imported.part, chip);
   const [before, after] = [paramsOf(imported.part, chip), paramsOf(part, chip)];
   const patch = readingsPatch(part, imported, chip);
   const newName = newNameOf(part, imported);
   if (newName) patch.name = newName;
-  for (const [name, { path, write }] of imported.fields) {
+  for (const [name, { path, write }] of imported.fields!) {
     if (before[name] === after[name]) continue;
     const isPin = name in componentOf(part).pins;
     if (isExpanderPin(after[name])) {
@@ -79,7 +78,11 @@ export function partEdits({ yaml, parts, chip }: Design): Params {
   for (const [origin, imported] of importedEntries(source, chip)) {
     const part = byOrigin.get(origin);
     const rawEntry = entriesIn(source.raw[imported.section])[imported.index];
-    const edit = part?.type === imported.part.type ? entryPatch(part, imported, rawEntry, chip) : REMOVE;
+    const patchOf = (kept: Part) =>
+      imported.rule
+        ? entryPatch(kept, imported, rawEntry, chip)
+        : esphomePatch(kept, imported.part, chip, source.literals);
+    const edit = part?.type === imported.part.type ? patchOf(part) : REMOVE;
     if (edit) edits.set(imported.section, (edits.get(imported.section) ?? new Map()).set(imported.index, edit));
   }
   const sectionPatch = (written: unknown, changes: Map<number, unknown>) => {

@@ -2,7 +2,7 @@ import { MAX_PARTS } from '../../entities/device-definition';
 import { ownComponents } from '../catalogue';
 import type { Chip } from '../chips';
 import type { ImportField, ImportRule, OwnComponent } from '../component';
-import { freeName, partName, type Params, type Part } from '../part';
+import { freeName, isFileSection, partName, type Params, type Part } from '../part';
 import { isRecord, ownValue } from '../yaml/reading';
 import { Tagged } from '../yaml/writing';
 import { entriesIn, gpioIn, namingChip, valueAt, type Source } from './source';
@@ -61,7 +61,11 @@ export function importedEntries(source: Source, boardChip: Chip): Map<string, Im
   }
   for (const other of others.slice(0, MAX_PARTS - parts.length)) {
     const { section, index, entry } = other;
-    if (entry.platform !== undefined && !/^\w+$/.test(String(entry.platform))) continue;
+    if (
+      entry.platform !== undefined &&
+      (!/^\w{1,90}$/.test(String(entry.platform)) || isFileSection(String(entry.platform)))
+    )
+      continue;
     const part = esphomePartOf(section, entry, `${section}.${index}`, chip);
     part.name = freeName(nameIn(entry) ?? String(entry.platform ?? section).slice(0, 50), part.type, parts);
     parts.push(part);

@@ -6,17 +6,17 @@ import { typeOfEntry } from '../esphome/declared-ids';
 import { isEntity } from '../esphome/facts';
 import { isAutomation, isMapping, valueIn, withValueAt } from '../esphome/field';
 import { asJson } from '../esphome/json-values';
-import type { Params, Part } from '../part';
+import { isFileSection, type Params, type Part } from '../part';
 import { withWire } from '../wires';
 import { ListPatch, REMOVE, Replace } from '../yaml/patching';
 import { Tagged } from '../yaml/writing';
 import { gpioIn } from './source';
 
-/** They are about the file and the board, or they are rules. */
-const NO_PARTS =
-  /^(esphome|esp32|esp8266|substitutions|packages|external_components|dashboard_import|interval|script)$|^[^a-z]/;
-
-export const isPartSection = (section: string) => !NO_PARTS.test(section);
+/** The others are about the file and the board, or they are rules. */
+export const isPartSection = (section: string) =>
+  /^[a-z]\w{0,90}$/.test(section) &&
+  !isFileSection(section) &&
+  !/^(esphome|esp32|esp8266|interval|script)$/.test(section);
 
 const isRule = (key: string) => /^on_|^then$|_action$/.test(key);
 
@@ -66,14 +66,19 @@ export function patchBetween(before: unknown, after: unknown): unknown {
 }
 
 /** What must change in the entry for it to match the part. A reading that is switched on gets a name. */
-export function esphomePatch(part: Part, asRead: Part, chip: Chip): Params | undefined {
+export function esphomePatch(part: Part, asRead: Part, chip: Chip, literals: Set<string>): Params | undefined {
   if (part.params === asRead.params) return undefined;
   const { field } = componentOf(part) as EsphomeComponent;
-  const named: Finish = (value, inner, path) =>
-    isMapping(value) && isEntity(inner, value) && valueIn(asRead.params, path) === undefined
+  const finish: Finish = (value, inner, path) => {
+    const before = valueIn(asRead.params, path);
+    // The file has a substitution there, such as one from a package, and it stays one.
+    if (value instanceof Tagged && typeof before === 'string' && before.includes('$') && !literals.has(before))
+      return value.text;
+    return isMapping(value) && isEntity(inner, value) && before === undefined
       ? { name: entityNameAt(part, path), ...value }
       : value;
-  return patchBetween(written(field, asRead.params, chip), written(field, part.params, chip, named)) as
+  };
+  return patchBetween(written(field, asRead.params, chip, finish), written(field, part.params, chip, finish)) as
     | Params
     | undefined;
 }

@@ -19,8 +19,7 @@ export const rowsOf = (board: DeviceBoard) => Math.max(portsOn(board, 'left').le
 export const boardHeight = (board: DeviceBoard) => SIZES.boardHeader + (rowsOf(board) + 1) * SIZES.row;
 
 export const partHeight = (part: Part) =>
-  SIZES.partHeader +
-  (Object.keys(componentOf(part).pins).length + Math.ceil(pinsOfferedBy(part).length / 2)) * SIZES.row;
+  SIZES.partHeader + (Object.keys(componentOf(part).pins).length + pinsOfferedBy(part).length) * SIZES.row;
 
 /** Beside the pins that it is wired to, so that its first wire runs level; nothing for a part that needs no wire. */
 function wishOf(design: Design, part: Part, column = 0): { side: Port['side']; y: number; column: number } | undefined {

@@ -33,8 +33,13 @@ export function PartNode({ id, data: { part }, xPos, selected }: NodeProps<{ par
   const detail = component.single
     ? !component.esphome && (params.ssid || params.broker || params.interval)
     : component.label;
-  const offered = pinsOfferedBy(part);
-  const handles = `${Object.keys(component.pins).join()} ${offered.length}`;
+  const behind = facing === Position.Left ? Position.Right : Position.Left;
+  const offered = pinsOfferedBy(part).map((pin) => {
+    const user = expanderUses(design).find((each) => each.expander === part && each.pin.number === pin.number)?.part;
+    // A wire that ran behind the node would seem to end at another pin.
+    return { pin, user, side: user ? (user.position!.x < xPos ? Position.Left : Position.Right) : behind };
+  });
+  const handles = `${Object.keys(component.pins).join()} ${offered.map(({ side }) => side).join()}`;
   const measureHandles = useUpdateNodeInternals();
   useEffect(() => measureHandles(id), [measureHandles, id, facing, handles]);
 
@@ -50,13 +55,7 @@ export function PartNode({ id, data: { part }, xPos, selected }: NodeProps<{ par
       <div className={classes.partHeader} style={{ height: SIZES.partHeader }}>
         {partIcon(component)}
         <Handle type="source" id={USES} position={facing} isConnectable={false} className={classes.anchor} />
-        <Handle
-          type="target"
-          id={USED}
-          position={facing === Position.Left ? Position.Right : Position.Left}
-          isConnectable={false}
-          className={classes.anchor}
-        />
+        <Handle type="target" id={USED} position={behind} isConnectable={false} className={classes.anchor} />
         <div>
           <b>{component.single ? component.label : nameOf(part)}</b>
           {detail ? <span>{String(detail)}</span> : null}
@@ -97,24 +96,21 @@ export function PartNode({ id, data: { part }, xPos, selected }: NodeProps<{ par
           </div>
         );
       })}
-      <div className={classes.offered}>
-        {offered.map((pin, at) => (
-          <div
-            key={pin.number}
-            className={classes.pin}
-            data-gpio={pin.number}
-            data-fit={
-              wiring && 'part' in wiring ? (canWire(design, wiring.part, wiring.param, pin) ? 'good' : 'no') : undefined
-            }
-            data-used={
-              expanderUses(design).some((used) => used.expander === part && used.pin.number === pin.number) || undefined
-            }
-          >
-            P{pin.number}
-            <Handle type="target" id={String(pin.number)} position={at % 2 ? Position.Right : Position.Left} />
-          </div>
-        ))}
-      </div>
+      {offered.map(({ pin, user, side }) => (
+        <div
+          key={pin.number}
+          className={`${classes.pin} ${classes.partPin}`}
+          data-gpio={pin.number}
+          data-fit={
+            wiring && 'part' in wiring ? (canWire(design, wiring.part, wiring.param, pin) ? 'good' : 'no') : undefined
+          }
+          data-used={user ? true : undefined}
+        >
+          P{pin.number}
+          <span>{user && nameOf(user)}</span>
+          <Handle type="target" id={String(pin.number)} position={side} />
+        </div>
+      ))}
     </div>
   );
 }

@@ -83,8 +83,8 @@ function Keys({ field, value: given, path }: SettingProps) {
     [...setAtFirst, ...alternatives, field.by].includes(inner.key) ||
     inner.key === 'filters' ||
     (!inner.advanced && !inner.generated && (COMMON.test(inner.key) || keys.length <= FEW || isEntity(inner)));
-  const isReading = (inner: Field) => Number(isEntity(inner) || inner.key === 'filters');
-  const first = keys.filter(isFirst).sort((a, b) => isReading(a) - isReading(b));
+  const rank = (inner: Field) => (isEntity(inner) || inner.key === 'filters' ? 2 : inner.required ? 0 : 1);
+  const first = keys.filter(isFirst).sort((a, b) => rank(a) - rank(b));
   const others = keys
     .filter((inner) => !isFirst(inner))
     .sort((a, b) => Number(!!a.advanced) - Number(!!b.advanced) || a.key.localeCompare(b.key));
