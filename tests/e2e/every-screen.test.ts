@@ -87,19 +87,21 @@ test('every key reaches the fields of each screen, and of the dialog that adds t
   for (const path of ['/password', ...paths]) {
     await goTo(path);
     found.push(await faultsIn(path, page.locator('main')));
-    // Those that add a port or a sample ask nothing.
+    // Those that add a port, a sample or a rule ask nothing.
     const add = page
-      .locator('main button:enabled', { hasText: /^(Add|New|Publish)\b(?!.*(USB|simulated|sample))/i })
+      .locator('main div:has(> div > h1) button:enabled', {
+        hasText: /^(Add|New|Publish)\b(?!.*(USB|simulated|sample|rule))/i,
+      })
       .first();
     if (!(await add.count())) continue;
     await add.click();
-    await opened.waitFor();
+    await expect.poll(() => opened.count(), { message: path }).toBe(1);
     found.push(await faultsIn(`${path}, adding`, opened));
     await page.mouse.click(2, 2);
     await opened.waitFor({ state: 'detached' });
   }
   expect(found.flatMap(({ faults }) => faults)).toEqual([]);
-  expect(found.filter(({ count }) => count > 0).length).toBeGreaterThan(10);
+  expect(found.filter(({ count }) => count > 0).length).toBeGreaterThan(15);
 });
 
 test.each([
