@@ -1,5 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { esphomeFacts, provideCatalogue } from '../../src/shared/devices/esphome/facts';
+import { esphomeFacts } from '../../src/shared/devices/esphome/facts';
 import { searchComponents } from '../../src/shared/devices/search-components';
 import { allComponents, ownComponents } from '../../src/shared/devices/catalogue';
 import { checkDesign } from '../../src/shared/devices/checks/check-design';
@@ -9,6 +8,7 @@ import { boards, cores, designFrom, designWith, identity, network, part } from '
 import { writeConfiguration } from '../support/esphome-check';
 import { peer, run } from '../support/peers';
 import { adding, errorsIn, usablePart } from '../support/random-designs';
+import { provideShippedCatalogue } from '../support/catalogue';
 
 function timesOf(runs, work) {
   const times = Array.from({ length: runs }, (_, index) => {
@@ -40,9 +40,7 @@ const templates = (count) =>
   `esphome:\n  name: large\nesp32:\n  board: esp32dev\nsensor:\n${'  - platform: template\n    name: A sensor # a comment\n    lambda: return 1;\n'.repeat(count)}`;
 
 function firstUse(report) {
-  provideCatalogue(() =>
-    JSON.parse(readFileSync(new URL('../../resources/catalogue/esphome.json', import.meta.url), 'utf8')),
-  );
+  provideShippedCatalogue();
   report('Loading the catalogue, on its first use', timesOf(1, esphomeFacts).median, { unit: 'ms' });
   report('Indexing it, when the editor is idle', timesOf(1, () => searchComponents('')).median, { unit: 'ms' });
   const typed = ['sht40', 'humidity', 'i2c temperature', 'spi display'].flatMap((text) =>

@@ -1,10 +1,11 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Catalogue } from '@core/features/esphome/catalogue';
 import { OwnComponents } from '@core/features/esphome/own-components';
 import { isKnownType } from '@shared/devices/catalogue';
 import { esphomeFacts } from '@shared/devices/esphome/facts';
+import { readShippedCatalogue } from '../support/catalogue';
 import { peer } from '../support/peers';
 import { scratchFolder } from '../support/scratch';
 import { sweep } from '../support/sweep';
@@ -24,7 +25,7 @@ test('ESPHome accepts at least 90% of its components as they are dropped, and th
 });
 
 test('for another version of ESPHome the catalogue is made again, and the one that ships is what this one gives', async () => {
-  const shipped = JSON.parse(readFileSync(join(APP, 'resources/catalogue/esphome.json'), 'utf8'));
+  const shipped = readShippedCatalogue();
   const [app, data] = [scratchFolder(), scratchFolder()];
   const components = shipped.components.filter(({ type }) => type !== 'sensor.sht4x');
   mkdirSync(join(app, 'resources/catalogue'), { recursive: true });

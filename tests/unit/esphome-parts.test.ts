@@ -1,11 +1,12 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { allComponents, componentOf, paramsOf, runsOn } from '@shared/devices/catalogue';
 import { checkDesign } from '@shared/devices/checks/check-design';
 import { refusalsOf } from '@shared/devices/checks/esphome-checks';
 import { chips } from '@shared/devices/chips';
 import { movedToBoard, withPartAdded, withPartRenamed } from '@shared/devices/editing';
 import { withPartCompleted } from '@shared/devices/esphome/completing';
+import { provideCatalogue } from '@shared/devices/esphome/facts';
 import { withValueAt } from '@shared/devices/esphome/field';
 import { fromYamlText, toYamlText } from '@shared/devices/esphome/json-values';
 import { pinsOfferedBy } from '@shared/devices/expanders';
@@ -17,6 +18,7 @@ import { searchComponents } from '@shared/devices/search-components';
 import { rewired, withParams } from '@shared/devices/wiring';
 import { expectedEntities } from '@shared/profile/expected-entities';
 import { withEntities } from '@shared/profile/subsystems';
+import { provideShippedCatalogue } from '../support/catalogue';
 import { boardFor, boards, cores, designFrom, designWith, identity, network, part } from '../support/designs';
 
 const SEEDED = { seed: 15, numRuns: 60 };
@@ -332,6 +334,15 @@ sensor:
         'pin-used-twice',
       ]);
     }
+  });
+
+  test('emptying a reading keeps its rule, and another catalogue finds no edit in the same parts', () => {
+    expect(editing('sensor.sht4x', ['temperature', 'name'], undefined)).toBe(FILE.replace('      name: Air\n', ''));
+    const text = `${FILE}api:\n  actions:\n    - action: flush\n      then: []\n`;
+    const stored = JSON.stringify(importDefinition('cellar', text, boards, cores));
+    onTestFinished(provideShippedCatalogue);
+    provideCatalogue(() => ({ version: '0', components: [], registries: {}, classes: {}, fields: [] }));
+    expect(editedSource(designFrom(JSON.parse(stored)))).toBe(text);
   });
 
   test('a definition of the first release, which has no parts for them, loses none of them', () => {

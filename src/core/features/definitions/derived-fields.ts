@@ -44,10 +44,9 @@ const isAmong = (parts: Part[], { type, params }: Part) =>
 
 /** A part that the editor has placed is as its user wants it. */
 const completed = (design: Design, earlier: Part[]) =>
-  design.parts.reduce(
-    (parts, part, index) =>
-      part.position || part.origin || isAmong(earlier, part) ? parts : withPartCompleted({ ...design, parts }, index),
-    design.parts,
+  withPartCompleted(
+    design,
+    ...design.parts.flatMap((part, index) => (part.position || part.origin || isAmong(earlier, part) ? [] : index)),
   );
 
 function refuseFaults(design: Design, previous?: DeviceDefinition): void {

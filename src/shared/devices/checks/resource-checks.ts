@@ -7,6 +7,7 @@ import { freeName, nameOf, slugOf, type Part } from '../part';
 import { wired, withParams } from '../wiring';
 import type { Problem } from './problem';
 import { hexAddress } from '../param-kinds';
+import { groupOf, keyIn } from '../esphome/field';
 
 type Finding = Omit<Problem, 'part' | 'severity'> & { about: Part };
 
@@ -82,7 +83,7 @@ function repeats(claims: Claim[]): [Claim, Claim][] {
 function choicesOf(part: Part, key: string): unknown[] {
   const component = componentOf(part);
   const own = component.esphome ? undefined : z.toJSONSchema(component.settings.shape[key]);
-  const field = component.esphome && component.found.find(({ path }) => path.join() === key)?.field;
+  const field = component.esphome && keyIn(groupOf(component.field, part.params), key);
   const [least = 0, most = -1] = own ? [own.minimum, own.maximum] : [field?.min, field?.max];
   const options =
     own?.enum ?? field?.options?.map((option) => (key === 'address' ? hexAddress(Number(option)) : option));

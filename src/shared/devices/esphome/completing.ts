@@ -11,6 +11,8 @@ import { pathOfPin, withoutBusPins } from './esphome-component';
 import { providerOfClass, providerOfType, starterOf } from './providers';
 import { surroundingsOf } from './surroundings';
 import { ALSO_NEEDS } from './usual-settings';
+import { badRequest } from '../../api/errors';
+import { MAX_PARTS } from '../../entities/device-definition';
 
 /** A hub may need a hub, but not without end. */
 const DEEPEST = 5;
@@ -51,6 +53,7 @@ function busToName(design: Design, { bus }: EsphomeComponent, part: Part): Param
     Object.keys(bus.bus.pins((componentOf(part) as EsphomeComponent).esphome)).some((pin) => pin in part.params)
   )
     return {};
+  if (!design.parts.some(({ type }) => type.split('.')[0] === bus.bus.section)) return {};
   const isFree = (id: string) =>
     bus.bus.section !== 'uart' || !design.parts.some(({ params }) => Object.values(params).includes(id));
   const own = surroundingsOf(design).ids.find(
@@ -65,6 +68,10 @@ function busToName(design: Design, { bus }: EsphomeComponent, part: Part): Param
 }
 
 class Completion {
+  /** What a look at the whole design has found, so that hundreds of parts need not each take one. */
+  private readonly hubs = new Map<string | undefined, string | undefined>();
+  private readonly met = new Set<string>();
+
   constructor(private design: Design) {}
 
   get parts(): Part[] {
@@ -94,10 +101,16 @@ class Completion {
     const openPins = open.filter(({ value }) => value === OPEN.pin).map(({ path }) => path.join('.'));
     put(this.wired(index, openPins, isNew));
     for (const { path, field } of openReferences({ ...now()[1], found: open })) {
-      const id = this.referenceFor(now()[0], facts, field.class, !!field.generated, depth);
+      const isKnown = field.generated && this.hubs.has(field.class);
+      const id = isKnown
+        ? this.hubs.get(field.class)
+        : this.referenceFor(now()[0], facts, field.class, !!field.generated, depth);
+      if (field.generated) this.hubs.set(field.class, id);
       if (id) put({ ...now()[0], params: withValueAt(now()[0].params, path, id) });
     }
     for (const type of needsOf(facts)) {
+      if (this.met.has(type) || type === now()[1].bus?.bus.section) continue;
+      this.met.add(type);
       if (!unmetNeeds(this.design, now()[1]).includes(type)) continue;
       const own = { network: 'wifi', wifi: 'wifi', mqtt: 'mqtt' }[type];
       const provider = own ? undefined : providerOfType(facts, type, this.design.chip);
@@ -111,6 +124,8 @@ class Completion {
     if (depth >= DEEPEST || (componentOf(part).single && this.parts.some((other) => other.type === type)))
       return undefined;
     const at = this.parts.length;
+    if (at >= MAX_PARTS)
+      throw badRequest(`With the parts that its parts need, a definition has more than the limit of ${MAX_PARTS}.`);
     this.design = { ...this.design, parts: [...this.parts, part] };
     this.complete(at, depth + 1);
     return this.parts[at];
@@ -160,19 +175,17 @@ class Completion {
       owner !== part &&
       !named.includes(`"${id}"`) &&
       (!isExclusive || (owner && componentOf(owner).esphome && !owner.origin));
-    const existing = (idsOfClass(ids, wanted) as typeof ids).findLast(isFree);
+    const existing = idsOfClass(ids, wanted).findLast(isFree);
     if (existing || (isGenerated && (hasClass(wanted) || isPartlyUnseen))) return existing?.id;
     const provider = providerOfClass(facts, wanted, this.design.chip);
     const added = provider && this.add(typeFor(provider.facts), provider.params, depth);
-    return (
-      added && (idsOfClass(surroundingsOf(this.design).ids, wanted) as typeof ids).find((id) => id.part === added)?.id
-    );
+    return added && idsOfClass(surroundingsOf(this.design).ids, wanted).find((id) => id.part === added)?.id;
   }
 }
 
 /** The parts once one of ESPHome's has all that it lacks: defaults, usual readings, free pins, a bus, and its hubs. */
-export function withPartCompleted(design: Design, index: number): Part[] {
+export function withPartCompleted(design: Design, ...indexes: number[]): Part[] {
   const completion = new Completion(design);
-  completion.complete(index);
+  for (const index of indexes) completion.complete(index);
   return completion.parts;
 }

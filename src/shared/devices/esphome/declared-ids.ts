@@ -40,4 +40,5 @@ export function declaredIds(config: Params): DeclaredId[] {
   );
 }
 
-export const idsOfClass = (ids: DeclaredId[], wanted: string | undefined) => ids.filter((id) => isA(id.class, wanted));
+export const idsOfClass = <Id extends DeclaredId>(ids: Id[], wanted: string | undefined) =>
+  ids.filter((id) => isA(id.class, wanted));

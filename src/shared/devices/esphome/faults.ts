@@ -91,7 +91,7 @@ function groupFaults(group: Field, value: Record<string, unknown>, path: Path): 
     ...[...(group.exactlyOne ?? []), ...(group.atMostOne ?? [])]
       .filter((keys) => keys.filter(has).length > 1)
       .map((keys): Fault => ({ path, message: `It takes only one of ${listed(keys.filter(has))}`, isMissing: true })),
-    ...group.keys!.flatMap((field) => faultsIn(field, value[field.key], [...path, field.key])),
+    ...Object.keys(value).flatMap((key) => faultsIn(keyIn(group, key) ?? ANY, value[key], [...path, key])),
   ];
 }
 
@@ -99,6 +99,8 @@ function groupFaults(group: Field, value: Record<string, unknown>, path: Path): 
 export function faultsIn(field: Field, value: unknown, path: Path = []): Fault[] {
   const fault = (message?: string) => (message ? [{ path, message }] : []);
   if (value == null || field.kind === 'any' || field.kind === 'pin' || isAutomation(field)) return [];
+  if (field.shorthand && !isMapping(value))
+    return faultsIn(keyIn(groupOf(field, {}), field.shorthand) ?? ANY, value, path);
   if (isTagged(value)) {
     if (value.tag !== '!lambda') return fault(value.tag === '!secret' ? undefined : `${value.tag} belongs in the YAML`);
     return fault(field.templatable || field.loose || field.kind === 'lambda' ? undefined : 'It cannot be a lambda');
@@ -115,6 +117,5 @@ export function faultsIn(field: Field, value: unknown, path: Path = []): Fault[]
   }
   if (field.kind !== 'group' && field.kind !== 'variants') return field.loose ? [] : fault(scalarFault(field, value));
   if (isMapping(value)) return groupFaults(groupOf(field, value), value, path);
-  if (field.shorthand) return faultsIn(keyIn(groupOf(field, {}), field.shorthand) ?? ANY, value, path);
   return fault(field.loose ? undefined : 'Must be a mapping of settings');
 }

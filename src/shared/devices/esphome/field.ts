@@ -115,7 +115,12 @@ export function groupOf(field: Field, value: unknown): Field {
   return groups.set(inner, { ...inner, kind: 'group', loose: inner.loose ?? field.loose, keys }).get(inner)!;
 }
 
-export const keyIn = (group: Field, key: string) => group.keys?.find((field) => field.key === key);
+const byKey = new WeakMap<Field[], Map<string, Field>>();
+
+export function keyIn({ keys }: Field, key: string): Field | undefined {
+  if (!keys) return undefined;
+  return (byKey.get(keys) ?? byKey.set(keys, new Map(keys.map((field) => [field.key, field]))).get(keys)!).get(key);
+}
 
 /** ESPHome takes one item where it takes a list. */
 export const itemsIn = (value: unknown): unknown[] => (Array.isArray(value) ? value : value == null ? [] : [value]);
@@ -126,18 +131,20 @@ export type Path = (string | number)[];
 export interface Setting {
   path: Path;
   field: Field;
-  /** Undefined for a key that its group could have. */
+  /** Undefined for a pin or a reference that its group could have. */
   value: unknown;
 }
 
-/** Every setting of a value, outermost first, and the keys that its groups leave out. It stops at automations. */
+/** Every setting of a value, outermost first, and the pins and references that its groups leave out. It stops at automations. */
 export function settingsIn(field: Field, value: unknown, path: Path = [], found: Setting[] = []): Setting[] {
   found.push({ path, field, value });
   if (field.kind === 'list' && Array.isArray(value))
     value.forEach((item, index) => settingsIn(field.item!, item, [...path, index], found));
   else if (field.kind === 'list' && value != null) settingsIn(field.item!, value, path, found);
   else if ((field.kind === 'group' || field.kind === 'variants') && isMapping(value))
-    for (const inner of groupOf(field, value).keys!) settingsIn(inner, value[inner.key], [...path, inner.key], found);
+    for (const inner of groupOf(field, value).keys!)
+      if (inner.key in value || inner.kind === 'pin' || inner.kind === 'ref')
+        settingsIn(inner, value[inner.key], [...path, inner.key], found);
   return found;
 }
 

@@ -20,7 +20,11 @@ export function addParts(store: EditorStore, added: Part[], firstPin?: Wire): vo
     if (existing >= 0 && added.length === 1) return select([existing]);
     if (existing >= 0) continue;
     const before = new Set(parts.map(nameOf));
-    parts = withPartAdded({ ...design, parts }, part);
+    try {
+      parts = withPartAdded({ ...design, parts }, part);
+    } catch (error) {
+      return toastError(error);
+    }
     // The hubs that it needs come after it.
     names.push(parts.map(nameOf).find((name) => !before.has(name))!);
   }
