@@ -10,7 +10,8 @@ import { entriesIn, readSource, valueAt } from './source';
 import { isExpanderPin, withWire } from '../wires';
 import { asJson } from '../esphome/json-values';
 import { keyOfReading, READING, readingSettingsOf, writtenReading } from '../readings/own-readings';
-import { esphomePatch, patchBetween } from './esphome-entries';
+import { difference } from '../yaml/difference';
+import { esphomePatch } from './esphome-entries';
 
 /** The entity's new name, if its part was renamed. An entry without a name must not gain one: that would publish it. */
 export const newNameOf = (part: Part, imported: ImportedEntry) =>
@@ -30,7 +31,9 @@ function readingsPatch(part: Part, imported: ImportedEntry, chip: Chip): Params 
   const patch: Params = {};
   for (const [name, settings = {}] of Object.entries(readingSettingsOf(part.params))) {
     const inFile = readingInFile(imported, name);
-    const changes = inFile && patchBetween(writtenReading(inFile, chip), writtenReading(settings, chip));
+    // With a key that stays, the reading never looks empty, and so is not replaced with its other keys.
+    const kept = (reading: Params) => ({ ...(writtenReading(reading, chip) as Params), '': 0 });
+    const changes = inFile && difference(kept(inFile), kept(settings));
     if (changes) Object.assign(patch, keyOfReading(name) ? { [name]: changes } : changes);
   }
   return patch;

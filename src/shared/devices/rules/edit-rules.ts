@@ -5,10 +5,11 @@ import type { Params } from '../part';
 import { Nest, REMOVE, Replace } from '../yaml/patching';
 import { expanded, isRecord, nodeAt, plainValue } from '../yaml/reading';
 import { Tagged } from '../yaml/writing';
-import { copyOf, difference, markedStep, patchedAt, withCopyAdded, withStepAdded, type Edited } from './edit-steps';
+import { copyOf, markedStep, patchedAt, withCopyAdded, withStepAdded, type Edited } from './edit-steps';
 import { AUTOMATION_SECTIONS, entriesInFiles, findRules } from './find-rules';
 import { heldActions, lastingCondition } from './hold';
 import { inside, isClosed, isSamePlace, isWithin, outside, THEN, type At, type Rule } from './rule';
+import { difference } from '../yaml/difference';
 
 /** What a new rule is to start on. */
 export interface NewRule {

@@ -3,7 +3,7 @@ import { badRequest } from '../../api/errors';
 import { Places, type Files } from '../import/places';
 import { ListPatch, Nest, REMOVE, Replace, Written } from '../yaml/patching';
 import { Ranges } from '../yaml/ranges';
-import { childrenOf, expanded, isRecord, nodeAt, readYaml, type YamlFile } from '../yaml/reading';
+import { childrenOf, expanded, nodeAt, readYaml, type YamlFile } from '../yaml/reading';
 import { writeNode } from '../yaml/writing';
 import { findRules, settingsOf } from './find-rules';
 import {
