@@ -5,6 +5,10 @@ import { checkDesign } from '@shared/devices/checks/check-design';
 import { refusalsOf } from '@shared/devices/checks/esphome-checks';
 import { chips } from '@shared/devices/chips';
 import { movedToBoard, withPartAdded, withPartRenamed } from '@shared/devices/editing';
+import { freePath } from '@shared/devices/binary-files';
+import { withSettings } from '@shared/devices/esphome/changing';
+import { copiedTogether } from '@shared/devices/esphome/copying';
+import { keyOfPart } from '@shared/devices/part';
 import { withPartCompleted } from '@shared/devices/esphome/completing';
 import { provideCatalogue } from '@shared/devices/esphome/facts';
 import { withValueAt } from '@shared/devices/esphome/field';
@@ -200,6 +204,80 @@ test.each([
   expect(refusal.message).toMatch(message);
 });
 
+test.each([
+  ['sensor.sht4x', { sda: 'D99' }, 'sda', /pin of the board/],
+  ['sensor.senseair', { rx_pin: { number: 16, inverted: true } }, 'rx_pin', /add the UART bus as a part/],
+  ['lvgl', { widgets: [{ label: { tag: '!include', text: 'x.yaml' } }] }, 'widgets.0.label', /belongs in the YAML/],
+])('what %s cannot write of %j is refused, not dropped', (type, params, path, message) => {
+  const refusal = refusalsOf(designWith([]), part(type, params)).at(-1);
+  expect([refusal.path.slice(1).join('.'), refusal.message]).toEqual([path, expect.stringMatching(message)]);
+});
+
+test('the lines of an SPI bus can be given by name', () => {
+  const lines = { clk_pin: 'GPIO18', mosi_pin: '23', miso_pin: { number: 19 }, cs_pin: 4 };
+  expect(configOf(designWith([part('sensor.max6675', lines)])).spi).toEqual([
+    { id: 'spi_18', clk_pin: 'GPIO18', mosi_pin: 'GPIO23', miso_pin: 'GPIO19' },
+  ]);
+});
+
+describe('a change in the form', () => {
+  const inForm = (design, index, change) => ({
+    ...design,
+    parts: withSettings(design, index, change(design.parts[index].params)),
+  });
+
+  test('to a bus that is named takes the lines away, and back again wires them', () => {
+    const named = inForm(dropping(['sensor.senseair', 'uart']), 2, (params) => ({ ...params, uart_id: 'part_uart' }));
+    expect([errorsIn(named), configOf(named).uart.length]).toEqual([[], 1]);
+    const own = inForm(named, 2, (params) => withValueAt(params, ['uart_id'], undefined));
+    expect([errorsIn(own), configOf(own).uart.length]).toEqual([[], 2]);
+  });
+
+  test('to another variant wires what that needs', () => {
+    const rmii = inForm(dropping(['ethernet']), 1, () => ({ type: 'LAN8720' }));
+    expect([errorsIn(rmii), configOf(rmii).ethernet.mdc_pin]).toEqual([[], expect.stringMatching(/^GPIO/)]);
+  });
+
+  test('that adds an empty row to a list asks for its value', () => {
+    const design = inForm(dropping(['select.template']), 2, (params) => ({ ...params, options: ['a', null] }));
+    expect(errorsIn(design).map(({ message }) => message)).toEqual([expect.stringMatching(/Fill it in/)]);
+  });
+});
+
+describe('a copy', () => {
+  const pasting = (design, copied) =>
+    copiedTogether(design, copied).reduce((each, copy) => ({ ...each, parts: withPartAdded(each, copy) }), design);
+
+  test("has none of its original's ids and names", () => {
+    const design = dropping([part('sensor.dht', { id: 'air', temperature: { id: 'warmth', name: 'Warmth' } })]);
+    const [original, copy] = configOf(pasting(design, [design.parts[2]])).sensor;
+    expect([original.id, original.temperature]).toEqual(['air', { id: 'warmth', name: 'Warmth' }]);
+    expect(JSON.stringify(copy)).not.toMatch(/air|warmth/i);
+  });
+
+  test.each([
+    ['alone', 3],
+    ['with its outputs', undefined],
+  ])('of a light, %s, drives outputs of its own', (_, end) => {
+    const design = dropping(['light.rgb']);
+    const pasted = pasting(design, design.parts.slice(2, end));
+    const { light, output } = configOf(pasted);
+    const driven = new Set(light.flatMap(({ red, green, blue }) => [red, green, blue]));
+    expect([errorsIn(pasted), driven.size, output.length]).toEqual([[], 6, 6]);
+  });
+});
+
+test('a part whose hub was removed is offered another', () => {
+  const design = dropping(['sensor.ads1115']);
+  const without = { ...design, parts: design.parts.slice(0, 3) };
+  expect([rulesIn(without)[0], rulesIn(mended(without))]).toEqual(['no-such-part', []]);
+});
+
+test('a chosen file does not replace another of its name', () => {
+  const files = { '__.png': 'sun' };
+  expect([freePath('晴れ.png', 'sun', files), freePath('曇り.png', 'cloud', files)]).toEqual(['__.png', '___2.png']);
+});
+
 test('with no ESPHome, a drawn part has its readings with their units', () => {
   const { parts } = dropping([part('sensor.sht4x', {}, 'Büro'), 'switch.template']);
   const subsystems = withEntities([], undefined, 'unit7', parts.flatMap(expectedEntities));
@@ -239,7 +317,7 @@ test('a value typed as YAML reads back the same', () => {
     fc.integer(),
     fc.boolean(),
     fc.stringMatching(/^[ -~]{1,12}$/),
-    fc.record({ tag: fc.constant('!lambda'), text: fc.constant('return 1;') }, { noNullPrototype: true }),
+    fc.record({ tag: fc.constantFrom('!lambda', '!include'), text: fc.constant('return 1;') }, { noNullPrototype: true }),
   );
   const value = fc.oneof(
     leaf,
@@ -334,6 +412,25 @@ sensor:
         'pin-used-twice',
       ]);
     }
+  });
+
+  test('filters that are moved keep their substitutions, and those that stay their comments', () => {
+    const head = 'substitutions:\n  gain: 2\nsensor:\n  - platform: uptime\n    filters:\n';
+    const rows = ['offset: 1', 'multiply: ${gain}', 'round: 1  # enough', 'delta: 4'].map((row) => `      - ${row}\n`);
+    const file = designFrom(importDefinition('gain', head + rows.join(''), boards, cores));
+    const { filters } = file.parts[0].params;
+    for (const order of [[1, 0, 2, 3], [1, 2]])
+      expect(editedSource(setting(file, 0, { filters: order.map((row) => filters[row]) }))).toBe(
+        head + order.map((row) => rows[row]).join(''),
+      );
+  });
+
+  test('a part is known again after a save that reorders the parts, and keeps its place through a new name', () => {
+    const position = { x: 8, y: 8 };
+    const parts = withPartAdded(design, part('sensor.sht4x')).map((each) => ({ ...each, position }));
+    const saved = partsAfterReading(FILE.replace('Boiler ${room}', 'Tank').replace('  - platform: sht4x', '  - platform: sht4x\n    id: air'), design.chip, parts);
+    expect([saved[0].origin, keyOfPart(saved, 0)]).toEqual([undefined, keyOfPart(parts, parts.length - 1)]);
+    expect(saved.map((each) => each.position)).toEqual(parts.map(() => position));
   });
 
   test('emptying a reading keeps its rule, and another catalogue finds no edit in the same parts', () => {

@@ -18,3 +18,12 @@ export function binaryContent(name: string, bytes: Uint8Array): string {
     throw tooLarge(`${name} is larger than the limit of ${inMegabytes(MOST_BYTES)} for a file of a definition`);
   return PREFIX + btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
 }
+
+/** Where a chosen file is kept: under its name, unless another file has that, which some other setting may use. */
+export function freePath(name: string, content: string, files: Record<string, string>): string {
+  const plain = name.replace(/[^\w. -]/g, '_').replace(/^[. ]+/, '');
+  let path = plain;
+  for (let number = 2; Object.hasOwn(files, path) && files[path] !== content; number++)
+    path = plain.replace(/(\.\w+)?$/, `_${number}$&`);
+  return path;
+}

@@ -9,6 +9,7 @@ import { freeName, nameOf, type Params, type Part } from './part';
 import { idOf } from './part-builder';
 import { canEdit, requiredPins, wired, withParams } from './wiring';
 import { defaultNameOf, withPartCompleted } from './esphome/completing';
+import { withoutTaken } from './esphome/copying';
 import { pathOfPin } from './esphome/esphome-component';
 import { valueIn } from './esphome/field';
 import { isExpanderPin } from './wires';
@@ -25,8 +26,7 @@ export function withPartAdded(
   const name = freeName(given.name ?? defaultNameOf(given.type), given.type, design.parts);
   const isGiven = (param: string) => param in given.params || valueIn(given.params, pathOfPin(param)) !== undefined;
   const wanted = Object.keys(pins).filter((param) => isGiven(param) || (!esphome && !pins[param]!.optional));
-  // A copy must not have the id or the name that its original gave itself.
-  const part = esphome ? withParams({ ...given, name }, { id: undefined, name: undefined }) : { ...given, name };
+  const part = withoutTaken(design, { ...given, name });
   const placed = [...design.parts, wired(design, part, wanted)];
   const parts = withPartCompleted({ ...design, parts: placed }, design.parts.length);
   const clash = checkResources({ ...design, parts }).find(({ part: at, mend }) => mend && at === design.parts.length);

@@ -36,6 +36,13 @@ export function slugOf(part: Part): string {
   return letters.replace(/[^a-z0-9]+/g, '_').replace(/^_|_$/g, '') || part.type;
 }
 
+/** Tells a part from the others through an edit and a save, which can give an imported file's parts other names and indexes. */
+export function keyOfPart(parts: readonly Part[], index: number): string {
+  const kindOf = ({ type, origin }: Part) => `${type} ${origin ? 'imported' : 'added'}`;
+  const kind = kindOf(parts[index]!);
+  return `${kind} ${parts.slice(0, index).filter((part) => kindOf(part) === kind).length}`;
+}
+
 /** `wanted`, or the first of `wanted 2`, `wanted 3` and so on that no part has. */
 export function freeName(wanted: string, type: string, parts: readonly Part[]): string {
   const taken = new Set(parts.map(slugOf));

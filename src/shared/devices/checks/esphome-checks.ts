@@ -4,13 +4,14 @@ import type { Design } from '../design';
 import { openReferences, unmetNeeds, withPartCompleted } from '../esphome/completing';
 import { esphomeFacts, isA } from '../esphome/facts';
 import { settingFaults } from '../esphome/esphome-component';
-import { isAutomation, keyIn, valueIn, type Setting } from '../esphome/field';
+import { isAutomation, isMapping, keyIn, valueIn, withValueAt, type Setting } from '../esphome/field';
 import { isOpen } from '../esphome/filling';
 import { labelOfPath } from '../esphome/labels';
 import { starterOf } from '../esphome/providers';
 import { surroundingsOf } from '../esphome/surroundings';
+import { gpioIn } from '../import/source';
 import type { Part } from '../part';
-import type { Fault } from '../esphome/faults';
+import { tagFaults, type Fault } from '../esphome/faults';
 import { readingFaults } from '../readings/readings';
 import { searchComponents } from '../search-components';
 import { importedEntryOf } from '../wiring';
@@ -36,6 +37,18 @@ export function standIns({ chip }: Design, part: Part, { esphome, found, bus }: 
   ];
 }
 
+/** A line of a bus is only a GPIO. Anything more in it would be dropped without a word. */
+function busLineFaults({ board, chip }: Design, { params }: Part, { bus, esphome }: EsphomeComponent): Fault[] {
+  return Object.keys(bus?.bus.pins(esphome) ?? {}).flatMap((line) => {
+    const pin = params[line];
+    const isNamed = board.ports.some((port) => port.name.toLowerCase() === String(pin).toLowerCase());
+    const isPlain = gpioIn(pin, chip) !== undefined && (!isMapping(pin) || Object.keys(pin).length === 1);
+    if (pin == null || isNamed || isPlain) return [];
+    const message = `Must be a pin of the board, such as 4 or GPIO4. For more than that, add the ${bus!.bus.label} bus as a part`;
+    return { path: [line], message };
+  });
+}
+
 /** Why a part cannot be saved: a type that there is not, or a value that ESPHome is sure to refuse. */
 export function refusalsOf(design: Design, part: Part): Fault[] {
   const component = componentOf(part);
@@ -51,7 +64,7 @@ export function refusalsOf(design: Design, part: Part): Fault[] {
     return [{ path: ['type'], message: `There is no component "${part.type}". ${hint}.` }];
   }
   const asRead = importedEntryOf(design, part)?.part.params;
-  return settingFaults(component, part.params)
+  return [...busLineFaults(design, part, component), ...settingFaults(component, part.params), ...tagFaults(part.params)]
     .filter(
       ({ isMissing, path }) =>
         !isMissing && !(asRead && JSON.stringify(valueIn(asRead, path)) === JSON.stringify(valueIn(part.params, path))),
@@ -68,7 +81,12 @@ export function checkEsphomePart(design: Design, index: number): Problem[] {
   const problems: Problem[] = [];
   const error = (rule: string, message: string, more?: Partial<Problem>) =>
     problems.push({ rule, severity: 'error', message, ...more });
-  const completing = (label: string) => ({ mend: { label, apply: () => withPartCompleted(design, index) } });
+  const completing = (label: string, params = part.params) => ({
+    mend: {
+      label,
+      apply: () => withPartCompleted({ ...design, parts: design.parts.with(index, { ...part, params }) }, index),
+    },
+  });
 
   if (!esphomeFacts().components.has(esphome.type))
     return [
@@ -114,6 +132,7 @@ export function checkEsphomePart(design: Design, index: number): Problem[] {
     if (!named && !design.yaml.includes(value))
       error('no-such-part', `${labelOfPath(path)}: nothing here has the id ${value}. Choose another.`, {
         param: path.join('.'),
+        ...completing(reference.required || reference.generated ? 'Replace it' : 'Leave it out', withValueAt(part.params, path, undefined)),
       });
     else if (named && !isA(named.class, reference.class) && named.class.includes('::') && !reference.loose)
       problems.push({

@@ -1,8 +1,8 @@
 import { I2C_PINS, uartPins, type PinNeed } from '../pin-need';
-import type { Params } from '../part';
+import type { Params, Part } from '../part';
 import type { PartBuilder } from '../part-builder';
 import { esphomeFacts, isA, type ComponentFacts } from './facts';
-import { entriesIn } from '../import/source';
+import { entriesIn, gpioIn } from '../import/source';
 import { isMapping, keyIn, type Field } from './field';
 import { SLOW_I2C, USUAL_SERIAL } from './usual-settings';
 
@@ -34,9 +34,10 @@ function i2c(part: PartBuilder) {
 function spi(part: PartBuilder) {
   const { assembly, params } = part;
   const id = `spi_${String(params.clk_pin)}`;
-  const members = assembly.parts.filter((other) => other.params.clk_pin === params.clk_pin && !other.origin);
+  const gpioOf = (other: Part, name: string) => gpioIn(other.params[name], part.chip);
+  const members = assembly.parts.filter((other) => gpioOf(other, 'clk_pin') === params.clk_pin && !other.origin);
   const line = (name: string) =>
-    part.pin(members.map((other) => other.params[name]).find((gpio) => typeof gpio === 'number'));
+    part.pin(members.map((other) => gpioOf(other, name)).find((gpio) => gpio !== undefined));
   return assembly.share('spi', id, {
     clk_pin: line('clk_pin'),
     mosi_pin: line('mosi_pin'),

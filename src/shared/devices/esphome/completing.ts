@@ -5,7 +5,7 @@ import { freeName, type Params, type Part } from '../part';
 import { wired, withParams } from '../wiring';
 import { idsOfClass } from './declared-ids';
 import { isA, type ComponentFacts } from './facts';
-import { valueIn, withValueAt, type Setting } from './field';
+import { valueIn, withValueAt, type Field, type Setting } from './field';
 import { filled, isOpen, OPEN } from './filling';
 import { pathOfPin, withoutBusPins } from './esphome-component';
 import { providerOfClass, providerOfType, starterOf } from './providers';
@@ -18,6 +18,9 @@ import { MAX_PARTS } from '../../entities/device-definition';
 const DEEPEST = 5;
 /** Two parts must not drive the same one of these. */
 const EXCLUSIVE = ['output::BinaryOutput', 'switch_::Switch'];
+
+export const isExclusive = (reference: Field) =>
+  !reference.generated && EXCLUSIVE.some((each) => isA(reference.class, each));
 
 export function defaultNameOf(type: string): string {
   const [section = '', name = section] = type.replace(/^esphome\./, '').split('.');
@@ -104,7 +107,7 @@ class Completion {
       const isKnown = field.generated && this.hubs.has(field.class);
       const id = isKnown
         ? this.hubs.get(field.class)
-        : this.referenceFor(now()[0], facts, field.class, !!field.generated, depth);
+        : this.referenceFor(now()[0], facts, field, depth);
       if (field.generated) this.hubs.set(field.class, id);
       if (id) put({ ...now()[0], params: withValueAt(now()[0].params, path, id) });
     }
@@ -164,17 +167,16 @@ class Completion {
   private referenceFor(
     part: Part,
     facts: ComponentFacts,
-    wanted: string | undefined,
-    isGenerated: boolean,
+    field: Field,
     depth: number,
   ) {
-    const isExclusive = !isGenerated && EXCLUSIVE.some((each) => isA(wanted, each));
-    const named = JSON.stringify((isExclusive ? this.parts : [part]).map(({ params }) => params));
+    const { class: wanted, generated: isGenerated } = field;
+    const named = JSON.stringify((isExclusive(field) ? this.parts : [part]).map(({ params }) => params));
     const { ids, hasClass, isPartlyUnseen } = surroundingsOf(this.design);
     const isFree = ({ id, part: owner }: (typeof ids)[number]) =>
       owner !== part &&
       !named.includes(`"${id}"`) &&
-      (!isExclusive || (owner && componentOf(owner).esphome && !owner.origin));
+      (!isExclusive(field) || (owner && componentOf(owner).esphome && !owner.origin));
     const existing = idsOfClass(ids, wanted).findLast(isFree);
     if (existing || (isGenerated && (hasClass(wanted) || isPartlyUnseen))) return existing?.id;
     const provider = providerOfClass(facts, wanted, this.design.chip);

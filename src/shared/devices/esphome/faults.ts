@@ -11,6 +11,7 @@ import {
   type Field,
   type Path,
 } from './field';
+import { tagsIn } from './json-values';
 
 export interface Fault {
   path: Path;
@@ -95,6 +96,12 @@ function groupFaults(group: Field, value: Record<string, unknown>, path: Path): 
   ];
 }
 
+const tagFault = (tag: string) => (/^!(lambda|secret)$/.test(tag) ? undefined : `${tag} belongs in the YAML`);
+
+/** The tags that a part cannot write, also where no schema looks. */
+export const tagFaults = (value: unknown): Fault[] =>
+  tagsIn(value).flatMap(({ tag, path }) => (tagFault(tag) ? { path, message: tagFault(tag)! } : []));
+
 /** What ESPHome is sure to refuse in a value. It has the last word on the rest. */
 export function faultsIn(field: Field, value: unknown, path: Path = []): Fault[] {
   const fault = (message?: string) => (message ? [{ path, message }] : []);
@@ -102,13 +109,15 @@ export function faultsIn(field: Field, value: unknown, path: Path = []): Fault[]
   if (field.shorthand && !isMapping(value))
     return faultsIn(keyIn(groupOf(field, {}), field.shorthand) ?? ANY, value, path);
   if (isTagged(value)) {
-    if (value.tag !== '!lambda') return fault(value.tag === '!secret' ? undefined : `${value.tag} belongs in the YAML`);
+    if (value.tag !== '!lambda') return fault(tagFault(value.tag));
     return fault(field.templatable || field.loose || field.kind === 'lambda' ? undefined : 'It cannot be a lambda');
   }
   if (typeof value === 'string' && field.kind !== 'text' && /\$[{\w]/.test(value)) return [];
   if (field.kind === 'list')
-    return itemsIn(value).flatMap((item, index) =>
-      faultsIn(field.item!, item, Array.isArray(value) ? [...path, index] : path),
+    return itemsIn(value).flatMap((item, index): Fault[] =>
+      item === null && !/^(pin|ref|any|group|variants)$/.test(field.item!.kind)
+        ? [{ path: [...path, index], message: 'Fill it in, or remove it', isMissing: true }]
+        : faultsIn(field.item!, item, Array.isArray(value) ? [...path, index] : path),
     );
   if (field.kind === 'entry') {
     const [key = String(value), inner] = isMapping(value) ? (Object.entries(value)[0] ?? []) : [];

@@ -1,6 +1,6 @@
 import { expanded, plainValue, readYaml } from '../yaml/reading';
-import { Tagged, toNode, writeNode } from '../yaml/writing';
-import { isMapping, isTagged } from './field';
+import { Tagged, writeToShow } from '../yaml/writing';
+import { isMapping, isTagged, type Path } from './field';
 
 function mapped(value: unknown, convert: (leaf: unknown) => unknown): unknown {
   if (Array.isArray(value)) return value.map((item) => mapped(item, convert));
@@ -19,7 +19,14 @@ export const asJson = (value: unknown) =>
 export const asYaml = (value: unknown) =>
   mapped(value, (leaf) => (isTagged(leaf) ? new Tagged(leaf.tag, String(leaf.text)) : leaf));
 
-export const toYamlText = (value: unknown) => (value == null ? '' : writeNode(toNode(asYaml(value))).trimEnd());
+export function tagsIn(value: unknown, path: Path = []): { tag: string; path: Path }[] {
+  if (isTagged(value)) return [{ tag: value.tag, path }];
+  if (Array.isArray(value)) return value.flatMap((item, at) => tagsIn(item, [...path, at]));
+  return isMapping(value) ? Object.entries(value).flatMap(([key, inner]) => tagsIn(inner, [...path, key])) : [];
+}
+
+export const toYamlText = (value: unknown) =>
+  value == null ? '' : writeToShow(asYaml(value), tagsIn(value).map(({ tag }) => tag)).trimEnd();
 
 export function fromYamlText(text: string): unknown {
   if (text.trim() === '') return undefined;

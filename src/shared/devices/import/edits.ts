@@ -84,7 +84,7 @@ export function partEdits({ yaml, parts, chip }: Design): Params {
     const patchOf = (kept: Part) =>
       imported.rule
         ? entryPatch(kept, imported, rawEntry, chip)
-        : esphomePatch(kept, imported.part, chip, source.literals);
+        : esphomePatch(kept, imported.part, rawEntry, chip, source.literals);
     const edit = part?.type === imported.part.type ? patchOf(part) : REMOVE;
     if (edit) edits.set(imported.section, (edits.get(imported.section) ?? new Map()).set(imported.index, edit));
   }

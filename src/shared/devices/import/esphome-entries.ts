@@ -42,7 +42,7 @@ export function esphomePartOf(section: string, entry: Params, origin: string, ch
 }
 
 /** What must change in the entry for it to match the part. A reading that is switched on gets a name. */
-export function esphomePatch(part: Part, asRead: Part, chip: Chip, literals: Set<string>): unknown {
+export function esphomePatch(part: Part, asRead: Part, raw: unknown, chip: Chip, literals: Set<string>): unknown {
   if (part.params === asRead.params) return undefined;
   const { field } = componentOf(part) as EsphomeComponent;
   const finish: Finish = (value, inner, path) => {
@@ -57,5 +57,5 @@ export function esphomePatch(part: Part, asRead: Part, chip: Chip, literals: Set
       ? { ...value, '': 0 }
       : value;
   };
-  return difference(written(field, asRead.params, chip, finish), written(field, part.params, chip, finish));
+  return difference(written(field, asRead.params, chip, finish), written(field, part.params, chip, finish), raw);
 }

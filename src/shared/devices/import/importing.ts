@@ -52,11 +52,14 @@ export function partsAfterReading(yaml: string, chip: Chip, before: readonly Par
   const earlier = new Map(before.filter(({ origin }) => origin).map((part) => [nameOf(part), part]));
   const entries = [...importedEntries(readSource(yaml), chip).values()];
   const read = (isOwn: boolean) => entries.flatMap(({ part, rule }) => (!!rule === isOwn ? part : []));
+  const names = new Set(entries.map(({ part }) => nameOf(part)));
+  const renamed = ({ origin, type }: Part) =>
+    before.find((part) => part.origin === origin && part.type === type && !names.has(nameOf(part)));
   const parts: Part[] = [];
   // The name of one of ESPHome's is only a label, so it gives way to the name of an added part, which is in topics.
   for (const part of [...read(true), ...before.filter(({ origin }) => !origin), ...read(false)]) {
     const name = freeName(nameOf(part), part.type, parts);
-    const { position, acknowledged } = (part.origin && earlier.get(name)) || {};
+    const { position, acknowledged } = (part.origin && (earlier.get(name) ?? renamed(part))) || {};
     parts.push({ ...part, name, ...(position && { position }), ...(acknowledged && { acknowledged }) });
   }
   return parts;

@@ -24,8 +24,8 @@ export const lambda = (code: string) => new Tagged('!lambda', code);
 /** ESPHome expands `$name` even inside quotes and secrets, unless the text is marked as literal. */
 export const literal = (text: string) => (text.includes('$') ? new Tagged('!literal', text) : text);
 
-const schema = DUMP_SCHEMA.withTags(
-  ['!secret', '!lambda', '!literal', '!extend'].map((tag) =>
+const schemaWith = (tags: string[]) => DUMP_SCHEMA.withTags(
+  tags.map((tag) =>
     defineScalarTag(tag, {
       resolve: (text) => new Tagged(tag, text),
       identify: (value) => value instanceof Tagged && value.tag === tag,
@@ -33,6 +33,15 @@ const schema = DUMP_SCHEMA.withTags(
     }),
   ),
 );
+
+/** A configuration gets no other tag from here: `!include` and its like are for its author to write. */
+const schema = schemaWith(['!secret', '!lambda', '!literal', '!extend']);
+
+/** A value to be shown, whichever tags it has. */
+export function writeToShow(value: unknown, tags: string[]): string {
+  const open = schemaWith([...new Set(tags)]);
+  return present(jsToAst(value, open, { noRefs: true }), { schema: open, lineWidth: -1 });
+}
 
 /** Keys whose value is undefined are left out. */
 export const toNode = (value: unknown): Node => jsToAst(value, schema, { noRefs: true })[0]!.contents!;

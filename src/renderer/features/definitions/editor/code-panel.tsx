@@ -1,6 +1,8 @@
 import { Tabs } from '@mantine/core';
 import { IconClipboard, IconDownload } from '@tabler/icons-react';
 import { useDeferredValue, useEffect, useMemo, useState } from 'react';
+import { messageOf } from '@shared/api/errors';
+import { refusalsOf } from '@shared/devices/checks/esphome-checks';
 import { preview } from '@shared/devices/generate';
 import { idOf } from '@shared/devices/part-builder';
 import type { EsphomeProblem } from '@shared/firmware/esphome-status';
@@ -14,6 +16,16 @@ import classes from './editor.module.css';
 import { NARROW_CODE, SourceEditor } from './source-editor';
 import { Supplies } from './supplies';
 
+/** A setting that is half typed may not be writable, and that must not take the editor and its draft with it. */
+function yamlOf(...[design, broker]: Parameters<typeof preview>): string {
+  try {
+    return preview(design, broker).yaml;
+  } catch (error) {
+    const [refusal] = design.parts.flatMap((part) => refusalsOf(design, part));
+    return `# The YAML cannot be written yet.\n# ${refusal?.message ?? messageOf(error)}\n`;
+  }
+}
+
 export function CodePanel({
   esphomeProblems,
   compileProblems,
@@ -26,7 +38,7 @@ export function CodePanel({
   const epoch = useEditor((state) => state.epoch);
   const broker = useEditor(({ hardware }) => hardware.broker);
   const design = useDeferredValue(useEditor((state) => state.design));
-  const { yaml } = useMemo(() => preview(design, broker), [design, broker]);
+  const yaml = useMemo(() => yamlOf(design, broker), [design, broker]);
   const markers = useMemo(() => esphomeProblems.map(({ message, line = 1 }) => ({ message, line })), [esphomeProblems]);
   const [scrollTo, setScrollTo] = useState<(line: number) => void>();
   const part = useEditor(({ selected, draft }) => draft.config.components[selected[0] ?? -1]);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { componentOf } from '@shared/devices/catalogue';
 import { withPartAdded } from '@shared/devices/editing';
+import { copiedTogether } from '@shared/devices/esphome/copying';
 import { nameOf, type Part } from '@shared/devices/part';
 import type { Wire } from '@shared/devices/wires';
 import { canEdit, rewired } from '@shared/devices/wiring';
@@ -15,7 +16,7 @@ export function addParts(store: EditorStore, added: Part[], firstPin?: Wire): vo
   if (design.parts.length + added.length > MAX_PARTS) return toastError(`A definition has at most ${MAX_PARTS} parts.`);
   let parts = design.parts;
   const names: string[] = [];
-  for (const part of added) {
+  for (const part of copiedTogether(design, added)) {
     const existing = componentOf(part).single ? parts.findIndex(({ type }) => type === part.type) : -1;
     if (existing >= 0 && added.length === 1) return select([existing]);
     if (existing >= 0) continue;

@@ -5,7 +5,7 @@ import { findBoard } from '@shared/devices/boards/find-board';
 import { checkDesign } from '@shared/devices/checks/check-design';
 import type { Problem } from '@shared/devices/checks/problem';
 import { designOf, type Design } from '@shared/devices/design';
-import type { Part } from '@shared/devices/part';
+import { keyOfPart, type Part } from '@shared/devices/part';
 import type { Wire } from '@shared/devices/wires';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import { notFound } from '@shared/api/errors';
@@ -41,7 +41,7 @@ export interface EditorState {
   ruleFocus?: RuleFocus;
   wiring?: Wiring;
   /** What was typed but is not valid, and so is not in the draft, by the form that holds it. */
-  invalid: { name?: string; part?: string; rule?: string; yaml?: string };
+  invalid: { name?: string; part?: string; rule?: string; setting?: string; yaml?: string };
   tab: 'yaml' | 'source' | 'supplies';
   /** The check that is open, while their dialog is. */
   checksAt?: number;
@@ -112,10 +112,13 @@ export function createEditorStore(initial: DeviceDefinition & { _revision?: numb
       set({ ...show(draft), ...history, epoch: get().epoch + 1 });
     }
 
-    /** Parts are told apart by index, so a selection holds only while their number does. */
+    /** Parts have no ids, so a selection holds only while their number does. */
     function show(draft: Draft) {
-      const selected = draft.config.components.length === get().design.parts.length ? get().selected : [];
-      return { ...derive(draft), selected, selectedWire: undefined };
+      const shown = derive(draft);
+      const [before, after] = [get().design.parts, shown.design.parts];
+      const keys = new Set(before.length === after.length ? get().selected.map((at) => keyOfPart(before, at)) : []);
+      const selected = keys.size > 0 ? [...after.keys()].filter((at) => keys.has(keyOfPart(after, at))) : [];
+      return { ...shown, selected, selectedWire: undefined };
     }
 
     return {

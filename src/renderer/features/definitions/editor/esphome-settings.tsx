@@ -1,5 +1,10 @@
 import { Select } from '@mantine/core';
+import { useState } from 'react';
 import type { EsphomeComponent } from '@shared/devices/component';
+import { freePath } from '@shared/devices/binary-files';
+import { BUSES } from '@shared/devices/esphome/buses';
+import { withSettings } from '@shared/devices/esphome/changing';
+import { isEntity } from '@shared/devices/esphome/facts';
 import { settingFaults } from '@shared/devices/esphome/esphome-component';
 import { isMapping, withValueAt, type Path } from '@shared/devices/esphome/field';
 import { surroundingsOf } from '@shared/devices/esphome/surroundings';
@@ -61,30 +66,37 @@ export function EsphomeSettings({ index, component }: { index: number; component
   const faults = importedEntryOf(design, part)
     ? refusalsOf(design, part).map((fault) => ({ ...fault, path: fault.path.slice(1) }))
     : settingFaults(component, part.params);
+  // A bus that is only made from parts' pins is joined by wiring, and its id changes with them.
+  const isMadeBus = ({ type, id, part: owner }: { type: string; id: string; part?: unknown }) =>
+    !owner && BUSES.some(({ section }) => type.split('.')[0] === section) && !design.yaml.includes(id);
   const ids = surroundingsOf(design).ids.flatMap((id) =>
-    id.part === part
+    id.part === part || isMadeBus(id)
       ? []
       : { ...id, name: id.name ?? (id.part && id.id === idOf(id.part) ? nameOf(id.part) : undefined) },
   );
 
+  const [isNamedAfterPart] = useState(
+    !part.origin && !component.single && part.params.name === undefined && isEntity(component.field, part.params),
+  );
+
   function change(params: unknown, path: Path) {
     const { design: current, changeParts } = store.getState();
-    changeParts(current.parts.with(index, { ...part, params: params as Params }), `${index} ${path.join()}`);
+    changeParts(withSettings(current, index, params as Params), `${index} ${path.join()}`);
   }
 
   async function addFile(file: File) {
-    const path = file.name.replace(/[^\w. -]/g, '_').replace(/^[. ]+/, '');
-    const content = await readDefinitionFile(path, file);
+    const content = await readDefinitionFile(file.name, file);
     const { design: current, changeConfig } = store.getState();
+    const path = freePath(file.name, content, current.files);
     changeConfig({ files: { ...current.files, [path]: content } });
     return path;
   }
 
   function override(setting: SettingProps) {
-    const { field, path, value } = setting;
+    const { field, path } = setting;
     const need = field.kind === 'pin' && component.pins[path.join('.')];
     if (need) return <PinSetting {...setting} index={index} pull={need.pull?.({}) ?? 'none'} />;
-    const isShownAbove = field.key === 'name' ? !part.origin && value === undefined : field.key in component.pins;
+    const isShownAbove = field.key === 'name' ? isNamedAfterPart : field.key in component.pins;
     return path.length === 1 && isShownAbove ? null : undefined;
   }
 

@@ -1,4 +1,5 @@
 import { useRef } from 'react';
+import { keyOfPart } from '@shared/devices/part';
 import { Canvas } from '../canvas/canvas';
 import { LiveTwin } from '../canvas/live-twin';
 import { RulePanel } from '../rules/rule-panel';
@@ -25,6 +26,7 @@ export function Workbench({ onClose, ...props }: Saving & { onClose?(): void }) 
   const trial = useTrial(saving.saveNow);
   const isChecksOpen = useEditor(({ checksAt }) => checksAt !== undefined);
   const only = useEditor(({ selected }) => (selected.length === 1 ? selected[0] : undefined));
+  const partKey = useEditor(({ design, selected }) => selected.length === 1 && keyOfPart(design.parts, selected[0]!));
   const epoch = useEditor((state) => state.epoch);
   const refusals = useRefusedSettings();
   useShortcuts(root, saving.start);
@@ -43,7 +45,7 @@ export function Workbench({ onClose, ...props }: Saving & { onClose?(): void }) 
           <ProblemList esphome={esphome} compileErrors={trial.problems?.length} />
         </div>
         <div className={classes.side}>
-          {only !== undefined && <PartPanel key={`${only} ${epoch}`} index={only} refusals={refusals} />}
+          {only !== undefined && <PartPanel key={`${partKey} ${epoch}`} index={only} refusals={refusals} />}
           <RulePanel />
           <CodePanel esphomeProblems={esphome.problems} compileProblems={trial.problems} />
         </div>

@@ -67,6 +67,8 @@ export function ScalarInput({ field, value, path, label }: SettingProps) {
   );
   const plain = (each: Scalar) => ({ value: String(each), label: shown(each) });
 
+  // Whatever is typed there, a tag too, the input must stay the same one.
+  if (kind === 'any' && !field.templatable) return <YamlInput {...common} value={value} onChange={change} />;
   if (isLambda || (kind === 'lambda' && !isTagged(value))) {
     return (
       <Textarea
@@ -83,7 +85,7 @@ export function ScalarInput({ field, value, path, label }: SettingProps) {
       />
     );
   }
-  if (isTagged(value))
+  if (isTagged(value) && kind !== 'any')
     return <TextInput {...common} disabled value={`${value.tag} ${value.text}`} description="Set in the file" />;
   if (kind === 'any' || (typeof value === 'object' && value !== null))
     return <YamlInput {...common} value={value} onChange={change} />;

@@ -1,6 +1,6 @@
 import { Button, Checkbox, Select, Text } from '@mantine/core';
 import { IconArrowUp, IconPlus, IconX } from '@tabler/icons-react';
-import { useState } from 'react';
+import { useRef, useState } from 'react';
 import { entriesOfRegistry, isEntity, registryEntry } from '@shared/devices/esphome/facts';
 import { faultsIn } from '@shared/devices/esphome/faults';
 import {
@@ -88,7 +88,10 @@ function Keys({ field, value: given, path }: SettingProps) {
   const others = keys
     .filter((inner) => !isFirst(inner))
     .sort((a, b) => Number(!!a.advanced) - Number(!!b.advanced) || a.key.localeCompare(b.key));
-  const unknown = Object.keys(value).filter((key) => !keyIn(group, key) && !key.startsWith('on_'));
+  const unknownNow = Object.keys(value).filter((key) => !keyIn(group, key) && !key.startsWith('on_'));
+  // Nothing offers such a key again, so its field must stay while it is emptied and typed anew.
+  const [unknownAtFirst] = useState(group.loose ? unknownNow : []);
+  const unknown = [...new Set([...unknownAtFirst, ...unknownNow])].filter((key) => !keyIn(group, key));
   const draw = (inner: Field) => <Setting key={inner.key} {...propsOf(inner)} />;
 
   function set(at: Path, inner: unknown) {
@@ -132,6 +135,12 @@ function Group(props: SettingProps) {
   const { faults, set } = useSettings();
   const isFixed = field.required || typeof path.at(-1) === 'number';
   const isOn = isFixed || value !== undefined;
+  // Switched off and on again, it has the name and the filters that it had.
+  const [whenOn, setWhenOn] = useState<unknown>({});
+  function toggle() {
+    if (isOn) setWhenOn(value);
+    set(path, isOn ? undefined : whenOn);
+  }
   const unit = keyIn(field, 'unit_of_measurement')?.default;
   return (
     <Fold
@@ -145,7 +154,7 @@ function Group(props: SettingProps) {
           aria-label={label}
           checked={isOn}
           disabled={isFixed}
-          onChange={() => set(path, isOn ? undefined : {})}
+          onChange={toggle}
         />
       }
     >
@@ -190,6 +199,13 @@ function List({ field, value, path, label }: SettingProps) {
   function change(next: unknown[]) {
     settings.set(path, next.length > 0 ? next : undefined);
     if (next.length <= items.length) setMoves(moves + 1);
+    isAdding.current = next.length > items.length;
+  }
+  // Left on the button, the next keys would be the editor's, where Backspace removes the part.
+  const isAdding = useRef(false);
+  function focusAdded(row: HTMLElement | null) {
+    if (row && isAdding.current) row.querySelector<HTMLElement>('input:enabled:not([type="checkbox"], [type="hidden"], [aria-haspopup]), textarea')?.focus();
+    if (row) isAdding.current = false;
   }
   const set = (at: Path, inner: unknown) =>
     Array.isArray(value)
@@ -202,7 +218,7 @@ function List({ field, value, path, label }: SettingProps) {
   const rows = () => (
     <SettingsContext value={{ ...settings, set }}>
       {items.map((each, index) => (
-        <div key={`${moves} ${index}`} className={classes.item}>
+        <div key={`${moves} ${index}`} className={classes.item} ref={index === items.length - 1 ? focusAdded : undefined}>
           <Setting field={item} value={each ?? undefined} path={[...path, index]} label={nameOf(each, index)} />
           <div>
             <IconButton

@@ -1,16 +1,24 @@
 import { Textarea, type TextareaProps } from '@mantine/core';
 import { useState } from 'react';
-import { messageOf } from '@shared/api/errors';
+import { badRequest, messageOf } from '@shared/api/errors';
+import { tagFaults } from '@shared/devices/esphome/faults';
+import { valueIn } from '@shared/devices/esphome/field';
 import { fromYamlText, toYamlText } from '@shared/devices/esphome/json-values';
+import { sameValue } from '@shared/entities/description';
+import { useInvalid } from '../editor/use-invalid';
 
 type Props = Omit<TextareaProps, 'value' | 'onChange'> & { value: unknown; onChange(value: unknown): void };
 
-/** For a setting whose form ESPHome's schema does not give. Text that does not parse stays here, with the reason. */
+/** For a setting whose form ESPHome's schema does not give. Text that does not parse stays here, with the reason, and holds up a save. */
 export function YamlInput({ value, onChange, error, ...props }: Props) {
   const [typed, setTyped] = useState<{ text: string; mistake?: string }>();
+  useInvalid('setting', typed?.mistake && `${String(props.label)}: ${typed.mistake}`);
   function type(text: string) {
     try {
-      onChange(fromYamlText(text));
+      const next = fromYamlText(text);
+      const added = tagFaults(next).find(({ path }) => !sameValue(valueIn(next, path), valueIn(value, path)));
+      if (added) throw badRequest(added.message);
+      onChange(next);
       setTyped({ text });
     } catch (failure) {
       setTyped({ text, mistake: `Not kept. ${messageOf(failure)}` });
