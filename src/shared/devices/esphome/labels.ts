@@ -6,15 +6,11 @@ import { isAddition } from './usual-settings';
 
 /** Words that are written otherwise than with a capital letter. */
 const SPELLINGS = new Map(
-  [
-    ...'ADC API BLE CAN CO CO2 CS DAC DC DNS GPIO GPS HTTP I2C I2S ID IP IR LCD LED MAC MISO MOSI MQTT NTC OTA PID'.split(
-      ' ',
-    ),
-    ...'PM PSRAM PWM QoS RF RGB RGBW RGBWW RMT RSSI RX SCL SDA SNTP SPI SSID TVOC TX UART UDP URL USB UUID UV VOC'.split(
-      ' ',
-    ),
-    ...'CLK CSE DHT LEDC LVGL MIPI mDNS ESPHome'.split(' '),
-  ].map((word) => [word.toLowerCase(), word]),
+  `ADC API BLE CAN CLK CO CO2 CS CSE DAC DC DHT DNS ESPHome GPIO GPS HTTP I2C I2S ID IP IR LCD LED LEDC LVGL MAC mDNS MIPI
+  MISO MOSI MQTT NFC NTC OTA PID PM PSRAM PWM QoS RF RGB RGBW RGBWW RMT RSSI RX SCL SDA SNTP SPI SSID TVOC TX UART UDP URL
+  USB UUID UV VOC`
+    .split(/\s+/)
+    .map((word) => [word.toLowerCase(), word]),
 ).set('wifi', 'Wi-Fi');
 
 /** A key or a name of ESPHome's, in words: `update_interval`, `sht4x`. */
@@ -123,12 +119,12 @@ export function measuresOf(facts: ComponentFacts): string[] {
   );
 }
 
+const MOST_NAMED = 6;
+
 export function descriptionOf(facts: ComponentFacts, bus?: string): string {
-  const measures = measuresOf(facts).map((name) =>
-    inWords(name).replace(/^\w(?=[a-z])/, (first) => first.toLowerCase()),
-  );
-  const listed =
-    measures.length > 6 ? `${measures.slice(0, 6).join(', ')} and ${measures.length - 6} more` : measures.join(', ');
+  const measures = measuresOf(facts);
+  const named = measures.slice(0, MOST_NAMED).map((name) => inWords(name).replace(/^\w(?=[a-z])/, (first) => first.toLowerCase()));
+  const listed = named.join(', ') + (measures.length > MOST_NAMED ? ` and ${measures.length - MOST_NAMED} more` : '');
   const what = facts.expander ? 'a port expander, with more pins for other parts' : listed;
   return [what && `${capitalise(what)}.`, bus && `On ${bus}.`, `ESPHome's ${facts.type}.`].filter(Boolean).join(' ');
 }
