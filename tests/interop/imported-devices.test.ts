@@ -96,18 +96,19 @@ sensor:
 `);
   const [board, chip] = [boardFor('ESP32'), chips.ESP32];
   const { parts, moves } = movedToBoard(design, board, chip);
+  const movedTo = (param) => moves.find((move) => move.param === param).to;
   const moved = imported(editedSource({ ...design, board, chip, parts }));
   expect(moved.parts.map(({ params }) => params.pin)).toEqual([
     undefined,
     13,
     14,
-    moves[0].to,
+    movedTo('pin'),
     undefined,
     { number: 16, inverted: true },
   ]);
   const [{ config, log }] = await checkWithEsphome([generate(moved, identity)]);
   expect(config, log).toMatchObject({
-    i2c: [{ sda: 4, scl: 5 }],
+    i2c: [{ sda: movedTo('sda'), scl: movedTo('scl') }],
     status_led: { pin: { number: 16 } },
     switch: [{ name: 'D2', pin: { number: 14 } }],
   });

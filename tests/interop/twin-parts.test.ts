@@ -248,59 +248,62 @@ describe.each(['firmware', 'virtual'])('the %s engine', (engine) => {
     await expect.poll(() => many.all('keepalive').length).toBeGreaterThanOrEqual(before + 40);
   });
 
-  test.runIf(isTwin)('filters work on what the inputs read', async () => {
-    const { many, small } = benches;
-    await many.set('sensor/adc/state', 1.9);
-    await many.says('sensor/adc/state', '3.8');
-    await many.set('sensor/hx711/state', 2250);
-    await many.says('sensor/hx711/state', '2.5');
-    for (const [raw, weight] of [
-      [10, '0'],
-      [30, '50'],
-      [31, '52.5'],
-    ]) {
-      await small.set('sensor/modbus_load_cell/state', raw);
-      await small.says('sensor/modbus_load_cell/state', weight);
-    }
-    await many.set('sensor/pulse_counter_total/state', 41);
-    await many.says('keepalive', '{"voltage":[3.8],"contributions":41}');
-    await many.set('sensor/pulse_counter/state', 600);
-    await many.says('sensor/pulse_counter/state', '600');
-    await many.says('sensor/pulse_counter_total/state', '45..');
-  });
+  if (isTwin)
+    test('filters work on what the inputs read', async () => {
+      const { many, small } = benches;
+      await many.set('sensor/adc/state', 1.9);
+      await many.says('sensor/adc/state', '3.8');
+      await many.set('sensor/hx711/state', 2250);
+      await many.says('sensor/hx711/state', '2.5');
+      for (const [raw, weight] of [
+        [10, '0'],
+        [30, '50'],
+        [31, '52.5'],
+      ]) {
+        await small.set('sensor/modbus_load_cell/state', raw);
+        await small.says('sensor/modbus_load_cell/state', weight);
+      }
+      await many.set('sensor/pulse_counter_total/state', 41);
+      await many.says('keepalive', '{"voltage":[3.8],"contributions":41}');
+      await many.set('sensor/pulse_counter/state', 600);
+      await many.says('sensor/pulse_counter/state', '600');
+      await many.says('sensor/pulse_counter_total/state', '45..');
+    });
 
-  test.runIf(isTwin)('it lists what was stood in for, and says when an action needs the real driver', async () => {
-    const { many } = benches;
-    const { standIns, skippedActions } = (await many.view()).manifest;
-    expect(standIns).toEqual(
-      expect.arrayContaining([
-        { component: 'sensor.adc', name: 'adc' },
-        { component: 'wifi', name: null },
-      ]),
-    );
-    expect(standIns.map(({ component }) => component)).not.toContain('switch.gpio');
-    expect(skippedActions).toEqual(['mhz19.calibrate_zero']);
-    await many.send('button/mhz19_calibrate/command', 'PRESS');
-    await expect.poll(many.log).toContain('mhz19.calibrate_zero needs the real driver');
-  });
+  if (isTwin)
+    test('it lists what was stood in for, and says when an action needs the real driver', async () => {
+      const { many } = benches;
+      const { standIns, skippedActions } = (await many.view()).manifest;
+      expect(standIns).toEqual(
+        expect.arrayContaining([
+          { component: 'sensor.adc', name: 'adc' },
+          { component: 'wifi', name: null },
+        ]),
+      );
+      expect(standIns.map(({ component }) => component)).not.toContain('switch.gpio');
+      expect(skippedActions).toEqual(['mhz19.calibrate_zero']);
+      await many.send('button/mhz19_calibrate/command', 'PRESS');
+      await expect.poll(many.log).toContain('mhz19.calibrate_zero needs the real driver');
+    });
 
-  test.runIf(isTwin)('an ESP8266 keeps a relay through a power cut', async () => {
-    const { small } = benches;
-    await expect
-      .poll(async () => {
-        await small.send('switch/relay/command', 'ON');
-        await small.says('switch/relay/state', 'ON');
-        // As on a board, a cut before the next write to flash loses the value.
-        await sleep(300);
-        await small.post({ power: false });
-        await small.says('status', 'offline');
-        small.forget();
-        await small.post({ power: true });
-        await small.says('switch/relay/state', '*');
-        return small.last('switch/relay/state');
-      })
-      .toBe('ON');
-  });
+  if (isTwin)
+    test('an ESP8266 keeps a relay through a power cut', async () => {
+      const { small } = benches;
+      await expect
+        .poll(async () => {
+          await small.send('switch/relay/command', 'ON');
+          await small.says('switch/relay/state', 'ON');
+          // As on a board, a cut before the next write to flash loses the value.
+          await sleep(300);
+          await small.post({ power: false });
+          await small.says('status', 'offline');
+          small.forget();
+          await small.post({ power: true });
+          await small.says('switch/relay/state', '*');
+          return small.last('switch/relay/state');
+        })
+        .toBe('ON');
+    });
 
   test('sleep durations are set over MQTT and kept through a sleep, and 0 keeps it awake', async () => {
     const { many } = benches;

@@ -317,7 +317,10 @@ test('a value typed as YAML reads back the same', () => {
     fc.integer(),
     fc.boolean(),
     fc.stringMatching(/^[ -~]{1,12}$/),
-    fc.record({ tag: fc.constantFrom('!lambda', '!include'), text: fc.constant('return 1;') }, { noNullPrototype: true }),
+    fc.record(
+      { tag: fc.constantFrom('!lambda', '!include'), text: fc.constant('return 1;') },
+      { noNullPrototype: true },
+    ),
   );
   const value = fc.oneof(
     leaf,
@@ -419,7 +422,10 @@ sensor:
     const rows = ['offset: 1', 'multiply: ${gain}', 'round: 1  # enough', 'delta: 4'].map((row) => `      - ${row}\n`);
     const file = designFrom(importDefinition('gain', head + rows.join(''), boards, cores));
     const { filters } = file.parts[0].params;
-    for (const order of [[1, 0, 2, 3], [1, 2]])
+    for (const order of [
+      [1, 0, 2, 3],
+      [1, 2],
+    ])
       expect(editedSource(setting(file, 0, { filters: order.map((row) => filters[row]) }))).toBe(
         head + order.map((row) => rows[row]).join(''),
       );
@@ -428,7 +434,11 @@ sensor:
   test('a part is known again after a save that reorders the parts, and keeps its place through a new name', () => {
     const position = { x: 8, y: 8 };
     const parts = withPartAdded(design, part('sensor.sht4x')).map((each) => ({ ...each, position }));
-    const saved = partsAfterReading(FILE.replace('Boiler ${room}', 'Tank').replace('  - platform: sht4x', '  - platform: sht4x\n    id: air'), design.chip, parts);
+    const saved = partsAfterReading(
+      FILE.replace('Boiler ${room}', 'Tank').replace('  - platform: sht4x', '  - platform: sht4x\n    id: air'),
+      design.chip,
+      parts,
+    );
     expect([saved[0].origin, keyOfPart(saved, 0)]).toEqual([undefined, keyOfPart(parts, parts.length - 1)]);
     expect(saved.map((each) => each.position)).toEqual(parts.map(() => position));
   });

@@ -64,7 +64,11 @@ export function refusalsOf(design: Design, part: Part): Fault[] {
     return [{ path: ['type'], message: `There is no component "${part.type}". ${hint}.` }];
   }
   const asRead = importedEntryOf(design, part)?.part.params;
-  return [...busLineFaults(design, part, component), ...settingFaults(component, part.params), ...tagFaults(part.params)]
+  return [
+    ...busLineFaults(design, part, component),
+    ...settingFaults(component, part.params),
+    ...tagFaults(part.params),
+  ]
     .filter(
       ({ isMissing, path }) =>
         !isMissing && !(asRead && JSON.stringify(valueIn(asRead, path)) === JSON.stringify(valueIn(part.params, path))),
@@ -132,7 +136,10 @@ export function checkEsphomePart(design: Design, index: number): Problem[] {
     if (!named && !design.yaml.includes(value))
       error('no-such-part', `${labelOfPath(path)}: nothing here has the id ${value}. Choose another.`, {
         param: path.join('.'),
-        ...completing(reference.required || reference.generated ? 'Replace it' : 'Leave it out', withValueAt(part.params, path, undefined)),
+        ...completing(
+          reference.required || reference.generated ? 'Replace it' : 'Leave it out',
+          withValueAt(part.params, path, undefined),
+        ),
       });
     else if (named && !isA(named.class, reference.class) && named.class.includes('::') && !reference.loose)
       problems.push({

@@ -21,8 +21,14 @@ export function withSettings(design: Design, index: number, params: Params): Par
   if (group !== groupOf(was.esphome.field, before.params))
     return withPartCompleted({ ...design, parts: design.parts.with(index, part) }, index);
   if (now.bus && !was.bus) {
-    const lines = Object.entries(now.bus.bus.pins(now.esphome)).filter(([, { optional, bus }]) => !optional || bus === 'uart');
-    part = wired({ ...design, parts: design.parts.toSpliced(index, 1) }, part, lines.map(([param]) => param));
+    const lines = Object.entries(now.bus.bus.pins(now.esphome)).filter(
+      ([, { optional, bus }]) => !optional || bus === 'uart',
+    );
+    part = wired(
+      { ...design, parts: design.parts.toSpliced(index, 1) },
+      part,
+      lines.map(([param]) => param),
+    );
   }
   return design.parts.with(index, part);
 }

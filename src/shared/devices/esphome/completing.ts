@@ -105,9 +105,7 @@ class Completion {
     put(this.wired(index, openPins, isNew));
     for (const { path, field } of openReferences({ ...now()[1], found: open })) {
       const isKnown = field.generated && this.hubs.has(field.class);
-      const id = isKnown
-        ? this.hubs.get(field.class)
-        : this.referenceFor(now()[0], facts, field, depth);
+      const id = isKnown ? this.hubs.get(field.class) : this.referenceFor(now()[0], facts, field, depth);
       if (field.generated) this.hubs.set(field.class, id);
       if (id) put({ ...now()[0], params: withValueAt(now()[0].params, path, id) });
     }
@@ -164,12 +162,7 @@ class Completion {
     });
   }
 
-  private referenceFor(
-    part: Part,
-    facts: ComponentFacts,
-    field: Field,
-    depth: number,
-  ) {
+  private referenceFor(part: Part, facts: ComponentFacts, field: Field, depth: number) {
     const { class: wanted, generated: isGenerated } = field;
     const named = JSON.stringify((isExclusive(field) ? this.parts : [part]).map(({ params }) => params));
     const { ids, hasClass, isPartlyUnseen } = surroundingsOf(this.design);

@@ -26,7 +26,12 @@ export function tagsIn(value: unknown, path: Path = []): { tag: string; path: Pa
 }
 
 export const toYamlText = (value: unknown) =>
-  value == null ? '' : writeToShow(asYaml(value), tagsIn(value).map(({ tag }) => tag)).trimEnd();
+  value == null
+    ? ''
+    : writeToShow(
+        asYaml(value),
+        tagsIn(value).map(({ tag }) => tag),
+      ).trimEnd();
 
 export function fromYamlText(text: string): unknown {
   if (text.trim() === '') return undefined;

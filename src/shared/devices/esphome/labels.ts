@@ -123,7 +123,9 @@ const MOST_NAMED = 6;
 
 export function descriptionOf(facts: ComponentFacts, bus?: string): string {
   const measures = measuresOf(facts);
-  const named = measures.slice(0, MOST_NAMED).map((name) => inWords(name).replace(/^\w(?=[a-z])/, (first) => first.toLowerCase()));
+  const named = measures
+    .slice(0, MOST_NAMED)
+    .map((name) => inWords(name).replace(/^\w(?=[a-z])/, (first) => first.toLowerCase()));
   const listed = named.join(', ') + (measures.length > MOST_NAMED ? ` and ${measures.length - MOST_NAMED} more` : '');
   const what = facts.expander ? 'a port expander, with more pins for other parts' : listed;
   return [what && `${capitalise(what)}.`, bus && `On ${bus}.`, `ESPHome's ${facts.type}.`].filter(Boolean).join(' ');

@@ -37,7 +37,7 @@ export const USUAL_SETTINGS: Record<string, Params> = {
   spi: { mosi_pin: pin },
   sprinkler: { main_switch: undefined, valves: [{ valve_switch: {}, valve_switch_id: ref, run_duration: '5min' }] },
   sx126x: { ...LORA, hw_version: 'sx1262' },
-  sx127x: { ...LORA, dio0_pin: pin },
+  sx127x: { ...LORA, dio0_pin: pin, preamble_size: 8 },
   uart: { baud_rate: 9600, rx_pin: pin },
   'button.ld6002b': { apply_area: undefined },
   'climate.gree': { model: 'yan' },
@@ -93,6 +93,7 @@ export const CAVEATS: [types: RegExp, caveat: string][] = [
     'Its model fixes its pins, which are not drawn or checked here. Choose the board that it is built into.',
   ],
   [/^touchscreen\.gsl3670$/, "ESPHome downloads its controller's firmware, so its first check needs the internet."],
+  [/^light\.mipi_spi$/, 'It needs a display of a model that takes its brightness over SPI, such as an AMOLED.'],
   [/^mapping$/, 'It needs the kind of value that it maps to, and its entries.'],
 ];
 

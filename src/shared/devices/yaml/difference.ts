@@ -19,7 +19,9 @@ export function difference(before: unknown, after: unknown, raw?: unknown): unkn
   if (after === undefined) return before === undefined ? undefined : REMOVE;
   if (isRecord(before) && isRecord(after)) {
     const keys = [...new Set([...Object.keys(before), ...Object.keys(after)])];
-    const changes = keys.map((key) => [key, difference(before[key], after[key], rawAt(key))]).filter(([, change]) => change);
+    const changes = keys
+      .map((key) => [key, difference(before[key], after[key], rawAt(key))])
+      .filter(([, change]) => change);
     if (changes.length === 0) return undefined;
     if (Object.values(after).some((value) => value !== undefined)) return Object.fromEntries(changes);
   } else if (Array.isArray(before) && Array.isArray(after) && before.length * after.length > 0) {

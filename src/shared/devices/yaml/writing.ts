@@ -24,15 +24,16 @@ export const lambda = (code: string) => new Tagged('!lambda', code);
 /** ESPHome expands `$name` even inside quotes and secrets, unless the text is marked as literal. */
 export const literal = (text: string) => (text.includes('$') ? new Tagged('!literal', text) : text);
 
-const schemaWith = (tags: string[]) => DUMP_SCHEMA.withTags(
-  tags.map((tag) =>
-    defineScalarTag(tag, {
-      resolve: (text) => new Tagged(tag, text),
-      identify: (value) => value instanceof Tagged && value.tag === tag,
-      represent: (value: Tagged) => value.text,
-    }),
-  ),
-);
+const schemaWith = (tags: string[]) =>
+  DUMP_SCHEMA.withTags(
+    tags.map((tag) =>
+      defineScalarTag(tag, {
+        resolve: (text) => new Tagged(tag, text),
+        identify: (value) => value instanceof Tagged && value.tag === tag,
+        represent: (value: Tagged) => value.text,
+      }),
+    ),
+  );
 
 /** A configuration gets no other tag from here: `!include` and its like are for its author to write. */
 const schema = schemaWith(['!secret', '!lambda', '!literal', '!extend']);

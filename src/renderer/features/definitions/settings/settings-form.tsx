@@ -148,15 +148,7 @@ function Group(props: SettingProps) {
       note={unit === undefined ? undefined : String(unit)}
       startsOpen={isFixed && !isEntity(field)}
       hasFault={faults.some((fault) => isWithin(fault.path, path))}
-      before={
-        <Checkbox
-          size="xs"
-          aria-label={label}
-          checked={isOn}
-          disabled={isFixed}
-          onChange={toggle}
-        />
-      }
+      before={<Checkbox size="xs" aria-label={label} checked={isOn} disabled={isFixed} onChange={toggle} />}
     >
       {isOn ? () => <Keys {...props} /> : undefined}
     </Fold>
@@ -204,7 +196,10 @@ function List({ field, value, path, label }: SettingProps) {
   // Left on the button, the next keys would be the editor's, where Backspace removes the part.
   const isAdding = useRef(false);
   function focusAdded(row: HTMLElement | null) {
-    if (row && isAdding.current) row.querySelector<HTMLElement>('input:enabled:not([type="checkbox"], [type="hidden"], [aria-haspopup]), textarea')?.focus();
+    if (row && isAdding.current)
+      row
+        .querySelector<HTMLElement>('input:enabled:not([type="checkbox"], [type="hidden"], [aria-haspopup]), textarea')
+        ?.focus();
     if (row) isAdding.current = false;
   }
   const set = (at: Path, inner: unknown) =>
@@ -218,7 +213,11 @@ function List({ field, value, path, label }: SettingProps) {
   const rows = () => (
     <SettingsContext value={{ ...settings, set }}>
       {items.map((each, index) => (
-        <div key={`${moves} ${index}`} className={classes.item} ref={index === items.length - 1 ? focusAdded : undefined}>
+        <div
+          key={`${moves} ${index}`}
+          className={classes.item}
+          ref={index === items.length - 1 ? focusAdded : undefined}
+        >
           <Setting field={item} value={each ?? undefined} path={[...path, index]} label={nameOf(each, index)} />
           <div>
             <IconButton
