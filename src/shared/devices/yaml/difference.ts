@@ -3,6 +3,9 @@ import { isRecord } from './reading';
 
 const isSame = (a: unknown, b: unknown) => difference(a, b) === undefined;
 
+const sharesNoKey = (a: unknown, b: unknown) =>
+  isRecord(a) && isRecord(b) && Object.keys(a).every((key) => !Object.hasOwn(b, key));
+
 /** The items to take out of a list, if that is all that was done to it. */
 function removals(before: unknown[], after: unknown[]): ListPatch | undefined {
   let kept = 0;
@@ -32,7 +35,7 @@ export function difference(before: unknown, after: unknown, raw?: unknown): unkn
     const asWritten = (item: unknown) => rawAt(before.findIndex((old, at) => hasSubstitution(at) && isSame(old, item)));
     const changeAt = (at: number) => {
       const change = difference(before[at], after[at], rawAt(at));
-      const moved = change && asWritten(after[at]);
+      const moved = change && (asWritten(after[at]) ?? (sharesNoKey(before[at], after[at]) && after[at]));
       return moved ? new Replace(moved) : change;
     };
     const edits = before.map((_, at) => [at, changeAt(at)] as const).filter(([, change]) => change);
