@@ -28,6 +28,7 @@ import { startResources } from './features/resources';
 import { startSettings } from './features/settings';
 import { startSimulatedBoards } from './features/simulated-boards';
 import { startSimulations } from './features/simulations';
+import { startSites } from './features/sites';
 import { startSupport } from './features/support';
 import { startTelemetry } from './features/telemetry';
 import { startTokens } from './features/tokens';
@@ -67,7 +68,8 @@ async function startFeatures(start: Start) {
   const esphome = start((context) => startEsphome(context, { jobs }));
   const resources = await start(startResources);
   const definitions = await start((context) => startDefinitions(context, { esphome }));
-  const devices = await start((context) => startDevices(context, { definitions, jobs }));
+  const sites = await start(startSites);
+  const devices = await start((context) => startDevices(context, { definitions, jobs, sites }));
   const telemetry = await start((context) => startTelemetry(context, { devices }));
   await start((context) => startMqtt(context, { devices }));
   const twins = start((context) => startTwins(context, { definitions, devices, esphome, jobs }));
@@ -100,6 +102,7 @@ async function startFeatures(start: Start) {
     checks,
     simulations,
     simulatedBoards,
+    sites,
     support,
     telemetry,
     resources,

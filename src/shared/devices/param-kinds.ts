@@ -92,3 +92,8 @@ export const restoreMode = () =>
     ],
     { label: 'Restore mode', hint: 'Its state after a restart' },
   );
+
+export const wifiPassword = firmwareText(64).refine(
+  (text) => text === '' || [...text].length >= 8,
+  'A Wi-Fi password has at least 8 characters. Leave it empty for an open network.',
+);

@@ -81,6 +81,10 @@ const schema = z.object({
       dependsOn: 'board',
       generateOptions: { url: '/adminapi/v1/deviceboards/{board}/sdks' },
     }),
+  sharedImage: z.boolean().optional().meta({
+    label: 'One image for all its devices',
+    hint: 'Built once, and stamped with each name, password and network. No physical board has run this yet',
+  }),
   subsystems: z.record(z.string(), z.unknown()).optional().meta({ hidden: true }),
   config: config.optional(),
   checks: z.array(checkSchema).max(MAX_CHECKS).optional().meta({ hidden: true }),

@@ -91,6 +91,24 @@ const definitionName = z
     generateOptions: { url: '/adminapi/v1/devicedefinitions?all=1' },
   });
 
+const siteName = z
+  .string()
+  .optional()
+  .meta({ search: true, refersTo: 'sites', generateOptions: { url: '/adminapi/v1/sites?all=1' } });
+
+const tags = z.array(z.string().trim().min(1, 'Required').max(64)).max(50).optional().meta({ search: true });
+
+const ipv4 = z.ipv4('Must be an IPv4 address such as 192.168.1.50').meta({ monospace: true });
+
+const staticAddressSchema = z.object({
+  address: ipv4,
+  gateway: ipv4,
+  subnet: ipv4.default('255.255.255.0').meta({ label: 'Subnet mask' }),
+  dns: ipv4.optional().meta({ label: 'DNS server', hint: 'Empty for the gateway' }),
+});
+
+export type StaticAddress = z.output<typeof staticAddressSchema>;
+
 const generatedPassword = z.string().optional().meta({ secret: true, readOnly: true, hidden: true });
 
 export const deviceEntity = defineEntity({
@@ -108,6 +126,10 @@ export const deviceEntity = defineEntity({
     machineName: z.string().max(200).optional().meta({ search: true, hint: 'The machine code in exports' }),
     deviceDefinition: definitionName,
     otaEnabled: z.boolean().default(false).meta({ label: 'Updates over the air' }),
+    site: siteName,
+    location: z.string().trim().max(200).optional().meta({ search: true, hint: 'Where at the site it is' }),
+    tags,
+    staticAddress: staticAddressSchema.optional().meta({ hint: "Empty: the site's router gives it one" }),
     substitutions: substitutionsSchema.prefault({}),
     batteryRange: batterySchema
       .optional()

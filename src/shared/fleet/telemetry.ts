@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isTimeZone } from './zoned-dates';
 import { limits } from '../api/limits';
 
 const instant = z
@@ -15,14 +16,6 @@ const instant = z
   .optional();
 
 export const timeRangeSchema = z.object({ from: instant, to: instant });
-
-function isTimeZone(timeZone: string): boolean {
-  try {
-    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
-  } catch {
-    return false;
-  }
-}
 
 export const EXPORT_KINDS = ['keepalives', 'alldata', 'raw'] as const;
 export type ExportKind = (typeof EXPORT_KINDS)[number];

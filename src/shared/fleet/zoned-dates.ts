@@ -27,3 +27,11 @@ export function dateWriter(timeZone: string): (time: number) => ZonedTime {
     return { date: `${prefix}:${seconds}`, iso_time: `${isoPrefix}:${seconds}.${pad(rest % 1000, 3)}${offset}` };
   };
 }
+
+export function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}

@@ -1,8 +1,10 @@
 import type { Configuration, DeviceIdentity } from '@shared/devices/configuration';
 import { DEFAULT_SUBSTITUTIONS, type Device } from '@shared/entities/device';
+import { brokerAddressIn, type Site } from '@shared/entities/site';
 import type { BrokerAddress } from '@shared/fleet/broker-status';
 import type { Services } from '../../feature';
 import type { Definitions } from '../definitions';
+import type { Sites } from '../sites';
 import type { Loans } from './loans';
 import { settingsOf } from './layouts';
 
@@ -11,12 +13,18 @@ export class Configurations {
   constructor(
     private readonly services: Services,
     private readonly definitions: Definitions,
+    private readonly sites: Sites,
     private readonly loans: Loans,
   ) {}
 
   /** The address that goes into the device's configuration. */
   brokerFor(device: Device): BrokerAddress {
-    return this.loans.of(device)?.broker ?? this.services.broker.boardAddress;
+    const named = brokerAddressIn(this.siteOf(device)?.broker ?? '');
+    return named ?? this.loans.of(device)?.broker ?? this.services.broker.boardAddress;
+  }
+
+  private siteOf({ site }: Device): Site | undefined {
+    return site ? this.sites.get(site) : undefined;
   }
 
   /** It is not remembered. One that is to be built or run comes from `Deployments.issue`. */

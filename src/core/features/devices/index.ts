@@ -23,13 +23,14 @@ import { Observations, type Observed } from './observations';
 import { MqttLink } from '../links';
 import { Layouts } from './layouts';
 import type { Jobs } from '../jobs';
+import type { Sites } from '../sites';
 import { DeviceNames, type NameRow } from './names';
 
 export { mismatchOf, type FirmwareIdentity } from './deployments';
 export type { DeviceMessage, Loan };
 export type DevicesFeature = Awaited<ReturnType<typeof startDevices>>;
 
-const DESIGN_ENTITIES = ['devicedefinitions', 'deviceboards', 'devicecores'];
+const DESIGN_ENTITIES = ['devicedefinitions', 'deviceboards', 'devicecores', 'sites'];
 const REVIEW_MS = 1000;
 const SAVE_MS = 5000;
 const LISTED_STATE = ['presence', 'lastSeen', 'lastKeepAlive', 'version', 'battery', 'simulated', 'alerts'] as const;
@@ -45,7 +46,7 @@ const alertSettingsSchema = z.object({
 
 export async function startDevices(
   context: FeatureContext,
-  { definitions, jobs }: { definitions: Definitions; jobs: Jobs },
+  { definitions, jobs, sites }: { definitions: Definitions; jobs: Jobs; sites: Sites },
 ) {
   const { services } = context;
   const { store, broker, clock, log } = services;
@@ -58,7 +59,7 @@ export async function startDevices(
   const issued = names.keyed(await store.table<IssuedRecord>('fleet.issued'));
   const pending = names.keyed(await store.table<PendingRecord>('fleet.pending'));
   const loans = new Loans(names.keyed(await store.table<Loan>('fleet.loans')));
-  const configurations = new Configurations(services, definitions, loans);
+  const configurations = new Configurations(services, definitions, sites, loans);
   const deployments = new Deployments(services, configurations, issued, observations, loans);
 
   const listedState = (key: keyof DeviceState) => (device: Device) => fleet.stateOf(device)[key];

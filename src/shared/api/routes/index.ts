@@ -1,5 +1,6 @@
 import { eventEntity } from '../../entities/event';
 import { resourceEntity } from '../../entities/resource';
+import { siteEntity } from '../../entities/site';
 import { crudRoutes, readRoutes } from '../entity-routes';
 import { accountRoutes } from './accounts';
 import { assistantRoutes } from './assistant';
@@ -30,6 +31,7 @@ import { tokenRoutes } from './tokens';
 export const routes = {
   ...readRoutes(eventEntity),
   ...crudRoutes(resourceEntity),
+  ...crudRoutes(siteEntity),
   ...accountRoutes,
   ...assistantRoutes,
   ...backupRoutes,

@@ -1,12 +1,7 @@
 import { isEsp8266 } from '../chips';
 import { defineComponent } from '../component';
-import { choice, firmwareText } from '../param-kinds';
+import { choice, firmwareText, wifiPassword } from '../param-kinds';
 import { literal } from '../yaml/writing';
-
-const password = firmwareText(64).refine(
-  (text) => text === '' || [...text].length >= 8,
-  'A Wi-Fi password has at least 8 characters. Leave it empty for an open network.',
-);
 
 export const wifi = defineComponent({
   type: 'wifi',
@@ -16,7 +11,7 @@ export const wifi = defineComponent({
   single: true,
   params: {
     ssid: firmwareText(32).default('').meta({ label: 'SSID', hint: 'The name of the network' }),
-    password: password.default('').meta({ label: 'Password', hint: 'Empty for an open network', secret: true }),
+    password: wifiPassword.default('').meta({ label: 'Password', hint: 'Empty for an open network', secret: true }),
     power_save_mode: choice(['none', 'light', 'high'], { label: 'Power save mode' }),
   },
   imports: [
