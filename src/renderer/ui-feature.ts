@@ -1,12 +1,13 @@
 import { createContext, use, type ComponentType } from 'react';
+import type { Access } from '@shared/accounts/permissions';
 
 export interface ScreenDefinition {
   /** Under `/admin/`, in react-router's notation: `devices`, `devices/:name`, `files/*`. */
   path: string;
   /** Make it with `lazy`, so that its code loads only when it is opened. */
   component: ComponentType;
-  /** Also drawn for users who are no admins. The core still checks each call. */
-  forMembers?: boolean;
+  /** Who is shown it; by default, admins. The core still checks each call. */
+  access?: Access;
   /** Lists the screen in the palette. */
   title?: string;
   /** Lets the palette search this list. A hit opens `link`, by default the screen with `?item=`. */

@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { Account } from '@shared/entities/account';
-import type { Access } from '@shared/entities/entity';
+import { permissionsOf, permits, type Access } from '@shared/accounts/permissions';
 import { AppError } from '@shared/api/errors';
 import type { Session, SignedInUser } from '@shared/accounts/session';
 import { isDiskFull } from '../store/disk-space';
@@ -23,11 +23,6 @@ const SESSION_MS = 30 * 24 * 3600_000;
 
 export const newToken = () => randomBytes(32).toString('base64url');
 export const digestOf = (text: string) => createHash('sha256').update(text).digest('base64url');
-
-export function permits(access: Access = 'admin', user?: SignedInUser): boolean {
-  if (access === 'public' || user?.admin) return true;
-  return user !== undefined && (access === 'user' || (typeof access === 'object' && access.groups.includes(user.type)));
-}
 
 export function requireAccess(access: Access | undefined, user?: SignedInUser): void {
   if (permits(access, user)) return;
@@ -145,7 +140,8 @@ export class Auth {
 
   private describe({ username, type }: Pick<Account, 'username' | 'type'>): SignedInUser {
     const group = this.directory.groups.get(type);
-    return { id: username, username, type, admin: group?.admin === true, workspaces: group?.workspaces ?? [] };
+    const rights = { type, admin: group?.admin === true, permissions: permissionsOf(group) };
+    return { id: username, username, ...rights, workspaces: group?.workspaces ?? [] };
   }
 
   private endSessions(test: (session: StoredSession) => boolean): Promise<void> {

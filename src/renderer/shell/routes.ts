@@ -7,10 +7,10 @@ import { RootLayout } from './root-layout';
 import { ScreenFailure } from './screen-failure';
 
 const routesOf = (entries: UiFeature['screens'] = []): RouteObject[] =>
-  entries.map(({ path, component, forMembers }) => ({
+  entries.map(({ path, component, access }) => ({
     path,
     Component: component,
-    handle: forMembers,
+    handle: access,
     ErrorBoundary: ScreenFailure,
   }));
 

@@ -1,9 +1,8 @@
-export interface SignedInUser {
+import type { Rights } from './permissions';
+
+export interface SignedInUser extends Rights {
   id: string;
   username: string;
-  /** The name of the user's group. */
-  type: string;
-  admin: boolean;
   workspaces: string[];
 }
 

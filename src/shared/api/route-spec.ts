@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Access } from '../entities/entity';
+import type { Access } from '../accounts/permissions';
 
 export type Method = 'GET' | 'POST';
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PERMISSION_NAMES } from '../accounts/permissions';
 import { defineEntity, type ItemOf } from './entity';
 
 export const groupEntity = defineEntity({
@@ -13,6 +14,7 @@ export const groupEntity = defineEntity({
       .default([])
       .meta({ hint: 'The menus that its members see', refersTo: 'workspaces' }),
     admin: z.boolean().optional().meta({ hint: 'Admins can change everything, and run code on this computer' }),
+    permissions: z.array(z.enum(PERMISSION_NAMES)).optional().meta({ size: 2 }),
   }),
 });
 

@@ -1,4 +1,4 @@
-import type { Access } from '../entities/entity';
+import type { Audience } from '../accounts/permissions';
 import type { WireKey } from './keys';
 import { pageAccess } from './page-routes';
 
@@ -40,7 +40,7 @@ export interface ObjectItem extends CodeItem {
 export interface ApiItem extends CodeItem {
   type?: string;
   object?: string;
-  access?: Exclude<Access, object> | 'groups';
+  access?: Exclude<Audience, object> | 'groups';
   groups?: string[];
   routes?: { method: string; path: string }[];
 }

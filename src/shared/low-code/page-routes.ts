@@ -1,4 +1,4 @@
-import type { Access } from '../entities/entity';
+import type { Audience } from '../accounts/permissions';
 
 /** The first part of each address that the app keeps for itself. */
 const BUILT_IN = ['', '404', 'adminapi', 'api', 'assets', 'login', 'password', 'setup'];
@@ -43,7 +43,7 @@ const partsOf = (route: string) => route.split('/').filter(Boolean);
 export const isAdminRoute = (route: string) => partsOf(route)[0]?.toLowerCase() === 'admin';
 
 /** Who may open a page. Under `/admin/` only named groups join the admins. */
-export function pageAccess(page: { route?: string; protected?: boolean; permissions?: string[] }): Access {
+export function pageAccess(page: { route?: string; protected?: boolean; permissions?: string[] }): Audience {
   if (page.permissions?.length) return { groups: page.permissions };
   if (isAdminRoute(page.route ?? '')) return 'admin';
   return page.protected ? 'user' : 'public';

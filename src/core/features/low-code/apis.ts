@@ -1,6 +1,7 @@
 import type { z } from 'zod';
+import type { Audience } from '@shared/accounts/permissions';
 import { describeEntity } from '@shared/entities/describe';
-import type { Access, Fields } from '@shared/entities/entity';
+import type { Fields } from '@shared/entities/entity';
 import { apiEntity } from '@shared/entities/low-code';
 import { invalidFields } from '@shared/api/errors';
 import { audienceOf, AUTO_API } from '@shared/low-code/code-items';
@@ -117,7 +118,7 @@ export class Apis implements CodeKind<ApiSettings, Form> {
 function customRoute(
   key: string,
   api: string,
-  access: Access,
+  access: Audience,
   call: (method: string, ...args: unknown[]) => Promise<unknown>,
 ): Route {
   const [method, path] = key.split(' ') as [Route['method'], string];

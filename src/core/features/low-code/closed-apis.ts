@@ -1,5 +1,4 @@
-import type { Access } from '@shared/entities/entity';
-import { permits } from '../../auth/auth';
+import { permissionsOf, permits, type Audience } from '@shared/accounts/permissions';
 import type { Services } from '../../feature';
 
 /** In compiled code: the object of an `ObjectScreen` or of `useRecords`, or the fixed start of an address. */
@@ -17,10 +16,10 @@ function pathsIn(code: string): Set<string> {
 }
 
 /** Says so if a page calls an API that refuses some of those who may open the page. */
-export function closedApiWarning({ auth, router }: Services, code: string, access: Access): string | undefined {
+export function closedApiWarning({ auth, router }: Services, code: string, access: Audience): string | undefined {
   const members = auth.directory.groups
     .all()
-    .flatMap(({ id, admin }) => (admin ? [] : [{ id, username: '', type: id, admin: false, workspaces: [] }]));
+    .flatMap((group) => (group.admin ? [] : [{ type: group.id, admin: false, permissions: permissionsOf(group) }]));
   for (const path of pathsIn(code)) {
     const route = (router.find('GET', path) ?? router.find('POST', path))?.route;
     if (!route) continue;

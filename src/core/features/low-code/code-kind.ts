@@ -1,4 +1,5 @@
-import type { Access, Entity, Fields } from '@shared/entities/entity';
+import type { Audience } from '@shared/accounts/permissions';
+import type { Entity, Fields } from '@shared/entities/entity';
 import type { CodeProblem, LogLine } from '@shared/low-code/code-items';
 import type { Labels } from '@shared/records/search';
 import type { FeatureContext } from '../../feature';
@@ -61,11 +62,11 @@ export interface CodeKind<Settings = unknown, Form extends Fields = Fields> {
 }
 
 interface AccessFields {
-  access: Exclude<Access, object> | 'groups';
+  access: Exclude<Audience, object> | 'groups';
   groups: string[];
 }
 
-export const accessOfForm = ({ access, groups }: AccessFields): Access => (access === 'groups' ? { groups } : access);
+export const accessOfForm = ({ access, groups }: AccessFields): Audience => (access === 'groups' ? { groups } : access);
 
-export const formOfAccess = (access: Access): AccessFields =>
+export const formOfAccess = (access: Audience): AccessFields =>
   typeof access === 'object' ? { access: 'groups', groups: access.groups } : { access, groups: [] };

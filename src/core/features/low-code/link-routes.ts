@@ -1,7 +1,8 @@
+import { permits } from '@shared/accounts/permissions';
 import { notFound } from '@shared/api/errors';
 import { listQuery } from '@shared/api/list-query';
 import { queryItems } from '@shared/records/search';
-import { permits, requireAccess } from '../../auth/auth';
+import { requireAccess } from '../../auth/auth';
 import type { FeatureContext } from '../../feature';
 import type { Objects } from './objects';
 

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
+import type { Audience } from '@shared/accounts/permissions';
 import { labelOf } from '@shared/entities/description';
-import type { Access, Entity, Fields, Item } from '@shared/entities/entity';
+import type { Entity, Fields, Item } from '@shared/entities/entity';
 import { objectEntity } from '@shared/entities/low-code';
 import { AppError, invalidFields, type FieldErrors } from '@shared/api/errors';
 import { AUTO_API } from '@shared/low-code/code-items';
@@ -50,7 +51,7 @@ export class Objects implements CodeKind<ObjectSettings, Form> {
   readonly target = 'thread';
   private readonly open = new Map<string, { collection: Collection; older: OlderRecords; keys: Keys }>();
   /** The objects that a CRUD API serves now, and to whom. */
-  readonly served = new Map<string, Access>();
+  readonly served = new Map<string, Audience>();
 
   constructor(
     private readonly services: Services,

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { z } from 'zod';
+import { permits } from '@shared/accounts/permissions';
 import { labelOf } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import { pageEntity } from '@shared/entities/low-code';
@@ -12,7 +13,7 @@ import { menuItemPath } from '@shared/accounts/menu';
 import type { SignedInUser } from '@shared/accounts/session';
 import { validate } from '@shared/api/validation';
 import { tagsLabel } from '@shared/records/search';
-import { permits, requireAccess } from '../../auth/auth';
+import { requireAccess } from '../../auth/auth';
 import type { FeatureContext, Services } from '../../feature';
 import type { Actor } from '../../store/record-source';
 import type { Build } from '../../user-code/compiler';

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { describeSchema } from '@shared/entities/describe';
-import type { Access } from '@shared/entities/entity';
+import type { Access } from '@shared/accounts/permissions';
 import { version } from '../../../../package.json';
 import type { FeatureContext } from '../../feature';
 import { jsonReply, type Route } from '../../http/route';
@@ -20,7 +20,8 @@ const json = (schema: object) => ({ 'application/json': { schema } });
 
 function describeAccess(access: Access = 'admin'): string {
   if (typeof access === 'object') return `For admins and the groups ${access.groups.join(', ')}.`;
-  return { admin: 'For admins.', user: 'For anyone signed in.', public: 'Public.' }[access];
+  const audiences: Record<string, string> = { admin: 'For admins.', user: 'For anyone signed in.', public: 'Public.' };
+  return audiences[access] ?? `For admins and groups with the permission ${access}.`;
 }
 
 export function openApiDocument(routes: Route[]): object {

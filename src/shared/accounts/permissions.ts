@@ -1,0 +1,46 @@
+/** What a group can be given. Whatever no permission names is for admins. */
+export const PERMISSIONS = {
+  viewDevices: { label: 'See devices', hint: 'With their readings, history, alerts and sites' },
+  controlDevices: { label: 'Control devices', hint: 'Send them commands, and change their settings' },
+  writeNotes: { label: 'Write notes', hint: "In a device's logbook" },
+  flashBoards: { label: 'Flash boards', hint: 'Build, flash, update and replace. Firmware holds passwords' },
+  editDevices: { label: 'Add and edit devices', hint: 'But not their substitutions, which can run code' },
+  editSites: { label: 'Add and edit sites', hint: 'Set their Wi-Fi and broker' },
+  carryKits: { label: 'Carry field kits', hint: 'Import and export them. Kits hold passwords' },
+  doWorkOrders: { label: 'Work through work orders', hint: 'Tick their steps, and add notes, readings and photos' },
+  writeWorkOrders: { label: 'Write work orders', hint: 'Create, change and delete them' },
+} as const;
+
+export type Permission = keyof typeof PERMISSIONS;
+
+export const PERMISSION_NAMES = Object.keys(PERMISSIONS) as Permission[];
+
+/** Whom a user's API, task or page is for: admins, anyone signed in, everyone, or admins and the named groups. */
+export type Audience = 'admin' | 'user' | 'public' | { groups: string[] };
+
+/** Who may do something: an audience, or admins and the groups with a permission. */
+export type Access = Audience | Permission;
+
+/** What a group's members may do. Every permission is about devices, so each brings the sight of them with it. */
+export function permissionsOf(group?: { admin?: boolean; permissions?: Permission[] }): Permission[] {
+  const given = group?.permissions ?? [];
+  return PERMISSION_NAMES.filter(
+    (name) => group?.admin || given.includes(name) || (name === 'viewDevices' && given.length > 0),
+  );
+}
+
+/** All that is needed of a user to tell what they may do. */
+export interface Rights {
+  /** The name of the user's group. */
+  type: string;
+  admin: boolean;
+  permissions: Permission[];
+}
+
+/** The one check, for the core and the page alike. */
+export function permits(access: Access = 'admin', user?: Rights): boolean {
+  if (access === 'public' || user?.admin) return true;
+  if (!user || access === 'admin') return false;
+  if (typeof access === 'object') return access.groups.includes(user.type);
+  return access === 'user' || user.permissions.includes(access);
+}
