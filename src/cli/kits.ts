@@ -5,6 +5,7 @@ import { text } from 'node:stream/consumers';
 import { openKit, type Kits } from '@core/features/kits';
 import { readFormat } from '@core/store/data-folder';
 import { badRequest, codeOf, notFound } from '@shared/api/errors';
+import { deviceFilterSchema } from '@shared/fleet/device-filter';
 import { exportRequestSchema, type KitKind, type Selection, type Side } from '@shared/kits/kit';
 import { validate } from '@shared/api/validation';
 import { withCore } from './data-folder-option';
@@ -15,6 +16,9 @@ import { EXIT, stopSignal } from './stop-signal';
 export interface CheckArguments {
   data: string;
   device?: string[];
+  site?: string;
+  tag?: string[];
+  location?: string;
   definition?: string[];
   firmware?: string[];
   object?: string[];
@@ -80,6 +84,9 @@ async function buildStale(kits: Kits, selection: Selection, signal: AbortSignal)
 async function selectionIn({
   data,
   device,
+  site,
+  tag,
+  location,
   definition,
   firmware,
   object,
@@ -87,7 +94,8 @@ async function selectionIn({
   kind,
 }: CheckArguments): Promise<Selection> {
   if (!(await readFormat(data))) throw notFound(`There is no Wirebench data in ${data}`);
-  return { devices: device, definitions: definition, firmware, objects: object, everything, kind };
+  const filter = validate(deviceFilterSchema, { site, tags: tag?.join(','), location });
+  return { ...filter, devices: device, definitions: definition, firmware, objects: object, everything, kind };
 }
 
 export async function checkKit(options: CheckArguments): Promise<void> {

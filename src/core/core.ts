@@ -87,7 +87,7 @@ async function startFeatures(start: Start) {
   const lowCode = await start((context) => startLowCode(context, { files }));
   await unlessDiskFull(devices.names.settle());
   const kits = await start((context) =>
-    startKits(context, { definitions, devices, files, firmware, jobs, lowCode, telemetry, ...resources }),
+    startKits(context, { definitions, devices, files, firmware, jobs, lowCode, sites, telemetry, ...resources }),
   );
   start((context) => startAssistant(context, { definitions, devices, files, lowCode, ...resources }));
   await start(runJobs);

@@ -15,6 +15,9 @@ const collect = (name: string, names: string[] = []) => [...names, name];
 const withSelection = (command: Command) =>
   command
     .option('--device <name>', 'may be repeated; by default every device', collect)
+    .option('--site <name>', 'only the devices of this site')
+    .option('--tag <tag>', 'only the devices with this tag; may be repeated', collect)
+    .option('--location <text>', 'only the devices at this location')
     .option('--definition <name>', 'also a definition that none of the devices uses; may be repeated', collect)
     .option('--firmware <name>', "also imported firmware or a board's backup, by name or id; may be repeated", collect)
     .option('--object <name>', 'also the records of an object; may be repeated', collect)

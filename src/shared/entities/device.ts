@@ -96,16 +96,41 @@ const siteName = z
   .optional()
   .meta({ search: true, refersTo: 'sites', generateOptions: { url: '/adminapi/v1/sites?all=1' } });
 
-const tags = z.array(z.string().trim().min(1, 'Required').max(64)).max(50).optional().meta({ search: true });
+const tag = z
+  .string()
+  .trim()
+  .min(1, 'Required')
+  .max(64)
+  .regex(/^[^,]*$/, 'A tag has no comma, which parts the tags of a search');
+
+/** A filter ignores letter case, so of two tags that differ only in that, the first stays. */
+const withoutRepeats = (list: string[]) =>
+  list.filter((each, at) => at === list.findIndex((other) => other.toLowerCase() === each.toLowerCase()));
+
+const tags = z.array(tag).max(50, { abort: true }).overwrite(withoutRepeats).optional().meta({ search: true });
 
 const ipv4 = z.ipv4('Must be an IPv4 address such as 192.168.1.50').meta({ monospace: true });
 
-const staticAddressSchema = z.object({
-  address: ipv4,
-  gateway: ipv4,
-  subnet: ipv4.default('255.255.255.0').meta({ label: 'Subnet mask' }),
-  dns: ipv4.optional().meta({ label: 'DNS server', hint: 'Empty for the gateway' }),
-});
+const bitsOf = (address: string) =>
+  address.replace(/(\d+)\.?/g, (_, byte: string) => Number(byte).toString(2).padStart(8, '0'));
+
+/** A board with a wrong address is out of reach of the update that would mend it. */
+const staticAddressSchema = z
+  .object({
+    address: ipv4,
+    gateway: ipv4,
+    subnet: ipv4.default('255.255.255.0').meta({ label: 'Subnet mask' }),
+    dns: ipv4.optional().meta({ label: 'DNS server', hint: 'Empty for the gateway' }),
+  })
+  .superRefine(({ address, gateway, subnet }, context) => {
+    const refuse = (field: string, message: string) => context.addIssue({ code: 'custom', path: [field], message });
+    if (context.issues.length > 0) return;
+    const length = /^(1+)0+$/.exec(bitsOf(subnet))?.[1]?.length;
+    if (!length) refuse('subnet', 'Must be a mask such as 255.255.255.0');
+    else if (gateway === address) refuse('address', "This is the gateway's address");
+    else if (gateway !== '0.0.0.0' && !bitsOf(gateway).startsWith(bitsOf(address).slice(0, length)))
+      refuse('gateway', `Must be in the network of ${address}, or 0.0.0.0 for none`);
+  });
 
 export type StaticAddress = z.output<typeof staticAddressSchema>;
 
@@ -153,6 +178,14 @@ export type Device = Item<DeviceFields>;
 
 export const MAX_DEVICES_AT_ONCE = 5000;
 
+/** What devices that are made together have in common. */
+export const deviceTemplateSchema = z.object({
+  deviceDefinition: definitionName,
+  site: siteName,
+  tags,
+  otaEnabled: z.boolean().default(false).meta({ label: 'Updates over the air' }),
+});
+
 /** Many devices from one definition, named by a prefix and a running number. */
 export const deviceBatchSchema = z.object({
   deviceDefinition: definitionName,
@@ -168,7 +201,7 @@ export const deviceBatchSchema = z.object({
     .refine((n) => n <= MAX_DEVICES_AT_ONCE, `At most ${MAX_DEVICES_AT_ONCE} at once`)
     .default(10),
   start: z.number().int().min(0).default(1).meta({ label: 'First number' }),
-  otaEnabled: z.boolean().default(false).meta({ label: 'Updates over the air' }),
+  ...deviceTemplateSchema.omit({ deviceDefinition: true }).shape,
 });
 
 /** `bin001`, `bin002`: at least three digits, so that names sort in order anywhere. */

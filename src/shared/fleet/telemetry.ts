@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { deviceFilterSchema } from './device-filter';
 import { isTimeZone } from './zoned-dates';
 import { limits } from '../api/limits';
 
@@ -23,6 +24,7 @@ export type ExportKind = (typeof EXPORT_KINDS)[number];
 export const exportQuerySchema = timeRangeSchema
   .extend({
     device: z.string().optional().meta({ description: 'Without it, every device' }),
+    ...deviceFilterSchema.shape,
     deviceSearch: z
       .string()
       .max(limits.searchLength)
@@ -34,7 +36,7 @@ export const exportQuerySchema = timeRangeSchema
       .default('')
       .meta({ description: 'Only the rows that this search of their list finds' }),
     format: z.enum(['csv', 'json']).default('csv'),
-    timeZone: z.string().refine(isTimeZone, 'Must be a time zone such as UTC or Europe/Madrid').default('UTC'),
+    timeZone: z.string().refine(isTimeZone, 'Must be a time zone such as UTC or Europe/Madrid').optional().meta({ description: "By default that of the devices' site, if they are of one, else UTC" }),
   })
   .refine(({ from = 0, to = Infinity }) => from <= to, { path: ['to'], error: 'The range ends before it starts' });
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { BrokerAddress } from '../fleet/broker-status';
+import { deviceFilterSchema } from '../fleet/device-filter';
 
 export const KIT_EXTENSION = '.wbkit';
 export const MIN_PASSPHRASE_LENGTH = 8;
@@ -13,6 +14,7 @@ const RECORD_LABELS = {
   devicecores: ['Core', 'Cores'],
   deviceboards: ['Board', 'Boards'],
   devicedefinitions: ['Definition', 'Definitions'],
+  sites: ['Site', 'Sites'],
   devices: ['Device', 'Devices'],
   firmwares: ['Firmware', 'Firmware'],
   passports: ['Board passport', 'Board passports'],
@@ -43,11 +45,12 @@ const extra = (description: string) => z.array(z.string()).optional().meta({ des
 
 export const selectionSchema = z.object({
   devices: z.array(z.string()).min(1).optional().meta({ description: 'Without it, every device' }),
+  ...deviceFilterSchema.shape,
   kind: z.enum(KIT_KINDS).optional().meta({ description: 'By default "return" if one of the devices came in a kit' }),
   resources: z
     .array(z.string())
     .optional()
-    .meta({ description: 'Ids. By default those tagged for the devices; for all devices or a return kit, every one' }),
+    .meta({ description: 'Ids. By default those of their sites or tagged for them; for all devices or a return kit, every one' }),
   definitions: extra(
     'Names of definitions that none of the devices uses. In a return kit, by default those that came in a kit',
   ),

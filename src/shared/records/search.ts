@@ -20,14 +20,26 @@ export interface Search {
   times?: { words: string[]; textOf(item: unknown): string };
 }
 
-const TERM = /([\p{L}_][\p{L}\p{N}_.]*):(?:\s*"([^"]*)"?|(?!\/\/)((?:[^\s,]|,\s*)+))|"([^"]*)"?|(\S+)/gu;
+const TERM = /([\p{L}_][\p{L}\p{N}_.]*):(?:\s*"((?:[^"]|"")*)"?|(?!\/\/)((?:[^\s,]|,\s*)+))|"([^"]*)"?|(\S+)/gu;
+
+const straightQuotes = (text: string) => text.replace(/[“”]/g, '"');
+
+/** The filter for a value, as `parseSearch` reads it. Inside quotes, a quote is doubled. */
+export const searchTerm = (key: string, value: string) =>
+  `${key}:${/^[\p{L}\p{N}_.,-]+(?<!,)$/u.test(value) ? value : `"${straightQuotes(value).replaceAll('"', '""')}"`}`;
+
+/** The search without its filters on these keys. */
+export const withoutFilters = (text: string, keys: readonly string[]) =>
+  straightQuotes(text)
+    .replace(TERM, (term, key: string) => (keys.includes(key) ? '' : term))
+    .trim();
 
 /** Splits a search into words and `key:value` filters. A key that `isField` rejects is part of a word, as in a MAC address. */
 export function parseSearch(text: string, isField: (key: string) => boolean = () => true): Search {
   const search: Search = { words: [], filters: [] };
-  for (const [term, key, quotedValue, value, phrase] of text.replace(/[“”]/g, '"').matchAll(TERM)) {
+  for (const [term, key, quotedValue, value, phrase] of straightQuotes(text).matchAll(TERM)) {
     if (key === SHOWN_TIMES) search.times = { words: [], textOf: shownTimesReader(quotedValue ?? value ?? '') };
-    else if (key && isField(key)) search.filters.push({ key, value: quotedValue ?? value ?? '' });
+    else if (key && isField(key)) search.filters.push({ key, value: quotedValue?.replaceAll('""', '"') ?? value ?? '' });
     else if (phrase !== '') search.words.push((phrase ?? term).toLowerCase());
   }
   if (!search.times) return search;
@@ -53,10 +65,13 @@ export function filterTest({ filters, times }: Search, searchFields: readonly st
       .split(',')
       .map((member) => member.trim())
       .filter(Boolean);
+    const plain = wanted.includes('"')
+      ? (held: unknown) => straightQuotes(textOf(held)).toLowerCase()
+      : (held: unknown) => textOf(held).toLowerCase();
     const matches = (actual: unknown) => {
       if (typeof actual === 'boolean' && wanted === (actual ? 'yes' : 'no')) return true;
-      if (!Array.isArray(actual)) return textOf(actual).toLowerCase() === wanted;
-      return members.every((member) => actual.some((entry) => textOf(entry).toLowerCase() === member));
+      if (!Array.isArray(actual)) return plain(actual) === wanted;
+      return members.every((member) => actual.some((entry) => plain(entry) === member));
     };
     return (item: unknown) => {
       const label = valueAt(labelsOf(item), key);

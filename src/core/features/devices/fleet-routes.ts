@@ -3,10 +3,12 @@ import { AppError } from '@shared/api/errors';
 import type { FeatureContext } from '../../feature';
 import type { DeviceParts } from './parts';
 
-export function addFleetRoutes(context: FeatureContext, { devices, fleet, deployments, loans }: DeviceParts): void {
-  context.route('GET fleet', async () => {
-    const outdated = await deployments.countOutdated(devices.all());
-    const states = devices.all().map((device) => ({ name: device.name, ...fleet.stateOf(device) }));
+export function addFleetRoutes(context: FeatureContext, parts: DeviceParts): void {
+  const { devices, filtering, fleet, deployments, loans } = parts;
+  context.route('GET fleet/filters', ({ query }) => filtering.choices(query.site));
+  context.route('GET fleet', async ({ query }) => {
+    const outdated = await deployments.countOutdated(filtering.matching(query));
+    const states = filtering.matching(query).map((device) => ({ name: device.name, ...fleet.stateOf(device) }));
     const presence = { online: 0, asleep: 0, late: 0, offline: 0 };
     for (const state of states) presence[state.presence]++;
     return {
@@ -28,8 +30,8 @@ export function addFleetRoutes(context: FeatureContext, { devices, fleet, deploy
   });
   context.route('POST fleet/devices', async ({ body, actor }) => {
     const names = batchNames(body);
-    const { deviceDefinition, otaEnabled } = body;
-    const rows = names.map((name) => ({ name, deviceDefinition, otaEnabled }));
+    const { deviceDefinition, otaEnabled, site, tags } = body;
+    const rows = names.map((name) => ({ name, deviceDefinition, otaEnabled, site, tags }));
     const [refused] = await devices.saveMany(rows, actor);
     if (!refused) return { names };
     const { status, code, message } = refused.error;

@@ -12,6 +12,7 @@ import { Configurations } from './configurations';
 import { generatePassword, signInRefusal } from './credentials';
 import { Deployments } from './deployments';
 import { addDeviceRoutes } from './device-routes';
+import { Filtering } from './filtering';
 import { Fleet, type DeviceMessage } from './fleet';
 import { addFleetRoutes } from './fleet-routes';
 import { FleetWatch } from './fleet-watch';
@@ -164,13 +165,15 @@ export async function startDevices(
     }),
   );
 
-  const parts = { devices, fleet, deployments, layouts, link, observations, commands, loans };
+  const filtering = new Filtering(devices, sites);
+  const parts = { devices, filtering, fleet, deployments, layouts, link, observations, commands, loans };
   context.serve(devices);
   addDeviceRoutes(context, parts);
   addFleetRoutes(context, parts);
 
   return {
     devices,
+    filtering,
     names,
     loans,
     notes: await serveNotes(context, devices),

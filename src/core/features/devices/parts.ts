@@ -2,6 +2,7 @@ import type { DeviceFields } from '@shared/entities/device';
 import type { Collection } from '../../store/collection';
 import type { Commands } from './commands';
 import type { Deployments } from './deployments';
+import type { Filtering } from './filtering';
 import type { Fleet } from './fleet';
 import type { Loans } from './loans';
 import type { Observations } from './observations';
@@ -11,6 +12,7 @@ import type { Layouts } from './layouts';
 /** What the feature's routes work with. */
 export interface DeviceParts {
   devices: Collection<DeviceFields>;
+  filtering: Filtering;
   fleet: Fleet;
   deployments: Deployments;
   layouts: Layouts;

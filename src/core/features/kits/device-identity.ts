@@ -1,4 +1,5 @@
 import { AppError } from '@shared/api/errors';
+import type { Device } from '@shared/entities/device';
 import { isObjectKind, objectOfKind, type RecordKind } from '@shared/kits/kit';
 import { withMovedLinks } from '../../store/references';
 import type { Contents } from './contents';
@@ -71,7 +72,18 @@ export interface Match {
 
 const nameClash = (message: string) => new AppError(409, 'kit_name_clash', `${message} Nothing was changed.`);
 
-function matchOf(parts: KitParts, shared: LedgerRow[], { name, formerly = {} }: Manifest['devices'][number]): Match {
+/** A laptop knows only its kit's names, so it can give a new device one that the bench uses at another site. */
+function isNamesake({ kind, records }: Manifest, here: Device): boolean {
+  const theirs = records.devices.find(({ id }) => id === here.name)?.fields;
+  return kind === 'return' && !!theirs?.site && theirs.site !== here.site && theirs.mqttPassword !== here.mqttPassword;
+}
+
+function matchOf(
+  parts: KitParts,
+  manifest: Manifest,
+  shared: LedgerRow[],
+  { name, formerly = {} }: Manifest['devices'][number],
+): Match {
   const { devices, names } = parts.devices;
   const nameIn = ({ id }: LedgerRow) => (Object.hasOwn(formerly, id) ? formerly[id]! : name);
   const last = shared.find((row) => uidIn(row, nameIn(row)) !== undefined);
@@ -80,7 +92,9 @@ function matchOf(parts: KitParts, shared: LedgerRow[], { name, formerly = {} }: 
     const here = names.nameOf(uid!);
     return { inKit: name, here, uid, takesKitsName: here === nameIn(last) && here !== name };
   }
-  const isTaken = devices.get(name) && (last || shared.some((row) => uidIn(row, name) === names.uidOf(name)));
+  const holder = devices.get(name);
+  const isTaken =
+    holder && (last || isNamesake(manifest, holder) || shared.some((row) => uidIn(row, name) === names.uidOf(name)));
   if (isTaken)
     throw nameClash(`The kit's ${name} is not the ${name} on this computer. Rename the one here, then import again.`);
   return { inKit: name, here: name, uid, takesKitsName: false };
@@ -90,7 +104,7 @@ function matchOf(parts: KitParts, shared: LedgerRow[], { name, formerly = {} }: 
 export function matchDevices(parts: KitParts, contents: Contents): { contents: Contents; matches: Match[] } {
   const { manifest } = contents;
   const shared = [manifest.id, ...manifest.lineage].flatMap((id) => parts.ledger.get(id) ?? []);
-  const matches = manifest.devices.map((device) => matchOf(parts, shared, device));
+  const matches = manifest.devices.map((device) => matchOf(parts, manifest, shared, device));
   const taken = new Set<string>();
   for (const { inKit, here, takesKitsName } of matches) {
     const clash = taken.has(here) ? here : takesKitsName && parts.devices.devices.get(inKit) ? inKit : undefined;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { RecordStamp } from '@shared/entities/entity';
 import type { Resource } from '@shared/entities/resource';
+import type { Site } from '@shared/entities/site';
 import type { BuiltInKind, KitKind } from '@shared/kits/kit';
 import type { Collection } from '../../store/collection';
 import type { DeviceBuilds } from './device-builds';
@@ -11,6 +12,7 @@ import type { KitParts } from './parts';
 interface Taken {
   kind: KitKind;
   devices: DeviceBuilds[];
+  sites: Site[];
   resources: { resource: Resource; included: boolean }[];
   extras: ChosenExtras;
 }
@@ -27,7 +29,7 @@ export const kitRecordOf = (collection: Collection, item: RecordStamp): KitRecor
 /** The kit's records, but for its files and those of objects. */
 export function builtInRecordsOf(
   { collectionOf }: KitParts,
-  { kind: kitKind, devices, resources, extras }: Taken,
+  { kind: kitKind, devices, sites, resources, extras }: Taken,
 ): Manifest['records'] {
   type Kind = Exclude<BuiltInKind, 'files'>;
   const listed = (kind: Kind, items: RecordStamp[]) => items.map((item) => kitRecordOf(collectionOf(kind), item));
@@ -55,6 +57,7 @@ export function builtInRecordsOf(
     devicecores: namedBy(deviceboards, 'core', 'devicecores'),
     deviceboards,
     devicedefinitions,
+    sites: listed('sites', sites),
     devices: deviceRecords,
     firmwares: listed('firmwares', [...devices.flatMap(({ firmware }) => firmware), ...extras.firmware]),
     passports: listed('passports', ofDevices('passports')),

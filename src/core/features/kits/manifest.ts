@@ -67,6 +67,7 @@ export const manifestSchema = z.object({
         typeof recordsSchema
       >,
     )
+    .extend({ sites: recordsSchema.default([]) })
     .catchall(recordsSchema),
 });
 

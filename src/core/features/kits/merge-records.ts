@@ -117,9 +117,9 @@ export async function mergeRecords(
     outcome.result = sameValue(outcome.here, record.fields) ? undefined : outcome.here;
   }
   // What was deleted here comes back if something that arrives is made from it.
-  for (const [kind, field, target] of REFERENCES) {
+  for (const [kind, field, target] of [...REFERENCES, ['devices', 'site', 'sites'] as const]) {
     for (const { id } of manifest.records[kind]) {
-      const needed = outcomes.get(keyOf(target, String(outcomes.get(keyOf(kind, id))!.result?.[field])));
+      const needed = outcomes.get(keyOf(target, String(outcomes.get(keyOf(kind, id))!.result?.[field] ?? '')));
       if (needed && !needed.result) Object.assign(needed, { result: needed.kit, conflicts: [] });
     }
   }

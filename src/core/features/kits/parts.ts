@@ -8,6 +8,7 @@ import type { Files } from '../files';
 import type { FirmwareFeature } from '../firmware';
 import type { Jobs } from '../jobs';
 import type { LowCode } from '../low-code';
+import type { Sites } from '../sites';
 import type { Telemetry } from '../telemetry';
 import type { Ledger } from './ledger';
 
@@ -19,6 +20,7 @@ export interface KitDependencies {
   jobs: Jobs;
   lowCode: LowCode;
   resources: Collection<ResourceFields>;
+  sites: Sites;
   telemetry: Telemetry;
 }
 

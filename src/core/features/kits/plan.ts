@@ -14,6 +14,7 @@ import { prepareDefinition } from '../definitions';
 import type { Loan } from '../devices';
 import { ancestryOf, type Ancestry } from './ancestry';
 import { LOG_NAMES } from './archive';
+import { keepsKitsNetwork } from './carried-sites';
 import { checking, recordTitle, rowsIn, type Contents } from './contents';
 import { listsFor, type ListOf } from './lists';
 import { keyOf, recordLabel, REFERENCES, type Manifest } from './manifest';
@@ -37,6 +38,7 @@ export interface Plan {
 type Outcomes = Map<string, Outcome>;
 
 const EDITS_SHOWN = 200;
+const NOT_IN_FIRMWARE = ['machineName', 'location', 'tags'];
 const DAY_MS = 24 * 3600_000;
 const FETCHES_CODE = /external_components|packages|platformio_options/;
 
@@ -79,7 +81,9 @@ function staysAsInKit(outcomes: Outcomes, device: string): boolean {
   const chain = [outcomes.get(keyOf('devices', device))!];
   for (const [, field, target] of REFERENCES)
     chain.push(outcomes.get(keyOf(target, String(chain.at(-1)!.kit![field])))!);
-  return chain.every(({ result, kit }) => differences(result, kit).every(({ path }) => path[0] === 'machineName'));
+  const isSame = ({ result, kit }: Outcome) =>
+    differences(result, kit).every(({ path }) => NOT_IN_FIRMWARE.includes(path[0]!));
+  return chain.every(isSame) && keepsKitsNetwork(outcomes, device);
 }
 
 function warningsOf(manifest: Manifest, ancestry: Ancestry, outcomes: Outcomes, changes: Outcome[]): string[] {

@@ -4,8 +4,10 @@ import { firmwareLabel } from '@shared/entities/firmware';
 import { LOCAL_RESOURCE_PREFIX, type Resource } from '@shared/entities/resource';
 import { AppError, badRequest } from '@shared/api/errors';
 import { joinPath } from '@shared/files/files';
+import { filterSearch } from '@shared/fleet/device-filter';
 import { isFlashable, RECORD_KINDS, type KitKind, type Readiness, type Selection } from '@shared/kits/kit';
 import { carriedFile } from './carried-files';
+import { sitesFor } from './carried-sites';
 import { buildsOf, type DeviceBuilds } from './device-builds';
 import { chooseExtras, lineOf, type ChosenExtras } from './extras';
 import { builtInRecordsOf } from './kit-records';
@@ -62,22 +64,26 @@ function withoutStarters(parts: KitParts, starters: Starters, devices: Device[])
 }
 
 export async function choose(parts: KitParts, selection: Selection): Promise<Chosen> {
-  const { devices: collection, loans } = parts.devices;
-  let devices = selection.devices
-    ? [...new Set(selection.devices)].map((name) => collection.require(name))
-    : collection.all();
+  const { devices: collection, filtering, loans } = parts.devices;
+  const filter = filterSearch(selection);
+  const isWholeFleet = !selection.devices && !filter;
+  const listed = selection.devices && [...new Set(selection.devices)].map((name) => collection.require(name));
+  let devices = filtering.matching(selection, listed);
   const kind = selection.kind ?? (devices.some((device) => loans.of(device)) ? 'return' : 'field');
   const starters = await loadStarters(parts);
   const candidates = kind === 'return' ? withoutStarters(parts, starters, collection.all()) : collection.all();
-  if (!selection.devices) devices = candidates;
-  if (devices.length === 0) throw badRequest('There is no device to put in a kit.');
+  if (!selection.devices) devices = filtering.matching(selection, candidates);
+  if (devices.length === 0)
+    throw badRequest(`There is no device ${filter && `with ${filter} `}to put in a kit.`);
+  const sites = sitesFor(parts, devices, isWholeFleet);
 
   const all = parts.resources;
   const named = selection.resources && new Set(selection.resources.map((id) => all.require(id).id));
   const tags = tagsFor(parts, devices);
   const isLinked = (resource: Resource) =>
     kind === 'return' ||
-    !selection.devices ||
+    isWholeFleet ||
+    sites.some((site) => site.resources?.includes(resource.id)) ||
     selection.everything === true ||
     resource.tags.some((tag) => tags.has(tag.toLowerCase()));
   const resources: ChosenResource[] = [];
@@ -91,6 +97,7 @@ export async function choose(parts: KitParts, selection: Selection): Promise<Cho
   const taken = {
     kind,
     devices: await buildsOf(parts, devices),
+    sites,
     resources,
     extras: chooseExtras(parts, selection, kind, devices, starters),
   };
@@ -106,6 +113,10 @@ export async function choose(parts: KitParts, selection: Selection): Promise<Cho
     ...lineOf(
       'Devices',
       candidates.flatMap(({ name }) => (keys.has(keyOf('devices', name)) ? [] : name)),
+    ),
+    ...lineOf(
+      'Sites',
+      parts.sites.all().flatMap((site) => (sites.includes(site) ? [] : site.name)),
     ),
     ...lineOf('Older builds', olderBuilds.map(firmwareLabel)),
     ...lineOf(

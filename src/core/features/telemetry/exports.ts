@@ -21,8 +21,8 @@ type ExportQuery = z.output<typeof exportQuerySchema>;
 export interface ExportedDevices {
   names: DevicesFeature['names'];
   machineOf(device: string): string;
-  /** Those that a search of their list finds. */
-  matching(search: string): Set<string>;
+  /** The names of those that the query narrows the download to, if it does, and the time zone of their site. */
+  scopeOf(query: ExportQuery): { found?: Set<string>; timeZone?: string };
 }
 
 const CSV_OPTIONS = { record_delimiter: 'windows', quoted_match: /^\s|\s$|[\r\n;\t]/ } as const;
@@ -89,15 +89,17 @@ async function exportLog<Row extends Lecture | DataRow>(
   log: SegmentLog<Row>,
   columnsOf: (row: Row) => Fields,
   name: string,
-  { device, deviceSearch, search, format, timeZone, from, to }: ExportQuery,
+  query: ExportQuery,
   devices: ExportedDevices,
 ): Promise<RawReply> {
+  const { device, search, format, from, to } = query;
+  const { found, timeZone: ofSite } = devices.scopeOf(query);
+  const timeZone = query.timeZone ?? ofSite ?? 'UTC';
   const { range, test } = sourceOf(entity, log, devices.names).plan(search, {
     key: device && devices.names.uidOf(device),
     from,
     to,
   });
-  const found = deviceSearch ? devices.matching(deviceSearch) : undefined;
   // Rows that arrive during the download are left out.
   const { lastId } = log;
 

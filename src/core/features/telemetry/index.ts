@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Lecture } from '@shared/entities/telemetry';
 import { EXPORT_KINDS, type LogLine } from '@shared/fleet/telemetry';
-import { listQuerySchema } from '@shared/api/list-query';
+import { filterSearch } from '@shared/fleet/device-filter';
 import type { FeatureContext } from '../../feature';
 import { pacer } from '../../pacer';
 import { followRetention } from '../../segments/retention';
@@ -70,8 +70,15 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
   const exported: ExportedDevices = {
     names: devices.names,
     machineOf: (name) => devices.devices.get(name)?.machineName || name,
-    matching: (search) =>
-      new Set(devices.devices.list(listQuerySchema.parse({ search, all: '1' })).items.map(({ id }) => id)),
+    scopeOf(query) {
+      const { device, deviceSearch } = query;
+      const isNarrowed = Boolean(deviceSearch || filterSearch(query));
+      if (!isNarrowed && !device) return {};
+      const searched = deviceSearch ? devices.filtering.searching(deviceSearch) : undefined;
+      const matches = devices.filtering.matching(query, searched).filter(({ name }) => !device || name === device);
+      const found = isNarrowed ? new Set(matches.map(({ name }) => name)) : undefined;
+      return { found, timeZone: devices.filtering.timeZoneOf(matches) };
+    },
   };
   for (const kind of EXPORT_KINDS) {
     context.route(`GET telemetry/${kind}`, ({ query }) => exportTelemetry(logs, kind, query, exported));

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { deviceBatchSchema, deviceEntity, wireguardPeerSchema, type Device } from '../../entities/device';
 import { deviceNoteEntity } from '../../entities/device-note';
+import { deviceFilterSchema, type FilterChoices } from '../../fleet/device-filter';
 import type { DeviceView, FirmwareDiff, FleetOverview, ListedDevice, StaleAddress } from '../../fleet/device-state';
 import { crudRoutes } from '../entity-routes';
 import { answer, defineRoutes, type Raw } from '../route-spec';
@@ -50,7 +51,16 @@ export const deviceRoutes = defineRoutes({
     body: wireguardPeerSchema,
     answer: answer<{ publicKey: string; peerEntry: string } | null>(),
   },
-  'GET fleet': { summary: 'How many devices are online, and the open alerts', answer: answer<FleetOverview>() },
+  'GET fleet': {
+    summary: 'How many devices are online, and the open alerts',
+    query: deviceFilterSchema,
+    answer: answer<FleetOverview>(),
+  },
+  'GET fleet/filters': {
+    summary: 'The sites, tags and locations that devices can be filtered by',
+    query: deviceFilterSchema.pick({ site: true }),
+    answer: answer<FilterChoices>(),
+  },
   'POST fleet/devices': {
     summary: 'Create many devices from one definition: all of them, or none',
     body: deviceBatchSchema,

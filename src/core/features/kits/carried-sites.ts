@@ -1,0 +1,19 @@
+import { sameValue } from '@shared/entities/description';
+import type { Device } from '@shared/entities/device';
+import type { Site } from '@shared/entities/site';
+import { keyOf } from './manifest';
+import type { Outcome } from './merge-records';
+import type { KitParts } from './parts';
+
+/** The sites of a kit's devices. A kit of the whole fleet also takes those that have no device yet. */
+export function sitesFor({ sites }: KitParts, devices: Device[], isWholeFleet: boolean): Site[] {
+  const used = new Set(devices.map(({ site }) => site));
+  return sites.all().filter(({ name }) => isWholeFleet || used.has(name));
+}
+
+/** Whether the device will have the network that the kit's firmware was made for. */
+export function keepsKitsNetwork(outcomes: Map<string, Outcome>, device: string): boolean {
+  const site = outcomes.get(keyOf('devices', device))!.result?.site ?? '';
+  const { result, kit } = outcomes.get(keyOf('sites', String(site))) ?? {};
+  return ['wifi', 'broker'].every((field) => sameValue(result?.[field], kit?.[field]));
+}

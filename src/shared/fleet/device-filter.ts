@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { searchTerm } from '../records/search';
+
+const text = z.string().trim().max(200).optional();
+
+/** Narrows the fleet, for the overview, downloads and kits. A device must meet every part that is given. */
+export const deviceFilterSchema = z.object({
+  site: text.meta({ description: 'Only the devices of this site' }),
+  tags: z
+    .union([z.array(z.string()), z.string().transform((list) => list.split(','))])
+    .transform((tags) => tags.map((tag) => tag.trim()).filter(Boolean))
+    .optional()
+    .meta({ description: 'Only the devices that have all of these tags: a list, or text with commas' }),
+  location: text.meta({ description: 'Only the devices at this location' }),
+});
+
+export type DeviceFilter = z.output<typeof deviceFilterSchema>;
+
+export const FILTER_KEYS = ['site', 'tags', 'location'] as const;
+
+/** As the parameters of a URL. */
+export const filterParams = ({ site, tags, location }: DeviceFilter) => ({
+  site: site || undefined,
+  tags: tags?.join(',') || undefined,
+  location: location || undefined,
+});
+
+/** As a search of the list of devices. Empty for a filter that takes them all. */
+export const filterSearch = (filter: DeviceFilter) =>
+  Object.entries(filterParams(filter))
+    .flatMap(([key, value]) => (value ? searchTerm(key, value) : []))
+    .join(' ');
+
+/** What there is to filter by. */
+export interface FilterChoices {
+  sites: string[];
+  tags: string[];
+  locations: string[];
+}
