@@ -77,7 +77,7 @@ async function startFeatures(start: Start) {
   const checks = start((context) => startChecks(context, { definitions, devices, twins }));
   const firmware = await start((context) => startFirmware(context, { devices, esphome, jobs }));
   const flashes = await start((context) =>
-    startFlashes(context, { checks, devices, esphome, firmware, jobs, reported, simulations }),
+    startFlashes(context, { checks, definitions, devices, esphome, firmware, jobs, reported, simulations }),
   );
   const simulatedBoards = start(startSimulatedBoards);
   const support = start((context) => startSupport(context, { esphome }));

@@ -280,3 +280,57 @@ test("a simulated board's socket is for admins only", async () => {
   socket.send(JSON.stringify({ open: { token: 'wrong', board: '1', baudRate: 115_200 } }));
   expect(String((await once(socket, 'close'))[1])).toBe('Sign in as an admin');
 });
+
+describe('naming boards', () => {
+  const naming = { deviceDefinition: 'demo', tags: ['new'], otaEnabled: true };
+  const named = async (prefix) =>
+    (await api.get(`devices?search=${prefix}&orderBy=name`)).data.items.map(({ name }) => name);
+
+  test('boards take the next numbers, and none is used up by a failure, a wrong chip or a board with a passport', async () => {
+    await api.post('sites', { name: 'Barn' });
+    await api.post('devices', { name: 'barn07', deviceDefinition: 'demo' });
+    const request = { batch: 'named', naming: { ...naming, site: 'Barn', pattern: 'barn##' } };
+    const { flash, send, job, ended } = bench(
+      esp32(),
+      esp32(),
+      new SimulatedBoard({ chip: 'ESP32-C3', flashSize: MiB }),
+    );
+    const ends = await Promise.all([0, 1, 2].map((at) => flash({ ...request, port: `simulated:${at}` })));
+    expect(ends.map(({ device, state }) => `${device} ${state}`).sort()).toEqual([
+      'barn08 finished',
+      'barn09 finished',
+      'undefined error',
+    ]);
+    expect(ends[2].failure.hint).toBe('This board is an ESP32-C3, and demo is for an ESP32.');
+    expect((await api.get('devices/barn09')).data).toMatchObject({ ...naming, site: 'Barn' });
+    expect((await api.get(`passports/${ends[0].board.mac}`)).data.device).toBe(ends[0].device);
+
+    await send({ type: 'flash', ...request });
+    await expect.poll(() => job().owner).toBe(ends[0].device);
+    await send({ type: 'answer', proceed: false });
+    expect((await ended()).failure.hint).toBe(`The board was left as ${ends[0].device}.`);
+
+    const other = bench(esp32());
+    esphome.behave({ code: 1 });
+    expect(await other.flash(request)).toMatchObject({ device: 'barn10', state: 'error' });
+    esphome.behave();
+    expect(await other.flash(request)).toMatchObject({ device: 'barn10', state: 'finished' });
+    expect(await named('barn')).toEqual(['barn07', 'barn08', 'barn09', 'barn10']);
+  });
+
+  test('a typed name is asked for again until it is free, and a scanned label finds its device', async () => {
+    const { send, job, ended } = bench(esp32());
+    await send({ type: 'flash', naming });
+    await expect.poll(() => job().asksName).toEqual({});
+    for (const [name, problem] of [
+      ['no good', 'name: Only lower case chars or numbers'],
+      ['barn08', 'barn08 already has the board'],
+    ]) {
+      await send({ type: 'name', name });
+      await expect.poll(() => job().asksName?.problem).toContain(problem);
+    }
+    await send({ type: 'name', name: 'http://bench.example/admin/devices/BARN07' });
+    expect(await ended()).toMatchObject({ device: 'barn07', state: 'finished' });
+    expect((await api.get('devices/barn07')).data.tags).toBeUndefined();
+  });
+});

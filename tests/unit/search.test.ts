@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { listQuery } from '@shared/api/list-query';
-import { parseSearch, queryItems } from '@shared/records/search';
+import { parseSearch, queryItems, searchTerm, withoutFilters } from '@shared/records/search';
 
 const items = [
   { id: 'bin10', site: 'North Yard', tags: ['esp32', 'relay'], mac: 'aa:bb:cc' },
@@ -27,6 +27,25 @@ test.each([
 test('sorting ignores case and accents and counts numbers', () => {
   expect(find({ orderBy: 'id' })).toEqual(['Bin2', 'bin10', 'Écluse']);
   expect(find({ orderBy: 'id', orderDirection: 'desc', itemsPerPage: 2, page: 1 })).toEqual(['Bin2']);
+});
+
+test('a filter that is written for any value finds it, and can be taken out of a search again', () => {
+  const value = fc.string({ unit: fc.constantFrom(...'aÉ1 ",:/”-\\'), minLength: 1 });
+  fc.assert(
+    fc.property(value, (site) => {
+      const search = `${searchTerm('site', site)} bin`;
+      const found = queryItems(
+        [
+          { id: 'bin', site },
+          { id: 'bin2', site: `${site}x` },
+        ],
+        listQuery({ search }),
+        ['id'],
+      );
+      expect([found.items.map(({ id }) => id), withoutFilters(search, ['site'])]).toEqual([['bin'], 'bin']);
+    }),
+    { seed: 1 },
+  );
 });
 
 test('a quoted filter value comes back as typed', () => {

@@ -24,6 +24,7 @@ export const MENU_ICONS = [
   'link',
   'message',
   'package',
+  'pin',
   'plug',
   'plus',
   'point',

@@ -28,7 +28,12 @@ export function entitySpecs({ access = {}, singular, plural, schema }: Entity, p
   const patch = schema instanceof z.ZodObject ? z.object(schema.shape).partial() : schema;
   const remove = { access: access.delete, summary: `Delete one ${singular}` };
   const reads: Record<string, RouteSpec> = {
-    [`GET ${path}`]: { access: access.read, summary: `List ${plural}`, query: listQuerySchema, documents: { data: page } },
+    [`GET ${path}`]: {
+      access: access.read,
+      summary: `List ${plural}`,
+      query: listQuerySchema,
+      documents: { data: page },
+    },
     [`GET ${path}/:id`]: { access: access.read, summary: `Read one ${singular}`, documents: { data } },
   };
   const writes: Record<string, RouteSpec> = {

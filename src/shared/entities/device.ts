@@ -107,9 +107,11 @@ const tag = z
 const withoutRepeats = (list: string[]) =>
   list.filter((each, at) => at === list.findIndex((other) => other.toLowerCase() === each.toLowerCase()));
 
-const tags = z.array(tag).max(50, { abort: true }).overwrite(withoutRepeats).optional().meta({ search: true });
+const tags = z.array(tag).max(50, { abort: true }).overwrite(withoutRepeats).optional().meta({ search: true, size: 1 });
 
-const ipv4 = z.ipv4('Must be an IPv4 address such as 192.168.1.50').meta({ monospace: true });
+const ipv4 = z
+  .ipv4({ error: ({ input }) => (input ? 'Must be an IPv4 address such as 192.168.1.50' : 'Required') })
+  .meta({ monospace: true });
 
 const bitsOf = (address: string) =>
   address.replace(/(\d+)\.?/g, (_, byte: string) => Number(byte).toString(2).padStart(8, '0'));

@@ -20,6 +20,8 @@ export interface FieldMeta {
   monospace?: boolean;
   /** What a record field calls its keys in the "Add field" dialog. */
   keyName?: string;
+  /** Further headings that mean this field in an imported file. */
+  headings?: string[];
   /** Matched by the free words of a search. */
   search?: boolean;
   /** The value (or each value of a list) is the id of a record of this entity, which cannot then be deleted. */

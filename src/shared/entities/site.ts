@@ -41,6 +41,7 @@ export const siteEntity = defineEntity({
   singular: 'site',
   plural: 'sites',
   idField: 'name',
+  access: { read: 'viewDevices', write: 'editSites' },
   schema: z.object({
     name: z.string().trim().min(1, 'Required').max(64).meta({ search: true }),
     wifi: z
@@ -48,17 +49,16 @@ export const siteEntity = defineEntity({
       .max(MAX_WIFI_NETWORKS)
       .default([])
       .meta({ label: 'Wi-Fi networks', size: 2, hint: "In order of preference. With none, the definition's own" }),
-    broker: broker
-      .optional()
-      .meta({
-        monospace: true,
-        hint: "Empty for this installation's, at the address that it has when a board is flashed",
-      }),
+    broker: broker.optional().meta({
+      monospace: true,
+      hint: "Empty for this installation's, at the address that it has when a board is flashed",
+    }),
     timeZone: z
       .string()
       .trim()
       .refine((zone) => zone === '' || isTimeZone(zone), 'Must be a time zone such as Europe/Madrid')
-      .optional(),
+      .optional()
+      .meta({ search: true, hint: 'Of the dates in its downloads' }),
     notes: z.string().max(20_000).optional().meta({ multiline: true, search: true, size: 2 }),
     resources: z
       .array(z.string())

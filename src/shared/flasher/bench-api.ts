@@ -1,5 +1,5 @@
 import { requestOf } from '../api/address';
-import type { AnswerOf, CallOf, RouteKey } from '../api/route-types';
+import type { AnswerOf, BodyOf, CallOf, RouteKey } from '../api/route-types';
 import type { Firmware } from '../entities/firmware';
 import type { FlashRecord, FlashReport } from '../entities/flash';
 import { messageOf, type ErrorBody } from '../api/errors';
@@ -46,6 +46,10 @@ export class BenchApi {
     const device = await this.ownerOf(mac);
     const call = { query: { mac, chip, device }, body: bytes };
     return this.data('POST firmwares/backups', call, 'write_failed', 'Saving the backup');
+  }
+
+  async deviceFor(body: BodyOf<'POST flashes/new-board'>): Promise<string> {
+    return (await this.data('POST flashes/new-board', { body }, 'write_failed', 'Naming the board')).device;
   }
 
   startBuild(id: string): Promise<Build> {

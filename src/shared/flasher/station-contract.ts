@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { boardNamingSchema } from './board-naming';
 import type { FlashFailure } from './flash-error';
 import type { FlashProgress, FlashResult } from './flash-progress';
 import type { PortInfo } from './port';
@@ -15,6 +16,8 @@ export const stationRequestSchema = z.discriminatedUnion('type', [
     firmware: z.string().optional(),
     /** By default, the device that the firmware was built for. */
     device: z.string().optional(),
+    /** In place of `device` and `firmware`: the board becomes a new device, once it has said which board it is. */
+    naming: boardNamingSchema.optional(),
     /** Refuses any other board. */
     mac: z.string().optional(),
     eraseAll: z.boolean().optional(),
@@ -26,6 +29,7 @@ export const stationRequestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('back-up'), port }),
   z.object({ type: z.literal('erase'), port }),
   z.object({ type: z.literal('answer'), port, proceed: z.boolean() }),
+  z.object({ type: z.literal('name'), port, name: z.string().max(2000) }),
   z.object({ type: z.literal('cancel'), port }),
   z.object({ type: z.literal('monitor'), port, baudRate: z.number().int().min(300).max(12_000_000) }),
   z.object({ type: z.literal('end-monitor'), port }),
@@ -47,6 +51,10 @@ export interface PortJob extends FlashProgress {
   building?: boolean;
   /** Set while the job waits to hear whether it may overwrite this device's board. */
   owner?: string;
+  /** Set in a job that gives its board a new device. */
+  naming?: boolean;
+  /** Set while the job waits for that device's name, with what was wrong with the last one. */
+  asksName?: { problem?: string };
   result?: FlashResult;
   failure?: FlashFailure;
   /** The backup's id in the firmware library. */

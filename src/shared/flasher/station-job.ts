@@ -1,7 +1,10 @@
 import { messageOf } from '../api/errors';
 import { describeFailure } from '../firmware/build';
+import { nameInCode } from '../fleet/label-code';
 import type { JobReporter } from '../jobs/report';
 import type { BenchApi } from './bench-api';
+import type { BoardNaming } from './board-naming';
+import type { BoardIdentity } from './bootloader';
 import type { Codecs } from './codecs';
 import { buildFor, eraseFlash, flash } from './flash';
 import { cancelled, failureOf, FlashError, refusal } from './flash-error';
@@ -25,6 +28,8 @@ export interface JobContext {
   update(change: Partial<PortJob>): void;
   /** Asks the user whether to overwrite this device's board. */
   confirm(owner: string): Promise<boolean>;
+  /** Asks the user to type or scan the name of the board's device. */
+  askName(problem?: string): Promise<string>;
 }
 
 /** The end is announced by the station, once the port is free and the flash is logged. */
@@ -121,15 +126,42 @@ export const runErase = (context: JobContext) =>
     return { state: 'finished', message: ERASED_MESSAGE, percent: 100, result };
   });
 
+async function firmwareFor(
+  { firmware: chosen, device }: Pick<FlashRequest, 'firmware' | 'device'>,
+  context: JobContext,
+) {
+  const id = chosen ?? (await build(device, context));
+  context.update({ firmware: id });
+  const firmware = await context.api.firmware(id);
+  // A build holds its device's name and password, so the board becomes that device whichever was chosen.
+  context.update({ device: firmware.device ?? device });
+  return firmware;
+}
+
+/** No device is made before the board has answered and is known to be free, so a bad cable uses up no name. */
+async function nameBoard(naming: BoardNaming, { mac, chip }: BoardIdentity, context: JobContext): Promise<string> {
+  const { api, job, signal, askName } = context;
+  await claimBoard(mac, context);
+  let problem: string | undefined;
+  for (;;) {
+    const name = naming.pattern ? undefined : nameInCode(await askName(problem));
+    signal.throwIfAborted();
+    try {
+      return await api.deviceFor({ ...naming, mac, chip, batch: job.batch, name });
+    } catch (error) {
+      problem = failureOf(error).hint ?? messageOf(error);
+      if (naming.pattern) throw refusal('The board was not named.', problem);
+    }
+  }
+}
+
 async function write(request: FlashRequest, context: JobContext): Promise<End> {
   const { api, codecs, signal, update } = context;
-  const id = request.firmware ?? (await build(request.device, context));
-  update({ firmware: id });
-  const firmware = await api.firmware(id);
-  // A build holds its device's name and password, so the board becomes that device whichever was chosen.
-  update({ device: firmware.device ?? request.device });
+  const { naming } = request;
+  if (naming) update({ naming: true });
+  const firmware = naming ? undefined : await firmwareFor(request, context);
   const port = await context.takePort();
-  if (firmware.source === 'sample' && !port.info.simulated) {
+  if (firmware?.source === 'sample' && !port.info.simulated) {
     throw refusal(
       'The sample image is for simulated boards only.',
       'It holds no program, so a real board would not start.',
@@ -140,14 +172,17 @@ async function write(request: FlashRequest, context: JobContext): Promise<End> {
     codecs,
     signal,
     eraseAll: request.eraseAll,
-    unchecked: firmware.source === 'backup',
+    unchecked: firmware?.source === 'backup',
     onProgress: progressTo(update),
-    partsFor: async (board) => api.parts(firmware.id, buildFor(firmware.builds, board, port.info)),
-    async approve({ mac }) {
-      if (request.mac && request.mac !== mac)
-        throw refusal(`This board is ${mac}, not ${request.mac}.`, 'Nothing was written.');
-      await claimBoard(mac, context);
+    // A board that is being named stays in its bootloader meanwhile. On native USB, a restart would take its port away.
+    async partsFor(board) {
+      if (request.mac && request.mac !== board.mac)
+        throw refusal(`This board is ${board.mac}, not ${request.mac}.`, 'Nothing was written.');
+      if (naming) update({ device: await nameBoard(naming, board, context) });
+      const { id, builds } = firmware ?? (await firmwareFor({ device: context.job.device }, context));
+      return api.parts(id, buildFor(builds, board, port.info));
     },
+    approve: ({ mac }) => (naming ? context.reporter.flush() : claimBoard(mac, context)),
     saveBackup: request.backup
       ? async (bytes, board) => update({ backup: (await api.saveBackup(bytes, board)).id })
       : undefined,

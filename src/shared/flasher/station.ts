@@ -22,6 +22,7 @@ interface Work {
   reporter: JobReporter;
   ended: Promise<void>;
   answer?(proceed: boolean): void;
+  name?(name: string): void;
 }
 
 /** Owns the ports of one computer: it runs a job on each, and lends a port to the monitor between jobs. */
@@ -41,6 +42,7 @@ export class Station {
     else if (request.type === 'back-up') this.start(request, api, runBackup);
     else if (request.type === 'erase') this.start(request, api, runErase);
     else if (request.type === 'answer') this.working.get(request.port)?.answer?.(request.proceed);
+    else if (request.type === 'name') this.working.get(request.port)?.name?.(request.name);
     else if (request.type === 'cancel') this.working.get(request.port)?.cancelling.abort();
     else if (request.type === 'reset') await this.monitors.get(request.port)?.reset();
     else await this.setMonitor(request.port, request.type === 'monitor' ? request.baudRate : undefined);
@@ -116,6 +118,8 @@ export class Station {
     const reporter = new JobReporter({ id, kind: 'flash', data }, api.sendReport, () => cancelling.abort());
     const show = (change: Partial<PortJob>) => this.host.emit({ type: 'job', job: { ...Object.assign(job, change) } });
     const update = (change: Partial<PortJob>) => {
+      // An unplug ends the job while its build or its question may still be under way.
+      if (this.working.get(path) !== work) return;
       show(change);
       const message = job.owner ? `Asking whether to overwrite the board of ${job.owner}` : job.message;
       reporter.progress({ message, percent: job.percent, data: factsOf(job) });
@@ -142,10 +146,15 @@ export class Station {
           work.answer = resolve;
           update({ owner });
         }).finally(() => update({ owner: undefined })),
+      askName: (problem) =>
+        new Promise<string>((resolve) => {
+          work.name = resolve;
+          update({ asksName: { problem }, message: 'Waiting for its name' });
+        }).finally(() => update({ asksName: undefined })),
     }).then(async (end) => {
       await reporter.end(...jobEndOf(end.failure ?? end.message ?? ''));
       this.working.delete(path);
-      show({ ...end, owner: undefined });
+      show({ ...end, owner: undefined, asksName: undefined, building: undefined });
       void this.monitors.get(path)?.open(true);
     });
   }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { searchTerm } from '../records/search';
+import { parseSearch, searchTerm } from '../records/search';
 
 const text = z.string().trim().max(200).optional();
 
@@ -30,6 +30,18 @@ export const filterSearch = (filter: DeviceFilter) =>
   Object.entries(filterParams(filter))
     .flatMap(([key, value]) => (value ? searchTerm(key, value) : []))
     .join(' ');
+
+/** The filter that a search of the list of devices holds. */
+export function filterIn(search: string): DeviceFilter {
+  const valuesOf = (name: string) =>
+    parseSearch(search).filters.flatMap(({ key, value }) => (key === name ? value : []));
+  const filter = { site: valuesOf('site')[0], tags: valuesOf('tags').join(','), location: valuesOf('location')[0] };
+  return deviceFilterSchema.safeParse(filter).data ?? {};
+}
+
+/** The list of the devices that meet the filter, and a further search. */
+export const devicesPath = (filter: DeviceFilter, search = '') =>
+  `/admin/devices?${new URLSearchParams({ search: `${filterSearch(filter)} ${search}`.trim() })}`;
 
 /** What there is to filter by. */
 export interface FilterChoices {

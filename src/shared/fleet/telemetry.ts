@@ -36,7 +36,11 @@ export const exportQuerySchema = timeRangeSchema
       .default('')
       .meta({ description: 'Only the rows that this search of their list finds' }),
     format: z.enum(['csv', 'json']).default('csv'),
-    timeZone: z.string().refine(isTimeZone, 'Must be a time zone such as UTC or Europe/Madrid').optional().meta({ description: "By default that of the devices' site, if they are of one, else UTC" }),
+    timeZone: z
+      .string()
+      .refine(isTimeZone, 'Must be a time zone such as UTC or Europe/Madrid')
+      .optional()
+      .meta({ description: "By default that of the devices' site, if they are of one, else UTC" }),
   })
   .refine(({ from = 0, to = Infinity }) => from <= to, { path: ['to'], error: 'The range ends before it starts' });
 

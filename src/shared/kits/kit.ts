@@ -47,10 +47,9 @@ export const selectionSchema = z.object({
   devices: z.array(z.string()).min(1).optional().meta({ description: 'Without it, every device' }),
   ...deviceFilterSchema.shape,
   kind: z.enum(KIT_KINDS).optional().meta({ description: 'By default "return" if one of the devices came in a kit' }),
-  resources: z
-    .array(z.string())
-    .optional()
-    .meta({ description: 'Ids. By default those of their sites or tagged for them; for all devices or a return kit, every one' }),
+  resources: z.array(z.string()).optional().meta({
+    description: 'Ids. By default those of their sites or tagged for them; for all devices or a return kit, every one',
+  }),
   definitions: extra(
     'Names of definitions that none of the devices uses. In a return kit, by default those that came in a kit',
   ),

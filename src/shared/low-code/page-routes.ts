@@ -30,6 +30,7 @@ const BUILT_IN_SCREENS = [
   'pages',
   'resources',
   'settings',
+  'sites',
   'start',
   'tasks',
   'tokens',

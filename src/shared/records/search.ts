@@ -39,7 +39,8 @@ export function parseSearch(text: string, isField: (key: string) => boolean = ()
   const search: Search = { words: [], filters: [] };
   for (const [term, key, quotedValue, value, phrase] of straightQuotes(text).matchAll(TERM)) {
     if (key === SHOWN_TIMES) search.times = { words: [], textOf: shownTimesReader(quotedValue ?? value ?? '') };
-    else if (key && isField(key)) search.filters.push({ key, value: quotedValue?.replaceAll('""', '"') ?? value ?? '' });
+    else if (key && isField(key))
+      search.filters.push({ key, value: quotedValue?.replaceAll('""', '"') ?? value ?? '' });
     else if (phrase !== '') search.words.push((phrase ?? term).toLowerCase());
   }
   if (!search.times) return search;

@@ -7,6 +7,7 @@ import type { FeatureContext } from '../../feature';
 import type { Collection } from '../../store/collection';
 import { unlessDiskFull } from '../../store/disk-space';
 import type { Definitions } from '../definitions';
+import { addBulkEditRoutes } from './bulk-edit';
 import { Commands, type PendingRecord } from './commands';
 import { Configurations } from './configurations';
 import { generatePassword, signInRefusal } from './credentials';
@@ -18,6 +19,8 @@ import { addFleetRoutes } from './fleet-routes';
 import { FleetWatch } from './fleet-watch';
 import type { IssuedRecord } from './issued';
 import { Sessions, type Side } from './sessions';
+import { addSiteRoutes } from './site-routes';
+import { addSpreadsheetRoutes } from './spreadsheet';
 import { Loans, type Loan } from './loans';
 import { serveNotes } from './notes';
 import { Observations, type Observed } from './observations';
@@ -166,10 +169,25 @@ export async function startDevices(
   );
 
   const filtering = new Filtering(devices, sites);
-  const parts = { devices, filtering, fleet, deployments, layouts, link, observations, commands, loans };
+  const parts = {
+    devices,
+    sites,
+    configurations,
+    filtering,
+    fleet,
+    deployments,
+    layouts,
+    link,
+    observations,
+    commands,
+    loans,
+  };
   context.serve(devices);
   addDeviceRoutes(context, parts);
   addFleetRoutes(context, parts);
+  addSiteRoutes(context, parts);
+  addBulkEditRoutes(context, parts);
+  addSpreadsheetRoutes(context, parts, definitions);
 
   return {
     devices,

@@ -1,6 +1,8 @@
 import type { DeviceFields } from '@shared/entities/device';
 import type { Collection } from '../../store/collection';
+import type { Sites } from '../sites';
 import type { Commands } from './commands';
+import type { Configurations } from './configurations';
 import type { Deployments } from './deployments';
 import type { Filtering } from './filtering';
 import type { Fleet } from './fleet';
@@ -12,6 +14,8 @@ import type { Layouts } from './layouts';
 /** What the feature's routes work with. */
 export interface DeviceParts {
   devices: Collection<DeviceFields>;
+  sites: Sites;
+  configurations: Configurations;
   filtering: Filtering;
   fleet: Fleet;
   deployments: Deployments;

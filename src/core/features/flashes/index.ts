@@ -6,6 +6,7 @@ import type { FeatureContext } from '../../feature';
 import { isPortPath } from '../../serial/network-port';
 import { SYSTEM, type Actor } from '../../store/record-source';
 import type { Checks } from '../checks';
+import type { Definitions } from '../definitions';
 import type { DevicesFeature } from '../devices';
 import type { Esphome } from '../esphome';
 import type { FirmwareFeature } from '../firmware';
@@ -14,6 +15,7 @@ import type { Simulations } from '../simulations';
 import { Batches } from './batches';
 import { defineFlashChecks, STOPPED_WHILE_WAITING } from './flash-checks';
 import { defineFlashJobs, wasGivenUp } from './flash-jobs';
+import { addNewBoardRoute } from './new-boards';
 import { OtaUpdates } from './ota-updates';
 import { openPassports } from './passports';
 
@@ -45,6 +47,7 @@ export async function startFlashes(
   context: FeatureContext,
   others: {
     checks: Checks;
+    definitions: Definitions;
     devices: DevicesFeature;
     esphome: Esphome;
     firmware: FirmwareFeature;
@@ -70,6 +73,7 @@ export async function startFlashes(
     if (check === 'waiting') await settle(id, false, STOPPED_WHILE_WAITING);
   }
 
+  addNewBoardRoute(context, { ...others, flashLog: flashes });
   const batches = new Batches(jobs, flashes);
   const startCheck = defineFlashChecks({ ...others, batches, link: devices.link, waitSeconds, settle });
 

@@ -73,8 +73,7 @@ export async function choose(parts: KitParts, selection: Selection): Promise<Cho
   const starters = await loadStarters(parts);
   const candidates = kind === 'return' ? withoutStarters(parts, starters, collection.all()) : collection.all();
   if (!selection.devices) devices = filtering.matching(selection, candidates);
-  if (devices.length === 0)
-    throw badRequest(`There is no device ${filter && `with ${filter} `}to put in a kit.`);
+  if (devices.length === 0) throw badRequest(`There is no device ${filter && `with ${filter} `}to put in a kit.`);
   const sites = sitesFor(parts, devices, isWholeFleet);
 
   const all = parts.resources;

@@ -8,7 +8,8 @@ export interface Column {
 /** The store's own bookkeeping, as exports and API answers have it. Passing it over loses nothing. */
 const BOOKKEEPING = new Set(['_updated', '_revision', '_labels', '_sortedAs']);
 
-const plain = (heading: string) =>
+/** Equal for headings that differ only in case, spacing and punctuation. */
+export const plainHeading = (heading: string) =>
   heading
     .normalize('NFKC')
     .toLowerCase()
@@ -26,11 +27,15 @@ export function columnFinder({ schema, idField }: EntityDescription): (heading: 
   if (!schema.properties?.created) columns.push({ path: ['created'], field: { type: 'string' } });
   const exact = new Map(columns.map((column) => [column.path.join('.'), column]));
   const loose = new Map([
-    ...columns.map(
-      (column) => [plain(column.path.length === 1 ? labelOf(column.path[0]!, column.field) : ''), column] as const,
+    ...columns.flatMap((column) =>
+      (column.field.headings ?? []).map((other) => [plainHeading(other), column] as const),
     ),
-    ...columns.map((column) => [plain(column.path.join('')), column] as const),
+    ...columns.map(
+      (column) =>
+        [plainHeading(column.path.length === 1 ? labelOf(column.path[0]!, column.field) : ''), column] as const,
+    ),
+    ...columns.map((column) => [plainHeading(column.path.join('')), column] as const),
   ]);
   loose.delete('');
-  return (heading) => exact.get(heading) ?? (isBookkeeping(heading) ? undefined : loose.get(plain(heading)));
+  return (heading) => exact.get(heading) ?? (isBookkeeping(heading) ? undefined : loose.get(plainHeading(heading)));
 }

@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import { describeEntity } from '@shared/entities/describe';
 import { maskSecrets } from '@shared/secrets/secret-fields';
-import { badRequest } from '@shared/api/errors';
+import { AppError, badRequest } from '@shared/api/errors';
 import type { ImportReport } from '@shared/records/record-import';
 import { writableFields } from '../../http/entity-routes';
 import { pacedMap } from '../../pacer';
@@ -60,7 +60,7 @@ export async function importRecords(
   const sample = rows
     .slice(0, SAMPLE_ROWS)
     .map(({ row, fields }) => ({ row, fields: maskSecrets(fields, description.schema) }));
-  return {
+  const report = {
     committed: !dryRun && errors.length === 0,
     creates: rows.length - updates,
     updates,
@@ -70,4 +70,10 @@ export async function importRecords(
     errorCount: errors.length,
     sample,
   };
+  const [first] = errors;
+  if (!options.commit || !first) return report;
+  const others = errors.length > 1 ? ` (and ${errors.length - 1} more)` : '';
+  throw new AppError(400, 'invalid_rows', `Nothing was imported. Row ${first.row}: ${first.error}${others}`, {
+    details: report,
+  });
 }

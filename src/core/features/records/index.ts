@@ -7,6 +7,9 @@ import { csvText, inChunks, jsonText, matchingItems } from './export-records';
 import { importRecords } from './import-records';
 import { serveTrash } from './trash';
 
+export { plainHeading } from './columns';
+export { importRecords };
+
 /** What every list can do beyond one record at a time: export, import, delete many, and the trash. */
 export function startRecords(context: FeatureContext): void {
   const { sources, store, events } = context.services;
@@ -29,16 +32,9 @@ export function startRecords(context: FeatureContext): void {
     return downloadReply(`${name}.${query.format}`, Readable.from(inChunks(text)), `${type}; charset=utf-8`);
   });
 
-  context.route('POST records/:entity/import', async ({ param, query, stream, actor }) => {
-    const target = sourceOf<ImportTarget>(param('entity'), 'saveMany');
-    const report = await importRecords(target, stream, query, actor, store.references);
-    const [first] = report.errors;
-    if (!query.commit || !first) return report;
-    const others = report.errorCount > 1 ? ` (and ${report.errorCount - 1} more)` : '';
-    throw new AppError(400, 'invalid_rows', `Nothing was imported. Row ${first.row}: ${first.error}${others}`, {
-      details: report,
-    });
-  });
+  context.route('POST records/:entity/import', ({ param, query, stream, actor }) =>
+    importRecords(sourceOf<ImportTarget>(param('entity'), 'saveMany'), stream, query, actor, store.references),
+  );
 
   context.route('POST records/:entity/delete', async ({ param, body, actor }) => {
     const source = sourceOf<WritableSource>(param('entity'), 'remove');

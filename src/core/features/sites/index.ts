@@ -5,7 +5,9 @@ export type Sites = Awaited<ReturnType<typeof startSites>>;
 
 /** The places where devices are installed, each with its network. */
 export async function startSites(context: FeatureContext) {
-  const sites = await context.collection(siteEntity);
+  const sites = await context.collection(siteEntity, {
+    labels: ({ wifi, broker }) => ({ ssid: wifi.map(({ ssid }) => ssid), broker: broker || 'This installation' }),
+  });
   context.serve(sites);
   return sites;
 }

@@ -83,6 +83,7 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
   for (const kind of EXPORT_KINDS) {
     context.route(`GET telemetry/${kind}`, ({ query }) => exportTelemetry(logs, kind, query, exported));
   }
+  context.route('GET telemetry/time-zone', ({ query }) => ({ timeZone: exported.scopeOf(query).timeZone }));
   context.route('GET telemetry', () => ({
     ...retention.get(),
     clockAheadDays: clock.daysAhead(),

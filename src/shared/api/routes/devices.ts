@@ -1,10 +1,15 @@
 import { z } from 'zod';
 import { deviceBatchSchema, deviceEntity, wireguardPeerSchema, type Device } from '../../entities/device';
 import { deviceNoteEntity } from '../../entities/device-note';
+import { bulkEditSchema, type BulkEditPreview } from '../../fleet/bulk-edit';
 import { deviceFilterSchema, type FilterChoices } from '../../fleet/device-filter';
 import type { DeviceView, FirmwareDiff, FleetOverview, ListedDevice, StaleAddress } from '../../fleet/device-state';
+import type { ImportReport } from '../../records/record-import';
 import { crudRoutes } from '../entity-routes';
 import { answer, defineRoutes, type Raw } from '../route-spec';
+import { importQuerySchema } from './records';
+
+const forEmptyCells = z.string().optional().meta({ description: 'For new devices whose row has none' });
 
 export const deviceRoutes = defineRoutes({
   ...crudRoutes(deviceEntity, answer<ListedDevice>()),
@@ -57,6 +62,7 @@ export const deviceRoutes = defineRoutes({
     answer: answer<FleetOverview>(),
   },
   'GET fleet/filters': {
+    access: 'viewDevices',
     summary: 'The sites, tags and locations that devices can be filtered by',
     query: deviceFilterSchema.pick({ site: true }),
     answer: answer<FilterChoices>(),
@@ -65,6 +71,29 @@ export const deviceRoutes = defineRoutes({
     summary: 'Create many devices from one definition: all of them, or none',
     body: deviceBatchSchema,
     answer: answer<{ names: string[] }>(),
+  },
+  'POST fleet/devices/import': {
+    summary: 'Check a table of devices, and with commit=1 store all of its rows or none',
+    upload: true,
+    query: importQuerySchema.extend({ deviceDefinition: forEmptyCells, site: forEmptyCells }),
+    answer: answer<ImportReport>(),
+  },
+  'GET fleet/devices/template': {
+    summary: "An empty table of devices, with a column for each of a definition's substitutions",
+    query: z.object({ deviceDefinition: z.string().optional() }),
+    answer: answer<Raw>(),
+  },
+  'POST fleet/edit/preview': {
+    summary: 'What an edit would change in each device, and which would then need new firmware',
+    body: bulkEditSchema,
+    answer: answer<BulkEditPreview>(),
+  },
+  'POST fleet/edit': {
+    summary: 'Edit many devices: all of them, or none',
+    body: bulkEditSchema.extend({
+      fingerprint: z.string().optional().meta({ description: "The preview's. If it no longer holds, that is a 409" }),
+    }),
+    answer: answer<BulkEditPreview>(),
   },
   'GET fleet/stale-addresses': {
     summary: 'Devices whose firmware looks for the broker at an address that it no longer has',

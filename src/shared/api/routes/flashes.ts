@@ -1,7 +1,10 @@
 import { z } from 'zod';
+import { CHIP_FAMILIES } from '../../devices/chips';
+import { deviceNameSchema } from '../../entities/device';
 import { flashEntity, flashReportSchema, type FlashRecord } from '../../entities/flash';
-import { passportEntity } from '../../entities/passport';
+import { macSchema, passportEntity } from '../../entities/passport';
 import type { OtaUpdate } from '../../firmware/build';
+import { boardNamingSchema } from '../../flasher/board-naming';
 import { jobIdSchema } from '../../jobs/report';
 import { crudRoutes, readRoutes } from '../entity-routes';
 import { answer, defineRoutes } from '../route-spec';
@@ -24,6 +27,16 @@ export const flashRoutes = defineRoutes({
       runChecks: z.boolean().default(false),
     }),
     answer: answer<FlashRecord>(),
+  },
+  'POST flashes/new-board': {
+    summary: 'Create the device that a board is about to be flashed as, or take one of that name that has no board yet',
+    body: boardNamingSchema.extend({
+      mac: macSchema,
+      chip: z.enum(CHIP_FAMILIES),
+      batch: z.string().max(100).optional(),
+      name: deviceNameSchema.optional(),
+    }),
+    answer: answer<{ device: string; created: boolean }>(),
   },
   'GET ota': { summary: "Each device's latest update over the air", answer: answer<OtaUpdate[]>() },
   'POST ota': {

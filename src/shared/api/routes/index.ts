@@ -1,6 +1,5 @@
 import { eventEntity } from '../../entities/event';
 import { resourceEntity } from '../../entities/resource';
-import { siteEntity } from '../../entities/site';
 import { crudRoutes, readRoutes } from '../entity-routes';
 import { accountRoutes } from './accounts';
 import { assistantRoutes } from './assistant';
@@ -23,6 +22,7 @@ import { recordRoutes } from './records';
 import { settingsRoutes } from './settings';
 import { simulatedBoardRoutes } from './simulated-boards';
 import { simulationRoutes } from './simulations';
+import { siteRoutes } from './sites';
 import { supportRoutes } from './support';
 import { telemetryRoutes } from './telemetry';
 import { tokenRoutes } from './tokens';
@@ -31,7 +31,6 @@ import { tokenRoutes } from './tokens';
 export const routes = {
   ...readRoutes(eventEntity),
   ...crudRoutes(resourceEntity),
-  ...crudRoutes(siteEntity),
   ...accountRoutes,
   ...assistantRoutes,
   ...backupRoutes,
@@ -53,6 +52,7 @@ export const routes = {
   ...settingsRoutes,
   ...simulatedBoardRoutes,
   ...simulationRoutes,
+  ...siteRoutes,
   ...supportRoutes,
   ...telemetryRoutes,
   ...tokenRoutes,

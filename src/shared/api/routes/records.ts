@@ -7,6 +7,8 @@ import { answer, defineRoutes, type Raw } from '../route-spec';
 
 const flag = z.stringbool().default(false);
 
+export const importQuerySchema = z.object({ commit: flag, overwrite: flag, decimal: z.enum(['.', ',']).optional() });
+
 export const recordRoutes = defineRoutes({
   'POST trash/restore': {
     summary: 'Bring several deleted records back, in an order that works; the error names any that stay',
@@ -29,7 +31,7 @@ export const recordRoutes = defineRoutes({
   'POST records/:entity/import': {
     summary: 'Check a CSV or JSON file, and with commit=1 store all of its rows or none',
     upload: true,
-    query: z.object({ commit: flag, overwrite: flag, decimal: z.enum(['.', ',']).optional() }),
+    query: importQuerySchema,
     answer: answer<ImportReport>(),
   },
   'POST records/:entity/delete': {

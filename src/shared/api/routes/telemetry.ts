@@ -46,6 +46,12 @@ export const telemetryRoutes = defineRoutes({
   'GET telemetry/keepalives': download('keep-alives'),
   'GET telemetry/alldata': download('all data'),
   'GET telemetry/raw': download('raw data'),
+  'GET telemetry/time-zone': {
+    access: 'viewDevices',
+    summary: "The time zone of the site of a download's devices, if they are all of one that has one",
+    query: exportQuerySchema,
+    answer: answer<{ timeZone?: string }>(),
+  },
   'GET telemetry': { summary: 'How much history is kept', answer: answer<TelemetryUsage>() },
   'POST telemetry/confirm-clock': {
     summary: "Say that this computer's clock is right, so that history and events are aged by it",

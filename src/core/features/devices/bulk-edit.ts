@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto';
+import { AppError } from '@shared/api/errors';
+import { sameValue } from '@shared/entities/description';
+import type { Device } from '@shared/entities/device';
+import type { Fields } from '@shared/entities/entity';
+import type { BulkEdit, BulkEditPreview, DeviceChanges, EditedDevice } from '@shared/fleet/bulk-edit';
+import { valueAt } from '@shared/records/search';
+import type { FeatureContext } from '../../feature';
+import { pacer } from '../../pacer';
+import type { Actor } from '../../store/record-source';
+import type { DeviceParts } from './parts';
+
+const NOT_IN_FIRMWARE = ['location', 'tags'];
+
+/** An empty text or list is stored as no value, so that clearing what is clear changes nothing. */
+const orNull = (value: unknown) => (value === '' || sameValue(value, []) ? null : (value ?? null));
+
+function patchFor(device: Device, { addTags, removeTags, substitutions, ...plain }: DeviceChanges): Fields {
+  const patch: Fields = { ...plain };
+  if (addTags || removeTags) {
+    const isRemoved = (tag: string) => removeTags?.some((other) => other.toLowerCase() === tag.toLowerCase());
+    patch.tags = [...(device.tags ?? []).filter((tag) => !isRemoved(tag)), ...(addTags ?? [])];
+  }
+  if (substitutions) {
+    const merged = Object.entries({ ...device.substitutions, ...substitutions });
+    patch.substitutions = Object.fromEntries(merged.filter(([, value]) => value !== null));
+  }
+  return Object.fromEntries(Object.entries(patch).map(([field, value]) => [field, orNull(value)]));
+}
+
+/** Changes many devices in one write: all of them, or none. */
+export function addBulkEditRoutes(context: FeatureContext, { devices, configurations }: DeviceParts): void {
+  function versionOf(device: Device): string | undefined {
+    try {
+      return configurations.generate(device).version;
+    } catch (error) {
+      if (error instanceof AppError) return undefined;
+      throw error;
+    }
+  }
+
+  function describe(before: Device, patch: Fields, { substitutions = {} }: DeviceChanges): EditedDevice {
+    const after = devices.shape.stampUpdated(devices.shape.validFields(patch, before), before);
+    const [from, to] = [devices.shape.masked(before), devices.shape.masked(after)];
+    const changed = Object.keys(patch)
+      .flatMap((field) =>
+        field === 'substitutions' ? Object.keys(substitutions).map((key) => `${field}.${key}`) : field,
+      )
+      .filter((field) => !sameValue(orNull(valueAt(before, field)), orNull(valueAt(after, field))));
+    return {
+      name: before.name,
+      values: changed.map((field) => ({ field, from: valueAt(from, field), to: valueAt(to, field) })),
+      needsFirmware:
+        changed.some((field) => !NOT_IN_FIRMWARE.includes(field)) && versionOf(before) !== versionOf(after),
+    };
+  }
+
+  async function plan({ devices: names, changes }: BulkEdit, actor: Actor) {
+    const chosen = [...new Set(names)].map((name) => devices.require(name));
+    const patches = chosen.map((device) => patchFor(device, changes));
+    // The revision makes the store refuse a device that changes while the others are worked out.
+    const rows = chosen.map(({ name, _revision }, at) => ({ ...patches[at], name, _revision }));
+    const refused = await devices.saveMany(rows, actor, { overwrite: true, dryRun: true });
+    const errors = new Map(refused.map(({ index, error }) => [index, error.message]));
+    const edited: EditedDevice[] = [];
+    const pause = pacer();
+    for (const [at, device] of chosen.entries()) {
+      const error = errors.get(at);
+      edited.push(
+        error
+          ? { name: device.name, values: [], needsFirmware: false, error }
+          : describe(device, patches[at]!, changes),
+      );
+      await pause();
+    }
+    const isTouched = ({ values, error }: EditedDevice) => values.length > 0 || error !== undefined;
+    const touched = edited.filter(isTouched);
+    const state = [changes, touched, chosen.map(({ uid, _revision }) => [uid, _revision])];
+    const preview: BulkEditPreview = {
+      devices: touched,
+      unchanged: chosen.length - touched.length,
+      fingerprint: createHash('sha256').update(JSON.stringify(state)).digest('hex').slice(0, 32),
+    };
+    return { preview, rows: rows.filter((_, at) => isTouched(edited[at]!)) };
+  }
+
+  context.route('POST fleet/edit/preview', async ({ body, actor }) => (await plan(body, actor)).preview);
+  context.route('POST fleet/edit', async ({ body, actor }) => {
+    const { preview, rows } = await plan(body, actor);
+    if (body.fingerprint !== undefined && body.fingerprint !== preview.fingerprint) {
+      const message = 'Some of these devices have changed since the preview. Nothing was changed. Check it again.';
+      throw new AppError(409, 'conflict', message, { details: preview });
+    }
+    const [refused] = await devices.saveMany(rows, actor, { overwrite: true });
+    if (!refused) return preview;
+    const { status, code, message } = refused.error;
+    throw new AppError(
+      status,
+      code,
+      `${rows[refused.index]!.name}: ${message.replace(/\.$/, '')}. No device was changed.`,
+    );
+  });
+}
