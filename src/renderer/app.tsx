@@ -20,6 +20,7 @@ import { kitsFeature } from './features/kits';
 import { messagesFeature } from './features/messages';
 import { resourcesFeature } from './features/resources';
 import { settingsFeature } from './features/settings';
+import { sitesFeature } from './features/sites';
 import { trashFeature } from './features/trash';
 import { welcomeFeature } from './features/welcome';
 import { firmwareFeature } from './features/firmware';
@@ -33,6 +34,7 @@ const features: UiFeature[] = [
   jobsFeature,
   definitionsFeature,
   devicesFeature,
+  sitesFeature,
   messagesFeature,
   brokerFeature,
   kitsFeature,

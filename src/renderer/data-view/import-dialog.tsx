@@ -1,8 +1,10 @@
 import { Button, Checkbox, FileButton, Group, Modal, NativeSelect, Stack, Text } from '@mantine/core';
 import { IconFileUpload } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
-import { useRef, useState } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
+import type { QueryOf } from '@shared/api/route-types';
 import { fieldNames, type EntityDescription } from '@shared/entities/description';
+import type { ImportReport } from '@shared/records/record-import';
 import { api } from '../api/client';
 import { ErrorAlert } from '../ui/error-alert';
 import { plural } from '../ui/format';
@@ -17,19 +19,29 @@ const DECIMAL_MARKS = [
   { value: ',', label: 'Decimal comma (1.234,5)' },
 ];
 
-export function ImportDialog({ entity, onClose }: { entity: EntityDescription; onClose(): void }) {
+interface Props {
+  entity: EntityDescription;
+  onClose(): void;
+  /** For a list with an import of its own. The file is checked again whenever `key` changes. */
+  upload?: { key: unknown; send(file: File, query: QueryOf<'POST records/:entity/import'>): Promise<ImportReport> };
+  /** In place of the list of columns. */
+  children?: ReactNode;
+}
+
+export function ImportDialog({ entity, onClose, upload, children }: Props) {
   const [chosen, setChosen] = useState<{ file: File; turn: number }>();
   const [overwrite, setOverwrite] = useState(false);
   const [decimal, setDecimal] = useState('');
   const forgetChoice = useRef<() => void>(null);
-  const send = (commit: boolean) =>
-    api('POST records/:entity/import', {
-      params: { entity: entity.name },
-      query: { commit, overwrite, decimal: (['.', ','] as const).find((mark) => mark === decimal) },
-      body: chosen!.file,
-    });
+  function send(commit: boolean) {
+    const query = { commit, overwrite, decimal: (['.', ','] as const).find((mark) => mark === decimal) };
+    const body = chosen!.file;
+    return (
+      upload?.send(body, query) ?? api('POST records/:entity/import', { params: { entity: entity.name }, query, body })
+    );
+  }
   const preview = useQuery({
-    queryKey: ['import', chosen?.turn, overwrite, decimal],
+    queryKey: ['import', chosen?.turn, overwrite, decimal, upload?.key],
     queryFn: () => send(false),
     enabled: !!chosen,
     gcTime: 0,
@@ -52,9 +64,11 @@ export function ImportDialog({ entity, onClose }: { entity: EntityDescription; o
   return (
     <Modal opened onClose={onClose} title={`Import ${entity.plural}`} size={820}>
       <Stack>
-        <Text size="sm" c="dimmed">
-          A CSV or JSON file with any of these columns: <span className="mono">{columns.join(', ')}</span>
-        </Text>
+        {children ?? (
+          <Text size="sm" c="dimmed">
+            A CSV or JSON file with any of these columns: <span className="mono">{columns.join(', ')}</span>
+          </Text>
+        )}
         <Group>
           <FileButton onChange={choose} resetRef={forgetChoice} accept=".csv,.tsv,.txt,.json,.jsonl">
             {(props) => (
@@ -63,13 +77,15 @@ export function ImportDialog({ entity, onClose }: { entity: EntityDescription; o
               </Button>
             )}
           </FileButton>
-          <NativeSelect
-            size="xs"
-            aria-label="Decimal mark"
-            data={DECIMAL_MARKS}
-            value={decimal}
-            onChange={(event) => setDecimal(event.currentTarget.value)}
-          />
+          {!upload && (
+            <NativeSelect
+              size="xs"
+              aria-label="Decimal mark"
+              data={DECIMAL_MARKS}
+              value={decimal}
+              onChange={(event) => setDecimal(event.currentTarget.value)}
+            />
+          )}
           <Checkbox
             label="Update records whose id exists"
             checked={overwrite}

@@ -46,7 +46,7 @@ export function ImportPreview({ report, entity }: { report: ImportReport; entity
             <Table.Tr>
               <Table.Th>Row</Table.Th>
               {names.map((name) => (
-                <Table.Th key={name}>{labelOf(name, entity.schema.properties?.[name])}</Table.Th>
+                <Table.Th key={name}>{name.split('.')[1] ?? labelOf(name, entity.schema.properties?.[name])}</Table.Th>
               ))}
             </Table.Tr>
           </Table.Thead>

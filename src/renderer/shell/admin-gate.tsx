@@ -7,8 +7,6 @@ import { SignedIn } from './signed-in';
 export function AdminGate() {
   const access = useMatches().at(-1)?.handle as Access | undefined;
   return (
-    <SignedIn>
-      {(user) => <Shell>{permits(access, user) ? <Outlet /> : <MemberHome user={user} />}</Shell>}
-    </SignedIn>
+    <SignedIn>{(user) => <Shell>{permits(access, user) ? <Outlet /> : <MemberHome user={user} />}</Shell>}</SignedIn>
   );
 }

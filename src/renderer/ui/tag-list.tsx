@@ -1,6 +1,12 @@
 import { Badge, Group, Text } from '@mantine/core';
 
-export function TagList({ tags, empty = 'empty' }: { tags: readonly string[] | undefined; empty?: string }) {
+interface Props {
+  tags: readonly string[] | undefined;
+  empty?: string;
+  wrap?: boolean;
+}
+
+export function TagList({ tags, empty = 'empty', wrap }: Props) {
   if (!tags?.length)
     return (
       <Text span inherit c="dimmed">
@@ -8,7 +14,7 @@ export function TagList({ tags, empty = 'empty' }: { tags: readonly string[] | u
       </Text>
     );
   return (
-    <Group gap={4} wrap="nowrap">
+    <Group gap={4} wrap={wrap ? 'wrap' : 'nowrap'}>
       {tags.map((tag, at) => (
         <Badge key={at} color="gray">
           {tag}

@@ -4,6 +4,7 @@ import {
   IconDownload,
   IconHeartbeat,
   IconKey,
+  IconQrcode,
   IconReplace,
 } from '@tabler/icons-react';
 import type { NavigateFunction } from 'react-router';
@@ -16,6 +17,7 @@ import { confirm } from '../../ui/confirm';
 import { attempt, copyText, toast } from '../../ui/toasts';
 import { downloadFirmware, openOta } from '../firmware';
 import { replaceBoardPath } from '../kits';
+import { openLabels } from '../labels';
 import { showDownload } from './dialogs';
 
 export const DEVICES = describeEntity(deviceEntity);
@@ -50,6 +52,7 @@ export const deviceActions = (navigate: NavigateFunction): Action<Device>[] => [
     visible: ({ otaEnabled }) => otaEnabled,
     run: ({ name }) => openOta([name]),
   },
+  { label: 'Print its label', icon: IconQrcode, run: ({ name }) => openLabels([name]) },
   { label: 'Replace its board', icon: IconReplace, run: ({ name }) => navigate(replaceBoardPath(name)) },
   { label: 'Rotate broker password', icon: IconKey, run: rotatePassword },
 ];

@@ -2,6 +2,8 @@ import { Anchor, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { ListedDevice } from '@shared/fleet/device-state';
+import { sitePath } from '@shared/fleet/site-status';
+import { TagList } from '../../ui/tag-list';
 import { definitionEditorPath } from '../definitions';
 import { BatteryLevel } from './battery-level';
 import classes from './devices.module.css';
@@ -27,8 +29,18 @@ export function DeviceFacts({ device, stacked }: { device: ListedDevice & { ip?:
     ['Last keep alive', <LastKeepAlive key="age" time={device.lastKeepAlive} />],
     ['Battery', <BatteryLevel key="battery" {...device} />],
     ['Firmware', <FirmwareVersion key="version" {...device} />],
+    [
+      'Site',
+      device.site && (
+        <Anchor component={Link} inherit to={sitePath(device.site)} onClick={(event) => event.stopPropagation()}>
+          {device.site}
+        </Anchor>
+      ),
+    ],
+    ['Location', device.location],
+    ['Tags', Boolean(device.tags?.length) && <TagList tags={device.tags} wrap={!stacked} />],
     ['Machine', device.machineName],
-    ['Address', device.ip],
+    ['Address', device.ip ?? device.staticAddress?.address],
   ];
   return (
     <dl className={classes.facts} data-stacked={stacked || undefined}>

@@ -4,25 +4,33 @@ import {
   IconClipboard,
   IconCloudUpload,
   IconDatabaseExport,
+  IconFileImport,
   IconPencil,
   IconPlayerPlay,
   IconPlayerStop,
+  IconQrcode,
   IconStack2,
   IconUpload,
 } from '@tabler/icons-react';
 import { useState } from 'react';
 import { useNavigate } from 'react-router';
 import type { ListedDevice } from '@shared/fleet/device-state';
+import { api } from '../../api/client';
+import { refresh } from '../../api/queries';
+import { useCan } from '../../api/use-can';
 import { DataView } from '../../data-view/data-view';
 import type { Action, Column } from '../../data-view/data-view-options';
+import { withFieldNames } from '../../data-view/search-headings';
 import { IconButton } from '../../ui/icon-button';
 import { SimulatedBadge } from '../../ui/simulated-badge';
+import { TagList } from '../../ui/tag-list';
 import { attempt } from '../../ui/toasts';
 import { useUrlParams } from '../../ui/url-params';
 import { BrokerWarnings } from '../broker';
+import { SearchFilterBar } from '../device-filter';
 import { openOta, openUpload } from '../firmware';
 import { newKitPath } from '../kits';
-import { BatchForm } from './batch-form';
+import { openLabels } from '../labels';
 import { BatteryLevel } from './battery-level';
 import { simulate, stopSimulating } from '../twins';
 import { copyYaml, deviceActions, DEVICES } from './device-actions';
@@ -30,6 +38,9 @@ import { DeviceFacts } from './device-facts';
 import { showDownload } from './dialogs';
 import { FirmwareVersion } from './firmware-version';
 import { LastKeepAlive } from './last-keep-alive';
+import { BatchForm } from './many/batch-form';
+import { EditDialog } from './many/edit-dialog';
+import { ImportDevices } from './many/import-devices';
 import { PresenceBadge } from './presence-badge';
 import { DEVICE_FORM } from './substitutions-field';
 
@@ -63,12 +74,37 @@ const COLUMNS: Column<ListedDevice>[] = [
     render: (device) => <FirmwareVersion {...device} />,
   },
   { field: 'deviceDefinition', label: 'Device definition' },
+  {
+    field: 'site',
+    render: ({ site, location }) => (
+      <Text span inherit title={location}>
+        {site ?? (location ? '' : '–')}{' '}
+        <Text span inherit c="dimmed">
+          {location}
+        </Text>
+      </Text>
+    ),
+  },
+  { field: 'tags', render: ({ tags }) => <TagList tags={tags} empty="–" /> },
 ];
 
 const isStandIn = ({ simulated, presence }: ListedDevice) => simulated && presence !== 'offline';
 const forEach = (work: (name: string) => Promise<void>) => async (devices: ListedDevice[]) => {
   for (const { name } of devices) await work(name);
 };
+
+// The address is ahead of a list that is still being drawn.
+const presentSearch = () =>
+  withFieldNames(new URLSearchParams(location.search).get('search') ?? '', COLUMNS, DEVICES.schema);
+
+/** On every page of the list. */
+async function allListed(): Promise<ListedDevice[]> {
+  const { items } = await api('GET devices', { query: { search: presentSearch(), all: true, orderBy: 'name' } });
+  if (items.length === 0) throw new Error('The list shows no device.');
+  return items;
+}
+
+const printLabels = (devices: ListedDevice[]) => openLabels(devices.map(({ name }) => name));
 
 const SELECTION_ACTIONS: Action<ListedDevice[]>[] = [
   { label: 'Update over the air', icon: IconCloudUpload, run: (devices) => openOta(devices.map(({ name }) => name)) },
@@ -108,7 +144,14 @@ const buttons = ({ name }: ListedDevice) => (
 export default function DevicesScreen() {
   const navigate = useNavigate();
   const [, changeParams] = useUrlParams();
-  const [addingMany, setAddingMany] = useState(false);
+  const [dialog, setDialog] = useState<'many' | 'import'>();
+  const [edited, setEdited] = useState<ListedDevice[]>();
+  const mayEdit = useCan('editDevices');
+  function closeDialog() {
+    setDialog(undefined);
+    setEdited(undefined);
+    void refresh('devices');
+  }
   return (
     <DataView<ListedDevice>
       entity={DEVICES}
@@ -117,8 +160,20 @@ export default function DevicesScreen() {
       wideOnlyViews={['raw']}
       card={card}
       cardSize={{ minWidth: 320, height: 320 }}
-      toolbar={addingMany && <BatchForm onDone={() => setAddingMany(false)} />}
-      banner={<BrokerWarnings inset />}
+      transfers={['export']}
+      toolbar={
+        <>
+          {dialog === 'many' && <BatchForm onDone={closeDialog} />}
+          {dialog === 'import' && <ImportDevices onClose={closeDialog} />}
+          {edited && <EditDialog devices={edited} onClose={closeDialog} />}
+        </>
+      }
+      banner={
+        <>
+          <BrokerWarnings inset />
+          <SearchFilterBar />
+        </>
+      }
       emptyHint="A device is one board, made from a definition. Add one, or many at once from the menu."
       deleteNote="It can no longer sign in to the broker. Its history stays, and the trash keeps the record."
       onOpen={({ name }) => navigate(`/admin/devices/${name}`)}
@@ -135,6 +190,8 @@ export default function DevicesScreen() {
         ...deviceActions(navigate),
       ]}
       selectionActions={[
+        { label: 'Edit', icon: IconPencil, visible: () => mayEdit, run: setEdited },
+        { label: 'Print labels', icon: IconQrcode, run: printLabels },
         ...SELECTION_ACTIONS,
         {
           label: 'Make a kit',
@@ -143,12 +200,19 @@ export default function DevicesScreen() {
         },
       ]}
       listActions={[
-        { label: 'Add many devices', icon: IconStack2, run: () => setAddingMany(true) },
+        { label: 'Add many devices', icon: IconStack2, run: () => setDialog('many') },
+        { label: 'Import', icon: IconFileImport, visible: () => mayEdit, run: () => setDialog('import') },
+        {
+          label: 'Edit all in the list',
+          icon: IconPencil,
+          visible: () => mayEdit,
+          run: () => allListed().then(setEdited),
+        },
+        { label: 'Print labels for the list', icon: IconQrcode, run: () => allListed().then(printLabels) },
         {
           label: 'Download raw data',
           icon: IconDatabaseExport,
-          // The address is ahead of a list that is still being drawn.
-          run: () => showDownload('raw', undefined, new URLSearchParams(location.search).get('search') ?? undefined),
+          run: () => showDownload('raw', undefined, presentSearch() || undefined),
         },
       ]}
     />

@@ -3,12 +3,11 @@ import { useMutation } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import type { ExportKind } from '@shared/fleet/telemetry';
 import { download } from '../../api/client';
+import { useApi } from '../../api/queries';
 import { ErrorAlert } from '../../ui/error-alert';
+import { LOCAL_ZONE, timeZones } from '../../ui/time-zones';
 import { boundsOf, type TimeRange } from './time-range';
 import { TimeRangeInput } from './time-range-input';
-
-const LOCAL_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
-const ZONES = [...new Set([LOCAL_ZONE, 'UTC', ...Intl.supportedValuesOf('timeZone')])];
 
 interface Props {
   kind: ExportKind;
@@ -19,7 +18,9 @@ interface Props {
 
 export function DownloadForm({ kind, device, deviceSearch, onDone }: Props) {
   const [range, setRange] = useState<TimeRange>({ range: 'all', from: '', to: '' });
-  const [timeZone, setTimeZone] = useState(LOCAL_ZONE);
+  const [chosenZone, setTimeZone] = useState<string>();
+  const ofSite = useApi('GET telemetry/time-zone', { query: { device, deviceSearch } });
+  const timeZone = chosenZone ?? ofSite.data?.timeZone ?? LOCAL_ZONE;
   const [format, setFormat] = useState<'csv' | 'json'>('csv');
   const running = useRef<AbortController>(undefined);
   useEffect(() => () => running.current?.abort(), []);
@@ -41,9 +42,10 @@ export function DownloadForm({ kind, device, deviceSearch, onDone }: Props) {
         searchable
         allowDeselect={false}
         label="Time zone of the dates in the file"
-        data={ZONES}
+        description={timeZone === ofSite.data?.timeZone && "The site's"}
+        data={timeZones(timeZone)}
         value={timeZone}
-        onChange={(zone) => setTimeZone(zone ?? LOCAL_ZONE)}
+        onChange={(zone) => setTimeZone(zone ?? undefined)}
       />
       <SegmentedControl
         aria-label="Format"
@@ -58,7 +60,7 @@ export function DownloadForm({ kind, device, deviceSearch, onDone }: Props) {
         <Button variant="default" onClick={onDone}>
           Cancel
         </Button>
-        <Button loading={downloading.isPending} onClick={() => downloading.mutate()}>
+        <Button disabled={ofSite.isPending} loading={downloading.isPending} onClick={() => downloading.mutate()}>
           Download
         </Button>
       </Group>

@@ -1,7 +1,8 @@
 import { Button, Paper, SimpleGrid, Stack, Text } from '@mantine/core';
-import { IconBell, IconDevices } from '@tabler/icons-react';
+import { IconBell, IconDevices, IconSearchOff } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link } from 'react-router';
+import { devicesPath, filterSearch } from '@shared/fleet/device-filter';
 import { PRESENCES } from '@shared/fleet/device-state';
 import { notificationsOf, useApi } from '../../api/queries';
 import { useAssistantContext } from '../../ui/assistant-context';
@@ -11,13 +12,15 @@ import { formatCount } from '../../ui/format';
 import { Remote } from '../../ui/remote';
 import { Screen } from '../../ui/screen';
 import { BrokerWarnings } from '../broker';
+import { FilterBar, useUrlFilter } from '../device-filter';
 import { AlertList } from './alert-list';
 import classes from './devices.module.css';
 import { FleetMap } from './fleet-map';
 import { PRESENCE_LOOK } from './presence-look';
 
 export default function FleetScreen() {
-  const fleet = useApi('GET fleet', { live: notificationsOf('devices') });
+  const [filter, setFilter] = useUrlFilter();
+  const fleet = useApi('GET fleet', { query: filter, live: notificationsOf('devices'), keepPrevious: true });
   useAssistantContext(dataEntry('fleet', 'Fleet', fleet.data));
   const [permission, setPermission] = useState(globalThis.Notification?.permission);
   const askForNotifications = permission === 'default' && (
@@ -31,8 +34,18 @@ export default function FleetScreen() {
   );
   return (
     <Screen title="Fleet overview" count={fleet.data?.total} actions={askForNotifications}>
+      <FilterBar filter={filter} onChange={setFilter} mb="md" />
       <Remote query={fleet}>
         {(overview) => {
+          if (overview.total === 0 && filterSearch(filter)) {
+            return (
+              <EmptyState icon={IconSearchOff} title="No devices match">
+                <Button variant="default" onClick={() => setFilter({})}>
+                  Clear the filters
+                </Button>
+              </EmptyState>
+            );
+          }
           if (overview.total === 0) {
             return (
               <EmptyState
@@ -66,7 +79,7 @@ export default function FleetScreen() {
                     p="sm"
                     className={classes.tile}
                     component={Link}
-                    to={`/admin/devices?search=${search}`}
+                    to={devicesPath(filter, search)}
                   >
                     <Text size="xs" c="dimmed">
                       <span className={classes.dot} style={{ background: `var(--mantine-color-${color}-5)` }} /> {label}

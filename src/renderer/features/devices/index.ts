@@ -2,6 +2,12 @@ import { lazy } from 'react';
 import type { UiFeature } from '../../ui-feature';
 import { AlertNotifier } from './alert-notifier';
 
+export { DEVICES } from './device-actions';
+export { showDownload } from './dialogs';
+export { FirmwareVersion } from './firmware-version';
+export { PresenceBadge } from './presence-badge';
+export { DEVICE_FORM } from './substitutions-field';
+
 export const devicesFeature: UiFeature = {
   screens: [
     { path: 'fleet', title: 'Fleet overview', component: lazy(() => import('./fleet-screen')) },

@@ -3,6 +3,7 @@ import { isPlainObject, type FieldSchema } from '@shared/entities/description';
 import { useApi } from '../../api/queries';
 import { useFormState, type FieldProps } from '../../form/form-context';
 import { ObjectField } from '../../form/object-field';
+import { TagsField } from '../device-filter';
 
 /** Those that the device's definition uses, and any that the device has set. */
 export function SubstitutionsField(props: FieldProps) {
@@ -44,4 +45,4 @@ export function SubstitutionsField(props: FieldProps) {
   );
 }
 
-export const DEVICE_FORM = { customFields: { substitutions: SubstitutionsField } };
+export const DEVICE_FORM = { customFields: { substitutions: SubstitutionsField, tags: TagsField } };

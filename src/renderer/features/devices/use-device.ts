@@ -15,6 +15,7 @@ export function useDevice(name: string) {
   const reload = (messages: unknown[]) => messages.length > 0 && void refresh(path);
   useTopic('notifications/devicedefinitions/#', reload);
   useTopic('notifications/profiles/#', reload);
+  useTopic('notifications/sites/#', reload);
   return { record, view, simulation };
 }
 

@@ -3,8 +3,18 @@ import type { KitKind } from '@shared/kits/kit';
 export const KITS_PATH = '/admin/kits';
 
 /** Without devices, the kit is for all of them. */
-export function newKitPath({ devices, kind }: { devices?: string[]; kind?: KitKind } = {}): string {
-  const query = [kind && `kind=${kind}`, devices && `devices=${devices.join(',')}`].filter(Boolean).join('&');
+export function newKitPath({
+  devices,
+  site,
+  kind,
+}: { devices?: string[]; site?: string; kind?: KitKind } = {}): string {
+  const query = [
+    kind && `kind=${kind}`,
+    site && `site=${encodeURIComponent(site)}`,
+    devices && `devices=${devices.join(',')}`,
+  ]
+    .filter(Boolean)
+    .join('&');
   return `${KITS_PATH}/new${query && `?${query}`}`;
 }
 

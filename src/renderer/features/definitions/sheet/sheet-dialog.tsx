@@ -1,9 +1,8 @@
 import { Button, Group, Modal } from '@mantine/core';
 import { IconPrinter } from '@tabler/icons-react';
 import { useState } from 'react';
-import { createPortal } from 'react-dom';
 import type { Design } from '@shared/devices/design';
-import classes from './sheet.module.css';
+import { PrintedCopy } from '../../../ui/printed-copy';
 import { WiringSheet } from './wiring-sheet';
 
 export function SheetDialog({ design, onClose }: { design: Design; onClose(): void }) {
@@ -16,13 +15,9 @@ export function SheetDialog({ design, onClose }: { design: Design; onClose(): vo
         </Button>
       </Group>
       <WiringSheet design={design} date={date} />
-      {/* A dialog scrolls and cannot run over pages, so the printer gets a copy outside it. */}
-      {createPortal(
-        <div className={classes.printed}>
-          <WiringSheet design={design} date={date} />
-        </div>,
-        document.body,
-      )}
+      <PrintedCopy>
+        <WiringSheet design={design} date={date} />
+      </PrintedCopy>
     </Modal>
   );
 }

@@ -1,11 +1,12 @@
 import { Button, Group, Stack, Table, Text, Title } from '@mantine/core';
-import { IconDownload } from '@tabler/icons-react';
+import { IconDownload, IconQrcode } from '@tabler/icons-react';
 import { tallyOf } from '@shared/flasher/batch-tally';
 import { download } from '../../../api/client';
 import { useList } from '../../../api/queries';
 import { formatDate } from '../../../ui/format';
 import { Remote } from '../../../ui/remote';
 import { attempt } from '../../../ui/toasts';
+import { openLabels } from '../../labels';
 import { FlashOutcome } from '../flashes/flash-outcome';
 import { startNewBatch, useBatch } from './batch';
 import { OperatorQuestion } from './operator-question';
@@ -15,6 +16,7 @@ export function BatchReport() {
   const search = `batch:${id}`;
   const query = useList('flashes', { search, all: true });
   const flashes = query.data?.items ?? [];
+  const written = flashes.flatMap(({ device, result }) => (result === 'written' && device) || []);
   return (
     <Stack component="section" aria-label="Report" gap="xs">
       <Group gap="xs">
@@ -24,6 +26,14 @@ export function BatchReport() {
         </Text>
         <Button variant="default" disabled={flashes.length === 0} onClick={startNewBatch}>
           New batch
+        </Button>
+        <Button
+          variant="default"
+          leftSection={<IconQrcode size={16} />}
+          disabled={written.length === 0}
+          onClick={() => openLabels(written)}
+        >
+          Print labels
         </Button>
         <Button
           variant="default"

@@ -2,7 +2,9 @@ import dayjs from 'dayjs';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { messageOf } from '@shared/api/errors';
+import { validate } from '@shared/api/validation';
 import { isNativeUsb } from '@shared/flasher/adapters';
+import { boardNamingSchema, type BoardNaming } from '@shared/flasher/board-naming';
 import type { PortInfo } from '@shared/flasher/port';
 import { isBusy } from '@shared/flasher/station-contract';
 import { attempt } from '../../../ui/toasts';
@@ -26,6 +28,9 @@ interface Batch {
   firmware?: string;
   /** Handed out in order to the ports that have no device. */
   waiting: string[];
+  /** With it, a port that has no device makes a new one of its board, by `naming`. */
+  namesBoards: boolean;
+  naming: BoardNaming;
   asPluggedIn: boolean;
   check: boolean;
   runChecks: boolean;
@@ -41,6 +46,8 @@ export const useBatch = create<Batch>()(
     (): Batch => ({
       id: newBatchId(),
       waiting: [],
+      namesBoards: false,
+      naming: { deviceDefinition: '', otaEnabled: true },
       asPluggedIn: false,
       check: false,
       runChecks: true,
@@ -51,10 +58,12 @@ export const useBatch = create<Batch>()(
     // A batch outlasts a reload and a restart; what starts or erases by itself does not.
     {
       name: 'wirebench.batch',
-      partialize: ({ id, firmware, waiting, check, runChecks, backup }) => ({
+      partialize: ({ id, firmware, waiting, namesBoards, naming, check, runChecks, backup }) => ({
         id,
         firmware,
         waiting,
+        namesBoards,
+        naming,
         check,
         runChecks,
         backup,
@@ -92,16 +101,19 @@ function deviceFor(port: string): string | undefined {
 /** Never rejects: a port's failure is shown on its row, and stops no other. */
 export async function flashPort(port: string): Promise<void> {
   if (isBusy(jobOn(port))) return;
-  const { id: batch, firmware, check, runChecks, backup, eraseAll } = useBatch.getState();
-  const device = deviceFor(port);
+  const { id: batch, firmware, namesBoards, naming, check, runChecks, backup, eraseAll } = useBatch.getState();
+  const device = namesBoards ? portStateOf(port).device : deviceFor(port);
   changePortState(port, { problem: undefined });
   try {
-    if (!firmware && !device) throw new Error('Choose a device for this port.');
+    const isNew = namesBoards && !device;
+    if (isNew && !naming.deviceDefinition) throw new Error('Choose a definition for the new devices.');
+    if (!isNew && !firmware && !device) throw new Error('Choose a device for this port.');
     const { state } = await runJob({
       type: 'flash',
       port,
       firmware,
       device,
+      naming: isNew ? validate(boardNamingSchema, naming) : undefined,
       batch,
       check,
       runChecks,

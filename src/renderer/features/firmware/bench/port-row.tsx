@@ -5,23 +5,26 @@ import { attempt } from '../../../ui/toasts';
 import { JobProgress } from '../parts/job-progress';
 import { PortName } from '../parts/port-name';
 import { cancelPort, changePortState, flashPort, useBatch } from './batch';
+import { NameQuestion } from './name-question';
 import { PortMenu } from './port-menu';
 
 export function PortRow({ port, job, devices }: { port: PortInfo; job?: PortJob; devices: string[] }) {
   const { path } = port;
   const portStates = useBatch((batch) => batch.portStates);
+  const namesBoards = useBatch((batch) => batch.namesBoards);
   const { device, problem } = portStates[path] ?? {};
   const busy = isBusy(job);
   // Two boards with one identity would push each other off the broker.
   const taken = new Set(Object.values(portStates).map((portState) => portState.device));
 
   function status() {
+    if (job?.asksName) return <NameQuestion job={job} />;
     if (job && isBusy(job)) return <JobProgress job={job} />;
     const failure = problem ?? (job?.failure && `${job.failure.message} ${job.failure.hint ?? ''}`);
     const warnings = job?.result?.warnings ?? [];
     return (
       <Text size="sm" c={failure ? 'red' : warnings.length > 0 ? 'orange' : job ? 'teal' : 'dimmed'}>
-        {failure ?? [job?.message ?? 'Ready', ...warnings].join(' ')}
+        {failure ?? [job?.naming && `${job.device}:`, job?.message ?? 'Ready', ...warnings].filter(Boolean).join(' ')}
       </Text>
     );
   }
@@ -35,7 +38,7 @@ export function PortRow({ port, job, devices }: { port: PortInfo; job?: PortJob;
         size="xs"
         w={150}
         aria-label={`Device on ${path}`}
-        placeholder="Device"
+        placeholder={namesBoards ? (job?.naming && job.device) || 'A new device' : 'Device'}
         searchable
         clearable
         limit={100}

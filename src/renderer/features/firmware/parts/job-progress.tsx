@@ -4,14 +4,14 @@ import { attempt } from '../../../ui/toasts';
 import { tellStation } from '../station/station-client';
 
 /** A job under way: how far it is, or the question that it waits on. */
-export function JobProgress({ job: { port, message, percent, owner, device, board } }: { job: PortJob }) {
+export function JobProgress({ job: { port, message, percent, owner, device, board, naming } }: { job: PortJob }) {
   const answer = (proceed: boolean) => attempt(() => tellStation({ type: 'answer', port, proceed }));
   if (owner) {
     return (
       <Stack gap={6} role="alert">
         <Text size="sm">
           This board (<span className="mono">{board?.mac}</span>) belongs to <b>{owner}</b>.{' '}
-          {device ? `Make it ${device} instead?` : 'Overwrite its firmware?'}
+          {naming ? 'Make a new device of it?' : device ? `Make it ${device} instead?` : 'Overwrite its firmware?'}
         </Text>
         <Group gap="xs">
           <Button color="red" onClick={() => answer(true)}>

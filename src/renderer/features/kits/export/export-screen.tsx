@@ -4,15 +4,18 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useNavigate } from 'react-router';
 import { apiUrl } from '@shared/api/address';
+import { filterSearch } from '@shared/fleet/device-filter';
 import { KIT_KINDS, type Selection } from '@shared/kits/kit';
 import { api } from '../../../api/client';
 import { refresh, useApi } from '../../../api/queries';
 import { EmptyState } from '../../../ui/empty-state';
+import { formatCount } from '../../../ui/format';
 import { IconButton } from '../../../ui/icon-button';
 import { Remote } from '../../../ui/remote';
 import { Screen } from '../../../ui/screen';
 import { SectionCard } from '../../../ui/section-card';
 import { useUrlParams } from '../../../ui/url-params';
+import { FilterBar, useUrlFilter } from '../../device-filter';
 import { useJobChanges } from '../../jobs';
 import { KITS_PATH } from '../paths';
 import { ExportCard } from './export-card';
@@ -22,8 +25,8 @@ import { ResourcesCard } from './resources-card';
 
 const CONTENTS = {
   field:
-    'Each goes with its definition, board, wiring sheet, broker password, notes, and its current and previous firmware.',
-  return: 'Each goes back with its edits, notes, flash log and telemetry.',
+    'Each goes with its site, definition, board, wiring sheet, broker password, notes, and its current and previous firmware.',
+  return: 'Each goes back with its site, edits, notes, flash log and telemetry.',
 };
 
 export default function ExportScreen() {
@@ -33,14 +36,17 @@ export default function ExportScreen() {
   const [isChoosing, setChoosing] = useState(named !== undefined);
   const [resources, setResources] = useState<string[]>();
   const [extras, setExtras] = useState<ChosenExtras>({});
-  const fleet = useApi('GET fleet');
+  const [filter, setFilter] = useUrlFilter();
+  const isFiltered = filterSearch(filter) !== '';
+  const fleet = useApi('GET fleet', { query: filter, keepPrevious: true });
   const selection: Selection = {
+    ...filter,
     devices: named,
     kind: KIT_KINDS.find((kind) => kind === params.get('kind')),
     resources,
     ...extras,
   };
-  const hasDevices = isChoosing ? named !== undefined : (fleet.data?.total ?? 0) > 0;
+  const hasDevices = (!isChoosing || named !== undefined) && (fleet.data?.total ?? 0) > 0;
   const check = useQuery({
     queryKey: [apiUrl('kits/check'), selection],
     queryFn: ({ signal }) => api('POST kits/check', { body: selection, signal }),
@@ -66,16 +72,21 @@ export default function ExportScreen() {
       title={`Make a ${kind} kit`}
       lead={<IconButton label="All kits" icon={IconArrowLeft} onClick={() => navigate(KITS_PATH)} />}
     >
+      <FilterBar filter={filter} onChange={setFilter} mb="md" maw={820} />
       <Remote query={fleet}>
         {({ devices }) =>
           devices.length === 0 ? (
-            <EmptyState title="No devices yet" hint="Add one under Devices, then come back to pack it." />
+            isFiltered ? (
+              <EmptyState title="No devices match" hint="Clear one of the filters above." />
+            ) : (
+              <EmptyState title="No devices yet" hint="Add one under Devices, then come back to pack it." />
+            )
           ) : (
             <Stack maw={820}>
               <SectionCard title="Devices">
                 <Stack gap="xs">
                   <Checkbox
-                    label="All devices"
+                    label={isFiltered ? `All that match (${formatCount(devices.length)})` : 'All devices'}
                     checked={!isChoosing}
                     onChange={(event) => chooseAll(event.target.checked)}
                   />

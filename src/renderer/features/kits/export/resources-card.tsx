@@ -29,8 +29,8 @@ export function ResourcesCard({ resources, chosen, onChange }: Props) {
       )}
       <Text size="sm" c="dimmed">
         {resources.length === 0 && 'There are none yet. '}Datasheets and photos under Resources go along, with their
-        files, if they are tagged <span className="mono">kit</span> or with the name of a device, its definition, its
-        board or a kind of part.
+        files, if their site lists them, or they are tagged <span className="mono">kit</span> or with the name of a
+        device, its definition, its board or a kind of part.
       </Text>
     </SectionCard>
   );

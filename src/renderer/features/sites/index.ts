@@ -1,0 +1,16 @@
+import { lazy } from 'react';
+import { sitePath } from '@shared/fleet/site-status';
+import type { UiFeature } from '../../ui-feature';
+
+export const sitesFeature: UiFeature = {
+  screens: [
+    {
+      path: 'sites',
+      title: 'Sites',
+      access: 'viewDevices',
+      component: lazy(() => import('./sites-screen')),
+      records: { source: 'sites', link: sitePath },
+    },
+    { path: 'sites/:name', access: 'viewDevices', component: lazy(() => import('./site-screen')) },
+  ],
+};
