@@ -8,6 +8,7 @@ import {
   type KitPreview,
   type Readiness,
 } from '@shared/kits/kit';
+import { reportPath } from '@shared/work-orders/paths';
 
 const COLUMN = 38;
 
@@ -46,20 +47,28 @@ export function previewLines({
   devices,
   records,
   newObjects,
+  orders,
   telemetryRows,
   conflicts,
   addresses,
   warnings,
 }: KitPreview): string[] {
-  const changes = records.flatMap(({ kind, added, updated, removed }) =>
-    Object.entries({ added, updated, removed }).flatMap(([verb, names]) =>
-      names.length > 0 ? `  ${labelsOfKind(kind)[1]} ${verb}: ${someNames(names)}` : [],
-    ),
-  );
+  const changes = records
+    .filter(({ kind }) => kind !== 'work-entries')
+    .flatMap(({ kind, added, updated, removed }) =>
+      Object.entries({ added, updated, removed }).flatMap(([verb, names]) =>
+        names.length > 0 ? `  ${labelsOfKind(kind)[1]} ${verb}: ${someNames(names)}` : [],
+      ),
+    );
   return [
     `A ${kit.kind} kit from ${kit.computer}, made ${kit.created}, for ${someNames(devices)}`,
     ...(newObjects.length > 0 ? [`  Objects made: ${someNames(newObjects)}`] : []),
     ...changes,
+    ...orders.flatMap(({ id, title, entries, isDeleted }) =>
+      entries > 0 && !isDeleted
+        ? `  Entries added to "${title}": ${entries}. Its visit report is at ${reportPath(id)}`
+        : [],
+    ),
     ...(telemetryRows > 0 ? [`  Telemetry rows added: ${telemetryRows.toLocaleString('en')}`] : []),
     ...addresses.map(
       (address) =>

@@ -33,6 +33,7 @@ import { startSupport } from './features/support';
 import { startTelemetry } from './features/telemetry';
 import { startTokens } from './features/tokens';
 import { startTwins } from './features/twins';
+import { startWorkOrders } from './features/work-orders';
 import { Router } from './http/router';
 import { startHttpServer, type HttpOptions } from './http/server';
 import { redactingLog } from './log';
@@ -79,6 +80,9 @@ async function startFeatures(start: Start) {
   const flashes = await start((context) =>
     startFlashes(context, { checks, definitions, devices, esphome, firmware, jobs, reported, simulations }),
   );
+  const workOrders = await start((context) =>
+    startWorkOrders(context, { checks, devices, firmware, flashes, jobs, sites }),
+  );
   const simulatedBoards = start(startSimulatedBoards);
   const support = start((context) => startSupport(context, { esphome }));
   await start(startTokens);
@@ -87,7 +91,18 @@ async function startFeatures(start: Start) {
   const lowCode = await start((context) => startLowCode(context, { files }));
   await unlessDiskFull(devices.names.settle());
   const kits = await start((context) =>
-    startKits(context, { definitions, devices, files, firmware, jobs, lowCode, sites, telemetry, ...resources }),
+    startKits(context, {
+      definitions,
+      devices,
+      files,
+      firmware,
+      jobs,
+      lowCode,
+      sites,
+      telemetry,
+      workOrders,
+      ...resources,
+    }),
   );
   start((context) => startAssistant(context, { definitions, devices, files, lowCode, ...resources }));
   await start(runJobs);
@@ -109,6 +124,7 @@ async function startFeatures(start: Start) {
     files,
     kits,
     lowCode,
+    workOrders,
   };
 }
 

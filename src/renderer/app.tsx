@@ -23,6 +23,7 @@ import { settingsFeature } from './features/settings';
 import { sitesFeature } from './features/sites';
 import { trashFeature } from './features/trash';
 import { welcomeFeature } from './features/welcome';
+import { workOrdersFeature } from './features/work-orders';
 import { firmwareFeature } from './features/firmware';
 import { buildRoutes } from './shell/routes';
 import { cssVariables, theme } from './theme';
@@ -38,6 +39,7 @@ const features: UiFeature[] = [
   messagesFeature,
   brokerFeature,
   kitsFeature,
+  workOrdersFeature,
 
   // The platform.
   authFeature,

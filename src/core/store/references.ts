@@ -23,9 +23,10 @@ interface Referrer {
 const NAMES_SHOWN = 10;
 const sameName = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
 
-function listsIn({ refersTo, items, properties = {}, additionalProperties }: FieldSchema): string[] {
+function listsIn(field: FieldSchema, by: 'refersTo' | 'belongsTo' = 'refersTo'): string[] {
+  const { [by]: list, items, properties = {}, additionalProperties } = field;
   const held = [items, additionalProperties, ...Object.values(properties)];
-  return refersTo ? [refersTo] : held.flatMap((each) => (typeof each === 'object' ? listsIn(each) : []));
+  return list ? [list] : held.flatMap((each) => (typeof each === 'object' ? listsIn(each, by) : []));
 }
 
 const referrers = new WeakMap<FieldSchema, Referrer[]>();
@@ -139,7 +140,7 @@ export class References {
     for (const collection of this.collections.values()) {
       const { schema } = collection.description;
       const mayLink = fieldsOf(schema).some(([, field]) =>
-        [field.belongsTo ?? '', ...listsIn(field)].some((each) => sameName(each, list)),
+        [...listsIn(field, 'belongsTo'), ...listsIn(field)].some((each) => sameName(each, list)),
       );
       if (mayLink) await collection.rewrite((item) => withMovedLinks(item, schema, list, moved));
     }

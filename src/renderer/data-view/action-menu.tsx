@@ -8,17 +8,19 @@ interface Props<T> {
   label: string;
   target: T;
   actions: Action<T>[];
+  /** For a thumb. */
+  large?: boolean;
   /** Further items, at the end. */
   children?: ReactNode;
 }
 
-export function ActionMenu<T>({ label, target, actions, children }: Props<T>) {
+export function ActionMenu<T>({ label, target, actions, large, children }: Props<T>) {
   const shown = actions.filter(({ visible }) => visible?.(target) ?? true);
   if (shown.length === 0 && !children) return null;
   return (
     <Menu>
       <Menu.Target>
-        <ActionIcon aria-label={label}>
+        <ActionIcon aria-label={label} size={large ? 44 : undefined}>
           <IconDots size={16} />
         </ActionIcon>
       </Menu.Target>
@@ -26,6 +28,7 @@ export function ActionMenu<T>({ label, target, actions, children }: Props<T>) {
         {shown.map(({ label: text, icon: Picture, run }) => (
           <Menu.Item
             key={text}
+            mih={large ? 44 : undefined}
             leftSection={Picture && <Picture size={14} />}
             onClick={() => attempt(() => run(target))}
           >

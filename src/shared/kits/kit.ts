@@ -20,6 +20,8 @@ const RECORD_LABELS = {
   passports: ['Board passport', 'Board passports'],
   flashes: ['Flash', 'Flash log'],
   devicenotes: ['Note', 'Notes'],
+  workorders: ['Work order', 'Work orders'],
+  'work-entries': ['Work entry', 'Work entries'],
   resources: ['Resource', 'Resources'],
   files: ['File', 'Files'],
 } as const;
@@ -108,6 +110,8 @@ export interface Readiness {
   devices: DeviceReadiness[];
   resources: ResourceReadiness[];
   extras: Record<ExtraKind, Extra[]>;
+  /** The work orders that go along. */
+  orders: { id: string; title: string }[];
   /** A line for each kind of thing that this computer has and the kit will not. */
   staysBehind: string[];
 }
@@ -185,6 +189,8 @@ export interface KitPreview {
   records: KindChanges[];
   /** Objects that are not here yet, and are made from the keys in the kit. */
   newObjects: string[];
+  /** Its work orders, each with the number of entries that are new here. */
+  orders: { id: string; title: string; entries: number; isDeleted: boolean }[];
   /** The first of the values that the kit replaces without a conflict. */
   edits: Difference[];
   conflicts: Conflict[];

@@ -36,6 +36,7 @@ const BUILT_IN_SCREENS = [
   'tokens',
   'trash',
   'users',
+  'workorders',
   'workspaces',
 ];
 

@@ -15,6 +15,7 @@ export interface Clash extends Sides {
 type Children = Map<string, unknown>;
 
 const PARTS = 'config.components';
+const STEPS = 'steps';
 /** Half of one tunnel and half of another would open neither. */
 const INDIVISIBLE = 'wgConfig';
 
@@ -23,10 +24,16 @@ function partsByName(parts: unknown[]): Children | undefined {
   return named.size === parts.length ? named : undefined;
 }
 
-/** An object's fields, or a definition's parts by name. Any other list or value is merged as a whole. */
+function stepsById(steps: unknown[]): Children | undefined {
+  const known = new Map(steps.flatMap((step) => (isPlainObject(step) && step.id ? [[String(step.id), step]] : [])));
+  return known.size === steps.length ? known : undefined;
+}
+
+/** An object's fields, a definition's parts by name, or a work order's steps by id. Any other list or value is merged as a whole. */
 export function childrenOf(value: unknown, path: string[]): Children | undefined {
   const place = path.join('.');
-  if (Array.isArray(value)) return place === PARTS ? partsByName(value) : undefined;
+  if (Array.isArray(value))
+    return place === PARTS ? partsByName(value) : place === STEPS ? stepsById(value) : undefined;
   return isPlainObject(value) && place !== INDIVISIBLE ? new Map(Object.entries(value)) : undefined;
 }
 
@@ -46,7 +53,10 @@ export function mergeValues(sides: Sides, settle: (clash: Clash) => unknown, pat
   const before = base === undefined && !isNewPart ? (new Map() as Children) : childrenOf(base, path);
   if (!own || !other || !before || Array.isArray(ours) !== Array.isArray(theirs)) return settle({ path, ...sides });
 
-  const merged = [...new Set([...own.keys(), ...other.keys()])].flatMap((key) => {
+  // Steps are done in their order, so theirs says how they run unless ours has moved some.
+  const theirsLeads = path.join('.') === STEPS && `${[...own.keys()]}`.startsWith(`${[...before.keys()]}`);
+  const keys = theirsLeads ? [...other.keys(), ...own.keys()] : [...own.keys(), ...other.keys()];
+  const merged = [...new Set(keys)].flatMap((key) => {
     const child = { base: before.get(key), ours: own.get(key), theirs: other.get(key) };
     const value = mergeValues(child, settle, [...path, key]);
     return value === undefined ? [] : [[key, value] as const];

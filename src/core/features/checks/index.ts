@@ -1,4 +1,4 @@
-import { isChecking, type CheckRun } from '@shared/checks/check';
+import { isChecking, summaryOf, type CheckRun } from '@shared/checks/check';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import type { Item } from '@shared/entities/entity';
 import { AppError, messageOf } from '@shared/api/errors';
@@ -19,6 +19,16 @@ interface Started {
   ended: Promise<CheckRun>;
   cancel(): void;
 }
+
+/** How a run on a board ended. */
+export interface BoardRun extends Pick<CheckRun, 'state' | 'simulated'> {
+  user: string;
+  summary: string;
+  /** None failed, and the operator passed over none. */
+  passedAll: boolean;
+}
+
+type BoardRunListener = (device: string, ended: Promise<BoardRun>) => void;
 
 const newRun = ({ name, _revision, checks = [] }: Item<DeviceDefinition>, simulated: boolean): CheckRun => ({
   definition: name,
@@ -55,6 +65,9 @@ export function startChecks(
   const onTwins = new Map<string, Started>();
   const onBoards = new Map<string, Started & { board: BoardChecks }>();
   const checksOf = (definition: string) => definitions.definitions.require(definition).checks ?? [];
+  const hasBoardChecks = (name: string) =>
+    checksOf(devices.devices.require(name).deviceDefinition).some(({ twinOnly }) => !twinOnly);
+  const boardRunListeners = new Set<BoardRunListener>();
 
   async function cancel(started?: Started): Promise<CheckRun | null> {
     started?.cancel();
@@ -92,16 +105,22 @@ export function startChecks(
   }
 
   /** Replaces the device's earlier run. Nothing if its definition has no check for a real board. */
-  function runOnBoard(name: string, onQuestion?: (question?: string) => void): Started | undefined {
+  function runOnBoard(name: string, { user }: Actor, onQuestion?: (question?: string) => void): Started | undefined {
     const { deviceDefinition } = devices.devices.require(name);
     const checks = checksOf(deviceDefinition);
     onBoards.get(name)?.cancel();
     onBoards.delete(name);
-    if (checks.every(({ twinOnly }) => twinOnly)) return undefined;
+    if (!hasBoardChecks(name)) return undefined;
     const run = newRun(definitions.definitions.require(deviceDefinition), devices.stateOf(name).simulated);
     const board = new BoardChecks(run, devices.link, { name, subsystems: devices.subsystemsOf(name) }, onQuestion);
-    onBoards.set(name, { ...follow(run, (signal) => board.start(checks, signal)), board });
-    return onBoards.get(name);
+    const started = { ...follow(run, (signal) => board.start(checks, signal)), board };
+    onBoards.set(name, started);
+    const ended = started.ended.then(({ state, simulated }) => {
+      const passedAll = checks.every(({ twinOnly }, at) => twinOnly || run.checks[at]!.state === 'passed');
+      return { state, simulated, user, passedAll, summary: summaryOf(run) };
+    });
+    for (const listener of boardRunListeners) listener(name, ended);
+    return started;
   }
 
   context.route(
@@ -123,5 +142,11 @@ export function startChecks(
     return started.run;
   });
 
-  return { runOnTwin, runOnBoard };
+  /** Hears of each run on a board as it starts. */
+  function onBoardRun(listener: BoardRunListener) {
+    boardRunListeners.add(listener);
+    return () => boardRunListeners.delete(listener);
+  }
+
+  return { runOnTwin, runOnBoard, hasBoardChecks, onBoardRun };
 }

@@ -34,6 +34,12 @@ export class FileStore {
     return bytes;
   }
 
+  /** Nothing if it is missing or damaged. */
+  async find(hash: string): Promise<Buffer | undefined> {
+    const bytes = await readIfPresent(join(this.folder, hash));
+    return bytes && sha256Of(bytes) === hash ? bytes : undefined;
+  }
+
   async removeAllBut(kept: Set<string>): Promise<void> {
     for (const name of await readdir(this.folder).catch(() => [])) {
       const path = join(this.folder, name);

@@ -11,6 +11,7 @@ import { Library } from './library';
 import { factoryReply, serveLibrary } from './library-routes';
 
 export { asBuild, type BuildJob } from './builds';
+export { FileStore };
 export { filesOf } from './library';
 export type FirmwareFeature = Awaited<ReturnType<typeof startFirmware>>;
 

@@ -38,7 +38,7 @@ export function defineFlashChecks({ batches, link, checks, jobs, waitSeconds, se
       let { passed, detail } = await watch.verdict(waitSeconds(), run.signal);
       const show = (question = "Running its definition's checks") => run.progress(question);
       if (passed && runChecks) show();
-      const started = passed && runChecks && checks.runOnBoard(device, show);
+      const started = passed && runChecks && checks.runOnBoard(device, actor, show);
       if (started) {
         run.signal.addEventListener('abort', () => started.cancel());
         const outcome = await started.ended;

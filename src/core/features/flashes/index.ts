@@ -19,6 +19,8 @@ import { addNewBoardRoute } from './new-boards';
 import { OtaUpdates } from './ota-updates';
 import { openPassports } from './passports';
 
+export type Flashes = Awaited<ReturnType<typeof startFlashes>>;
+
 const settingsSchema = z.object({
   waitSeconds: z
     .number()
@@ -62,7 +64,7 @@ export async function startFlashes(
   const waitSeconds = () => settings.get().waitSeconds;
   const flashes = await context.collection(flashEntity, { labels: (flash) => ({ result: verdictOf(flash) }) });
   const isSimulated = (mac: string) => flashes.all().findLast((flash) => flash.mac === mac)?.simulated === true;
-  const stampPassport = await openPassports(context, isSimulated);
+  const { stampPassport, boardsOf } = await openPassports(context, isSimulated);
   // A log is never edited.
   context.serve({ entity: flashes.entity, list: flashes.list.bind(flashes), read: flashes.read.bind(flashes) });
 
@@ -133,5 +135,5 @@ export async function startFlashes(
   });
   context.route('POST ota/cancel', ({ body }) => updates.cancel(body.devices).then(() => updates.all()));
 
-  return { extraPorts: () => settings.get().extraPorts, updates };
+  return { extraPorts: () => settings.get().extraPorts, updates, log: flashes, boardsOf };
 }

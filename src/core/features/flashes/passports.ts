@@ -30,6 +30,9 @@ export async function openPassports(context: FeatureContext, isSimulated: (mac: 
   }
 
   const turns = new PQueue({ concurrency: 1 });
-  /** For a board that was written or erased. Gives a warning, if another board or device lost its tie. */
-  return (report: FlashReport, actor: Actor) => turns.add(() => stamp(report, actor));
+  return {
+    /** For a board that was written or erased. Gives a warning, if another board or device lost its tie. */
+    stampPassport: (report: FlashReport, actor: Actor) => turns.add(() => stamp(report, actor)),
+    boardsOf: (name: string) => passports.all().flatMap(({ device, mac }) => (device === name ? mac : [])),
+  };
 }

@@ -1,13 +1,12 @@
 import { sameValue } from '@shared/entities/description';
-import type { Device } from '@shared/entities/device';
 import type { Site } from '@shared/entities/site';
 import { keyOf } from './manifest';
 import type { Outcome } from './merge-records';
 import type { KitParts } from './parts';
 
-/** The sites of a kit's devices. A kit of the whole fleet also takes those that have no device yet. */
-export function sitesFor({ sites }: KitParts, devices: Device[], isWholeFleet: boolean): Site[] {
-  const used = new Set(devices.map(({ site }) => site));
+/** The sites of a kit's devices and orders. A kit of the whole fleet also takes those that have no device yet. */
+export function sitesFor({ sites }: KitParts, users: { site?: string }[], isWholeFleet: boolean): Site[] {
+  const used = new Set(users.map(({ site }) => site));
   return sites.all().filter(({ name }) => isWholeFleet || used.has(name));
 }
 

@@ -18,6 +18,7 @@ import { filesOf } from '../firmware';
 import type { LogName, TelemetryRow } from '../telemetry';
 import { LOG_FILES, MANIFEST_FILE } from './archive';
 import { digestOfFile } from './carried-files';
+import { checkPhoto } from './carried-orders';
 import { listsFor, type ListOf } from './lists';
 import {
   DEVICE_RECORDS,
@@ -117,6 +118,7 @@ function checkLinks(manifest: Manifest): void {
       if (!standsAlone) need('devices', fields.device);
     }
   }
+  for (const { fields } of records['work-entries']) need('workorders', fields.order);
   for (const { name } of devices) need('devices', name);
   if (new Set(devices.map(({ name }) => name)).size !== records.devices.length)
     throw badKit('its devices are not all listed');
@@ -151,6 +153,7 @@ export async function readManifest(parts: KitParts, folder: string): Promise<Man
       await checking(`the ${recordTitle(kind, record.id)}${hint}`, async () => {
         const fields = (record.fields = validFields(listOf, kind, record));
         if (kind === 'firmwares') await checkFirmware(fields as FirmwareFields, sizeOf);
+        if (kind === 'work-entries' && fields.photo) await checkPhoto(folder, String(fields.photo), sizeOf);
         if (kind === 'files') record.fields.size = await sizeOf(String(fields.sha256), Infinity);
       });
     }

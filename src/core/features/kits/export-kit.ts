@@ -12,9 +12,10 @@ import { filesOf } from '../firmware';
 import type { TelemetryRow } from '../telemetry';
 import { LOG_FILES, LOG_NAMES, MANIFEST_FILE, pack } from './archive';
 import { digestOfFile } from './carried-files';
+import { copyPhotos } from './carried-orders';
 import { seal } from './envelope';
 import { kitRecordOf } from './kit-records';
-import type { KitRecord, Manifest } from './manifest';
+import { manifestText, type KitRecord, type Manifest } from './manifest';
 import type { KitParts } from './parts';
 import { choose, readinessOf, type Chosen } from './selection';
 import { profilesFor } from './profiles';
@@ -91,6 +92,7 @@ export async function exportKit(
       await writeFile(join(folder, hash), await parts.firmware.library.files.get(hash, build.name));
   }
   records.files = await copyFiles(chosen, folder, created);
+  await copyPhotos(parts, records, folder);
   if (chosen.kind === 'return') {
     onProgress?.('Collecting telemetry', 0);
     await copyTelemetry(parts, devices, folder, request.since);
@@ -121,7 +123,7 @@ export async function exportKit(
     profiles: await profilesFor(parts, records),
     records,
   };
-  await writeFile(join(folder, MANIFEST_FILE), JSON.stringify(manifest));
+  await writeFile(join(folder, MANIFEST_FILE), manifestText(manifest));
   async function* body() {
     for await (const chunk of pack(folder, (share) => onProgress?.('Packing', share))) {
       signal?.throwIfAborted();

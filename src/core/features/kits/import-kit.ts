@@ -7,6 +7,7 @@ import { isObjectKind, objectOfKind, type Choices, type KitPreview, type RecordK
 import type { Actor } from '../../store/record-source';
 import { filesOf } from '../firmware';
 import { LOG_NAMES, unpack } from './archive';
+import { storePhotos } from './carried-orders';
 import { readManifest, rowsIn, type Contents } from './contents';
 import type { OpenKit } from './envelope';
 import type { Job } from './export-kit';
@@ -73,6 +74,7 @@ async function carryOut(parts: KitParts, plan: Plan, job: Omit<Job, 'scratch'>) 
     onProgress?.('Storing firmware', at / plan.firmware.length);
     for (const hash of filesOf(build)) await firmware.library.files.put(await readFile(join(contents.folder, hash)));
   }
+  await storePhotos(parts, contents.manifest, contents.folder);
   // The last safe point: files that no record names change nothing.
   signal?.throwIfAborted();
   for (const object of contents.manifest.objects ?? []) {
@@ -123,7 +125,7 @@ export async function importKit(
     throw new AppError(409, 'kit_conflicts', message, { details: preview });
   }
   try {
-    await carryOut(parts, plan, job);
+    await parts.workOrders.duringImport(() => carryOut(parts, plan, job));
     if (!ledger.get(manifest.id))
       await ledger.add(manifest, {
         direction: 'imported',

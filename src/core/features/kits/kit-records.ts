@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { RecordStamp } from '@shared/entities/entity';
 import type { Resource } from '@shared/entities/resource';
 import type { Site } from '@shared/entities/site';
+import type { WorkOrder } from '@shared/entities/work-order';
 import type { BuiltInKind, KitKind } from '@shared/kits/kit';
 import type { Collection } from '../../store/collection';
 import type { DeviceBuilds } from './device-builds';
@@ -13,6 +14,7 @@ interface Taken {
   kind: KitKind;
   devices: DeviceBuilds[];
   sites: Site[];
+  orders: WorkOrder[];
   resources: { resource: Resource; included: boolean }[];
   extras: ChosenExtras;
 }
@@ -28,8 +30,8 @@ export const kitRecordOf = (collection: Collection, item: RecordStamp): KitRecor
 
 /** The kit's records, but for its files and those of objects. */
 export function builtInRecordsOf(
-  { collectionOf }: KitParts,
-  { kind: kitKind, devices, sites, resources, extras }: Taken,
+  { collectionOf, workOrders }: KitParts,
+  { kind: kitKind, devices, sites, orders, resources, extras }: Taken,
 ): Manifest['records'] {
   type Kind = Exclude<BuiltInKind, 'files'>;
   const listed = (kind: Kind, items: RecordStamp[]) => items.map((item) => kitRecordOf(collectionOf(kind), item));
@@ -67,6 +69,11 @@ export function builtInRecordsOf(
       ofDevices('flashes').map((flash) => (flash.check === 'waiting' ? { ...flash, check: undefined } : flash)),
     ),
     devicenotes: listed('devicenotes', ofDevices('devicenotes')),
+    workorders: listed('workorders', orders),
+    'work-entries': listed(
+      'work-entries',
+      orders.flatMap(({ id }) => workOrders.entriesOf(id)),
+    ),
     resources: listed(
       'resources',
       resources.flatMap(({ resource, included }) => (included ? resource : [])),

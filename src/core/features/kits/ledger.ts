@@ -13,7 +13,12 @@ export interface LedgerRow extends KitEntry {
   uids?: string[];
   /** What it held besides devices, by id. */
   extras?: Record<ExtraKind, string[]>;
+  /** The mark of each work order that it held, by id. */
+  orders?: Record<string, string>;
 }
+
+/** Differs once an order has been closed, reopened or worked on. */
+export const orderMark = (closed: unknown, entries: number) => `${closed ? 'closed' : 'open'} ${entries}`;
 
 /** The kits that were made or imported here. The latest keep their records, as the bases of later merges. */
 export class Ledger {
@@ -61,7 +66,11 @@ export class Ledger {
       firmware: records.firmwares.filter(({ fields }) => fields.source !== 'build').map((record) => record.id),
       objects: objects.map(({ name }) => name),
     };
-    const row = { id, kind, computer, lineage, extras, ...entry, sequence: (rows[0]?.sequence ?? 0) + 1 };
+    const entriesOf = (order: string) => records['work-entries'].filter(({ fields }) => fields.order === order).length;
+    const orders = Object.fromEntries(
+      records.workorders.map((each) => [each.id, orderMark(each.fields.closed, entriesOf(each.id))]),
+    );
+    const row = { id, kind, computer, lineage, extras, orders, ...entry, sequence: (rows[0]?.sequence ?? 0) + 1 };
     const devices = manifest.devices.map(({ name }) => name);
     await this.table.commit(() => ({ put: [{ ...row, devices, at: new Date().toISOString() }] }));
     const expired = rows[LINEAGE_LENGTH - 1];

@@ -19,6 +19,9 @@ const recordSchema = z.object({
 
 const recordsSchema = z.array(recordSchema);
 
+/** The first release knows none of these, and refuses a kit that names one. So a kit names them only if it has some. */
+const LATER_KINDS = ['sites', 'workorders', 'work-entries'];
+
 /** The fields of a `files` record, whose id is its path under the files root. */
 export const fileFieldsSchema = z.strictObject({
   sha256: sha256Schema,
@@ -62,17 +65,22 @@ export const manifestSchema = z.object({
   profiles: z.array(storedProfileSchema).optional(),
   records: z
     .object(
-      Object.fromEntries(RECORD_KINDS.map((kind) => [kind, recordsSchema])) as Record<
-        BuiltInKind,
-        typeof recordsSchema
-      >,
+      Object.fromEntries(
+        RECORD_KINDS.map((kind) => [kind, LATER_KINDS.includes(kind) ? recordsSchema.default([]) : recordsSchema]),
+      ) as Record<BuiltInKind, typeof recordsSchema>,
     )
-    .extend({ sites: recordsSchema.default([]) })
     .catchall(recordsSchema),
 });
 
 export type Manifest = z.output<typeof manifestSchema>;
 export type KitRecord = z.output<typeof recordSchema>;
+
+export function manifestText(manifest: Manifest): string {
+  const named = Object.entries(manifest.records).filter(
+    ([kind, held]) => held.length > 0 || !LATER_KINDS.includes(kind),
+  );
+  return JSON.stringify({ ...manifest, records: Object.fromEntries(named) });
+}
 
 /** These belong to the device that they name. */
 export const DEVICE_RECORDS: BuiltInKind[] = ['firmwares', 'passports', 'flashes', 'devicenotes'];
@@ -119,5 +127,7 @@ export function recordLabel(kind: RecordKind, id: string, fields: Fields = {}): 
   if (kind === 'flashes') return `${fields.device ?? fields.firmwareName} (${fields.result})`;
   if (kind === 'passports') return `${id} (${fields.device})`;
   if (kind === 'devicenotes') return `${fields.device} "${startOf(String(fields.text))}"`;
+  if (kind === 'workorders') return String(fields.title);
+  if (kind === 'work-entries') return `${fields.type}${fields.device ? ` of ${fields.device}` : ''}`;
   return kind === 'resources' ? String(fields.name) : id;
 }

@@ -34,7 +34,7 @@ interface Merging {
 }
 
 /** Records of what happened. They are added, and never rewritten. */
-const FACTS: RecordKind[] = ['firmwares', 'flashes'];
+const FACTS: RecordKind[] = ['firmwares', 'flashes', 'work-entries'];
 /** In the field, all else is needed for the work, and comes back even if it was deleted. */
 const STAYS_DELETED: RecordKind[] = ['passports', 'devicenotes'];
 

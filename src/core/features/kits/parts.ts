@@ -10,6 +10,7 @@ import type { Jobs } from '../jobs';
 import type { LowCode } from '../low-code';
 import type { Sites } from '../sites';
 import type { Telemetry } from '../telemetry';
+import type { WorkOrders } from '../work-orders';
 import type { Ledger } from './ledger';
 
 export interface KitDependencies {
@@ -22,6 +23,7 @@ export interface KitDependencies {
   resources: Collection<ResourceFields>;
   sites: Sites;
   telemetry: Telemetry;
+  workOrders: WorkOrders;
 }
 
 /** What kits are made from and merged into. */

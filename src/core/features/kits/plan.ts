@@ -14,6 +14,7 @@ import { prepareDefinition } from '../definitions';
 import type { Loan } from '../devices';
 import { ancestryOf, type Ancestry } from './ancestry';
 import { LOG_NAMES } from './archive';
+import { ordersInPreview } from './carried-orders';
 import { keepsKitsNetwork } from './carried-sites';
 import { checking, recordTitle, rowsIn, type Contents } from './contents';
 import { listsFor, type ListOf } from './lists';
@@ -231,6 +232,7 @@ export async function planImport(parts: KitParts, asMade: Contents, choices: Cho
       0,
     records: summaryOf(all),
     newObjects,
+    orders: ordersInPreview(manifest, outcomes),
     edits: editsIn(changes),
     conflicts,
     telemetryRows,

@@ -13,7 +13,9 @@ import { removeScratch, Uploads } from './uploads';
 
 export function addExportRoutes(context: FeatureContext, { ledger, services }: KitParts, kits: Kits): void {
   context.route('GET kits', () =>
-    ledger.newestFirst().map(({ lineage: _lineage, sequence: _sequence, extras: _extras, ...entry }) => entry),
+    ledger
+      .newestFirst()
+      .map(({ lineage: _lineage, sequence: _sequence, extras: _extras, orders: _orders, ...entry }) => entry),
   );
   context.route('POST kits/check', ({ body }) => kits.check(body));
   context.route('POST kits/build', async ({ body, actor }) =>

@@ -7,6 +7,7 @@ import { joinPath } from '@shared/files/files';
 import { filterSearch } from '@shared/fleet/device-filter';
 import { isFlashable, RECORD_KINDS, type KitKind, type Readiness, type Selection } from '@shared/kits/kit';
 import { carriedFile } from './carried-files';
+import { ordersFor } from './carried-orders';
 import { sitesFor } from './carried-sites';
 import { buildsOf, type DeviceBuilds } from './device-builds';
 import { chooseExtras, lineOf, type ChosenExtras } from './extras';
@@ -74,7 +75,8 @@ export async function choose(parts: KitParts, selection: Selection): Promise<Cho
   const candidates = kind === 'return' ? withoutStarters(parts, starters, collection.all()) : collection.all();
   if (!selection.devices) devices = filtering.matching(selection, candidates);
   if (devices.length === 0) throw badRequest(`There is no device ${filter && `with ${filter} `}to put in a kit.`);
-  const sites = sitesFor(parts, devices, isWholeFleet);
+  const { orders, staysBehind: ordersLeft } = ordersFor(parts, kind, devices, isWholeFleet);
+  const sites = sitesFor(parts, [...devices, ...orders], isWholeFleet);
 
   const all = parts.resources;
   const named = selection.resources && new Set(selection.resources.map((id) => all.require(id).id));
@@ -97,6 +99,7 @@ export async function choose(parts: KitParts, selection: Selection): Promise<Cho
     kind,
     devices: await buildsOf(parts, devices),
     sites,
+    orders,
     resources,
     extras: chooseExtras(parts, selection, kind, devices, starters),
   };
@@ -117,6 +120,7 @@ export async function choose(parts: KitParts, selection: Selection): Promise<Cho
       'Sites',
       parts.sites.all().flatMap((site) => (sites.includes(site) ? [] : site.name)),
     ),
+    ...ordersLeft,
     ...lineOf('Older builds', olderBuilds.map(firmwareLabel)),
     ...lineOf(
       'Resources',
@@ -129,7 +133,7 @@ export async function choose(parts: KitParts, selection: Selection): Promise<Cho
 }
 
 /** A web link is worth a word, but does not hold a kit back. */
-export const readinessOf = ({ kind, devices, resources, extras, staysBehind }: Chosen): Readiness => ({
+export const readinessOf = ({ kind, devices, resources, extras, records, staysBehind }: Chosen): Readiness => ({
   kind,
   ready:
     devices.every(({ readiness }) => isFlashable(readiness.state)) &&
@@ -139,5 +143,6 @@ export const readinessOf = ({ kind, devices, resources, extras, staysBehind }: C
   devices: devices.map(({ readiness }) => readiness),
   resources: resources.map(({ resource: { id, name }, included, problem }) => ({ id, name, included, problem })),
   extras: extras.offered,
+  orders: records.workorders.map(({ id, fields }) => ({ id, title: String(fields.title) })),
   staysBehind,
 });

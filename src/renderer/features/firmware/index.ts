@@ -3,6 +3,9 @@ import type { UiFeature } from '../../ui-feature';
 import { Dialogs } from './dialogs';
 
 export { downloadFirmware, openFlash, openOta, openUpload } from './open-dialogs';
+export const OperatorQuestion = lazy(async () => ({
+  default: (await import('./bench/operator-question')).OperatorQuestion,
+}));
 
 export const firmwareFeature: UiFeature = {
   screens: [

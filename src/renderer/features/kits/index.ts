@@ -1,7 +1,7 @@
 import { lazy } from 'react';
 import type { UiFeature } from '../../ui-feature';
 
-export { newKitPath, replaceBoardPath } from './paths';
+export { KITS_PATH, newKitPath, replaceBoardPath } from './paths';
 
 export const kitsFeature: UiFeature = {
   screens: [

@@ -2,7 +2,7 @@ import { Button, FileButton, Stack } from '@mantine/core';
 import { IconArrowBackUp, IconBriefcase, IconFileImport } from '@tabler/icons-react';
 import { useRef, useState } from 'react';
 import { Link } from 'react-router';
-import { KIT_EXTENSION } from '@shared/kits/kit';
+import { KIT_EXTENSION, type KitPreview } from '@shared/kits/kit';
 import { notificationsOf, useApi } from '../../api/queries';
 import { EmptyState } from '../../ui/empty-state';
 import { Remote } from '../../ui/remote';
@@ -11,16 +11,19 @@ import { AddressCard } from './field/address-card';
 import { FieldDevicesCard } from './field/field-devices-card';
 import { HistoryCard } from './history-card';
 import { ImportDialog } from './import/import-dialog';
+import { OrderLinks } from './import/order-links';
 import { newKitPath } from './paths';
 
 export default function KitsScreen() {
   const history = useApi('GET kits');
   const field = useApi('GET kits/field', { live: notificationsOf('firmwares') });
   const [file, setFile] = useState<File | null>(null);
+  const [imported, setImported] = useState<KitPreview>();
   const forgetChoice = useRef<() => void>(null);
   const isInField = (field.data?.devices.length ?? 0) > 0;
 
-  function closeImport() {
+  function closeImport(result?: KitPreview) {
+    setImported(result);
     setFile(null);
     forgetChoice.current?.();
   }
@@ -54,6 +57,7 @@ export default function KitsScreen() {
       <Remote query={field}>
         {(status) => (
           <Stack>
+            {imported && <OrderLinks preview={imported} isImported />}
             {status.addresses.map((address) => (
               <AddressCard key={`${address.host}:${address.port}`} address={address} status={status} />
             ))}

@@ -18,4 +18,6 @@ export function newKitPath({
   return `${KITS_PATH}/new${query && `?${query}`}`;
 }
 
-export const replaceBoardPath = (device: string) => `${KITS_PATH}/replace/${device}`;
+/** With a work order, the screen leads back to it. */
+export const replaceBoardPath = (device: string, order?: string) =>
+  `${KITS_PATH}/replace/${device}${order ? `?${new URLSearchParams({ order })}` : ''}`;

@@ -26,6 +26,7 @@ import { siteRoutes } from './sites';
 import { supportRoutes } from './support';
 import { telemetryRoutes } from './telemetry';
 import { tokenRoutes } from './tokens';
+import { workOrderRoutes } from './work-orders';
 
 /** Every route but those that users' own code adds. The core serves them from here, and clients take their types. */
 export const routes = {
@@ -56,4 +57,5 @@ export const routes = {
   ...supportRoutes,
   ...telemetryRoutes,
   ...tokenRoutes,
+  ...workOrderRoutes,
 };

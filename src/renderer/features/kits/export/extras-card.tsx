@@ -1,5 +1,5 @@
 import { List, MultiSelect, Stack, Text } from '@mantine/core';
-import { EXTRA_KINDS, type ExtraKind, type Readiness, type Selection } from '@shared/kits/kit';
+import { EXTRA_KINDS, someNames, type ExtraKind, type Readiness, type Selection } from '@shared/kits/kit';
 import { SectionCard } from '../../../ui/section-card';
 
 export type ChosenExtras = Pick<Selection, ExtraKind>;
@@ -17,10 +17,15 @@ interface Props {
   onChange(chosen: ChosenExtras): void;
 }
 
-export function ExtrasCard({ readiness: { extras, staysBehind }, chosen, onChange }: Props) {
+export function ExtrasCard({ readiness: { extras, orders, staysBehind }, chosen, onChange }: Props) {
   return (
     <SectionCard title="Also take">
       <Stack gap="xs">
+        {orders.length > 0 && (
+          <Text size="sm" style={{ overflowWrap: 'anywhere' }}>
+            Work orders that go along, with their entries and photos: {someNames(orders.map(({ title }) => title))}.
+          </Text>
+        )}
         {EXTRA_KINDS.filter((kind) => extras[kind].length > 0).map((kind) => (
           <MultiSelect
             key={kind}

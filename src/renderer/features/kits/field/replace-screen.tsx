@@ -1,5 +1,6 @@
 import { IconArrowLeft } from '@tabler/icons-react';
-import { useNavigate, useParams } from 'react-router';
+import { useNavigate, useParams, useSearchParams } from 'react-router';
+import { orderPath } from '@shared/work-orders/paths';
 import { useApi, useList } from '../../../api/queries';
 import { IconButton } from '../../../ui/icon-button';
 import { Loading } from '../../../ui/loading';
@@ -10,20 +11,30 @@ import { ReplaceSteps } from './replace-steps';
 export default function ReplaceScreen() {
   const { name = '' } = useParams();
   const navigate = useNavigate();
+  const order = useSearchParams()[0].get('order');
+  const back = order ? orderPath(order) : undefined;
   const record = useApi('GET devices/:id', { params: { id: name } });
   const passports = useList('passports', { search: `device:${name}`, all: true });
   return (
     <Screen
       title={`Replace the board of ${name}`}
       lead={
-        <IconButton label={`Open ${name}`} icon={IconArrowLeft} onClick={() => navigate(`/admin/devices/${name}`)} />
+        <IconButton
+          label={back ? 'Back to the order' : `Open ${name}`}
+          icon={IconArrowLeft}
+          onClick={() => navigate(back ?? `/admin/devices/${name}`)}
+        />
       }
     >
       <Remote query={record}>
         {(device) => (
           <Remote query={passports}>
             {({ items }) =>
-              passports.isFetchedAfterMount ? <ReplaceSteps key={name} device={device} boards={items} /> : <Loading />
+              passports.isFetchedAfterMount ? (
+                <ReplaceSteps key={name} device={device} boards={items} back={back} />
+              ) : (
+                <Loading />
+              )
             }
           </Remote>
         )}

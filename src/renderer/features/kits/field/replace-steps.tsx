@@ -14,8 +14,15 @@ import { openUpload } from '../../firmware';
 
 const lastFlashed = ({ created, _updated = created }: Passport) => _updated;
 
-/** `boards` are the device's passports, kept live: flashing a board adds its own. */
-export function ReplaceSteps({ device: { name, deviceDefinition }, boards }: { device: Device; boards: Passport[] }) {
+interface Props {
+  device: Device;
+  /** The device's passports, kept live: flashing a board adds its own. */
+  boards: Passport[];
+  /** Where to go afterwards, if not to its notes. */
+  back?: string;
+}
+
+export function ReplaceSteps({ device: { name, deviceDefinition }, boards, back }: Props) {
   const navigate = useNavigate();
   const [knownAtFirst] = useState(boards.map(({ mac }) => mac));
   const [showsSheet, showSheet] = useState(false);
@@ -33,7 +40,7 @@ export function ReplaceSteps({ device: { name, deviceDefinition }, boards }: { d
     async onSuccess() {
       toast('Board replaced', `${name} is now ${fresh!.mac}.`);
       await Promise.all([refresh('passports'), refresh('devicenotes')]);
-      void navigate(`/admin/devices/${name}?tab=notes`);
+      void navigate(back ?? `/admin/devices/${name}?tab=notes`);
     },
   });
   const bullet = (step: number) => (fresh && step < 3 ? <IconCheck size={14} /> : <Text size="xs">{step}</Text>);

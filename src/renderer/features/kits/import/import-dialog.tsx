@@ -11,12 +11,12 @@ import { Differences } from './differences';
 import { PreviewSummary } from './preview-summary';
 import { useImport } from './use-import';
 
-export function ImportDialog({ file, onClose }: { file: File; onClose(): void }) {
+export function ImportDialog({ file, onClose }: { file: File; onClose(imported?: KitPreview): void }) {
   const [passphrase, setPassphrase] = useState('');
   const [choices, setChoices] = useState<Choices['choices']>({});
-  const { upload, preview, step, error, unlock, apply } = useImport(file, ({ devices }: KitPreview) => {
-    toast('Kit imported', someNames(devices));
-    onClose();
+  const { upload, preview, step, error, unlock, apply } = useImport(file, (result: KitPreview) => {
+    toast('Kit imported', someNames(result.devices));
+    onClose(result);
   });
   const [latest, setLatest] = useState<Job>();
   useJobChanges('import', (jobs) =>
@@ -33,7 +33,7 @@ export function ImportDialog({ file, onClose }: { file: File; onClose(): void })
       opened
       title={`Import ${file.name}`}
       size={preview ? 860 : 440}
-      onClose={onClose}
+      onClose={() => onClose()}
       withCloseButton={!isImporting}
       closeOnEscape={!isImporting}
       closeOnClickOutside={false}
@@ -72,7 +72,7 @@ export function ImportDialog({ file, onClose }: { file: File; onClose(): void })
             <Button
               variant="default"
               disabled={isImporting && !job}
-              onClick={job ? () => attempt(() => cancelJob(job.id)) : onClose}
+              onClick={job ? () => attempt(() => cancelJob(job.id)) : () => onClose()}
             >
               {step || isLocked || canImport ? 'Cancel' : 'Done'}
             </Button>

@@ -2,6 +2,7 @@ import { Alert, Stack, Table, Text } from '@mantine/core';
 import { IconAlertTriangle, IconBroadcast, IconCheck } from '@tabler/icons-react';
 import { addressText, labelsOfKind, someNames, type KindChanges, type KitPreview } from '@shared/kits/kit';
 import { formatCount, formatDate, plural } from '../../../ui/format';
+import { OrderLinks } from './order-links';
 
 const changesText = ({ added, updated, removed }: KindChanges) =>
   Object.entries({ Adds: added, Updates: updated, Removes: removed })
@@ -13,7 +14,9 @@ function rowsOf({ records, newObjects, telemetryRows }: KitPreview): [label: str
     .filter(({ unchanged }) => unchanged > 0)
     .map(({ kind, unchanged }) => `${labelsOfKind(kind)[1]}: ${formatCount(unchanged)}.`);
   const rows: [string, string][] = [
-    ...records.map((changes): [string, string] => [labelsOfKind(changes.kind)[1], changesText(changes)]),
+    ...records
+      .filter(({ kind }) => kind !== 'work-entries')
+      .map((changes): [string, string] => [labelsOfKind(changes.kind)[1], changesText(changes)]),
     ['Objects', newObjects.length > 0 ? `Makes ${someNames(newObjects)} from the keys in the kit.` : ''],
     ['Telemetry', telemetryRows > 0 ? `Adds ${plural(telemetryRows, 'row')}.` : ''],
     ['Unchanged', same.join(' ')],
@@ -47,6 +50,7 @@ export function PreviewSummary({ preview }: { preview: KitPreview }) {
           </Table.Tbody>
         </Table>
       )}
+      <OrderLinks preview={preview} isImported={changesNothing} />
       {addresses.length > 0 && !changesNothing && (
         <Alert py="xs" icon={<IconBroadcast size={18} />}>
           Its firmware looks for the broker at <span className="mono">{someNames(addresses.map(addressText))}</span>.

@@ -1,0 +1,35 @@
+import { describeEntity } from '@shared/entities/describe';
+import type { Fields } from '@shared/entities/entity';
+import { workOrderEntity, type WorkOrder } from '@shared/entities/work-order';
+import { api } from '../../../api/client';
+import { RecordForm } from '../../../form/record-form';
+import { FormDialog } from '../../../ui/form-dialog';
+import { refreshOrders } from '../use-order';
+import { StepsField } from './steps-field';
+
+const { schema } = describeEntity(workOrderEntity);
+const CUSTOM_FIELDS = { steps: StepsField };
+
+/** Writes a new order, or edits one. */
+export function OrderDialog({ order, onClose }: { order?: WorkOrder; onClose(saved?: WorkOrder): void }) {
+  const save = (form: Fields) =>
+    order ? api('POST workorders/:id', { params: { id: order.id }, form }) : api('POST workorders', { form });
+  return (
+    <FormDialog title={order ? 'Edit the order' : 'Write an order'} size={760} onClose={() => onClose()}>
+      <RecordForm
+        inDialog
+        mode={order ? 'edit' : 'add'}
+        schema={schema}
+        initial={{ steps: [], ...order }}
+        keptBy={['write']}
+        customFields={CUSTOM_FIELDS}
+        save={save}
+        onCancel={() => onClose()}
+        onSaved={(saved) => {
+          void refreshOrders();
+          onClose(saved);
+        }}
+      />
+    </FormDialog>
+  );
+}
