@@ -53,10 +53,10 @@ function slowSimulations() {
     stateOf: () => ({}),
     isConnected: () => false,
     resolved() {},
-    configurationOf() {},
     endSimulation() {},
   };
   const twinFor = () => ({
+    isBuilt: () => false,
     load: () => calls.push('load'),
     stop: () => stopped.promise.then(() => calls.push('stopped')),
   });

@@ -38,11 +38,18 @@ void MqttBackend::set_on_message(std::function<on_message_callback_t> &&call) { 
 void MqttBackend::connect() {
   this->wanted_ = true;
   const JsonVariant broker = at_start()["broker"];
+#ifndef USE_WIREBENCH_STAMP
+  this->set_server(broker["host"].as<const char *>(), broker["port"].as<int>());
+  this->set_credentials(broker["username"], broker["password"]);
+#endif
   addrinfo hints{}, *found;
   hints.ai_socktype = SOCK_STREAM;
-  if (!has_network() || getaddrinfo(broker["host"], broker["port"].json().c_str(), &hints, &found) != 0) return;
+  if (!has_network() || getaddrinfo(this->host_.c_str(), this->port_.c_str(), &hints, &found) != 0) return;
   for (addrinfo *address = found; address != nullptr && this->socket_ < 0; address = address->ai_next) {
     this->socket_ = ::socket(address->ai_family, SOCK_STREAM, 0);
+    // A site's broker may be out of reach, and the watchdog would not wait for the system to find that out.
+    const timeval patience{2, 0};
+    setsockopt(this->socket_, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof(patience));
     if (::connect(this->socket_, address->ai_addr, address->ai_addrlen) != 0) this->close_();
   }
   freeaddrinfo(found);
@@ -53,8 +60,8 @@ void MqttBackend::connect() {
   const bool has_will = !will.topic.empty();
   const char flags = 0xc0 | (has_will ? 0x04 | will.qos << 3 | will.retain << 5 : 0) | this->clean_session_ << 1;
   this->send_(CONNECT, field("MQTT") + '\x04' + flags + two_bytes(this->keep_alive_) + field(broker["clientId"]) +
-                           (has_will ? field(will.topic) + field(will.payload) : "") + field(broker["username"]) +
-                           field(broker["password"]));
+                           (has_will ? field(will.topic) + field(will.payload) : "") + field(this->user_) +
+                           field(this->password_));
 }
 
 void MqttBackend::disconnect() {

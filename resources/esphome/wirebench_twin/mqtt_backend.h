@@ -1,4 +1,5 @@
-// MQTT 3.1.1 over a socket, under ESPHome's own client. It signs in where Wirebench says, whatever the YAML names.
+// MQTT 3.1.1 over a socket, under ESPHome's own client. It signs in where Wirebench says, whatever the YAML names:
+// at its start, or in its stamp.
 #pragma once
 #include "esphome/core/defines.h"
 #ifdef USE_MQTT
@@ -24,9 +25,15 @@ class MqttBackend final : public mqtt::MQTTBackend {
     this->will_ = {topic, payload, qos, retain};
   }
   void set_client_id(const char *) override {}
-  void set_credentials(const char *, const char *) override {}
+  void set_credentials(const char *user, const char *password) override {
+    this->user_ = user != nullptr ? user : "";
+    this->password_ = password != nullptr ? password : "";
+  }
   void set_server(network::IPAddress, uint16_t) override {}
-  void set_server(const char *, uint16_t) override {}
+  void set_server(const char *host, uint16_t port) override {
+    this->host_ = host;
+    this->port_ = std::to_string(port);
+  }
   void set_on_connect(std::function<on_connect_callback_t> &&callback) override;
   void set_on_disconnect(std::function<on_disconnect_callback_t> &&callback) override;
   void set_on_message(std::function<on_message_callback_t> &&callback) override;
@@ -54,7 +61,7 @@ class MqttBackend final : public mqtt::MQTTBackend {
   bool wanted_{false}, connected_{false}, clean_session_{false};
   uint16_t keep_alive_{15}, last_id_{0};
   uint32_t last_sent_{0};
-  std::string unread_;
+  std::string host_, port_, user_, password_, unread_;
   mqtt::MQTTMessage will_{};
   std::vector<std::function<on_connect_callback_t>> on_connect_;
   std::vector<std::function<on_disconnect_callback_t>> on_disconnect_;

@@ -12,6 +12,7 @@ import { entriesIn, gpioIn, namingChip, readSource } from './import/source';
 import type { Params, Part } from './part';
 import { i2cKeyOf, idOf, PartBuilder, type EndpointFinder } from './part-builder';
 import { applyReadingSettings } from './readings/own-readings';
+import { addSettings } from './settings-yaml';
 import type { Subsystem } from './subsystem';
 import { isRecord } from './yaml/reading';
 import { literal } from './yaml/writing';
@@ -89,8 +90,9 @@ export function substitutionsOf({ substitutions, modes }: Pick<DeviceIdentity, '
   return { ...Object.fromEntries(texts), modes: modes.length > 0 ? named : undefined };
 }
 
-/** Updates over the air and WireGuard, which belong to a device and not to its definition, and the MQTT that ESPHome lacks. */
-export function addDeviceServices(assembly: Assembly, { yaml, files, profile }: Design): void {
+/** What no part gives: settings, updates over the air, WireGuard, and the MQTT that ESPHome lacks. */
+export function addDeviceServices(assembly: Assembly, { yaml, files, profile, settings }: Design): void {
+  addSettings(assembly, settings);
   const mayHave = (kind: string) =>
     [yaml, ...Object.values(files), ...Object.keys(assembly.sections)].some((text) => text.includes(kind)) ||
     (profile?.entities.some((entity) => entity.kind === kind) ?? false);

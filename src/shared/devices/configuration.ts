@@ -1,3 +1,5 @@
+import type { StaticAddress } from '../entities/device';
+import type { WifiNetwork } from '../entities/site';
 import type { ChipFamily } from './chips';
 
 /** What a device adds to its definition. */
@@ -8,6 +10,10 @@ export interface DeviceIdentity {
   broker: { host: string; port: number; password: string };
   /** Present when updates over the air are enabled. */
   otaPassword?: string;
+  /** Its site's, which replace the definition's. */
+  wifi?: WifiNetwork[];
+  timeZone?: string;
+  staticAddress?: StaticAddress;
   substitutions: Record<string, string>;
   modes: DeviceMode[];
   wireguard?: { address: string; privateKey: string; peerEndpoint: string; peerPort: number; peerPublicKey: string };

@@ -8,6 +8,7 @@ import { CHIP_FAMILIES, chipNamed, ESP8266_A0, isEsp8266, pinName, type Chip } f
 import { withPartsReadAgain } from './import/earlier-parts';
 import type { Part } from './part';
 import type { Secrets } from './secrets';
+import type { Setting } from './settings';
 import type { Profile } from '../profile/profile';
 
 /** A definition with its board and chip looked up: all that generating and checking need. */
@@ -22,6 +23,7 @@ export interface Design {
   imported?: NonNullable<DeviceDefinition['config']>['imported'];
   secrets: Secrets;
   files: Record<string, string>;
+  settings?: Setting[];
   /** What ESPHome makes of it as it stands, where that is known. */
   profile?: Profile;
 }
@@ -35,7 +37,7 @@ export function designOf(definition: DeviceDefinition, board: DeviceBoard, core:
     throw new AppError(400, 'unknown_chip', message);
   }
   const { components = [], imported, secrets = {}, files = {} } = definition.config ?? {};
-  const { name, sdk, yaml = '' } = definition;
+  const { name, sdk, yaml = '', settings } = definition;
   return {
     name,
     board: isEsp8266(chip) ? withAnalogInput(board) : board,
@@ -46,6 +48,7 @@ export function designOf(definition: DeviceDefinition, board: DeviceBoard, core:
     imported: imported && { ...imported, hasEveryEntry: true },
     secrets,
     files,
+    settings,
   };
 }
 

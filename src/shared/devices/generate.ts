@@ -9,6 +9,8 @@ import { Places, type Files } from './import/places';
 import { readSource, valueAt } from './import/source';
 import type { Params } from './part';
 import { secretsFile } from './secrets';
+import { withCalibrations } from './settings-yaml';
+import { withSiteNetwork } from './site-network';
 import type { Subsystem } from './subsystem';
 import { stampVersion, VERSION_SUBSTITUTIONS } from './version';
 import { canEdit } from './wiring';
@@ -25,7 +27,8 @@ export function subsystemsOf(design: Design): Subsystem[] {
 
 /** The configuration of one device. */
 export function generate(design: Design, identity: DeviceIdentity): Configuration {
-  const built = design.imported ? importedYaml(design, identity, true) : generatedYaml(design, identity);
+  const own = design.imported ? importedYaml(design, identity, true) : generatedYaml(design, identity);
+  const built = withSiteNetwork(own, identity);
   const mayHaveOta = /\bota\b|!include/.test(design.yaml);
   const configuration = finish(design, identity, { ...built, ...(mayHaveOta && withOtaPassword(built, identity)) });
   return { ...configuration, ...withinOneFolder(configuration) };
@@ -66,9 +69,10 @@ function generatedYaml(design: Design, identity: DeviceIdentity) {
 function finish(
   design: Design,
   identity: DeviceIdentity,
-  built: Files & { secrets: Record<string, string> },
+  { secrets: own, ...files }: Files & { secrets: Record<string, string> },
 ): Configuration {
-  const values = { ...design.secrets, ...built.secrets };
+  const built = withCalibrations(files, design.settings);
+  const values = { ...design.secrets, ...own };
   const secrets = secretsFile(values);
   return {
     ...stampVersion(built.yaml, [secrets, built.files]),

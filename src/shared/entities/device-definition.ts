@@ -3,6 +3,7 @@ import { findOwnComponent } from '../devices/catalogue';
 import { readSource } from '../devices/import/source';
 import { isFileSection, partShape, type Part } from '../devices/part';
 import type { SecretValue } from '../devices/secrets';
+import { settingsSchema } from '../devices/settings';
 import { messageOf } from '../api/errors';
 import { plainMessage } from '../api/validation-messages';
 import { checkSchema, MAX_CHECKS } from '../checks/check';
@@ -87,6 +88,7 @@ const schema = z.object({
   }),
   subsystems: z.record(z.string(), z.unknown()).optional().meta({ hidden: true }),
   config: config.optional(),
+  settings: settingsSchema.optional().meta({ hidden: true }),
   checks: z.array(checkSchema).max(MAX_CHECKS).optional().meta({ hidden: true }),
   yaml: yamlText.optional().meta({
     label: 'YAML',

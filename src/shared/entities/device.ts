@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { settingName, settingValue } from '../devices/settings';
 import { redactor } from '../secrets/redactor';
 import { defineEntity, type Item } from './entity';
 
@@ -117,7 +118,7 @@ const bitsOf = (address: string) =>
   address.replace(/(\d+)\.?/g, (_, byte: string) => Number(byte).toString(2).padStart(8, '0'));
 
 /** A board with a wrong address is out of reach of the update that would mend it. */
-const staticAddressSchema = z
+export const staticAddressSchema = z
   .object({
     address: ipv4,
     gateway: ipv4,
@@ -158,6 +159,7 @@ export const deviceEntity = defineEntity({
     tags,
     staticAddress: staticAddressSchema.optional().meta({ hint: "Empty: the site's router gives it one" }),
     substitutions: substitutionsSchema.prefault({}),
+    settings: z.record(settingName, settingValue).optional().meta({ hidden: true }),
     batteryRange: batterySchema
       .optional()
       .meta({ hint: 'Turns a voltage into a level. Empty: guessed from the voltage' }),

@@ -14,11 +14,13 @@ export const firmwareEntity = defineEntity({
   schema: z.object({
     name: firmwareName.meta({ search: true }),
     version: z.string().meta({ hint: 'For a build, the ESPHome that made it', search: true }),
-    source: z.enum(['build', 'import', 'backup', 'sample']).meta({ search: true }),
+    source: z.enum(['build', 'image', 'import', 'backup', 'sample']).meta({ search: true }),
     device: z
       .string()
       .optional()
       .meta({ belongsTo: 'devices', hint: 'The device whose identity it holds', search: true }),
+    definition: z.string().optional().meta({ hint: 'For a shared image, whose it is', search: true }),
+    stampedFrom: z.string().optional().meta({ hint: 'The version of the image that was stamped to make it' }),
     configurationVersion: z.string().optional().meta({ hint: 'What it reports over MQTT', search: true }),
     buildId: z.string().optional().meta({ label: 'Build', hint: 'Tells it from other builds of its configuration' }),
     builds: z.array(

@@ -28,6 +28,11 @@ export interface EspImage {
   revisions: [number, number];
   truncated: boolean;
   checksumMatches: boolean;
+  /** Where each one's data starts and ends. */
+  segments: [number, number][];
+  checksumAt: number;
+  /** With the SHA-256 after the checksum, if it has one. */
+  length: number;
 }
 
 const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
@@ -35,8 +40,8 @@ const isEsp8266Entry = (address: number) => address >= 0x40100000 && address < 0
 
 /** Reads the image that starts at the first byte, if one does. */
 export function readImage(bytes: Uint8Array): EspImage | undefined {
-  const [magic, segments = 0, flashMode = 0] = bytes;
-  if (bytes.length < HEADER_LENGTH || magic !== IMAGE_MAGIC || segments < 1 || segments > 16 || flashMode > 5)
+  const [magic, count = 0, flashMode = 0] = bytes;
+  if (bytes.length < HEADER_LENGTH || magic !== IMAGE_MAGIC || count < 1 || count > 16 || flashMode > 5)
     return undefined;
   const view = viewOf(bytes);
   const chipId = view.getUint16(12, true);
@@ -46,21 +51,33 @@ export function readImage(bytes: Uint8Array): EspImage | undefined {
   const isApp = bytes.length >= 36 && view.getUint32(32, true) === APP_DESCRIPTOR_MAGIC;
   // Old tools leave the last one at 0.
   const revisions: EspImage['revisions'] = [view.getUint16(15, true), view.getUint16(17, true) || ANY_REVISION];
-  const cutShort = { chip, isApp, revisions, truncated: true, checksumMatches: false };
+  const segments: EspImage['segments'] = [];
+  const cutShort = {
+    chip,
+    isApp,
+    revisions,
+    segments,
+    truncated: true,
+    checksumMatches: false,
+    checksumAt: 0,
+    length: 0,
+  };
 
   let at = chip === 'ESP8266' ? 8 : HEADER_LENGTH;
   let checksum = 0xef;
-  for (let segment = 0; segment < segments; segment++) {
+  while (segments.length < count) {
     if (at + 8 > bytes.length) return cutShort;
     const end = at + 8 + view.getUint32(at + 4, true);
     if (end > bytes.length) return cutShort;
     checksum = xorChecksum(bytes.subarray(at + 8, end), checksum);
+    segments.push([at + 8, end]);
     at = end;
   }
   const checksumAt = at | 0xf;
   const digestLength = chip !== 'ESP8266' && bytes[23] === 1 ? 32 : 0;
   if (checksumAt + digestLength >= bytes.length) return cutShort;
-  return { ...cutShort, truncated: false, checksumMatches: bytes[checksumAt] === checksum };
+  const length = checksumAt + 1 + digestLength;
+  return { ...cutShort, truncated: false, checksumMatches: bytes[checksumAt] === checksum, checksumAt, length };
 }
 
 /** Where a whole flash's partition table puts the first application. */

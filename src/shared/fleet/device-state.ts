@@ -1,3 +1,4 @@
+import type { Setting } from '../devices/settings';
 import type { Subsystem } from '../devices/subsystem';
 import type { Device } from '../entities/device';
 import type { ProfileStatus } from '../profile/profile';
@@ -63,6 +64,15 @@ export interface MonitorValue {
 }
 
 /** All that a device's page shows. */
+export interface SettingState extends Setting {
+  wanted: number;
+  /** `wanted` is the device's own value, not its definition's. */
+  isOwn: boolean;
+  /** Absent until firmware that has the setting has connected. */
+  reported?: number;
+  isApplied: boolean;
+}
+
 export interface DeviceView extends DeviceState {
   firmware: FirmwareStanding;
   subsystems: Subsystem[];
@@ -70,6 +80,8 @@ export interface DeviceView extends DeviceState {
   /** By endpoint. */
   values: Record<string, MonitorValue>;
   pending: PendingCommand[];
+  /** Which of its old Wi-Fi and broker it is on, since the new ones did not answer. */
+  fallback: { wifi: boolean; broker: boolean };
   /** Why the definition gives no firmware. */
   problem?: string;
 }

@@ -17,30 +17,45 @@ export class Configurations {
     private readonly loans: Loans,
   ) {}
 
-  /** The address that goes into the device's configuration. */
+  isShared({ deviceDefinition }: Device): boolean {
+    return this.definitions.definitions.get(deviceDefinition)?.sharedImage === true;
+  }
+
+  siteBrokerOf(device: Device): BrokerAddress | undefined {
+    return brokerAddressIn(this.siteOf(device)?.broker ?? '');
+  }
+
+  /** The address that goes into the device's configuration. One on loan keeps its bench's, unless it can be stamped anew. */
   brokerFor(device: Device): BrokerAddress {
-    const named = brokerAddressIn(this.siteOf(device)?.broker ?? '');
-    return named ?? this.loans.of(device)?.broker ?? this.services.broker.boardAddress;
+    const lent = this.isShared(device) ? undefined : this.loans.of(device)?.broker;
+    return this.siteBrokerOf(device) ?? lent ?? this.services.broker.boardAddress;
   }
 
-  private siteOf({ site }: Device): Site | undefined {
-    return site ? this.sites.get(site) : undefined;
-  }
-
-  /** It is not remembered. One that is to be built or run comes from `Deployments.issue`. */
-  generate(device: Device, broker = this.brokerFor(device)): Configuration {
+  identityOf(device: Device, broker = this.brokerFor(device)): DeviceIdentity {
     const { substitutions, modes } = settingsOf(device);
     const used = this.definitions.profiles.substitutionNamesOf(device.deviceDefinition);
     const matters = ([name, value]: [string, string]) => used.has(name) || value !== DEFAULT_SUBSTITUTIONS[name];
     const { publicKey: _publicKey, ...wireguard } = device.wgConfig ?? {};
-    const identity: DeviceIdentity = {
+    const { wifi, timeZone } = this.siteOf(device) ?? {};
+    return {
       name: device.name,
       broker: { ...broker, password: device.mqttPassword! },
       otaPassword: device.otaEnabled ? device.otaPassword : undefined,
+      wifi,
+      timeZone,
+      staticAddress: device.staticAddress,
       substitutions: Object.fromEntries(Object.entries(substitutions).filter(matters)),
       modes,
       wireguard: device.wgConfig && (wireguard as DeviceIdentity['wireguard']),
     };
-    return this.definitions.configurationOf(device.deviceDefinition, identity);
+  }
+
+  /** It is not remembered. One that is to be built or run comes from `Deployments.issue`. */
+  generate(device: Device, broker?: BrokerAddress): Configuration {
+    return this.definitions.configurationOf(device.deviceDefinition, this.identityOf(device, broker));
+  }
+
+  private siteOf({ site }: Device): Site | undefined {
+    return site ? this.sites.get(site) : undefined;
   }
 }

@@ -5,6 +5,8 @@ import type { Device } from '@shared/entities/device';
 import type { Firmware } from '@shared/entities/firmware';
 import type { BrokerAddress } from '@shared/fleet/broker-status';
 import type { FirmwareDiff, FirmwareStanding } from '@shared/fleet/device-state';
+import type { Image } from '@shared/stamp/shared-image';
+import type { BoardNetwork } from '@shared/stamp/stamp';
 import type { Services } from '../../feature';
 import { pacer } from '../../pacer';
 import type { Configurations } from './configurations';
@@ -59,6 +61,7 @@ function attempt<T>(work: () => T): { value?: T; problem?: string } {
 export class Deployments {
   private wanted = new WeakMap<Device, { address: string; value?: string; problem?: string }>();
   private library: () => Firmware[] = () => [];
+  private lastWritten: (device: string) => { version?: string; at: number } | undefined = () => undefined;
 
   constructor(
     private readonly services: Services,
@@ -73,23 +76,35 @@ export class Deployments {
     this.library = library;
   }
 
+  /** For the flash log, which starts later too. */
+  findLastWrittenIn(log: typeof this.lastWritten): void {
+    this.lastWritten = log;
+  }
+
   /** For when a definition or a board has changed. */
   invalidate(): void {
     this.wanted = new WeakMap();
   }
 
   /** The configuration that the device should run, for building or running. It is remembered. */
-  issue(device: Device): Configuration {
+  issue(device: Device, fallback?: BoardNetwork): Configuration {
     const configuration = this.configurations.generate(device);
     const { id } = device;
-    if (this.table.get(id)?.issued.at(-1)?.version === configuration.version) return configuration;
-    const latest = asIssued(device, configuration, this.configurations.brokerFor(device));
+    const last = this.table.get(id)?.issued.at(-1);
+    if (last?.version === configuration.version && sameValue(last.fallback, fallback ?? last.fallback))
+      return configuration;
+    const latest = { ...asIssued(device, configuration, this.configurations.brokerFor(device)), fallback };
     this.table
       .commit((draft) => {
         const earlier = (draft.get(id)?.issued ?? []).filter(({ version }) => version !== latest.version);
-        const inUse = [this.versionShownBy(device), this.versionOnBoard(device)];
+        const inUse = [
+          this.versionShownBy(device),
+          this.versionOnBoard(device),
+          this.lastWritten(device.name)?.version,
+        ];
         const isKept = ({ version }: Issued, index: number) =>
           index > earlier.length - ISSUED_KEPT || inUse.includes(version);
+        latest.fallback ??= draft.get(id)?.issued.find(({ version }) => version === latest.version)?.fallback;
         return { put: [{ id, issued: [...earlier.filter(isKept), latest] }] };
       })
       .catch((err: unknown) => this.services.log.error({ err }, `Could not keep the configuration of ${id}`));
@@ -142,6 +157,21 @@ export class Deployments {
     return (this.issuedAs(device, this.versionOnBoard(device)) ?? this.table.get(device.id)?.issued.at(-1))?.broker;
   }
 
+  /** What its board or its simulation runs. A board that talks to another broker is taken to run what it was last given. */
+  runningOn(device: Device, simulated: boolean): Issued | undefined {
+    const { version, lastSeen = 0 } = this.observations.peek({ name: device.name, simulated }) ?? {};
+    const written = simulated ? undefined : this.lastWritten(device.name);
+    return this.issuedAs(device, written && written.at > lastSeen ? written.version : version);
+  }
+
+  /** The newest image that its stamp can go into. */
+  imageOf({ name }: Device, { configuration, ownBuild }: Image): Firmware | undefined {
+    return this.library().findLast(
+      ({ source, configurationVersion, device }) =>
+        source === 'image' && configurationVersion === configuration.version && device === (ownBuild && name),
+    );
+  }
+
   /** The newest build of exactly this configuration. */
   buildOf(device: Device, { version }: Configuration): Firmware | undefined {
     return this.buildsOf(device).find((build) => build.configurationVersion === version);
@@ -164,7 +194,7 @@ export class Deployments {
   private findCurrent(device: Device, broker: BrokerAddress, builds: Firmware[]) {
     const configuration = this.configurations.generate(device, broker);
     const current = this.buildOf(device, configuration);
-    for (const build of current ? [] : builds) {
+    for (const build of current || this.configurations.isShared(device) ? [] : builds) {
       const then = this.issuedAs(device, build.configurationVersion)?.broker;
       const asThen = then && !sameValue(then, broker) && this.configurations.generate(device, then);
       if (asThen && asThen.version === build.configurationVersion)

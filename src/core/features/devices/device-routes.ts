@@ -6,6 +6,7 @@ import { topicOf } from '@shared/links/mqtt-topics';
 import { readingIn } from '@shared/profile/readings';
 import type { FeatureContext } from '../../feature';
 import { deletedReply, type RouteRequest } from '../../http/route';
+import { QueuePerKey } from '../../queue-per-key';
 import { generatePassword } from './credentials';
 import type { DeviceParts } from './parts';
 import { generatePrivateKey, peerEntryOf, publicKeyOf } from './wireguard';
@@ -22,8 +23,10 @@ function named<T extends { name: string }>(items: T[], kind: string, name: strin
 }
 
 export function addDeviceRoutes(context: FeatureContext, parts: DeviceParts): void {
-  const { devices, fleet, deployments, layouts, link, observations, commands } = parts;
+  const { devices, fleet, deployments, layouts, link, observations, commands, stamps, wanted } = parts;
   const { clock } = context.services;
+  /** Two changes to different settings must both hold. */
+  const settingTurns = new QueuePerKey();
   const deviceOf = ({ param }: Naming<'id'>) => devices.require(param('id'));
   async function subsystemOf(request: Naming<'id' | 'subsystem'>) {
     const name = request.param('subsystem');
@@ -60,11 +63,19 @@ export function addDeviceRoutes(context: FeatureContext, parts: DeviceParts): vo
       subsystems,
       profile,
       values: Object.fromEntries(values),
+      fallback: stamps.fallbackInUse(device),
       pending: commands
         .pendingFor(device.name)
         .map(({ shown, ...command }) => ({ ...command, payload: shown ?? command.payload })),
     };
   });
+  context.route('GET devices/:id/settings', (request) => wanted.statesOf(deviceOf(request)));
+  context.route('POST devices/:id/settings', (request) =>
+    settingTurns.add(request.param('id'), async () => {
+      const settings = wanted.changed(deviceOf(request), request.body);
+      return wanted.statesOf(await devices.update(deviceOf(request).id, { settings }, request.actor));
+    }),
+  );
   context.route('GET devices/:id/diff', (request) => deployments.diffOf(deviceOf(request)));
   context.route('POST devices/:id/subsystems/:subsystem/actions/:action', async (request) => {
     const subsystem = await subsystemOf(request);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { deviceEntity, type Device, type DeviceFields } from '@shared/entities/device';
+import { sameValue } from '@shared/entities/description';
 import type { Smafy } from '@shared/entities/telemetry';
 import type { DeviceState } from '@shared/fleet/device-state';
 import { AppError } from '@shared/api/errors';
@@ -25,12 +26,15 @@ import { Loans, type Loan } from './loans';
 import { serveNotes } from './notes';
 import { Observations, type Observed } from './observations';
 import { MqttLink } from '../links';
+import { Stamps } from './stamps';
+import { WantedSettings } from './wanted-settings';
 import { Layouts } from './layouts';
 import type { Jobs } from '../jobs';
 import type { Sites } from '../sites';
 import { DeviceNames, type NameRow } from './names';
 
 export { mismatchOf, type FirmwareIdentity } from './deployments';
+export type { Stamping } from './stamps';
 export type { DeviceMessage, Loan };
 export type DevicesFeature = Awaited<ReturnType<typeof startDevices>>;
 
@@ -114,6 +118,15 @@ export async function startDevices(
   context.onDispose(clock.onJump((byMs) => fleet.onClockJump(byMs)));
   // The clock may have been set back while Wirebench was closed.
   if (services.listening) observations.retime((time) => Math.min(time, Date.now() - 1));
+  const stamps = new Stamps(services, definitions, configurations, deployments, loans, link);
+  const wanted: WantedSettings = new WantedSettings(services, definitions, link, fleet, (name) => devices.get(name));
+  context.onDispose(wanted.start());
+  context.onDispose(
+    definitions.definitions.onChange(({ item, before }) => {
+      if (sameValue(item.settings, before?.settings)) return;
+      for (const { name, deviceDefinition } of devices.all()) if (deviceDefinition === item.name) wanted.deliver(name);
+    }),
+  );
   const watch = new FleetWatch(services, devices, fleet, observations, () => settings.get().minimumBatteryLevel);
   const commands = new Commands(services, pending, link, fleet, sessions, observations, (name) => watch.onNews(name));
   for (const uid of observations.formerlySimulated) commands.drop(names.nameOf(uid), 'all');
@@ -137,6 +150,7 @@ export async function startDevices(
         commands.drop(name, 'all');
       }
       names.note(change);
+      if (kind === 'update') wanted.deliver(item.name);
       if (leavesName || !before) names.settle().catch((err: unknown) => log.error({ err }, 'Could not note a name'));
       if (!leavesName) return;
       sessions.forget(name);
@@ -181,6 +195,8 @@ export async function startDevices(
     observations,
     commands,
     loans,
+    stamps,
+    wanted,
   };
   context.serve(devices);
   addDeviceRoutes(context, parts);
@@ -196,6 +212,7 @@ export async function startDevices(
     loans,
     notes: await serveNotes(context, devices),
     deployments,
+    stamps,
     configurationOf: (name: string) => deployments.issue(devices.require(name)),
     link,
     /** As far as they are known now. */

@@ -6,6 +6,8 @@ import type { Device } from '@shared/entities/device';
 import type { BrokerAddress } from '@shared/fleet/broker-status';
 import { secretsOfDesign } from '@shared/secrets/design-secrets';
 import type { Redactor } from '@shared/secrets/redactor';
+import { stampedIn } from '@shared/stamp/shared-image';
+import type { BoardNetwork } from '@shared/stamp/stamp';
 
 /** A configuration that was handed out, kept so that a device that runs it can be compared with its definition later. */
 export interface Issued {
@@ -14,6 +16,9 @@ export interface Issued {
   /** A digest for each secret and included file. */
   digests: Record<string, string>;
   broker?: BrokerAddress;
+  /** For an update to fall back to, and what this one itself was stamped to fall back to. */
+  network?: BoardNetwork;
+  fallback?: BoardNetwork;
 }
 
 export interface IssuedRecord {
@@ -36,6 +41,7 @@ export function asIssued(device: Device, configuration: Configuration, broker: B
     digests: Object.fromEntries(Object.entries(parts).map(([name, value]) => [name, digestOf(value)])),
     // A definition that names a broker of its own is not ours to warn about.
     broker: brokerHost === broker.host ? broker : undefined,
+    network: stampedIn(configuration).network,
   };
 }
 

@@ -9,6 +9,8 @@ import type { Fleet } from './fleet';
 import type { Loans } from './loans';
 import type { Observations } from './observations';
 import type { MqttLink } from '../links';
+import type { Stamps } from './stamps';
+import type { WantedSettings } from './wanted-settings';
 import type { Layouts } from './layouts';
 
 /** What the feature's routes work with. */
@@ -24,4 +26,6 @@ export interface DeviceParts {
   observations: Observations;
   commands: Commands;
   loans: Loans;
+  stamps: Stamps;
+  wanted: WantedSettings;
 }

@@ -70,7 +70,7 @@ export class Catalogue {
     try {
       await writeProject(
         cwd,
-        await this.ownComponents.around({ yaml: BOARD, secrets: '', files: {} }, 'wirebench_catalogue', {}),
+        await this.ownComponents.around({ yaml: BOARD, secrets: '', files: {} }, { wirebench_catalogue: {} }),
       );
       const signal = AbortSignal.any([this.stopping.signal, AbortSignal.timeout(LONGEST_MS)]);
       const env = { ESPHOME_DATA_DIR: join(cwd, '.esphome') };

@@ -85,7 +85,7 @@ export function startEsphome(context: FeatureContext, { jobs }: { jobs: Jobs }) 
       const { location: program } = await local.describe();
       // Even an empty section would have ESPHome expand each `$` of a file that has none.
       const sections = Object.keys(substitutions).length > 0 ? { substitutions } : {};
-      const asked = await ownComponents.around(configuration, 'wirebench_profile', sections);
+      const asked = await ownComponents.around(configuration, { wirebench_profile: {}, ...sections });
       const answer = await resolve({ program, folder }, asked, options);
       return 'refusal' in answer ? { refusal: redactorOf(configuration).values(answer.refusal) } : answer;
     },
@@ -102,6 +102,11 @@ export function startEsphome(context: FeatureContext, { jobs }: { jobs: Jobs }) 
     },
     save: async (device: string, configuration: Configuration) => backEnd().save(device, configuration),
     compile: async (job: Job) => backEnd().compile(masked(job)),
+    /** With the component that reads a stamp. A Device Builder takes no files, so it is always the local ESPHome. */
+    async compileImage(job: Job) {
+      const configuration = await ownComponents.around(job.configuration, { wirebench_stamp: {} });
+      return local.compile(masked({ ...job, configuration }));
+    },
     /** The ESPHome on this computer, also where builds go to a remote one. Throws a `BuildError` without it. */
     describeLocal: () => local.describe(),
     /** Runs `esphome compile` in a folder of the caller's, and gives the exit code. */

@@ -14,12 +14,15 @@ export class OwnComponents {
 
   constructor(private readonly appFolder: string) {}
 
-  /** The board's configuration as a package of one that also has the component, and any other sections given. */
-  async around<Board extends Project>(board: Board, component: string, sections: Params): Promise<Board> {
-    if (!this.files.has(component)) this.files.set(component, this.read(component));
+  /** The board's configuration as a package of one that has these sections. Those named `wirebench_…` bring their component. */
+  async around<Board extends Project>(board: Board, sections: Params): Promise<Board> {
+    const files = { ...board.files, [BOARD_FILE]: board.yaml };
+    for (const component of Object.keys(sections).filter((name) => name.startsWith('wirebench_'))) {
+      if (!this.files.has(component)) this.files.set(component, this.read(component));
+      Object.assign(files, await this.files.get(component));
+    }
     const external_components = [{ source: { type: 'local', path: COMPONENTS_FOLDER } }];
-    const own = writeNode(toNode({ external_components, [component]: {}, ...sections }));
-    const files = { ...board.files, ...(await this.files.get(component)), [BOARD_FILE]: board.yaml };
+    const own = writeNode(toNode({ external_components, ...sections }));
     return { ...board, yaml: `packages: [!include ${BOARD_FILE}]\n${own}`, files };
   }
 

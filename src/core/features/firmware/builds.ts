@@ -1,16 +1,18 @@
 import PQueue from 'p-queue';
 import type { Configuration } from '@shared/devices/configuration';
-import { stampBuild } from '@shared/devices/version';
+import { fingerprintOf, stampBuild } from '@shared/devices/version';
+import type { Device } from '@shared/entities/device';
 import type { Firmware } from '@shared/entities/firmware';
-import { notFound } from '@shared/api/errors';
+import { AppError, notFound } from '@shared/api/errors';
 import { compileTopic, describeFailure, type Build } from '@shared/firmware/build';
 import type { Job } from '@shared/jobs/job';
 import type { Bus } from '../../broker/bus';
 import type { Actor } from '../../store/record-source';
-import type { DevicesFeature } from '../devices';
+import type { DevicesFeature, Stamping } from '../devices';
 import { BuildError, type Esphome } from '../esphome';
 import type { Jobs, JobsOfKind, Outcome, RunningJob } from '../jobs';
 import type { Library } from './library';
+import { StampedBuilds } from './stamped-builds';
 
 const CANCELLED_EXIT_CODE = 130;
 
@@ -33,26 +35,32 @@ export function asBuild({ id, device, state, message, created, data }: Job<Build
   return { id, device: device!, version, state: hasFailed ? 'failed' : state, created, firmware, reused, failure };
 }
 
-/** Compiles devices' configurations into the library. */
+/** What a device's firmware is made from. */
+interface Plan {
+  device: Device;
+  configuration: Configuration;
+  stamping?: Stamping;
+}
+
+/** Compiles devices' configurations into the library, or stamps their images. */
 export class Builds {
   /** One at a time, since each takes every core. */
   private readonly compiler = new PQueue({ concurrency: 1 });
   private readonly jobs: JobsOfKind<BuildData>;
+  private readonly stamped: StampedBuilds;
 
   constructor(private readonly dependencies: Dependencies) {
+    this.stamped = new StampedBuilds(dependencies.devices, dependencies.library);
     this.jobs = dependencies.jobs.define<BuildData>({
       name: 'build',
       queue: ({ data }) => (data.reused ? undefined : this.compiler),
       interrupted: 'Wirebench stopped before the build had ended.',
       resume: ({ device, data }) => {
-        const { devices, deployments, configurationOf } = dependencies.devices;
+        const { devices, deployments } = dependencies.devices;
         if (!deployments.isCurrent(devices.require(device!), data.version))
           throw new Error('The configuration has changed since.');
-        const configuration = configurationOf(device!);
-        return async (run) => {
-          const built = data.force ? undefined : await this.intactBuild(device!, configuration);
-          return built ? this.reuse(run, built) : this.compile(run, configuration);
-        };
+        const plan = this.planFor(device!);
+        return (run) => this.build(run, plan);
       },
       onEnd: ({ device, state, data }) => {
         const code = state === 'succeeded' ? 0 : state === 'cancelled' ? CANCELLED_EXIT_CODE : (data.exitCode ?? 1);
@@ -78,35 +86,73 @@ export class Builds {
 
   /** Joins a build of the same configuration that is under way, or reuses a finished one unless `force` is set. */
   async request(device: string, actor: Actor, { force = false, parent }: { force?: boolean; parent?: string } = {}) {
-    const { devices } = this.dependencies;
-    await devices.resolved(device);
-    const configuration = devices.configurationOf(device);
-    const { version } = configuration;
-    const built = force ? undefined : await this.intactBuild(device, configuration);
+    await this.dependencies.devices.resolved(device);
+    const plan = this.planFor(device);
+    const { version } = plan.configuration;
+    const isAtHand = !force && (await this.compiledFor(plan)) !== undefined;
     const same = this.underWay(device).find(({ job }) => job.data.version === version && !job.data.reused);
-    if (same && !built) return same;
+    if (same && !isAtHand) return same;
 
-    const job = { title: `Build ${device}`, device, parent, data: { version, force, reused: built && true } };
-    const run = this.jobs.start(job, actor, (it) => (built ? this.reuse(it, built) : this.compile(it, configuration)));
-    await (built ? run.ended : run.stored);
+    const job = { title: `Build ${device}`, device, parent, data: { version, force, reused: isAtHand || undefined } };
+    const run = this.jobs.start(job, actor, (it) => this.build(it, plan));
+    await (isAtHand ? run.ended : run.stored);
     return run;
   }
 
-  private async intactBuild(device: string, configuration: Configuration): Promise<Firmware | undefined> {
+  /** Whether its firmware can be had with no ESPHome. */
+  async isAtHand(device: string): Promise<boolean> {
+    return (await this.compiledFor(this.planFor(device))) !== undefined;
+  }
+
+  /** The firmware of its present configuration, if that takes no compiler. */
+  async present(device: string, actor: Actor): Promise<Firmware | undefined> {
+    const plan = this.planFor(device);
+    const compiled = await this.compiledFor(plan);
+    return compiled && plan.stamping ? this.stamped.stamp(plan.device, plan.stamping, compiled, actor) : compiled;
+  }
+
+  private planFor(name: string): Plan {
+    const { devices, stamps, configurationOf } = this.dependencies.devices;
+    const device = devices.require(name);
+    return { device, configuration: configurationOf(name), stamping: stamps.forBoard(device) };
+  }
+
+  /** Its image if it is stamped, else its own build. */
+  private async compiledFor({ device, configuration, stamping }: Plan): Promise<Firmware | undefined> {
+    if (stamping) return this.stamped.intactImage(device, stamping);
     const { devices, library } = this.dependencies;
-    const built = devices.deployments.buildOf(devices.devices.require(device), configuration);
+    const built = devices.deployments.buildOf(device, configuration);
     return built && (await library.isIntact(built)) ? built : undefined;
   }
 
-  private async reuse(run: BuildJob, { id }: Firmware): Promise<Outcome> {
-    const message = 'The configuration has not changed since its last build.';
+  /** It looks again, since the job before it in the queue may have compiled the same image. */
+  private async build(run: BuildJob, plan: Plan): Promise<Outcome> {
+    const { device, configuration, stamping } = plan;
+    const found = run.job.data.force ? undefined : await this.compiledFor(plan);
+    if (stamping?.ownBuild && !found)
+      this.logLine(run, `${device.name} needs a build of its own. ${stamping.ownBuild}`);
+    let firmware: Firmware;
+    try {
+      firmware = found ?? (await this.compile(run, plan));
+      if (stamping) firmware = await this.stamped.stamp(device, stamping, firmware, run.actor);
+    } catch (error) {
+      if (run.signal.aborted || !(error instanceof BuildError || error instanceof AppError)) throw error;
+      const { failure, exitCode } =
+        error instanceof BuildError ? error : new BuildError({ kind: 'configuration', message: error.message });
+      await run.save({ failure, exitCode });
+      return { state: 'failed', message: describeFailure(failure) };
+    }
+    await run.save({ firmware: firmware.id, reused: found && true });
+    if (!found) return { message: `Version ${configuration.version} is in the firmware library.` };
+    const message = stamping
+      ? `The image ${firmware.stampedFrom} was stamped for ${device.name}, and nothing was compiled.`
+      : 'The configuration has not changed since its last build.';
     this.logLine(run, message);
-    await run.save({ firmware: id, reused: true });
     return { message };
   }
 
-  private async compile(run: BuildJob, unstamped: Configuration): Promise<Outcome> {
-    const stamped = stampBuild(unstamped);
+  private async compile(run: BuildJob, { device: { name, deviceDefinition }, configuration: own, stamping }: Plan) {
+    const { esphome, library } = this.dependencies;
     const onLine = (line: string) => {
       this.logLine(run, line);
       // Ninja counts its steps.
@@ -114,41 +160,34 @@ export class Builds {
       if (total) run.progress('Compiling', Math.min(100, (100 * Number(done)) / Number(total)));
     };
     run.progress('Compiling');
-    try {
-      const { configuration } = stamped;
-      const request = { device: run.job.device!, configuration, signal: run.signal, onLine };
-      const firmware = await this.keep(run, stamped, await this.dependencies.esphome.compile(request));
-      await run.save({ firmware: firmware.id });
-      return { message: `Version ${configuration.version} is in the firmware library.` };
-    } catch (error) {
-      if (run.signal.aborted || !(error instanceof BuildError)) throw error;
-      await run.save({ failure: error.failure, exitCode: error.exitCode });
-      return { state: 'failed', message: describeFailure(error.failure) };
-    }
-  }
+    const { configuration, buildId } = stamping ? { ...stamping, buildId: undefined } : stampBuild(own);
+    const isShared = stamping && !stamping.ownBuild;
+    // No device's name has a hyphen.
+    const project = isShared ? `image-${fingerprintOf(deviceDefinition)}` : name;
+    const request = { device: project, configuration, signal: run.signal, onLine };
+    const { esphomeVersion, factory, ota } = await (stamping
+      ? esphome.compileImage(request)
+      : esphome.compile(request));
 
-  /** Where a finished build becomes a firmware record. */
-  private async keep(
-    { job, lines, actor }: BuildJob,
-    { configuration: { chip, version, yaml }, buildId }: ReturnType<typeof stampBuild>,
-    { esphomeVersion, factory, ota }: Awaited<ReturnType<Esphome['compile']>>,
-  ): Promise<Firmware> {
-    const { library } = this.dependencies;
     const { files } = library;
-    const device = job.device!;
-    const attachments = { ota: await files.put(ota), yaml: await files.put(yaml), log: await files.put(String(lines)) };
+    const attachments = {
+      ota: await files.put(ota),
+      yaml: await files.put(configuration.yaml),
+      log: await files.put(String(run.lines)),
+    };
     return library.add(
       {
-        name: device,
+        name: isShared ? deviceDefinition : name,
         version: esphomeVersion,
-        source: 'build',
-        device,
-        configurationVersion: version,
+        source: stamping ? 'image' : 'build',
+        device: isShared ? undefined : name,
+        definition: stamping && deviceDefinition,
+        configurationVersion: configuration.version,
         buildId,
         attachments,
       },
-      [{ chipFamily: chip, parts: [{ name: `${device}.factory.bin`, offset: 0, bytes: factory }] }],
-      actor,
+      [{ chipFamily: configuration.chip, parts: [{ name: `${project}.factory.bin`, offset: 0, bytes: factory }] }],
+      run.actor,
     );
   }
 

@@ -12,6 +12,7 @@ import { factoryReply, serveLibrary } from './library-routes';
 
 export { asBuild, type BuildJob } from './builds';
 export { FileStore };
+export { stampProgram, withBuildId } from './stamp-image';
 export { filesOf } from './library';
 export type FirmwareFeature = Awaited<ReturnType<typeof startFirmware>>;
 
@@ -33,9 +34,10 @@ export async function startFirmware(
   context.route('POST devices/:id/build/yaml', async ({ param }) => {
     const device = param('id');
     const configuration = devices.configurationOf(device);
+    const isStamped = devices.stamps.forBoard(devices.devices.require(device)) !== undefined;
     // A running build keeps its files; the next one saves its own as it starts.
     const isBuilding = builds.underWay(device).some(({ job }) => job.state === 'running');
-    if (!isBuilding && !devices.deployments.buildOf(devices.devices.require(device), configuration)) {
+    if (!isBuilding && !isStamped && !(await builds.isAtHand(device))) {
       await esphome.save(device, configuration).catch((error: unknown) => {
         if (!(error instanceof BuildError)) throw error;
         throw new AppError(409, 'build_service', error.message, { details: error.failure });
@@ -46,11 +48,13 @@ export async function startFirmware(
   context.route('POST devices/:id/build', async ({ param, query, actor }) =>
     asBuild((await builds.request(param('id'), actor, query)).job),
   );
-  context.route('GET devices/:id/firmware', ({ param }) => {
-    const firmware = devices.deployments.buildOf(
-      devices.devices.require(param('id')),
-      devices.configurationOf(param('id')),
-    );
+  context.route('GET devices/:id/image', ({ param }) => {
+    const device = devices.devices.require(param('id'));
+    const stamping = devices.stamps.forBoard(device);
+    return stamping ? { ownBuild: stamping.ownBuild, isBuilt: !!devices.deployments.imageOf(device, stamping) } : null;
+  });
+  context.route('GET devices/:id/firmware', async ({ param, actor }) => {
+    const firmware = await builds.present(param('id'), actor);
     if (firmware) return factoryReply(library, firmware);
     throw new AppError(
       404,

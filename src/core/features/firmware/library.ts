@@ -101,7 +101,7 @@ export class Library {
       item.version === details.version &&
       item.builds.every(({ serialType }, at) => serialType === builds[at]?.serialType);
     // Each build and each backup is an event of its own, though its file is stored once.
-    const known = ['build', 'backup'].includes(details.source) ? undefined : this.records.all().find(isSame);
+    const known = ['build', 'image', 'backup'].includes(details.source) ? undefined : this.records.all().find(isSame);
     return known ?? this.records.create({ ...details, builds, size, hash }, actor);
   }
 }

@@ -62,6 +62,10 @@ export class DeviceWatch {
     });
   }
 
+  get hasRestarted(): boolean {
+    return this.hasConnected;
+  }
+
   /** Resolves as soon as all is as expected, or when the time is up or the signal aborts. */
   async verdict(seconds: number, signal: AbortSignal): Promise<Verdict> {
     let timer: NodeJS.Timeout | undefined;

@@ -75,6 +75,18 @@ export async function startFlashes(
     if (check === 'waiting') await settle(id, false, STOPPED_WHILE_WAITING);
   }
 
+  devices.deployments.findLastWrittenIn((device) => {
+    const last = flashes
+      .all()
+      .findLast((each) => each.device === device && each.result === 'written' && !each.simulated);
+    return (
+      last && {
+        version: firmware.library.records.get(last.firmware)?.configurationVersion,
+        at: Date.parse(last.created),
+      }
+    );
+  });
+
   addNewBoardRoute(context, { ...others, flashLog: flashes });
   const batches = new Batches(jobs, flashes);
   const startCheck = defineFlashChecks({ ...others, batches, link: devices.link, waitSeconds, settle });

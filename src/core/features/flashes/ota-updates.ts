@@ -3,9 +3,11 @@ import PQueue from 'p-queue';
 import type { Configuration } from '@shared/devices/configuration';
 import { firmwareLabel } from '@shared/entities/firmware';
 import type { FlashRecord } from '@shared/entities/flash';
-import { badRequest } from '@shared/api/errors';
+import { badRequest, messageOf } from '@shared/api/errors';
 import type { OtaUpdate } from '@shared/firmware/build';
 import { unlessAborted } from '@shared/flasher/waiting';
+import { addressText } from '@shared/kits/kit';
+import { updateTargetIn } from '@shared/stamp/shared-image';
 import type { Job } from '@shared/jobs/job';
 import type { Actor } from '../../store/record-source';
 import type { DevicesFeature } from '../devices';
@@ -15,8 +17,11 @@ import { actorOf, type Jobs, type JobsOfKind, type Outcome, type RunningJob } fr
 import type { Simulations } from '../simulations';
 import type { DeviceTwin } from '../twins';
 import { DeviceWatch } from './device-watch';
+import { sendUpdate } from './ota-client';
 
 const SHOWN_LINES = 200;
+/** For a device that is sent to another broker, which may yet be this one under another name. */
+const LEAVING_SECONDS = 20;
 /** Later than this, the laptop may be at another site, and nobody expects the device to restart. */
 const RESUME_WITHIN_MS = 3600_000;
 
@@ -41,11 +46,13 @@ interface UpdateData {
   address?: string;
   sendingSince?: string;
   verdict?: string;
+  /** The broker that it goes to, if that is not this installation's. */
+  movesTo?: string;
 }
 export type UpdateJob = RunningJob<UpdateData>;
 
-/** The configuration from which ESPHome takes the port and password, and the image. */
-type Load = () => Promise<[Configuration, Buffer]>;
+/** The configuration has the password, and the port unless that is given. */
+type Load = () => Promise<{ configuration: Configuration; image: Buffer; isStamped: boolean; port?: number }>;
 
 const ENDS = { succeeded: 'done', failed: 'failed', interrupted: 'failed', cancelled: 'cancelled' } as const;
 
@@ -142,22 +149,35 @@ export class OtaUpdates {
     if (firmware.device !== device || !attachments) throw badRequest(`${firmware.name} was not built for ${device}.`);
     // The address is the device's own word, so only an IP address is passed on.
     const { ip = '' } = devices.stateOf(device);
-    const address = isIP(ip) ? ip : (run.job.data.address ?? `${device}.local`);
+    const { staticAddress } = devices.devices.require(device);
+    const fixed = (devices.stamps.networkInUse(devices.devices.require(device)) ?? { address: staticAddress }).address;
+    const address = fixed?.address ?? (isIP(ip) ? ip : (run.job.data.address ?? `${device}.local`));
     await this.readyToSend(run, { firmware: id, firmwareName: firmwareLabel(firmware), version, buildId, address });
-    return async () => [devices.configurationOf(device), await feature.library.files.get(attachments.ota, device)];
+    return async () => ({
+      configuration: devices.configurationOf(device),
+      image: await feature.library.files.get(attachments.ota, device),
+      isStamped: firmware.stampedFrom !== undefined,
+    });
   }
 
   private async prepareForTwin(run: UpdateJob, twin: DeviceTwin): Promise<Load> {
     if (run.job.data.firmware)
       throw badRequest('That firmware was built for a chip, and a twin runs in place of this board.');
-    const { image, version, buildId } = await twin.buildUpdate(run.signal, run.log);
+    const { image, version, buildId, stamp } = await twin.buildUpdate(run.signal, run.log);
     const firmwareName = `${run.job.device} ${version}, for its twin`;
     await this.readyToSend(run, { firmwareName, version, buildId, address: '127.0.0.1' });
-    return async () => [await twin.uploadConfiguration(), image];
+    return async () => ({ ...(await twin.updateTarget()), image, isStamped: stamp !== undefined });
   }
 
   private readyToSend(run: UpdateJob, image: Partial<UpdateData>): Promise<void> {
-    return run.save({ ...image, step: 'uploading', sendingSince: new Date().toISOString() });
+    const { devices, stamps } = this.dependencies.devices;
+    const movesTo = stamps.otherBrokerOf(devices.require(run.job.device!));
+    return run.save({
+      ...image,
+      movesTo: movesTo && addressText(movesTo),
+      step: 'uploading',
+      sendingSince: new Date().toISOString(),
+    });
   }
 
   private async build(run: UpdateJob): Promise<string> {
@@ -176,7 +196,25 @@ export class OtaUpdates {
     const address = run.job.data.address!;
     const step = `Sending to ${address}`;
     run.progress(step);
-    const [configuration, image] = await load();
+    const { configuration, image, isStamped, port } = await load();
+    const { devices, esphome } = this.dependencies;
+    const target = updateTargetIn(devices.configurationOf(run.job.device!));
+    // ESPHome also encrypts, and finds a `.local` name where the system cannot.
+    if (!target.isEncrypted && (isStamped || !(await esphome.describeLocal().catch(() => undefined)))) {
+      const onProgress = (percent: number) => run.progress(step, Math.floor(percent));
+      run.log(`Sending ${image.length} bytes to ${address}:${port ?? target.port}`);
+      return sendUpdate({
+        ...target,
+        host: address,
+        port: port ?? target.port,
+        image,
+        signal: run.signal,
+        onProgress,
+      }).catch((error: unknown) => {
+        run.signal.throwIfAborted();
+        throw new Error(`The upload to ${address} failed. ${messageOf(error)}`);
+      });
+    }
     let cause = 'The log has the cause.';
     const onLine = (line: string) => {
       const percent = /^Uploading: \[.*\] (\d+)%/.exec(line)?.[1];
@@ -185,8 +223,7 @@ export class OtaUpdates {
       if (line) run.log(line);
     };
     const request = { device: run.job.device!, configuration, signal: run.signal, onLine };
-    if (!(await this.dependencies.esphome.upload(request, address, image)))
-      throw new Error(`The upload to ${address} failed. ${cause}`);
+    if (!(await esphome.upload(request, address, image))) throw new Error(`The upload to ${address} failed. ${cause}`);
   }
 
   private watch({ job: { device, simulated = false, data } }: UpdateJob, isLate = false): DeviceWatch {
@@ -197,8 +234,14 @@ export class OtaUpdates {
 
   private async confirm(run: UpdateJob, watch: DeviceWatch): Promise<Outcome> {
     run.progress('Waiting for the device to report the new build');
-    const { passed, detail } = await watch.verdict(this.dependencies.waitSeconds(), run.signal);
+    const { movesTo } = run.job.data;
+    const seconds = Math.min(this.dependencies.waitSeconds(), movesTo ? LEAVING_SECONDS : Infinity);
+    const { passed, detail } = await watch.verdict(seconds, run.signal);
     if (!passed) run.signal.throwIfAborted();
+    if (!passed && movesTo && !watch.hasRestarted)
+      return {
+        message: `The device took the image. It goes to the broker at ${movesTo}, so it cannot be checked from here.`,
+      };
     await run.save({ verdict: detail });
     return passed ? { message: detail } : { state: 'failed', message: `The image was sent. ${detail}` };
   }

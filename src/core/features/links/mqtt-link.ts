@@ -55,11 +55,12 @@ export class MqttLink {
 
   /** Retained values first, then all that is said to or by the device. `+` is every device. */
   listen(device: string, listener: (event: HeardEvent) => void, only?: keyof typeof DEVICE_ENDPOINTS): () => void {
-    const filter = only ? topicOf(device, DEVICE_ENDPOINTS[only]) : allTopicsOf(device);
-    return this.broker.bus.subscribe(filter, ({ topic, payload, retained, from }) => {
-      const event = this.eventOf(topic, payload);
-      if (event) listener({ ...event, text: payload.toString(), retained, from });
-    });
+    return this.subscribe(only ? topicOf(device, DEVICE_ENDPOINTS[only]) : allTopicsOf(device), listener);
+  }
+
+  /** The same for one endpoint of every device, in which `+` is any level. */
+  listenAt(endpoint: string, listener: (event: HeardEvent) => void): () => void {
+    return this.subscribe(topicOf('+', endpoint), listener);
   }
 
   /** At QoS 1 a broker would also queue a simulation's command for the real board's session. */
@@ -74,6 +75,13 @@ export class MqttLink {
   clearRetained(device: string): Promise<unknown> {
     const held = [...this.broker.retained.matching(allTopicsOf(device))];
     return Promise.all(held.map(({ topic }) => this.broker.bus.publish(topic, '', { retain: true })));
+  }
+
+  private subscribe(filter: string, listener: (event: HeardEvent) => void): () => void {
+    return this.broker.bus.subscribe(filter, ({ topic, payload, retained, from }) => {
+      const event = this.eventOf(topic, payload);
+      if (event) listener({ ...event, text: payload.toString(), retained, from });
+    });
   }
 
   private eventOf(topic: string, bytes: Buffer): DeviceEvent | undefined {

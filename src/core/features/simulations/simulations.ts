@@ -59,14 +59,13 @@ export class Simulations {
   /** Answers before the build ends. A twin that is there keeps its inputs and its switches. */
   startTwin(name: string): Promise<void> {
     return this.turns.add(name, async () => {
-      await this.twins.requireTools();
       await this.devices.resolved(name);
-      this.refuseForRealBoard(name);
-      const configuration = this.devices.configurationOf(name);
       const twin = this.deviceTwins.get(name) ?? this.twins.twinFor(name);
+      if (!(await twin.isBuilt())) await this.twins.requireTools();
+      this.refuseForRealBoard(name);
       if (this.virtualDevices.has(name)) await this.end(name);
       this.deviceTwins.set(name, twin);
-      twin.load(configuration);
+      twin.load();
     });
   }
 

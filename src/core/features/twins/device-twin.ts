@@ -10,6 +10,7 @@ import type { Broker } from '../../broker/broker';
 import type { Definitions } from '../definitions';
 import type { DevicesFeature } from '../devices';
 import { LogBuffer } from '../jobs';
+import { stampTwin } from './stamp-twin';
 import { Twin } from './twin';
 import { TwinBuildError, type TwinBuilder } from './twin-builder';
 
@@ -60,12 +61,13 @@ export class DeviceTwin {
     });
   }
 
-  /** Builds the configuration and starts it afresh. A failure is the twin's, and is not thrown. */
-  load(configuration: Configuration): void {
+  /** Builds the present configuration and starts it afresh. A failure of the build is the twin's, and is not thrown. */
+  load(): void {
+    const plan = this.plan();
     const [before, cancel] = [this.cancelLoading(), new AbortController()];
     this.twin.update({ state: 'building', failure: undefined });
     const ended = Promise.all([before, this.twin.stop()])
-      .then(() => this.build(configuration, cancel.signal))
+      .then(() => this.build(plan, cancel.signal))
       .then(({ path }) => this.twin.flash(path, cancel.signal))
       .catch((error: unknown) => {
         const failure = error instanceof TwinBuildError ? error.failure : { message: messageOf(error) };
@@ -76,13 +78,8 @@ export class DeviceTwin {
 
   /** The device's present configuration as an image for an update over the air. */
   async buildUpdate(signal: AbortSignal, onLine: (line: string) => void) {
-    const configuration = this.dependencies.devices.configurationOf(this.name);
     try {
-      const { path, ...built } = await this.build(
-        configuration,
-        AbortSignal.any([signal, this.stopping.signal]),
-        onLine,
-      );
+      const { path, ...built } = await this.build(this.plan(), AbortSignal.any([signal, this.stopping.signal]), onLine);
       if (this.twin.view.state !== 'crashed') this.twin.update({ failure: undefined });
       return { ...built, image: await readFile(path) };
     } catch (error) {
@@ -91,8 +88,13 @@ export class DeviceTwin {
     }
   }
 
-  /** What makes `esphome upload` find it. */
-  uploadConfiguration(): Promise<Configuration> {
+  /** Whether its program is built, so that it starts with no ESPHome. */
+  async isBuilt(): Promise<boolean> {
+    return (await this.dependencies.builder.found(this.plan().job)) !== undefined;
+  }
+
+  /** Where it takes an update, and the configuration with which `esphome upload` finds that. */
+  async updateTarget(): Promise<{ port: number; configuration: Configuration }> {
     const { updatePort, view } = this.twin;
     if (view.manifest?.updatePort === null)
       throw new Error(
@@ -100,7 +102,10 @@ export class DeviceTwin {
       );
     if (!updatePort) throw new Error(`Its twin is ${view.state}, and takes no update.`);
     const { builder, devices } = this.dependencies;
-    return builder.configurationFor(devices.configurationOf(this.name), { uploadPort: updatePort });
+    const configuration = await builder.configurationFor(devices.configurationOf(this.name), {
+      uploadPort: updatePort,
+    });
+    return { port: updatePort, configuration };
   }
 
   record(isOn: boolean): void {
@@ -132,20 +137,34 @@ export class DeviceTwin {
     this.publish('');
   }
 
-  private build(configuration: Configuration, signal: AbortSignal, onLine?: (line: string) => void) {
-    const { builder, definitions, devices } = this.dependencies;
-    const definition = definitions.definitions.require(devices.devices.require(this.name).deviceDefinition);
-    // The firmware that runs during an update may still log the secrets that it was built with.
-    this.redactor = (onLine ? this.redactor : redactor).with(configuration.secretValues);
-    return builder.build({
+  private plan() {
+    const { broker, builder, definitions, devices } = this.dependencies;
+    const device = devices.devices.require(this.name);
+    const definition = definitions.definitions.require(device.deviceDefinition);
+    const stamping = devices.stamps.forTwin(device, brokerAddress(broker));
+    const own = devices.deployments.issue(device, stamping?.stamp.fallback);
+    const isShared = stamping && !stamping.ownBuild;
+    const job = {
       definition,
       device: this.name,
-      configuration,
+      configuration: stamping?.configuration ?? own,
+      isStamped: stamping !== undefined,
       ruleFiles: rulesOf(definitions.designNamed(definition.name)).files,
-      folder: this.folder,
+      folder: isShared ? builder.imageFolderOf(definition.name, stamping.configuration.version) : this.folder,
+    };
+    return { job, stamp: stamping?.stamp, secretValues: own.secretValues };
+  }
+
+  private async build(plan: ReturnType<typeof this.plan>, signal: AbortSignal, onLine?: (line: string) => void) {
+    // The firmware that runs during an update may still log the secrets that it was built with.
+    this.redactor = (onLine ? this.redactor : redactor).with(plan.secretValues);
+    const built = await this.dependencies.builder.build({
+      ...plan.job,
       signal,
       onLine: onLine ?? ((line) => this.log.add(line)),
     });
+    const stamped = plan.stamp && (await stampTwin(built.path, plan.stamp, this.folder));
+    return { ...built, ...stamped, stamp: plan.stamp };
   }
 
   private cancelLoading(): Promise<void> | undefined {

@@ -1,14 +1,16 @@
 import { createHash } from 'node:crypto';
-import { copyFile, mkdir, rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { copyFile, mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import PQueue from 'p-queue';
 import type { Configuration } from '@shared/devices/configuration';
 import type { Files } from '@shared/devices/import/places';
 import { stepsToWatch } from '@shared/devices/rules/firings';
 import { stampBuild } from '@shared/devices/version';
 import { literal } from '@shared/devices/yaml/writing';
+import { unlessAborted } from '@shared/flasher/waiting';
 import { sourceLineOf } from '@shared/twins/source-line';
 import { describeFailure, WAITING_FOR_BUILD, type TwinFailure } from '@shared/twins/twin';
+import { QueuePerKey } from '../../queue-per-key';
 import { readIfPresent } from '../../store/durable-files';
 import { SYSTEM } from '../../store/record-source';
 import { BOARD_FILE, failedBuild, type Esphome } from '../esphome';
@@ -21,6 +23,8 @@ export interface TwinBuild {
   /** Absent for a twin that only runs the definition's checks. */
   device?: string;
   configuration: Configuration;
+  /** It is an image with placeholders, and its program is stamped before it runs. */
+  isStamped?: boolean;
   /** The text with the rules whose actions it is to report. */
   ruleFiles?: Files;
   /** Where the program is kept, until the configuration changes. */
@@ -35,6 +39,12 @@ export interface BuiltProgram {
   buildId?: string;
 }
 
+interface BuildRecord {
+  key: string;
+  esphome: string;
+  buildId?: string;
+}
+
 export class TwinBuildError extends Error {
   constructor(readonly failure: TwinFailure) {
     super(describeFailure(failure));
@@ -43,13 +53,24 @@ export class TwinBuildError extends Error {
 
 /** Where ESPHome leaves the program, below the project. */
 const OUTPUT = join('.esphome', 'build', '.pioenvs', 'twin', 'program');
+const [PROGRAM, RECORD] = ['built', 'built.json'];
 const INVALID_CONFIGURATION = 2;
+const IMAGES_KEPT = 8;
 
 const digestOf = (value: unknown) => createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
+
+/** Each edit leaves an image behind, and sites in other time zones have their own. */
+async function keepNewest(folder: string): Promise<void> {
+  const dated = async (name: string) => ({ name, at: (await stat(join(folder, name))).mtimeMs });
+  const images = await Promise.all((await readdir(folder)).map(dated));
+  for (const { name } of images.sort((a, b) => b.at - a.at).slice(IMAGES_KEPT))
+    await rm(join(folder, name), { recursive: true });
+}
 
 /** Compiles configurations for this computer, one at a time, since each takes every core. */
 export class TwinBuilder {
   private readonly compiler = new PQueue({ concurrency: 1 });
+  private readonly turns = new QueuePerKey();
   private readonly jobs: JobsOfKind<object>;
 
   constructor(
@@ -66,26 +87,52 @@ export class TwinBuilder {
     return join(this.folder, digestOf(definition));
   }
 
+  /** Where the program of a definition's shared image is kept. */
+  imageFolderOf(definition: string, version: string): string {
+    return join(this.folderOf(definition), 'images', version);
+  }
+
   /** What `esphome compile` turns into a twin, or, with a port, what `esphome upload` sends to one. */
   configurationFor(
     board: Configuration,
-    { uploadPort, ruleFiles }: { uploadPort?: number; ruleFiles?: Files },
+    { uploadPort, ruleFiles, isStamped }: Pick<TwinBuild, 'ruleFiles' | 'isStamped'> & { uploadPort?: number },
   ): Promise<Configuration> {
     const watch =
       ruleFiles && stepsToWatch(ruleFiles, board).map((step) => ({ ...step, file: literal(step.file || BOARD_FILE) }));
     const settings = { upload_port: uploadPort, watch };
-    return this.esphome.ownComponents.around(board, 'wirebench_twin', { wirebench_twin: settings });
+    return this.esphome.ownComponents.around(board, {
+      ...(isStamped && { wirebench_stamp: {} }),
+      wirebench_twin: settings,
+    });
   }
 
-  async build(job: TwinBuild): Promise<BuiltProgram> {
+  /** The program, if it is there. Where ESPHome or the compiler has gone, one by any version of ESPHome will do. */
+  async found(job: Omit<TwinBuild, 'signal' | 'onLine'>): Promise<BuiltProgram | undefined> {
+    const known = JSON.parse(String((await readIfPresent(join(job.folder, RECORD))) ?? '{}')) as Partial<BuildRecord>;
+    if (known.key !== digestOf(await this.configurationFor(job.configuration, job))) return undefined;
+    const isCurrent = known.esphome === (await requireTools(this.esphome).catch(() => known.esphome));
+    return isCurrent
+      ? { path: join(job.folder, PROGRAM), version: job.configuration.version, buildId: known.buildId }
+      : undefined;
+  }
+
+  /** Devices that share an image wait for the first of them to build it. */
+  build(job: TwinBuild): Promise<BuiltProgram> {
+    if ([...this.turns.keys()].includes(job.folder)) job.onLine(WAITING_FOR_BUILD);
+    const built = this.turns.add(job.folder, async () => {
+      job.signal.throwIfAborted();
+      const found = await this.found(job);
+      if (found) job.onLine('The configuration has not changed since its last build.');
+      return found ?? this.buildAnew(job);
+    });
+    return job.isStamped ? unlessAborted(built, job.signal) : built;
+  }
+
+  private async buildAnew(job: TwinBuild): Promise<BuiltProgram> {
     const { configuration, folder, signal, onLine } = job;
-    const key = digestOf([await requireTools(this.esphome), await this.configurationFor(configuration, job)]);
-    const [path, record] = [join(folder, 'built'), join(folder, 'built.json')];
-    const known = JSON.parse(String((await readIfPresent(record)) ?? '{}')) as { key?: string; buildId?: string };
-    if (known.key === key) {
-      onLine('The configuration has not changed since its last build.');
-      return { path, version: configuration.version, buildId: known.buildId };
-    }
+    const esphome = await requireTools(this.esphome);
+    const key = digestOf(await this.configurationFor(configuration, job));
+    const [path, record] = [join(folder, PROGRAM), join(folder, RECORD)];
     if (this.compiler.pending > 0) onLine(WAITING_FOR_BUILD);
     const { device, definition } = job;
     const details = { title: `Build the twin of ${device ?? definition.name}`, device, simulated: true, data: {} };
@@ -101,18 +148,21 @@ export class TwinBuilder {
       await mkdir(folder, { recursive: true, mode: 0o700 });
       await rm(record, { force: true });
       await copyFile(output, path);
-      await writeFile(record, JSON.stringify({ key, buildId: stamped.buildId }));
+      await writeFile(record, JSON.stringify({ key, esphome, buildId: stamped.buildId } satisfies BuildRecord));
+      if (folder === this.imageFolderOf(definition.name, configuration.version)) await keepNewest(dirname(folder));
       return [{ path, version: configuration.version, buildId: stamped.buildId }, 'Built.'];
     });
   }
 
-  private async compile({ definition, configuration, ruleFiles, signal, onLine }: TwinBuild): Promise<string> {
+  private async compile(job: TwinBuild): Promise<string> {
+    const { definition, configuration, signal, onLine } = job;
     // Devices of one definition share its object files, but ESPHome starts afresh when a component such as `ota` goes.
-    const project = join(this.folderOf(definition.name), /^ota:/m.test(configuration.yaml) ? 'updatable' : 'plain');
+    const kind = job.isStamped ? 'stamped' : /^ota:/m.test(configuration.yaml) ? 'updatable' : 'plain';
+    const project = join(this.folderOf(definition.name), kind);
     const log: string[] = [];
     const code = await this.esphome.compileIn(project, {
       device: definition.name,
-      configuration: await this.configurationFor(configuration, { ruleFiles }),
+      configuration: await this.configurationFor(configuration, job),
       signal,
       onLine(line) {
         if (/error|ERROR|^Failed config/.test(line)) log.push(line);

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { deviceBatchSchema, deviceEntity, wireguardPeerSchema, type Device } from '../../entities/device';
+import { settingName, settingValue } from '../../devices/settings';
 import { deviceNoteEntity } from '../../entities/device-note';
 import { bulkEditSchema, type BulkEditPreview } from '../../fleet/bulk-edit';
 import { deviceFilterSchema, type FilterChoices } from '../../fleet/device-filter';
-import type { DeviceView, FirmwareDiff, FleetOverview, ListedDevice, StaleAddress } from '../../fleet/device-state';
+import type { DeviceView, FirmwareDiff, FleetOverview, ListedDevice, SettingState, StaleAddress } from '../../fleet/device-state';
 import type { ImportReport } from '../../records/record-import';
 import { crudRoutes } from '../entity-routes';
 import { answer, defineRoutes, type Raw } from '../route-spec';
@@ -21,6 +22,17 @@ export const deviceRoutes = defineRoutes({
   'GET devices/:id/state': {
     summary: "A device's presence, subsystems, latest values and pending commands",
     answer: answer<DeviceView>(),
+  },
+  'GET devices/:id/settings': {
+    summary: "A device's settings, as wanted and as it reports them",
+    access: 'viewDevices',
+    answer: answer<SettingState[]>(),
+  },
+  'POST devices/:id/settings': {
+    summary: "Change some of a device's settings, with no build. Null goes back to the definition's value",
+    access: 'controlDevices',
+    body: z.record(settingName, settingValue.nullable()),
+    answer: answer<SettingState[]>(),
   },
   'GET devices/:id/diff': {
     summary: 'The configuration that a device runs, beside the one that its definition gives now',

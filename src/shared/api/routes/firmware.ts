@@ -5,6 +5,7 @@ import { macSchema } from '../../entities/passport';
 import type { Build } from '../../firmware/build';
 import { manifestSchema } from '../../flasher/manifest';
 import { logQuerySchema, type LogPage } from '../../jobs/job';
+import type { StampingStatus } from '../../stamp/stamp';
 import { readRoutes } from '../entity-routes';
 import { answer, defineRoutes, type Raw } from '../route-spec';
 
@@ -61,6 +62,11 @@ export const firmwareRoutes = defineRoutes({
   'GET devices/:id/firmware': {
     summary: "Download the factory image of a device's present configuration",
     answer: answer<Raw>(),
+  },
+  'GET devices/:id/image': {
+    summary: "Whether a device's firmware is stamped into a shared image, and why not",
+    access: 'viewDevices',
+    answer: answer<StampingStatus | null>(),
   },
   'GET builds': { summary: 'The build queue and recent builds', answer: answer<Build[]>() },
   'GET builds/:id': {

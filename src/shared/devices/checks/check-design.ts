@@ -8,6 +8,7 @@ import { checkPinNames } from './pin-names';
 import type { Problem } from './problem';
 import { checkResources } from './resource-checks';
 import { checkRules } from './rule-checks';
+import { checkSettings } from './setting-checks';
 import { checkExpanders } from './expander-checks';
 
 function checkReferences(design: Design): Problem[] {
@@ -38,6 +39,7 @@ export function checkDesign(design: Design): Problem[] {
     ...checkResources(design),
     ...checkReferences(design),
     ...checkRules(design),
+    ...checkSettings(design),
   ];
   const rank = ({ severity, acknowledged }: Problem) => (severity === 'error' ? 0 : acknowledged ? 2 : 1);
   return problems.sort((a, b) => rank(a) - rank(b));

@@ -36,7 +36,8 @@ function boardEdits(design: Design, source: Source): Params {
 /** An imported file with the design's edits and added parts. Only for a device is the identity written into it. */
 export function importedYaml(design: Design, identity: DeviceIdentity, isDevice: boolean) {
   let files: Files = { yaml: editedSource(design), files: design.files };
-  if (!isDevice && design.parts.every(({ origin }) => origin)) return { ...files, secrets: {} };
+  if (!isDevice && design.parts.every(({ origin }) => origin) && !design.settings?.length)
+    return { ...files, secrets: {} };
 
   const places = new Places(files);
   const network = networkOf(design, places);

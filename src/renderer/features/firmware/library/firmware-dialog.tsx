@@ -32,10 +32,16 @@ export function FirmwareDialog({ id, onClose }: { id: string; onClose(): void })
   return (
     <Modal opened size="lg" title={query.data ? firmwareLabel(query.data) : 'Firmware'} onClose={onClose}>
       <Remote query={query}>
-        {({ builds, hash, source, version, created, attachments }) => (
+        {({ builds, hash, source, version, created, attachments, stampedFrom }) => (
           <Stack gap="sm">
             <Text size="sm" c="dimmed" style={{ overflowWrap: 'anywhere' }}>
-              {source === 'build' ? `Built by ESPHome ${version}` : 'Added'} on {formatDate(created)}
+              {stampedFrom
+                ? `Stamped from the image ${stampedFrom}`
+                : attachments
+                  ? `Built by ESPHome ${version}`
+                  : 'Added'}{' '}
+              on {formatDate(created)}
+              {source === 'image' && '. It is stamped for a device when that is flashed or updated.'}
               <br />
               SHA-256 <span className="mono">{hash}</span>
             </Text>

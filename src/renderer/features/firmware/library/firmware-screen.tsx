@@ -16,7 +16,7 @@ import { FirmwareDialog } from './firmware-dialog';
 import { chooseFiles, importsOf } from './import-files';
 
 const entity = describeEntity(firmwareEntity);
-const SOURCE_COLOURS = { build: 'indigo', import: 'gray', backup: 'orange', sample: 'grape' };
+const SOURCE_COLOURS = { build: 'indigo', image: 'teal', import: 'gray', backup: 'orange', sample: 'grape' };
 
 const columns: Column<Firmware>[] = [
   { field: 'name' },
@@ -90,11 +90,14 @@ export default function FirmwareScreen() {
         transfers={['export']}
         onOpen={({ id }) => setParams({ firmware: id })}
         itemActions={itemActions}
-        itemButtons={({ id, device }) => (
-          <Button variant="light" onClick={() => openFlash({ firmware: id, device })}>
-            Flash
-          </Button>
-        )}
+        itemButtons={({ id, device, source }) =>
+          // With no stamp, it stays off the network.
+          source !== 'image' && (
+            <Button variant="light" onClick={() => openFlash({ firmware: id, device })}>
+              Flash
+            </Button>
+          )
+        }
         listActions={[{ label: "Import a manifest's folder", icon: IconFolderUp, run: () => runImport(true) }]}
         toolbar={
           <Button leftSection={<IconFileUpload size={16} />} onClick={() => attempt(() => runImport(false))}>

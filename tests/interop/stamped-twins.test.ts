@@ -1,0 +1,162 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { network, part } from '../support/designs';
+import { freePort, mosquittoOn } from '../support/mosquitto';
+import { mqttClient, passwordOf } from '../support/mqtt';
+import { peer, run } from '../support/peers';
+import { stampIn } from '../support/stamps';
+import { addDevice, BUILD, startTwinCore, succeeded } from '../support/twins';
+
+const definition = {
+  name: 'node',
+  board: 'ESP32 DevKitC',
+  sharedImage: true,
+  config: {
+    components: [
+      ...network(),
+      part('keep_alive', { battery: 'voltage' }),
+      part('relay', { pin: 26 }, 'relay'),
+      part('adc', { pin: 34, update_interval: '1h' }, 'voltage'),
+      part('deep_sleep', { run_duration: 3600, sleep_duration: 3000 }),
+    ],
+  },
+  yaml: 'sensor:\n  - id: part_voltage\n    on_value:\n      - lambda: id(part_relay).control(x > id(setting_limit).state);\n',
+  settings: [
+    { name: 'limit', default: 2, min: 0, max: 5, unit: 'V' },
+    { name: 'trim', default: 0, sets: 'offset', target: 'part_voltage' },
+    { name: 'every', default: 3600, sets: 'interval', target: 'part_voltage' },
+  ],
+};
+
+let core, one, two;
+const post = (path, body) => succeeded(core.api.post(path, body));
+const settingsOf = async (name) =>
+  Object.fromEntries((await succeeded(core.api.get(`devices/${name}/settings`))).map((each) => [each.name, each]));
+
+async function update(name) {
+  await post('ota', { devices: [name] });
+  const latest = async () => (await succeeded(core.api.get('ota'))).find(({ device }) => device === name);
+  await vi.waitUntil(async () => ['done', 'failed'].includes((await latest()).state), BUILD);
+  return latest();
+}
+
+beforeAll(async () => {
+  core = await startTwinCore();
+  await post('sites', { name: 'Barn', wifi: [{ ssid: 'Bärn $net', password: 'hay-and-straw' }] });
+  one = await addDevice(core, { name: 'one', otaEnabled: true, site: 'Barn' }, definition);
+  two = await addDevice(core, { name: 'two', deviceDefinition: 'node', settings: { limit: 1.1 } });
+  await Promise.all([one.start(), two.start()]);
+  // All that follows is done with no ESPHome.
+  vi.stubEnv('WIREBENCH_ESPHOME', '/no/such/esphome');
+}, BUILD.timeout);
+afterAll(() => core.close());
+
+test('two devices come from one build, which holds no secret, and each speaks and listens under its own name', async () => {
+  expect(core.features.jobs.all().filter(({ kind }) => kind === 'twin')).toHaveLength(1);
+  const images = join(core.features.twins.builder.folderOf('node'), 'images');
+  const [program] = readdirSync(images).map((version) => readFileSync(join(images, version, 'built')));
+  const { mqttPassword, otaPassword } = core.features.devices.devices.require('one');
+  for (const secret of [mqttPassword, otaPassword, 'bench-password', 'hay-and-straw'])
+    expect(program.includes(secret)).toBe(false);
+  expect(stampIn(program)).toEqual({});
+
+  await two.send('switch/relay/command', 'ON');
+  await two.says('switch/relay/state', 'ON');
+  expect(one.last('switch/relay/state')).toBe('OFF');
+  for (const twin of [one, two]) {
+    const { version } = core.features.devices.configurationOf(twin.name);
+    await twin.says('keepalive', '*');
+    expect([twin.last('version'), JSON.parse(twin.last('keepalive')).fw_version]).toEqual([version, version]);
+    expect(await twin.state()).toMatchObject({ firmware: 'current', presence: 'online' });
+    await expect.poll(() => twin.log()).toContain(`Stamped as ${twin.name}`);
+  }
+  await expect.poll(() => one.log()).toContain('Wi-Fi: Bärn $net');
+  await expect.poll(() => two.log()).toContain('Wi-Fi: bench');
+});
+
+test('another device starts with no ESPHome, and one with a substitution of its own says that it needs it', async () => {
+  const three = await addDevice(core, { name: 'three', deviceDefinition: 'node' });
+  await three.start();
+  await three.stop();
+  const peerPublicKey = `${'A'.repeat(43)}=`;
+  await post('devices/three/wireguard', { address: '10.8.0.2', peerEndpoint: 'vpn.test', peerPublicKey });
+  expect((await core.api.get('devices/three/image')).data.ownBuild).toMatch(/WireGuard/);
+  expect((await core.api.post('devices/three/simulation', { engine: 'firmware' })).text).toContain('twins_unavailable');
+});
+
+test('a setting starts as stamped, changes over MQTT with no build, and survives a power cut', async () => {
+  await two.says('settings/limit', '*');
+  expect(two.all('settings/limit/set')).toEqual([]);
+  expect((await settingsOf('two')).limit).toMatchObject({ wanted: 1.1, reported: 1.1, isApplied: true, isOwn: true });
+
+  await post('devices/two/settings', { limit: 3, trim: 0.5, every: 0.2 });
+  await two.says('settings/trim', '0.5');
+  await two.set('sensor/voltage/state', 2);
+  await two.says('sensor/voltage/state', '2.5');
+  await two.says('switch/relay/state', 'OFF');
+  two.forget();
+  await expect.poll(() => two.all('sensor/voltage/state').length).toBeGreaterThan(2);
+  expect((await two.state()).firmware).toBe('current');
+
+  await two.post({ power: false });
+  two.forget();
+  await two.post({ power: true });
+  await two.says('settings/limit', '3');
+  await two.says('sensor/voltage/state', '2.5');
+  expect([two.all('settings/limit'), two.all('settings/limit/set')]).toEqual([['3'], []]);
+});
+
+test('a setting waits for a sleeper', async () => {
+  await two.send('button/deep_sleep_sleep/command', 'PRESS');
+  await two.is('asleep');
+  await post('devices/two/settings', { limit: null });
+  expect((await settingsOf('two')).limit).toMatchObject({ wanted: 2, reported: 3, isApplied: false });
+  await two.post({});
+  await two.says('settings/limit', '2');
+  await two.says('switch/relay/state', 'ON');
+  await two.stop();
+});
+
+test('an update moves a device to another broker, and it comes back to the old one when that has gone', async () => {
+  const port = await freePort();
+  const mosquitto = mosquittoOn(port);
+  onTestFinished(mosquitto.stop);
+  await mosquitto.load(core.api);
+  const url = `mqtt://127.0.0.1:${port}`;
+  const there = await mqttClient(core, { url, username: 'one', password: passwordOf(core, 'one') });
+  await there.subscribeAsync('one/#');
+
+  await post('sites/Barn', { broker: `127.0.0.1:${port}`, wifi: [{ ssid: 'Bärn $net', password: 'fresh-hay' }] });
+  expect((await one.state()).firmware).toBe('outdated');
+  await post('settings/flashing', { waitSeconds: 2 });
+  expect(await update('one')).toMatchObject({ state: 'done', message: expect.stringContaining(`127.0.0.1:${port}`) });
+  const { version } = core.features.devices.configurationOf('one');
+  await expect
+    .poll(() => there.received)
+    .toEqual(expect.arrayContaining([`one/version ${version}`, 'one/fallback none']));
+  expect((await one.state()).presence).not.toBe('online');
+  expect(await one.log()).toContain('Old Wi-Fi: Bärn $net');
+
+  await mosquitto.stop();
+  await one.says('fallback', 'broker');
+  await expect.poll(one.state).toMatchObject({ firmware: 'current', presence: 'online', fallback: { broker: true } });
+
+  await post('sites/Barn', { broker: '' });
+  await post('settings/flashing', { waitSeconds: 60 });
+  expect(await update('one')).toMatchObject({ state: 'done', message: expect.stringContaining('It reports') });
+  await one.says('fallback', 'none');
+});
+
+test("the code for a board's Wi-Fi compiles against ESPHome's own header", async () => {
+  const sources = join(core.features.twins.builder.folderOf('node'), 'stamped/.esphome/build/src');
+  const { output: esphome } = await run(peer('python'), ['-c', 'import esphome; print(esphome.__path__[0] + "/..")']);
+  const flags = ['USE_HOST', 'USE_WIFI', 'USE_WIFI_MANUAL_IP', 'USE_WIFI_MULTI_SSID'].map((name) => `-D${name}`);
+  const file = 'esphome/components/wirebench_stamp/networks.cpp';
+  const { code, output } = await run(
+    peer('g++'),
+    ['-std=gnu++20', '-fsyntax-only', ...flags, '-I.', `-I${esphome.trim()}`, file],
+    { cwd: sources },
+  );
+  expect(code, output).toBe(0);
+});
