@@ -18,9 +18,10 @@ function leaveImages(folder, file, real) {
   }
   const output = dirname(JSON.parse(readFileSync(storage, 'utf8')).firmware_bin_path);
   mkdirSync(output, { recursive: true });
-  const image = join(folder, `${chipIn(readFileSync(file, 'utf8'))}.bin`);
+  const isStamped = /^wirebench_stamp:/m.test(readFileSync(file, 'utf8'));
+  const chip = chipIn(readFileSync(isStamped ? join(dirname(file), 'wirebench-board.yaml') : file, 'utf8'));
   for (const name of ['firmware.bin', 'firmware.factory.bin', 'firmware.ota.bin'])
-    copyFileSync(image, join(output, name));
+    copyFileSync(join(folder, `${chip}${isStamped ? '.stampable' : ''}.bin`), join(output, name));
 }
 
 module.exports = function play(folder) {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { CHIP_FAMILIES } from '@shared/devices/chips';
 import { sampleImage } from '@simulator/board/sample-image';
 import { scratchFolder } from './scratch';
+import { stampableImages } from './stamps';
 
 /**
  * A stand-in for the `esphome` program that plays the one step that needs the toolchain: `compile` leaves a sample
@@ -18,6 +19,8 @@ export function esphomeDouble({ real } = {}) {
   writeFileSync(join(folder, 'calls'), '');
   const images = Object.fromEntries(CHIP_FAMILIES.map((chip) => [chip, sampleImage(chip, 0x20000, 'built')]));
   for (const chip of CHIP_FAMILIES) writeFileSync(join(folder, `${chip}.bin`), images[chip]);
+  for (const chip of ['ESP32', 'ESP8266'])
+    writeFileSync(join(folder, `${chip}.stampable.bin`), stampableImages(chip).factory);
 
   /**
    * From now on `compile` prints `lines`, then exits with `code` or, with `hang`, waits beside a child process.

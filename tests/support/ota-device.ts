@@ -36,9 +36,9 @@ async function receiveUpdate(socket, password) {
 }
 
 /** Adds a device with OTA enabled, and plays its board on loopback. `state` is `listening`, `locked` or `stuck`. */
-export async function otaDevice(core, name) {
+export async function otaDevice(core, name, fields) {
   const { devices } = core.features;
-  await core.api.post('devices', { name, deviceDefinition: 'demo', otaEnabled: true });
+  await core.api.post('devices', { name, deviceDefinition: 'demo', otaEnabled: true, ...fields });
   const configuration = devices.configurationOf(name);
   const board = { state: 'listening', version: configuration.version, connections: 0, image: undefined };
   const server = createServer((socket) => {

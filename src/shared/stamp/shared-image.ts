@@ -159,5 +159,8 @@ export function imageFor(design: Design, identity: DeviceIdentity, network: Boar
     const which = Object.keys(kept).join(', ') || 'a password or a key in its YAML';
     return `Its definition has a secret that cannot be stamped: ${which}.`;
   }
-  return { configuration: { ...generated, ...files, secrets, secretValues, version, brokerHost: undefined }, ownBuild: ownBuild() };
+  return {
+    configuration: { ...generated, ...files, secrets, secretValues, version, brokerHost: undefined },
+    ownBuild: ownBuild(),
+  };
 }

@@ -105,7 +105,7 @@ export class Deployments {
         const isKept = ({ version }: Issued, index: number) =>
           index > earlier.length - ISSUED_KEPT || inUse.includes(version);
         latest.fallback ??= draft.get(id)?.issued.find(({ version }) => version === latest.version)?.fallback;
-        return { put: [{ id, issued: [...earlier.filter(isKept), latest] }] };
+        return { put: [{ ...draft.get(id), id, issued: [...earlier.filter(isKept), latest] }] };
       })
       .catch((err: unknown) => this.services.log.error({ err }, `Could not keep the configuration of ${id}`));
     return configuration;
@@ -157,11 +157,30 @@ export class Deployments {
     return (this.issuedAs(device, this.versionOnBoard(device)) ?? this.table.get(device.id)?.issued.at(-1))?.broker;
   }
 
-  /** What its board or its simulation runs. A board that talks to another broker is taken to run what it was last given. */
-  runningOn(device: Device, simulated: boolean): Issued | undefined {
+  /**
+   * The networks in what its board or its simulation runs. A board that talks to another broker is taken to run what it
+   * was last given, here or by the word of a kit.
+   */
+  runningOn(device: Device, simulated: boolean): Pick<Issued, 'network' | 'fallback' | 'broker'> | undefined {
     const { version, lastSeen = 0 } = this.observations.peek({ name: device.name, simulated }) ?? {};
-    const written = simulated ? undefined : this.lastWritten(device.name);
-    return this.issuedAs(device, written && written.at > lastSeen ? written.version : version);
+    if (simulated) return this.issuedAs(device, version);
+    const [written, told] = [this.lastWritten(device.name), this.table.get(device.id)?.told];
+    const known = [
+      { at: lastSeen, running: this.issuedAs(device, version) },
+      { at: written?.at ?? 0, running: this.issuedAs(device, written?.version) },
+      { at: told?.at ?? 0, running: told },
+    ];
+    return known.sort((a, b) => b.at - a.at).find(({ running }) => running)?.running;
+  }
+
+  /** From a kit that was made at that time. */
+  noteNetworks(networks: [device: string, BoardNetwork][], at: number): Promise<void> {
+    return this.table.commit((draft) => ({
+      put: networks.flatMap(([id, network]) => {
+        const record = draft.get(id) ?? { id, issued: [] };
+        return record.told && record.told.at > at ? [] : { ...record, id, told: { network, at } };
+      }),
+    }));
   }
 
   /** The newest image that its stamp can go into. */

@@ -118,7 +118,7 @@ export async function startDevices(
   context.onDispose(clock.onJump((byMs) => fleet.onClockJump(byMs)));
   // The clock may have been set back while Wirebench was closed.
   if (services.listening) observations.retime((time) => Math.min(time, Date.now() - 1));
-  const stamps = new Stamps(services, definitions, configurations, deployments, loans, link);
+  const stamps = new Stamps(services, definitions, configurations, deployments, link);
   const wanted: WantedSettings = new WantedSettings(services, definitions, link, fleet, (name) => devices.get(name));
   context.onDispose(wanted.start());
   context.onDispose(

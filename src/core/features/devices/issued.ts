@@ -25,6 +25,8 @@ export interface IssuedRecord {
   id: string;
   /** Oldest first. */
   issued: Issued[];
+  /** What its board used when a kit was made, as far as the computer that made it knew. */
+  told?: { network: BoardNetwork; at: number };
 }
 
 export function asIssued(device: Device, configuration: Configuration, broker: BrokerAddress): Issued {

@@ -1,6 +1,5 @@
 import type { Device } from '@shared/entities/device';
 import type { BrokerAddress } from '@shared/fleet/broker-status';
-import type { BoardNetwork } from '@shared/stamp/stamp';
 import type { DeviceTable } from './names';
 
 export interface Loan {
@@ -13,8 +12,6 @@ export interface Loan {
   broker: BrokerAddress;
   /** Where its previous firmware looks, if that is elsewhere. */
   earlierBroker?: BrokerAddress;
-  /** What its board uses, as far as its bench knew. An update made here falls back to it. */
-  network?: BoardNetwork;
 }
 
 /** Devices that came in a field kit. They keep the broker address of their bench, and so its firmware stays current. */

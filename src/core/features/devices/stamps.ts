@@ -11,7 +11,6 @@ import type { Definitions } from '../definitions';
 import type { MqttLink } from '../links';
 import type { Configurations } from './configurations';
 import type { Deployments } from './deployments';
-import type { Loans } from './loans';
 
 /** A device's firmware as an image and what is written into it. */
 export interface Stamping extends Image {
@@ -33,7 +32,6 @@ export class Stamps {
     private readonly definitions: Definitions,
     private readonly configurations: Configurations,
     private readonly deployments: Deployments,
-    private readonly loans: Loans,
     private readonly link: MqttLink,
   ) {}
 
@@ -52,7 +50,7 @@ export class Stamps {
   /** The network by which its board, or else its twin, gets through now, as far as that is known. */
   networkInUse(device: Device, { simulated = false } = {}): BoardNetwork | undefined {
     const running = this.deployments.runningOn(device, simulated);
-    if (!running) return simulated ? undefined : this.loans.of(device)?.network;
+    if (!running) return undefined;
     // The first release kept no network, and had no sites.
     const unplaced = { ...device, site: undefined, staticAddress: undefined };
     const network = running.network ?? stampedIn(this.configurations.generate(unplaced, running.broker)).network;

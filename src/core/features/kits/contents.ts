@@ -95,6 +95,7 @@ async function checkFirmware(firmware: FirmwareFields, sizeOf: ReturnType<typeof
   const parts = firmware.builds.flatMap((build) => build.parts);
   if (firmware.source === 'sample' || parts.length === 0) throw badRequest('It is no firmware that a kit carries');
   if (firmware.source === 'build' && !firmware.configurationVersion) throw badRequest("It is no device's build");
+  if (firmware.source === 'image' && !firmware.attachments) throw badRequest('It is no shared image');
   for (const hash of filesOf(firmware)) await sizeOf(hash, MAX_FLASH_SIZE);
   for (const { sha256, offset, size } of parts) {
     const fits = Number.isInteger(offset) && offset >= 0 && offset + size <= MAX_FLASH_SIZE;

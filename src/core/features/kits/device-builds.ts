@@ -6,6 +6,7 @@ import type { Device } from '@shared/entities/device';
 import type { Firmware } from '@shared/entities/firmware';
 import type { BrokerAddress } from '@shared/fleet/broker-status';
 import { addressText, type DeviceReadiness, type FirmwareState } from '@shared/kits/kit';
+import type { BoardNetwork } from '@shared/stamp/stamp';
 import type { KitParts } from './parts';
 
 /** What a kit can take along for one device. */
@@ -15,6 +16,8 @@ export interface DeviceBuilds {
   /** The address with which its configuration gives `current`. */
   broker: BrokerAddress;
   earlierBroker?: BrokerAddress;
+  /** What its board uses now, where its firmware may be stamped. */
+  network?: BoardNetwork;
   firmware: Firmware[];
 }
 
@@ -28,7 +31,9 @@ function expectedBy({ brokerHost, yaml }: Configuration, broker: BrokerAddress):
 
 async function buildsFor({ devices, definitions, firmware }: KitParts, device: Device): Promise<DeviceBuilds> {
   const { name, deviceDefinition: definition } = device;
-  const found = devices.deployments.of(device);
+  const own = devices.deployments.of(device);
+  const stamping = own.problem ? undefined : devices.stamps.forBoard(device);
+  const found = stamping ? { ...own, current: devices.deployments.imageOf(device, stamping), movedTo: undefined } : own;
   const { broker, configuration, movedTo } = found;
   const problems = found.current || found.problem ? [] : checkDesign(definitions.designNamed(definition));
   const fault = found.problem ?? problems.find(({ severity }) => severity === 'error')?.message;
@@ -48,11 +53,16 @@ async function buildsFor({ devices, definitions, firmware }: KitParts, device: D
   const [state, problem] = standing();
   const latest = state === 'ready' ? undefined : firmware.builds.all().find((build) => build.device === name);
   const failure = latest?.failure && ` The last try failed: ${latest.failure.message} ${latest.failure.hint ?? ''}`;
-  const named = (build?: Firmware) => build && { id: build.id, version: build.configurationVersion! };
+  const named = (build?: Firmware) =>
+    build && {
+      id: build.id,
+      version: (build.source === 'image' ? configuration?.version : build.configurationVersion)!,
+    };
   return {
     device,
     broker,
     earlierBroker: previous && found.earlierBroker,
+    network: !own.problem && (stamping || device.site) ? devices.stamps.networkInUse(device) : undefined,
     firmware: [previous ?? [], current ?? []].flat(),
     readiness: {
       device: name,

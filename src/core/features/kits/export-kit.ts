@@ -84,7 +84,7 @@ export async function exportKit(
   const folder = join(scratch, 'contents');
   await mkdir(folder);
 
-  const firmware = [...chosen.devices.flatMap((device) => device.firmware), ...extras.firmware];
+  const firmware = [...new Set([...chosen.devices.flatMap((device) => device.firmware), ...extras.firmware])];
   for (const [at, build] of firmware.entries()) {
     signal?.throwIfAborted();
     onProgress?.('Collecting firmware', at / firmware.length);
@@ -110,12 +110,13 @@ export async function exportKit(
     computer: hostname(),
     app: version,
     lineage: parts.ledger.lineage(),
-    devices: chosen.devices.map(({ device, broker, earlierBroker, readiness }) => ({
+    devices: chosen.devices.map(({ device, broker, earlierBroker, network, readiness }) => ({
       name: device.name,
       formerly: formerNames(device.name),
       origin: parts.devices.loans.of(device)?.kit ?? id,
       broker,
       earlierBroker,
+      network,
       expects: readiness.expects,
       firmware: readiness.current?.id,
     })),

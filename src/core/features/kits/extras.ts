@@ -60,6 +60,13 @@ export function chooseExtras(
     return found;
   });
 
+  // So that the first device of such a definition can be added in the field.
+  const images = definitions.flatMap(
+    (name) =>
+      library.records.all().findLast((item) => item.source === 'image' && item.definition === name && !item.device) ??
+      [],
+  );
+
   const running = [...lowCode.objectKind.running()].sort(([a], [b]) => a.localeCompare(b));
   const stored = running.flatMap(([name, { collection }]) => (collection ? { name, size: collection.size } : []));
   const filled = stored.filter(({ size }) => size > 0).map(({ name }) => name);
@@ -75,7 +82,7 @@ export function chooseExtras(
       .map(firmwareLabel);
   return {
     definitions,
-    firmware: [...new Set(firmware)],
+    firmware: [...new Set([...firmware, ...images])],
     objects,
     offered: {
       definitions: unused.map((id) => ({ id, name: id, included: definitions.includes(id) })),

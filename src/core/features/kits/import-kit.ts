@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { DeviceCore } from '@shared/entities/device-core';
 import { AppError, messageOf } from '@shared/api/errors';
 import { isObjectKind, objectOfKind, type Choices, type KitPreview, type RecordKind } from '@shared/kits/kit';
+import type { BoardNetwork } from '@shared/stamp/stamp';
 import type { Actor } from '../../store/record-source';
 import { filesOf } from '../firmware';
 import { LOG_NAMES, unpack } from './archive';
@@ -95,6 +96,12 @@ async function carryOut(parts: KitParts, plan: Plan, job: Omit<Job, 'scratch'>) 
   const finalNames = matches.map(({ inKit, here, takesKitsName }) => (takesKitsName ? inKit : here));
   for (const { inKit, here, takesKitsName } of matches)
     if (takesKitsName) await devices.devices.update(here, { name: inKit }, actor);
+  await devices.deployments.noteNetworks(
+    contents.manifest.devices.flatMap(({ network }, at): [string, BoardNetwork][] =>
+      network && devices.devices.get(finalNames[at]!) ? [[finalNames[at]!, network]] : [],
+    ),
+    Date.parse(contents.manifest.created),
+  );
   // So that the Broker page knows where they look, and an edit here can be compared with what they run.
   for (const [at, { firmware: built }] of plan.preview.addresses.length > 0
     ? contents.manifest.devices.entries()

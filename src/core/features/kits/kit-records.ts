@@ -61,7 +61,7 @@ export function builtInRecordsOf(
     devicedefinitions,
     sites: listed('sites', sites),
     devices: deviceRecords,
-    firmwares: listed('firmwares', [...devices.flatMap(({ firmware }) => firmware), ...extras.firmware]),
+    firmwares: listed('firmwares', [...new Set([...devices.flatMap(({ firmware }) => firmware), ...extras.firmware])]),
     passports: listed('passports', ofDevices('passports')),
     // Nobody at the other end would end the wait.
     flashes: listed(

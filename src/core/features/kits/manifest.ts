@@ -3,6 +3,7 @@ import type { Fields } from '@shared/entities/entity';
 import { sha256Schema } from '@shared/entities/firmware';
 import { kindOfObject, KIT_KINDS, RECORD_KINDS, type BuiltInKind, type RecordKind } from '@shared/kits/kit';
 import { limits } from '@shared/api/limits';
+import { networkSchema } from '@shared/stamp/stamp';
 import { storedProfileSchema } from '@shared/profile/profile';
 import type { Collection } from '../../store/collection';
 
@@ -53,7 +54,9 @@ export const manifestSchema = z.object({
       earlierBroker: addressSchema.optional(),
       /** Where its firmware looks, which differs from `broker` if its definition names one. */
       expects: z.object({ host: text, port: addressSchema.shape.port }).optional(),
-      /** The id of the build of its present configuration. */
+      /** What its board uses now, for an update to fall back to. */
+      network: networkSchema.optional(),
+      /** The id of the build of its present configuration, or of the image that is stamped for it. */
       firmware: text.optional(),
     }),
   ),

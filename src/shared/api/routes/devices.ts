@@ -4,7 +4,14 @@ import { settingName, settingValue } from '../../devices/settings';
 import { deviceNoteEntity } from '../../entities/device-note';
 import { bulkEditSchema, type BulkEditPreview } from '../../fleet/bulk-edit';
 import { deviceFilterSchema, type FilterChoices } from '../../fleet/device-filter';
-import type { DeviceView, FirmwareDiff, FleetOverview, ListedDevice, SettingState, StaleAddress } from '../../fleet/device-state';
+import type {
+  DeviceView,
+  FirmwareDiff,
+  FleetOverview,
+  ListedDevice,
+  SettingState,
+  StaleAddress,
+} from '../../fleet/device-state';
 import type { ImportReport } from '../../records/record-import';
 import { crudRoutes } from '../entity-routes';
 import { answer, defineRoutes, type Raw } from '../route-spec';
