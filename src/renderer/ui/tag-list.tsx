@@ -16,7 +16,7 @@ export function TagList({ tags, empty = 'empty', wrap }: Props) {
   return (
     <Group gap={4} wrap={wrap ? 'wrap' : 'nowrap'}>
       {tags.map((tag, at) => (
-        <Badge key={at} color="gray">
+        <Badge key={at} color="gray" miw={wrap ? 'max-content' : undefined}>
           {tag}
         </Badge>
       ))}

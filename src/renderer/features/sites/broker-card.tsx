@@ -51,7 +51,7 @@ export function BrokerCard({ site, here, devices }: SiteStatus & { site: Site })
         <Text size="sm" c="dimmed">
           {named
             ? `The site's own. This computer is at ${addressText(here)}.`
-            : 'This installation. A board gets the address that it has when the board is flashed.'}
+            : "This installation's present address. Boards get it when they are flashed or updated."}
         </Text>
         {elsewhere.length > 0 && (
           <Text size="sm">

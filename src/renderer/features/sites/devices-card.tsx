@@ -82,13 +82,13 @@ export function DevicesCard({ site, devices }: { site: string; devices: SiteDevi
                     </Table.Td>
                     <Table.Td>{device.location}</Table.Td>
                     <Table.Td>
-                      <TagList tags={device.tags} empty="" />
+                      <TagList tags={device.tags} empty="" wrap />
                     </Table.Td>
                     <Table.Td>
                       <span className="mono">{device.staticAddress}</span>
                       {device.staticAddress && holders.get(device.staticAddress)! > 1 && (
                         <Text size="xs" c="var(--mantine-color-error)">
-                          Another device has it too
+                          Used twice
                         </Text>
                       )}
                     </Table.Td>
