@@ -43,7 +43,9 @@ async def to_code(config):
 
 def filled(match):
     text = match[1] or match[2] or ""
-    return f"wirebench_stamp::filled({text})" if PLACEHOLDER in text else match[0]
+    # On an ESP8266, text in flash has a type of its own. What reads it can read memory too.
+    cast = "(ProgmemStr) " if match[1] else ""
+    return f"{cast}wirebench_stamp::filled({text})" if PLACEHOLDER in text else match[0]
 
 
 def rewritten(code):

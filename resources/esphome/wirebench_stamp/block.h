@@ -2,6 +2,7 @@
 #pragma once
 #include <cstring>
 #include <string>
+#include "esphome/core/progmem.h"
 
 namespace esphome::wirebench_stamp {
 

@@ -29,11 +29,13 @@ static const char *network_value(bool is_old, const char *key, int number = -1) 
   return value_of(std::string(is_old ? "old." : "") + key + (number < 0 ? "" : std::string(1, '0' + number)));
 }
 
+#if defined(USE_WIFI) || defined(USE_ETHERNET)
 template <typename ManualIP>
 static ManualIP static_address(bool is_old) {
   const auto at = [is_old](const char *key) { return network::IPAddress(std::string(network_value(is_old, key))); };
   return {at("address"), at("gateway"), at("subnet"), at("dns"), network::IPAddress(0, 0, 0, 0)};
 }
+#endif
 
 #if defined(USE_MQTT) && defined(USE_ESP32)
 // ESPHome gives ESP-IDF's client its address only once, and hides the client. An explicit instantiation may name it.
@@ -123,10 +125,11 @@ void Networks::on_broker_failure_() {
 void Networks::loop() {
 #ifdef USE_WIFI
   auto *radio = wifi::global_wifi_component;
+  const uint32_t patience = this->wifi_switches_ < 2 ? FIRST_WIFI_PATIENCE_MS : LATER_WIFI_PATIENCE_MS;
   if (!this->has_old_wifi_ || radio->is_connected() || radio->is_disabled()) {
     this->wifi_since_ = millis();
     this->wifi_switches_ = 0;
-  } else if (millis() - this->wifi_since_ > (this->wifi_switches_ < 2 ? FIRST_WIFI_PATIENCE_MS : LATER_WIFI_PATIENCE_MS)) {
+  } else if (millis() - this->wifi_since_ > patience) {
     this->wifi_since_ = millis();
     if (this->wifi_switches_ < 2) this->wifi_switches_++;
     this->is_on_old_wifi_ = !this->is_on_old_wifi_;

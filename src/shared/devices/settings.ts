@@ -11,21 +11,16 @@ export const settingName = z
 export const settingValue = z.number().min(-LARGEST).max(LARGEST);
 
 const settingShape = z.object({
-  name: settingName.meta({ monospace: true, hint: 'A lambda reads it as id(setting_NAME).state' }),
+  name: settingName,
   label: z.string().max(100).optional(),
   default: settingValue,
   unit: z.string().max(20).optional(),
-  min: settingValue.optional().meta({ label: 'Least' }),
-  max: settingValue.optional().meta({ label: 'Most' }),
-  sets: z
-    .enum(['value', 'interval', 'offset', 'factor'])
-    .default('value')
-    .meta({ hint: "Only its value, a sensor's update interval in seconds, or an offset or a factor on its readings" }),
-  target: z
-    .string()
-    .regex(/^\w*$/, 'Must be an id')
-    .optional()
-    .meta({ monospace: true, hint: 'The id of that sensor' }),
+  min: settingValue.optional(),
+  max: settingValue.optional(),
+  /** Besides being there for lambdas. An interval is in seconds. */
+  sets: z.enum(['value', 'interval', 'offset', 'factor']).default('value'),
+  /** The id of the sensor that it sets. */
+  target: z.string().regex(/^\w*$/, 'Must be an id').optional(),
 });
 
 export type Setting = z.output<typeof settingShape>;
@@ -53,7 +48,11 @@ export const settingSchema = settingShape.superRefine((setting, context) => {
 export const settingsSchema = z
   .array(settingSchema)
   .max(MAX_SETTINGS)
-  .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, 'Two settings have the same name');
+  .superRefine((all, context) => {
+    for (const [at, { name }] of all.entries())
+      if (all.findIndex((other) => other.name === name) < at)
+        context.addIssue({ code: 'custom', path: [at, 'name'], message: 'Another setting has this name' });
+  });
 
 /** Each setting's value for one device. One that the definition no longer allows gives way to the default. */
 export const wantedSettings = (settings: Setting[] = [], own: Record<string, number> = {}) =>

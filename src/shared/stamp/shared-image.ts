@@ -118,7 +118,7 @@ export interface Image {
   ownBuild?: string;
 }
 
-/** What is compiled for a device whose firmware is stamped. It always takes updates, so that one image serves both kinds. */
+/** What is compiled for a device whose firmware is stamped. On a network it always takes updates, so that one image serves both kinds. */
 export function imageFor(design: Design, identity: DeviceIdentity, network: BoardNetwork): Image {
   const { names, ...settings } = ownSubstitutions(design, identity);
   const { wireguard, timeZone } = identity;
@@ -128,7 +128,7 @@ export function imageFor(design: Design, identity: DeviceIdentity, network: Boar
     name: placeholderFor('name'),
     // An imported file that names this very broker has its topics moved under the device's name.
     broker: { host: identity.broker.host, port: MQTT_PORT, password: placeholderFor('password') },
-    otaPassword: placeholderFor('ota'),
+    otaPassword: network.broker || network.wifi.length > 0 || identity.otaPassword ? placeholderFor('ota') : undefined,
     wireguard,
     timeZone,
   });

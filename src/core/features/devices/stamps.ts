@@ -103,7 +103,9 @@ export class Stamps {
   private withImage(device: Device, stamp: Stamp): Stamping {
     const design = this.definitions.profiles.designOf(device.deviceDefinition);
     const image = imageFor(design, this.configurations.identityOf(device), stamp.network);
-    const ownBuild = this.configurations.isShared(device) ? image.ownBuild : 'Its definition has no shared image.';
+    const ownBuild = this.configurations.isShared(device)
+      ? image.ownBuild
+      : 'Its next update keeps its old network as a fallback, and its definition has no shared image.';
     return { ...image, ownBuild, stamp };
   }
 }

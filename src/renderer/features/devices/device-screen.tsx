@@ -27,6 +27,7 @@ import { NotesTab } from './notes-tab';
 import { PendingCommands } from './pending-commands';
 import { PresenceBadge } from './presence-badge';
 import { SimulationBar } from './simulation-bar';
+import { StampNotes } from './stamp-notes';
 import { TwinTab } from './twin-tab';
 import { useDevice } from './use-device';
 import { YamlTab } from './yaml-tab';
@@ -114,6 +115,7 @@ export default function DeviceScreen() {
                   <SimulationBar name={name} simulation={simulation.data} state={state} />
                 )}
                 <DeviceFacts device={{ ...device, ...state }} />
+                <StampNotes name={name} state={state} />
                 <PendingCommands state={state} />
                 <Tabs
                   value={tab}

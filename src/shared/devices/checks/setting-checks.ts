@@ -12,7 +12,7 @@ export function checkSettings(design: Design): Problem[] {
   return (design.settings ?? []).flatMap(({ name, sets, target }): Problem[] => {
     if (sets === 'value' || targetsFor(design, sets).some(({ id }) => id === target)) return [];
     const wanted = sets === 'interval' ? 'nothing with an update interval' : 'no sensor';
-    const message = `The setting ${name} is for ${target}, and ${wanted} has that id. Choose another under Settings.`;
+    const message = `The setting ${name} is for ${target}, and ${wanted} has that id. Choose another under Shared image and settings.`;
     return [{ rule: 'setting-target', severity: surroundingsOf(design).isPartlyUnseen ? 'warning' : 'error', message }];
   });
 }

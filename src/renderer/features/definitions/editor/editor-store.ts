@@ -6,6 +6,7 @@ import { checkDesign } from '@shared/devices/checks/check-design';
 import type { Problem } from '@shared/devices/checks/problem';
 import { designOf, type Design } from '@shared/devices/design';
 import { keyOfPart, type Part } from '@shared/devices/part';
+import type { Setting } from '@shared/devices/settings';
 import type { Wire } from '@shared/devices/wires';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import { notFound } from '@shared/api/errors';
@@ -18,6 +19,8 @@ export type Draft = Pick<DeviceDefinition, 'name' | 'board' | 'sdk'> & {
   yaml: string;
   config: Config;
   checks: Check[];
+  sharedImage: boolean;
+  settings: Setting[];
 };
 
 /** What is being dragged: one pin of a part, which may still be in the palette, or a pin of the board or an expander. */
@@ -70,6 +73,8 @@ export const draftOf = ({
   yaml = '',
   config = { components: [] },
   checks = [],
+  sharedImage = false,
+  settings = [],
 }: DeviceDefinition): Draft => ({
   name,
   board,
@@ -77,6 +82,8 @@ export const draftOf = ({
   yaml,
   config,
   checks,
+  sharedImage,
+  settings,
 });
 
 export function designIn(hardware: Hardware, definition: DeviceDefinition): Design {

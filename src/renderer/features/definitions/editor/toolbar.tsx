@@ -6,6 +6,7 @@ import {
   IconHistory,
   IconLayoutDistributeVertical,
   IconPrinter,
+  IconStack2,
 } from '@tabler/icons-react';
 import { useState } from 'react';
 import { findBoard } from '@shared/devices/boards/find-board';
@@ -18,6 +19,7 @@ import { BoardDialog } from './board-dialog';
 import { useEditor, useEditorStore } from './editor-store';
 import classes from './editor.module.css';
 import { HistoryDialog } from './history-dialog';
+import { ImageDialog } from './image-dialog';
 import type { useSaving } from './use-saving';
 import type { Trial } from './use-trial';
 
@@ -34,7 +36,7 @@ export function Toolbar({
   const { draft, design, hardware, revision, past, future, undo, redo, change, changeParts } = useEditor(
     (state) => state,
   );
-  const [dialog, setDialog] = useState<'history' | 'sheet'>();
+  const [dialog, setDialog] = useState<'history' | 'image' | 'sheet'>();
   const [newBoard, setNewBoard] = useState<string | null>(null);
   const fitView = useFitView();
   const isStored = revision !== undefined;
@@ -53,6 +55,7 @@ export function Toolbar({
           </Text>
         )}
         {design.imported && <Badge color="gray">Imported</Badge>}
+        {draft.sharedImage && <Badge color="teal">Shared image</Badge>}
         <BoardSelect
           aria-label="Board"
           size="xs"
@@ -77,6 +80,7 @@ export function Toolbar({
         <IconButton label="Undo" icon={IconArrowBackUp} disabled={past.length === 0} bg="none" onClick={undo} />
         <IconButton label="Redo" icon={IconArrowForwardUp} disabled={future.length === 0} bg="none" onClick={redo} />
         <IconButton label="Tidy the layout" icon={IconLayoutDistributeVertical} onClick={tidy} />
+        <IconButton label="Shared image and settings" icon={IconStack2} onClick={() => setDialog('image')} />
         <IconButton label="Wiring sheet" icon={IconPrinter} onClick={() => setDialog('sheet')} />
         {isStored && <IconButton label="History" icon={IconHistory} onClick={() => setDialog('history')} />}
         {isStored && (
@@ -99,6 +103,7 @@ export function Toolbar({
       </Group>
       {newBoard && newBoard !== draft.board && <BoardDialog board={newBoard} onClose={() => setNewBoard(null)} />}
       {dialog === 'history' && <HistoryDialog onClose={() => setDialog(undefined)} />}
+      {dialog === 'image' && <ImageDialog onClose={() => setDialog(undefined)} />}
       {dialog === 'sheet' && <SheetDialog design={design} onClose={() => setDialog(undefined)} />}
     </div>
   );

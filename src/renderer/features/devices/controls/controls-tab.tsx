@@ -5,6 +5,7 @@ import { EmptyState } from '../../../ui/empty-state';
 import { ProfileNote } from './profile-note';
 import { SubsystemCards } from './subsystem-cards';
 import { ByCategory } from '../by-category';
+import { SettingsCard } from '../settings-card';
 import { useLiveValues } from '../use-device';
 
 export function ControlsTab({ name, definition, state }: { name: string; definition: string; state: DeviceView }) {
@@ -37,6 +38,7 @@ export function ControlsTab({ name, definition, state }: { name: string; definit
         </Text>
       )}
       <ByCategory cardsOf={cardsOf} />
+      <SettingsCard name={name} state={state} />
     </Stack>
   );
 }

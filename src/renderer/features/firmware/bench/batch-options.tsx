@@ -20,8 +20,8 @@ export function BatchOptions({ devices }: { devices: string[] }) {
   const batch = useBatch();
   const mayAdd = useCan('editDevices');
   const library = useList('firmwares', { all: true }).data?.items ?? [];
-  // A build holds one device's name and password, so it is no firmware for many boards.
-  const shared = library.filter(({ device, source }) => !device && source !== 'backup');
+  // A build holds one device's name and password, so it is no firmware for many boards. Nor is an image with no stamp.
+  const shared = library.filter(({ device, source }) => !device && source !== 'backup' && source !== 'image');
   return (
     <Stack gap="sm">
       <Group gap="sm" align="flex-start">
