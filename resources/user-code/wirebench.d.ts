@@ -149,7 +149,7 @@ declare module 'wirebench' {
     query: Record<string, string | string[]>;
     /** The JSON of a POST. */
     body: unknown;
-    user?: { username: string; type: string; admin: boolean };
+    user?: { username: string; type: string; admin: boolean; permissions: string[] };
   }
 
   /** Where a CRUD API keeps its records. Wirebench does the validating, searching, paging and notifying. */
@@ -231,7 +231,7 @@ declare module 'wirebench/ui' {
     query?: ListQuery,
   ): { data?: Page<Stored<Objects[Name]>>; error?: Error };
 
-  /** The latest message under an MQTT filter. Only admins get any. */
+  /** The latest message under an MQTT filter. Admins get any, and those who may see devices get theirs. */
   export function useLastMessage(filter: string): Message | undefined;
 
   export function useUser(): { username: string; type: string; admin: boolean } | undefined;

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { Auth } from './auth/auth';
+import { hearingOf } from './auth/hearing';
 import { startBroker } from './broker/broker';
 import { Clock } from './clock';
 import { announceChanges } from './events/announce-changes';
@@ -180,10 +181,10 @@ export async function startCore({
     const settings = new Settings(await store.table('settings'));
     secrets.watch(store, settings);
     const auth = await Auth.open(store);
-    const checkAdmin = async (username: string, password: string, address: string) =>
-      auth.directory.isAdmin(await auth.checkBrokerPassword(username, password, address));
+    const checkUser = (username: string, password: string, address: string) =>
+      auth.checkBrokerPassword(username, password, address).then((account) => account && auth.describe(account));
     const broker = own(
-      await startBroker({ ...mqtt, listen: http !== undefined, dataFolder, log, settings, checkAdmin }),
+      await startBroker({ ...mqtt, listen: http !== undefined, dataFolder, log, settings, checkUser }),
     );
     auth.onAccessChange((usernames) => usernames.forEach((username) => broker.disconnectUser(username)));
     const events = own(await EventLog.open(dataFolder, settings, clock, broker.bus, log, redactor));
@@ -217,8 +218,9 @@ export async function startCore({
     if (isNew) await markStarted(dataFolder);
 
     const pageFolder = join(appFolder, 'out', 'renderer');
+    const hearing = hearingOf(broker, services.sources);
     const server =
-      http && own(await startHttpServer(http, { router, auth, bus: broker.bus, log, redactor, pageFolder }));
+      http && own(await startHttpServer(http, { router, auth, bus: broker.bus, hearing, log, redactor, pageFolder }));
     if (server) await lock.announce(server.url);
     return { services, features, url: server?.url ?? '', close };
   } catch (error) {

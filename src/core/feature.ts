@@ -7,6 +7,7 @@ import { routes } from '@shared/api/routes';
 import type { Entity, Fields } from '@shared/entities/entity';
 import { Redactor } from '@shared/secrets/redactor';
 import type { Auth } from './auth/auth';
+import { sourceFor } from './auth/member-view';
 import type { Broker } from './broker/broker';
 import type { Bus } from './broker/bus';
 import type { Clock } from './clock';
@@ -86,7 +87,7 @@ export class FeatureContext {
 
   /** The list and item routes of a source, and its write routes if it has them. */
   serve(source: RecordSource | WritableSource): void {
-    for (const [key, handle] of entityHandlers(source, source.entity.name))
+    for (const [key, handle] of entityHandlers(source, source.entity.name, (user) => sourceFor(source, user)))
       this.route(key as RouteKey, handle as Handler<RouteKey>);
     this.services.sources.set(source.entity.name.toLowerCase(), source);
     this.onDispose(() => this.services.sources.delete(source.entity.name.toLowerCase()));

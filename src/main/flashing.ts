@@ -7,6 +7,7 @@ import type { Core } from '@core/core';
 import { listNativePorts, nativePort } from '@core/serial/native-port';
 import { isNetworkPort, networkPort } from '@core/serial/network-port';
 import { nodeCodecs } from '@core/serial/node-codecs';
+import { permits } from '@shared/accounts/permissions';
 import { STATION_CHANNEL } from '@shared/hosts/desktop';
 import { BenchApi } from '@shared/flasher/bench-api';
 import type { Port } from '@shared/flasher/port';
@@ -21,10 +22,11 @@ function extraPort(path: string): Port[] {
   return isAbsolute(path) && !existsSync(path) ? [] : [nativePort({ path, label: 'Serial port' })];
 }
 
-/** Gives the page this computer's serial ports, for as long as an admin is signed in to it. */
+/** Gives the page this computer's serial ports, for as long as someone who may flash is signed in to it. */
 export function serveStation(handle: HandleIpc, core: () => Core): Station {
   let page: WebContents | undefined;
-  const station = new Station({
+  let signIn: string | undefined;
+  const station: Station = new Station({
     codecs: nodeCodecs,
     portSources: [
       async () => (await listNativePorts()).map(nativePort),
@@ -32,15 +34,20 @@ export function serveStation(handle: HandleIpc, core: () => Core): Station {
       async () => core().features.simulatedBoards.ports(),
     ],
     untilJobEnds: (id) => core().features.jobs.untilEnded(id),
-    emit: (event) => page && !page.isDestroyed() && page.send(STATION_CHANNEL, event),
+    emit(event) {
+      // A board's log can hold its passwords. A flash that has begun goes on, since half of one helps nobody.
+      if (event.type === 'output' && !permits('flashBoards', core().services.auth.userOf(signIn)))
+        void station.closeMonitors();
+      else if (page && !page.isDestroyed()) page.send(STATION_CHANNEL, event);
+    },
   });
 
   handle(STATION_CHANNEL, payloadSchema, ({ token, request }, sender) => {
     const { services, url } = core();
-    requireAccess('admin', services.auth.userOf(token));
+    requireAccess('flashBoards', services.auth.userOf(token));
     // A reloaded page has forgotten its monitors, which would hold their ports for good. Flashes go on.
     if (page !== sender) sender.on('did-navigate', () => void station.closeMonitors());
-    page = sender;
+    [page, signIn] = [sender, token];
     return station.handle(request, new BenchApi(url, token));
   });
   return station;

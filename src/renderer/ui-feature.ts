@@ -14,6 +14,9 @@ export interface ScreenDefinition {
   records?: { source: string; link?(id: string): string };
 }
 
+/** A part of the shell. Alone, a component is for admins. */
+type ShellPart = ComponentType | { component: ComponentType; access: Access };
+
 /** What a feature adds to the interface. Each feature's `index.ts` exports one, and `app.tsx` lists them. */
 export interface UiFeature {
   screens?: ScreenDefinition[];
@@ -22,12 +25,12 @@ export interface UiFeature {
   /** Shown on the settings screen: under the form of the section with that id, or as a section of their own. */
   settingsPanels?: { section: string; label?: string; component: ComponentType }[];
   /** Always mounted in the admin shell: dialogs, watchers. */
-  overlays?: ComponentType[];
+  overlays?: ShellPart[];
   /** Mounted at every address, whoever is signed in. */
   rootOverlays?: ComponentType[];
-  topBarItems?: ComponentType[];
+  topBarItems?: ShellPart[];
   /** Docked to the right of the screen; each draws nothing while it is closed. */
-  sidePanels?: ComponentType[];
+  sidePanels?: ShellPart[];
 }
 
 export const UiFeatures = createContext<UiFeature[]>([]);

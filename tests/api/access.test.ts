@@ -3,19 +3,8 @@ import { request } from 'node:http';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { ADMIN, apiClient, signIn, startTestCore } from '../support/core';
-
-/** Every route that is not for admins alone. A new one must be added here on purpose. */
-const OPEN_ROUTES = {
-  'GET /adminapi/v1/health': 'public',
-  'GET /adminapi/v1/auth/status': 'public',
-  'GET /adminapi/v1/pagecode': 'public',
-  'POST /adminapi/v1/auth/login': 'public',
-  'POST /adminapi/v1/auth/setup': 'public',
-  'GET /adminapi/v1/pagelinks': 'user',
-  'GET /adminapi/v1/menus': 'user',
-  'POST /adminapi/v1/auth/logout': 'user',
-  'POST /adminapi/v1/auth/password': 'user',
-};
+import { openSocket } from '../support/roles';
+import { OPEN_ROUTES } from './open-routes';
 
 let core, api;
 beforeAll(async () => ({ api } = core = await startTestCore()));
@@ -27,41 +16,45 @@ async function newUser(name, type) {
   return Object.assign(await signIn(core.url, credentials), credentials);
 }
 
-async function openSocket(token, filters = ['notifications/#']) {
-  const socket = new WebSocket(`${core.url.replace('http', 'ws')}/adminapi/v1/bus`);
-  const messages = [];
-  const closed = once(socket, 'close').then(([code]) => code);
-  socket.on('message', (frame) => messages.push(...JSON.parse(frame).messages));
-  await once(socket, 'open');
-  socket.send(JSON.stringify({ token, filters }));
-  await Promise.race([once(socket, 'message'), closed]);
-  return { socket, messages, closed };
-}
-
-test('every route answers nobody, a plain user and an admin as it should', async () => {
-  await newUser('plain', 'user');
-  const { auth, router } = core.services;
-  const as = async (name) => apiClient(core.url, (await auth.startSession(auth.findAccount(name))).token);
-  expect(router.routes.length).toBeGreaterThan(60);
+test('every route answers nobody, each role, each permission alone and an admin as it should', async () => {
+  const field = [
+    'controlDevices',
+    'writeNotes',
+    'flashBoards',
+    'editDevices',
+    'editSites',
+    'carryKits',
+    'doWorkOrders',
+  ];
+  const brings = { carryKits: 'flashBoards', writeWorkOrders: 'doWorkOrders' };
+  const groups = {
+    user: [],
+    viewer: ['viewDevices'],
+    technician: ['viewDevices', ...field],
+    ...Object.fromEntries([...field, 'writeWorkOrders'].map((name) => [name, ['viewDevices', name, brings[name]]])),
+  };
+  const callers = [['nobody', core.anonymous, ['public']]];
+  for (const [group, opens] of Object.entries({ ...groups, admin: [...Object.keys(OPEN_ROUTES), 'admin'] })) {
+    if (group in OPEN_ROUTES && group !== 'user') await api.post('groups', { name: group, permissions: [group] });
+    const { token } = (await api.post('tokens', { name: group, group })).data;
+    callers.push([group, apiClient(core.url, token), ['public', 'user', ...opens]]);
+  }
+  const { routes } = core.services.router;
+  const keyOf = ({ method, path }) => `${method} ${path.replace('/adminapi/v1/', '')}`;
+  expect(routes.map(keyOf)).toEqual(expect.arrayContaining(Object.values(OPEN_ROUTES).flat()));
   const wrong = [];
-  for (const { method, path } of router.routes) {
-    const open = OPEN_ROUTES[`${method} ${path}`];
-    const address = path.replace(/:\w+|\*/g, 'no-such-thing');
-    const callers = [
-      ['nobody', core.anonymous, open === 'public' ? 'let in' : 'unauthenticated'],
-      ['a user', await as('plain@example.com'), open ? 'let in' : 'forbidden'],
-      ['an admin', await as(ADMIN.username), 'let in'],
-    ];
-    for (const [who, client, expected] of callers) {
+  for (const route of routes) {
+    const needed = Object.keys(OPEN_ROUTES).find((access) => OPEN_ROUTES[access].includes(keyOf(route))) ?? 'admin';
+    const address = route.path.replace(':entity', 'devices').replace(/:\w+|\*/g, 'no-such-thing');
+    const walk = async ([who, client, opens]) => {
       // Broken JSON is refused after the caller is checked and before the handler, so that nothing is set off.
-      const { status, body } = await (method === 'GET' ? client.get(address) : client.post(address, Buffer.from('{')));
-      const outcome = ['unauthenticated', 'forbidden'].includes(body?.code)
-        ? body.code
-        : status < 500
-          ? 'let in'
-          : status;
-      if (outcome !== expected) wrong.push(`${method} ${path} as ${who}: ${outcome}`);
-    }
+      const { status } = await (route.method === 'GET' ? client.get(address) : client.post(address, Buffer.from('{')));
+      const outcome = status === 401 || status === 403 || status >= 500 ? status : 'let in';
+      const expected = opens.includes(needed) ? 'let in' : who === 'nobody' ? 401 : 403;
+      if (outcome !== expected) wrong.push(`${keyOf(route)} as ${who}: ${outcome}`);
+    };
+    // What is closed to a technician is closed to each of a technician's permissions.
+    await Promise.all(callers.filter(([who]) => needed !== 'admin' || !field.includes(who)).map(walk));
   }
   expect(wrong).toEqual([]);
 });
@@ -99,9 +92,9 @@ test('a foreign Host or Origin is refused, on the websocket too', async () => {
   expect(error.message).toContain('403');
 });
 
-test('the websocket takes admins only', async () => {
-  expect(await (await openSocket('made-up')).closed).toBe(4401);
-  expect(await (await openSocket((await newUser('viewer', 'user')).token)).closed).toBe(4401);
+test('the websocket takes nobody who may not see devices', async () => {
+  expect(await (await openSocket(core, 'made-up')).closed).toBe(4401);
+  expect(await (await openSocket(core, (await newUser('plain', 'user')).token)).closed).toBe(4401);
 });
 
 describe('a loss of rights counts at once, on an open websocket too', () => {
@@ -114,7 +107,7 @@ describe('a loss of rights counts at once, on an open websocket too', () => {
   ])('%s', async (name, revoke, status) => {
     await api.post('groups', { name, admin: true });
     const user = await newUser(name, name);
-    const { closed, messages } = await openSocket(user.token, ['notifications/resources/#']);
+    const { closed, messages } = await openSocket(core, user.token, ['notifications/resources/#']);
     expect((await user.get('groups')).status).toBe(200);
     await revoke(user);
     await api.post('resources', { name: 'after', type: 'text', url: 'files/a' });
@@ -154,7 +147,7 @@ test('an update without a password keeps it, and an email is one id in any case'
 });
 
 test('hashes and secrets are in no list, export, event or notification', async () => {
-  const { socket, messages } = await openSocket(api.token, ['#']);
+  const { socket, messages } = await openSocket(core, api.token, ['#']);
   await newUser('planted', 'user');
   const demo = (await api.get('devicedefinitions/demo')).data;
   demo.config.components.find(({ type }) => type === 'wifi').params.password = 'planted-secret';

@@ -57,6 +57,22 @@ test('a folder of format 1 opens whole, after a backup', async () => {
   ]);
 });
 
+test('an upgrade adds the two roles, and leaves every group that is there as it is', async () => {
+  const dataFolder = folderOf('bench');
+  const store = new Store(dataFolder, pino({ enabled: false }));
+  const theirs = { id: 'viewer', name: 'viewer', workspaces: [], created: '2026-01-01T00:00:00.000Z', _revision: 1 };
+  await (await store.table('groups')).commit(() => ({ put: [theirs] }));
+  await store.close();
+  const core = await startTestCore({ dataFolder });
+  onTestFinished(() => core.close());
+  const { permissions } = JSON.parse(readFileSync('workspace-data/records/groups/technician.json', 'utf8'));
+  const { items } = await get(core, 'groups?orderBy=name');
+  expect(Object.fromEntries(items.map((group) => [group.name, group.permissions]))).toEqual({
+    technician: permissions,
+  });
+  expect(items.at(-1)).toEqual(theirs);
+});
+
 test("a return kit of format 1 finds its device, also once that is renamed and its old name is another's", async () => {
   const core = await opened('bench');
   await post(core, 'devices/gate', { name: 'door' });

@@ -1,9 +1,12 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { Account } from '@shared/entities/account';
-import { permissionsOf, permits, type Access } from '@shared/accounts/permissions';
+import { PERMISSION_NAMES, permissionsOf, permits, type Access, type Rights } from '@shared/accounts/permissions';
 import { AppError } from '@shared/api/errors';
 import type { Session, SignedInUser } from '@shared/accounts/session';
+import { sameValue } from '@shared/entities/description';
+import type { Group } from '@shared/entities/group';
 import { isDiskFull } from '../store/disk-space';
+import type { Actor } from '../store/record-source';
 import type { Store } from '../store/store';
 import type { Table } from '../store/table';
 import { openDirectory, sameEmail, type Directory } from './directory';
@@ -19,12 +22,22 @@ interface StoredSession {
   expires: number;
 }
 
+type Holder = Pick<Account, 'username' | 'type'>;
+
+interface TokenSource {
+  holderOf(token: string): Holder | undefined;
+  named(username: string): Holder | undefined;
+}
+
+/** The ways in by which a person or a token acts. The others are the host's own: its commands, its timers, its code. */
+const SIGNED_IN_WAYS = ['admin', 'api', 'assistant'];
+
 const SESSION_MS = 30 * 24 * 3600_000;
 
 export const newToken = () => randomBytes(32).toString('base64url');
 export const digestOf = (text: string) => createHash('sha256').update(text).digest('base64url');
 
-export function requireAccess(access: Access | undefined, user?: SignedInUser): void {
+export function requireAccess(access: Access | undefined, user?: Rights): void {
   if (permits(access, user)) return;
   if (!user) throw new AppError(401, 'unauthenticated', 'Sign in first, and send "Authorization: Bearer TOKEN".');
   throw new AppError(403, 'forbidden', `The group "${user.type}" may not do this. Ask an admin.`);
@@ -36,7 +49,7 @@ export class Auth {
   /** Sign-ins from while the disk was full. They last until Wirebench stops. */
   private readonly unsaved = new Map<string, StoredSession>();
   private readonly listeners = new Set<(lostAccess: string[]) => void>();
-  private readonly tokenSources = new Set<(token: string) => Pick<Account, 'username' | 'type'> | undefined>();
+  private readonly tokenSources = new Set<TokenSource>();
   /** Opens the first-admin form. It is only ever shown to whoever started the core. */
   readonly setupKey = newToken();
 
@@ -51,7 +64,8 @@ export class Auth {
       this.announceAccessChange([item.id]);
     });
     directory.groups.onChange(({ item, before }) => {
-      if (!before?.admin || item.admin) return;
+      const rights = (group: Group) => [group.admin === true, permissionsOf(group)];
+      if (!before || sameValue(rights(before), rights(item))) return;
       this.announceAccessChange(
         directory.accounts.all().flatMap((account) => (account.type === item.id ? [account.id] : [])),
       );
@@ -70,7 +84,7 @@ export class Auth {
   userOf(token: string | undefined): SignedInUser | undefined {
     if (!token) return undefined;
     for (const source of this.tokenSources) {
-      const holder = source(token);
+      const holder = source.holderOf(token);
       if (holder) return this.describe(holder);
     }
     const id = digestOf(token);
@@ -79,8 +93,22 @@ export class Auth {
     return account && digestOf(account.password) === session?.passwordStamp ? this.describe(account) : undefined;
   }
 
+  /** With whose rights work goes on that has no token at hand, such as a job. They too are looked up afresh. */
+  userBehind({ user: username, from }: Actor): SignedInUser | undefined {
+    if (!SIGNED_IN_WAYS.includes(from))
+      return { id: username, username, type: from, admin: true, permissions: PERMISSION_NAMES, workspaces: [] };
+    const holder =
+      this.directory.accounts.get(username) ??
+      [...this.tokenSources].map((source) => source.named(username)).find(Boolean);
+    return holder && this.describe(holder);
+  }
+
+  isAdmin(actor: Actor): boolean {
+    return this.userBehind(actor)?.admin === true;
+  }
+
   /** Lets tokens other than sessions sign in, as a member of a group. */
-  addTokenSource(source: (token: string) => Pick<Account, 'username' | 'type'> | undefined): () => void {
+  addTokenSource(source: TokenSource): () => void {
     this.tokenSources.add(source);
     return () => this.tokenSources.delete(source);
   }
@@ -138,7 +166,7 @@ export class Auth {
     return () => this.listeners.delete(listener);
   }
 
-  private describe({ username, type }: Pick<Account, 'username' | 'type'>): SignedInUser {
+  describe({ username, type }: Holder): SignedInUser {
     const group = this.directory.groups.get(type);
     const rights = { type, admin: group?.admin === true, permissions: permissionsOf(group) };
     return { id: username, username, ...rights, workspaces: group?.workspaces ?? [] };

@@ -1,9 +1,23 @@
+import { permits, type Rights } from '@shared/accounts/permissions';
 import type { ClientRole } from '@shared/fleet/broker-status';
 import { topicMatches } from '@shared/broker/topics';
 
 export interface Identity {
   role: ClientRole;
   username: string;
+  /** Of an account, as it signed in. A change of them ends the connection. */
+  rights?: Rights;
+}
+
+export interface DeviceTopic {
+  /** One of the device's actions listens on it. */
+  isCommand: boolean;
+  /** It can carry a password: the log before it is redacted, an alarm's code, a text in password mode. */
+  isSecret: boolean;
+}
+
+interface Gate {
+  topicOf(topic: string): DeviceTopic | undefined;
 }
 
 /** Only the core publishes here, and only admins read it. */
@@ -18,13 +32,18 @@ export const esphomeTopics = (name: string) => ({
 const isUnder = (name: string, topic: string) =>
   topic.startsWith(name) && (topic.length === name.length || topic[name.length] === '/');
 
-export function mayPublish({ role, username }: Identity, topic: string): boolean {
+export function mayPublish({ role, username, rights }: Identity, topic: string, gate?: Gate): boolean {
+  if (role === 'member') return permits('controlDevices', rights) && gate?.topicOf(topic)?.isCommand === true;
   if (role !== 'device') return !topic.startsWith('$') && !isCoreTopic(topic);
   return isUnder(username, topic) || esphomeTopics(username).write.some((filter) => topicMatches(filter, topic));
 }
 
-/** For a filter when subscribing, and again for the topic of each message that is forwarded. */
+/** For a filter when subscribing. */
 export function mayRead({ role, username }: Identity, topic: string): boolean {
   if (role === 'device') return isUnder(username, topic) || esphomeTopics(username).read.includes(topic);
   return !topic.startsWith('$') && (role === 'admin' || !isCoreTopic(topic));
 }
+
+/** For the topic of each message that is forwarded. A filter such as `#` brings only what its user may hear. */
+export const mayHear = (identity: Identity, topic: string, gate?: Gate) =>
+  mayRead(identity, topic) && (identity.role !== 'member' || gate?.topicOf(topic)?.isSecret === false);

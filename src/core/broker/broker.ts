@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
+import type { Rights } from '@shared/accounts/permissions';
 import { badRequest, tooLarge } from '@shared/api/errors';
 import type { BrokerStatus, BrokerSummary } from '@shared/fleet/broker-status';
 import { inMegabytes, limits } from '@shared/api/limits';
@@ -27,7 +28,7 @@ export interface BrokerOptions {
   dataFolder: string;
   log: Logger;
   settings: Pick<Settings, 'section'>;
-  checkAdmin(username: string, password: string, address: string): Promise<boolean>;
+  checkUser(username: string, password: string, address: string): Promise<Rights | undefined>;
 }
 
 const ADDRESS_CACHE_MS = 2000;
@@ -56,10 +57,10 @@ export class Broker {
     private readonly options: BrokerOptions,
     state: StateFile,
   ) {
-    const { log, checkAdmin, settings, host, port, url } = options;
+    const { log, checkUser, settings, host, port, url } = options;
     const deliver = (message: BusMessage) => this.deliver(message);
     const { devices, store } = this;
-    this.context = { log, state, checkAdmin, deliver, devices, store, refusals: new Refusals() };
+    this.context = { log, state, checkUser, deliver, devices, store, refusals: new Refusals() };
     this.section = settings.section('broker', 'MQTT broker', brokerSettingsSchema);
     let saved = this.section.get();
     this.current = { ...saved, listenOn: host ?? saved.listenOn, port: port ?? saved.port, url: url ?? saved.url };

@@ -1,8 +1,9 @@
 import { Aedes, type AedesOptions, type AuthenticateError, type Client } from 'aedes';
+import { permits } from '@shared/accounts/permissions';
 import { AppError, messageOf } from '@shared/api/errors';
 import type { BrokerClient } from '@shared/fleet/broker-status';
 import { isSimulatedClient } from '@shared/fleet/simulation';
-import { isCoreTopic, mayPublish, mayRead, type Identity } from './access-rules';
+import { isCoreTopic, mayHear, mayPublish, mayRead, type Identity } from './access-rules';
 import type { BrokerSettings } from './broker-settings';
 import type { BusMessage, PublishOptions } from './bus';
 import { Connection } from './connection';
@@ -18,14 +19,11 @@ const SIGN_IN_MS = 10_000;
 
 const connectionOf = (client: Client) => client.conn as Connection;
 
-/** Admins sign in by email, and a device's name cannot hold an `@`. */
+/** People sign in by email, and a device's name cannot hold an `@`. Their sign-in tells whether they are admins. */
 function identityOf(username: string): Identity {
   if (username.includes('@')) return { role: 'admin', username: username.toLowerCase() };
   return { role: username === '' ? 'anonymous' : 'device', username };
 }
-
-/** A will's topic reaches us unchecked. */
-const mayPublishTo = (identity: Identity, topic: string) => mayPublish(identity, topic) && !/[+#]/.test(topic);
 
 const originOf = (sender: Sender): BusMessage['from'] =>
   typeof sender === 'string' ? 'user' : sender.simulated ? 'simulation' : 'board';
@@ -66,8 +64,8 @@ export class EmbeddedBroker implements Transport {
       authorizeSubscribe: this.authorizeSubscribe,
       authorizeForward: (client, packet) => {
         const { identity, devices } = connectionOf(client);
-        const mayHear = mayRead(identity!, packet.topic) && !this.devices.isOutOfPlay(devices.get(identity!.username));
-        return mayHear ? packet : null;
+        const isAllowed = mayHear(identity!, packet.topic, context.devices.current);
+        return isAllowed && !this.devices.isOutOfPlay(devices.get(identity!.username)) ? packet : null;
       },
       published: (packet, client, done) => {
         const { topic } = packet;
@@ -139,7 +137,8 @@ export class EmbeddedBroker implements Transport {
     return [...this.signedIn.values()].flatMap((clients) =>
       [...clients].map((client) => {
         const { clientId, identity, address, tls, since, filters } = connectionOf(client);
-        return { clientId, ...identity!, address, tls, since, subscriptions: [...filters.keys()] };
+        const { role, username } = identity!;
+        return { clientId, role, username, address, tls, since, subscriptions: [...filters.keys()] };
       }),
     );
   }
@@ -159,7 +158,14 @@ export class EmbeddedBroker implements Transport {
     return new Error(reason);
   }
 
-  private async signInRefusal({ role, username }: Identity, password: Buffer, address: string) {
+  /** A will's topic reaches us unchecked. */
+  private mayPublishTo(identity: Identity, topic: string): boolean {
+    return mayPublish(identity, topic, this.context.devices.current) && !/[+#]/.test(topic);
+  }
+
+  /** Also gives an account's identity its rights. */
+  private async signInRefusal(identity: Identity, password: Buffer, address: string) {
+    const { role, username } = identity;
     if (role === 'anonymous') return this.settings.allowAnonymous ? undefined : 'Gave no user name or password';
     if (role === 'device') {
       return new Promise<string | undefined>((resolve) =>
@@ -167,8 +173,10 @@ export class EmbeddedBroker implements Transport {
       );
     }
     try {
-      const isAdmin = await this.context.checkAdmin(username, password.toString(), address);
-      return isAdmin ? undefined : 'Wrong email or password, or not an admin';
+      const rights = await this.context.checkUser(username, password.toString(), address);
+      if (!permits('viewDevices', rights)) return 'Wrong email or password, or its group may not see devices';
+      Object.assign(identity, { role: rights?.admin ? 'admin' : 'member', rights });
+      return undefined;
     } catch (error) {
       if (!(error instanceof AppError)) this.context.log.error(error, 'An MQTT sign-in could not be checked');
       return messageOf(error);
@@ -198,7 +206,7 @@ export class EmbeddedBroker implements Transport {
     const isSimulated = role === 'device' && isSimulatedClient(clientId);
     // What was queued for an earlier simulation, or for the real board meanwhile, is not for this one.
     if (isSimulated) this.sessions.forget(client.id);
-    else if (will?.retain && mayPublishTo(identity, will.topic)) connection.once('close', this.wills.keep(will));
+    else if (will?.retain && this.mayPublishTo(identity, will.topic)) connection.once('close', this.wills.keep(will));
     if (role === 'device') this.devices.open(connection, username);
     connection.once('close', () => {
       clients.delete(client);
@@ -213,7 +221,8 @@ export class EmbeddedBroker implements Transport {
     const { topic } = packet;
     const payload = packet.payload as Buffer;
     if (!connection.identity) return done(new Error('The client has not signed in'));
-    if (!mayPublishTo(connection.identity, topic)) return done(this.refuse(connection, `May not publish to ${topic}`));
+    if (!this.mayPublishTo(connection.identity, topic))
+      return done(this.refuse(connection, `May not publish to ${topic}`));
     if (packet.retain && !this.retained.hasRoomFor(topic, payload)) {
       this.refuse(connection, 'Has too many retained messages; new ones are delivered but not retained');
     }

@@ -1,5 +1,7 @@
 import type { Logger } from 'pino';
+import type { Rights } from '@shared/accounts/permissions';
 import type { BrokerClient } from '@shared/fleet/broker-status';
+import type { DeviceTopic } from './access-rules';
 import type { BusMessage, PublishOptions } from './bus';
 import type { Refusals } from './refusals';
 import type { RetainedMessages } from './retained-messages';
@@ -23,6 +25,8 @@ export interface DeviceGate {
   refusalOf(name: string, password: Buffer): string | undefined;
   exists(name: string): boolean;
   isSimulating(name: string): boolean;
+  /** Nothing for a topic that is no device's. */
+  topicOf(topic: string): DeviceTopic | undefined;
   onConnection(connection: DeviceConnection, isOpen: boolean): void;
   onSubscription(connection: DeviceConnection): void;
 }
@@ -41,7 +45,7 @@ export interface TransportContext {
   refusals: Refusals;
   devices: LateDependency<DeviceGate>;
   store: LateDependency<MessageStore>;
-  checkAdmin(username: string, password: string, address: string): Promise<boolean>;
+  checkUser(username: string, password: string, address: string): Promise<Rights | undefined>;
   /** Hands a message to the bus's subscribers. */
   deliver(message: BusMessage): void;
 }

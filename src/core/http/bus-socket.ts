@@ -1,9 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import type { WebSocket } from 'ws';
 import { z } from 'zod';
+import { permits, rightsText, type Rights } from '@shared/accounts/permissions';
 import { BUS_SOCKET_REFUSED, type BusSocketBatch } from '@shared/broker/bus-socket';
 import { isTopicFilter } from '@shared/broker/topics';
 import type { Auth } from '../auth/auth';
+import type { Hearing } from '../auth/hearing';
 import type { Bus } from '../broker/bus';
 
 const FLUSH_MS = 50;
@@ -20,16 +22,18 @@ interface Subscription extends BusSocketBatch {
   end(): void;
 }
 
-/** Carries bus messages to one page, in bounded batches, for as long as its sign-in is an admin's. */
-export function serveBusSocket(socket: WebSocket, auth: Auth, bus: Bus): void {
+/** Carries bus messages to one page, in bounded batches, for as long as its sign-in has the rights that it began with. */
+export function serveBusSocket(socket: WebSocket, auth: Auth, bus: Bus, hearing: Hearing): void {
   const subscriptions = new Map<string, Subscription>();
   let token: string | undefined;
+  let user: Rights | undefined;
   let flushTimer: NodeJS.Timeout | undefined;
 
   const stillAllowed = () => {
-    if (auth.userOf(token)?.admin) return true;
+    const now = auth.userOf(token);
+    if (now && permits('viewDevices', now) && rightsText(now) === rightsText((user ??= now))) return true;
     stop();
-    socket.close(BUS_SOCKET_REFUSED, 'Sign in as an admin');
+    socket.close(BUS_SOCKET_REFUSED, 'Sign in as someone who may see devices');
     return false;
   };
 
@@ -49,7 +53,10 @@ export function serveBusSocket(socket: WebSocket, auth: Auth, bus: Bus): void {
   const subscribe = (filter: string) => {
     const subscription: Subscription = { filter, messages: [], skipped: 0, bytes: 0, end() {} };
     subscriptions.set(filter, subscription);
-    subscription.end = bus.subscribe(filter, ({ topic, payload, retained, retainedAt, from }) => {
+    subscription.end = bus.subscribe(filter, (message) => {
+      const heard = hearing(message, user!);
+      if (!heard) return;
+      const { topic, payload, retained, retainedAt, from } = heard;
       // Retained values arrive all at once and only once, so only their size is limited.
       if ((!retained && subscription.messages.length >= MAX_BATCH_MESSAGES) || subscription.bytes > MAX_BATCH_BYTES) {
         subscription.skipped++;

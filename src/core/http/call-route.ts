@@ -3,12 +3,13 @@ import { addressOf, splitKey, type AddressParts } from '@shared/api/address';
 import { notFound } from '@shared/api/errors';
 import type { AnswerOf, CallOf, RouteKey } from '@shared/api/route-types';
 import { validate } from '@shared/api/validation';
+import { requireAccess, type Auth } from '../auth/auth';
 import type { Actor } from '../store/record-source';
 import type { Router } from './router';
 
-/** Calls a route from inside the core, with an admin's rights, and answers with its `data`. */
+/** Calls a route from inside the core, with the rights that the actor has now, and answers with its `data`. */
 export async function callRoute<K extends RouteKey>(
-  router: Router,
+  { router, auth }: { router: Router; auth: Auth },
   key: K,
   actor: Actor,
   call: CallOf<K>,
@@ -19,11 +20,14 @@ export async function callRoute<K extends RouteKey>(
   const found = router.find(method, address);
   if (!found) throw notFound(`There is no route ${method} ${address}`);
   const { route, params } = found;
+  const user = auth.userBehind(actor);
+  requireAccess(route.access, user);
   return route.handle({
     param: (name) => params[name] ?? '',
     query: route.query ? validate(route.query, query) : {},
     body: route.body ? validate(route.body, body ?? {}) : body,
     stream: Readable.from([]),
+    user,
     actor,
     address: '',
     signal: new AbortController().signal,

@@ -1,3 +1,4 @@
+import type { Rights } from '@shared/accounts/permissions';
 import { entitySpecs } from '@shared/api/entity-routes';
 import { describeSchema } from '@shared/entities/describe';
 import { fieldNames } from '@shared/entities/description';
@@ -15,17 +16,27 @@ export function writableFields(entity: Entity, input: unknown): Fields {
   );
 }
 
-/** What answers each of the routes that `entitySpecs` describes, by key. A source that cannot be written has only two. */
-export function entityHandlers(source: RecordSource | WritableSource, path: string): [string, Route['handle']][] {
+type Source = RecordSource | WritableSource;
+
+/**
+ * What answers each of the routes that `entitySpecs` describes, by key. A source that cannot be written has only two.
+ * `seenBy` gives the source as one caller may use it.
+ */
+export function entityHandlers(
+  source: Source,
+  path: string,
+  seenBy: (user?: Rights) => Source = () => source,
+): [string, Route['handle']][] {
   const handlers: Record<string, Route['handle']> = {
-    [`GET ${path}`]: ({ query }) => source.list(query as ListQuery),
-    [`GET ${path}/:id`]: ({ param }) => source.read(param('id')),
+    [`GET ${path}`]: ({ query, user }) => seenBy(user).list(query as ListQuery),
+    [`GET ${path}/:id`]: ({ param, user }) => seenBy(user).read(param('id')),
   };
   if ('create' in source) {
     const { entity } = source;
-    handlers[`POST ${path}`] = ({ body, actor }) => source.create(writableFields(entity, body), actor);
-    handlers[`POST ${path}/:id`] = ({ param, body, actor }) =>
-      source.update(param('id'), writableFields(entity, body), actor);
+    const writable = (user?: Rights) => seenBy(user) as WritableSource;
+    handlers[`POST ${path}`] = ({ body, actor, user }) => writable(user).create(writableFields(entity, body), actor);
+    handlers[`POST ${path}/:id`] = ({ param, body, actor, user }) =>
+      writable(user).update(param('id'), writableFields(entity, body), actor);
     for (const method of ['GET', 'POST'])
       handlers[`${method} ${path}/:id/delete`] = ({ param, actor }) =>
         source.remove(param('id'), actor).then(deletedReply);

@@ -7,6 +7,7 @@ import type { Redactor } from '@shared/secrets/redactor';
 import { BUS_SOCKET_PATH } from '@shared/broker/bus-socket';
 import { AppError, codeOf, messageOf, notFound, type ErrorBody } from '@shared/api/errors';
 import type { Auth } from '../auth/auth';
+import type { Hearing } from '../auth/hearing';
 import type { Bus } from '../broker/bus';
 import { diskFull, isDiskFull } from '../store/disk-space';
 import { readIfPresent } from '../store/durable-files';
@@ -52,6 +53,7 @@ interface Dependencies {
   router: Router;
   auth: Auth;
   bus: Bus;
+  hearing: Hearing;
   log: Logger;
   redactor: Redactor;
   /** The built user interface. */
@@ -72,7 +74,7 @@ function redactedBody(error: AppError, redactor: Redactor): ErrorBody {
 
 export async function startHttpServer(
   options: HttpOptions,
-  { router, auth, bus, log, redactor, pageFolder }: Dependencies,
+  { router, auth, bus, hearing, log, redactor, pageFolder }: Dependencies,
 ): Promise<HttpServer> {
   const sendError = (error: unknown, reply: FastifyReply) => {
     const status = (error as { statusCode?: number }).statusCode ?? 500;
@@ -108,7 +110,7 @@ export async function startHttpServer(
     checkOrigin(request.headers);
   });
 
-  app.get(BUS_SOCKET_PATH, { websocket: true }, (socket) => serveBusSocket(socket, auth, bus));
+  app.get(BUS_SOCKET_PATH, { websocket: true }, (socket) => serveBusSocket(socket, auth, bus, hearing));
   app.get<{ Params: { name: string } }>('/adminapi/v1/sockets/:name', { websocket: true }, (socket, { params }) => {
     const serve = router.sockets.get(params.name);
     if (serve) serve(socket);

@@ -8,6 +8,20 @@ type Row = StoredRecord & Record<string, unknown>;
 
 const ABOUT_DEVICES = ['devicenotes', 'firmwares', 'flashes', 'passports'];
 
+const ROLES = {
+  viewer: ['viewDevices'],
+  technician: [
+    'viewDevices',
+    'controlDevices',
+    'writeNotes',
+    'flashBoards',
+    'editDevices',
+    'editSites',
+    'carryKits',
+    'doWorkOrders',
+  ],
+};
+
 /** The ledger keeps the records of recent kits only, and one that is damaged is as good as none. */
 async function definitionsIn(folder: string, kit: string): Promise<string[]> {
   const text = await readIfPresent(join(folder, 'kits', `${kit}.json`));
@@ -46,6 +60,16 @@ async function migrate(store: Store, folder: string): Promise<void> {
   await put(
     'fleet.names',
     Array.from(names, (name) => ({ id: name, name })),
+  );
+
+  // A group that already has such a name keeps the access that it has.
+  const groups = (await rowsOf('groups')).flatMap(({ id, _deleted }) => (_deleted ? [] : id));
+  const stamps = { created: new Date().toISOString(), _revision: 1 };
+  await put(
+    'groups',
+    Object.entries(ROLES).flatMap(([id, permissions]) =>
+      groups.includes(id) ? [] : { id, name: id, admin: false, permissions, workspaces: [], ...stamps },
+    ),
   );
 
   // Definitions are now resolved unasked, which one that came in a kit must not be.

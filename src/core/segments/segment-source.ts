@@ -33,6 +33,8 @@ export interface SegmentSourceOptions<Row> {
   decorate?(row: Row): object;
   /** Whether a searched word may be only in what `decorate` adds. */
   mayBeAdded?(word: string): boolean;
+  /** Leaves rows out of every answer, by their JSON. */
+  hides?(text: string): boolean;
 }
 
 /** A log as a read-only list with the generic parameters. An item is its row and an `id`. */
@@ -48,7 +50,7 @@ export class SegmentSource<Row extends object> implements RecordSource {
 
   async read(id: string): Promise<object> {
     const [line] = /^[1-9]\d*$/.test(id) ? await this.log.linesOf([Number(id)]) : [];
-    if (!line) throw notFound(`There is no ${this.entity.singular} "${id}"`);
+    if (!line || this.options.hides?.(line.text)) throw notFound(`There is no ${this.entity.singular} "${id}"`);
     return this.itemOf(line);
   }
 
@@ -99,18 +101,20 @@ export class SegmentSource<Row extends object> implements RecordSource {
 
   /** Splits a search into what the index answers and a test for the rest. */
   plan(text: string, within: RowRange): { range: RowRange; test?: (line: Line) => boolean } {
-    const { fields, searchFields, keyField, keyFor = String, mayBeAdded } = this.options;
+    const { fields, searchFields, keyField, keyFor = String, mayBeAdded, hides } = this.options;
     const search = parseSearch(text, (key) => key === 'id' || fields.includes(key.split('.')[0]!));
     const byKey = within.key === undefined ? search.filters.find(({ key }) => key === keyField) : undefined;
     const range = byKey ? { ...within, key: keyFor(byKey.value.toLowerCase()) } : within;
     const filters = search.filters.filter((filter) => filter !== byKey);
     const { words } = search;
-    if (words.length + filters.length === 0 && !search.times) return { range };
+    if (words.length + filters.length === 0 && !search.times)
+      return { range, test: hides && (({ text }) => !hides(text)) };
 
     const passesFilters = filterTest({ ...search, filters }, searchFields);
     // A word that JSON writes as it is must show in the line, which spares parsing most of them.
     const plainWords = words.filter((word) => JSON.stringify(word) === `"${word}"` && !mayBeAdded?.(word));
     const test = (line: Line) => {
+      if (hides?.(line.text)) return false;
       const lowered = plainWords.length > 0 ? line.text.toLowerCase() : '';
       if (!plainWords.every((word) => lowered.includes(word))) return false;
       const item = this.itemOf(line);

@@ -85,7 +85,7 @@ export class RecordShape<F extends Fields> {
   /** Lays the patch over the record, where `null` clears a field, and validates the whole. */
   validFields(patch: Fields, previous?: Item<F>): F {
     const merged = Object.entries(
-      this.asTyped({ ...previous, ...withoutMaskedFields(patch, previous && this.masked(previous)) }),
+      this.asTyped({ ...previous, ...withoutMaskedFields(patch, previous && this.masked(previous), previous) }),
     );
     const fields = validate(
       this.entity.schema,

@@ -37,7 +37,7 @@ export function hostCallsFor(
   deliver: (handlerId: number, message: UserMessage) => void,
   onPublish?: (topic: string, text: string) => void,
 ) {
-  const { sources, broker, router, events, store } = services;
+  const { sources, broker, events, store } = services;
   const subscriptions = new Map<number, () => void>();
 
   function sourceOf(name: string) {
@@ -94,12 +94,12 @@ export function hostCallsFor(
       subscriptions.delete(id);
     },
     send: (device: string, subsystem: string, action: string, body?: { value?: unknown }) =>
-      callRoute(router, 'POST devices/:id/subsystems/:subsystem/actions/:action', actor, {
+      callRoute(services, 'POST devices/:id/subsystems/:subsystem/actions/:action', actor, {
         params: paramsOf({ device, subsystem, action }),
         body,
       }),
     read: (device: string, subsystem: string, monitor: string) =>
-      callRoute(router, 'GET devices/:id/subsystems/:subsystem/monitors/:monitor', actor, {
+      callRoute(services, 'GET devices/:id/subsystems/:subsystem/monitors/:monitor', actor, {
         params: paramsOf({ device, subsystem, monitor }),
       }),
     emit(path: unknown, payload: unknown) {

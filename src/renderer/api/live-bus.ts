@@ -16,16 +16,16 @@ const RECONNECT_MS = 1000;
 
 /**
  * `lost` is set from a broken connection until the next one works; `refusals` counts sign-ins that the core ended.
- * The core lets only admins listen, so nobody else tries.
+ * The core lets only those listen who may see devices, so nobody else tries.
  */
-export const useBusStatus = create(() => ({ lost: false, refusals: 0, isAdmin: false }));
+export const useBusStatus = create(() => ({ lost: false, refusals: 0, mayListen: false }));
 
 const listeners = new Map<string, Set<BatchListener>>();
 let socket: WebSocket | undefined;
 
 function sendFilters(leaveOut?: string): void {
   const { token } = useSession.getState();
-  if (!token || !useBusStatus.getState().isAdmin) return;
+  if (!token || !useBusStatus.getState().mayListen) return;
   if (!socket && listeners.size > 0) connect();
   if (socket?.readyState !== WebSocket.OPEN) return;
   socket.send(
@@ -58,7 +58,7 @@ function connect(): void {
 }
 
 useSession.subscribe(() => sendFilters());
-useBusStatus.subscribe((now, before) => now.isAdmin !== before.isAdmin && sendFilters());
+useBusStatus.subscribe((now, before) => now.mayListen !== before.mayListen && sendFilters());
 
 export function subscribeToTopic(filter: string, listener: BatchListener): () => void {
   // Subscribing afresh makes the core replay retained messages for the newcomer.

@@ -1,5 +1,6 @@
 import { keepPreviousData, QueryClient, useQuery, type Query, type UseQueryResult } from '@tanstack/react-query';
 import { useEffect, useRef } from 'react';
+import { permits, rightsText } from '@shared/accounts/permissions';
 import { addressOf, apiUrl, splitKey, type AddressParts, type QueryValues } from '@shared/api/address';
 import { AppError } from '@shared/api/errors';
 import type { ListQuery, Page } from '@shared/api/list-query';
@@ -143,11 +144,11 @@ interface AuthStatus extends AnswerOf<'GET auth/status'> {
   lapsed?: boolean;
 }
 
-/** Only admins may listen to the bus, so what others see is asked for again. */
+/** Only admins hear of everything on the bus, so the rest of what others see is asked for again. */
 export const POLL_MS = 3000;
 
 const AUTH_STATUS = apiUrl('auth/status');
-const rightsOf = ({ user }: AuthStatus) => user && `${user.id} ${user.type} ${user.admin}`;
+const rightsOf = ({ user }: AuthStatus) => user && `${user.id} ${rightsText(user)}`;
 let lastStatus: AuthStatus | undefined;
 
 async function fetchAuthStatus({ signal }: { signal: AbortSignal }): Promise<AuthStatus> {
@@ -155,7 +156,7 @@ async function fetchAuthStatus({ signal }: { signal: AbortSignal }): Promise<Aut
   const before = lastStatus;
   const lapsed = !answer.user && before?.user && hasUnsavedWork();
   lastStatus = lapsed ? { ...before, lapsed: true } : answer;
-  useBusStatus.setState({ isAdmin: answer.user?.admin === true });
+  useBusStatus.setState({ mayListen: permits('viewDevices', answer.user ?? undefined) });
   const others = { predicate: ({ queryKey }: Query) => queryKey[0] !== AUTH_STATUS };
   // Nothing that was fetched with other rights may stay on show.
   if (before && rightsOf(before) !== rightsOf(lastStatus)) void queryClient.resetQueries(others);

@@ -3,6 +3,7 @@ import { IconDots } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { attempt } from '../ui/toasts';
 import type { Action } from './data-view-options';
+import { useOffered } from './use-rights';
 
 interface Props<T> {
   label: string;
@@ -15,7 +16,7 @@ interface Props<T> {
 }
 
 export function ActionMenu<T>({ label, target, actions, large, children }: Props<T>) {
-  const shown = actions.filter(({ visible }) => visible?.(target) ?? true);
+  const shown = useOffered(actions).filter(({ visible }) => visible?.(target) ?? true);
   if (shown.length === 0 && !children) return null;
   return (
     <Menu>

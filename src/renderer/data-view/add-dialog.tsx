@@ -7,12 +7,13 @@ import { RecordForm } from '../form/record-form';
 import { toast } from '../ui/toasts';
 import { sourceOf, titleBesideId, type DataViewOptions, type Row } from './data-view-options';
 import { RecordDialog } from './record-dialog';
+import { useRights } from './use-rights';
 
 type Props<T extends Row> = Pick<DataViewOptions<T>, 'entity' | 'source' | 'form'> & { onClose(created?: T): void };
 
 export function AddDialog<T extends Row>({ entity, source, form, onClose }: Props<T>) {
   const path = sourceOf({ entity, source });
-  const schema = form?.schema?.('add') ?? entity.schema;
+  const schema = useRights({ entity, source }).shown(form?.schema?.('add') ?? entity.schema);
   const close = () => onClose();
   return (
     <RecordDialog title={`Add ${entity.singular}`} schema={schema} onClose={close}>

@@ -1,5 +1,6 @@
 import type { Icon } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import type { Access } from '@shared/accounts/permissions';
 import { titleReader, type EntityDescription, type FieldSchema } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import type { CustomFields } from '../form/form-context';
@@ -24,6 +25,8 @@ export interface Column<T> {
 export interface Action<Target> {
   label: string;
   icon?: Icon;
+  /** Who is offered it; by default, all who see the screen. */
+  access?: Access;
   run(target: Target): unknown;
   visible?(target: Target): boolean;
 }

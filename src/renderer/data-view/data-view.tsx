@@ -36,6 +36,7 @@ import { Pager } from './pager';
 import { withFieldNames } from './search-headings';
 import { SelectionBar } from './selection-bar';
 import { useListParams } from './use-list-params';
+import { useOffered, useRights } from './use-rights';
 import { ViewSelector } from './view-selector';
 
 const ALL_VIEWS: ViewKind[] = ['list', 'grid', 'raw'];
@@ -52,10 +53,11 @@ const defaultColumns = (schema: FieldSchema) =>
 
 /** The generated screen of an entity: list, grid and raw views, with search, paging, forms, deletion, import and export. */
 export function DataView<T extends Row>(options: DataViewOptions<T>) {
-  const { entity, views = ALL_VIEWS, readOnly, canDelete = () => true, transfers = ['export', 'import'] } = options;
+  const { entity, views = ALL_VIEWS, canDelete = () => true, transfers = ['export', 'import'] } = options;
+  const { isAdmin, mayWrite, mayDelete, shown } = useRights(options);
   const source = sourceOf(options);
   const list = useListParams(options.order);
-  const columns: Column<T>[] = options.columns ?? defaultColumns(entity.schema);
+  const columns: Column<T>[] = options.columns ?? defaultColumns(shown(entity.schema));
   const times = columns
     .map(({ field }) => field)
     .filter((field) => field === 'created' || entity.schema.properties?.[field]?.format === 'date-time');
@@ -76,9 +78,9 @@ export function DataView<T extends Row>(options: DataViewOptions<T>) {
   // Only what is on show can be selected, so nothing is deleted unseen.
   const selected = page.data?.items.filter(({ id }) => selectedIds.has(id)) ?? [];
 
-  const remove = deleterOf(options);
-  const selectionActions: Action<T[]>[] = [...(options.selectionActions ?? [])];
-  if (!readOnly) {
+  const remove = deleterOf(options, isAdmin);
+  const selectionActions: Action<T[]>[] = useOffered(options.selectionActions);
+  if (mayDelete) {
     selectionActions.push({
       label: 'Delete',
       icon: IconTrash,
@@ -98,7 +100,7 @@ export function DataView<T extends Row>(options: DataViewOptions<T>) {
       label: 'Import',
       icon: IconUpload,
       run: () => setDialog('import'),
-      visible: () => !readOnly && transfers.includes('import'),
+      visible: () => isAdmin && mayWrite && transfers.includes('import'),
     },
     {
       label: 'Export',
@@ -116,7 +118,7 @@ export function DataView<T extends Row>(options: DataViewOptions<T>) {
       <Group gap={4} justify="flex-end" wrap="nowrap">
         {options.itemButtons?.(item)}
         <ActionMenu label={`Actions for ${nameOf(item, entity)}`} target={item} actions={options.itemActions ?? []}>
-          {!readOnly && (
+          {mayDelete && (
             <Menu.Item
               color="red"
               leftSection={<IconTrash size={14} />}
@@ -134,10 +136,10 @@ export function DataView<T extends Row>(options: DataViewOptions<T>) {
     view === 'raw' ? (
       <JsonTree value={item} />
     ) : (
-      (options.card?.(item) ?? <SchemaForm schema={entity.schema} value={item} mode="preview" />)
+      (options.card?.(item) ?? <SchemaForm schema={shown(entity.schema)} value={item} mode="preview" />)
     );
 
-  const addButton = !readOnly && !options.hideAdd && (
+  const addButton = mayWrite && !options.hideAdd && (
     <Button leftSection={<IconPlus size={14} />} onClick={options.onAdd ?? (() => setDialog('add'))}>
       Add {entity.singular}
     </Button>

@@ -5,6 +5,7 @@ import type { EntityDescription } from '@shared/entities/description';
 import { download } from '../api/client';
 import { ErrorAlert } from '../ui/error-alert';
 import { plural } from '../ui/format';
+import { OnlyFor } from '../ui/only-for';
 import type { ListParams } from './use-list-params';
 
 interface Props {
@@ -42,12 +43,14 @@ export function ExportDialog({ entity, query: { search, orderBy, orderDirection 
             { value: 'json', label: 'JSON' },
           ]}
         />
-        <Checkbox
-          label="Include secrets"
-          description="Such as Wi-Fi and broker passwords. Users' passwords are never exported."
-          checked={secrets}
-          onChange={(event) => setSecrets(event.currentTarget.checked)}
-        />
+        <OnlyFor access="admin">
+          <Checkbox
+            label="Include secrets"
+            description="Such as Wi-Fi and broker passwords. Users' passwords are never exported."
+            checked={secrets}
+            onChange={(event) => setSecrets(event.currentTarget.checked)}
+          />
+        </OnlyFor>
         <Group justify="flex-end">
           <Button loading={downloading.isPending} onClick={() => downloading.mutate()}>
             Download

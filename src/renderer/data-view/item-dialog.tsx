@@ -18,6 +18,7 @@ import { toast } from '../ui/toasts';
 import { recordEntry } from './assistant-entries';
 import { sourceOf, titleBesideId, type DataViewOptions, type Row } from './data-view-options';
 import { RecordDialog } from './record-dialog';
+import { useRights } from './use-rights';
 
 type Props<T extends Row> = Pick<DataViewOptions<T>, 'entity' | 'source' | 'form' | 'readOnly' | 'openMode'> & {
   id: string;
@@ -38,13 +39,14 @@ export function ItemDialog<T extends Row>({
   onRenamed = () => onClose(),
 }: Props<T>) {
   const list = sourceOf({ entity, source });
+  const { mayWrite, shown } = useRights({ entity, source, readOnly });
   const records = recordsAt<T & Fields>(list);
   const queryKey = [apiUrl(itemPath(list, id)), 'dialog'];
   // Not cached: an edit must start from what is stored now.
   const item = useQuery({ queryKey, queryFn: () => records.read(id), gcTime: 0 });
-  const [{ mode, cameFromView }, setMode] = useState({ mode: readOnly ? 'view' : openMode, cameFromView: false });
+  const [{ mode, cameFromView }, setMode] = useState({ mode: mayWrite ? openMode : 'view', cameFromView: false });
   const [dirty, setDirty] = useState(false);
-  const schema = form?.schema?.(mode) ?? entity.schema;
+  const schema = shown(form?.schema?.(mode) ?? entity.schema);
   useAssistantContext(item.data && recordEntry(entity, id, item.data));
 
   const showView = () => setMode({ mode: 'view', cameFromView: false });
@@ -61,7 +63,7 @@ export function ItemDialog<T extends Row>({
       title={`${capitalise(mode)} ${entity.singular}`}
       schema={schema}
       wide={form?.details !== undefined}
-      tools={!readOnly && toggle}
+      tools={mayWrite && toggle}
       onClose={onClose}
     >
       <Remote query={item}>

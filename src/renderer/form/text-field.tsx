@@ -1,4 +1,5 @@
 import { Autocomplete, PasswordInput, Textarea, TextInput } from '@mantine/core';
+import { SECRET_MASK } from '@shared/entities/entity';
 import { formatDate } from '../ui/format';
 import { useFormState, useInputProps, type FieldProps } from './form-context';
 
@@ -17,11 +18,20 @@ export function TextField(props: FieldProps) {
   };
 
   if (schema.secret) {
+    // The mask is no text to edit. Sent back, it stands for the stored secret.
+    const isHidden = text === SECRET_MASK;
     return (
       <PasswordInput
         {...shared}
         autoComplete="new-password"
-        placeholder={schema.writeOnly && mode === 'edit' ? 'Leave empty to keep it' : undefined}
+        {...(isHidden && { value: '' })}
+        placeholder={
+          isHidden
+            ? 'Hidden. Type to replace it'
+            : schema.writeOnly && mode === 'edit'
+              ? 'Leave empty to keep it'
+              : undefined
+        }
         onChange={(event) => change(event.currentTarget.value)}
       />
     );

@@ -1,14 +1,20 @@
 import { Navigate } from 'react-router';
 import { menuItemPath } from '@shared/accounts/menu';
+import { ORDERS_PATH } from '@shared/work-orders/paths';
+import { usePermits } from '../api/use-can';
 import { Loading } from '../ui/loading';
 import { useWorkspace } from './use-workspace';
 
-/** `/admin` is the first place in the workspace's menu. */
+/** `/admin` is the first place in the workspace's menu, but for a technician their work orders. */
 export function FirstScreen() {
   const { current, isPending } = useWorkspace();
+  const permits = usePermits();
+  if (permits('doWorkOrders') && !permits('admin')) return <Navigate replace to={ORDERS_PATH} />;
   if (isPending) return <Loading />;
   const first = Object.values(current?.menu ?? {})
     .flat()
     .find(({ type }) => type !== 'create' && type !== 'link');
-  return <Navigate replace to={first ? menuItemPath(first) : '/admin/workspaces'} />;
+  return (
+    <Navigate replace to={first ? menuItemPath(first) : permits('admin') ? '/admin/workspaces' : '/admin/fleet'} />
+  );
 }

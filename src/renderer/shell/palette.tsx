@@ -8,7 +8,7 @@ import { apiUrl } from '@shared/api/address';
 import { menuItemPath } from '@shared/accounts/menu';
 import { recordsAt } from '../api/records';
 import { nameOf } from '../data-view/data-view-options';
-import { useContributions } from '../ui-feature';
+import { useOpenScreens } from './use-screens';
 import { useWorkspace } from './use-workspace';
 
 const HITS_PER_LIST = 5;
@@ -16,7 +16,7 @@ const HITS_PER_LIST = 5;
 /** Ctrl or Cmd+K: any screen, and any record of the lists that offer theirs. */
 export function Palette() {
   const navigate = useNavigate();
-  const screens = useContributions('screens');
+  const { screens } = useOpenScreens();
   const menu = Object.values(useWorkspace().current?.menu ?? {}).flat();
   const [text, setText] = useState('');
   const [search] = useDebouncedValue(text.trim(), 150);

@@ -15,7 +15,10 @@ const routesOf = (entries: UiFeature['screens'] = []): RouteObject[] =>
   }));
 
 export function buildRoutes(features: UiFeature[]): RouteObject[] {
-  const screens = [{ index: true, Component: FirstScreen }, ...features.flatMap(({ screens }) => routesOf(screens))];
+  const screens = [
+    { index: true, Component: FirstScreen, handle: 'viewDevices' },
+    ...features.flatMap(({ screens }) => routesOf(screens)),
+  ];
   return [
     {
       Component: RootLayout,

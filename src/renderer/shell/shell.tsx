@@ -3,20 +3,21 @@ import { useDisclosure } from '@mantine/hooks';
 import { IconMenu2 } from '@tabler/icons-react';
 import { Suspense, type ReactNode } from 'react';
 import { useTopic } from '../api/live-bus';
-import { notificationsOf, refresh, useAuthStatus } from '../api/queries';
-import { useContributions } from '../ui-feature';
+import { notificationsOf, refresh } from '../api/queries';
+import { useCan } from '../api/use-can';
 import { Loading } from '../ui/loading';
 import { Palette } from './palette';
 import classes from './shell.module.css';
 import { SideMenu } from './side-menu';
 import { TopBar } from './top-bar';
+import { useShellParts } from './use-screens';
 
-/** The top bar and the menu around a screen. What features add to it is for admins. */
+/** The top bar and the menu around a screen. */
 export function Shell({ children }: { children: ReactNode }) {
-  const isAdmin = useAuthStatus().data?.user?.admin;
+  const hasScreens = useCan('viewDevices');
   const [menuOpen, menu] = useDisclosure();
-  const overlays = useContributions('overlays');
-  const sidePanels = useContributions('sidePanels');
+  const overlays = useShellParts('overlays');
+  const sidePanels = useShellParts('sidePanels');
   // The user's group decides which workspaces there are.
   useTopic(notificationsOf('groups'), (messages) => messages.length > 0 && refresh('auth/status'));
   return (
@@ -31,12 +32,11 @@ export function Shell({ children }: { children: ReactNode }) {
       <main id="screen" tabIndex={-1} className={classes.main}>
         <Suspense fallback={<Loading />}>{children}</Suspense>
       </main>
-      {isAdmin &&
-        [...sidePanels, ...overlays].map((Part, at) => (
-          <Suspense key={at}>
-            <Part />
-          </Suspense>
-        ))}
+      {[...sidePanels, ...overlays].map(({ Part, key }) => (
+        <Suspense key={key}>
+          <Part />
+        </Suspense>
+      ))}
       <ActionIcon
         hiddenFrom="sm"
         className={classes.floating}
@@ -55,7 +55,7 @@ export function Shell({ children }: { children: ReactNode }) {
           Close
         </Button>
       </Modal>
-      {isAdmin && <Palette />}
+      {hasScreens && <Palette />}
     </div>
   );
 }

@@ -4,25 +4,25 @@ import { spotlight } from '@mantine/spotlight';
 import { IconCommand, IconMoon, IconSun } from '@tabler/icons-react';
 import { Link } from 'react-router';
 import { useBusStatus } from '../api/live-bus';
-import { useAuthStatus } from '../api/queries';
-import { useContributions } from '../ui-feature';
+import { useCan } from '../api/use-can';
 import { Brand } from '../ui/brand';
 import { IconButton } from '../ui/icon-button';
 import { useSearchScopeStore } from '../ui/search-scope';
 import { SearchBox } from './search-box';
 import classes from './shell.module.css';
+import { useShellParts } from './use-screens';
 import { useMenuState, useWorkspace } from './use-workspace';
 import { UserMenu } from './user-menu';
 
 export function TopBar() {
-  const isAdmin = useAuthStatus().data?.user?.admin;
+  const hasScreens = useCan('viewDevices');
   const { plural } = useSearchScopeStore();
   const { available, current } = useWorkspace();
   const lost = useBusStatus((status) => status.lost);
   const dark = useComputedColorScheme('light') === 'dark';
   const { setColorScheme } = useMantineColorScheme();
   const shortcut = useOs() === 'macos' ? '⌘ K' : 'Ctrl K';
-  const items = useContributions('topBarItems');
+  const items = useShellParts('topBarItems');
   return (
     <header className={classes.topBar}>
       <Link to="/admin" className={classes.brand} aria-label="Wirebench">
@@ -45,7 +45,7 @@ export function TopBar() {
             onChange={(event) => useMenuState.setState({ workspace: event.currentTarget.value })}
           />
         )}
-        {isAdmin && (
+        {hasScreens && (
           <>
             <Button
               variant="subtle"
@@ -58,8 +58,8 @@ export function TopBar() {
               Go to
             </Button>
             <IconButton size="lg" hiddenFrom="sm" label="Go to" icon={IconCommand} onClick={spotlight.open} />
-            {items.map((Item, at) => (
-              <Item key={at} />
+            {items.map(({ Part, key }) => (
+              <Part key={key} />
             ))}
           </>
         )}

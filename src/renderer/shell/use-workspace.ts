@@ -1,6 +1,8 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
+import { menuItemPath } from '@shared/accounts/menu';
 import { notificationsOf, POLL_MS, useApi, useAuthStatus } from '../api/queries';
+import { useOpenScreens } from './use-screens';
 
 interface MenuState {
   workspace?: string;
@@ -23,7 +25,16 @@ export function useWorkspace() {
     staleTime: 2000,
   });
   const chosen = useMenuState((state) => state.workspace);
-  const available = query.data?.items.filter(({ id }) => names.length === 0 || names.includes(id)) ?? [];
+  const { mayOpen } = useOpenScreens();
+  const own = query.data?.items.filter(({ id }) => names.length === 0 || names.includes(id)) ?? [];
+  const available = user?.admin
+    ? own
+    : own.flatMap((workspace) => {
+        const sections = Object.entries(workspace.menu)
+          .map(([section, items]) => [section, items.filter((item) => mayOpen(menuItemPath(item)))] as const)
+          .filter(([, items]) => items.length > 0);
+        return sections.length > 0 ? { ...workspace, menu: Object.fromEntries(sections) } : [];
+      });
   const current =
     available.find(({ id }) => id === chosen) ?? available.find((workspace) => workspace.default) ?? available[0];
   return { available, current, isPending: query.isPending };

@@ -21,12 +21,16 @@ export type Audience = 'admin' | 'user' | 'public' | { groups: string[] };
 /** Who may do something: an audience, or admins and the groups with a permission. */
 export type Access = Audience | Permission;
 
-/** What a group's members may do. Every permission is about devices, so each brings the sight of them with it. */
+/** Who may list and read an entity's records, create and update them, and delete them. Each defaults to admins. */
+export type EntityAccess = Partial<Record<'read' | 'write' | 'delete', Access>>;
+
+/** What a permission is of no use without. All of them are about devices, and so need the sight of those too. */
+const NEEDS: Partial<Record<Permission, Permission>> = { carryKits: 'flashBoards', writeWorkOrders: 'doWorkOrders' };
+
+/** What a group's members may do: what it was given, and what that needs. */
 export function permissionsOf(group?: { admin?: boolean; permissions?: Permission[] }): Permission[] {
-  const given = group?.permissions ?? [];
-  return PERMISSION_NAMES.filter(
-    (name) => group?.admin || given.includes(name) || (name === 'viewDevices' && given.length > 0),
-  );
+  const given = (group?.permissions ?? []).flatMap((name) => [name, NEEDS[name], 'viewDevices']);
+  return PERMISSION_NAMES.filter((name) => group?.admin || given.includes(name));
 }
 
 /** All that is needed of a user to tell what they may do. */
@@ -36,6 +40,9 @@ export interface Rights {
   admin: boolean;
   permissions: Permission[];
 }
+
+/** Differs whenever what a user may do does. */
+export const rightsText = ({ type, admin, permissions }: Rights) => JSON.stringify([type, admin, permissions]);
 
 /** The one check, for the core and the page alike. */
 export function permits(access: Access = 'admin', user?: Rights): boolean {

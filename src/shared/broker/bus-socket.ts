@@ -1,7 +1,7 @@
 /** The websocket that carries bus messages to a page, as JSON frames. */
 export const BUS_SOCKET_PATH = '/adminapi/v1/bus';
 
-/** The close code for a sign-in that is missing, expired or revoked. */
+/** The close code for a sign-in that is missing, expired or revoked, or whose rights have changed. */
 export const BUS_SOCKET_REFUSED = 4401;
 
 /** Each frame from the page replaces its set of subscriptions. */

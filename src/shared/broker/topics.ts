@@ -23,6 +23,8 @@ export function isTopicFilter(filter: string): boolean {
 /** Whether a topic, or a filter, is of Wirebench's own news. */
 export const isNotification = (topic: string) => topic.startsWith('notifications/');
 
+export const notifiedEntityOf = (topic: string) => /^notifications\/([^/]*)/.exec(topic)?.[1];
+
 export type ChangeKind = 'create' | 'update' | 'delete';
 
 /** An id may hold characters that a topic level may not; those are percent-encoded. */

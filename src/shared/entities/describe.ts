@@ -14,8 +14,9 @@ export function describeSchema(schema: z.ZodType): FieldSchema {
   return description;
 }
 
-export function describeEntity({ name, singular, plural, idField, schema }: Entity): EntityDescription {
+export function describeEntity({ name, singular, plural, idField, schema, access }: Entity): EntityDescription {
   const plain = describeSchema(schema);
   const id = idField && { [idField]: { static: true, ...plain.properties?.[idField] } };
-  return { name, singular, plural, idField, schema: { ...plain, properties: { ...plain.properties, ...id } } };
+  const properties = { ...plain.properties, ...id };
+  return { name, singular, plural, idField, access, schema: { ...plain, properties } };
 }

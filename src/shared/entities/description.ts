@@ -1,3 +1,4 @@
+import type { EntityAccess } from '../accounts/permissions';
 import type { FieldMeta } from './field-meta';
 
 /** The part of JSON Schema that zod emits, with the field metadata beside it. */
@@ -31,6 +32,7 @@ export interface EntityDescription {
   plural: string;
   idField?: string;
   schema: FieldSchema;
+  access?: EntityAccess;
 }
 
 /** Follows a lazy schema's reference, and looks through the `null` alternative of a nullable one. */

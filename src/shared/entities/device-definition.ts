@@ -86,16 +86,17 @@ const schema = z.object({
     label: 'One image for all its devices',
     hint: 'Built once, and stamped with each name, password and network. No physical board has run this yet',
   }),
-  subsystems: z.record(z.string(), z.unknown()).optional().meta({ hidden: true }),
-  config: config.optional(),
+  subsystems: z.record(z.string(), z.unknown()).optional().meta({ hidden: true, adminOnly: true }),
+  config: config.optional().meta({ adminOnly: true }),
   settings: settingsSchema.optional().meta({ hidden: true }),
-  checks: z.array(checkSchema).max(MAX_CHECKS).optional().meta({ hidden: true }),
+  checks: z.array(checkSchema).max(MAX_CHECKS).optional().meta({ hidden: true, adminOnly: true }),
   yaml: yamlText.optional().meta({
     label: 'YAML',
     hint: 'Hand-written YAML, merged over what the components generate',
     multiline: true,
     monospace: true,
     size: 2,
+    adminOnly: true,
   }),
 });
 
@@ -129,6 +130,7 @@ export const deviceDefinition = defineEntity({
   singular: 'device definition',
   plural: 'device definitions',
   idField: 'name',
+  access: { read: 'viewDevices' },
   schema,
   redact: (item) => ({
     ...item,

@@ -144,6 +144,7 @@ export const deviceEntity = defineEntity({
   singular: 'device',
   plural: 'devices',
   idField: 'name',
+  access: { read: 'viewDevices', write: 'editDevices' },
   schema: z.object({
     name: deviceNameSchema.meta({
       static: false,
@@ -158,7 +159,7 @@ export const deviceEntity = defineEntity({
     location: z.string().trim().max(200).optional().meta({ search: true, hint: 'Where at the site it is' }),
     tags,
     staticAddress: staticAddressSchema.optional().meta({ hint: "Empty: the site's router gives it one" }),
-    substitutions: substitutionsSchema.prefault({}),
+    substitutions: substitutionsSchema.prefault({}).meta({ adminOnly: true }),
     settings: z.record(settingName, settingValue).optional().meta({ hidden: true }),
     batteryRange: batterySchema
       .optional()
@@ -166,9 +167,9 @@ export const deviceEntity = defineEntity({
     wgConfig: wireguardPeerSchema
       .extend({ privateKey: wireguardKey.meta({ secret: true }), publicKey: wireguardKey.optional() })
       .optional()
-      .meta({ label: 'WireGuard', hidden: true }),
-    subsystem: z.record(z.string(), z.unknown()).optional(),
-    data: z.array(z.record(z.string(), z.unknown())).optional(),
+      .meta({ label: 'WireGuard', hidden: true, adminOnly: true }),
+    subsystem: z.record(z.string(), z.unknown()).optional().meta({ adminOnly: true }),
+    data: z.array(z.record(z.string(), z.unknown())).optional().meta({ adminOnly: true }),
     mqttPassword: generatedPassword,
     otaPassword: generatedPassword,
   }),

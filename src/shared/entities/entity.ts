@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Access } from '../accounts/permissions';
+import type { EntityAccess } from '../accounts/permissions';
 import './field-meta';
 
 export type Fields = Record<string, unknown>;
@@ -23,8 +23,7 @@ export interface Entity<F extends Fields = Fields, Name extends string = string>
   schema: z.ZodType<F>;
   /** The field that is the id. Without one, ids are generated. */
   idField?: string;
-  /** Who may list and read its records, create and update them, and delete them. Each defaults to admins only. */
-  access?: { read?: Access; write?: Access; delete?: Access };
+  access?: EntityAccess;
   /** Masks secrets that `secret: true` cannot reach, such as those inside free text. Must not change its argument. */
   redact?(item: Item<F>): Item<F>;
   /** A record's secrets, where `redact` hides more than those. By default they are all that a list hides. */

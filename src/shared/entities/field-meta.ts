@@ -12,6 +12,8 @@ export interface FieldMeta {
   secret?: boolean;
   /** Accepted but never returned, like a password. */
   writeOnly?: boolean;
+  /** A top-level field that can hold code, or a secret that nothing marks. Only admins get it, set it or search by it. */
+  adminOnly?: boolean;
   /** Set by the core: shown, never edited. */
   readOnly?: boolean;
   /** Left out of generated forms. */

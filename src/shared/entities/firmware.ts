@@ -11,6 +11,7 @@ export const firmwareEntity = defineEntity({
   name: 'firmwares',
   singular: 'firmware',
   plural: 'firmware',
+  access: { read: 'flashBoards' },
   schema: z.object({
     name: firmwareName.meta({ search: true }),
     version: z.string().meta({ hint: 'For a build, the ESPHome that made it', search: true }),

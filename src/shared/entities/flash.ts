@@ -39,6 +39,7 @@ export const flashEntity = defineEntity({
   name: 'flashes',
   singular: 'flash',
   plural: 'flashes',
+  access: { read: 'flashBoards' },
   schema: flashReportSchema.extend({
     via: z.enum(['serial', 'ota']),
     attempt: z.number().optional().meta({ hint: 'Which try at this board it was, in its batch' }),

@@ -10,6 +10,7 @@ export const passportEntity = defineEntity({
   singular: 'board passport',
   plural: 'board passports',
   idField: 'mac',
+  access: { read: 'flashBoards', write: 'flashBoards', delete: 'flashBoards' },
   schema: z.object({
     mac: macSchema.meta({ label: 'MAC', static: true, monospace: true, search: true }),
     device: z

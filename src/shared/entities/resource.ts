@@ -18,6 +18,7 @@ export const resourceEntity = defineEntity({
   name: 'resources',
   singular: 'resource',
   plural: 'resources',
+  access: { read: 'viewDevices' },
   schema: z.object({
     name: z.string().trim().min(1, 'Required').meta({ search: true }),
     type: z.enum(RESOURCE_TYPES),

@@ -1,4 +1,4 @@
-export type ClientRole = 'device' | 'admin' | 'anonymous';
+export type ClientRole = 'device' | 'admin' | 'member' | 'anonymous';
 
 export interface BrokerAddress {
   host: string;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Access } from '../accounts/permissions';
 import { notificationTopic } from '../broker/topics';
 import { defineEntity, type Fields, type ItemOf } from '../entities/entity';
 
@@ -12,6 +13,7 @@ export const jobEntity = defineEntity({
   name: 'background-jobs',
   singular: 'job',
   plural: 'jobs',
+  access: { read: 'flashBoards' },
   schema: z.object({
     kind: searchable,
     title: searchable,
@@ -31,6 +33,14 @@ export const jobEntity = defineEntity({
 });
 
 export type Job<Data = Fields> = Omit<ItemOf<typeof jobEntity>, 'data'> & { data: Data };
+
+const CANCELLED_BY = new Map<string, Access>([
+  ...['build', 'flash', 'batch', 'check', 'update'].map((kind) => [kind, 'flashBoards'] as const),
+  ['import', 'carryKits'],
+]);
+
+/** Those who may start such a job. */
+export const cancellersOf = ({ kind }: { kind: string }) => CANCELLED_BY.get(kind) ?? 'admin';
 
 export const isUnderWay = ({ state }: { state: string }) => state === 'queued' || state === 'running';
 

@@ -22,15 +22,49 @@ export function maskSecrets<T>(value: T, schema: FieldSchema, root = schema): T 
   ) as T;
 }
 
+const holdsMask = (value: unknown) => JSON.stringify(value ?? null).includes(SECRET_MASK);
+
+/** A value in which each mask that stands where it was given out is the stored secret again. */
+function unmasked(value: unknown, masked: unknown, stored: unknown): unknown {
+  if (!holdsMask(value)) return value;
+  if (sameValue(value, masked)) return stored;
+  if (Array.isArray(value) && Array.isArray(masked) && Array.isArray(stored)) {
+    // Entries move, so each is known by what it shows. An edited one is known only if it can be no other.
+    const left = new Set(masked.keys());
+    const origins = value.map((entry) => [...left].find((at) => sameValue(entry, masked[at]) && left.delete(at)));
+    const isSure =
+      left.size === 1 && value.filter((entry, at) => origins[at] === undefined && holdsMask(entry)).length === 1;
+    return value.map((entry, at) => {
+      const origin = origins[at] ?? (isSure ? [...left][0] : undefined);
+      return origin === undefined ? entry : unmasked(entry, masked[origin], stored[origin]);
+    });
+  }
+  if (!isPlainObject(value) || !isPlainObject(masked) || !isPlainObject(stored)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, entry]) => [
+      key,
+      Object.hasOwn(stored, key) ? unmasked(entry, masked[key], stored[key]) : entry,
+    ]),
+  );
+}
+
+function pathToMask(value: unknown): string[] {
+  const [key, entry] = (typeof value === 'object' && Object.entries(value!).find(([, each]) => holdsMask(each))) || [];
+  return key === undefined ? [] : [key, ...pathToMask(entry)];
+}
+
 /**
- * Lets a caller send back what a list gave it: a field that still equals its masked form is left as stored.
- * A mask anywhere else would overwrite a secret, so it is refused.
+ * Lets a caller send back what a list gave it: a field that still equals its masked form is left as stored, and with
+ * `stored`, so is each secret inside an edited field. A mask anywhere else would overwrite a secret, so it is refused.
  */
-export function withoutMaskedFields(patch: Fields, masked: Fields = {}): Fields {
-  const entries = Object.entries(patch).filter(([name, value]) => {
-    if (!JSON.stringify(value ?? null).includes(SECRET_MASK)) return true;
-    if (sameValue(value, masked[name])) return false;
-    throw invalidFields({ [name]: [`Holds ${SECRET_MASK}, which stands for a hidden secret. Give the real value`] });
+export function withoutMaskedFields(patch: Fields, masked: Fields = {}, stored: Fields = {}): Fields {
+  const entries = Object.entries(patch).flatMap(([name, given]) => {
+    if (!holdsMask(given)) return [[name, given]];
+    if (sameValue(given, masked[name])) return [];
+    const value = unmasked(given, masked[name], stored[name]);
+    if (!holdsMask(value)) return [[name, value]];
+    const path = [name, ...pathToMask(value)].join('.');
+    throw invalidFields({ [path]: [`Holds ${SECRET_MASK}, which stands for a hidden secret. Give the real value`] });
   });
   return Object.fromEntries(entries);
 }

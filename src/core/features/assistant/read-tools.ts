@@ -60,8 +60,8 @@ export function readTools(scope: Scope): Tool[] {
       async run({ device }) {
         const { name, deviceDefinition: definition } = devices.devices.require(device);
         const call = { params: { id: name } };
-        const lines = await callRoute(services.router, 'GET devices/:id/log', actor, call);
-        const view = await callRoute(services.router, 'GET devices/:id/state', actor, call);
+        const lines = await callRoute(services, 'GET devices/:id/log', actor, call);
+        const view = await callRoute(services, 'GET devices/:id/state', actor, call);
         const log = lines.slice(-LOG_LINES).map(({ text }) => redactor.text(text));
         return `${describeDevice(name, definition, view)}\nLog:\n${describeLog(log) || '(empty)'}`;
       },

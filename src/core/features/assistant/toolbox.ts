@@ -2,6 +2,7 @@ import PQueue from 'p-queue';
 import { cut } from '@shared/assistant/budget';
 import type { Proposal } from '@shared/assistant/protocol';
 import { AppError } from '@shared/api/errors';
+import { requireAccess } from '../../auth/auth';
 import { actionPlanner } from './proposals/device-action';
 import { fileEditPlanner } from './proposals/file-edit';
 import { newCodePlanner } from './proposals/new-code';
@@ -67,6 +68,8 @@ export class Toolbox {
   private async attempt(tool: Pick<Tool, 'run'>, input: unknown): Promise<ToolOutcome> {
     if (++this.calls > MOST_CALLS) return { text: `An answer has at most ${MOST_CALLS} tool calls.`, failed: true };
     try {
+      // An answer can outlast the rights of whoever asked for it.
+      requireAccess('admin', this.scope.services.auth.userBehind(this.scope.actor));
       const result = await tool.run(input);
       return typeof result === 'string'
         ? { text: result, failed: false }

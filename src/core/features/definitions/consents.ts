@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { codeOf, type DeviceDefinition } from '@shared/entities/device-definition';
 import type { Table } from '../../store/table';
+import type { Settings } from './resolvable';
 
 export interface ConsentRow {
-  /** The definition's name. */
+  /** The definition's name, or a substitution's digest. */
   id: string;
   /** Of the text that came in a kit. Absent once an admin has agreed. */
   held?: string;
@@ -11,14 +12,23 @@ export interface ConsentRow {
 
 const digestOf = (definition: DeviceDefinition) => createHash('sha256').update(codeOf(definition)).digest('hex');
 
+/** A substitution is written into YAML and lambdas as it is. A word or a number can start nothing there. */
+const substitutionIds = ({ substitutions }: Pick<Settings, 'substitutions'>) =>
+  Object.entries(substitutions)
+    .filter(([, value]) => typeof value === 'string' && !/^[\w .:-]*$/.test(value))
+    .map((entry) => `substitution ${createHash('sha256').update(JSON.stringify(entry)).digest('hex')}`);
+
 /** Resolving a configuration runs its external components. This is who may: a kit's author is not an admin here. */
 export class Consents {
   constructor(private readonly table: Table<ConsentRow>) {}
 
   /** An edit is no consent, and nor is making a copy. */
-  isHeld(definition: DeviceDefinition): boolean {
+  isHeld(definition: DeviceDefinition, settings: Settings): boolean {
+    if (substitutionIds(settings).some((id) => this.table.get(id))) return true;
     const own = this.table.get(definition.name);
     if (own) return own.held !== undefined;
+    // All that hold no code have one digest, and are no copies of each other for that.
+    if (codeOf({ ...definition, yaml: definition.yaml || undefined }) === codeOf({})) return false;
     const digest = digestOf(definition);
     return [...this.table.values()].some(({ held }) => held === digest);
   }
@@ -29,7 +39,7 @@ export class Consents {
     return own !== undefined && own.held === undefined;
   }
 
-  /** For what a kit is about to store. A text that stays as it is here keeps its standing. */
+  /** For what a kit is about to store. With `before`, a text that stays as it is here keeps its standing. */
   hold(changes: { before?: DeviceDefinition; after: DeviceDefinition }[]): Promise<void> {
     const put = changes
       .filter(({ before, after }) => !before || digestOf(before) !== digestOf(after))
@@ -37,8 +47,20 @@ export class Consents {
     return this.table.commit(() => ({ put }));
   }
 
-  agree(name: string): Promise<void> {
-    return this.table.commit(() => ({ put: [{ id: name }] }));
+  /** By their value, so that the hold stays through a rename, or a change of definition. */
+  holdSubstitutions(
+    changes: { before?: Settings['substitutions']; after: Settings['substitutions'] }[],
+  ): Promise<void> {
+    const put = changes.flatMap(({ before = {}, after }) => {
+      const known = substitutionIds({ substitutions: before });
+      return substitutionIds({ substitutions: after }).flatMap((id) => (known.includes(id) ? [] : { id, held: id }));
+    });
+    return this.table.commit(() => ({ put }));
+  }
+
+  /** To a definition, with these devices' substitutions. */
+  agree(name: string, settings: Settings[]): Promise<void> {
+    return this.table.commit(() => ({ put: [{ id: name }], drop: settings.flatMap(substitutionIds) }));
   }
 
   /** A hold stays, since the trash can bring the definition back. */

@@ -25,6 +25,7 @@ const DOWNLOADS: ProfileStatus = {
 
 interface Attempt {
   definition: string;
+  settings: Settings;
   status: ProfileStatus;
   ended: Promise<void>;
 }
@@ -115,9 +116,10 @@ export class Profiles {
     return this.table.get(key) ? READY : (this.attempts.get(key)?.status ?? { state: 'resolving' });
   }
 
-  /** An admin's consent, and a new try whatever came of the last. */
-  async agree(name: string): Promise<void> {
-    await this.consents.agree(this.library.definitions.require(name).name);
+  /** An admin's consent, and a new try whatever came of the last. Without `settings`, to all that were asked about. */
+  async agree(name: string, settings?: Settings): Promise<void> {
+    const asked = [...this.attempts.values()].flatMap((each) => (each.definition === name ? each.settings : []));
+    await this.consents.agree(this.library.definitions.require(name).name, settings ? [settings] : asked);
     this.invalidate(name);
   }
 
@@ -161,6 +163,7 @@ export class Profiles {
     };
     const attempt: Attempt = {
       definition: name,
+      settings,
       status: { state: 'resolving' },
       ended: this.queue.add(work, { priority }),
     };
@@ -177,7 +180,7 @@ export class Profiles {
     if (!isCurrent()) return undefined;
     const [id, { version }] = [resolvable.keyFor(settings), await this.esphome.describeLocal()];
     if (this.table.get(id)?.profile.esphome === version) return READY;
-    if (this.consents.isHeld(this.library.definitions.require(name))) return HELD;
+    if (this.consents.isHeld(this.library.definitions.require(name), settings)) return HELD;
     const answer = await this.esphome.resolve(resolvable.configuration(), resolvable.substitutionsFor(settings), {
       mayDownload: this.consents.isAgreed(name),
       signal,

@@ -6,6 +6,7 @@ import { nameOf } from '@shared/devices/part';
 import { previewIdentity } from '@shared/devices/assemble';
 import { Places } from '@shared/devices/import/places';
 import { networkOf } from '@shared/devices/network';
+import { wiringOf } from '@shared/devices/wiring-sheet';
 import { secretsOfDesign } from '@shared/secrets/design-secrets';
 import { isSecretKey } from '@shared/secrets/secret-names';
 import { substitutionsIn } from '@shared/devices/substitutions';
@@ -31,6 +32,8 @@ export function addRoutes(context: FeatureContext, library: Library, verdicts: V
     await profiles.resolved(name);
     return profiles.subsystemsOf(name, previewIdentity(name).name);
   });
+
+  context.route('GET devicedefinitions/:name/wiring', ({ param }) => wiringOf(designNamed(param('name'))));
 
   async function profileOf(name: string): Promise<ProfileView> {
     const status = await profiles.resolved(name);

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { memberFields } from '@shared/accounts/admin-fields';
 import { AppError } from '@shared/api/errors';
 import { sameValue } from '@shared/entities/description';
 import type { Device } from '@shared/entities/device';
@@ -55,7 +56,9 @@ export function addBulkEditRoutes(context: FeatureContext, { devices, configurat
     };
   }
 
-  async function plan({ devices: names, changes }: BulkEdit, actor: Actor) {
+  async function plan({ devices: names, changes: given }: BulkEdit, actor: Actor) {
+    const isAdmin = context.services.auth.isAdmin(actor);
+    const changes: DeviceChanges = isAdmin ? given : memberFields(devices.description.schema, given);
     const chosen = [...new Set(names)].map((name) => devices.require(name));
     const patches = chosen.map((device) => patchFor(device, changes));
     // The revision makes the store refuse a device that changes while the others are worked out.

@@ -1,5 +1,6 @@
 import type { Device } from '@shared/entities/device';
 import { notFound } from '@shared/api/errors';
+import { SECRET_MASK } from '@shared/entities/entity';
 import type { MonitorValue } from '@shared/fleet/device-state';
 import { valueOfText } from '@shared/fleet/payload';
 import { topicOf } from '@shared/links/mqtt-topics';
@@ -54,8 +55,12 @@ export function addDeviceRoutes(context: FeatureContext, parts: DeviceParts): vo
   context.route('GET devices/:id/state', async (request) => {
     const profile = await layouts.resolved(deviceOf(request), STATE_WAITS_SECONDS);
     const device = deviceOf(request);
-    const { subsystems, monitors } = layouts.of(device);
-    const values = [...monitors].map((endpoint) => [endpoint, latestValue(device, endpoint)]);
+    const { subsystems, monitors, secrets } = layouts.of(device);
+    const values = [...monitors].map((endpoint) => {
+      const value = latestValue(device, endpoint);
+      const isHidden = value?.text && secrets.has(endpoint) && !request.user?.admin;
+      return [endpoint, isHidden ? { ...value, text: SECRET_MASK } : value];
+    });
     return {
       ...fleet.stateOf(device),
       firmware: deployments.standingOf(device),

@@ -4,6 +4,8 @@ import { sameValue } from '@shared/entities/description';
 import type { Smafy } from '@shared/entities/telemetry';
 import type { DeviceState } from '@shared/fleet/device-state';
 import { AppError } from '@shared/api/errors';
+import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
+import { addressOf } from '@shared/links/mqtt-topics';
 import type { FeatureContext } from '../../feature';
 import type { Collection } from '../../store/collection';
 import { unlessDiskFull } from '../../store/disk-space';
@@ -32,6 +34,7 @@ import { Layouts } from './layouts';
 import type { Jobs } from '../jobs';
 import type { Sites } from '../sites';
 import { DeviceNames, type NameRow } from './names';
+import { trustIn } from './trust';
 
 export { mismatchOf, type FirmwareIdentity } from './deployments';
 export type { Stamping } from './stamps';
@@ -177,6 +180,16 @@ export async function startDevices(
       refusalOf: (name, password) => signInRefusal(devices.get(name), password),
       exists: (name) => devices.get(name) !== undefined,
       isSimulating: (name) => observations.isSimulating(name),
+      topicOf(topic) {
+        const { device: name, endpoint } = addressOf(topic);
+        const device = devices.get(name);
+        if (!device) return undefined;
+        const { commands, secrets } = layouts.of(device);
+        return {
+          isCommand: commands.has(endpoint),
+          isSecret: endpoint === DEVICE_ENDPOINTS.log || secrets.has(endpoint),
+        };
+      },
       onConnection: (connection, isOpen) => fleet.onConnection(connection, isOpen),
       onSubscription: ({ name }) => commands.deliver(name),
     }),
@@ -214,9 +227,12 @@ export async function startDevices(
     deployments,
     stamps,
     configurationOf: (name: string) => deployments.issue(devices.require(name)),
+    ...trustIn(services.auth, definitions, (name) => devices.require(name)),
     link,
     /** As far as they are known now. */
     subsystemsOf: (name: string) => layouts.of(devices.require(name)).subsystems,
+    /** Those on which any device carries a password. */
+    secretEndpoints: () => [...new Set(devices.all().flatMap((device) => [...layouts.of(device).secrets]))],
     /** Waits until its profile is known, or cannot be. Its subsystems and its configuration depend on that. */
     resolved: (name: string) => layouts.resolved(devices.require(name)),
     /** Of its simulation while one runs, else of the real board. */

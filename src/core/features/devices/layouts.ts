@@ -9,6 +9,8 @@ import type { EndpointRoles } from '../links';
 /** A device's subsystems, and its endpoints sorted for a quick look at each message. */
 export interface Layout extends EndpointRoles {
   subsystems: Subsystem[];
+  /** The endpoints that carry an alarm's code, or a text in password mode. */
+  secrets: ReadonlySet<string>;
   /** Seconds between keep-alives, if the firmware sends them. */
   keepAliveSeconds?: number;
 }
@@ -23,10 +25,16 @@ export function settingsOf(device: Device): Settings {
 
 function layoutFor(subsystems: Subsystem[]): Layout {
   const monitors = subsystems.flatMap((subsystem) => subsystem.monitors);
+  const actions = subsystems.flatMap((subsystem) => subsystem.actions);
+  const secrets = [
+    ...monitors.filter(({ reading }) => reading.kind === 'text' && reading.secret),
+    ...actions.filter(({ control }) => control.kind === 'code' || (control.kind === 'text' && control.secret)),
+  ];
   return {
     subsystems,
+    secrets: new Set(secrets.map(({ endpoint }) => endpoint)),
     monitors: new Set(monitors.map(({ endpoint }) => endpoint)),
-    commands: new Set(subsystems.flatMap(({ actions }) => actions.map(({ endpoint }) => endpoint))),
+    commands: new Set(actions.map(({ endpoint }) => endpoint)),
     keepAliveSeconds: monitors.find(({ endpoint }) => endpoint === DEVICE_ENDPOINTS.keepalive)?.intervalSeconds,
   };
 }

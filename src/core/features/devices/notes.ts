@@ -1,6 +1,6 @@
 import { deviceNoteEntity } from '@shared/entities/device-note';
 import type { Fields } from '@shared/entities/entity';
-import { invalidFields } from '@shared/api/errors';
+import { AppError, invalidFields } from '@shared/api/errors';
 import type { FeatureContext } from '../../feature';
 import { asFields, omit } from '../../store/record-shape';
 import type { Actor } from '../../store/record-source';
@@ -9,12 +9,18 @@ import type { DeviceParts } from './parts';
 /** Devices' logbooks. Like history, a note outlasts its device, and follows a rename. */
 export async function serveNotes(context: FeatureContext, devices: DeviceParts['devices']) {
   const notes = await context.collection(deviceNoteEntity);
+  /** A note keeps its author's name, so only they and admins may change it. */
+  function own(id: string, actor: Actor): string {
+    if (notes.require(id).user === actor.user || context.services.auth.isAdmin(actor)) return id;
+    throw new AppError(403, 'forbidden', 'Only its author or an admin may change a note.');
+  }
   const source = {
     entity: notes.entity,
     list: notes.list.bind(notes),
     read: notes.read.bind(notes),
-    remove: notes.remove.bind(notes),
-    update: (id: string, patch: unknown, actor: Actor) => notes.update(id, omit(asFields(patch), ['user']), actor),
+    remove: async (id: string, actor: Actor) => notes.remove(own(id, actor), actor),
+    update: async (id: string, patch: unknown, actor: Actor) =>
+      notes.update(own(id, actor), omit(asFields(patch), ['user']), actor),
     async create(input: unknown, actor: Actor) {
       const fields: Fields = { ...asFields(input), user: actor.user };
       const { device } = notes.shape.validFields(fields);

@@ -1,12 +1,14 @@
 import { Readable } from 'node:stream';
 import { stringify } from 'csv-stringify/sync';
 import { z } from 'zod';
+import { memberFields } from '@shared/accounts/admin-fields';
 import { AppError, invalidFields } from '@shared/api/errors';
 import { substitutionsIn } from '@shared/devices/substitutions';
 import { isPlainObject } from '@shared/entities/description';
 import { DEFAULT_SUBSTITUTIONS, deviceEntity } from '@shared/entities/device';
 import type { Entity, Fields } from '@shared/entities/entity';
 import type { FeatureContext } from '../../feature';
+import { writableFields } from '../../http/entity-routes';
 import { parseJson } from '../../http/parse-json';
 import { downloadReply } from '../../http/route';
 import { pacedMap } from '../../pacer';
@@ -100,6 +102,18 @@ export function addSpreadsheetRoutes(
     return new Map(all);
   }
 
+  /** For someone who is no admin, a column of an admin's field must be empty. */
+  function memberCells(cells: Fields): Fields {
+    const isSubstitution = ([key]: [string, unknown]) => key.startsWith(SUBSTITUTION);
+    const entries = Object.entries(cells);
+    const { schema } = devices.description;
+    memberFields(schema, { substitutions: withoutEmpty(Object.fromEntries(entries.filter(isSubstitution))) });
+    return memberFields(
+      schema,
+      writableFields(devices.entity, Object.fromEntries(entries.filter((each) => !isSubstitution(each)))),
+    );
+  }
+
   /** `defaults` fill the empty cells of a new device. One that exists keeps what the file has no column for. */
   function targetFor(defaults: Fields): ImportTarget {
     const known = substitutionsByDefinition();
@@ -161,9 +175,11 @@ export function addSpreadsheetRoutes(
       get: (id) => devices.get(id.toLowerCase()),
       async saveMany(cells, actor, options) {
         const errors: RowError[] = [];
+        const isAdmin = context.services.auth.isAdmin(actor);
         const rows = await pacedMap(cells, (row, index) => {
           try {
-            return fold(isPlainObject(row) ? row : {}, options.overwrite);
+            const given = isPlainObject(row) ? row : {};
+            return fold(isAdmin ? given : memberCells(given), options.overwrite);
           } catch (error) {
             if (!(error instanceof AppError)) throw error;
             errors.push({ index, error });
@@ -183,8 +199,9 @@ export function addSpreadsheetRoutes(
   context.route('POST fleet/devices/import', ({ query: { deviceDefinition, site, ...options }, stream, actor }) =>
     importRecords(targetFor({ deviceDefinition, site }), stream, options, actor, context.services.store.references),
   );
-  context.route('GET fleet/devices/template', ({ query: { deviceDefinition } }) => {
-    const own = deviceDefinition ? substitutionsOf(deviceDefinition).map((name) => SUBSTITUTION + name) : [];
+  context.route('GET fleet/devices/template', ({ query: { deviceDefinition }, user }) => {
+    const own =
+      deviceDefinition && user?.admin ? substitutionsOf(deviceDefinition).map((name) => SUBSTITUTION + name) : [];
     const header = stringify([[...TEMPLATE.split(','), ...own]], { bom: true, record_delimiter: 'windows' });
     return downloadReply('devices.csv', Readable.from([header]), 'text/csv; charset=utf-8');
   });

@@ -90,6 +90,7 @@ export class Builds {
     const plan = this.planFor(device);
     const { version } = plan.configuration;
     const isAtHand = !force && (await this.compiledFor(plan)) !== undefined;
+    if (!isAtHand) await this.dependencies.devices.requireTrust(device, actor);
     const same = this.underWay(device).find(({ job }) => job.data.version === version && !job.data.reused);
     if (same && !isAtHand) return same;
 

@@ -31,13 +31,14 @@ export async function startFirmware(
   devices.deployments.findBuildsIn(() => library.records.all());
   const builds = new Builds({ bus: context.bus, devices, esphome, jobs, library });
 
-  context.route('POST devices/:id/build/yaml', async ({ param }) => {
+  context.route('POST devices/:id/build/yaml', async ({ param, actor }) => {
     const device = param('id');
     const configuration = devices.configurationOf(device);
     const isStamped = devices.stamps.forBoard(devices.devices.require(device)) !== undefined;
     // A running build keeps its files; the next one saves its own as it starts.
     const isBuilding = builds.underWay(device).some(({ job }) => job.state === 'running');
     if (!isBuilding && !isStamped && !(await builds.isAtHand(device))) {
+      await devices.requireTrust(device, actor);
       await esphome.save(device, configuration).catch((error: unknown) => {
         if (!(error instanceof BuildError)) throw error;
         throw new AppError(409, 'build_service', error.message, { details: error.failure });

@@ -5,6 +5,7 @@ import { checkPlacement } from '@shared/flasher/firmware-check';
 import { fileNameOf } from '@shared/flasher/manifest';
 import { ERASED, MAX_FLASH_SIZE } from '@shared/flasher/protocol';
 import { sampleImage } from '@simulator/board/sample-image';
+import { requireAccess } from '../../auth/auth';
 import type { FeatureContext } from '../../feature';
 import { readUpTo } from '../../http/request-body';
 import { deletedReply, downloadReply, type RouteRequest } from '../../http/route';
@@ -72,9 +73,11 @@ export function serveLibrary(context: FeatureContext, library: Library): void {
     if (!part) throw notFound('This firmware has no such part');
     return downloadReply(part.path, await files.get(part.sha256, part.path));
   });
-  context.route('GET firmwares/:id/:file', async ({ param, query }) => {
+  context.route('GET firmwares/:id/:file', async ({ param, query, user }) => {
     const firmware = records.require(param('id'));
     const file = param('file');
+    // An imported configuration has its passwords in its text.
+    if (file === 'yaml') requireAccess('admin', user);
     if (file === 'factory') return factoryReply(library, firmware, query.chip, query.serialType);
     if (file === 'manifest') return downloadReply('manifest.json', manifestText(firmware), TEXT);
     if (file !== 'ota' && file !== 'yaml' && file !== 'log')

@@ -3,6 +3,7 @@ import { AppError, badRequest } from '@shared/api/errors';
 import type { Device } from '@shared/entities/device';
 import type { FlashRecord } from '@shared/entities/flash';
 import { nextName } from '@shared/flasher/board-naming';
+import { requireAccess } from '../../auth/auth';
 import type { FeatureContext } from '../../feature';
 import type { Definitions } from '../definitions';
 import type { DevicesFeature } from '../devices';
@@ -45,27 +46,32 @@ export function addNewBoardRoute(
     return device?.deviceDefinition === definition && !whyTaken(device, mac) ? device : undefined;
   }
 
-  context.route('POST flashes/new-board', ({ body: { mac, chip, batch, name: typed, pattern, ...template }, actor }) =>
-    turns.add(async () => {
-      if (!typed && !pattern) throw badRequest('Give a name or a pattern.');
-      const known = typed ? devices.get(typed) : lastTry(mac, template.deviceDefinition, batch);
-      const taken = known && whyTaken(known, mac);
-      if (taken) throw new AppError(409, 'name_taken', `${taken} Choose another name.`);
-      const definition = known?.deviceDefinition ?? template.deviceDefinition;
-      const wanted = definitions.designNamed(definition).chip.family;
-      if (wanted !== chip)
-        throw new AppError(409, 'wrong_chip', `This board is an ${chip}, and ${definition} is for an ${wanted}.`);
-      const name =
-        known?.name ??
-        typed ??
-        nextName(
-          pattern!,
-          [...devices.all(), ...devices.trash()].map(({ id }) => id),
-        );
-      if (!known) await devices.create({ ...template, name }, actor);
-      for (const [other, board] of givenTo) if (board === mac) givenTo.delete(other);
-      givenTo.set(name, mac);
-      return { device: name, created: !known };
-    }),
+  context.route(
+    'POST flashes/new-board',
+    ({ body: { mac, chip, batch, name: typed, pattern, ...template }, actor, user }) =>
+      turns.add(async () => {
+        if (!typed && !pattern) throw badRequest('Give a name or a pattern.');
+        const known = typed ? devices.get(typed) : lastTry(mac, template.deviceDefinition, batch);
+        const taken = known && whyTaken(known, mac);
+        if (taken) throw new AppError(409, 'name_taken', `${taken} Choose another name.`);
+        const definition = known?.deviceDefinition ?? template.deviceDefinition;
+        const wanted = definitions.designNamed(definition).chip.family;
+        if (wanted !== chip)
+          throw new AppError(409, 'wrong_chip', `This board is an ${chip}, and ${definition} is for an ${wanted}.`);
+        const name =
+          known?.name ??
+          typed ??
+          nextName(
+            pattern!,
+            [...devices.all(), ...devices.trash()].map(({ id }) => id),
+          );
+        if (!known) {
+          requireAccess('editDevices', user);
+          await devices.create({ ...template, name }, actor);
+        }
+        for (const [other, board] of givenTo) if (board === mac) givenTo.delete(other);
+        givenTo.set(name, mac);
+        return { device: name, created: !known };
+      }),
   );
 }

@@ -163,6 +163,7 @@ export class OtaUpdates {
   private async prepareForTwin(run: UpdateJob, twin: DeviceTwin): Promise<Load> {
     if (run.job.data.firmware)
       throw badRequest('That firmware was built for a chip, and a twin runs in place of this board.');
+    if (!(await twin.isBuilt())) await this.dependencies.devices.requireTrust(run.job.device!, run.actor);
     const { image, version, buildId, stamp } = await twin.buildUpdate(run.signal, run.log);
     const firmwareName = `${run.job.device} ${version}, for its twin`;
     await this.readyToSend(run, { firmwareName, version, buildId, address: '127.0.0.1' });
@@ -200,7 +201,8 @@ export class OtaUpdates {
     const { devices, esphome } = this.dependencies;
     const target = updateTargetIn(devices.configurationOf(run.job.device!));
     // ESPHome also encrypts, and finds a `.local` name where the system cannot.
-    if (!target.isEncrypted && (isStamped || !(await esphome.describeLocal().catch(() => undefined)))) {
+    const mayAskEsphome = !isStamped && devices.isTrusted(run.job.device!, run.actor);
+    if (!target.isEncrypted && !(mayAskEsphome && (await esphome.describeLocal().catch(() => undefined)))) {
       const onProgress = (percent: number) => run.progress(step, Math.floor(percent));
       run.log(`Sending ${image.length} bytes to ${address}:${port ?? target.port}`);
       return sendUpdate({
@@ -215,6 +217,7 @@ export class OtaUpdates {
         throw new Error(`The upload to ${address} failed. ${messageOf(error)}`);
       });
     }
+    await devices.requireTrust(run.job.device!, run.actor);
     let cause = 'The log has the cause.';
     const onLine = (line: string) => {
       const percent = /^Uploading: \[.*\] (\d+)%/.exec(line)?.[1];

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeEntity } from '@shared/entities/describe';
 import { searchFieldsOf } from '@shared/entities/description';
-import { jobEntity, type Job } from '@shared/jobs/job';
+import { cancellersOf, jobEntity, type Job } from '@shared/jobs/job';
 import { queryItems } from '@shared/records/search';
+import { requireAccess } from '../../auth/auth';
 import type { FeatureContext } from '../../feature';
 import { JobStore } from './job-store';
 import { Jobs } from './jobs';
@@ -30,8 +31,9 @@ export async function startJobs(context: FeatureContext) {
   context.route('GET jobs/under-way', () => jobs.running().map(({ job }) => job));
   context.route('GET jobs/:id', ({ param }) => jobs.require(param('id')));
   context.route('GET jobs/:id/log', ({ param, query }) => jobs.logOf(param('id'), query.from));
-  context.route('POST jobs/:id/cancel', async ({ param, actor }) => {
+  context.route('POST jobs/:id/cancel', async ({ param, actor, user }) => {
     const job = jobs.require(param('id'));
+    requireAccess(cancellersOf(job), user);
     if (!job.ended) services.events.record(`jobs/cancel/${job.id}`, actor, { title: job.title });
     return Promise.race([jobs.cancel(job.id), sleep(CANCEL_WAIT_MS, job, { ref: false })]);
   });

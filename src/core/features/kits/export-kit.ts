@@ -75,7 +75,7 @@ export async function exportKit(
 ): Promise<ExportedKit> {
   const { actor, scratch, signal, onProgress } = job;
   onProgress?.('Checking', 0);
-  const chosen = await choose(parts, request);
+  const chosen = await choose(parts, request, actor);
   const [id, created] = [randomUUID(), new Date().toISOString()];
   const { records, extras } = chosen;
   const devices = chosen.devices.map(({ device }) => device);

@@ -1,7 +1,8 @@
 import type { Device } from '@shared/entities/device';
 import { firmwareLabel, type Firmware } from '@shared/entities/firmware';
-import { notFound } from '@shared/api/errors';
+import { AppError, notFound } from '@shared/api/errors';
 import { someNames, type Extra, type ExtraKind, type KitKind, type Selection } from '@shared/kits/kit';
+import type { Actor } from '../../store/record-source';
 import { fieldsOf } from './manifest';
 import { withLinkedObjects, type ChosenObject } from './object-records';
 import type { KitParts } from './parts';
@@ -24,6 +25,7 @@ export function chooseExtras(
   kind: KitKind,
   devices: Device[],
   starters: Starters,
+  actor: Actor,
 ): ChosenExtras {
   const {
     collectionOf,
@@ -67,13 +69,23 @@ export function chooseExtras(
       [],
   );
 
-  const running = [...lowCode.objectKind.running()].sort(([a], [b]) => a.localeCompare(b));
+  const isOpen = (object: string) => parts.services.auth.isAdmin(actor) || ledger.hasCarried(object);
+  const running = [...lowCode.objectKind.running()]
+    .filter(([name]) => isOpen(name))
+    .sort(([a], [b]) => a.localeCompare(b));
   const stored = running.flatMap(([name, { collection }]) => (collection ? { name, size: collection.size } : []));
   const filled = stored.filter(({ size }) => size > 0).map(({ name }) => name);
   const named = wanted('objects', selection.everything ? filled : stored.map(({ name }) => name));
+  const refuseClosed = (names: string[]) => {
+    const closed = names.find((name) => !isOpen(name));
+    if (closed)
+      throw new AppError(403, 'forbidden', `Only an admin may put the records of "${closed}" in their first kit.`);
+  };
+  refuseClosed(named);
   const unknown = named.find((name) => !stored.some((object) => object.name === name));
   if (unknown) throw notFound(`There is no object "${unknown}" whose records Wirebench stores`);
   const objects = withLinkedObjects(parts, named);
+  refuseClosed(objects.map(({ name }) => name));
   const isTaken = (name: string) => objects.some((object) => object.name === name);
 
   const leftFirmware = (source: Firmware['source']) =>

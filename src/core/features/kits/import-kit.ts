@@ -81,7 +81,7 @@ async function carryOut(parts: KitParts, plan: Plan, job: Omit<Job, 'scratch'>) 
   for (const object of contents.manifest.objects ?? []) {
     if (plan.preview.newObjects.includes(object.name)) await parts.lowCode.objects.create(object, actor);
   }
-  await admitProfiles(parts, contents.manifest, plan.changes);
+  await admitProfiles(parts, contents.manifest, plan.changes, !parts.services.auth.isAdmin(actor));
   const arriving = new Set(plan.changes.flatMap(({ kind, id, here }) => (kind === 'devices' && !here ? id : [])));
   for (const { here, uid } of matches) if (uid && arriving.has(here)) devices.names.revive(here, uid);
   const kinds = recordsByKind(contents.manifest);
@@ -124,13 +124,14 @@ export async function importKit(
 ): Promise<KitPreview> {
   const { ledger, services } = parts;
   const { manifest, encrypted, bytes } = contents;
-  const plan = await planImport(parts, contents, choices);
+  const plan = await planImport(parts, contents, choices, job.actor);
   const { preview } = plan;
   const open = choices.prefer ? 0 : preview.conflicts.filter(({ id }) => !choices.choices[id]).length;
   if (open > 0) {
     const message = `${open === 1 ? 'One conflict needs' : `${open} conflicts need`} a choice. Nothing was changed.`;
     throw new AppError(409, 'kit_conflicts', message, { details: preview });
   }
+  if (plan.refusal) throw plan.refusal;
   try {
     await parts.workOrders.duringImport(() => carryOut(parts, plan, job));
     if (!ledger.get(manifest.id))

@@ -2,7 +2,7 @@ import { mkdir, mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import PQueue from 'p-queue';
 import { needsBuild, type Choices, type ExportRequest, type Readiness, type Selection } from '@shared/kits/kit';
-import type { Actor } from '../../store/record-source';
+import { SYSTEM, type Actor } from '../../store/record-source';
 import type { BuildJob } from '../firmware';
 import type { JobsOfKind } from '../jobs';
 import type { Contents } from './contents';
@@ -43,14 +43,14 @@ export class Kits {
     return mkdtemp(join(this.scratchFolder, 'kit-'));
   }
 
-  async check(selection: Selection): Promise<Readiness> {
-    return readinessOf(await choose(this.parts, selection));
+  async check(selection: Selection, actor = SYSTEM): Promise<Readiness> {
+    return readinessOf(await choose(this.parts, selection, actor));
   }
 
   /** Queues a build for each device whose firmware is missing or stale. */
   async build(selection: Selection, actor: Actor): Promise<BuildJob[]> {
     const queued = [];
-    for (const { device, state } of (await this.check(selection)).devices) {
+    for (const { device, state } of (await this.check(selection, actor)).devices) {
       if (needsBuild(state)) queued.push(await this.parts.firmware.builds.request(device, actor));
     }
     return queued;
@@ -67,8 +67,8 @@ export class Kits {
     return this.withScratch(async (scratch) => use(await unpackKit(this.parts, kit, { ...work, scratch })));
   }
 
-  async preview(contents: Contents, choices: Choices) {
-    return (await planImport(this.parts, contents, choices)).preview;
+  async preview(contents: Contents, choices: Choices, actor = SYSTEM) {
+    return (await planImport(this.parts, contents, choices, actor)).preview;
   }
 
   /** `open` and `close` run in the import's turn. It can be cancelled until it begins to change records. */

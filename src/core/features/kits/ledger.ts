@@ -32,6 +32,11 @@ export class Ledger {
     return this.table.get(id);
   }
 
+  /** Whether a kit has held the object's records. Until an admin has let one, they are as closed as its API leaves them. */
+  hasCarried(object: string): boolean {
+    return this.newestFirst().some(({ extras }) => extras?.objects.includes(object));
+  }
+
   newestFirst(): LedgerRow[] {
     return [...this.table.values()].sort((a, b) => b.sequence - a.sequence);
   }

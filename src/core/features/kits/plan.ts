@@ -10,6 +10,7 @@ import { badRequest } from '@shared/api/errors';
 import { addressText, someNames, type Choices, type KitPreview, type RecordKind } from '@shared/kits/kit';
 import { differences } from '@shared/kits/differences';
 import { version } from '../../../../package.json';
+import type { Actor } from '../../store/record-source';
 import { prepareDefinition } from '../definitions';
 import type { Loan } from '../devices';
 import { ancestryOf, type Ancestry } from './ancestry';
@@ -19,6 +20,7 @@ import { keepsKitsNetwork } from './carried-sites';
 import { checking, recordTitle, rowsIn, type Contents } from './contents';
 import { listsFor, type ListOf } from './lists';
 import { keyOf, recordLabel, REFERENCES, type Manifest } from './manifest';
+import { memberPreview, memberRefusal } from './member-limits';
 import { isChange, mergeRecords, type Outcome } from './merge-records';
 import { checkObjectLinks } from './object-links';
 import type { KitParts } from './parts';
@@ -34,6 +36,8 @@ export interface Plan {
   matches: Match[];
   /** The kit, with each device under the name that it has here. */
   contents: Contents;
+  /** Why the user may not carry it out with these choices. */
+  refusal?: Error;
 }
 
 type Outcomes = Map<string, Outcome>;
@@ -180,7 +184,7 @@ function editsIn(changes: Outcome[]): KitPreview['edits'] {
     .slice(0, EDITS_SHOWN);
 }
 
-export async function planImport(parts: KitParts, asMade: Contents, choices: Choices): Promise<Plan> {
+export async function planImport(parts: KitParts, asMade: Contents, choices: Choices, actor: Actor): Promise<Plan> {
   const { contents, matches } = matchDevices(parts, asMade);
   const { manifest, encrypted } = contents;
   const { devices, ledger, telemetry } = parts;
@@ -241,5 +245,9 @@ export async function planImport(parts: KitParts, asMade: Contents, choices: Cho
     ],
     warnings: [...broken, ...renameWarningsOf(matches), ...warningsOf(manifest, ancestry, outcomes, changes)],
   };
-  return { preview, changes, firmware, loans, matches, contents };
+  const plan = { preview, changes, firmware, loans, matches, contents };
+  if (parts.services.auth.isAdmin(actor)) return plan;
+  const refusal = await memberRefusal(parts, listOf, ancestry, changes);
+  if (refusal) preview.warnings.unshift(refusal.message);
+  return { ...plan, refusal, preview: memberPreview(listOf, preview) };
 }

@@ -1,4 +1,6 @@
 import type { DeviceDefinition } from '@shared/entities/device-definition';
+import type { Fields } from '@shared/entities/entity';
+import type { RecordKind } from '@shared/kits/kit';
 import type { StoredProfile } from '@shared/profile/profile';
 import type { Manifest } from './manifest';
 import type { Outcome } from './merge-records';
@@ -16,14 +18,27 @@ export async function profilesFor(
   return definitions.profiles.storedFor(names);
 }
 
-/** Before the definitions are stored, or they would be resolved, which runs what they name. */
-export async function admitProfiles({ definitions: { profiles } }: KitParts, manifest: Manifest, changes: Outcome[]) {
-  const written = changes.filter(({ kind, result }) => kind === 'devicedefinitions' && result);
-  await profiles.consents.hold(
-    written.map(({ here, result }) => ({
-      before: here as DeviceDefinition | undefined,
+/**
+ * Before the definitions are stored, or they would be resolved, which runs what they name. An admin has looked at the
+ * preview, so only code is held then. Of anyone else's import, all is held that reaches a configuration.
+ */
+export async function admitProfiles(parts: KitParts, manifest: Manifest, changes: Outcome[], byMember: boolean) {
+  const { profiles, definitions, boards } = parts.definitions;
+  const written = (wanted: RecordKind) => changes.filter(({ kind, result }) => kind === wanted && result);
+  const isWritten = (kind: RecordKind, name?: string) => written(kind).some(({ id }) => id === name);
+  const onChangedBoards = definitions
+    .all()
+    .filter(({ board }) => isWritten('deviceboards', board) || isWritten('devicecores', boards.get(board)?.core));
+  await profiles.consents.hold([
+    ...(byMember ? onChangedBoards.map((after) => ({ after })) : []),
+    ...written('devicedefinitions').map(({ here, result }) => ({
+      before: byMember ? undefined : (here as DeviceDefinition | undefined),
       after: result as DeviceDefinition,
     })),
+  ]);
+  const substitutionsOf = (device?: Fields) => (device?.substitutions ?? {}) as Record<string, string>;
+  await profiles.consents.holdSubstitutions(
+    written('devices').map(({ here, result }) => ({ before: substitutionsOf(here), after: substitutionsOf(result) })),
   );
   const names = new Set(manifest.records.devicedefinitions.map(({ id }) => id));
   await profiles.admit((manifest.profiles ?? []).filter(({ definition }) => names.has(definition)));

@@ -1,11 +1,13 @@
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import dayjs from 'dayjs';
-import { AppError } from '@shared/api/errors';
+import { AppError, badRequest } from '@shared/api/errors';
+import { LOCAL_RESOURCE_PREFIX } from '@shared/entities/resource';
 import { KIT_EXTENSION } from '@shared/kits/kit';
 import type { FeatureContext } from '../../feature';
 import { deletedReply, downloadReply } from '../../http/route';
 import { asBuild } from '../firmware';
+import { carriedFile } from './carried-files';
 import { fieldStatus } from './field-status';
 import type { Kits } from './kits';
 import type { KitParts } from './parts';
@@ -17,7 +19,7 @@ export function addExportRoutes(context: FeatureContext, { ledger, services }: K
       .newestFirst()
       .map(({ lineage: _lineage, sequence: _sequence, extras: _extras, orders: _orders, ...entry }) => entry),
   );
-  context.route('POST kits/check', ({ body }) => kits.check(body));
+  context.route('POST kits/check', ({ body, actor }) => kits.check(body, actor));
   context.route('POST kits/build', async ({ body, actor }) =>
     (await kits.build(body, actor)).map(({ job }) => asBuild(job)),
   );
@@ -45,8 +47,8 @@ export function addImportRoutes(context: FeatureContext, parts: KitParts, kits: 
   context.onDispose(() => kits.inTurn(() => uploads.removeAll()));
 
   context.route('POST kits/imports', async ({ stream }) => uploads.add(stream, await kits.newScratch()));
-  context.route('POST kits/imports/:id/preview', ({ param, body }) =>
-    kits.inTurn(async () => kits.preview(await uploads.open(param('id'), body.passphrase), body)),
+  context.route('POST kits/imports/:id/preview', ({ param, body, actor }) =>
+    kits.inTurn(async () => kits.preview(await uploads.open(param('id'), body.passphrase), body, actor)),
   );
   context.route('POST kits/imports/:id/apply', ({ param, body, actor }) => {
     const id = param('id');
@@ -65,6 +67,15 @@ export function addImportRoutes(context: FeatureContext, parts: KitParts, kits: 
 
 export function addFieldRoutes(context: FeatureContext, parts: KitParts): void {
   const { devices, notes, loans } = parts.devices;
+  context.route('GET resources/:id/file', async ({ param, user }) => {
+    const { name, url } = parts.resources.require(param('id'));
+    if (!url.startsWith(LOCAL_RESOURCE_PREFIX)) throw badRequest(`${name} is on the web, and has no file here.`);
+    const { file, entry } = await parts.files.tree.locate(url.slice(LOCAL_RESOURCE_PREFIX.length));
+    // Others get no more than a kit would bring them, and so no code.
+    if (!user?.admin) await carriedFile(parts.files.tree.root, entry.path);
+    if (entry.type === 'folder') throw badRequest(`"${entry.path}" is a folder.`);
+    return downloadReply(entry.name, createReadStream(file));
+  });
   context.route('GET kits/field', () => fieldStatus(parts));
   context.route('POST kits/adopt', async ({ body, actor }) => {
     await loans.end(body.devices.map((name) => devices.require(name).id));

@@ -6,6 +6,7 @@ import { AppError, badRequest } from '@shared/api/errors';
 import { joinPath } from '@shared/files/files';
 import { filterSearch } from '@shared/fleet/device-filter';
 import { isFlashable, RECORD_KINDS, type KitKind, type Readiness, type Selection } from '@shared/kits/kit';
+import type { Actor } from '../../store/record-source';
 import { carriedFile } from './carried-files';
 import { ordersFor } from './carried-orders';
 import { sitesFor } from './carried-sites';
@@ -64,7 +65,7 @@ function withoutStarters(parts: KitParts, starters: Starters, devices: Device[])
   return devices.filter((device) => parts.devices.loans.of(device) || !isUntouched(device));
 }
 
-export async function choose(parts: KitParts, selection: Selection): Promise<Chosen> {
+export async function choose(parts: KitParts, selection: Selection, actor: Actor): Promise<Chosen> {
   const { devices: collection, filtering, loans } = parts.devices;
   const filter = filterSearch(selection);
   const isWholeFleet = !selection.devices && !filter;
@@ -101,7 +102,7 @@ export async function choose(parts: KitParts, selection: Selection): Promise<Cho
     sites,
     orders,
     resources,
-    extras: chooseExtras(parts, selection, kind, devices, starters),
+    extras: chooseExtras(parts, selection, kind, devices, starters, actor),
   };
   const records = builtInRecordsOf(parts, taken);
   const keys = new Set(RECORD_KINDS.flatMap((each) => records[each].map(({ id }) => keyOf(each, id))));

@@ -133,7 +133,7 @@ function customRoute(
         params: Object.fromEntries(names.map((name) => [name, param(name)])),
         query,
         body,
-        user: user && { username: user.username, type: user.type, admin: user.admin },
+        user: user && { username: user.username, type: user.type, admin: user.admin, permissions: user.permissions },
       }),
   };
 }

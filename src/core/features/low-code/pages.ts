@@ -58,7 +58,11 @@ export class Pages implements CodeKind<Settings, Form> {
   /** The menus of someone who is no admin. A group that names no workspace gets them all. */
   menusFor(user: SignedInUser): Workspace[] {
     const isOpen = (item: MenuItem) => {
-      const page = item.type !== 'create' && this.pageAt(menuItemPath(item).replace(/[?#].*/, ''));
+      if (item.type === 'create') return false;
+      const path = menuItemPath(item).replace(/[?#].*/, '');
+      // Only the interface knows whom each of its screens is for, so it leaves out the rest.
+      if (isBuiltInRoute(path)) return user.permissions.length > 0;
+      const page = this.pageAt(path);
       return page && permits(pageAccess(page.version.settings), user);
     };
     return this.workspaces.all().flatMap((workspace) => {

@@ -1,5 +1,9 @@
 import { Readable } from 'node:stream';
+import { checkMemberQuery } from '@shared/accounts/admin-fields';
 import { AppError, notFound } from '@shared/api/errors';
+import { describeSchema } from '@shared/entities/describe';
+import { requireAccess } from '../../auth/auth';
+import { sourceFor } from '../../auth/member-view';
 import type { FeatureContext } from '../../feature';
 import { deletedReply, downloadReply } from '../../http/route';
 import type { ImportTarget, RecordSource, WritableSource } from '../../store/record-source';
@@ -22,8 +26,11 @@ export function startRecords(context: FeatureContext): void {
     return source as S;
   }
 
-  context.route('GET records/:entity/export', ({ param, query, actor }) => {
-    const source = sourceOf<RecordSource>(param('entity'), 'list');
+  context.route('GET records/:entity/export', ({ param, query, actor, user }) => {
+    requireAccess(query.secrets ? 'admin' : sources.get(param('entity').toLowerCase())?.entity.access?.read, user);
+    const source = sourceFor(sourceOf<RecordSource>(param('entity'), 'list'), user);
+    // Here, since a download that has begun can no longer be refused.
+    if (!user?.admin) checkMemberQuery(describeSchema(source.entity.schema), query);
     const { name } = source.entity;
     if (query.secrets) events.record(`${name}/export`, actor, { secrets: true });
     const items = matchingItems(source, query, query.secrets);

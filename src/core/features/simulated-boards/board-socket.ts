@@ -2,7 +2,7 @@ import type { WebSocket } from 'ws';
 import { messageOf } from '@shared/api/errors';
 import type { Port, SerialLink } from '@shared/flasher/port';
 import { boardSocketRequestSchema } from '@shared/flasher/simulated-board';
-import type { Auth } from '../../auth/auth';
+import { requireAccess, type Auth } from '../../auth/auth';
 
 const SIGN_IN_MS = 5000;
 const POLICY_VIOLATION = 1008;
@@ -11,12 +11,12 @@ const POLICY_VIOLATION = 1008;
 export function serveBoardSocket(socket: WebSocket, auth: Auth, portOf: (id: string) => Port): void {
   let opening: Promise<SerialLink> | undefined;
   let token: string | undefined;
-  const signInTimer = setTimeout(() => socket.close(POLICY_VIOLATION, 'Sign in as an admin'), SIGN_IN_MS);
+  const signInTimer = setTimeout(() => socket.close(POLICY_VIOLATION, 'Sign in first'), SIGN_IN_MS);
 
   async function receive(frame: Buffer, isBinary: boolean): Promise<void> {
     const request = isBinary ? { bytes: frame } : boardSocketRequestSchema.parse(JSON.parse(String(frame)));
     if ('open' in request) token ??= request.open.token;
-    if (!auth.userOf(token)?.admin) throw new Error('Sign in as an admin');
+    requireAccess('flashBoards', auth.userOf(token));
     if ('open' in request && !opening) {
       clearTimeout(signInTimer);
       const listener = { onData: (bytes: Uint8Array) => socket.send(bytes), onLost: () => socket.close() };

@@ -20,6 +20,7 @@ type ExportQuery = z.output<typeof exportQuerySchema>;
 
 export interface ExportedDevices {
   names: DevicesFeature['names'];
+  hiddenEndpoints: string[];
   machineOf(device: string): string;
   /** The names of those that the query narrows the download to, if it does, and the time zone of their site. */
   scopeOf(query: ExportQuery): { found?: Set<string>; timeZone?: string };
@@ -95,7 +96,7 @@ async function exportLog<Row extends Lecture | DataRow>(
   const { device, search, format, from, to } = query;
   const { found, timeZone: ofSite } = devices.scopeOf(query);
   const timeZone = query.timeZone ?? ofSite ?? 'UTC';
-  const { range, test } = sourceOf(entity, log, devices.names).plan(search, {
+  const { range, test } = sourceOf(entity, log, devices.names, devices.hiddenEndpoints).plan(search, {
     key: device && devices.names.uidOf(device),
     from,
     to,

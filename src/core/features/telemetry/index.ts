@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { checkMemberQuery } from '@shared/accounts/admin-fields';
+import type { Rights } from '@shared/accounts/permissions';
 import type { Lecture } from '@shared/entities/telemetry';
 import { EXPORT_KINDS, type LogLine } from '@shared/fleet/telemetry';
 import { filterSearch } from '@shared/fleet/device-filter';
@@ -6,11 +8,12 @@ import type { FeatureContext } from '../../feature';
 import { pacer } from '../../pacer';
 import { followRetention } from '../../segments/retention';
 import type { SegmentLog } from '../../segments/segment-log';
+import { omit } from '../../store/record-shape';
 import type { DevicesFeature } from '../devices';
 import { rowsMissingFrom, type TelemetryRow } from './absorb';
 import { exportTelemetry, type ExportedDevices } from './exports';
 import { readHistory } from './history';
-import { addListRoutes } from './list-routes';
+import { addListRoutes, endpointsHiddenFrom } from './list-routes';
 import { openLogs, storeMessage, type TelemetryLogs } from './logs';
 import { readChanges } from './changes';
 
@@ -67,7 +70,7 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
   }
 
   addListRoutes(context, logs, devices);
-  const exported: ExportedDevices = {
+  const exported: Omit<ExportedDevices, 'hiddenEndpoints'> = {
     names: devices.names,
     machineOf: (name) => devices.devices.get(name)?.machineName || name,
     scopeOf(query) {
@@ -80,10 +83,18 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
       return { found, timeZone: devices.filtering.timeZoneOf(matches) };
     },
   };
-  for (const kind of EXPORT_KINDS) {
-    context.route(`GET telemetry/${kind}`, ({ query }) => exportTelemetry(logs, kind, query, exported));
+  function exportedFor(user: Rights | undefined, { deviceSearch }: { deviceSearch?: string }): ExportedDevices {
+    if (!user?.admin) checkMemberQuery(devices.devices.description.schema, { search: deviceSearch });
+    return { ...exported, hiddenEndpoints: endpointsHiddenFrom(user, devices) };
   }
-  context.route('GET telemetry/time-zone', ({ query }) => ({ timeZone: exported.scopeOf(query).timeZone }));
+  for (const kind of EXPORT_KINDS) {
+    context.route(`GET telemetry/${kind}`, ({ query, user }) =>
+      exportTelemetry(logs, kind, query, exportedFor(user, query)),
+    );
+  }
+  context.route('GET telemetry/time-zone', ({ query, user }) => ({
+    timeZone: exportedFor(user, query).scopeOf(query).timeZone,
+  }));
   context.route('GET telemetry', () => ({
     ...retention.get(),
     clockAheadDays: clock.daysAhead(),
@@ -96,10 +107,11 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
   });
   context.route(
     'GET devices/:id/history',
-    ({ param, query: { to = Date.now(), from = to - DAY_MS, points, simulated } }) => {
+    async ({ param, query: { to = Date.now(), from = to - DAY_MS, points, simulated }, user }) => {
       const { name: device, uid } = devices.devices.require(param('id'));
       simulated ??= devices.stateOf(device).simulated;
-      return readHistory(logs.allData, { uid: uid!, from, to, points, simulated });
+      const history = await readHistory(logs.allData, { uid: uid!, from, to, points, simulated });
+      return omit(history, endpointsHiddenFrom(user, devices));
     },
   );
   context.route('GET devices/:id/changes', ({ param, query: { to = Date.now(), from = to - DAY_MS, simulated } }) => {

@@ -1,3 +1,4 @@
+import type { Rights } from '@shared/accounts/permissions';
 import type { Entity } from '@shared/entities/entity';
 import {
   allDataEntity,
@@ -24,6 +25,7 @@ export const sourceOf = <Row extends { binId: string }>(
   entity: Entity,
   log: SegmentLog<Row>,
   names: DevicesFeature['names'],
+  hiddenEndpoints: string[] = [],
 ) =>
   new SegmentSource(log, {
     entity,
@@ -34,7 +36,15 @@ export const sourceOf = <Row extends { binId: string }>(
     keyFor: (name) => names.uidOf(name),
     decorate: ({ binId }) => ({ binId: names.nameOf(binId) }),
     mayBeAdded: (word) => names.isInChangedName(word),
+    hides:
+      hiddenEndpoints.length > 0
+        ? (text) => hiddenEndpoints.some((endpoint) => text.includes(JSON.stringify(`/${endpoint}`).slice(1)))
+        : undefined,
   });
+
+/** A password that a device reports or is sent is kept exactly, as all data is, so only admins get its rows. */
+export const endpointsHiddenFrom = (user: Rights | undefined, devices: Pick<DevicesFeature, 'secretEndpoints'>) =>
+  user?.admin ? [] : devices.secretEndpoints();
 
 interface Rows {
   list(query: ListQuery, within: RowRange): Page<object> | Promise<Page<object>>;
@@ -47,29 +57,36 @@ const exactReply = (data: unknown) => jsonReply({ data }, 200, exactJson);
 function serveExactly<Row>(
   context: FeatureContext,
   name: 'lectures' | 'allData' | 'smafys',
-  source: Rows,
+  rowsFor: (user?: Rights) => Rows,
   spelled: (row: Row) => Row,
 ): void {
-  context.route(`GET /api/v1/${name}`, async ({ query }) => {
+  context.route(`GET /api/v1/${name}`, async ({ query, user }) => {
     const { from, to, ...rest }: ListQuery & RowRange = query;
-    const page = await source.list(rest, { from, to });
+    const page = await rowsFor(user).list(rest, { from, to });
     return exactReply({ ...page, items: (page.items as Row[]).map(spelled) });
   });
-  context.route(`GET /api/v1/${name}/:id`, async ({ param }) =>
-    exactReply(spelled((await source.read(param('id'))) as Row)),
+  context.route(`GET /api/v1/${name}/:id`, async ({ param, user }) =>
+    exactReply(spelled((await rowsFor(user).read(param('id'))) as Row)),
   );
 }
 
 export function addListRoutes(
   context: FeatureContext,
   logs: TelemetryLogs,
-  { devices, names, smafyOf }: DevicesFeature,
+  { devices, names, smafyOf, secretEndpoints }: DevicesFeature,
 ): void {
-  serveExactly<Lecture>(context, 'lectures', sourceOf(lectureEntity, logs.lectures, names), (row) => ({
-    ...row,
-    data: spelledValueOf({ value: row.data, raw: row.raw }),
-  }));
-  serveExactly<DataRow>(context, 'allData', sourceOf(allDataEntity, logs.allData, names), (row) => ({
+  serveExactly<Lecture>(
+    context,
+    'lectures',
+    () => sourceOf(lectureEntity, logs.lectures, names),
+    (row) => ({
+      ...row,
+      data: spelledValueOf({ value: row.data, raw: row.raw }),
+    }),
+  );
+  const allDataFor = (user?: Rights) =>
+    sourceOf(allDataEntity, logs.allData, names, endpointsHiddenFrom(user, { secretEndpoints }));
+  serveExactly<DataRow>(context, 'allData', allDataFor, (row) => ({
     ...row,
     data: { ...row.data, value: spelledValueOf({ value: row.data.value, raw: row.raw }) },
   }));
@@ -88,9 +105,14 @@ export function addListRoutes(
       return item;
     },
   };
-  serveExactly<Smafy>(context, 'smafys', smafys, (row) => ({
-    ...row,
-    last_keep_alive_data: spelledValueOf({ value: row.last_keep_alive_data, raw: row.raw }),
-  }));
+  serveExactly<Smafy>(
+    context,
+    'smafys',
+    () => smafys,
+    (row) => ({
+      ...row,
+      last_keep_alive_data: spelledValueOf({ value: row.last_keep_alive_data, raw: row.raw }),
+    }),
+  );
   context.services.sources.set(smafyEntity.name, smafys);
 }

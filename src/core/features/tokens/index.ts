@@ -1,4 +1,4 @@
-import { tokenEntity } from '@shared/entities/token';
+import { tokenEntity, type ApiToken } from '@shared/entities/token';
 import { digestOf, newToken } from '../../auth/auth';
 import type { FeatureContext } from '../../feature';
 import { asFields } from '../../store/record-shape';
@@ -6,16 +6,24 @@ import type { Actor, WritableSource } from '../../store/record-source';
 
 const PREFIX = 'wb_';
 
+const holderOf = (token?: ApiToken) => token && { username: `token:${token.id}`, type: token.group };
+
 /** Long-lived tokens for scripts. Each acts as a member of one group until it is deleted. */
 export async function startTokens(context: FeatureContext): Promise<void> {
   const { auth } = context.services;
   const tokens = await context.collection(tokenEntity);
   context.onDispose(tokens.onChange(({ kind }) => kind !== 'create' && auth.announceAccessChange([])));
   context.onDispose(
-    auth.addTokenSource((token) => {
-      const digest = token.startsWith(PREFIX) && digestOf(token);
-      const found = digest && tokens.all().find((each) => each.digest === digest);
-      return found ? { username: `token:${found.id}`, type: found.group } : undefined;
+    auth.addTokenSource({
+      holderOf(token) {
+        const digest = token.startsWith(PREFIX) && digestOf(token);
+        return digest ? holderOf(tokens.all().find((each) => each.digest === digest)) : undefined;
+      },
+      named: (username) =>
+        tokens
+          .all()
+          .map(holderOf)
+          .find((holder) => holder?.username === username),
     }),
   );
 

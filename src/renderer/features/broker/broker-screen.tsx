@@ -4,6 +4,7 @@ import { Link } from 'react-router';
 import { useApi } from '../../api/queries';
 import { useAssistantContext } from '../../ui/assistant-context';
 import { dataEntry } from '../../ui/assistant-entries';
+import { OnlyFor } from '../../ui/only-for';
 import { Remote } from '../../ui/remote';
 import { Screen } from '../../ui/screen';
 import { AccessFilesCard } from './access-files-card';
@@ -24,14 +25,16 @@ export default function BrokerScreen() {
     </Badge>
   );
   const settings = (
-    <Button
-      variant="default"
-      component={Link}
-      to="/admin/settings?section=broker"
-      leftSection={<IconSettings size={14} />}
-    >
-      Broker settings
-    </Button>
+    <OnlyFor access="admin">
+      <Button
+        variant="default"
+        component={Link}
+        to="/admin/settings?section=broker"
+        leftSection={<IconSettings size={14} />}
+      >
+        Broker settings
+      </Button>
+    </OnlyFor>
   );
   return (
     <Screen title="Broker" badges={badges} actions={settings}>
@@ -47,7 +50,9 @@ export default function BrokerScreen() {
                 <RefusalsCard refusals={status.refusals} />
               </>
             )}
-            <AccessFilesCard status={status} />
+            <OnlyFor access="admin">
+              <AccessFilesCard status={status} />
+            </OnlyFor>
           </Stack>
         )}
       </Remote>

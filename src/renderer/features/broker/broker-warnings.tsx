@@ -3,6 +3,7 @@ import { IconAlertTriangle, IconPlugConnectedX } from '@tabler/icons-react';
 import { Link } from 'react-router';
 import { useApi } from '../../api/queries';
 import { plural } from '../../ui/format';
+import { OnlyFor } from '../../ui/only-for';
 import { useBrokerSummary } from './use-broker-summary';
 
 /** Why devices, or the one named, cannot reach the broker. Nothing while all is well. */
@@ -24,9 +25,11 @@ export function BrokerWarnings({ device, inset }: { device?: string; inset?: boo
     >
       {status.problem ??
         `${who} built for ${stale[0]!.compiled}, but the broker is now at ${status.host}:${status.port}.`}{' '}
-      <Anchor component={Link} to={isAboutKits ? '/admin/kits' : '/admin/broker'} inherit underline="always">
-        {isAboutKits ? 'See how to give it that address' : 'Open the Broker page'}
-      </Anchor>
+      <OnlyFor access={isAboutKits ? 'carryKits' : 'flashBoards'}>
+        <Anchor component={Link} to={isAboutKits ? '/admin/kits' : '/admin/broker'} inherit underline="always">
+          {isAboutKits ? 'See how to give it that address' : 'Open the Broker page'}
+        </Anchor>
+      </OnlyFor>
     </Alert>
   );
 }

@@ -5,5 +5,7 @@ export { BrokerWarnings } from './broker-warnings';
 export { useBrokerSummary } from './use-broker-summary';
 
 export const brokerFeature: UiFeature = {
-  screens: [{ path: 'broker', title: 'Broker', component: lazy(() => import('./broker-screen')) }],
+  screens: [
+    { path: 'broker', access: 'flashBoards', title: 'Broker', component: lazy(() => import('./broker-screen')) },
+  ],
 };

@@ -5,6 +5,7 @@ import { Link } from 'react-router';
 import type { Alert } from '@shared/fleet/device-state';
 import { Age } from '../../ui/age';
 import { formatCount } from '../../ui/format';
+import { OnlyFor } from '../../ui/only-for';
 import { SectionCard } from '../../ui/section-card';
 import { SimulatedBadge } from '../../ui/simulated-badge';
 import classes from './devices.module.css';
@@ -15,9 +16,11 @@ const ICONS = { 'low-battery': IconBattery1, 'missed-keepalive': IconClockExclam
 export function AlertList({ alerts }: { alerts: Alert[] }) {
   const [showAll, setShowAll] = useState(false);
   const past = (
-    <Anchor component={Link} size="xs" to="/admin/events?search=alerts/">
-      Past alerts
-    </Anchor>
+    <OnlyFor access="admin">
+      <Anchor component={Link} size="xs" to="/admin/events?search=alerts/">
+        Past alerts
+      </Anchor>
+    </OnlyFor>
   );
   return (
     <SectionCard flush title="Alerts" aside={past}>

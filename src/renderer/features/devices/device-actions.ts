@@ -45,14 +45,20 @@ export async function rotatePassword({ name }: Device): Promise<void> {
 export const deviceActions = (navigate: NavigateFunction): Action<Device>[] => [
   { label: 'Download keep alives', icon: IconHeartbeat, run: ({ name }) => showDownload('keepalives', name) },
   { label: 'Download all data', icon: IconDatabaseExport, run: ({ name }) => showDownload('alldata', name) },
-  { label: 'Download firmware', icon: IconDownload, run: ({ name }) => downloadFirmware(name) },
+  { label: 'Download firmware', access: 'flashBoards', icon: IconDownload, run: ({ name }) => downloadFirmware(name) },
   {
     label: 'Update over the air',
+    access: 'flashBoards',
     icon: IconCloudUpload,
     visible: ({ otaEnabled }) => otaEnabled,
     run: ({ name }) => openOta([name]),
   },
   { label: 'Print its label', icon: IconQrcode, run: ({ name }) => openLabels([name]) },
-  { label: 'Replace its board', icon: IconReplace, run: ({ name }) => navigate(replaceBoardPath(name)) },
-  { label: 'Rotate broker password', icon: IconKey, run: rotatePassword },
+  {
+    label: 'Replace its board',
+    access: 'flashBoards',
+    icon: IconReplace,
+    run: ({ name }) => navigate(replaceBoardPath(name)),
+  },
+  { label: 'Rotate broker password', access: 'admin', icon: IconKey, run: rotatePassword },
 ];

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { ListedDevice } from '@shared/fleet/device-state';
 import { sitePath } from '@shared/fleet/site-status';
+import { OnlyFor } from '../../ui/only-for';
 import { TagList } from '../../ui/tag-list';
 import { definitionEditorPath } from '../definitions';
 import { BatteryLevel } from './battery-level';
@@ -15,16 +16,17 @@ export function DeviceFacts({ device, stacked }: { device: ListedDevice & { ip?:
   const facts: [string, ReactNode][] = [
     [
       'Definition',
-      <Anchor
-        key="link"
-        component={Link}
-        inherit
-        to={definitionEditorPath(device.deviceDefinition)}
-        title="Open its editor"
-        onClick={(event) => event.stopPropagation()}
-      >
-        {device.deviceDefinition}
-      </Anchor>,
+      <OnlyFor access="admin" key="link" otherwise={device.deviceDefinition}>
+        <Anchor
+          component={Link}
+          inherit
+          to={definitionEditorPath(device.deviceDefinition)}
+          title="Open its editor"
+          onClick={(event) => event.stopPropagation()}
+        >
+          {device.deviceDefinition}
+        </Anchor>
+      </OnlyFor>,
     ],
     ['Last keep alive', <LastKeepAlive key="age" time={device.lastKeepAlive} />],
     ['Battery', <BatteryLevel key="battery" {...device} />],

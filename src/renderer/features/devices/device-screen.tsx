@@ -2,12 +2,14 @@ import { Alert, Button, Stack, Tabs } from '@mantine/core';
 import { IconAlertTriangle, IconArrowLeft, IconCircuitResistor, IconPencil, IconUpload } from '@tabler/icons-react';
 import { lazy, Suspense } from 'react';
 import { Link, useNavigate, useParams } from 'react-router';
+import { useCan } from '../../api/use-can';
 import { ActionMenu } from '../../data-view/action-menu';
 import { ItemDialog } from '../../data-view/item-dialog';
 import { Age } from '../../ui/age';
 import { useAssistantContext } from '../../ui/assistant-context';
 import { IconButton } from '../../ui/icon-button';
 import { Loading } from '../../ui/loading';
+import { OnlyFor } from '../../ui/only-for';
 import { Remote } from '../../ui/remote';
 import { Screen } from '../../ui/screen';
 import { SimulatedBadge } from '../../ui/simulated-badge';
@@ -41,9 +43,9 @@ const TABS = {
   history: 'History',
   log: 'Log',
   notes: 'Notes',
-  yaml: 'YAML',
-  connection: 'Connection',
 };
+/** These show passwords. */
+const ADMIN_TABS = { yaml: 'YAML', connection: 'Connection' };
 
 export default function DeviceScreen() {
   const { name = '' } = useParams();
@@ -51,7 +53,7 @@ export default function DeviceScreen() {
   const [params, changeParams] = useUrlParams();
   const { record, view, simulation } = useDevice(name);
   const twin = simulation.data?.twin;
-  const tabs = twin ? { twin: 'Twin', ...TABS } : TABS;
+  const tabs = { ...(twin && { twin: 'Twin' }), ...TABS, ...(useCan('admin') && ADMIN_TABS) };
   const tab = Object.keys(tabs).find((each) => each === params.get('tab')) ?? 'controls';
   const device = record.data;
   useAssistantContext(device && view.data && deviceEntry(device, view.data));
@@ -65,18 +67,24 @@ export default function DeviceScreen() {
     <>
       {simulation.data?.running === false && <SimulateButton onSimulate={() => simulate(name)} />}
       {simulation.data && !twin && <RunFirmwareButton onRun={runFirmware} onSimulate={() => simulate(name)} />}
-      <Button
-        variant="default"
-        component={Link}
-        to={definitionEditorPath(device.deviceDefinition)}
-        leftSection={<IconCircuitResistor size={14} />}
-      >
-        Edit definition
-      </Button>
-      <Button leftSection={<IconUpload size={14} />} onClick={() => openUpload(name)}>
-        Upload
-      </Button>
-      <IconButton label="Edit device" icon={IconPencil} onClick={() => changeParams({ item: name })} />
+      <OnlyFor access="admin">
+        <Button
+          variant="default"
+          component={Link}
+          to={definitionEditorPath(device.deviceDefinition)}
+          leftSection={<IconCircuitResistor size={14} />}
+        >
+          Edit definition
+        </Button>
+      </OnlyFor>
+      <OnlyFor access="flashBoards">
+        <Button leftSection={<IconUpload size={14} />} onClick={() => openUpload(name)}>
+          Upload
+        </Button>
+      </OnlyFor>
+      <OnlyFor access="editDevices">
+        <IconButton label="Edit device" icon={IconPencil} onClick={() => changeParams({ item: name })} />
+      </OnlyFor>
       <ActionMenu label={`Actions for ${name}`} target={device} actions={deviceActions(navigate)} />
     </>
   );

@@ -17,11 +17,11 @@ import { useNavigate } from 'react-router';
 import type { ListedDevice } from '@shared/fleet/device-state';
 import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
-import { useCan } from '../../api/use-can';
 import { DataView } from '../../data-view/data-view';
 import type { Action, Column } from '../../data-view/data-view-options';
 import { withFieldNames } from '../../data-view/search-headings';
 import { IconButton } from '../../ui/icon-button';
+import { OnlyFor } from '../../ui/only-for';
 import { SimulatedBadge } from '../../ui/simulated-badge';
 import { TagList } from '../../ui/tag-list';
 import { attempt } from '../../ui/toasts';
@@ -107,10 +107,22 @@ async function allListed(): Promise<ListedDevice[]> {
 const printLabels = (devices: ListedDevice[]) => openLabels(devices.map(({ name }) => name));
 
 const SELECTION_ACTIONS: Action<ListedDevice[]>[] = [
-  { label: 'Update over the air', icon: IconCloudUpload, run: (devices) => openOta(devices.map(({ name }) => name)) },
-  { label: 'Simulate', icon: IconPlayerPlay, visible: (devices) => !devices.every(isStandIn), run: forEach(simulate) },
+  {
+    label: 'Update over the air',
+    access: 'flashBoards',
+    icon: IconCloudUpload,
+    run: (devices) => openOta(devices.map(({ name }) => name)),
+  },
+  {
+    label: 'Simulate',
+    access: 'admin',
+    icon: IconPlayerPlay,
+    visible: (devices) => !devices.every(isStandIn),
+    run: forEach(simulate),
+  },
   {
     label: 'Stop simulating',
+    access: 'admin',
     icon: IconPlayerStop,
     visible: (devices) => devices.some(isStandIn),
     run: forEach(stopSimulating),
@@ -134,10 +146,19 @@ const card = (device: ListedDevice) => (
 
 const buttons = ({ name }: ListedDevice) => (
   <>
-    <Button variant="default" size="compact-sm" leftSection={<IconUpload size={14} />} onClick={() => openUpload(name)}>
-      Upload
-    </Button>
-    <IconButton label="Copy YAML" icon={IconClipboard} onClick={() => attempt(() => copyYaml(name))} />
+    <OnlyFor access="flashBoards">
+      <Button
+        variant="default"
+        size="compact-sm"
+        leftSection={<IconUpload size={14} />}
+        onClick={() => openUpload(name)}
+      >
+        Upload
+      </Button>
+    </OnlyFor>
+    <OnlyFor access="admin">
+      <IconButton label="Copy YAML" icon={IconClipboard} onClick={() => attempt(() => copyYaml(name))} />
+    </OnlyFor>
   </>
 );
 
@@ -146,7 +167,6 @@ export default function DevicesScreen() {
   const [, changeParams] = useUrlParams();
   const [dialog, setDialog] = useState<'many' | 'import'>();
   const [edited, setEdited] = useState<ListedDevice[]>();
-  const mayEdit = useCan('editDevices');
   function closeDialog() {
     setDialog(undefined);
     setEdited(undefined);
@@ -179,33 +199,41 @@ export default function DevicesScreen() {
       onOpen={({ name }) => navigate(`/admin/devices/${name}`)}
       itemButtons={buttons}
       itemActions={[
-        { label: 'Edit', icon: IconPencil, run: ({ id }) => changeParams({ item: id }) },
+        { label: 'Edit', access: 'editDevices', icon: IconPencil, run: ({ id }) => changeParams({ item: id }) },
         {
           label: 'Simulate',
+          access: 'admin',
           icon: IconPlayerPlay,
           visible: (device) => !isStandIn(device),
           run: ({ name }) => simulate(name),
         },
-        { label: 'Stop simulating', icon: IconPlayerStop, visible: isStandIn, run: ({ name }) => stopSimulating(name) },
+        {
+          label: 'Stop simulating',
+          access: 'admin',
+          icon: IconPlayerStop,
+          visible: isStandIn,
+          run: ({ name }) => stopSimulating(name),
+        },
         ...deviceActions(navigate),
       ]}
       selectionActions={[
-        { label: 'Edit', icon: IconPencil, visible: () => mayEdit, run: setEdited },
+        { label: 'Edit', access: 'editDevices', icon: IconPencil, run: setEdited },
         { label: 'Print labels', icon: IconQrcode, run: printLabels },
         ...SELECTION_ACTIONS,
         {
           label: 'Make a kit',
+          access: 'carryKits',
           icon: IconBriefcase,
           run: (devices) => navigate(newKitPath({ devices: devices.map(({ name }) => name) })),
         },
       ]}
       listActions={[
-        { label: 'Add many devices', icon: IconStack2, run: () => setDialog('many') },
-        { label: 'Import', icon: IconFileImport, visible: () => mayEdit, run: () => setDialog('import') },
+        { label: 'Add many devices', access: 'editDevices', icon: IconStack2, run: () => setDialog('many') },
+        { label: 'Import', access: 'editDevices', icon: IconFileImport, run: () => setDialog('import') },
         {
           label: 'Edit all in the list',
+          access: 'editDevices',
           icon: IconPencil,
-          visible: () => mayEdit,
           run: () => allListed().then(setEdited),
         },
         { label: 'Print labels for the list', icon: IconQrcode, run: () => allListed().then(printLabels) },

@@ -1,7 +1,10 @@
 import { Badge, Group, Text } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import type { ListedDevice } from '@shared/fleet/device-state';
+import { OnlyFor } from '../../ui/only-for';
 import { showDiff } from './dialogs';
+
+const OUTDATED = { color: 'orange', size: 'sm', flex: 'none', miw: 'max-content' };
 
 /** The version that a device reports. If its definition would now give another, a click shows the difference. */
 export function FirmwareVersion({ name, version, firmware }: Pick<ListedDevice, 'name' | 'version' | 'firmware'>) {
@@ -26,21 +29,20 @@ export function FirmwareVersion({ name, version, firmware }: Pick<ListedDevice, 
         />
       )}
       {firmware === 'outdated' && (
-        <Badge
-          component="button"
-          color="orange"
-          size="sm"
-          flex="none"
-          miw="max-content"
-          title="Show what has changed"
-          style={{ cursor: 'pointer' }}
-          onClick={(event) => {
-            event.stopPropagation();
-            showDiff(name);
-          }}
-        >
-          Outdated
-        </Badge>
+        <OnlyFor access="flashBoards" otherwise={<Badge {...OUTDATED}>Outdated</Badge>}>
+          <Badge
+            component="button"
+            {...OUTDATED}
+            title="Show what has changed"
+            style={{ cursor: 'pointer' }}
+            onClick={(event) => {
+              event.stopPropagation();
+              showDiff(name);
+            }}
+          >
+            Outdated
+          </Badge>
+        </OnlyFor>
       )}
     </Group>
   );

@@ -10,15 +10,16 @@ export { DEVICE_FORM } from './substitutions-field';
 
 export const devicesFeature: UiFeature = {
   screens: [
-    { path: 'fleet', title: 'Fleet overview', component: lazy(() => import('./fleet-screen')) },
+    { path: 'fleet', access: 'viewDevices', title: 'Fleet overview', component: lazy(() => import('./fleet-screen')) },
     {
       path: 'devices',
+      access: 'viewDevices',
       title: 'Devices',
       component: lazy(() => import('./devices-screen')),
       records: { source: 'devices', link: (name) => `/admin/devices/${name}` },
     },
-    { path: 'devices/:name', component: lazy(() => import('./device-screen')) },
+    { path: 'devices/:name', access: 'viewDevices', component: lazy(() => import('./device-screen')) },
   ],
   settingsPanels: [{ section: 'telemetry', component: lazy(() => import('./history-usage')) }],
-  overlays: [AlertNotifier],
+  overlays: [{ component: AlertNotifier, access: 'viewDevices' }],
 };

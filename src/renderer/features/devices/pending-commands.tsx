@@ -2,6 +2,7 @@ import { Badge, CloseButton, Group, Text } from '@mantine/core';
 import type { DeviceView } from '@shared/fleet/device-state';
 import { api } from '../../api/client';
 import { Age } from '../../ui/age';
+import { OnlyFor } from '../../ui/only-for';
 import { SectionCard } from '../../ui/section-card';
 import { SimulatedBadge } from '../../ui/simulated-badge';
 import { changeDevice } from './device-actions';
@@ -26,16 +27,18 @@ export function PendingCommands({ state: { pending, simulated: isSimulating } }:
           <Text size="xs" c="dimmed" flex="none">
             <Age time={since} />
           </Text>
-          <CloseButton
-            size="sm"
-            aria-label={`Cancel ${action}`}
-            onClick={() =>
-              changeDevice(
-                device,
-                api('POST devices/:id/pending/:command/delete', { params: { id: device, command: id } }),
-              )
-            }
-          />
+          <OnlyFor access="controlDevices">
+            <CloseButton
+              size="sm"
+              aria-label={`Cancel ${action}`}
+              onClick={() =>
+                changeDevice(
+                  device,
+                  api('POST devices/:id/pending/:command/delete', { params: { id: device, command: id } }),
+                )
+              }
+            />
+          </OnlyFor>
         </Group>
       ))}
     </SectionCard>

@@ -10,10 +10,11 @@ export const jobsFeature: UiFeature = {
   screens: [
     {
       path: JOBS_SCREEN,
+      access: 'flashBoards',
       title: 'Jobs',
       component: lazy(() => import('./jobs-screen')),
       records: { source: 'jobs', link: jobLink },
     },
   ],
-  topBarItems: [RunningJobs],
+  topBarItems: [{ component: RunningJobs, access: 'flashBoards' }],
 };

@@ -1,12 +1,13 @@
 import { Anchor, Button, Group, Modal, Progress, Stack, Text } from '@mantine/core';
 import { useEffect, useState } from 'react';
-import { isUnderWay, JOBS_TOPIC, type Job } from '@shared/jobs/job';
+import { cancellersOf, isUnderWay, JOBS_TOPIC, type Job } from '@shared/jobs/job';
 import { api } from '../../api/client';
 import { useApi } from '../../api/queries';
 import { ErrorAlert } from '../../ui/error-alert';
 import { formatDate, plural } from '../../ui/format';
 import { Loading } from '../../ui/loading';
 import { LogView } from '../../ui/log-view';
+import { OnlyFor } from '../../ui/only-for';
 import { SimulatedBadge } from '../../ui/simulated-badge';
 import { attempt } from '../../ui/toasts';
 import { cancelJob, changesOf } from './follow-job';
@@ -77,9 +78,11 @@ export default function JobDialog({ id, onOpen, onClose }: Props) {
               </Text>
               {job.parent && link(job.parent, 'Part of another job')}
               {isUnderWay(job) && (
-                <Button variant="default" disabled={job.cancelling} onClick={() => attempt(() => cancelJob(id))}>
-                  Cancel the job
-                </Button>
+                <OnlyFor access={cancellersOf(job)}>
+                  <Button variant="default" disabled={job.cancelling} onClick={() => attempt(() => cancelJob(id))}>
+                    Cancel the job
+                  </Button>
+                </OnlyFor>
               )}
             </Group>
             <Text size="sm" role="status" style={{ overflowWrap: 'anywhere' }}>

@@ -1,9 +1,10 @@
 import { Button, Group, Text } from '@mantine/core';
 import { describeEntity } from '@shared/entities/describe';
-import { isUnderWay, jobEntity, type Job } from '@shared/jobs/job';
+import { cancellersOf, isUnderWay, jobEntity, type Job } from '@shared/jobs/job';
 import { DataView } from '../../data-view/data-view';
 import type { Column } from '../../data-view/data-view-options';
 import { formatDate } from '../../ui/format';
+import { OnlyFor } from '../../ui/only-for';
 import { SimulatedBadge } from '../../ui/simulated-badge';
 import { attempt } from '../../ui/toasts';
 import { useUrlParams } from '../../ui/url-params';
@@ -48,16 +49,18 @@ export default function JobsScreen() {
         onOpen={({ id }) => open(id)}
         itemButtons={(job) =>
           isUnderWay(job) && (
-            <Button
-              variant="subtle"
-              color="gray"
-              size="compact-sm"
-              aria-label={`Cancel ${job.title}`}
-              disabled={job.cancelling}
-              onClick={() => attempt(() => cancelJob(job.id))}
-            >
-              Cancel
-            </Button>
+            <OnlyFor access={cancellersOf(job)}>
+              <Button
+                variant="subtle"
+                color="gray"
+                size="compact-sm"
+                aria-label={`Cancel ${job.title}`}
+                disabled={job.cancelling}
+                onClick={() => attempt(() => cancelJob(job.id))}
+              >
+                Cancel
+              </Button>
+            </OnlyFor>
           )
         }
         emptyHint="Builds, flashes, batches, updates and kit imports are listed here. Choose Upload on a device to start one."

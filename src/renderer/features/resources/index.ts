@@ -5,6 +5,7 @@ export const resourcesFeature: UiFeature = {
   screens: [
     {
       path: 'resources',
+      access: 'viewDevices',
       title: 'Resources',
       component: lazy(() => import('./resources-screen')),
       records: { source: 'resources' },

@@ -1,21 +1,36 @@
 import { ActionIcon, Paper } from '@mantine/core';
-import { IconExternalLink, IconFile } from '@tabler/icons-react';
+import { IconDownload, IconExternalLink, IconFile } from '@tabler/icons-react';
 import { Link } from 'react-router';
 import { describeEntity } from '@shared/entities/describe';
 import { resourceEntity, type Resource } from '@shared/entities/resource';
 import { encodeFilePath } from '@shared/files/files';
+import { download } from '../../api/client';
 import { DataView } from '../../data-view/data-view';
+import { IconButton } from '../../ui/icon-button';
+import { OnlyFor } from '../../ui/only-for';
+import { attempt } from '../../ui/toasts';
 import { LocalPreview } from './local-preview';
 import { isLocal } from './resource-address';
 import { WebPreview } from './web-preview';
 
 const entity = describeEntity(resourceEntity);
 
-const link = ({ name, url }: Resource) =>
+const link = ({ id, name, url }: Resource) =>
   isLocal(url) ? (
-    <ActionIcon component={Link} to={`/admin/${encodeFilePath(url)}`} aria-label={`Open ${name}`} display="flex">
-      <IconFile size={16} />
-    </ActionIcon>
+    <OnlyFor
+      access="admin"
+      otherwise={
+        <IconButton
+          label={`Download ${name}`}
+          icon={IconDownload}
+          onClick={() => attempt(() => download('GET resources/:id/file', { params: { id } }))}
+        />
+      }
+    >
+      <ActionIcon component={Link} to={`/admin/${encodeFilePath(url)}`} aria-label={`Open ${name}`} display="flex">
+        <IconFile size={16} />
+      </ActionIcon>
+    </OnlyFor>
   ) : (
     <ActionIcon component="a" href={url} target="_blank" rel="noreferrer" aria-label={`Open ${name}`} display="flex">
       <IconExternalLink size={16} />

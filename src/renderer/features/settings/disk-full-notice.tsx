@@ -2,6 +2,7 @@ import { Button, Popover, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import { Link } from 'react-router';
 import { useApi } from '../../api/queries';
+import { OnlyFor } from '../../ui/only-for';
 
 export function DiskFullNotice() {
   const { data } = useApi('GET health', { refetchInterval: 10_000 });
@@ -19,9 +20,11 @@ export function DiskFullNotice() {
           <Text size="sm" role="alert">
             {data.problem}
           </Text>
-          <Button component={Link} to="/admin/settings?section=telemetry" onClick={() => setOpened(false)}>
-            Free space
-          </Button>
+          <OnlyFor access="admin">
+            <Button component={Link} to="/admin/settings?section=telemetry" onClick={() => setOpened(false)}>
+              Free space
+            </Button>
+          </OnlyFor>
         </Stack>
       </Popover.Dropdown>
     </Popover>

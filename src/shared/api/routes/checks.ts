@@ -17,10 +17,12 @@ export const checkRoutes = defineRoutes({
   },
   'GET devices/:id/checks': {
     summary: 'The latest run of checks on a board after its flash, and what the operator is asked to do',
+    access: 'flashBoards',
     answer: answer<CheckRun | null>(),
   },
   'POST devices/:id/checks/answer': {
     summary: 'Say that what was asked for is done, or pass over its check',
+    access: 'flashBoards',
     body: z.object({ answer: z.enum(['done', 'skip']) }),
     answer: answer<CheckRun>(),
   },

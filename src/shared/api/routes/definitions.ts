@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { describeComponent } from '../../devices/describe-component';
 import type { Missing } from '../../devices/import/needs';
 import type { Subsystem } from '../../devices/subsystem';
+import type { Wiring } from '../../devices/wiring-sheet';
 import { deviceBoard, type DeviceBoard } from '../../entities/device-board';
 import { deviceCore } from '../../entities/device-core';
 import {
@@ -63,7 +64,13 @@ export const definitionRoutes = defineRoutes({
   },
   'GET devicedefinitions/:name/subsystems': {
     summary: 'The actions and monitors of each part and each other entity of a definition',
+    access: 'viewDevices',
     answer: answer<Subsystem[]>(),
+  },
+  'GET devicedefinitions/:name/wiring': {
+    summary: "A definition's wiring sheet: its board, what goes to each pin, and its parts",
+    access: 'flashBoards',
+    answer: answer<Wiring>(),
   },
   'GET devicedefinitions/:name/profile': {
     summary: 'Whether ESPHome has resolved a definition, and the name, prefix and broker that it sets',

@@ -28,6 +28,7 @@ export const deviceRoutes = defineRoutes({
   },
   'GET devices/:id/state': {
     summary: "A device's presence, subsystems, latest values and pending commands",
+    access: 'viewDevices',
     answer: answer<DeviceView>(),
   },
   'GET devices/:id/settings': {
@@ -43,15 +44,18 @@ export const deviceRoutes = defineRoutes({
   },
   'GET devices/:id/diff': {
     summary: 'The configuration that a device runs, beside the one that its definition gives now',
+    access: 'flashBoards',
     answer: answer<FirmwareDiff>(),
   },
   'POST devices/:id/subsystems/:subsystem/actions/:action': {
     summary: 'Send an action to a device, or hold it until the device wakes',
+    access: 'controlDevices',
     body: z.object({ value: z.unknown().optional() }).optional(),
     answer: answer<{ status: string; topic: string; payload: string }>(),
   },
   'GET devices/:id/subsystems/:subsystem/monitors/:monitor': {
     summary: "A monitor's latest value and its age",
+    access: 'viewDevices',
     answer: answer<{
       topic: string;
       value: unknown;
@@ -61,7 +65,11 @@ export const deviceRoutes = defineRoutes({
       simulated: boolean;
     }>(),
   },
-  'POST devices/:id/pending/:command/delete': { summary: 'Cancel a pending command', answer: answer<Raw>() },
+  'POST devices/:id/pending/:command/delete': {
+    summary: 'Cancel a pending command',
+    access: 'controlDevices',
+    answer: answer<Raw>(),
+  },
   'POST devices/:id/rotate-password': {
     summary: 'Give a device a new broker password. It is shut out until it is flashed again',
     answer: answer<Device>(),
@@ -77,6 +85,7 @@ export const deviceRoutes = defineRoutes({
   },
   'GET fleet': {
     summary: 'How many devices are online, and the open alerts',
+    access: 'viewDevices',
     query: deviceFilterSchema,
     answer: answer<FleetOverview>(),
   },
@@ -88,27 +97,32 @@ export const deviceRoutes = defineRoutes({
   },
   'POST fleet/devices': {
     summary: 'Create many devices from one definition: all of them, or none',
+    access: 'editDevices',
     body: deviceBatchSchema,
     answer: answer<{ names: string[] }>(),
   },
   'POST fleet/devices/import': {
     summary: 'Check a table of devices, and with commit=1 store all of its rows or none',
+    access: 'editDevices',
     upload: true,
     query: importQuerySchema.extend({ deviceDefinition: forEmptyCells, site: forEmptyCells }),
     answer: answer<ImportReport>(),
   },
   'GET fleet/devices/template': {
     summary: "An empty table of devices, with a column for each of a definition's substitutions",
+    access: 'editDevices',
     query: z.object({ deviceDefinition: z.string().optional() }),
     answer: answer<Raw>(),
   },
   'POST fleet/edit/preview': {
     summary: 'What an edit would change in each device, and which would then need new firmware',
+    access: 'editDevices',
     body: bulkEditSchema,
     answer: answer<BulkEditPreview>(),
   },
   'POST fleet/edit': {
     summary: 'Edit many devices: all of them, or none',
+    access: 'editDevices',
     body: bulkEditSchema.extend({
       fingerprint: z.string().optional().meta({ description: "The preview's. If it no longer holds, that is a 409" }),
     }),
@@ -116,6 +130,7 @@ export const deviceRoutes = defineRoutes({
   },
   'GET fleet/stale-addresses': {
     summary: 'Devices whose firmware looks for the broker at an address that it no longer has',
+    access: 'viewDevices',
     answer: answer<StaleAddress[]>(),
   },
 });

@@ -11,6 +11,11 @@ export const fileRoutes = defineRoutes({
     query: z.object({ download: flag }),
     answer: answer<Raw | FileView>(),
   },
+  'GET resources/:id/file': {
+    summary: "Download a resource's local file",
+    access: 'viewDevices',
+    answer: answer<Raw>(),
+  },
   'POST files/*': {
     summary: 'Save a text file; with a revision only over that version, with null only as a new file',
     body: z.object({ content: z.string(), revision: z.string().nullish() }),

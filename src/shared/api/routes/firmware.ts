@@ -20,47 +20,60 @@ export const firmwareRoutes = defineRoutes({
   },
   'POST firmwares/import': {
     summary: 'Import a merged .bin image',
+    access: 'flashBoards',
     upload: true,
     query: z.object({ name: firmwareName.default('firmware.bin') }),
     answer: answer<Firmware>(),
   },
   'POST firmwares/parts': {
     summary: 'Upload one part of a manifest, and get its hash',
+    access: 'flashBoards',
     upload: true,
     answer: answer<{ sha256: string }>(),
   },
   'POST firmwares/manifests': {
     summary: 'Import an ESP Web Tools manifest whose parts were uploaded',
+    access: 'flashBoards',
     body: z.object({ manifest: manifestSchema, parts: z.array(z.object({ path: z.string(), sha256: sha256Schema })) }),
     answer: answer<Firmware>(),
   },
   'POST firmwares/backups': {
     summary: "Keep a board's whole flash",
+    access: 'flashBoards',
     upload: true,
     query: z.object({ mac: macSchema, chip: z.enum(CHIP_FAMILIES), device: z.string().max(100).optional() }),
     answer: answer<Firmware>(),
   },
   'POST firmwares/samples': {
     summary: 'Add the sample image, which only simulated boards accept',
+    access: 'flashBoards',
     answer: answer<Firmware>(),
   },
-  'GET firmwares/:id/parts/:hash': { summary: 'Download one part of a firmware', answer: answer<Raw>() },
+  'GET firmwares/:id/parts/:hash': {
+    summary: 'Download one part of a firmware',
+    access: 'flashBoards',
+    answer: answer<Raw>(),
+  },
   'GET firmwares/:id/:file': {
     summary: "Download a firmware's factory, manifest, ota, yaml or log file",
+    access: 'flashBoards',
     query: z.object({ chip: z.string().optional(), serialType: serialTypeSchema }),
     answer: answer<Raw>(),
   },
   'POST devices/:id/build/yaml': {
     summary: "Save a device's YAML to ESPHome, without building it",
+    access: 'flashBoards',
     answer: answer<{ version: string; chip: ChipFamily }>(),
   },
   'POST devices/:id/build': {
     summary: "Build a device's firmware, unless its configuration is already built",
+    access: 'flashBoards',
     query: z.object({ force: z.stringbool().default(false) }),
     answer: answer<Build>(),
   },
   'GET devices/:id/firmware': {
     summary: "Download the factory image of a device's present configuration",
+    access: 'flashBoards',
     answer: answer<Raw>(),
   },
   'GET devices/:id/image': {
@@ -68,11 +81,16 @@ export const firmwareRoutes = defineRoutes({
     access: 'viewDevices',
     answer: answer<StampingStatus | null>(),
   },
-  'GET builds': { summary: 'The build queue and recent builds', answer: answer<Build[]>() },
+  'GET builds': { summary: 'The build queue and recent builds', access: 'flashBoards', answer: answer<Build[]>() },
   'GET builds/:id': {
     summary: 'One build, with its log from a line on',
+    access: 'flashBoards',
     query: logQuerySchema,
     answer: answer<Build & { log: LogPage }>(),
   },
-  'POST builds/:id/cancel': { summary: 'Stop a build, with every program that it started', answer: answer<Build>() },
+  'POST builds/:id/cancel': {
+    summary: 'Stop a build, with every program that it started',
+    access: 'flashBoards',
+    answer: answer<Build>(),
+  },
 });

@@ -16,11 +16,13 @@ export const flashRoutes = defineRoutes({
   ...crudRoutes(passportEntity),
   'POST flashes/under-way': {
     summary: 'Say that a flash is still going. One that is not heard of again is logged as interrupted',
+    access: 'flashBoards',
     body: flashReportSchema.omit({ result: true }).extend({ id: jobIdSchema }),
   },
   'POST flashes': {
     summary:
       'Log a flash by cable, and with `check` wait for the device on MQTT, and with `runChecks` then run its checks',
+    access: 'flashBoards',
     body: flashReportSchema.extend({
       id: jobIdSchema.optional(),
       check: z.boolean().default(false),
@@ -30,6 +32,7 @@ export const flashRoutes = defineRoutes({
   },
   'POST flashes/new-board': {
     summary: 'Create the device that a board is about to be flashed as, or take one of that name that has no board yet',
+    access: 'flashBoards',
     body: boardNamingSchema.extend({
       mac: macSchema,
       chip: z.enum(CHIP_FAMILIES),
@@ -38,14 +41,20 @@ export const flashRoutes = defineRoutes({
     }),
     answer: answer<{ device: string; created: boolean }>(),
   },
-  'GET ota': { summary: "Each device's latest update over the air", answer: answer<OtaUpdate[]>() },
+  'GET ota': {
+    summary: "Each device's latest update over the air",
+    access: 'flashBoards',
+    answer: answer<OtaUpdate[]>(),
+  },
   'POST ota': {
     summary: 'Update devices over the air, to their present configuration or to an earlier firmware',
+    access: 'flashBoards',
     body: z.object({ devices: deviceList, firmware: z.string().optional() }),
     answer: answer<OtaUpdate[]>(),
   },
   'POST ota/cancel': {
     summary: 'Stop updates over the air',
+    access: 'flashBoards',
     body: z.object({ devices: deviceList }),
     answer: answer<OtaUpdate[]>(),
   },

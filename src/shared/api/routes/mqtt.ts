@@ -10,6 +10,7 @@ export const mqttRoutes = defineRoutes({
   ...crudRoutes(savedCommandEntity),
   'GET broker': {
     summary: "The broker's address, who is connected, and who was refused",
+    access: 'flashBoards',
     answer: answer<BrokerStatus>(),
   },
   'POST broker/retry': {
@@ -17,7 +18,11 @@ export const mqttRoutes = defineRoutes({
     body: z.object({ use: z.array(z.enum(['port', 'url'])).default([]) }).prefault({}),
     answer: answer<BrokerStatus>(),
   },
-  'GET broker/summary': { summary: "The broker's address, and whether it runs", answer: answer<BrokerSummary>() },
+  'GET broker/summary': {
+    summary: "The broker's address, and whether it runs",
+    access: 'viewDevices',
+    answer: answer<BrokerSummary>(),
+  },
   'GET messages/retained': {
     summary: 'Whether a topic has a retained message',
     query: z.object({ topic: z.string() }),

@@ -25,6 +25,7 @@ export const recordRoutes = defineRoutes({
   },
   'GET records/:entity/export': {
     summary: 'Download every record that matches a search',
+    access: 'viewDevices',
     query: listQuerySchema.extend({ format: z.enum(['csv', 'json']).default('csv'), secrets: flag }),
     answer: answer<Raw>(),
   },

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Access } from '../../accounts/permissions';
 import type { Entity, Fields } from '../../entities/entity';
 import { allDataEntity, lectureEntity, smafyEntity } from '../../entities/telemetry';
 import {
@@ -18,20 +19,25 @@ const historyRange = timeRangeSchema.extend({
 });
 const rangedList = listQuerySchema.extend(timeRangeSchema.shape);
 
+const access: Access = 'viewDevices';
+
 // These answers are raw because a payload's numbers are written as they were sent.
 const listRows = <F extends Fields, Query>({ plural }: Entity<F>, query: Query) => ({
   summary: `List ${plural}`,
+  access,
   query,
   answer: answer<Page<F> | Raw>(),
 });
 const readRow = <F extends Fields>({ singular, schema }: Entity<F>) => ({
   summary: `Read one ${singular}`,
+  access,
   documents: { data: schema },
   answer: answer<F | Raw>(),
 });
 
 const download = (what: string) => ({
   summary: `Download ${what} as CSV or JSON`,
+  access,
   query: exportQuerySchema,
   answer: answer<Raw>(),
 });
@@ -52,12 +58,13 @@ export const telemetryRoutes = defineRoutes({
     query: exportQuerySchema,
     answer: answer<{ timeZone?: string }>(),
   },
-  'GET telemetry': { summary: 'How much history is kept', answer: answer<TelemetryUsage>() },
+  'GET telemetry': { summary: 'How much history is kept', access: 'viewDevices', answer: answer<TelemetryUsage>() },
   'POST telemetry/confirm-clock': {
     summary: "Say that this computer's clock is right, so that history and events are aged by it",
   },
   'GET devices/:id/history': {
     summary: "A device's numeric readings, reduced for a chart. By default, the last day",
+    access: 'viewDevices',
     query: historyRange.extend({
       points: z.coerce.number().int().min(1).max(2000).default(300),
     }),
@@ -65,11 +72,13 @@ export const telemetryRoutes = defineRoutes({
   },
   'GET devices/:id/changes': {
     summary: `The latest ${MOST_CHANGES} changes of each of a device's states that are not numbers. By default, in the last day`,
+    access: 'viewDevices',
     query: historyRange,
     answer: answer<Changes>(),
   },
   'GET devices/:id/log': {
     summary: "The latest lines of a device's log, oldest first",
+    access: 'viewDevices',
     query: z.object({ lines: z.coerce.number().int().min(1).max(10_000).default(500) }),
     answer: answer<LogLine[]>(),
   },

@@ -2,7 +2,7 @@ import type { EntityKind } from '../entity-builder';
 
 export const text: EntityKind = {
   describe(entity) {
-    const secret = entity.text('mode') === 'PASSWORD' || undefined;
+    const secret = entity.text('mode')?.toUpperCase() === 'PASSWORD' || undefined;
     const [minLength, maxLength] = [entity.number('min_length') ?? 0, entity.number('max_length') ?? 255];
     entity.setting(
       'value',

@@ -32,7 +32,7 @@ export const actionPlanner = definePlanner({
       effect: `Publishes this to the ${simulated ? 'simulated ' : ''}device. It cannot be undone.`,
       async carryOut() {
         const { status } = await callRoute(
-          services.router,
+          services,
           'POST devices/:id/subsystems/:subsystem/actions/:action',
           actor,
           call,

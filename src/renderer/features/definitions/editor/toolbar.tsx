@@ -10,6 +10,7 @@ import {
 } from '@tabler/icons-react';
 import { useState } from 'react';
 import { findBoard } from '@shared/devices/boards/find-board';
+import { wiringOf } from '@shared/devices/wiring-sheet';
 import { IconButton } from '../../../ui/icon-button';
 import { RunFirmwareButton, SimulateButton } from '../../twins';
 import { BoardSelect } from '../board-select';
@@ -104,7 +105,7 @@ export function Toolbar({
       {newBoard && newBoard !== draft.board && <BoardDialog board={newBoard} onClose={() => setNewBoard(null)} />}
       {dialog === 'history' && <HistoryDialog onClose={() => setDialog(undefined)} />}
       {dialog === 'image' && <ImageDialog onClose={() => setDialog(undefined)} />}
-      {dialog === 'sheet' && <SheetDialog design={design} onClose={() => setDialog(undefined)} />}
+      {dialog === 'sheet' && <SheetDialog wiring={wiringOf(design)} onClose={() => setDialog(undefined)} />}
     </div>
   );
 }

@@ -1,11 +1,11 @@
 import { Button, Group, Modal } from '@mantine/core';
 import { IconPrinter } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { Design } from '@shared/devices/design';
+import type { Wiring } from '@shared/devices/wiring-sheet';
 import { PrintedCopy } from '../../../ui/printed-copy';
 import { WiringSheet } from './wiring-sheet';
 
-export function SheetDialog({ design, onClose }: { design: Design; onClose(): void }) {
+export function SheetDialog({ wiring, onClose }: { wiring: Wiring; onClose(): void }) {
   const [date] = useState(Date.now);
   return (
     <Modal opened title="Wiring sheet" size={780} onClose={onClose}>
@@ -14,9 +14,9 @@ export function SheetDialog({ design, onClose }: { design: Design; onClose(): vo
           Print
         </Button>
       </Group>
-      <WiringSheet design={design} date={date} />
+      <WiringSheet wiring={wiring} date={date} />
       <PrintedCopy>
-        <WiringSheet design={design} date={date} />
+        <WiringSheet wiring={wiring} date={date} />
       </PrintedCopy>
     </Modal>
   );

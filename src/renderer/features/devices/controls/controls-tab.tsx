@@ -1,6 +1,7 @@
 import { Stack, Text } from '@mantine/core';
 import { IconAdjustments } from '@tabler/icons-react';
 import type { DeviceView } from '@shared/fleet/device-state';
+import { usePermits } from '../../../api/use-can';
 import { EmptyState } from '../../../ui/empty-state';
 import { ProfileNote } from './profile-note';
 import { SubsystemCards } from './subsystem-cards';
@@ -10,7 +11,9 @@ import { useLiveValues } from '../use-device';
 
 export function ControlsTab({ name, definition, state }: { name: string; definition: string; state: DeviceView }) {
   const values = useLiveValues(name, state);
-  const { subsystems, profile } = state;
+  const permits = usePermits();
+  const { profile } = state;
+  const subsystems = state.subsystems.filter(({ monitors }) => monitors.length > 0 || permits('controlDevices'));
   const cardsOf = (category?: string) => {
     const listed = subsystems.filter((subsystem) => subsystem.category === category);
     return listed.length > 0 && <SubsystemCards device={name} subsystems={listed} values={values} />;
@@ -20,7 +23,7 @@ export function ControlsTab({ name, definition, state }: { name: string; definit
       <EmptyState
         icon={IconAdjustments}
         title="Nothing to watch or control"
-        hint="Add MQTT and a part such as a relay or a sensor to its definition."
+        hint={permits('admin') && 'Add MQTT and a part such as a relay or a sensor to its definition.'}
       />
     );
   }
@@ -29,7 +32,10 @@ export function ControlsTab({ name, definition, state }: { name: string; definit
       <ProfileNote definition={definition} status={profile} />
       {state.lastSeen === undefined && (
         <Text size="sm" c="dimmed">
-          {name} has not connected yet. Upload its firmware to a board, or choose Simulate to try it without one.
+          {name} has not connected yet.{' '}
+          {permits('admin')
+            ? 'Upload its firmware to a board, or choose Simulate to try it without one.'
+            : permits('flashBoards') && 'Upload its firmware to a board.'}
         </Text>
       )}
       {state.presence === 'asleep' && (

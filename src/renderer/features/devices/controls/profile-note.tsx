@@ -3,6 +3,7 @@ import { Link } from 'react-router';
 import type { ProfileStatus } from '@shared/profile/profile';
 import { api } from '../../../api/client';
 import { refresh } from '../../../api/queries';
+import { useCan } from '../../../api/use-can';
 import { attempt } from '../../../ui/toasts';
 import { useSubmit } from '../../../ui/use-submit';
 import { definitionEditorPath } from '../../definitions';
@@ -16,7 +17,15 @@ export function ProfileNote({ definition, status: { state, message } }: { defini
         await refresh('devices');
       }),
   });
+  const isAdmin = useCan('admin');
   if (state === 'ready') return null;
+  if (!isAdmin && state !== 'resolving') {
+    return (
+      <Text size="sm" c="dimmed" role="status">
+        Some entities may be missing here, until an admin has had ESPHome read its definition.
+      </Text>
+    );
+  }
   if (state === 'needs-consent') {
     return (
       <Alert color="yellow" py="xs" title={`Do you trust the definition ${definition}?`}>

@@ -3,6 +3,7 @@ import type { Subsystem, SubsystemAction, SubsystemMonitor } from '@shared/devic
 import type { MonitorValue } from '@shared/fleet/device-state';
 import { readingIn } from '@shared/profile/readings';
 import { api } from '../../../api/client';
+import { useCan } from '../../../api/use-can';
 import { changeDevice } from '../device-actions';
 import { ActionButtons, isButton } from './action-buttons';
 import { ActionControl } from './action-control';
@@ -20,7 +21,8 @@ interface Props {
 export function SubsystemPanel({ device, subsystem, values, inList }: Props) {
   const { name, label, problem, isPart } = subsystem;
   const monitors = subsystem.monitors.filter(({ optional, endpoint }) => !optional || values[endpoint]);
-  const actions = subsystem.actions.filter(({ monitor }) => !monitor || monitors.some((each) => each.name === monitor));
+  const offered = useCan('controlDevices') ? subsystem.actions : [];
+  const actions = offered.filter(({ monitor }) => !monitor || monitors.some((each) => each.name === monitor));
   const send = (action: SubsystemAction, value?: unknown) =>
     changeDevice(
       device,

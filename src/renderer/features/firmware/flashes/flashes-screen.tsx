@@ -3,6 +3,7 @@ import { IconArrowBackUp, IconId } from '@tabler/icons-react';
 import { Link } from 'react-router';
 import { describeEntity } from '@shared/entities/describe';
 import { flashEntity, type FlashRecord } from '@shared/entities/flash';
+import { useCan } from '../../../api/use-can';
 import { DataView } from '../../../data-view/data-view';
 import type { Column } from '../../../data-view/data-view-options';
 import { formatDate } from '../../../ui/format';
@@ -28,6 +29,7 @@ const columns: Column<FlashRecord>[] = [
 ];
 
 export default function FlashesScreen() {
+  const isAdmin = useCan('admin');
   return (
     <DataView<FlashRecord>
       entity={entity}
@@ -44,7 +46,7 @@ export default function FlashesScreen() {
           <IconButton
             label="Go back to this firmware"
             icon={IconArrowBackUp}
-            onClick={() => attempt(() => goBackTo(flash))}
+            onClick={() => attempt(() => goBackTo(flash, isAdmin))}
           />
         )
       }

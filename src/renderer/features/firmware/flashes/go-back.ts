@@ -10,14 +10,18 @@ const isInLibrary = (id: string) =>
     (error: unknown) => (codeOf(error) === 'not_found' ? false : Promise.reject(error)),
   );
 
-/** Writes a logged flash's firmware again. Deleted firmware is fetched from the trash, or else built anew. */
-export async function goBackTo({ via, device, firmware, firmwareName, port, mac }: FlashRecord): Promise<void> {
+/** Writes a logged flash's firmware again. Deleted firmware is fetched from the trash by an admin, or else built anew. */
+export async function goBackTo(
+  { via, device, firmware, firmwareName, port, mac }: FlashRecord,
+  isAdmin: boolean,
+): Promise<void> {
   const write = (id?: string) =>
     via === 'ota'
       ? openOta([device!], id)
       : openFlash({ device, firmware: id, known: id && mac ? { port, mac } : undefined });
   if (await isInLibrary(firmware)) return write(firmware);
 
+  if (!isAdmin) throw new Error(`${firmwareName} was deleted. An admin may be able to bring it back from the trash.`);
   const { items } = await api('GET trash', { query: { search: 'entity:firmwares', all: true } });
   const deleted = items.find(({ record }) => record.id === firmware);
   if (deleted) {

@@ -4,6 +4,7 @@ import { firmwareLabel, type Firmware } from '@shared/entities/firmware';
 import { hexAddress } from '@shared/flasher/protocol';
 import { download } from '../../../api/client';
 import { useApi } from '../../../api/queries';
+import { useCan } from '../../../api/use-can';
 import { formatBytes, formatDate } from '../../../ui/format';
 import { IconButton } from '../../../ui/icon-button';
 import { Remote } from '../../../ui/remote';
@@ -17,6 +18,7 @@ const buildLabel = ({ chipFamily, serialType }: Build) => chipFamily + (serialTy
 /** A firmware's manifest, with each of its files to download. */
 export function FirmwareDialog({ id, onClose }: { id: string; onClose(): void }) {
   const query = useApi('GET firmwares/:id', { params: { id } });
+  const isAdmin = useCan('admin');
   const save = (file: string, build?: Build) =>
     attempt(() =>
       download('GET firmwares/:id/:file', {
@@ -80,7 +82,10 @@ export function FirmwareDialog({ id, onClose }: { id: string; onClose(): void })
               {builds.map(
                 (build) => build.parts.length > 1 && button(`Merged ${buildLabel(build)} image`, 'factory', build),
               )}
-              {attachments && Object.entries(BUILD_FILES).map(([file, label]) => button(label, file))}
+              {attachments &&
+                Object.entries(BUILD_FILES)
+                  .filter(([file]) => isAdmin || file !== 'yaml')
+                  .map(([file, label]) => button(label, file))}
             </Group>
           </Stack>
         )}

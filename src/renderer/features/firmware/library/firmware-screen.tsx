@@ -43,6 +43,7 @@ const isBuild = ({ source }: Firmware) => source === 'build';
 const itemActions: Action<Firmware>[] = [
   {
     label: 'Rename',
+    access: 'admin',
     icon: IconPencil,
     run: ({ id, name }) =>
       askName({

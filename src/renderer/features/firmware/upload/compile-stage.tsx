@@ -1,5 +1,6 @@
 import { Button, Group, Loader, Text } from '@mantine/core';
 import { Link } from 'react-router';
+import { OnlyFor } from '../../../ui/only-for';
 import { attempt } from '../../../ui/toasts';
 import { cancelJob } from '../../jobs';
 import { closeDialogs } from '../open-dialogs';
@@ -23,9 +24,11 @@ export function CompileStage({ device, offerFile, onFirmware, onRetry }: Props) 
     const buttons = (
       <>
         {failure?.kind === 'unavailable' && (
-          <Button variant="default" component={Link} to="/admin/settings?section=esphome" onClick={closeDialogs}>
-            Open Settings
-          </Button>
+          <OnlyFor access="admin">
+            <Button variant="default" component={Link} to="/admin/settings?section=esphome" onClick={closeDialogs}>
+              Open Settings
+            </Button>
+          </OnlyFor>
         )}
         <Button variant="default" onClick={onRetry}>
           Try again

@@ -13,6 +13,7 @@ import {
 import { api } from '../../../api/client';
 import { refresh } from '../../../api/queries';
 import { plural } from '../../../ui/format';
+import { OnlyFor } from '../../../ui/only-for';
 import { SectionCard } from '../../../ui/section-card';
 import { toastError } from '../../../ui/toasts';
 import { definitionEditorPath } from '../../definitions';
@@ -70,9 +71,11 @@ export function ReadinessCard({
                   ? `The firmware looks for the broker at ${addressText(expects)}.`
                   : 'The firmware uses no broker.')}{' '}
               {state === 'invalid' && (
-                <Anchor component={Link} to={definitionEditorPath(definition)} inherit underline="always">
-                  Edit {definition}
-                </Anchor>
+                <OnlyFor access="admin">
+                  <Anchor component={Link} to={definitionEditorPath(definition)} inherit underline="always">
+                    Edit {definition}
+                  </Anchor>
+                </OnlyFor>
               )}
             </Text>
           </div>

@@ -7,6 +7,7 @@ import { addressText, someNames, type ExpectedAddress, type FieldStatus } from '
 import { api } from '../../../api/client';
 import { refresh } from '../../../api/queries';
 import { IconButton } from '../../../ui/icon-button';
+import { OnlyFor } from '../../../ui/only-for';
 import { SectionCard } from '../../../ui/section-card';
 import { attempt, copyText } from '../../../ui/toasts';
 import { useBrokerSummary } from '../../broker';
@@ -67,9 +68,11 @@ export function AddressCard({ address, status }: { address: ExpectedAddress; sta
           <Group gap="xs">
             The broker is on port {broker.port}.
             {broker.mode === 'embedded' && (
-              <Button variant="default" onClick={() => attempt(() => moveBrokerTo(port))}>
-                Use port {port}
-              </Button>
+              <OnlyFor access="admin" otherwise={`An admin can move it to port ${port}.`}>
+                <Button variant="default" onClick={() => attempt(() => moveBrokerTo(port))}>
+                  Use port {port}
+                </Button>
+              </OnlyFor>
             )}
           </Group>
         )}

@@ -2,6 +2,7 @@ import { Anchor, Button, Group, Stack, Switch, Title } from '@mantine/core';
 import { useState } from 'react';
 import type { Choices, KitPreview, Side } from '@shared/kits/kit';
 import { formatCount, plural } from '../../../ui/format';
+import { OnlyFor } from '../../../ui/only-for';
 import { SideBySide } from './side-by-side';
 
 const CONFLICTS_AT_ONCE = 50;
@@ -65,12 +66,14 @@ export function Differences({ preview: { conflicts, edits }, choices, onChange }
             {showsEdits ? 'Hide' : 'Show'} {plural(edits.length, 'value')} that the kit changes without a conflict
           </Anchor>
         )}
-        <Switch
-          size="xs"
-          label="Show passwords"
-          checked={reveal}
-          onChange={(event) => setReveal(event.target.checked)}
-        />
+        <OnlyFor access="admin">
+          <Switch
+            size="xs"
+            label="Show passwords"
+            checked={reveal}
+            onChange={(event) => setReveal(event.target.checked)}
+          />
+        </OnlyFor>
       </Group>
       {showsEdits && edits.map((edit, at) => <SideBySide key={at} difference={edit} reveal={reveal} chosen="kit" />)}
     </Stack>
