@@ -1,10 +1,15 @@
+import { writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { deflateSync } from 'node:zlib';
 import { networkPort } from '@core/serial/network-port';
 import { SimulatedBoard } from '@simulator/board/board';
 import { sampleImage } from '@simulator/board/sample-image';
 import { fileWith, flashBoard, MiB, startBoardProcess } from '../support/boards';
+import { buildAll, post, startBench } from '../support/kits';
 import { peer, run, wirebench } from '../support/peers';
+import { stampableImages } from '../support/stamps';
+import { median } from './figures';
 
 const BAUD = 921_600;
 
@@ -40,6 +45,28 @@ async function timeToStop(image, interrupt) {
   return performance.now() - began;
 }
 
+/** The median seconds of a device's whole build from a shared image: reading it, stamping both its files, and storing them. */
+async function stamping(image) {
+  const bench = await startBench();
+  try {
+    writeFileSync(join(dirname(bench.esphome.program), 'ESP32.stampable.bin'), image);
+    await post(bench, 'devicedefinitions/demo', { sharedImage: true });
+    await buildAll(bench, ['demo']);
+    const { names } = await post(bench, 'fleet/devices', { deviceDefinition: 'demo', prefix: 'unit', count: 21 });
+    const times = [];
+    for (const name of names) {
+      const build = async () => ({
+        code: (await post(bench, `devices/${name}/build`)).firmware ? 0 : 1,
+        output: 'Not stamped',
+      });
+      times.push(await seconds(build));
+    }
+    return median(times);
+  } finally {
+    await bench.close();
+  }
+}
+
 export async function measure(report) {
   const image = sampleImage('ESP32', MiB);
   const file = fileWith(image);
@@ -66,6 +93,10 @@ export async function measure(report) {
     return delay.max / 1e6;
   });
 
+  const { factory } = stampableImages('ESP32', { size: 2 * MiB });
+  const large = await withBoards(1, (urls) => ours(fileWith(factory), urls));
+  const stamped = await stamping(factory);
+
   const took = (time) => `${time.toFixed(2)} s`;
   report('The image deflates to', (100 * deflated) / MiB, { unit: '%', detail: `${took(wire)} on the wire` });
   report('Full write / esptool', full / esptool, { atMost: 0.9, detail: `${took(full)} against ${took(esptool)}` });
@@ -73,6 +104,11 @@ export async function measure(report) {
   report('Write over other firmware / the wire', replace / wire, { atMost: 1.25, detail: took(replace) });
   report('Three sectors changed / full write', rewrite / full, { atMost: 0.25, detail: took(rewrite) });
   report('Eight boards / one', eight / full, { atMost: 1.3, detail: took(eight) });
+  report('Stamping 2 MiB / flashing it', (100 * stamped) / large, {
+    unit: '%',
+    atMost: 1,
+    detail: `${(stamped * 1000).toFixed(0)} ms against ${took(large)}`,
+  });
   report('Longest stall with eight boards', stall, { unit: 'ms', atMost: 100 });
   report('A cancel ends in', await timeToStop(image, (_, cancel) => cancel.abort()), { unit: 'ms', atMost: 1000 });
   report('An unplug ends in', await timeToStop(image, (board) => board.unplug()), { unit: 'ms', atMost: 1000 });

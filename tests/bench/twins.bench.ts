@@ -79,7 +79,28 @@ export async function measure(report) {
     report('after an edit to one lambda, against cold', edit / cold, { unit: 'x', atMost: 0.3, detail: detail(edit) });
     report('compiles with nothing changed', compiles, { atMost: 0, detail: detail(unchanged) });
 
-    await api.post('fleet/devices', { deviceDefinition: 'round0', prefix: 'twin', count: FLEET, otaEnabled: true });
+    /** Each from cold, so that both wait for one whole build. */
+    async function sharedTwins(name, count) {
+      const definition = { name, board: 'ESP32 DevKitC', yaml: yamlWith(1), sharedImage: true, config: { components } };
+      await api.post('devicedefinitions', definition);
+      const { names } = (await api.post('fleet/devices', { deviceDefinition: name, prefix: name, count })).data;
+      const seconds = await secondsOf(() => Promise.all(names.map(runUntilOnline)));
+      await Promise.all(names.map(stop));
+      return seconds;
+    }
+    const shared = { one: [], twelve: [] };
+    for (let round = 0; round < ROUNDS; round++) {
+      shared.one.push(await sharedTwins(`one${round}`, 1));
+      shared.twelve.push(await sharedTwins(`twelve${round}`, 12));
+    }
+    const [one, twelve] = Object.values(shared).map(median);
+    report('twelve twins of a shared image, against one', twelve / one, {
+      unit: 'x',
+      atMost: 1.5,
+      detail: detail(twelve, one),
+    });
+
+    await api.post('fleet/devices', { deviceDefinition: 'one0', prefix: 'twin', count: FLEET, otaEnabled: true });
     const names = Array.from({ length: FLEET }, (_, at) => `twin${String(at + 1).padStart(3, '0')}`);
     const starting = await secondsOf(async () => {
       for (const name of names) await runUntilOnline(name);
@@ -97,7 +118,7 @@ export async function measure(report) {
     report(`resident memory of ${FLEET} twins`, megabytes, {
       unit: 'MB',
       atMost: 1000,
-      detail: `the core has ${(process.memoryUsage.rss() / 2 ** 20).toFixed(0)} MB; each took ${(starting / FLEET).toFixed(1)} s to start`,
+      detail: `the core has ${(process.memoryUsage.rss() / 2 ** 20).toFixed(0)} MB; each took ${(starting / FLEET).toFixed(2)} s to start`,
     });
   } finally {
     await core.close();

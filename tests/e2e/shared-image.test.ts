@@ -29,7 +29,7 @@ test("a definition gets a shared image and a setting, and a device's page shows 
   await button('Add a setting').click();
   await page.keyboard.type('every');
   await page.getByLabel('It is').first().click();
-  await page.getByRole('option', { name: /update interval/ }).click();
+  await page.getByRole('option', { name: /interval/ }).click();
   await type(page.getByLabel('Unit'), 's');
   await type(page.getByLabel('Default'), '0', 'Enter');
   await page.getByText('Must be at least 0.1').waitFor();

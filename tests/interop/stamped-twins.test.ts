@@ -1,10 +1,14 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { APP_FOLDER } from '../support/core';
 import { network, part } from '../support/designs';
+import { esphomeDouble } from '../support/esphome-double';
+import { buildAll, exportKit, importKit } from '../support/kits';
 import { freePort, mosquittoOn } from '../support/mosquitto';
 import { mqttClient, passwordOf } from '../support/mqtt';
 import { peer, run } from '../support/peers';
+import { scratchFolder } from '../support/scratch';
 import { stampIn } from '../support/stamps';
 import { addDevice, BUILD, startTwinCore, succeeded } from '../support/twins';
 
@@ -148,10 +152,61 @@ test('an update moves a device to another broker, and it comes back to the old o
   await one.says('fallback', 'none');
 });
 
+test('with only loopback and no ESPHome, a technician adds a spare and finishes an order, whose report comes back', async () => {
+  vi.stubEnv('WIREBENCH_ESPHOME', esphomeDouble().program);
+  await post('devices', { name: 'gate', deviceDefinition: 'node', site: 'Barn' });
+  const steps = [
+    { kind: 'install', device: 'gate' },
+    { kind: 'reading', text: 'Supply', unit: 'V' },
+  ];
+  const order = await post('workorders', { title: 'Spring visit', site: 'Barn', steps });
+  await buildAll(core, ['gate']);
+  const folder = scratchFolder();
+  writeFileSync(join(folder, 'field.wbkit'), await exportKit(core, { devices: ['gate'] }));
+  const [image] = core.features.firmware.library.records.all().filter(({ source }) => source === 'image');
+  copyFileSync(
+    join(core.features.twins.builder.imageFolderOf('node', image.configurationVersion), 'built'),
+    join(folder, 'program'),
+  );
+
+  const technician = { username: 'tech@example.com', password: 'field-secret-1' };
+  const visit = { ip: peer('ip'), folder, address: '203.0.113.77', technician };
+  const script = [join(import.meta.dirname, 'fixtures/site-visit.ts'), JSON.stringify(visit)];
+  const field = await run(
+    peer('unshare'),
+    ['--map-root-user', '--net', process.execPath, '--import', 'tsx', ...script],
+    {
+      cwd: APP_FOLDER,
+      env: { HOME: folder, PATH: folder, WIREBENCH_ESPHOME: join(folder, 'none') },
+    },
+  );
+  expect(field.code, field.output).toBe(0);
+  const stamp = { ssid0: 'New router', psk0: 'set-on-site', broker: visit.address };
+  expect(JSON.parse(field.stdout)).toMatchObject({ hasEsphome: false, stamps: { gate: stamp, spare: stamp } });
+
+  await importKit(core, readFileSync(join(folder, 'return.wbkit')));
+  const report = await succeeded(core.api.get(`workorders/${order.id}/report`));
+  const installed = (device) => ({
+    device,
+    state: 'done',
+    evidence: { flash: { user: technician.username }, online: { simulated: true } },
+  });
+  expect(report).toMatchObject({
+    order: { state: 'done' },
+    steps: [installed('gate'), { state: 'done', entries: [{ value: 12.6 }] }, installed('spare')],
+  });
+  expect(stampIn((await core.api.get('devices/spare/firmware')).bytes)).toMatchObject({
+    name: 'spare',
+    psk0: 'set-on-site',
+  });
+});
+
 test("the code for a board's Wi-Fi compiles against ESPHome's own header", async () => {
   const sources = join(core.features.twins.builder.folderOf('node'), 'stamped/.esphome/build/src');
   const { output: esphome } = await run(peer('python'), ['-c', 'import esphome; print(esphome.__path__[0] + "/..")']);
-  const flags = ['USE_HOST', 'USE_WIFI', 'USE_WIFI_MANUAL_IP', 'USE_WIFI_MULTI_SSID'].map((name) => `-D${name}`);
+  const flags = ['USE_HOST', 'USE_WIFI', 'USE_WIFI_MANUAL_IP', 'USE_WIFI_MULTI_SSID', 'USE_WIREBENCH_STAMPED_WIFI'].map(
+    (name) => `-D${name}`,
+  );
   const file = 'esphome/components/wirebench_stamp/networks.cpp';
   const { code, output } = await run(
     peer('g++'),

@@ -74,7 +74,7 @@ beforeAll(async () => {
     benches[name] = await addDevice(
       core,
       { name },
-      { name, board: board.name, yaml, config: { components: parts, ...more } },
+      { name, board: board.name, yaml, sharedImage: name === 'many', config: { components: parts, ...more } },
     );
   }
 });

@@ -26,7 +26,7 @@ const imported = (yaml, config) => {
   );
   return designFrom({ ...definition, config: { ...definition.config, ...config } });
 };
-const imageOf = (design, who) => imageFor(design, who, stampedIn(generate(design, who)).network);
+const imageOf = (design, who) => imageFor(design, who, generate(design, who));
 
 describe('an image is refused, with the cause,', () => {
   const { ota } = stampableImages('ESP32');
@@ -157,6 +157,17 @@ test.each([
   expect(imageOf(designWith(network(), definition), { ...identity, ...own }).ownBuild).toMatch(why);
 });
 
+test.each([
+  ['only a hotspot', 'wifi:\n  ap: {}\n', true],
+  ['a remote package', 'packages:\n  base: github://maker/boards/base.yaml\n', false],
+])("a file with %s gets its site's Wi-Fi", (_, yaml, isShared) => {
+  const [design, placed] = [imported(yaml), { ...identity, wifi }];
+  expect(stampedIn(generate(design, placed)).network.wifi).toEqual(wifi);
+  expect(imageOf(design, placed).configuration.version === imageOf(design, identity).configuration.version).toBe(
+    isShared,
+  );
+});
+
 test("a site's time zone goes to the clocks that name none", () => {
   const design = designWith([...network(), part('keep_alive', { include_date: true })], {
     yaml: 'time:\n  - {platform: sntp, id: utc, timezone: UTC}\n',
@@ -173,6 +184,7 @@ test('a setting is refused for a default out of its range, and a design for a ta
   const rulesWith = (target) =>
     checkDesign(
       designWith([...network(), part('adc', { pin: 34 }, 'level')], {
+        yaml: 'interval:\n  - interval: 1s\n    then:\n      - lambda: ESP_LOGI("x", "%f", id(setting_factor).state);\n',
         settings: ['interval', 'factor'].map((sets) => ({ name: sets, default: 1, sets, target })),
       }),
     ).map(({ rule }) => rule);

@@ -36,6 +36,9 @@ async def to_code(config):
     if "wifi" in CORE.config:
         cg.add_define("USE_WIFI_MULTI_SSID")
         cg.add_define("USE_WIFI_MANUAL_IP")
+        # One with more to it than a name and a password stays as it is compiled.
+        if any(PLACEHOLDER in each.get("ssid", "") for each in CORE.config["wifi"].get("networks", [])):
+            cg.add_define("USE_WIREBENCH_STAMPED_WIFI")
     if "ethernet" in CORE.config:
         cg.add_define("USE_ETHERNET_MANUAL_IP")
     CORE.add_job(fill_literals)

@@ -76,12 +76,12 @@ void Networks::setup(uint32_t build) {
 
 // ESPHome takes the first network whose name it sees, so an old password cannot simply be one more in its list.
 void Networks::use_wifi_() {
-#ifdef USE_WIFI
+#ifdef USE_WIREBENCH_STAMPED_WIFI
   const bool is_old = this->is_on_old_wifi_;
   int count = 0;
   while (network_value(is_old, "ssid", count) != nullptr) count++;
-  if (count == 0) return;
   wifi::global_wifi_component->clear_sta();
+  if (count == 0) return;
   wifi::global_wifi_component->init_sta(count);
   for (int number = 0; number < count; number++) {
     wifi::WiFiAP network;
@@ -123,7 +123,7 @@ void Networks::on_broker_failure_() {
 }
 
 void Networks::loop() {
-#ifdef USE_WIFI
+#ifdef USE_WIREBENCH_STAMPED_WIFI
   auto *radio = wifi::global_wifi_component;
   const uint32_t patience = this->wifi_switches_ < 2 ? FIRST_WIFI_PATIENCE_MS : LATER_WIFI_PATIENCE_MS;
   if (!this->has_old_wifi_ || radio->is_connected() || radio->is_disabled()) {

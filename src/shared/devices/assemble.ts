@@ -63,6 +63,7 @@ export function assemble(design: Design, identity: DeviceIdentity, prefix?: stri
   for (const bus of added.filter(({ type }) => type === 'i2c'))
     assembly.adopt(i2cKeyOf(paramsOf(bus, chip)), String(bus.params.id ?? idOf(bus)));
   for (const part of added) build(part);
+  addSettings(assembly, design.settings);
   return { assembly, subsystems };
 }
 
@@ -90,9 +91,8 @@ export function substitutionsOf({ substitutions, modes }: Pick<DeviceIdentity, '
   return { ...Object.fromEntries(texts), modes: modes.length > 0 ? named : undefined };
 }
 
-/** What no part gives: settings, updates over the air, WireGuard, and the MQTT that ESPHome lacks. */
-export function addDeviceServices(assembly: Assembly, { yaml, files, profile, settings }: Design): void {
-  addSettings(assembly, settings);
+/** Updates over the air and WireGuard, which belong to a device and not to its definition, and the MQTT that ESPHome lacks. */
+export function addDeviceServices(assembly: Assembly, { yaml, files, profile }: Design): void {
   const mayHave = (kind: string) =>
     [yaml, ...Object.values(files), ...Object.keys(assembly.sections)].some((text) => text.includes(kind)) ||
     (profile?.entities.some((entity) => entity.kind === kind) ?? false);

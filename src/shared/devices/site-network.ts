@@ -18,6 +18,9 @@ export function withWifi(files: Files, networks: { ssid: string | Tagged; passwo
   const ranked = networks.map((network, at) => ({ ...network, priority: networks.length - at }));
   const values = { ssid: undefined, password: undefined, eap: undefined, networks: undefined };
   Object.assign(values, networks.length === 1 ? networks[0] : { networks: ranked });
+  // Its Wi-Fi can only be in that package, and the main file wins.
+  if (places.hasUnseenPackage && !places.sections().some((name) => /^(wifi|ethernet)$/.test(name)))
+    return places.edited([[{ path: '', keys: ['wifi'] }, values]]);
   return places.edited(Object.entries(values).flatMap(([key, value]) => setting(places, 'wifi', key, value)));
 }
 

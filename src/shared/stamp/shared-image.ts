@@ -14,7 +14,7 @@ import { isRecord } from '../devices/yaml/reading';
 import { Tagged } from '../devices/yaml/writing';
 import { DEFAULT_SUBSTITUTIONS, staticAddressSchema } from '../entities/device';
 import { secretsOfDesign } from '../secrets/design-secrets';
-import { placeholderFor, type BoardNetwork, type Stamp, type StampedText } from './stamp';
+import { placeholderFor, type Stamp, type StampedText } from './stamp';
 
 const MQTT_PORT = 1883;
 
@@ -118,8 +118,9 @@ export interface Image {
   ownBuild?: string;
 }
 
-/** What is compiled for a device whose firmware is stamped. On a network it always takes updates, so that one image serves both kinds. */
-export function imageFor(design: Design, identity: DeviceIdentity, network: BoardNetwork): Image {
+/** What is compiled in place of a device's own configuration, to be stamped. On a network it always takes updates, so that one image serves both kinds. */
+export function imageFor(design: Design, identity: DeviceIdentity, own: Configuration): Image {
+  const isNetworked = new Places(own).sections().some((name) => /^(wifi|ethernet|openthread|ota)$/.test(name));
   const { names, ...settings } = ownSubstitutions(design, identity);
   const { wireguard, timeZone } = identity;
   const unused = placeholderFor('unused');
@@ -128,7 +129,7 @@ export function imageFor(design: Design, identity: DeviceIdentity, network: Boar
     name: placeholderFor('name'),
     // An imported file that names this very broker has its topics moved under the device's name.
     broker: { host: identity.broker.host, port: MQTT_PORT, password: placeholderFor('password') },
-    otaPassword: network.broker || network.wifi.length > 0 || identity.otaPassword ? placeholderFor('ota') : undefined,
+    otaPassword: isNetworked ? placeholderFor('ota') : undefined,
     wireguard,
     timeZone,
   });
@@ -140,7 +141,9 @@ export function imageFor(design: Design, identity: DeviceIdentity, network: Boar
     ...replacing(places.at('substitutions', 'config_version'), placeholderFor('version')),
     ...replacing(places.at('substitutions', 'wirebench_build'), placeholderFor('build')),
   ]);
-  if (network.wifi.length > 0) files = withWifi(files, [{ ssid: unused }]);
+  const namesWifi = ['ssid', 'networks'].some((key) => places.at('wifi', key).length > 0);
+  const hasNoWifiYet = places.at('wifi').length > 0 && !namesWifi;
+  if (hasNoWifiYet || stampedIn(own).network.wifi.length > 0) files = withWifi(files, [{ ssid: unused }]);
   files = withoutUnusedSubstitutions(files);
 
   const texts = [files.yaml, ...Object.values(files.files)].join('\n');

@@ -1,5 +1,6 @@
 import { batchNames } from '@shared/entities/device';
 import { AppError } from '@shared/api/errors';
+import { sameValue } from '@shared/entities/description';
 import type { FeatureContext } from '../../feature';
 import type { DeviceParts } from './parts';
 
@@ -44,6 +45,7 @@ export function addFleetRoutes(context: FeatureContext, parts: DeviceParts): voi
       const { name } = device;
       if (fleet.isConnected(name) || fleet.stateOf(device).simulated) return [];
       const compiled = deployments.compiledBrokerOf(device);
+      if (sameValue(compiled, parts.configurations.siteBrokerOf(device))) return [];
       if (!compiled || (hosts.includes(compiled.host) && compiled.port === port)) return [];
       return [{ device: name, compiled: `${compiled.host}:${compiled.port}`, fromKit: loans.of(device) && true }];
     });

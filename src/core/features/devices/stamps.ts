@@ -64,19 +64,22 @@ export class Stamps {
     if (!this.configurations.isShared(device) && !device.site) return undefined;
     const configuration = this.configurations.generate(device);
     const stamp = this.stampOf(device, configuration, false);
-    return this.configurations.isShared(device) || stamp.fallback ? this.withImage(device, stamp) : undefined;
+    return this.configurations.isShared(device) || stamp.fallback
+      ? this.withImage(device, configuration, stamp)
+      : undefined;
   }
 
   /** A twin reaches this installation's broker at `local`, and falls back to it from its site's. */
   forTwin(device: Device, local: BrokerAddress): Stamping | undefined {
     if (!this.configurations.isShared(device) && !device.site) return undefined;
-    const stamp = this.stampOf(device, this.configurations.generate(device), true);
+    const configuration = this.configurations.generate(device);
+    const stamp = this.stampOf(device, configuration, true);
     const sites = this.otherBrokerOf(device);
     if (!this.configurations.isShared(device) && !stamp.fallback && !sites) return undefined;
     const isOurs = (broker?: BrokerAddress) => !broker || sameValue(broker, this.services.broker.boardAddress);
     const broker = sites && sameValue(stamp.network.broker, sites) ? sites : local;
     const old = isOurs(stamp.fallback?.broker) ? local : stamp.fallback?.broker;
-    return this.withImage(device, {
+    return this.withImage(device, configuration, {
       ...stamp,
       texts: { ...stamp.texts, user: device.name, password: device.mqttPassword! },
       network: { ...stamp.network, broker },
@@ -100,9 +103,9 @@ export class Stamps {
     };
   }
 
-  private withImage(device: Device, stamp: Stamp): Stamping {
+  private withImage(device: Device, configuration: Configuration, stamp: Stamp): Stamping {
     const design = this.definitions.profiles.designOf(device.deviceDefinition);
-    const image = imageFor(design, this.configurations.identityOf(device), stamp.network);
+    const image = imageFor(design, this.configurations.identityOf(device), configuration);
     const ownBuild = this.configurations.isShared(device)
       ? image.ownBuild
       : 'Its next update keeps its old network as a fallback, and its definition has no shared image.';

@@ -6,7 +6,9 @@ import type { Problem } from './problem';
 
 /** What a setting of this kind can be applied to. */
 export const targetsFor = (design: Design, sets: Setting['sets']) =>
-  idsOfClass(surroundingsOf(design).ids, sets === 'interval' ? 'PollingComponent' : 'sensor::Sensor');
+  idsOfClass(surroundingsOf(design).ids, sets === 'interval' ? 'PollingComponent' : 'sensor::Sensor').filter(
+    ({ id }) => !id.startsWith('setting_'),
+  );
 
 export function checkSettings(design: Design): Problem[] {
   return (design.settings ?? []).flatMap(({ name, sets, target }): Problem[] => {

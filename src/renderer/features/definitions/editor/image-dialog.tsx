@@ -15,10 +15,10 @@ import { useEditor } from './editor-store';
 type Typed = { [Key in keyof Setting]?: unknown } & Pick<Setting, 'name' | 'sets' | 'target'>;
 
 const USES: Record<Setting['sets'], string> = {
-  value: 'A value for lambdas',
-  interval: 'An update interval, in seconds',
-  offset: 'An offset on a reading',
-  factor: 'A factor on a reading',
+  value: 'A plain value',
+  interval: 'The interval (s)',
+  offset: 'An offset',
+  factor: 'A factor',
 };
 
 interface RowProps {
@@ -63,7 +63,6 @@ function SettingRow({ setting, faultAt, onChange, onRemove }: RowProps) {
         <Select
           label="It is"
           allowDeselect={false}
-          comboboxProps={{ width: 260 }}
           data={Object.entries(USES).map(([value, label]) => ({ value, label }))}
           value={sets}
           onChange={(next) => onChange({ sets: next as Setting['sets'], target: undefined })}
