@@ -36,6 +36,13 @@ const broker = z.preprocess(
     ),
 );
 
+/** ESPHome looks a zone up as a file. An alias stays as it is, since each version of Node has its own idea of the main name. */
+function inItsOwnCase(zone: string): string {
+  const known =
+    zone && isTimeZone(zone) ? new Intl.DateTimeFormat('en', { timeZone: zone }).resolvedOptions().timeZone : '';
+  return known.toLowerCase() === zone.toLowerCase() ? known : zone;
+}
+
 export const siteEntity = defineEntity({
   name: 'sites',
   singular: 'site',
@@ -56,9 +63,13 @@ export const siteEntity = defineEntity({
     timeZone: z
       .string()
       .trim()
-      .refine((zone) => zone === '' || isTimeZone(zone), 'Must be a time zone such as Europe/Madrid')
+      .refine(
+        (zone) => zone === '' || (/^[a-z]/i.test(zone) && isTimeZone(zone)),
+        'Must be a time zone such as Europe/Madrid',
+      )
+      .overwrite(inItsOwnCase)
       .optional()
-      .meta({ search: true, hint: 'Of the dates in its downloads' }),
+      .meta({ search: true, hint: "Of its devices' clocks, and the dates in its downloads" }),
     notes: z.string().max(20_000).optional().meta({ multiline: true, search: true, size: 2 }),
     resources: z
       .array(z.string())
