@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { buildOf } from '../support/builds';
 import { network } from '../support/designs';
 import {
   alteredKit,
@@ -15,7 +16,8 @@ import {
   startBench,
   startLaptop,
 } from '../support/kits';
-import { addDevice } from '../support/mqtt';
+import { addDevice, deviceClient } from '../support/mqtt';
+import { otaDevice } from '../support/ota-device';
 import { logFlash, PNG, reportOf, untilStep, writeOrder } from '../support/work-orders';
 
 let bench, laptop, order, returned;
@@ -89,6 +91,41 @@ test('the return kit brings the work back to an order that was edited meanwhile,
   expect((await importKit(bench, returned)).changesNothing).toBe(true);
   await reportOf(bench, order);
   expect(everythingIn(bench)).toBe(before);
+});
+
+test('with no ESPHome, an update over the air ticks its step once the device reports the version', async () => {
+  const board = await otaDevice(bench, 'mast', { deviceDefinition: 'plain' });
+  const { firmware, version } = await buildOf(bench.api, 'mast');
+  await post(bench, 'settings/esphome', { program: join(bench.dataFolder, 'none') });
+  const update = await writeOrder(bench, [{ kind: 'update', device: 'mast' }], { site: 'Mill' });
+  await post(bench, 'ota', { devices: ['mast'], firmware });
+  await expect.poll(() => board.image).toBeDefined();
+  const client = await deviceClient(bench, 'mast');
+  const { buildId } = await get(bench, `firmwares/${firmware}`);
+  for (const [endpoint, text] of Object.entries({ status: 'online', version, build: buildId ?? '' }))
+    await client.publishAsync(`mast/${endpoint}`, text, { qos: 1 });
+  const { evidence } = await untilStep(bench, update, 0, ({ state }) => state === 'done');
+  expect(evidence).toMatchObject({ flash: { via: 'ota', version }, online: { version } });
+});
+
+test('only two edits of one step conflict, and work on an order that the bench deleted waits in the trash', async () => {
+  const reword = async (core, text) => {
+    const { steps } = await get(core, `workorders/${order.id}`);
+    await post(core, `workorders/${order.id}`, {
+      steps: steps.map((step) => (step.id === 'box' ? { ...step, text } : step)),
+    });
+  };
+  await reword(laptop, 'The lid');
+  await reword(bench, 'The seal');
+  const kit = await exportKit(laptop);
+  expect((await previewKit(bench, kit)).conflicts).toMatchObject([{ path: ['steps', 'box', 'text'], kit: 'The lid' }]);
+  await importKit(bench, kit, { prefer: 'kit' });
+
+  await post(bench, `workorders/${order.id}/delete`);
+  await post(laptop, `workorders/${order.id}/entries`, { type: 'note', text: 'Left at five' });
+  expect((await importKit(bench, await exportKit(laptop))).orders).toMatchObject([{ isDeleted: true, entries: 1 }]);
+  await post(bench, 'trash/restore', { ids: (await get(bench, 'trash')).items.map(({ id }) => id) });
+  expect((await reportOf(bench, order)).general.at(-1).text).toBe('Left at five');
 });
 
 test('a kit whose photo is no image is refused whole', async () => {

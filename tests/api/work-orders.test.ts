@@ -110,6 +110,16 @@ describe('evidence', () => {
     expect((await untilStep(core, order, 0, isDone)).evidence.flash).toMatchObject({ mac: NEW, replaces: [OLD] });
   });
 
+  test('without a passport the flash log tells the old board, which a trial on a simulated one does not hide', async () => {
+    await addDevice(core, 'mill', { deviceDefinition: 'plain' });
+    await logFlash(core, 'mill', '24:0a:c4:00:09:01');
+    await post(core, 'passports/24:0a:c4:00:09:01/delete');
+    await logFlash(core, 'mill', '02:00:00:00:09:02', { simulated: true });
+    const order = await orderFor('replace', 'mill');
+    await logFlash(core, 'mill', '24:0a:c4:00:09:01');
+    expect((await stepOf(core, order)).evidence.flash.outcome).toBe('refused');
+  });
+
   test("a flash made here counts though this computer's clock is behind the order", async () => {
     const order = await orderFor('update', 'late');
     vi.useFakeTimers({ toFake: ['Date'], now: Date.now() - 3600_000 });

@@ -99,7 +99,9 @@ export const nameOf = (item: Row, entity?: EntityDescription) =>
     ? item.name
     : entity
       ? titleReader(entity)(item)
-      : item.id;
+      : 'title' in item && typeof item.title === 'string' && item.title
+        ? item.title
+        : item.id;
 
 /** For a toast, which states the id. One that was generated says nothing without the title. */
 export function titleBesideId(entity: EntityDescription, item: Row): string | undefined {

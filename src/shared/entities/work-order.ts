@@ -61,7 +61,12 @@ export const workOrderEntity = defineEntity({
       .string()
       .min(1, 'Required')
       .max(64)
-      .meta({ search: true, belongsTo: 'sites', generateOptions: { url: '/adminapi/v1/sites?all=1' } }),
+      .meta({
+        search: true,
+        hint: 'One of those under Sites',
+        belongsTo: 'sites',
+        generateOptions: { url: '/adminapi/v1/sites?all=1' },
+      }),
     instructions: z.string().trim().max(20_000).optional().meta({ multiline: true, search: true, size: 2 }),
     steps: z
       .array(stepSchema)

@@ -52,11 +52,11 @@ export const isOfStep = (entry: WorkEntry, { id, kind, device }: Step) =>
 
 export const withdrawnIn = (entries: WorkEntry[]) => entries.flatMap(({ withdraws = [] }) => withdraws);
 
-/** The step's entries that bear on whether it is done. A remark does not, nor does what was withdrawn. */
+/** Those of a step's entries that bear on whether it is done. A remark does not, nor does what was withdrawn. */
 export function decidingEntries(step: Step, entries: WorkEntry[]): WorkEntry[] {
   const withdrawn = new Set(withdrawnIn(entries));
   const types: string[] = [...(isDeviceStep(step) ? EVIDENCE_TYPES : [step.kind]), 'byHand', 'notDone'];
-  return entries.filter((entry) => isOfStep(entry, step) && types.includes(entry.type) && !withdrawn.has(entry.id));
+  return entries.filter((entry) => types.includes(entry.type) && !withdrawn.has(entry.id));
 }
 
 export const isInRange = ({ min = -Infinity, max = Infinity }: Step, value: number) => value >= min && value <= max;
@@ -98,7 +98,7 @@ function ownProgress(step: Step, entries: WorkEntry[]): StepProgress {
   return { state: answer && !isOutside ? 'done' : 'open', simulated: false, problem };
 }
 
-/** `all` are the order's entries, oldest first. `hasChecks` says whether the step's device has checks for a board. */
+/** `all` are the step's entries, oldest first. `hasChecks` says whether the step's device has checks for a board. */
 export function progressOf(step: Step, all: WorkEntry[], hasChecks: boolean): StepProgress {
   const entries = decidingEntries(step, all);
   const progress = isDeviceStep(step) ? deviceProgress(entries, hasChecks) : ownProgress(step, entries);

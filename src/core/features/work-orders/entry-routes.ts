@@ -27,7 +27,7 @@ export function addEntryRoutes(context: FeatureContext, book: OrderBook, photos:
       throw new AppError(409, 'step_done', 'This step is done already.');
     if (type === 'reading') return { unit: step.unit };
     // By their ids and not by time, so that what another computer records meanwhile still counts.
-    const standing = decidingEntries(step, book.entriesOf(order.id)).filter((entry) => entry.type !== 'notDone');
+    const standing = decidingEntries(step, book.entriesOf(order.id, step)).filter((entry) => entry.type !== 'notDone');
     return type === 'notDone' ? { withdraws: standing.map(({ id }) => id) } : {};
   }
 

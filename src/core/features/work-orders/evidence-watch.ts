@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { FlashRecord } from '@shared/entities/flash';
 import { MAX_ENTRY_TEXT, type WorkEntry } from '@shared/entities/work-entry';
 import { devicesOfOrder, type Step, type WorkOrder } from '@shared/entities/work-order';
-import { decidingEntries, hasPassed, isOfStep, lastWritten } from '@shared/work-orders/progress';
+import { decidingEntries, hasPassed, lastWritten } from '@shared/work-orders/progress';
 import type { FeatureContext } from '../../feature';
 import type { OrderBook } from './order-book';
 import type { OrderDependencies } from './parts';
@@ -94,19 +94,19 @@ export class EvidenceWatch {
     }
   }
 
-  private entriesOf(order: WorkOrder, step: Step): WorkEntry[] {
-    return this.book.entriesOf(order.id).filter((entry) => isOfStep(entry, step));
-  }
-
   private watchedSince(order: WorkOrder, step: Step): string {
-    const reopened = this.entriesOf(order, step).findLast(({ type }) => type === 'notDone')?.at ?? '';
+    const reopened = this.book.entriesOf(order.id, step).findLast(({ type }) => type === 'notDone')?.at ?? '';
     return reopened > order.created ? reopened : order.created;
   }
 
   /** The bench may not have known the board, where this computer's log does. */
   private boardsBefore(order: WorkOrder, step: Step, flash: FlashRecord, log: FlashRecord[]): string[] {
-    const forOrder = new Set([flash.id, ...this.entriesOf(order, step).map((entry) => entry.flash)]);
-    const earlier = log.findLast(({ id, mac, created }) => mac && created < order.created && !forOrder.has(id));
+    const forOrder = new Set([flash.id, ...this.book.entriesOf(order.id, step).map((entry) => entry.flash)]);
+    // A trial on a simulated board did not take the real one's place.
+    const earlier = log.findLast(
+      ({ id, mac, created, simulated }) =>
+        mac && (flash.simulated || !simulated) && created < order.created && !forOrder.has(id),
+    );
     return [...new Set([...(step.boards ?? []), ...(earlier ? [earlier.mac!] : [])])];
   }
 
@@ -133,7 +133,7 @@ export class EvidenceWatch {
 
   private async recordWhatFollowed(order: WorkOrder, step: Step): Promise<void> {
     const { devices, checks } = this.others;
-    const entries = decidingEntries(step, this.book.entriesOf(order.id));
+    const entries = decidingEntries(step, this.book.entriesOf(order.id, step));
     const written = lastWritten(entries);
     const device = devices.devices.get(step.device!);
     if (!device || !written || !hasPassed(written)) return;

@@ -44,7 +44,7 @@ export async function startWorkOrders(context: FeatureContext, others: OrderDepe
     return {
       ...step,
       ...book.stepProgress(order, step),
-      entries: book.entriesOf(order.id).filter((entry) => isOfStep(entry, step)),
+      entries: book.entriesOf(order.id, step),
       here: device && {
         site: device.site,
         location: device.location,

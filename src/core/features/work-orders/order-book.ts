@@ -3,7 +3,7 @@ import PQueue from 'p-queue';
 import { AppError, notFound } from '@shared/api/errors';
 import { workEntryEntity, type WorkEntry, type WorkEntryFields } from '@shared/entities/work-entry';
 import { workOrderEntity, type Step, type WorkOrder } from '@shared/entities/work-order';
-import { progressOf, tallyOf, type OrderTally } from '@shared/work-orders/progress';
+import { isOfStep, progressOf, tallyOf, type OrderTally } from '@shared/work-orders/progress';
 import { announceChange } from '../../events/announce-changes';
 import type { FeatureContext } from '../../feature';
 import { SYSTEM, type Actor } from '../../store/record-source';
@@ -17,20 +17,24 @@ const TALLIED = ['state', 'stepsDone', 'simulated'] as const;
 /** The orders, what was recorded for them, and how far each is. */
 export async function openOrderBook(context: FeatureContext, hasChecks: (device: string) => boolean) {
   const entries = await context.collection(workEntryEntity);
-  let byOrder: Map<string, WorkEntry[]> | undefined;
+  /** By order, and by order and step. */
+  let index: Map<string, WorkEntry[]> | undefined;
 
   /** In the order in which this computer learnt of them, which no wrong clock can upset. */
-  function entriesOf(order: string): WorkEntry[] {
-    if (!byOrder) {
-      byOrder = new Map();
-      for (const entry of entries.all())
-        (byOrder.get(entry.order) ?? byOrder.set(entry.order, []).get(entry.order)!).push(entry);
+  function entriesOf(order: string, step?: Step): WorkEntry[] {
+    if (!index) {
+      index = new Map();
+      for (const entry of entries.all()) {
+        for (const key of [entry.order, `${entry.order}/${entry.step}`])
+          (index.get(key) ?? index.set(key, []).get(key)!).push(entry);
+      }
     }
-    return byOrder.get(order) ?? [];
+    if (!step) return index.get(order) ?? [];
+    return (index.get(`${order}/${step.id}`) ?? []).filter((entry) => isOfStep(entry, step));
   }
 
   const stepProgress = ({ id }: WorkOrder, step: Step) =>
-    progressOf(step, entriesOf(id), step.device !== undefined && hasChecks(step.device));
+    progressOf(step, entriesOf(id, step), step.device !== undefined && hasChecks(step.device));
   const tally = (order: WorkOrder): OrderTally =>
     tallyOf(
       order,
@@ -55,7 +59,7 @@ export async function openOrderBook(context: FeatureContext, hasChecks: (device:
   }
   context.onDispose(
     entries.onChange(({ item }) => {
-      byOrder = undefined;
+      index = undefined;
       announce(item.order);
     }),
   );

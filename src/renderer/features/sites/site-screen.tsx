@@ -2,6 +2,7 @@ import { Button, SimpleGrid, Stack, Text } from '@mantine/core';
 import {
   IconArrowLeft,
   IconBriefcase,
+  IconChecklist,
   IconDatabaseExport,
   IconLayoutDashboard,
   IconPencil,
@@ -11,6 +12,7 @@ import {
 import { useState } from 'react';
 import { Link, useNavigate, useParams } from 'react-router';
 import { filterSearch } from '@shared/fleet/device-filter';
+import { newOrderPath, ORDERS_PATH } from '@shared/work-orders/paths';
 import { useTopic } from '../../api/live-bus';
 import { notificationsOf, refresh, useApi } from '../../api/queries';
 import { usePermits } from '../../api/use-can';
@@ -87,6 +89,17 @@ export default function SiteScreen() {
             label: 'Overview and alerts',
             icon: IconLayoutDashboard,
             run: () => navigate(`/admin/fleet?${new URLSearchParams({ site: name })}`),
+          },
+          {
+            label: 'Its work orders',
+            icon: IconChecklist,
+            run: () => navigate(`${ORDERS_PATH}?${new URLSearchParams({ search: filterSearch({ site: name }) })}`),
+          },
+          {
+            label: 'Write a work order',
+            icon: IconPlus,
+            visible: () => permits('writeWorkOrders'),
+            run: () => navigate(newOrderPath(name)),
           },
           { label: 'Print labels', icon: IconQrcode, visible: hasDevices, run: () => openLabels(names) },
           ...(['alldata', 'keepalives'] as const).map((kind) => ({

@@ -8,7 +8,7 @@ export function OrderBadges({ order: { state, simulated } }: { order: ListedOrde
   const [label, color] = LOOKS[state];
   return (
     <>
-      <Badge color={color} flex="none">
+      <Badge color={color} size="sm" flex="none">
         {label}
       </Badge>
       {simulated && <SimulatedBadge />}

@@ -106,7 +106,10 @@ export default function OrdersScreen() {
       {page.data && (page.data.pages > 1 || list.query.page > 0) && <Pager total={page.data.total} list={list} />}
       {canWrite && list.params.has('write') && (
         <OrderDialog
-          onClose={(saved) => (saved ? navigate(orderPath(saved.id), { replace: true }) : list.change({ write: '' }))}
+          site={list.params.get('site') ?? undefined}
+          onClose={(saved) =>
+            saved ? navigate(orderPath(saved.id), { replace: true }) : list.change({ write: '', site: '' })
+          }
         />
       )}
     </Screen>

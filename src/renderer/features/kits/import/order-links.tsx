@@ -18,7 +18,7 @@ export function OrderLinks({ preview: { kit, orders }, isImported }: { preview: 
         ? `${added} for its visit report, which you can read after the import.`
         : 'It will be under Work orders.';
     return (
-      <Anchor component={Link} to={isReturn ? reportPath(id) : orderPath(id)} inherit underline="always">
+      <Anchor component={Link} to={isReturn ? reportPath(id) : orderPath(id)} inherit c="inherit" underline="always">
         {isReturn ? 'Read the visit report' : 'Open the order'}
       </Anchor>
     );

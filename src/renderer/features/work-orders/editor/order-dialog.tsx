@@ -10,8 +10,15 @@ import { StepsField } from './steps-field';
 const { schema } = describeEntity(workOrderEntity);
 const CUSTOM_FIELDS = { steps: StepsField };
 
+interface Props {
+  order?: WorkOrder;
+  /** For a new order. */
+  site?: string;
+  onClose(saved?: WorkOrder): void;
+}
+
 /** Writes a new order, or edits one. */
-export function OrderDialog({ order, onClose }: { order?: WorkOrder; onClose(saved?: WorkOrder): void }) {
+export function OrderDialog({ order, site, onClose }: Props) {
   const save = (form: Fields) =>
     order ? api('POST workorders/:id', { params: { id: order.id }, form }) : api('POST workorders', { form });
   return (
@@ -20,7 +27,7 @@ export function OrderDialog({ order, onClose }: { order?: WorkOrder; onClose(sav
         inDialog
         mode={order ? 'edit' : 'add'}
         schema={schema}
-        initial={{ steps: [], ...order }}
+        initial={{ steps: [], site, ...order }}
         keptBy={['write']}
         customFields={CUSTOM_FIELDS}
         save={save}

@@ -11,6 +11,9 @@ import { PHOTO_QUERY } from '../steps/photo';
 import { useOrder } from '../use-order';
 import { VisitReport } from './visit-report';
 
+/** Here and not in the style sheet, which stays loaded while other things are printed. */
+const PAGE = `@page { margin: 14mm; @bottom-right { content: counter(page) ' of ' counter(pages); font: 9pt sans-serif; } }`;
+
 export default function ReportScreen() {
   const navigate = useNavigate();
   const { id = '' } = useParams();
@@ -37,7 +40,8 @@ export default function ReportScreen() {
         {(view) => (
           <>
             <VisitReport view={view} madeAt={query.dataUpdatedAt} />
-            <PrintedCopy>
+            <PrintedCopy padding="0">
+              <style>{PAGE}</style>
               <VisitReport view={view} madeAt={query.dataUpdatedAt} />
             </PrintedCopy>
           </>

@@ -43,7 +43,9 @@ export function VisitReport({ view, madeAt }: { view: OrderView; madeAt: number 
       (order.closed ? '. The order is closed' : ''),
     'As of': `${time(new Date(madeAt).toISOString())}. All times are in ${zoneOf(timeZone)}`,
   };
-  const table = (shown: WorkEntry[]) => <EntryTable entries={shown} withdrawn={withdrawn} time={time} />;
+  const table = (shown: WorkEntry[], step?: StepView) => (
+    <EntryTable entries={shown} step={step} withdrawn={withdrawn} time={time} />
+  );
 
   return (
     <article className={classes.report}>
@@ -90,7 +92,7 @@ export function VisitReport({ view, madeAt }: { view: OrderView; madeAt: number 
             <b>{verdictOf(step)}</b>
           </header>
           {stepHints(step).length > 0 && <p>{stepHints(step).join(' · ')}</p>}
-          {table(step.entries)}
+          {table(step.entries, step)}
         </section>
       ))}
 

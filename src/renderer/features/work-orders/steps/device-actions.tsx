@@ -12,8 +12,9 @@ import { replaceBoardPath } from '../../kits';
 import { refreshOrders } from '../use-order';
 import classes from '../work-orders.module.css';
 
-function adviceFor({ site }: WorkOrder, { device, evidence, here }: StepView): string | undefined {
+function adviceFor({ site }: WorkOrder, { device, state, evidence, here }: StepView): string | undefined {
   if (!here) return `${device} is not on this computer. Import a kit that holds it.`;
+  if (state === 'done') return "This rests on simulated evidence. A real board's takes its place.";
   if (hasPassed(evidence?.online)) return undefined;
   if (!hasPassed(evidence?.flash))
     return here.site === site ? undefined : `${device} is not a device of ${site}, so it does not get that network.`;
@@ -56,8 +57,12 @@ export function DeviceActions({ order, step }: { order: WorkOrder; step: StepVie
       {advice && <Text role="status">{advice}</Text>}
       {here && (
         <div className={classes.actions}>
-          {hasPassed(evidence?.online) && (
-            <Button leftSection={<IconListCheck size={16} />} onClick={() => attempt(startChecks)}>
+          {hasPassed(evidence?.online) && evidence?.checks !== undefined && (
+            <Button
+              variant={step.state === 'open' ? 'filled' : 'default'}
+              leftSection={<IconListCheck size={16} />}
+              onClick={() => attempt(startChecks)}
+            >
               Run its checks
             </Button>
           )}

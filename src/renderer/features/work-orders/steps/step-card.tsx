@@ -42,6 +42,7 @@ export function StepCard({ order, step, withdrawn, time, canWork }: Props) {
   const { id, kind, state, device, here, evidence, addedBy, problem } = step;
   const title = stepTitle(step);
   const isOpen = state === 'open';
+  const isTrial = state === 'done' && step.simulated;
 
   async function remove() {
     const note = 'The device stays, and the report keeps what was recorded for it.';
@@ -74,7 +75,11 @@ export function StepCard({ order, step, withdrawn, time, canWork }: Props) {
             <Text component="h2" fw={600} size="lg">
               {title}
             </Text>
-            {state === 'byHand' && <Badge color="orange">Done by hand</Badge>}
+            {state === 'byHand' && (
+              <Badge color="orange" size="sm">
+                Done by hand
+              </Badge>
+            )}
             {step.simulated && <SimulatedBadge />}
           </Group>
           {canWork && (kind !== 'photo' || !isOpen) && <PhotoButton order={order.id} step={id} iconOnly />}
@@ -93,7 +98,7 @@ export function StepCard({ order, step, withdrawn, time, canWork }: Props) {
           </Alert>
         )}
         {canWork &&
-          (isOpen || isRepeating) &&
+          (isOpen || isRepeating || isTrial) &&
           (evidence ? (
             <DeviceActions order={order} step={step} />
           ) : (
