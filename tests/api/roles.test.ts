@@ -264,6 +264,12 @@ describe('kits', () => {
     await buildOf(field.api, 'vault', '?force=1');
     expect((await buildOf(carrier.api, 'added')).state).toBe('succeeded');
 
+    // A later kit brings the definition up to date, and it then waits for an admin again.
+    await post(core, 'devicedefinitions/vault', { yaml: `${stored('devicedefinitions', 'vault').yaml}logger:\n` });
+    await ok(sendKit(carrier, await exportKit(core, { devices: ['vault'] })));
+    expect((await get(field, 'devicedefinitions/vault')).yaml).toContain('logger:');
+    expect((await carrier.api.post('devices/added/build?force=1')).status).toBe(403);
+
     await ok(carrier.api.post('sites/vault', { wifi: [{ ssid: 'barn', password: plant('field') }] }));
     await post(core, 'sites/vault', { wifi: [{ ssid: 'barn', password: plant('bench') }] });
     const back = await exportKit(carrier, { devices: ['vault', 'added'] });
@@ -282,6 +288,8 @@ describe('kits', () => {
     expect((await sendKit(bench, edited, 'apply', { prefer: 'kit' })).body.error).toMatch(
       /^Only an admin .*definition.*device/,
     );
+    const disguised = await alteredKit(edited, (manifest) => (manifest.kind = 'field'));
+    expect((await sendKit(bench, disguised, 'apply', { prefer: 'kit' })).status).toBe(403);
     expect(everythingIn(core)).toBe(before);
     await ok(sendKit(bench, back, 'apply', { prefer: 'kit' }));
     expect(stored('sites', 'vault').wifi[0].password).toBe('planted-field');

@@ -4,30 +4,35 @@ import { serveBoard } from '@simulator/board/board-server';
 import { sampleImage } from '@simulator/board/sample-image';
 import { holds } from '../support/boards';
 import { screenshot } from '../support/browser';
-import { ADMIN, signIn } from '../support/core';
+import { signIn } from '../support/core';
 import { launchDesktop } from '../support/electron';
 import { pseudoTerminal } from '../support/pseudo-terminal';
 import { scratchFolder } from '../support/scratch';
 import { addAdmin } from '../support/serve';
 
-test('the main process flashes a network port and a serial port for an admin, and for no one else', async () => {
+const TECHNICIAN = { username: 'tech@example.com', password: 'long enough' };
+
+test('the main process flashes a network port and a serial port for a technician, and for no one else', async () => {
   const board = new SimulatedBoard({ chip: 'ESP32-S3' });
   const server = await serveBoard(board, { host: '127.0.0.1', port: 0, rfc2217: true });
   onTestFinished(server.close);
   const folder = scratchFolder();
   await addAdmin(folder);
   const page = await (await launchDesktop(folder)).page();
-  await page.getByLabel('Email').fill(ADMIN.username);
+  await page.getByLabel('Email').fill(TECHNICIAN.username);
 
   const refusal = (token, request) =>
     page.evaluate((args) => window.desktop.station.send(...args).then(() => 'accepted', String), [token, request]);
   const api = await signIn(new URL(page.url()).origin);
   expect(await refusal('', { type: 'look' })).toContain('Sign in first');
+  await api.post('accounts', { ...TECHNICIAN, type: 'technician' });
+  const viewer = (await api.post('tokens', { name: 'wall', group: 'viewer' })).data;
+  expect(await refusal(viewer.token, { type: 'look' })).toContain('may not do this');
   expect(await refusal(api.token, { type: 'flash' })).toContain('port: Required');
 
   const image = sampleImage('ESP32-S3');
   await api.post('firmwares/import?name=pump.bin', image);
-  await page.getByLabel('Password').first().fill(ADMIN.password);
+  await page.getByLabel('Password').first().fill(TECHNICIAN.password);
   await page.keyboard.press('Enter');
   await page.getByRole('link', { name: 'Firmware', exact: true }).click();
   await page.getByRole('button', { name: 'Flash', exact: true }).click();
@@ -41,7 +46,7 @@ test('the main process flashes a network port and a serial port for an admin, an
   await page.getByText('Device configured successfully').waitFor();
   expect(holds(board, image)).toBe(true);
   expect((await api.get('flashes')).data.items).toMatchObject([
-    { user: ADMIN.username, mac: board.mac, result: 'written' },
+    { user: TECHNICIAN.username, mac: board.mac, result: 'written' },
   ]);
   expect((await api.get('firmwares?search=source:backup')).data.items).toMatchObject([{ size: board.memory.size }]);
 

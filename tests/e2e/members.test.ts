@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { accessibilityProblems, openPage, screenshot } from '../support/browser';
 import { memberOf } from '../support/core';
+import { userIn } from '../support/roles';
 import { sharedPage } from '../support/shared-page';
 
 const { app, button, inspect } = sharedPage();
@@ -59,4 +60,37 @@ test('an open page loses its rows when its API is closed, and closes when its us
   await row.waitFor();
   await api.get(`accounts/${member.credentials.username}/delete`);
   await page.getByRole('heading', { name: 'Sign in' }).waitFor();
+});
+
+test('a viewer is offered nothing that changes, until an admin ticks permissions; a hidden password then survives an edit', async () => {
+  const { api, core } = app;
+  await api.post('sites', { name: 'farm', wifi: [{ ssid: 'barn', password: 'barn-secret' }] });
+  const page = await openAs(await userIn(core, 'viewer'), '/admin');
+  page.on('response', (response) => response.status() === 403 && page.problems.push(response.url()));
+  const links = page.getByRole('navigation', { name: 'Main menu' }).getByRole('link');
+  await expect.poll(() => links.allInnerTexts()).toEqual(['Overview', 'Devices', 'Sites', 'Work orders', 'Resources']);
+  await page.getByRole('link', { name: /^demo/ }).click();
+  await page.getByText('Whether it is on').waitFor();
+  expect(await page.getByRole('tab').allInnerTexts()).not.toContain('YAML');
+  expect(await page.getByRole('switch').or(button('Upload', page)).count()).toBe(0);
+
+  await app.page.goto('/admin/groups?item=viewer');
+  for (const name of ['Control devices', 'Add and edit sites'])
+    await app.page.getByRole('checkbox', { name }).press('Space');
+  await inspect('members-permissions');
+  await button('Save').click();
+  await page.getByRole('switch').waitFor();
+
+  await page.goto('/admin/sites?item=farm');
+  await button('Add to Wi-Fi networks', page).click();
+  await page.getByLabel('SSID').last().pressSequentially('shed');
+  await page.keyboard.press('Tab');
+  await page.keyboard.type('shed-secret');
+  await screenshot(page, 'members-hidden-password');
+  await page.keyboard.press('Enter');
+  await page.getByText('Site updated').waitFor();
+  expect((await api.get('sites/farm')).data.wifi.map(({ password }) => password)).toEqual([
+    'barn-secret',
+    'shed-secret',
+  ]);
 });

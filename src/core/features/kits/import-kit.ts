@@ -141,6 +141,7 @@ export async function importKit(
         encrypted,
         bytes,
         uids: [...uidsOf(parts, plan.matches).values()],
+        brought: plan.brought,
       });
   } catch (error) {
     if (error === job.signal?.reason) throw error;

@@ -13,6 +13,8 @@ export interface LedgerRow extends KitEntry {
   uids?: string[];
   /** What it held besides devices, by id. */
   extras?: Record<ExtraKind, string[]>;
+  /** The keys of the designs, devices and files that came with it, which anyone's later kit may bring up to date. */
+  brought?: string[];
   /** The mark of each work order that it held, by id. */
   orders?: Record<string, string>;
 }
@@ -59,7 +61,7 @@ export class Ledger {
 
   async add(
     manifest: Manifest,
-    entry: Pick<LedgerRow, 'direction' | 'user' | 'encrypted' | 'bytes' | 'uids'>,
+    entry: Pick<LedgerRow, 'direction' | 'user' | 'encrypted' | 'bytes' | 'uids' | 'brought'>,
   ): Promise<void> {
     const { id, kind, computer, lineage } = manifest;
     await mkdir(this.folder, { recursive: true });

@@ -20,16 +20,18 @@ import { keepsKitsNetwork } from './carried-sites';
 import { checking, recordTitle, rowsIn, type Contents } from './contents';
 import { listsFor, type ListOf } from './lists';
 import { keyOf, recordLabel, REFERENCES, type Manifest } from './manifest';
-import { memberPreview, memberRefusal } from './member-limits';
+import { broughtBy, memberPreview, memberRefusal } from './member-limits';
 import { isChange, mergeRecords, type Outcome } from './merge-records';
 import { checkObjectLinks } from './object-links';
 import type { KitParts } from './parts';
 import { matchDevices, uidsOf, type Match } from './device-identity';
+import { loadStarters } from './starters';
 
 /** All that an import will do. Making it changes nothing. */
 export interface Plan {
   preview: KitPreview;
   changes: Outcome[];
+  brought: string[];
   /** Firmware whose files are to be stored: new, or damaged here. */
   firmware: FirmwareFields[];
   loans: Omit<Loan, 'deviceCreated'>[];
@@ -245,9 +247,11 @@ export async function planImport(parts: KitParts, asMade: Contents, choices: Cho
     ],
     warnings: [...broken, ...renameWarningsOf(matches), ...warningsOf(manifest, ancestry, outcomes, changes)],
   };
-  const plan = { preview, changes, firmware, loans, matches, contents };
+  const starters = await loadStarters(parts);
+  const brought = broughtBy(listOf, starters, ancestry, changes);
+  const plan = { preview, changes, brought, firmware, loans, matches, contents };
   if (parts.services.auth.isAdmin(actor)) return plan;
-  const refusal = await memberRefusal(parts, listOf, ancestry, changes);
+  const refusal = await memberRefusal(parts, listOf, starters, all);
   if (refusal) preview.warnings.unshift(refusal.message);
   return { ...plan, refusal, preview: memberPreview(listOf, preview) };
 }

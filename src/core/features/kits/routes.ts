@@ -17,7 +17,10 @@ export function addExportRoutes(context: FeatureContext, { ledger, services }: K
   context.route('GET kits', () =>
     ledger
       .newestFirst()
-      .map(({ lineage: _lineage, sequence: _sequence, extras: _extras, orders: _orders, ...entry }) => entry),
+      .map(
+        ({ lineage: _lineage, sequence: _sequence, extras: _extras, orders: _orders, brought: _brought, ...entry }) =>
+          entry,
+      ),
   );
   context.route('POST kits/check', ({ body, actor }) => kits.check(body, actor));
   context.route('POST kits/build', async ({ body, actor }) =>

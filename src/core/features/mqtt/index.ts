@@ -14,7 +14,12 @@ export async function startMqtt(context: FeatureContext, { devices }: { devices:
   const { broker, events } = context.services;
   context.serve(await context.collection(savedCommandEntity));
 
-  context.route('GET broker', () => broker.status());
+  context.route('GET broker', ({ user }) => {
+    const { clients, refusals, ...summary } = broker.status();
+    // Accounts are the admins' business, and only their names hold an `@`.
+    const isShown = ({ username }: { username: string }) => user?.admin || !username.includes('@');
+    return { ...summary, clients: clients.filter(isShown), refusals: refusals.filter(isShown) };
+  });
   context.route('POST broker/retry', ({ body }) => broker.retry(body.use).then(() => broker.status()));
   context.route('GET broker/summary', () => broker.summary());
   context.route('GET messages/retained', ({ query }) => ({ retained: broker.retained.get(query.topic) !== undefined }));

@@ -68,7 +68,7 @@ export function AddressCard({ address, status }: { address: ExpectedAddress; sta
           <Group gap="xs">
             The broker is on port {broker.port}.
             {broker.mode === 'embedded' && (
-              <OnlyFor access="admin" otherwise={`An admin can move it to port ${port}.`}>
+              <OnlyFor access="admin" otherwise={` An admin can move it to port ${port}.`}>
                 <Button variant="default" onClick={() => attempt(() => moveBrokerTo(port))}>
                   Use port {port}
                 </Button>
