@@ -171,15 +171,27 @@ describe('devices from a table', () => {
     expect(await get(bench, 'devices/m1')).toEqual({ ...updated, _revision: 3, _updated: expect.any(String) });
   });
 
+  test('settings come from a table or an edit, need no firmware, and keep to their limits', async () => {
+    await post(bench, 'devicedefinitions/meter', { settings: [{ name: 'offset', default: 0, max: 5 }] });
+    await send('Name;Offset\nm1;-0,25\nm2;', { commit: 1, overwrite: 1 });
+    expect((await get(bench, 'devices/m1')).settings).toEqual({ offset: -0.25 });
+    expect((await send('name,offset\nm1,9', { overwrite: 1 })).data.errors[0].error).toBe('offset: Must be at most 5');
+    const edit = (devices) => bench.api.post('fleet/edit', { devices, changes: { settings: { offset: 2 } } });
+    expect((await edit(['m1', 'gate'])).body.error).toContain('gate: offset: Its definition has no such setting');
+    expect((await edit(['m1'])).data.devices).toEqual([
+      { name: 'm1', values: [{ field: 'settings.offset', from: -0.25, to: 2 }], needsFirmware: false },
+    ]);
+  });
+
   test('the template is read back, each wrong row is named, and none is stored', async () => {
     const header = (await bench.api.get('fleet/devices/template?deviceDefinition=meter')).text;
-    expect(header).toContain('DNS server,substitutions.room');
+    expect(header).toContain('DNS server,settings.offset,substitutions.room');
     const rows = [
       'fine,meter',
       'gate,meter',
       'n1,meter,Nowhere',
       'n2,meter,Depot,,,,,10.1.2.3,10.1.2.1',
-      'n3,demo,,,,,,,,,,hall',
+      'n3,demo,,,,,,,,,,,hall',
       'n4,meter,,,,,,10.0.0.2',
     ];
     const { status, body } = await send(header + rows.join('\n'), { commit: 1 });

@@ -77,15 +77,13 @@ export function ImportDialog({ entity, onClose, upload, children }: Props) {
               </Button>
             )}
           </FileButton>
-          {!upload && (
-            <NativeSelect
-              size="xs"
-              aria-label="Decimal mark"
-              data={DECIMAL_MARKS}
-              value={decimal}
-              onChange={(event) => setDecimal(event.currentTarget.value)}
-            />
-          )}
+          <NativeSelect
+            size="xs"
+            aria-label="Decimal mark"
+            data={DECIMAL_MARKS}
+            value={decimal}
+            onChange={(event) => setDecimal(event.currentTarget.value)}
+          />
           <Checkbox
             label="Update records whose id exists"
             checked={overwrite}

@@ -97,9 +97,13 @@ const siteName = z
   .optional()
   .meta({ search: true, refersTo: 'sites', generateOptions: { url: '/adminapi/v1/sites?all=1' } });
 
-const tag = z
+/** Text that is pasted can hold no-break spaces and split accents, which a typed filter would not find. */
+const filterText = z
   .string()
-  .trim()
+  .normalize()
+  .overwrite((text) => text.replace(/\s+/g, ' ').trim());
+
+const tag = filterText
   .min(1, 'Required')
   .max(64)
   .regex(/^[^,]*$/, 'A tag has no comma, which parts the tags of a search');
@@ -156,7 +160,7 @@ export const deviceEntity = defineEntity({
     deviceDefinition: definitionName,
     otaEnabled: z.boolean().default(false).meta({ label: 'Updates over the air' }),
     site: siteName,
-    location: z.string().trim().max(200).optional().meta({ search: true, hint: 'Where at the site it is' }),
+    location: filterText.max(200).optional().meta({ search: true, hint: 'Where at the site it is' }),
     tags,
     staticAddress: staticAddressSchema.optional().meta({ hint: "Empty: the site's router gives it one" }),
     substitutions: substitutionsSchema.prefault({}).meta({ adminOnly: true }),

@@ -1,7 +1,10 @@
 import { z } from 'zod';
+import { settingName, settingValue } from '../devices/settings';
 import { deviceTemplateSchema, MAX_DEVICES_AT_ONCE } from '../entities/device';
 
 const { tags } = deviceTemplateSchema.shape;
+
+const BY_NAME = { description: 'By name. The others stay, and null gives one its default back' };
 
 /** What is not named stays as it is. `null` clears a value. */
 export const deviceChangesSchema = z.strictObject({
@@ -11,10 +14,8 @@ export const deviceChangesSchema = z.strictObject({
   removeTags: tags,
   otaEnabled: z.boolean().optional(),
   deviceDefinition: z.string().optional(),
-  substitutions: z
-    .record(z.string(), z.string().nullable())
-    .optional()
-    .meta({ description: 'By name. The others stay, and null gives one its default back' }),
+  settings: z.record(settingName, settingValue.nullable()).optional().meta(BY_NAME),
+  substitutions: z.record(z.string(), z.string().nullable()).optional().meta(BY_NAME),
 });
 
 export type DeviceChanges = z.output<typeof deviceChangesSchema>;

@@ -11,13 +11,17 @@ import { pacer } from '../../pacer';
 import type { Actor } from '../../store/record-source';
 import type { DeviceParts } from './parts';
 
-const NOT_IN_FIRMWARE = ['location', 'tags'];
+const NOT_IN_FIRMWARE = ['location', 'tags', 'settings'];
 
-/** An empty text or list is stored as no value, so that clearing what is clear changes nothing. */
-const orNull = (value: unknown) => (value === '' || sameValue(value, []) ? null : (value ?? null));
+/** An empty text, list or record is stored as no value, so that clearing what is clear changes nothing. */
+const orNull = (value: unknown) =>
+  value === '' || sameValue(value, []) || sameValue(value, {}) ? null : (value ?? null);
 
-function patchFor(device: Device, { addTags, removeTags, substitutions, ...plain }: DeviceChanges): Fields {
+function patchFor(device: Device, changes: DeviceChanges, wanted: DeviceParts['wanted']): Fields {
+  const { addTags, removeTags, settings, substitutions, ...plain } = changes;
   const patch: Fields = { ...plain };
+  const { deviceDefinition = device.deviceDefinition } = plain;
+  if (settings) patch.settings = wanted.changed({ ...device, deviceDefinition }, settings);
   if (addTags || removeTags) {
     const isRemoved = (tag: string) => removeTags?.some((other) => other.toLowerCase() === tag.toLowerCase());
     patch.tags = [...(device.tags ?? []).filter((tag) => !isRemoved(tag)), ...(addTags ?? [])];
@@ -29,8 +33,11 @@ function patchFor(device: Device, { addTags, removeTags, substitutions, ...plain
   return Object.fromEntries(Object.entries(patch).map(([field, value]) => [field, orNull(value)]));
 }
 
+const refusalOf = (name: string, { status, code, message }: AppError) =>
+  new AppError(status, code, `${name}: ${message.replace(/\.$/, '')}. No device was changed.`);
+
 /** Changes many devices in one write: all of them, or none. */
-export function addBulkEditRoutes(context: FeatureContext, { devices, configurations }: DeviceParts): void {
+export function addBulkEditRoutes(context: FeatureContext, { devices, configurations, wanted }: DeviceParts): void {
   function versionOf(device: Device): string | undefined {
     try {
       return configurations.generate(device).version;
@@ -40,19 +47,22 @@ export function addBulkEditRoutes(context: FeatureContext, { devices, configurat
     }
   }
 
-  function describe(before: Device, patch: Fields, { substitutions = {} }: DeviceChanges): EditedDevice {
+  function describe(before: Device, patch: Fields, changes: DeviceChanges): EditedDevice {
     const after = devices.shape.stampUpdated(devices.shape.validFields(patch, before), before);
     const [from, to] = [devices.shape.masked(before), devices.shape.masked(after)];
     const changed = Object.keys(patch)
       .flatMap((field) =>
-        field === 'substitutions' ? Object.keys(substitutions).map((key) => `${field}.${key}`) : field,
+        field === 'substitutions' || field === 'settings'
+          ? Object.keys(changes[field]!).map((key) => `${field}.${key}`)
+          : field,
       )
       .filter((field) => !sameValue(orNull(valueAt(before, field)), orNull(valueAt(after, field))));
     return {
       name: before.name,
       values: changed.map((field) => ({ field, from: valueAt(from, field), to: valueAt(to, field) })),
       needsFirmware:
-        changed.some((field) => !NOT_IN_FIRMWARE.includes(field)) && versionOf(before) !== versionOf(after),
+        changed.some((field) => !NOT_IN_FIRMWARE.includes(field.split('.')[0]!)) &&
+        versionOf(before) !== versionOf(after),
     };
   }
 
@@ -60,15 +70,24 @@ export function addBulkEditRoutes(context: FeatureContext, { devices, configurat
     const isAdmin = context.services.auth.isAdmin(actor);
     const changes: DeviceChanges = isAdmin ? given : memberFields(devices.description.schema, given);
     const chosen = [...new Set(names)].map((name) => devices.require(name));
-    const patches = chosen.map((device) => patchFor(device, changes));
+    const errors = new Map<number, AppError>();
+    const patches = chosen.map((device, at) => {
+      try {
+        return patchFor(device, changes, wanted);
+      } catch (error) {
+        if (!(error instanceof AppError)) throw error;
+        errors.set(at, error);
+        return {};
+      }
+    });
     // The revision makes the store refuse a device that changes while the others are worked out.
     const rows = chosen.map(({ name, _revision }, at) => ({ ...patches[at], name, _revision }));
     const refused = await devices.saveMany(rows, actor, { overwrite: true, dryRun: true });
-    const errors = new Map(refused.map(({ index, error }) => [index, error.message]));
+    for (const { index, error } of refused) errors.set(index, error);
     const edited: EditedDevice[] = [];
     const pause = pacer();
     for (const [at, device] of chosen.entries()) {
-      const error = errors.get(at);
+      const error = errors.get(at)?.message;
       edited.push(
         error
           ? { name: device.name, values: [], needsFirmware: false, error }
@@ -84,23 +103,21 @@ export function addBulkEditRoutes(context: FeatureContext, { devices, configurat
       unchanged: chosen.length - touched.length,
       fingerprint: createHash('sha256').update(JSON.stringify(state)).digest('hex').slice(0, 32),
     };
-    return { preview, rows: rows.filter((_, at) => isTouched(edited[at]!)) };
+    const [first] = errors;
+    const refusal = first && refusalOf(chosen[first[0]]!.name, first[1]);
+    return { preview, refusal, rows: rows.filter((_, at) => isTouched(edited[at]!)) };
   }
 
   context.route('POST fleet/edit/preview', async ({ body, actor }) => (await plan(body, actor)).preview);
   context.route('POST fleet/edit', async ({ body, actor }) => {
-    const { preview, rows } = await plan(body, actor);
+    const { preview, refusal, rows } = await plan(body, actor);
     if (body.fingerprint !== undefined && body.fingerprint !== preview.fingerprint) {
       const message = 'Some of these devices have changed since the preview. Nothing was changed. Check it again.';
       throw new AppError(409, 'conflict', message, { details: preview });
     }
+    if (refusal) throw refusal;
     const [refused] = await devices.saveMany(rows, actor, { overwrite: true });
-    if (!refused) return preview;
-    const { status, code, message } = refused.error;
-    throw new AppError(
-      status,
-      code,
-      `${rows[refused.index]!.name}: ${message.replace(/\.$/, '')}. No device was changed.`,
-    );
+    if (refused) throw refusalOf(rows[refused.index]!.name, refused.error);
+    return preview;
   });
 }

@@ -3,10 +3,12 @@ import { stringify } from 'csv-stringify/sync';
 import { z } from 'zod';
 import { memberFields } from '@shared/accounts/admin-fields';
 import { AppError, invalidFields } from '@shared/api/errors';
+import { validate } from '@shared/api/validation';
 import { substitutionsIn } from '@shared/devices/substitutions';
 import { isPlainObject } from '@shared/entities/description';
 import { DEFAULT_SUBSTITUTIONS, deviceEntity } from '@shared/entities/device';
 import type { Entity, Fields } from '@shared/entities/entity';
+import { deviceChangesSchema } from '@shared/fleet/bulk-edit';
 import type { FeatureContext } from '../../feature';
 import { writableFields } from '../../http/entity-routes';
 import { parseJson } from '../../http/parse-json';
@@ -18,11 +20,12 @@ import { importRecords, plainHeading } from '../records';
 import type { DeviceParts } from './parts';
 
 /*
- * People keep devices in flat tables: an address, its gateway and each substitution are a column. The general import
- * reads the file as a list of that shape, and each row is then folded into a device.
+ * People keep devices in flat tables: an address, its gateway, each setting and each substitution are a column. The
+ * general import reads the file as a list of that shape, and each row is then folded into a device.
  */
 
 const SUBSTITUTION = 'substitutions.';
+const SETTING = 'settings.';
 
 /** What each column may be headed, besides its field's name and label. */
 const HEADINGS = {
@@ -40,7 +43,7 @@ const HEADINGS = {
 
 const TEMPLATE = 'Name,Definition,Site,Location,Tags,Machine name,OTA,Static address,Gateway,Subnet mask,DNS server';
 
-function tableEntity(substitutions: string[]): Entity {
+function tableEntity(settings: string[], substitutions: string[]): Entity {
   const text = z.string().optional();
   const fields: Record<string, z.ZodType> = {
     ...(deviceEntity.schema instanceof z.ZodObject && deviceEntity.schema.shape),
@@ -54,8 +57,12 @@ function tableEntity(substitutions: string[]): Entity {
   for (const [name, headings] of Object.entries(HEADINGS))
     fields[name] = fields[name]!.meta({ ...fields[name]!.meta(), headings });
   const taken = new Set([...Object.keys(fields), ...Object.values(HEADINGS).flat()].map(plainHeading));
-  for (const name of substitutions)
-    fields[SUBSTITUTION + name] = text.meta({ headings: taken.has(plainHeading(name)) ? [] : [name] });
+  function addColumn(prefix: string, name: string, cell: z.ZodType): void {
+    fields[prefix + name] = cell.meta({ headings: taken.has(plainHeading(name)) ? [] : [name] });
+    taken.add(plainHeading(name));
+  }
+  for (const name of new Set(settings)) addColumn(SETTING, name, z.number().optional());
+  for (const name of new Set(substitutions)) addColumn(SUBSTITUTION, name, text);
   const { name, singular, plural, idField } = deviceEntity;
   return { name, singular, plural, idField, schema: z.object(fields) };
 }
@@ -77,10 +84,13 @@ function addressIn(cell: unknown): Fields {
 
 export function addSpreadsheetRoutes(
   context: FeatureContext,
-  { devices }: DeviceParts,
+  { devices, wanted }: DeviceParts,
   definitions: Definitions,
 ): void {
   const nameIn = (cell: unknown) => (typeof cell === 'string' ? cell.toLowerCase() : cell);
+
+  const settingsOf = (definition: string) =>
+    definitions.definitions.require(definition).settings?.map(({ name }) => name) ?? [];
 
   /** The substitutions that a definition uses or declares, without those that Wirebench fills in. */
   function substitutionsOf(definition: string): string[] {
@@ -117,15 +127,20 @@ export function addSpreadsheetRoutes(
   /** `defaults` fill the empty cells of a new device. One that exists keeps what the file has no column for. */
   function targetFor(defaults: Fields): ImportTarget {
     const known = substitutionsByDefinition();
-    const entity = tableEntity([...new Set([...Object.keys(DEFAULT_SUBSTITUTIONS), ...[...known.values()].flat()])]);
+    const entity = tableEntity(
+      definitions.definitions.all().flatMap(({ id }) => settingsOf(id)),
+      [...Object.keys(DEFAULT_SUBSTITUTIONS), ...[...known.values()].flat()],
+    );
 
     function fold({ staticAddress, gateway, subnet, dns, ...cells }: Fields, overwrite?: boolean): Fields {
       const name = nameIn(cells.name);
       const stored = overwrite ? devices.get(String(name)) : undefined;
       const row: Fields = { name };
       const own: Fields = {};
+      const settings: Fields = {};
       for (const [key, value] of Object.entries(cells)) {
         if (key.startsWith(SUBSTITUTION)) own[key.slice(SUBSTITUTION.length)] = value;
+        else if (key.startsWith(SETTING)) settings[key.slice(SETTING.length)] = value;
         else if (key !== 'name') row[key] = value;
       }
       if (!stored) for (const [key, value] of Object.entries(defaults)) row[key] ??= value;
@@ -140,6 +155,12 @@ export function addSpreadsheetRoutes(
         });
       const before = isPlainObject(row.substitutions) ? row.substitutions : stored?.substitutions;
       if (Object.keys(own).length > 0) row.substitutions = withoutEmpty({ ...before, ...own });
+
+      if (Object.keys(settings).length > 0 && known.has(definition)) {
+        const changes = validate(deviceChangesSchema.shape.settings.unwrap(), settings);
+        const values = wanted.changed({ deviceDefinition: String(definition), settings: stored?.settings }, changes);
+        row.settings = Object.keys(values).length > 0 ? values : null;
+      }
 
       // A gateway that was filled down the whole column says nothing about a device without an address.
       const network = withoutEmpty({ gateway, subnet, dns });
@@ -202,7 +223,11 @@ export function addSpreadsheetRoutes(
   context.route('GET fleet/devices/template', ({ query: { deviceDefinition }, user }) => {
     const own =
       deviceDefinition && user?.admin ? substitutionsOf(deviceDefinition).map((name) => SUBSTITUTION + name) : [];
-    const header = stringify([[...TEMPLATE.split(','), ...own]], { bom: true, record_delimiter: 'windows' });
+    const settings = deviceDefinition ? settingsOf(deviceDefinition).map((name) => SETTING + name) : [];
+    const header = stringify([[...TEMPLATE.split(','), ...settings, ...own]], {
+      bom: true,
+      record_delimiter: 'windows',
+    });
     return downloadReply('devices.csv', Readable.from([header]), 'text/csv; charset=utf-8');
   });
 }

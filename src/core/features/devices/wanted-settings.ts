@@ -46,7 +46,10 @@ export class WantedSettings {
   }
 
   /** The device's own values with these changes, in which null is the default. Refuses what its definition does not allow. */
-  changed({ deviceDefinition, settings }: Device, changes: Record<string, number | null>): Record<string, number> {
+  changed(
+    { deviceDefinition, settings }: Pick<Device, 'deviceDefinition' | 'settings'>,
+    changes: Record<string, number | null>,
+  ): Record<string, number> {
     const declared = this.declaredBy(deviceDefinition);
     const faults = Object.entries(changes).flatMap(([name, value]) => {
       if (value === null) return [];

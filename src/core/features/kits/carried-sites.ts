@@ -14,5 +14,5 @@ export function sitesFor({ sites }: KitParts, users: { site?: string }[], isWhol
 export function keepsKitsNetwork(outcomes: Map<string, Outcome>, device: string): boolean {
   const site = outcomes.get(keyOf('devices', device))!.result?.site ?? '';
   const { result, kit } = outcomes.get(keyOf('sites', String(site))) ?? {};
-  return ['wifi', 'broker'].every((field) => sameValue(result?.[field], kit?.[field]));
+  return ['wifi', 'broker', 'timeZone'].every((field) => sameValue(result?.[field], kit?.[field]));
 }

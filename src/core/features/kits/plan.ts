@@ -45,7 +45,7 @@ export interface Plan {
 type Outcomes = Map<string, Outcome>;
 
 const EDITS_SHOWN = 200;
-const NOT_IN_FIRMWARE = ['machineName', 'location', 'tags'];
+const NOT_IN_FIRMWARE = ['machineName', 'location', 'tags', 'settings'];
 const DAY_MS = 24 * 3600_000;
 const FETCHES_CODE = /external_components|packages|platformio_options/;
 

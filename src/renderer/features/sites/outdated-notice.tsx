@@ -21,8 +21,8 @@ export function OutdatedNotice({ devices }: { devices: SiteDevice[] }) {
         <Stack gap={2} flex="1 1 280px">
           {byAir.length > 0 && (
             <Text size="sm">
-              Update {someNames(byAir)} while the old Wi-Fi is still on. An update reaches only a board that is on the
-              network.
+              Update {someNames(byAir)}. After a change of Wi-Fi, do so while the old network is still on. Each board
+              keeps that as a fallback.
             </Text>
           )}
           {byCable.length > 0 && (

@@ -1,22 +1,11 @@
-import {
-  Autocomplete,
-  Button,
-  Checkbox,
-  Group,
-  MultiSelect,
-  Select,
-  SimpleGrid,
-  Stack,
-  TextInput,
-} from '@mantine/core';
-import { IconPlus, IconTrash } from '@tabler/icons-react';
-import { useState } from 'react';
+import { Checkbox, MultiSelect, Select, SimpleGrid, Stack, TextInput } from '@mantine/core';
 import type { DeviceChanges } from '@shared/fleet/bulk-edit';
 import type { ListedDevice } from '@shared/fleet/device-state';
+import { typedNumber } from '@shared/text/typed-values';
 import { useApi, useList } from '../../../api/queries';
 import { useCan } from '../../../api/use-can';
-import { IconButton } from '../../../ui/icon-button';
 import { TagsPicker } from '../../device-filter';
+import { NamedValues } from './named-values';
 
 interface Props {
   devices: ListedDevice[];
@@ -34,8 +23,14 @@ export function EditFields({ devices, changes, onChange }: Props) {
   const change = (part: DeviceChanges) => onChange({ ...changes, ...part });
   const all = { all: true, orderBy: 'name' };
   const sites = useList('sites', all).data?.items.map(({ id }) => id) ?? [];
-  const definitions = useList('devicedefinitions', all).data?.items.map(({ id }) => id) ?? [];
+  const definitions = useList('devicedefinitions', all).data?.items ?? [];
   const isAdmin = useCan('admin');
+  const used = changes.deviceDefinition ? [changes.deviceDefinition] : devices.map((device) => device.deviceDefinition);
+  const settings = definitions.flatMap(({ id, settings = [] }) =>
+    used.includes(id) ? settings.map(({ name }) => name) : [],
+  );
+  const { builtIn = [], own = [] } =
+    useApi('GET devicedefinitions/:name/substitutions', { params: { name: used[0] }, enabled: isAdmin }).data ?? {};
   const choice = { placeholder: KEPT, searchable: true, clearable: true, limit: 100 };
   return (
     <Stack>
@@ -79,7 +74,7 @@ export function EditFields({ devices, changes, onChange }: Props) {
         <Select
           {...choice}
           label="Device definition"
-          data={definitions}
+          data={definitions.map(({ id }) => id)}
           value={changes.deviceDefinition ?? null}
           onChange={(name) => change({ deviceDefinition: name ?? undefined })}
         />
@@ -91,68 +86,24 @@ export function EditFields({ devices, changes, onChange }: Props) {
           onChange={(value) => change({ otaEnabled: value ? value === 'On' : undefined })}
         />
       </SimpleGrid>
+      {settings.length > 0 && (
+        <NamedValues
+          noun="setting"
+          suggested={settings}
+          initial={changes.settings}
+          read={typedNumber}
+          onChange={(values) => change({ settings: values })}
+        />
+      )}
       {isAdmin && (
-        <SubstitutionRows
-          definition={changes.deviceDefinition ?? devices[0]?.deviceDefinition}
+        <NamedValues
+          noun="substitution"
+          suggested={[...builtIn.filter((name) => name !== 'modes'), ...own.map(({ name }) => name)]}
           initial={changes.substitutions}
+          read={(value) => ({ value })}
           onChange={(substitutions) => change({ substitutions })}
         />
       )}
-    </Stack>
-  );
-}
-
-interface RowsProps {
-  definition?: string;
-  initial: DeviceChanges['substitutions'];
-  onChange(substitutions: DeviceChanges['substitutions']): void;
-}
-
-function SubstitutionRows({ definition, initial = {}, onChange }: RowsProps) {
-  const { builtIn = [], own = [] } =
-    useApi('GET devicedefinitions/:name/substitutions', { params: { name: definition } }).data ?? {};
-  const [rows, setRows] = useState(() =>
-    Object.entries(initial).map(([name, value]) => ({ name, value: value ?? '' })),
-  );
-  function update(next: typeof rows) {
-    setRows(next);
-    const named = next.filter(({ name }) => name.trim()).map(({ name, value }) => [name.trim(), value || null]);
-    onChange(named.length > 0 ? Object.fromEntries(named) : undefined);
-  }
-  return (
-    <Stack gap="xs" align="flex-start">
-      {rows.map(({ name, value }, at) => (
-        <Group key={at} gap="xs" wrap="nowrap" w="100%">
-          <Autocomplete
-            flex={1}
-            aria-label={`Substitution ${at + 1}`}
-            placeholder="Name"
-            data={[...builtIn.filter((each) => each !== 'modes'), ...own.map((each) => each.name)]}
-            value={name}
-            onChange={(typed) => update(rows.with(at, { name: typed, value }))}
-          />
-          <TextInput
-            flex={1}
-            aria-label={`Value of substitution ${at + 1}`}
-            placeholder="Empty for its default"
-            value={value}
-            onChange={(event) => update(rows.with(at, { name, value: event.currentTarget.value }))}
-          />
-          <IconButton
-            label={`Remove substitution ${at + 1}`}
-            icon={IconTrash}
-            onClick={() => update(rows.toSpliced(at, 1))}
-          />
-        </Group>
-      ))}
-      <Button
-        variant="subtle"
-        size="compact-sm"
-        leftSection={<IconPlus size={14} />}
-        onClick={() => update([...rows, { name: '', value: '' }])}
-      >
-        Set a substitution
-      </Button>
     </Stack>
   );
 }

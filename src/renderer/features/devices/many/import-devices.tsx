@@ -26,7 +26,8 @@ export function ImportDevices({ onClose }: { onClose(): void }) {
     >
       <Text size="sm" c="dimmed">
         A CSV with a row for each device. It needs a <b>Name</b> column, and may have Definition, Site, Location, Tags
-        (such as <span className="mono">roof; solar</span>), Static address with Gateway, and one for each substitution.
+        (such as <span className="mono">roof; solar</span>), Static address with Gateway, and one for each setting or
+        substitution.
       </Text>
       <Group align="flex-end" gap="sm">
         {(['deviceDefinition', 'site'] as const).map((field) => (
