@@ -274,11 +274,11 @@ test("an update over the air needs OTA enabled, and the device's own firmware", 
     ]);
 });
 
-test("a simulated board's socket is for admins only", async () => {
+test("a simulated board's socket is not for a stranger", async () => {
   const socket = new WebSocket(`${core.url}/adminapi/v1/sockets/simulated-board`);
   await once(socket, 'open');
   socket.send(JSON.stringify({ open: { token: 'wrong', board: '1', baudRate: 115_200 } }));
-  expect(String((await once(socket, 'close'))[1])).toBe('Sign in as an admin');
+  expect(String((await once(socket, 'close'))[1])).toContain('Sign in first');
 });
 
 describe('naming boards', () => {

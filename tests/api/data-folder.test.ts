@@ -38,6 +38,8 @@ test('serve refuses a second launch with a way on, and comes back from a kill wi
   expect((await apiClient(third.url, token).get('groups?orderBy=name')).data.items.map(({ id }) => id)).toEqual([
     'admin',
     'kept',
+    'technician',
+    'viewer',
   ]);
 });
 

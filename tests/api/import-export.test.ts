@@ -53,7 +53,7 @@ test.each(['csv', 'json'])('every list exports as %s and imports over itself unc
 
 test('an export follows the search and order, and the event log takes no import', async () => {
   const { text, headers } = await api.get('records/groups/export?search=admin:true&orderBy=name');
-  expect(text).toMatch(/^\ufeffname,workspaces,admin,created\r\nadmin,"\[""workbench""\]",true,\S+\r\n$/);
+  expect(text).toMatch(/^\ufeffname,workspaces,admin,permissions,created\r\nadmin,"\[""workbench""\]",true,,\S+\r\n$/);
   expect(headers.get('content-disposition')).toContain('groups.csv');
   expect((await api.get('records/events/export?format=json')).body.length).toBeGreaterThan(0);
   expect((await send('events', 'path\nforged', 'commit=1')).status).toBe(405);
