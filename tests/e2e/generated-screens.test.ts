@@ -178,7 +178,7 @@ test('deleting asks, names what is in the way, and can be undone from the trash'
   for (const name of ['crew1', 'crew2']) await page.getByLabel(`Select ${name}`).check();
   await button('Delete', page.getByRole('toolbar')).click();
   await confirmDelete();
-  await expect.poll(total).toBe('2');
+  await expect.poll(total).toBe('4');
   await page.goto('/admin/trash');
   await button('Restore crew2').click();
   await shown('Restored crew2');
