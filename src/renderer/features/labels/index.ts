@@ -1,0 +1,1 @@
+export { openLabels } from './open-labels';
