@@ -322,6 +322,11 @@ describe('naming boards', () => {
     const { send, job, ended } = bench(esp32());
     await send({ type: 'flash', naming });
     await expect.poll(() => job().asksName).toEqual({});
+    await send({ type: 'cancel' });
+    expect(await ended()).toMatchObject({ failure: { code: 'cancelled' }, asksName: undefined });
+
+    await send({ type: 'flash', naming });
+    await expect.poll(() => job().asksName).toEqual({});
     for (const [name, problem] of [
       ['no good', 'name: Only lower case chars or numbers'],
       ['barn08', 'barn08 already has the board'],
