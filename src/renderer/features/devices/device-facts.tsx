@@ -39,10 +39,11 @@ export function DeviceFacts({ device, stacked }: { device: ListedDevice & { ip?:
         </Anchor>
       ),
     ],
-    ['Location', device.location],
-    ['Tags', Boolean(device.tags?.length) && <TagList tags={device.tags} wrap={!stacked} />],
+    // A card's height is fixed, and its alerts come below these.
+    ['Location', !stacked && device.location],
+    ['Tags', !stacked && Boolean(device.tags?.length) && <TagList tags={device.tags} wrap />],
     ['Machine', device.machineName],
-    ['Address', device.ip ?? device.staticAddress?.address],
+    ['Address', !stacked && (device.ip ?? device.staticAddress?.address)],
   ];
   return (
     <dl className={classes.facts} data-stacked={stacked || undefined}>
