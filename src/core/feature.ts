@@ -4,7 +4,7 @@ import type { z } from 'zod';
 import type { RouteSpec } from '@shared/api/route-spec';
 import type { RouteKey } from '@shared/api/route-types';
 import { routes } from '@shared/api/routes';
-import type { Entity, Fields } from '@shared/entities/entity';
+import { qualifiedName, type Entity, type Fields } from '@shared/entities/entity';
 import { Redactor } from '@shared/secrets/redactor';
 import type { Auth } from './auth/auth';
 import { sourceFor } from './auth/member-view';
@@ -89,8 +89,11 @@ export class FeatureContext {
   serve(source: RecordSource | WritableSource): void {
     for (const [key, handle] of entityHandlers(source, source.entity.name, (user) => sourceFor(source, user)))
       this.route(key as RouteKey, handle as Handler<RouteKey>);
-    this.services.sources.set(source.entity.name.toLowerCase(), source);
-    this.onDispose(() => this.services.sources.delete(source.entity.name.toLowerCase()));
+    const { name, yieldsName } = source.entity;
+    for (const each of [name.toLowerCase(), ...(yieldsName ? [qualifiedName(name)] : [])]) {
+      this.services.sources.set(each, source);
+      this.onDispose(() => this.services.sources.delete(each));
+    }
   }
 
   /** Opens the entity's collection. A new data folder gets its starter records here, so open what it refers to first. */

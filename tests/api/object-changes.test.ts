@@ -84,3 +84,50 @@ export default defineTask({ run: () => devices.send('demo', '', '') });`;
   await made('files/custom/tasks/blank.ts', { content });
   expect((await made('tasks/blank/run?wait')).error).toContain('The name of the subsystem is empty');
 });
+
+test('an object keeps a name that a later built-in list has, and both work', async () => {
+  await made('sites', { name: 'Barn' });
+  await made('devices', { name: 'gate', deviceDefinition: 'demo', site: 'Barn' });
+  await serve('sites', { name: idKey('string'), acres: 'number' });
+  await serve('WorkOrders', { text: 'string' });
+  await made('pages', { name: 'ourSites', route: '/admin/sites', template: 'admin', object: 'sites' });
+  await made('/api/v1/sites', { name: 'Barn', acres: 4 });
+  await restart();
+
+  const topics = [];
+  core.services.broker.bus.subscribe('notifications/+/create/+', ({ topic }) => topics.push(topic));
+  await made('/api/v1/sites', { name: 'Mill', acres: 9 });
+  await made('sites', { name: 'Yard' });
+  expect(topics.filter((topic) => topic.includes('sites'))).toEqual([
+    'notifications/sites/create/Mill',
+    'notifications/wirebench.sites/create/Yard',
+  ]);
+  const exported = async (list) => (await api.get(`records/${list}/export?format=json`)).body.map(({ name }) => name);
+  expect([await exported('sites'), await exported('wirebench.sites')]).toEqual([
+    ['Mill', 'Barn'],
+    ['Yard', 'Barn'],
+  ]);
+  expect((await api.post('devices/gate', { site: 'Mill' })).status).toBe(400);
+  expect((await api.get('sites/Barn/delete')).status).toBe(409);
+  expect((await api.get('/api/v1/sites/Barn/delete')).status).toBe(200);
+  await api.get('sites/Yard/delete');
+  const { items } = (await api.get('trash?all=1')).data;
+  await made('trash/restore', { ids: items.filter(({ entity }) => entity.endsWith('sites')).map(({ id }) => id) });
+  expect([(await api.get('sites')).data.total, (await api.get('/api/v1/sites')).data.total]).toEqual([2, 2]);
+  expect((await api.post('kits/export', { devices: ['gate'] })).status).toBe(200);
+
+  for (const path of ['pages/ourSites', 'apis/sites', 'objects/sites'])
+    expect((await api.get(`${path}/delete`)).status).toBe(200);
+  expect(await exported('sites')).toEqual(expect.arrayContaining(['Yard']));
+});
+
+test('every list that the first release did not have yields its name', () => {
+  const first = `accounts alldata apis databaseentries databases deviceboards devicecores devicedefinitions devicenotes devices
+    devicesdks events firmwares flashes groups lectures objects pages passports resources savedcommands smafys tasks taskruns tokens workspaces`;
+  const { sources, store } = core.services;
+  const objects = core.features.lowCode.objectKind.running();
+  const later = [...sources.values(), ...store.collections.values()]
+    .map(({ entity }) => entity)
+    .filter(({ name, yieldsName }) => !yieldsName && !objects.has(name) && !first.split(/\s+/).includes(name));
+  expect(later.map(({ name }) => name)).toEqual([]);
+});

@@ -81,7 +81,7 @@ test('a viewer is offered nothing that changes, until an admin ticks permissions
   await button('Save').click();
   await page.getByRole('switch').waitFor();
 
-  await page.goto('/admin/sites?item=farm');
+  await page.goto('/admin/fleet/sites?item=farm');
   await button('Add to Wi-Fi networks', page).click();
   await page.getByLabel('SSID').last().pressSequentially('shed');
   await page.keyboard.press('Tab');

@@ -29,7 +29,7 @@ async function scan(element) {
 
 test('devices are imported, filtered and moved to a site, whose page then offers the update', async () => {
   const { page, api, core } = app;
-  await page.goto('/admin/sites');
+  await page.goto('/admin/fleet/sites');
   await button('Add site').click();
   await type(dialog('Add site').getByLabel('Name'), SITE);
   await button('Add to Wi-Fi networks').click();

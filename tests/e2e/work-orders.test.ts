@@ -52,7 +52,7 @@ async function importKit(file) {
 }
 
 test('at the bench, an order is written and starts its kit', async () => {
-  await page.goto('/admin/workorders');
+  await page.goto('/admin/fleet/workorders');
   await button('Write an order').click();
   await page.getByLabel('Title').click();
   await type('Spring visit');

@@ -36,6 +36,6 @@ export function announceChange({ broker, events, log }: Services, name: string, 
 
 export function announceChanges(services: Services): void {
   services.store.onChange((collection, change) =>
-    announceChange(services, collection.entity.name, collection.listed(change.item), change),
+    announceChange(services, services.store.nameOf(collection), collection.listed(change.item), change),
   );
 }

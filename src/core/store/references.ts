@@ -1,5 +1,5 @@
 import { fieldsOf, mapFields, sameValue, type EntityDescription, type FieldSchema } from '@shared/entities/description';
-import type { Fields, Item } from '@shared/entities/entity';
+import { qualifiedName, type Fields, type Item } from '@shared/entities/entity';
 import { AppError, invalidFields } from '@shared/api/errors';
 import type { Labels } from '@shared/records/search';
 
@@ -80,9 +80,13 @@ export class References {
 
   constructor(private readonly collections: ReadonlyMap<string, Referable>) {}
 
-  /** As in a route, the name may be in any letter case. */
+  /** As in a route, the name may be in any letter case. A link to a name that a list has yielded leads to that list. */
   find(list: string): Referable | undefined {
-    return this.collections.get(list) ?? [...this.collections].find(([name]) => sameName(name, list))?.[1];
+    return (
+      this.collections.get(qualifiedName(list)) ??
+      this.collections.get(list) ??
+      [...this.collections].find(([name]) => sameName(name, list))?.[1]
+    );
   }
 
   /** `isArriving` knows the ids that the same write adds to the record's own list. */
@@ -104,7 +108,8 @@ export class References {
   }
 
   /** Refuses, naming the users, if any of the records is still referred to. */
-  checkUnused({ name, singular }: EntityDescription, ids: ReadonlySet<string>): void {
+  checkUnused({ name, singular, recordsName }: EntityDescription, ids: ReadonlySet<string>): void {
+    if (!recordsName && this.collections.has(qualifiedName(name))) return;
     const usersById = new Map<string, Map<Item, Referable>>();
     for (const collection of this.collections.values()) {
       for (const referrer of referrersOf(collection.description.schema)) {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
-import type { Entity, Fields } from '@shared/entities/entity';
+import { qualifiedName, type Entity, type Fields } from '@shared/entities/entity';
 import { messageOf } from '@shared/api/errors';
 import { Collection, type Change, type CollectionHooks, type Stored } from './collection';
 import { SYSTEM } from './record-source';
@@ -65,6 +65,18 @@ export class Store {
   /** The table stays loaded, so the entity can be opened again with another schema. */
   closeCollection(name: string): void {
     this.open.delete(name);
+  }
+
+  /** For a list that yields its name to an object, and takes it back. */
+  renameCollection(from: string, to: string): void {
+    const collection = this.open.get(from);
+    if (collection && this.open.delete(from)) this.open.set(to, collection);
+  }
+
+  /** What its notifications, events and deleted records go by. */
+  nameOf(collection: Collection): string {
+    const { name, yieldsName } = collection.entity;
+    return yieldsName && this.open.has(qualifiedName(name)) ? qualifiedName(name) : name;
   }
 
   onChange(listener: (collection: Collection, change: Change) => void): () => void {

@@ -17,7 +17,7 @@ export function deleterOf<T extends Row>(options: DataViewOptions<T>, isAdmin: b
     try {
       if (isAdmin && items.length > 1 && !source.startsWith('/api/'))
         await api('POST records/:entity/delete', {
-          params: { entity: entity.name },
+          params: { entity: entity.recordsName ?? entity.name },
           body: { ids: items.map(({ id }) => id) },
         });
       else for (const { id } of items) await recordsAt(source).remove(id);

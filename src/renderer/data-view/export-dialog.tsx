@@ -21,7 +21,7 @@ export function ExportDialog({ entity, query: { search, orderBy, orderDirection 
   const downloading = useMutation({
     mutationFn: () =>
       download('GET records/:entity/export', {
-        params: { entity: entity.name },
+        params: { entity: entity.recordsName ?? entity.name },
         query: { search, orderBy, orderDirection, format, secrets },
       }),
     onSuccess: onClose,

@@ -37,7 +37,8 @@ export function ImportDialog({ entity, onClose, upload, children }: Props) {
     const query = { commit, overwrite, decimal: (['.', ','] as const).find((mark) => mark === decimal) };
     const body = chosen!.file;
     return (
-      upload?.send(body, query) ?? api('POST records/:entity/import', { params: { entity: entity.name }, query, body })
+      upload?.send(body, query) ??
+      api('POST records/:entity/import', { params: { entity: entity.recordsName ?? entity.name }, query, body })
     );
   }
   const preview = useQuery({

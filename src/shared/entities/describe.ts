@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { EntityDescription, FieldSchema } from './description';
-import type { Entity } from './entity';
+import { qualifiedName, type Entity } from './entity';
 
 const described = new WeakMap<z.ZodType, FieldSchema>();
 
@@ -14,9 +14,25 @@ export function describeSchema(schema: z.ZodType): FieldSchema {
   return description;
 }
 
-export function describeEntity({ name, singular, plural, idField, schema, access }: Entity): EntityDescription {
+export function describeEntity({
+  name,
+  singular,
+  plural,
+  idField,
+  schema,
+  access,
+  yieldsName,
+}: Entity): EntityDescription {
   const plain = describeSchema(schema);
   const id = idField && { [idField]: { static: true, ...plain.properties?.[idField] } };
   const properties = { ...plain.properties, ...id };
-  return { name, singular, plural, idField, access, schema: { ...plain, properties } };
+  return {
+    name,
+    singular,
+    plural,
+    idField,
+    access,
+    recordsName: yieldsName ? qualifiedName(name) : undefined,
+    schema: { ...plain, properties },
+  };
 }

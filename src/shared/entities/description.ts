@@ -28,6 +28,8 @@ export interface FieldSchema extends FieldMeta {
 /** An entity as plain JSON: all that a table or a form needs. */
 export interface EntityDescription {
   name: string;
+  /** Its name in the routes under `records/`, where an object may have its own. */
+  recordsName?: string;
   singular: string;
   plural: string;
   idField?: string;

@@ -21,6 +21,8 @@ export interface Entity<F extends Fields = Fields, Name extends string = string>
   singular: string;
   plural: string;
   schema: z.ZodType<F>;
+  /** For a list that came after the first release, when a user's object may have had its name. That object keeps it. */
+  yieldsName?: boolean;
   /** The field that is the id. Without one, ids are generated. */
   idField?: string;
   access?: EntityAccess;
@@ -36,6 +38,9 @@ export type ItemOf<E> = E extends Entity<infer F> ? Item<F> : never;
 export function defineEntity<F extends Fields, Name extends string>(entity: Entity<F, Name>): Entity<F, Name> {
   return entity;
 }
+
+/** The name that such a list has beside an object of its own name. No object's name has a dot. */
+export const qualifiedName = (name: string) => `wirebench.${name.toLowerCase()}`;
 
 /** Stands for a secret wherever secrets are not shown. */
 export const SECRET_MASK = '••••••••';

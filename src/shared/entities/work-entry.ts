@@ -18,6 +18,7 @@ export const workEntryEntity = defineEntity({
   name: 'work-entries',
   singular: 'work entry',
   plural: 'work entries',
+  yieldsName: true,
   access: { read: 'viewDevices' },
   schema: z.object({
     order: name.meta({ search: true }),

@@ -16,4 +16,4 @@ export interface SiteStatus {
   devices: SiteDevice[];
 }
 
-export const sitePath = (name: string) => `/admin/sites/${encodeURIComponent(name)}`;
+export const sitePath = (name: string) => `/admin/fleet/sites/${encodeURIComponent(name)}`;

@@ -3,7 +3,7 @@ import type { Audience } from '../accounts/permissions';
 /** The first part of each address that the app keeps for itself. */
 const BUILT_IN = ['', '404', 'adminapi', 'api', 'assets', 'login', 'password', 'setup'];
 
-/** The same under `/admin/`. */
+/** The same under `/admin/`. A user's page may have any other, so new screens go below one of these. */
 const BUILT_IN_SCREENS = [
   '',
   'apis',
@@ -30,13 +30,11 @@ const BUILT_IN_SCREENS = [
   'pages',
   'resources',
   'settings',
-  'sites',
   'start',
   'tasks',
   'tokens',
   'trash',
   'users',
-  'workorders',
   'workspaces',
 ];
 

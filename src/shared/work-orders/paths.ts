@@ -1,4 +1,4 @@
-export const ORDERS_PATH = '/admin/workorders';
+export const ORDERS_PATH = '/admin/fleet/workorders';
 
 export const newOrderPath = (site: string) => `${ORDERS_PATH}?${new URLSearchParams({ write: 'new', site })}`;
 export const orderPath = (id: string) => `${ORDERS_PATH}/${encodeURIComponent(id)}`;

@@ -10,7 +10,7 @@ import { freeFormKeyValues, recordsAsKeyValues, type KeyValues } from './key-val
 export async function startDatabases(context: FeatureContext): Promise<void> {
   const { collections } = context.services.store;
   const collectionNamed = (name: string) =>
-    [...collections.values()].find(({ entity }) => entity.name.toLowerCase() === name.toLowerCase());
+    [...collections].find(([each]) => each.toLowerCase() === name.toLowerCase())?.[1];
   const databases = await context.collection(databaseEntity, {
     check({ after }) {
       if (after && collectionNamed(after.id)) throw new AppError(409, 'duplicate_id', 'This id already exists');

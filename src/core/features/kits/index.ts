@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { qualifiedName } from '@shared/entities/entity';
 import type { FeatureContext } from '../../feature';
 import { openEnvelope, readEnvelope } from './envelope';
 import { Kits } from './kits';
@@ -23,7 +24,7 @@ export async function startKits(context: FeatureContext, dependencies: KitDepend
     ledger: new Ledger(await store.table<LedgerRow>('kits.ledger'), join(paths.data, 'kits'), (row, manifest) =>
       withPresentNames(parts, row, manifest),
     ),
-    collectionOf: (kind) => store.collections.get(kind)!,
+    collectionOf: (kind) => (store.collections.get(qualifiedName(kind)) ?? store.collections.get(kind))!,
   };
   const scratchFolder = join(paths.data, 'cache', 'kits');
   await removeScratch(scratchFolder);

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Audience } from '@shared/accounts/permissions';
 import { labelOf } from '@shared/entities/description';
-import type { Entity, Fields, Item } from '@shared/entities/entity';
+import { qualifiedName, type Entity, type Fields, type Item } from '@shared/entities/entity';
 import { objectEntity } from '@shared/entities/low-code';
 import { AppError, invalidFields, type FieldErrors } from '@shared/api/errors';
 import { AUTO_API } from '@shared/low-code/code-items';
@@ -85,6 +85,7 @@ export class Objects implements CodeKind<ObjectSettings, Form> {
       this.open.get(name)!.keys = settings.keys;
     } else {
       this.refuseTakenName(name);
+      store.renameCollection(name.toLowerCase(), qualifiedName(name));
       const check = ({ before, after }: { before?: Item; after?: Item }) => older.refuseSecondHolder(before, after);
       const collection = await store.openCollection(entity, { check }, tableOf(name));
       const older: OlderRecords = new OlderRecords(collection);
@@ -104,8 +105,12 @@ export class Objects implements CodeKind<ObjectSettings, Form> {
 
   forget(name: string): void {
     if (!this.open.delete(name)) return;
-    this.services.store.closeCollection(name);
-    this.services.sources.delete(name.toLowerCase());
+    const { store, sources } = this.services;
+    store.closeCollection(name);
+    store.renameCollection(qualifiedName(name), name.toLowerCase());
+    const yielded = sources.get(qualifiedName(name));
+    if (yielded) sources.set(name.toLowerCase(), yielded);
+    else sources.delete(name.toLowerCase());
   }
 
   labelsOf = ({ features, keys, misfits }: Fields) => ({
@@ -167,7 +172,8 @@ export class Objects implements CodeKind<ObjectSettings, Form> {
     return [...store.collections]
       .flatMap(([name, collection]) => {
         const isServedAsIs = !this.open.has(name) || sources.get(name.toLowerCase()) === collection;
-        return isServedAsIs && sources.has(name.toLowerCase()) ? [name] : [];
+        const isAmbiguous = store.collections.has(qualifiedName(collection.entity.name));
+        return isServedAsIs && !isAmbiguous && sources.has(name.toLowerCase()) ? [name] : [];
       })
       .sort((a, b) => a.localeCompare(b));
   }
@@ -214,6 +220,7 @@ export class Objects implements CodeKind<ObjectSettings, Form> {
 
   private refuseTakenName(name: string): void {
     const { sources, store } = this.services;
+    if (sources.get(name.toLowerCase())?.entity.yieldsName) return;
     const taken = [...sources.keys(), ...store.collections.keys(), ...ALSO_TAKEN].some(
       (other) => other.toLowerCase() === name.toLowerCase(),
     );

@@ -16,7 +16,7 @@ export function serveTrash(context: FeatureContext): void {
       .flatMap((collection): TrashItem[] =>
         collection.trash().map(({ _deleted, ...record }) => ({
           id: _deleted!.key,
-          entity: collection.entity.name,
+          entity: store.nameOf(collection),
           kind: collection.entity.singular,
           name: typeof record.name === 'string' ? record.name : collection.titleOf(record),
           deleted: _deleted!.at,

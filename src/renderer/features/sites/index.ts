@@ -5,12 +5,12 @@ import type { UiFeature } from '../../ui-feature';
 export const sitesFeature: UiFeature = {
   screens: [
     {
-      path: 'sites',
+      path: 'fleet/sites',
       title: 'Sites',
       access: 'viewDevices',
       component: lazy(() => import('./sites-screen')),
       records: { source: 'sites', link: sitePath },
     },
-    { path: 'sites/:name', access: 'viewDevices', component: lazy(() => import('./site-screen')) },
+    { path: 'fleet/sites/:name', access: 'viewDevices', component: lazy(() => import('./site-screen')) },
   ],
 };

@@ -116,7 +116,7 @@ export default function SiteScreen() {
   return (
     <Screen
       title={name}
-      lead={<IconButton label="All sites" icon={IconArrowLeft} onClick={() => navigate('/admin/sites')} />}
+      lead={<IconButton label="All sites" icon={IconArrowLeft} onClick={() => navigate('/admin/fleet/sites')} />}
       actions={actions}
     >
       <Remote query={record}>
