@@ -73,6 +73,11 @@ test('an upgrade adds the two roles, and leaves every group that is there as it 
   expect(items.at(-1)).toEqual(theirs);
 });
 
+test('an untouched starter menu gets the new screens', async () => {
+  const { menu } = JSON.parse(readFileSync('workspace-data/records/workspaces/workbench.json', 'utf8'));
+  expect((await get(await opened('bench'), 'workspaces/workbench')).menu).toEqual(menu);
+});
+
 test("a return kit of format 1 finds its device, also once that is renamed and its old name is another's", async () => {
   const core = await opened('bench');
   await post(core, 'devices/gate', { name: 'door' });

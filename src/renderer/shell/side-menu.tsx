@@ -21,6 +21,12 @@ export function SideMenu({ onChoose }: { onChoose?(): void }) {
     [here, isLoaded],
   );
 
+  // The longest, since one screen's address can be below another's.
+  const [current] = Object.values(menu)
+    .flatMap((items) => items.map(menuItemPath))
+    .filter((path) => here.startsWith(`${path.toLowerCase()}/`))
+    .sort((a, b) => b.length - a.length);
+
   function drawItem(item: MenuItem, at: number) {
     const Picture = menuIcon(item.icon);
     const content = (
@@ -46,7 +52,7 @@ export function SideMenu({ onChoose }: { onChoose?(): void }) {
         key={at}
         to={path}
         className={classes.menuItem}
-        aria-current={here.startsWith(`${path.toLowerCase()}/`) ? 'page' : undefined}
+        aria-current={path === current ? 'page' : undefined}
         onClick={onChoose}
       >
         {content}
