@@ -136,7 +136,15 @@ test('a kit carries the image once, and a laptop with no ESPHome adds a device, 
   expect(laptop.features.firmware.library.records.all().map(({ source }) => source)).toEqual(['image']);
   expect((await get(laptop, 'kits/field')).devices.map(({ state }) => state)).toEqual(['ready', 'ready', 'ready']);
 
-  await post(laptop, 'sites/Barn', { wifi: [{ ssid: 'barn', password: 'changed-on-site' }] });
+  // The board on the wall still looks for the bench.
+  expect((await get(laptop, 'kits/field')).addresses).toMatchObject([
+    { host: '203.0.113.77', earlier: false },
+    { host: BENCH_ADDRESS, earlier: true, devices: ['n002'] },
+  ]);
+  await post(laptop, 'sites/Barn', { broker: '192.0.2.50' });
+  expect((await get(laptop, 'kits/field')).addresses[0]).toMatchObject({ host: '192.0.2.50', site: 'Barn' });
+
+  await post(laptop, 'sites/Barn', { broker: '', wifi: [{ ssid: 'barn', password: 'changed-on-site' }] });
   expect(await stampOf(laptop, 'n002')).toMatchObject({
     psk0: 'changed-on-site',
     broker: '203.0.113.77',

@@ -136,6 +136,8 @@ export interface ExpectedAddress extends BrokerAddress {
   earlier: boolean;
   /** This computer answers to the host. */
   held: boolean;
+  /** The site that names it, so it may be a broker that stands there. */
+  site?: string;
 }
 
 /** The devices that came in kits, and whether they can reach this computer. */

@@ -1,4 +1,6 @@
 import { hostname, networkInterfaces } from 'node:os';
+import { sameValue } from '@shared/entities/description';
+import type { Device } from '@shared/entities/device';
 import type { BrokerAddress } from '@shared/fleet/broker-status';
 import { addressText, type ExpectedAddress, type FieldStatus } from '@shared/kits/kit';
 import { lanInterfaces } from '../../broker/lan-addresses';
@@ -13,22 +15,25 @@ function hostsOfBroker({ services: { broker } }: KitParts): string[] {
 }
 
 export async function fieldStatus(parts: KitParts): Promise<FieldStatus> {
-  const { devices, loans } = parts.devices;
+  const { devices, loans, stamps } = parts.devices;
   const builds = await buildsOf(
     parts,
     devices.all().filter((device) => loans.of(device)),
   );
   const hosts = hostsOfBroker(parts).map((host) => host.toLowerCase());
   const addresses = new Map<string, ExpectedAddress>();
-  function note(device: string, address: BrokerAddress | undefined, earlier: boolean): void {
+  function note(device: Device, address: BrokerAddress | undefined, earlier: boolean): void {
     if (!address) return;
     const key = addressText(address);
-    if (!addresses.has(key))
-      addresses.set(key, { ...address, devices: [], earlier, held: hosts.includes(address.host.toLowerCase()) });
-    addresses.get(key)!.devices.push(device);
+    const held = hosts.includes(address.host.toLowerCase());
+    const entry = addresses.get(key) ?? { ...address, devices: [], earlier, held };
+    if (!entry.devices.includes(device.name)) entry.devices.push(device.name);
+    if (sameValue(address, stamps.otherBrokerOf(device))) entry.site = device.site;
+    addresses.set(key, entry);
   }
-  for (const { readiness } of builds) note(readiness.device, readiness.expects, false);
-  for (const { readiness, earlierBroker } of builds) note(readiness.device, earlierBroker, true);
+  for (const { device, readiness } of builds) note(device, readiness.expects, false);
+  for (const { device, earlierBroker, network } of builds)
+    for (const address of [network?.broker, earlierBroker]) note(device, address, true);
   return {
     devices: builds.map(({ readiness }) => readiness),
     addresses: [...addresses.values()],

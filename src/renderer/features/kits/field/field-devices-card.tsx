@@ -21,7 +21,7 @@ const SHOWN = 25;
 async function adopt(listed: DeviceReadiness[]): Promise<void> {
   const devices = listed.map(({ device }) => device);
   const note =
-    "New firmware will then look for this computer's own address. It needs ESPHome, and each board must be flashed again.";
+    "New firmware will then look for this computer's own address. Without a shared image that needs ESPHome, and each board must be flashed again.";
   if (!(await confirm({ title: `Keep ${someNames(devices, 3)} at this computer?`, note, confirm: 'Keep here' })))
     return;
   await api('POST kits/adopt', { body: { devices } });
