@@ -9,6 +9,7 @@ import { valueAt } from '@shared/records/search';
 import type { FeatureContext } from '../../feature';
 import { pacer } from '../../pacer';
 import type { Actor } from '../../store/record-source';
+import { attempt } from './deployments';
 import type { DeviceParts } from './parts';
 
 const NOT_IN_FIRMWARE = ['location', 'tags', 'settings'];
@@ -38,16 +39,22 @@ const refusalOf = (name: string, { status, code, message }: AppError) =>
 
 /** Changes many devices in one write: all of them, or none. */
 export function addBulkEditRoutes(context: FeatureContext, { devices, configurations, wanted }: DeviceParts): void {
-  function versionOf(device: Device): string | undefined {
-    try {
-      return configurations.generate(device).version;
-    } catch (error) {
-      if (error instanceof AppError) return undefined;
-      throw error;
-    }
+  const versionOf = (device: Device) => attempt(() => configurations.generate(device).version).value;
+
+  /** What bears on whether an edit changes its configuration. Its name, passwords and address go into that unchanged. */
+  function likenessOf(device: Device) {
+    const { name: _name, broker, otaPassword, staticAddress, wireguard, ...rest } = configurations.identityOf(device);
+    return [device.deviceDefinition, broker.host, broker.port, !otaPassword, !staticAddress, !wireguard, rest];
   }
 
-  function describe(before: Device, patch: Fields, changes: DeviceChanges): EditedDevice {
+  /** A configuration is slow to generate, so devices that are alike share the answer in `known`. */
+  function needsFirmware(before: Device, after: Device, known: Map<string, boolean>): boolean {
+    const key = JSON.stringify(attempt(() => [before, after].map(likenessOf)));
+    if (!known.has(key)) known.set(key, versionOf(before) !== versionOf(after));
+    return known.get(key)!;
+  }
+
+  function describe(before: Device, patch: Fields, changes: DeviceChanges, known: Map<string, boolean>): EditedDevice {
     const after = devices.shape.stampUpdated(devices.shape.validFields(patch, before), before);
     const [from, to] = [devices.shape.masked(before), devices.shape.masked(after)];
     const changed = Object.keys(patch)
@@ -61,8 +68,7 @@ export function addBulkEditRoutes(context: FeatureContext, { devices, configurat
       name: before.name,
       values: changed.map((field) => ({ field, from: valueAt(from, field), to: valueAt(to, field) })),
       needsFirmware:
-        changed.some((field) => !NOT_IN_FIRMWARE.includes(field.split('.')[0]!)) &&
-        versionOf(before) !== versionOf(after),
+        changed.some((field) => !NOT_IN_FIRMWARE.includes(field.split('.')[0]!)) && needsFirmware(before, after, known),
     };
   }
 
@@ -85,13 +91,14 @@ export function addBulkEditRoutes(context: FeatureContext, { devices, configurat
     const refused = await devices.saveMany(rows, actor, { overwrite: true, dryRun: true });
     for (const { index, error } of refused) errors.set(index, error);
     const edited: EditedDevice[] = [];
+    const known = new Map<string, boolean>();
     const pause = pacer();
     for (const [at, device] of chosen.entries()) {
       const error = errors.get(at)?.message;
       edited.push(
         error
           ? { name: device.name, values: [], needsFirmware: false, error }
-          : describe(device, patches[at]!, changes),
+          : describe(device, patches[at]!, changes, known),
       );
       await pause();
     }

@@ -48,7 +48,7 @@ export interface Deployment {
 }
 
 /** The value, or the message of an error that is the user's to mend. */
-function attempt<T>(work: () => T): { value?: T; problem?: string } {
+export function attempt<T>(work: () => T): { value?: T; problem?: string } {
   try {
     return { value: work() };
   } catch (error) {

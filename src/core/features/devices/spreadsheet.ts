@@ -17,6 +17,7 @@ import { pacedMap } from '../../pacer';
 import type { ImportTarget, RowError } from '../../store/record-source';
 import type { Definitions } from '../definitions';
 import { importRecords, plainHeading } from '../records';
+import { attempt } from './deployments';
 import type { DeviceParts } from './parts';
 
 /*
@@ -100,16 +101,8 @@ export function addSpreadsheetRoutes(
   }
 
   function substitutionsByDefinition(): Map<unknown, string[]> {
-    const all = definitions.definitions.all().map(({ id }): [string, string[]] => {
-      try {
-        return [id, substitutionsOf(id)];
-      } catch (error) {
-        // One broken definition must not stop the import of devices of the others.
-        if (error instanceof AppError) return [id, []];
-        throw error;
-      }
-    });
-    return new Map(all);
+    // One broken definition must not stop the import of devices of the others.
+    return new Map(definitions.definitions.all().map(({ id }) => [id, attempt(() => substitutionsOf(id)).value ?? []]));
   }
 
   /** For someone who is no admin, a column of an admin's field must be empty. */
