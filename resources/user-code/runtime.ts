@@ -1,5 +1,6 @@
 // Runs inside a worker thread. It loads one compiled user file, gives it the `wirebench` module, and
 // answers the core's calls. It is compiled at run time, so it may import only Node, types and `memory-limit`.
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { createRequire } from 'node:module';
 import { format } from 'node:util';
 import { compileFunction } from 'node:vm';
@@ -43,6 +44,8 @@ function failureOf(error: unknown): Failure {
 // Calls to the core. Only so many are under way at once, so that a loop cannot flood the main thread.
 const openCalls = new Map<number, (frame: Extract<Frame, { kind: 'answer' }>) => void>();
 const waitingCalls: Frame[] = [];
+/** An API's thread serves many callers at once. */
+const callers = new AsyncLocalStorage<Extract<Frame, { kind: 'call' }>['caller']>();
 let lastCallId = 0;
 let callsUnderWay = 0;
 let onAllAnswered: (() => void) | undefined;
@@ -50,7 +53,13 @@ let onAllAnswered: (() => void) | undefined;
 function call<T>(method: string, ...args: unknown[]): Promise<T> {
   // Made now, so that its stack names the user's line.
   const refusal = new HttpError(500, '');
-  const frame: Frame = { kind: 'call', id: ++lastCallId, method, json: JSON.stringify(args) };
+  const frame: Frame = {
+    kind: 'call',
+    id: ++lastCallId,
+    method,
+    json: JSON.stringify(args),
+    caller: callers.getStore(),
+  };
   if (probing) return new Promise(() => {});
   return new Promise((resolve, reject) => {
     openCalls.set(frame.id, ({ json, failure }) => {
@@ -83,7 +92,8 @@ let lastHandlerId = 0;
 
 function subscribe(filter: string, devicesOnly: boolean, handler: (message: Wirebench.DeviceMessage) => unknown) {
   const id = ++lastHandlerId;
-  handlers.set(id, handler);
+  const caller = callers.getStore();
+  handlers.set(id, (message) => callers.run(caller, handler, message));
   void call('subscribe', id, filter, devicesOnly);
   return () => void (handlers.delete(id) && call('unsubscribe', id));
 }
@@ -170,7 +180,7 @@ parentPort!.on('message', async (frame: Frame) => {
     if (--callsUnderWay === 0) setImmediate(() => callsUnderWay === 0 && onAllAnswered?.());
   } else if (frame.kind === 'call') {
     try {
-      const result = await methods[frame.method]!(...(JSON.parse(frame.json) as never[]));
+      const result = await callers.run(frame.caller, methods[frame.method]!, ...(JSON.parse(frame.json) as never[]));
       send({ kind: 'answer', id: frame.id, json: JSON.stringify(result) });
     } catch (error) {
       send({ kind: 'answer', id: frame.id, failure: failureOf(error) });

@@ -1,4 +1,4 @@
-/** For objects, APIs and tasks. Every call runs with an admin's rights. */
+/** For objects, APIs and tasks. Calls run with an admin's rights, but for the case that `Access` names. */
 declare module 'wirebench' {
   /** The fields of each object, by its name. Wirebench fills this in from your objects. */
   export interface Objects {}
@@ -140,7 +140,10 @@ declare module 'wirebench' {
     plural?: string;
   }
 
-  /** `user` is anyone signed in, and `public` needs no sign-in. Admins always pass. */
+  /**
+   * `user` is anyone signed in, and `public` needs no sign-in. Admins always pass. Under `user`, the calls that are made
+   * for someone whose group has permissions, such as a viewer, have only those. Your objects stay open to them.
+   */
   export type Access = 'admin' | 'user' | 'public' | { groups: string[] };
 
   export interface Request {

@@ -82,11 +82,14 @@ test('no GET gives a viewer or a technician a password, and none of a viewer cha
       (access === 'admin' ? ['vault'] : ids).map((id) => path.replace(':file', 'yaml').replace(/:\w+|\*/g, id)),
     );
   const files = ['log', 'manifest'].map((file) => `firmwares/${ids[2]}/${file}`);
+  const monitors = core.features.devices
+    .subsystemsOf('vault')
+    .flatMap(({ name, monitors }) => monitors.map((each) => `devices/vault/subsystems/${name}/monitors/${each.name}`));
   const before = everythingIn(core);
   const leaks = [];
   const answered = new Set();
   for (const [role, client] of Object.entries({ viewer, technician })) {
-    for (const address of new Set([...addresses, ...lists, ...files])) {
+    for (const address of new Set([...addresses, ...lists, ...files, ...monitors])) {
       const { status, text } = await client.get(address);
       leaks.push(...leaksIn(text).map((secret) => `${role} ${address}: ${secret}`));
       if (status === 200) answered.add(`${role} ${address.replace('/adminapi/v1/', '')}`);
@@ -259,6 +262,7 @@ describe('kits', () => {
         code: 'forbidden',
         error: expect.stringContaining('came in a kit'),
       });
+    expect((await carrier.api.post('devices/added/simulation', { engine: 'firmware' })).status).toBe(403);
     expect(compiles(field)).toBe(0);
     expect((await buildOf(carrier.api, 'demo')).state).toBe('succeeded');
     await buildOf(field.api, 'vault', '?force=1');

@@ -1,4 +1,5 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { Configurations } from '@core/features/devices/configurations';
 import {
   BENCH_ADDRESS,
   exportKit,
@@ -11,6 +12,7 @@ import {
   startLaptop,
 } from '../support/kits';
 import { addDevice, deviceClient } from '../support/mqtt';
+import { userIn } from '../support/roles';
 
 const PASSWORD = 'hay-and-oats-77';
 let bench, laptop;
@@ -86,6 +88,15 @@ test("alerts and downloads are those of the filter, and a site's download is in 
   expect(await rows({ tags: 'solar' })).toEqual(['gate UTC', 'bin001 UTC']);
 });
 
+test('a viewer sees the alerts of a site after they have cleared', async () => {
+  await (await deviceClient(bench, 'bin001')).publishAsync('bin001/keepalive', '{"battery": 90}', { qos: 1 });
+  const viewer = { api: await userIn(bench, 'viewer') };
+  await expect
+    .poll(() => get(viewer, 'fleet/past-alerts?site=Depot'))
+    .toMatchObject([{ device: 'bin001', kind: 'low-battery', until: expect.any(Number) }]);
+  expect((await get(viewer, 'fleet/past-alerts')).filter(({ until }) => !until)).toMatchObject([{ device: 'gate' }]);
+});
+
 test.each([
   [{ address: '10.0.0.5', gateway: '10.0.1.1' }, 'staticAddress.gateway: Must be in the network of 10.0.0.5'],
   [{ address: '10.0.0.5', gateway: '10.0.0.1', subnet: '255.0.255.0' }, 'staticAddress.subnet: Must be a mask'],
@@ -114,6 +125,16 @@ describe('an edit of many devices', () => {
         { field: 'substitutions.api_token', from: '••••••••', to: '••••••••' },
       ],
     });
+  });
+
+  test('works out a configuration once for devices that are alike', async () => {
+    await post(bench, 'sites', { name: 'Bare' });
+    const { names: alike } = await post(bench, 'fleet/devices', { deviceDefinition: 'demo', prefix: 'lot', count: 20 });
+    const generate = vi.spyOn(Configurations.prototype, 'generate');
+    const edit = { devices: [...alike, 'bin001'], changes: { site: 'Bare' } };
+    const { devices: edited } = await post(bench, 'fleet/edit/preview', edit);
+    expect([names(edited.filter((each) => each.needsFirmware)), generate.mock.calls.length]).toEqual([['bin001'], 4]);
+    generate.mockRestore();
   });
 
   test('changes all or none, and nothing that has changed since the preview', async () => {

@@ -53,6 +53,7 @@ function slowSimulations() {
     stateOf: () => ({}),
     isConnected: () => false,
     resolved() {},
+    isTrusted: () => true,
     endSimulation() {},
   };
   const twinFor = () => ({

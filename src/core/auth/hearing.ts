@@ -12,6 +12,7 @@ import { memberView } from './member-view';
 const NEWS = new Map<string, Access>([
   ['alerts', 'viewDevices'],
   ['profiles', 'viewDevices'],
+  ['twins', 'flashBoards'],
   [jobEntity.name, 'flashBoards'],
 ]);
 

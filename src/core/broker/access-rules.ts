@@ -1,4 +1,4 @@
-import { permits, type Rights } from '@shared/accounts/permissions';
+import { permits, type Access, type Rights } from '@shared/accounts/permissions';
 import type { ClientRole } from '@shared/fleet/broker-status';
 import { topicMatches } from '@shared/broker/topics';
 
@@ -32,8 +32,12 @@ export const esphomeTopics = (name: string) => ({
 const isUnder = (name: string, topic: string) =>
   topic.startsWith(name) && (topic.length === name.length || topic[name.length] === '/');
 
+/** What a person needs to publish on a topic. */
+export const accessToPublish = (topic: string, gate?: Gate): Access =>
+  gate?.topicOf(topic)?.isCommand ? 'controlDevices' : 'admin';
+
 export function mayPublish({ role, username, rights }: Identity, topic: string, gate?: Gate): boolean {
-  if (role === 'member') return permits('controlDevices', rights) && gate?.topicOf(topic)?.isCommand === true;
+  if (role === 'member') return permits(accessToPublish(topic, gate), rights);
   if (role !== 'device') return !topic.startsWith('$') && !isCoreTopic(topic);
   return isUnder(username, topic) || esphomeTopics(username).write.some((filter) => topicMatches(filter, topic));
 }

@@ -148,6 +148,12 @@ export class Broker {
     return this.apply(Object.fromEntries(use.map((key) => [key, this.section.get()[key]])));
   }
 
+  /** Saves the port, and uses it in place of the command line's. */
+  async moveTo(port: number): Promise<void> {
+    await this.section.set({ port });
+    await this.retry(['port']);
+  }
+
   private apply(changes: Partial<BrokerSettings>): Promise<void> {
     const keys = (Object.keys(changes) as (keyof BrokerSettings)[]).filter((key) => changes[key] !== this.current[key]);
     this.current = { ...this.current, ...changes };

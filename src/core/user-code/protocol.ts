@@ -1,3 +1,5 @@
+import type { Actor } from '../store/record-source';
+
 export interface SandboxSetup {
   /** The user's file with all that it imports, as CommonJS. */
   code: string;
@@ -19,9 +21,12 @@ export interface Failure {
   fieldErrors?: Record<string, string[]>;
 }
 
-/** Calls go both ways. Values cross as JSON text, so what arrives is always plain data of a known size. */
+/**
+ * Calls go both ways. Values cross as JSON text, so what arrives is always plain data of a known size. The `caller` of a
+ * call to the thread comes back with each call that follows from it.
+ */
 export type Frame =
-  | { kind: 'call'; id: number; method: string; json: string }
+  | { kind: 'call'; id: number; method: string; json: string; caller?: Actor }
   | { kind: 'answer'; id: number; json?: string; failure?: Failure }
   | { kind: 'log'; level: 'info' | 'warn' | 'error'; text: string }
   | { kind: 'outOfMemory' }

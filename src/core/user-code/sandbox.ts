@@ -4,6 +4,7 @@ import { AppError, codeOf, messageOf, tooLarge } from '@shared/api/errors';
 import { inMegabytes, limits } from '@shared/api/limits';
 import type { LogLine } from '@shared/low-code/code-items';
 import { parseJson } from '../http/parse-json';
+import type { Actor } from '../store/record-source';
 import { CodeError } from './code-error';
 import type { Build } from './compiler';
 import type { Failure, Frame, SandboxSetup } from './protocol';
@@ -20,7 +21,7 @@ export interface SandboxOptions {
   build: Build;
   filesFolder: string;
   /** Without them the file is only read for its settings. */
-  hostCalls?: HostCalls;
+  hostCalls?(caller?: Actor): HostCalls;
   onLog?(line: LogLine): void;
   /** An error outside any call, such as in a timer. The thread goes on. */
   onUncaught?(error: AppError): void;
@@ -65,7 +66,8 @@ export class Sandbox {
     return this.openCalls.size;
   }
 
-  call<T>(method: string, args: unknown[] = [], timeLimitSeconds?: number): Promise<T> {
+  /** With a `caller`, what the code then asks of the core is checked against that caller's rights. */
+  call<T>(method: string, args: unknown[] = [], timeLimitSeconds?: number, caller?: Actor): Promise<T> {
     if (this.ended) return Promise.reject(this.ended);
     const id = ++this.lastCallId;
     let timer: NodeJS.Timeout | undefined;
@@ -77,7 +79,7 @@ export class Sandbox {
           timeLimitSeconds * 1000,
         );
       }
-      this.send({ kind: 'call', id, method, json: JSON.stringify(args) });
+      this.send({ kind: 'call', id, method, json: JSON.stringify(args), caller });
     }).finally(() => {
       clearTimeout(timer);
       this.openCalls.delete(id);
@@ -111,7 +113,7 @@ export class Sandbox {
       return this.options.onLog?.({ at: new Date().toISOString(), level: frame.level, text: frame.text });
     if (frame.kind === 'uncaught') return this.options.onUncaught?.(this.errorOf(frame.failure));
     if (frame.kind === 'outOfMemory') return this.die(OUT_OF_MEMORY);
-    if (frame.kind === 'call') return void this.answer(frame.id, frame.method, frame.json);
+    if (frame.kind === 'call') return void this.answer(frame);
     const call = this.openCalls.get(frame.id);
     try {
       if (frame.failure) throw this.errorOf(frame.failure);
@@ -121,9 +123,9 @@ export class Sandbox {
     }
   }
 
-  private async answer(id: number, method: string, json: string): Promise<void> {
+  private async answer({ id, method, json, caller }: Extract<Frame, { kind: 'call' }>): Promise<void> {
     try {
-      const result = await this.options.hostCalls![method]!(...(valueOf(json) as never[]));
+      const result = await this.options.hostCalls!(caller)[method]!(...(valueOf(json) as never[]));
       this.send({ kind: 'answer', id, json: JSON.stringify(result) });
     } catch (error) {
       const known = error instanceof AppError && {

@@ -68,7 +68,7 @@ export class Threads {
       runtimeCode,
       build,
       filesFolder: this.compiler.filesFolder,
-      hostCalls: host.calls,
+      hostCalls: host.callsFor,
       onLog,
       onUncaught,
       onDeath(error) {

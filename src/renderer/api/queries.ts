@@ -6,10 +6,10 @@ import { AppError } from '@shared/api/errors';
 import type { ListQuery, Page } from '@shared/api/list-query';
 import type { AddressOf, AnswerOf, Given, RouteKey } from '@shared/api/route-types';
 import type { EntityDescription } from '@shared/entities/description';
-import type { Item } from '@shared/entities/entity';
+import { LATER_LISTS, qualifiedName, type Item } from '@shared/entities/entity';
 import { hasUnsavedWork } from '../ui/unsaved-work';
 import { api, callAddress, itemPath } from './client';
-import { useBusStatus, useTopic } from './live-bus';
+import { useBusStatus, useTopic, type BatchListener } from './live-bus';
 import { useSession } from './session';
 
 export const queryClient = new QueryClient({
@@ -29,6 +29,13 @@ export function refresh(path: string): Promise<void> {
 }
 
 export const notificationsOf = (entityName: string) => `notifications/${entityName}/#`;
+
+/** As `useTopic`. It also hears a built-in list under the name that it takes beside a user's object of its own. */
+export function useNews(filter: string | undefined, listener: BatchListener): void {
+  const list = LATER_LISTS.find((name) => filter === notificationsOf(name));
+  useTopic(filter, listener);
+  useTopic(list && notificationsOf(qualifiedName(list)), listener);
+}
 
 const REFETCH_GAP_MS = 400;
 
@@ -89,7 +96,7 @@ export function useAddress(
       else void queryClient.invalidateQueries({ queryKey: [url] });
     }, delay);
   };
-  useTopic(url && live, () => refetchSoon(REFETCH_GAP_MS));
+  useNews(url && live, () => refetchSoon(REFETCH_GAP_MS));
   return query;
 }
 
@@ -116,7 +123,8 @@ export function useListAt<T extends { id: string } = Item>(
   refetchInterval?: number,
 ) {
   const url = apiUrl(source, values);
-  useTopic(`notifications/${entityName}/update/#`, (messages) => {
+  // Under such a name, the news may be of an object's record with the same id.
+  useTopic(LATER_LISTS.includes(entityName) ? undefined : `notifications/${entityName}/update/#`, (messages) => {
     const updates = new Map(messages.map(({ payload }) => JSON.parse(payload) as T).map((item) => [item.id, item]));
     if (updates.size === 0) return;
     queryClient.setQueryData<Page<T>>(

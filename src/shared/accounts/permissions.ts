@@ -51,3 +51,10 @@ export function permits(access: Access = 'admin', user?: Rights): boolean {
   if (typeof access === 'object') return access.groups.includes(user.type);
   return access === 'user' || user.permissions.includes(access);
 }
+
+/**
+ * Users' code lends its caller an admin's rights. Code that is open to anyone signed in does not lend them to a group
+ * with permissions, which say all that it may do.
+ */
+export const keepsOwnRights = (audience: Audience, user?: Rights) =>
+  audience === 'user' && user?.admin === false && user.permissions.length > 0;

@@ -23,6 +23,8 @@ export interface Entity<F extends Fields = Fields, Name extends string = string>
   schema: z.ZodType<F>;
   /** For a list that came after the first release, when a user's object may have had its name. That object keeps it. */
   yieldsName?: boolean;
+  /** Made by a user. Its API says who may use it, and no permission does. */
+  isObject?: boolean;
   /** The field that is the id. Without one, ids are generated. */
   idField?: string;
   access?: EntityAccess;
@@ -38,6 +40,9 @@ export type ItemOf<E> = E extends Entity<infer F> ? Item<F> : never;
 export function defineEntity<F extends Fields, Name extends string>(entity: Entity<F, Name>): Entity<F, Name> {
   return entity;
 }
+
+/** Those with `yieldsName`, for code that has only a name. */
+export const LATER_LISTS = ['sites', 'workorders', 'work-entries'];
 
 /** The name that such a list has beside an object of its own name. No object's name has a dot. */
 export const qualifiedName = (name: string) => `wirebench.${name.toLowerCase()}`;

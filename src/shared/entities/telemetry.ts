@@ -19,6 +19,7 @@ export const lectureEntity = defineEntity({
   name: 'lectures',
   singular: 'lecture',
   plural: 'lectures',
+  access: { read: 'viewDevices' },
   schema: z.object({ ts: arrival, binId, data: z.unknown(), ...payloadFields, simulated, fromUser }),
 });
 
@@ -40,6 +41,7 @@ export const smafyEntity = defineEntity({
   name: 'smafys',
   singular: 'smafy',
   plural: 'smafys',
+  access: { read: 'viewDevices' },
   idField: 'binId',
   schema: z.object({
     binId,

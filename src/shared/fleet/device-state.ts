@@ -24,6 +24,11 @@ export interface Alert {
   simulated: boolean;
 }
 
+export interface PastAlert extends Alert {
+  /** When it was cleared. */
+  until?: number;
+}
+
 /** What is known of a device from its messages. Times are milliseconds since 1970, on Wirebench's clock. */
 export interface DeviceState {
   presence: Presence;

@@ -1,3 +1,4 @@
+import type { Rights } from '@shared/accounts/permissions';
 import type { Device } from '@shared/entities/device';
 import { notFound } from '@shared/api/errors';
 import { SECRET_MASK } from '@shared/entities/entity';
@@ -36,12 +37,15 @@ export function addDeviceRoutes(context: FeatureContext, parts: DeviceParts): vo
     return named(known(), 'subsystem', name);
   }
 
-  function latestValue({ name }: Device, endpoint: string): MonitorValue | undefined {
+  function latestValue(device: Device, endpoint: string, user?: Rights): MonitorValue | undefined {
+    const { name } = device;
     // An external broker does not say whether the board or a simulation left a retained value.
     const isBoards = !observations.peek({ name, simulated: true });
     const retained = isBoards ? link.retainedAt(name, endpoint) : undefined;
     const heard = observations.peek(observations.shown(name))?.values[endpoint];
-    return heard ?? (retained === undefined ? undefined : { text: retained });
+    const value = heard ?? (retained === undefined ? undefined : { text: retained });
+    const isHidden = value?.text && !user?.admin && layouts.of(device).secrets.has(endpoint);
+    return isHidden ? { ...value, text: SECRET_MASK } : value;
   }
 
   const tunnelOf = ({ name, wgConfig }: Device) =>
@@ -55,12 +59,8 @@ export function addDeviceRoutes(context: FeatureContext, parts: DeviceParts): vo
   context.route('GET devices/:id/state', async (request) => {
     const profile = await layouts.resolved(deviceOf(request), STATE_WAITS_SECONDS);
     const device = deviceOf(request);
-    const { subsystems, monitors, secrets } = layouts.of(device);
-    const values = [...monitors].map((endpoint) => {
-      const value = latestValue(device, endpoint);
-      const isHidden = value?.text && secrets.has(endpoint) && !request.user?.admin;
-      return [endpoint, isHidden ? { ...value, text: SECRET_MASK } : value];
-    });
+    const { subsystems, monitors } = layouts.of(device);
+    const values = [...monitors].map((endpoint) => [endpoint, latestValue(device, endpoint, request.user)]);
     return {
       ...fleet.stateOf(device),
       firmware: deployments.standingOf(device),
@@ -91,7 +91,7 @@ export function addDeviceRoutes(context: FeatureContext, parts: DeviceParts): vo
     const monitor = named((await subsystemOf(request)).monitors, 'monitor', request.param('monitor'));
     const device = deviceOf(request);
     const now = clock.now();
-    const latest = latestValue(device, monitor.endpoint);
+    const latest = latestValue(device, monitor.endpoint, request.user);
     const text = (latest && readingIn(monitor, latest.text)) ?? null;
     return {
       topic: topicOf(device.name, monitor.endpoint),

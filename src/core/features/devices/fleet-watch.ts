@@ -7,8 +7,8 @@ import type { Collection } from '../../store/collection';
 import type { Fleet } from './fleet';
 import type { Side } from './sessions';
 import type { Observations } from './observations';
+import { ALERT_ACTOR } from './past-alerts';
 
-const ACTOR = { user: 'system', from: 'fleet' };
 /** A device that wakes says several things at once, which make one notification. */
 const GATHER_MS = 250;
 /** A large fleet's news goes out one device at a time, so that it neither floods the bus nor holds up the API. */
@@ -85,7 +85,7 @@ export class FleetWatch {
     const observed = this.observations.edit(side);
     observed.alerts[kind] = { message, since };
     const alert = { device, kind, message, since, simulated };
-    this.services.events.record(`alerts/${kind}/${device}`, ACTOR, alert);
+    this.services.events.record(`alerts/${kind}/${device}`, ALERT_ACTOR, alert);
     this.notify(notificationTopic('alerts', 'create', `${device}.${kind}`), alert);
     this.onNews(device);
   }
@@ -95,7 +95,7 @@ export class FleetWatch {
     const observed = this.observations.edit(side);
     delete observed.alerts[kind];
     const alert = { device, kind, simulated };
-    this.services.events.record(`alerts/cleared/${device}`, ACTOR, alert);
+    this.services.events.record(`alerts/cleared/${device}`, ALERT_ACTOR, alert);
     this.notify(notificationTopic('alerts', 'delete', `${device}.${kind}`), alert);
     this.onNews(device);
   }

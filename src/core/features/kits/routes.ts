@@ -80,6 +80,14 @@ export function addFieldRoutes(context: FeatureContext, parts: KitParts): void {
     return downloadReply(entry.name, createReadStream(file));
   });
   context.route('GET kits/field', () => fieldStatus(parts));
+  context.route('POST kits/field/port', async ({ body: { port }, actor }) => {
+    const { broker, events } = parts.services;
+    if (broker.isExternal) throw badRequest('Only the built-in broker can be moved.');
+    if (!(await fieldStatus(parts)).addresses.some((address) => address.port === port))
+      throw badRequest(`No device from a kit looks for the broker on port ${port}.`);
+    await broker.moveTo(port);
+    events.record('kits/move-broker', actor, { port });
+  });
   context.route('POST kits/adopt', async ({ body, actor }) => {
     await loans.end(body.devices.map((name) => devices.require(name).id));
     parts.services.events.record('kits/adopt', actor, body);

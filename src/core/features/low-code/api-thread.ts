@@ -26,8 +26,8 @@ export class ApiThread {
     this.thread = this.start();
   }
 
-  async call<T>(method: string, args: unknown[]): Promise<T> {
-    return (await this.thread).sandbox.call<T>(method, args, CALL_LIMIT_SECONDS);
+  async call<T>(method: string, args: unknown[], caller?: Actor): Promise<T> {
+    return (await this.thread).sandbox.call<T>(method, args, CALL_LIMIT_SECONDS, caller);
   }
 
   /** Resolves once `setup` has begun, and what it subscribed to at once is heard. */

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Audience } from '@shared/accounts/permissions';
+import { keepsOwnRights, type Audience } from '@shared/accounts/permissions';
 import { describeEntity } from '@shared/entities/describe';
 import type { Fields } from '@shared/entities/entity';
 import { apiEntity } from '@shared/entities/low-code';
@@ -46,7 +46,7 @@ export class Apis implements CodeKind<ApiSettings, Form> {
     context: FeatureContext,
     reporter: Reporter,
   ): Promise<void> {
-    const call = <T>(method: string, ...args: unknown[]) => thread.call<T>(method, args);
+    const call: ApiThread['call'] = (...args) => thread.call(...args);
     const own = Object.keys(settings.routes).map((key) => customRoute(key, name, settings.access, call));
     const routes = [...(settings.object ? this.crudRoutes(settings, context, call) : []), ...own];
     for (const route of routes) context.userRoute(route);
@@ -88,7 +88,7 @@ export class Apis implements CodeKind<ApiSettings, Form> {
   private crudRoutes(
     { object, access, storage }: ApiSettings,
     context: FeatureContext,
-    call: <T>(method: string, ...args: unknown[]) => Promise<T>,
+    call: ApiThread['call'],
   ): Route[] {
     const collection = this.objects.collectionOf(object!);
     const { entity } = collection;
@@ -97,7 +97,7 @@ export class Apis implements CodeKind<ApiSettings, Form> {
     if (this.objects.served.has(entity.name))
       throw invalidFields({ object: [`The object "${entity.name}" has a CRUD API already`] });
     const source = storage
-      ? new CustomStorage(entity, (method, argument) => call('storage', method, argument), context.services)
+      ? new CustomStorage(entity, (method, argument) => call('storage', [method, argument]), context.services)
       : collection;
     this.objects.served.set(entity.name, access);
     sources.set(key, source);
@@ -115,12 +115,7 @@ export class Apis implements CodeKind<ApiSettings, Form> {
   }
 }
 
-function customRoute(
-  key: string,
-  api: string,
-  access: Audience,
-  call: (method: string, ...args: unknown[]) => Promise<unknown>,
-): Route {
+function customRoute(key: string, api: string, access: Audience, call: ApiThread['call']): Route {
   const [method, path] = key.split(' ') as [Route['method'], string];
   const names = [...path.matchAll(/:(\w+)/g)].map(([, name]) => name!);
   return {
@@ -128,12 +123,14 @@ function customRoute(
     path,
     access,
     summary: `From the API "${api}"`,
-    handle: ({ param, query, body, user }) =>
-      call('route', key, {
+    handle({ param, query, body, user, actor }) {
+      const request = {
         params: Object.fromEntries(names.map((name) => [name, param(name)])),
         query,
         body,
         user: user && { username: user.username, type: user.type, admin: user.admin, permissions: user.permissions },
-      }),
+      };
+      return call('route', [key, request], keepsOwnRights(access, user) ? actor : undefined);
+    },
   };
 }

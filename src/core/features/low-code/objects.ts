@@ -23,7 +23,7 @@ export type ObjectSettings = z.output<typeof objectSettings>;
 type Form = z.output<typeof objectEntity.schema>;
 
 /** Lists and topics of the core that are no served source. */
-const ALSO_TAKEN = ['trash', 'files', 'taskruns', 'settings', 'backups', 'databases', 'lectures', 'alldata'];
+const ALSO_TAKEN = ['trash', 'files', 'taskruns', 'settings', 'backups', 'databases', 'alldata'];
 
 /** Apart from the core's tables, so that a later built-in list of the same name cannot meet these records. */
 const tableOf = (name: string) => `object.${name.toLowerCase()}`;
@@ -42,6 +42,7 @@ function entityOf(name: string, { keys, plural }: ObjectSettings): Entity {
     plural: plural ?? pluralOf(singular),
     schema: schemaOfKeys(keys),
     idField,
+    isObject: true,
   };
 }
 

@@ -23,6 +23,8 @@ export interface RunRequest {
   build: Build;
   trigger: TaskRun['trigger'];
   actor: Actor;
+  /** Whose rights its calls have, in place of an admin's. */
+  caller?: Actor;
   input: { params: object; message?: object };
   /** The parameters for the history, with secrets masked. */
   shownParams: Record<string, unknown>;
@@ -211,7 +213,7 @@ export class TaskRuns {
 
   private async runInThread(
     { logs }: TaskRun,
-    { build, trigger, input, timeLimit }: RunRequest,
+    { build, trigger, input, timeLimit, caller }: RunRequest,
     options: ReturnType<RunCauses['begin']> & { redactor: Redactor },
     signal: AbortSignal,
   ): Promise<unknown> {
@@ -227,7 +229,7 @@ export class TaskRuns {
     const stop = () => thread.stop(signal.reason as AppError | undefined);
     signal.addEventListener('abort', stop);
     if (signal.aborted) stop();
-    return thread.sandbox.call('run', [{ ...input, trigger }], timeLimit).finally(stop);
+    return thread.sandbox.call('run', [{ ...input, trigger }], timeLimit, caller).finally(stop);
   }
 }
 

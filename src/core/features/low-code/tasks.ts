@@ -1,5 +1,6 @@
 import { Cron } from 'croner';
 import type { z } from 'zod';
+import { keepsOwnRights } from '@shared/accounts/permissions';
 import { describeSchema } from '@shared/entities/describe';
 import type { Fields } from '@shared/entities/entity';
 import { taskEntity } from '@shared/entities/low-code';
@@ -70,6 +71,7 @@ export class Tasks implements CodeKind<Settings, Form> {
 
   start(name: string, { build, settings }: Version<Settings>, context: FeatureContext): void {
     const { timeLimit, schedule, topic, access } = settings;
+    const { auth } = context.services;
     const { references } = context.services.store;
     const paramsSchema = schemaOfKeys(settings.params).loose();
     const probe = new LoopProbe(this.runs.probed(name));
@@ -85,6 +87,7 @@ export class Tasks implements CodeKind<Settings, Form> {
         build,
         trigger,
         actor,
+        caller: keepsOwnRights(access, auth.userBehind(actor)) ? actor : undefined,
         input: { params, message },
         shownParams,
         timeLimit,

@@ -33,7 +33,7 @@ export function addSimulationRoutes(context: FeatureContext, simulations: Simula
     if (engine === 'firmware' && isForVirtual) throw badRequest('A twin has no faults or interval: set its inputs.');
 
     const starts = body.restart || engine !== before.engine || (before.twin?.state === 'failed' && !isForTwin);
-    if (starts && engine === 'firmware') await simulations.startTwin(name);
+    if (starts && engine === 'firmware') await simulations.startTwin(name, actor);
     else if (starts) await simulations.startVirtualDevice(name, { faults, intervalSeconds });
     else if (engine === 'virtual') virtualDevices.get(name)!.setFaults(faults ?? before.faults);
     else if (!isForTwin) twinOf(name).twin.wake();

@@ -4,6 +4,7 @@ import { describeFailure } from '@shared/twins/twin';
 import type { VirtualDevice } from '@simulator/devices/virtual-device';
 import type { Broker } from '../../broker/broker';
 import { QueuePerKey } from '../../queue-per-key';
+import type { Actor } from '../../store/record-source';
 import type { DevicesFeature } from '../devices';
 import type { DeviceTwin, Twins } from '../twins';
 
@@ -57,11 +58,13 @@ export class Simulations {
   }
 
   /** Answers before the build ends. A twin that is there keeps its inputs and its switches. */
-  startTwin(name: string): Promise<void> {
+  startTwin(name: string, actor: Actor): Promise<void> {
     return this.turns.add(name, async () => {
       await this.devices.resolved(name);
       const twin = this.deviceTwins.get(name) ?? this.twins.twinFor(name);
       if (!(await twin.isBuilt())) await this.twins.requireTools();
+      // Built or not, it runs the definition's code on this computer.
+      if (!this.devices.isTrusted(name, actor)) await this.devices.requireTrust(name, actor);
       this.refuseForRealBoard(name);
       if (this.virtualDevices.has(name)) await this.end(name);
       this.deviceTwins.set(name, twin);

@@ -75,10 +75,11 @@ export function addListRoutes(
   logs: TelemetryLogs,
   { devices, names, smafyOf, secretEndpoints }: DevicesFeature,
 ): void {
+  const lectures = sourceOf(lectureEntity, logs.lectures, names);
   serveExactly<Lecture>(
     context,
     'lectures',
-    () => sourceOf(lectureEntity, logs.lectures, names),
+    () => lectures,
     (row) => ({
       ...row,
       data: spelledValueOf({ value: row.data, raw: row.raw }),
@@ -114,5 +115,5 @@ export function addListRoutes(
       last_keep_alive_data: spelledValueOf({ value: row.last_keep_alive_data, raw: row.raw }),
     }),
   );
-  context.services.sources.set(smafyEntity.name, smafys);
+  for (const source of [lectures, smafys]) context.services.sources.set(source.entity.name, source);
 }

@@ -1,5 +1,4 @@
-import { useTopic } from '../../api/live-bus';
-import { notificationsOf, refresh, useApi } from '../../api/queries';
+import { notificationsOf, refresh, useApi, useNews } from '../../api/queries';
 
 /** The sites, and the tags and locations that are in use at one of them, or anywhere. */
 export function useChoices(site?: string) {
@@ -8,6 +7,6 @@ export function useChoices(site?: string) {
     live: notificationsOf('devices'),
     keepPrevious: true,
   });
-  useTopic(notificationsOf('sites'), (messages) => messages.length > 0 && void refresh('fleet'));
+  useNews(notificationsOf('sites'), (messages) => messages.length > 0 && void refresh('fleet'));
   return data ?? { sites: [], tags: [], locations: [] };
 }

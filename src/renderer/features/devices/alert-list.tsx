@@ -2,38 +2,34 @@ import { Anchor, Button, Group, Text } from '@mantine/core';
 import { IconBattery1, IconClockExclamation } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link } from 'react-router';
-import type { Alert } from '@shared/fleet/device-state';
+import type { DeviceFilter } from '@shared/fleet/device-filter';
+import type { Alert, PastAlert } from '@shared/fleet/device-state';
+import { notificationsOf, useApi } from '../../api/queries';
 import { Age } from '../../ui/age';
 import { formatCount } from '../../ui/format';
-import { OnlyFor } from '../../ui/only-for';
+import { Remote } from '../../ui/remote';
 import { SectionCard } from '../../ui/section-card';
 import { SimulatedBadge } from '../../ui/simulated-badge';
+import { useUrlParams } from '../../ui/url-params';
 import classes from './devices.module.css';
 
 const FIRST_SHOWN = 8;
 const ICONS = { 'low-battery': IconBattery1, 'missed-keepalive': IconClockExclamation };
 
-export function AlertList({ alerts }: { alerts: Alert[] }) {
+function AlertRows({ alerts }: { alerts: PastAlert[] }) {
   const [showAll, setShowAll] = useState(false);
-  const past = (
-    <OnlyFor access="admin">
-      <Anchor component={Link} size="xs" to="/admin/events?search=alerts/">
-        Past alerts
-      </Anchor>
-    </OnlyFor>
-  );
   return (
-    <SectionCard flush title="Alerts" aside={past}>
+    <>
       {alerts.length === 0 && (
         <Text size="sm" c="dimmed" p="sm">
           No missed keep-alives and no low batteries.
         </Text>
       )}
-      {(showAll ? alerts : alerts.slice(0, FIRST_SHOWN)).map(({ device, kind, message, since, simulated }) => {
+      {(showAll ? alerts : alerts.slice(0, FIRST_SHOWN)).map(({ device, kind, message, since, until, simulated }) => {
         const Picture = ICONS[kind];
         return (
-          <Group key={`${device} ${kind} ${simulated}`} gap="xs" className={classes.alert}>
-            <Picture size={16} color="var(--mantine-color-orange-6)" />
+          <Group key={`${device} ${kind} ${simulated} ${since}`} gap="xs" className={classes.alert}>
+            <Picture size={16} color={`var(--mantine-color-${until ? 'dimmed' : 'orange-6'})`} />
             <Anchor component={Link} inherit fw={500} to={`/admin/devices/${device}`}>
               {device}
             </Anchor>
@@ -43,6 +39,11 @@ export function AlertList({ alerts }: { alerts: Alert[] }) {
             </Text>
             <Text size="xs" c="dimmed">
               <Age time={since} />
+              {until && (
+                <>
+                  , cleared <Age time={until} />
+                </>
+              )}
             </Text>
           </Group>
         );
@@ -52,6 +53,22 @@ export function AlertList({ alerts }: { alerts: Alert[] }) {
           {showAll ? 'Show fewer' : `Show all ${formatCount(alerts.length)}`}
         </Button>
       )}
+    </>
+  );
+}
+
+export function AlertList({ alerts, filter }: { alerts: Alert[]; filter: DeviceFilter }) {
+  const [params, changeParams] = useUrlParams();
+  const showsPast = params.get('alerts') === 'past';
+  const past = useApi('GET fleet/past-alerts', { query: filter, live: notificationsOf('alerts'), enabled: showsPast });
+  const toggle = (
+    <Anchor component="button" size="xs" onClick={() => changeParams({ alerts: showsPast ? undefined : 'past' })}>
+      {showsPast ? 'Open alerts' : 'Past alerts'}
+    </Anchor>
+  );
+  return (
+    <SectionCard flush title={showsPast ? 'Past alerts' : 'Alerts'} aside={toggle}>
+      {showsPast ? <Remote query={past}>{(all) => <AlertRows alerts={all} />}</Remote> : <AlertRows alerts={alerts} />}
     </SectionCard>
   );
 }

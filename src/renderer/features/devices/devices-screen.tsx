@@ -115,14 +115,14 @@ const SELECTION_ACTIONS: Action<ListedDevice[]>[] = [
   },
   {
     label: 'Simulate',
-    access: 'admin',
+    access: 'flashBoards',
     icon: IconPlayerPlay,
     visible: (devices) => !devices.every(isStandIn),
     run: forEach(simulate),
   },
   {
     label: 'Stop simulating',
-    access: 'admin',
+    access: 'flashBoards',
     icon: IconPlayerStop,
     visible: (devices) => devices.some(isStandIn),
     run: forEach(stopSimulating),
@@ -202,14 +202,14 @@ export default function DevicesScreen() {
         { label: 'Edit', access: 'editDevices', icon: IconPencil, run: ({ id }) => changeParams({ item: id }) },
         {
           label: 'Simulate',
-          access: 'admin',
+          access: 'flashBoards',
           icon: IconPlayerPlay,
           visible: (device) => !isStandIn(device),
           run: ({ name }) => simulate(name),
         },
         {
           label: 'Stop simulating',
-          access: 'admin',
+          access: 'flashBoards',
           icon: IconPlayerStop,
           visible: isStandIn,
           run: ({ name }) => stopSimulating(name),

@@ -90,7 +90,7 @@ export default function FleetScreen() {
                   </Paper>
                 ))}
               </SimpleGrid>
-              <AlertList alerts={overview.alerts} />
+              <AlertList alerts={overview.alerts} filter={filter} />
               <FleetMap devices={overview.devices} />
             </Stack>
           );

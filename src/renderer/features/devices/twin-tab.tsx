@@ -2,6 +2,7 @@ import { Paper, Stack } from '@mantine/core';
 import { Suspense } from 'react';
 import type { TwinView } from '@shared/twins/twin';
 import { Loading } from '../../ui/loading';
+import { OnlyFor } from '../../ui/only-for';
 import { SectionCard } from '../../ui/section-card';
 import { LiveCanvas } from '../definitions';
 import { StandIns, TwinInputs, TwinLog, TwinOutputs } from '../twins';
@@ -20,11 +21,13 @@ export function TwinTab({ device, definition, twin }: { device: string; definiti
     <Stack gap="sm">
       {hasCrashed && log}
       <div className={classes.bench}>
-        <Paper withBorder className={classes.wiring} role="group" aria-label="Wiring">
-          <Suspense fallback={<Loading />}>
-            <LiveCanvas definition={definition} device={device} twin={twin} />
-          </Suspense>
-        </Paper>
+        <OnlyFor access="admin">
+          <Paper withBorder className={classes.wiring} role="group" aria-label="Wiring">
+            <Suspense fallback={<Loading />}>
+              <LiveCanvas definition={definition} device={device} twin={twin} />
+            </Suspense>
+          </Paper>
+        </OnlyFor>
         <Stack gap="sm" className={classes.terminals}>
           <SectionCard title="Inputs">
             <TwinInputs device={device} twin={twin} />

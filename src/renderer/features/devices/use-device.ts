@@ -2,7 +2,7 @@ import { useState } from 'react';
 import type { DeviceView, MonitorValue } from '@shared/fleet/device-state';
 import { addressOf, allTopicsOf } from '@shared/links/mqtt-topics';
 import { useTopic } from '../../api/live-bus';
-import { refresh, useApi } from '../../api/queries';
+import { refresh, useApi, useNews } from '../../api/queries';
 import { useCan } from '../../api/use-can';
 import { useSimulation } from '../twins';
 
@@ -12,11 +12,11 @@ export function useDevice(name: string) {
   const live = /^[a-z0-9]+$/.test(name) ? `notifications/devices/+/${name}` : undefined;
   const record = useApi('GET devices/:id', { params: { id: name }, live });
   const view = useApi('GET devices/:id/state', { params: { id: record.data && name }, live });
-  const simulation = useSimulation(useCan('admin') ? record.data?.name : undefined);
+  const simulation = useSimulation(useCan('flashBoards') ? record.data?.name : undefined);
   const reload = (messages: unknown[]) => messages.length > 0 && void refresh(path);
   useTopic('notifications/devicedefinitions/#', reload);
   useTopic('notifications/profiles/#', reload);
-  useTopic('notifications/sites/#', reload);
+  useNews('notifications/sites/#', reload);
   return { record, view, simulation };
 }
 

@@ -13,8 +13,7 @@ import { useState } from 'react';
 import { Link, useNavigate, useParams } from 'react-router';
 import { filterSearch } from '@shared/fleet/device-filter';
 import { newOrderPath, ORDERS_PATH } from '@shared/work-orders/paths';
-import { useTopic } from '../../api/live-bus';
-import { notificationsOf, refresh, useApi } from '../../api/queries';
+import { notificationsOf, refresh, useApi, useNews } from '../../api/queries';
 import { usePermits } from '../../api/use-can';
 import { ActionMenu } from '../../data-view/action-menu';
 import { AddDialog } from '../../data-view/add-dialog';
@@ -51,7 +50,7 @@ export default function SiteScreen() {
     live: notificationsOf('devices'),
     refetchInterval: LOOK_AGAIN_MS,
   });
-  useTopic(notificationsOf('sites'), () => void refresh('sites'));
+  useNews(notificationsOf('sites'), () => void refresh('sites'));
   const site = record.data;
   const names = status.data?.devices.map((device) => device.name) ?? [];
   useAssistantContext(

@@ -5,6 +5,7 @@ import { api } from '../../api/client';
 import { useTopic } from '../../api/live-bus';
 import { notificationsOf, refresh, useApi } from '../../api/queries';
 import { plural } from '../../ui/format';
+import { OnlyFor } from '../../ui/only-for';
 import { SimulationFrame } from '../../ui/simulation-frame';
 import { attempt, toast } from '../../ui/toasts';
 import { openOta } from '../firmware';
@@ -91,9 +92,11 @@ export function TwinBar({ device, twin, beforeBuild, hasUnsavedChanges, onRecord
           {toggle('power', 'Power')}
           {toggle('network', 'Network')}
           {state === 'asleep' && button('Wake', () => simulate(device))}
-          {recording
-            ? button('Finish recording', () => setRecording(false), true)
-            : state === 'running' && manifest?.topicPrefix && button('Record a check', () => setRecording(true))}
+          <OnlyFor access="admin">
+            {recording
+              ? button('Finish recording', () => setRecording(false), true)
+              : state === 'running' && manifest?.topicPrefix && button('Record a check', () => setRecording(true))}
+          </OnlyFor>
           {state === 'running' &&
             record?.otaEnabled &&
             button(

@@ -9,6 +9,7 @@ import type {
   FirmwareDiff,
   FleetOverview,
   ListedDevice,
+  PastAlert,
   SettingState,
   StaleAddress,
 } from '../../fleet/device-state';
@@ -88,6 +89,12 @@ export const deviceRoutes = defineRoutes({
     access: 'viewDevices',
     query: deviceFilterSchema,
     answer: answer<FleetOverview>(),
+  },
+  'GET fleet/past-alerts': {
+    summary: 'The latest alerts, open or not, newest first',
+    access: 'viewDevices',
+    query: deviceFilterSchema,
+    answer: answer<PastAlert[]>(),
   },
   'GET fleet/filters': {
     access: 'viewDevices',

@@ -65,6 +65,11 @@ export const kitRoutes = defineRoutes({
     access: 'carryKits',
     answer: answer<FieldStatus>(),
   },
+  'POST kits/field/port': {
+    summary: "Move the built-in broker to a port that the firmware of a kit's device expects",
+    access: 'carryKits',
+    body: z.object({ port: z.number().int() }),
+  },
   'POST kits/adopt': {
     summary: "Make devices from a kit this computer's own, so that their next firmware uses its address",
     access: 'carryKits',

@@ -16,25 +16,30 @@ const startSchema = z.object({
 export const simulationRoutes = defineRoutes({
   'GET devices/:id/simulation': {
     summary: 'Whether a virtual device or a twin runs in place of this device, and how it is doing',
+    access: 'flashBoards',
     answer: answer<Simulation>(),
   },
   'POST devices/:id/simulation': {
     summary: 'Start a virtual device or a twin; or set the switches of the one that runs, or with none wake it',
+    access: 'flashBoards',
     body: startSchema.prefault({}),
     answer: answer<Simulation>(),
   },
   'POST devices/:id/simulation/inputs': {
     summary: 'Set what a pin or a stood-in driver reads, before its filters',
+    access: 'flashBoards',
     body: z.object({ endpoint: z.string(), value: z.union([z.boolean(), z.number(), z.string(), z.null()]) }),
     answer: answer<Simulation>(),
   },
   'POST devices/:id/simulation/press': {
     summary: 'Switch an input on and off again',
+    access: 'flashBoards',
     body: z.object({ endpoint: z.string() }),
     answer: answer<Simulation>(),
   },
   'GET devices/:id/simulation/log': {
     summary: "A twin's build and console output, from a line on",
+    access: 'flashBoards',
     query: z.object({ from: z.coerce.number().int().min(0).default(0) }),
     answer: answer<LogPage>(),
   },
@@ -43,7 +48,11 @@ export const simulationRoutes = defineRoutes({
     body: z.object({ on: z.boolean() }),
     answer: answer<CheckStep[]>(),
   },
-  'POST devices/:id/simulation/stop': { summary: 'Stop a virtual device or a twin', answer: answer<Simulation>() },
+  'POST devices/:id/simulation/stop': {
+    summary: 'Stop a virtual device or a twin',
+    access: 'flashBoards',
+    answer: answer<Simulation>(),
+  },
   'GET devices/:id/simulation/plan': {
     summary: 'What another process needs to run this device as a virtual one',
     answer: answer<VirtualDevicePlan>(),

@@ -2,12 +2,12 @@ import { Anchor, Badge, Button, Code, Group, List, SegmentedControl, Stack, Text
 import { IconCopy, IconRefresh } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link } from 'react-router';
+import { sitePath } from '@shared/fleet/site-status';
 import { addressSteps, SYSTEMS, type System } from '@shared/kits/address-steps';
 import { addressText, someNames, type ExpectedAddress, type FieldStatus } from '@shared/kits/kit';
 import { api } from '../../../api/client';
 import { refresh } from '../../../api/queries';
 import { IconButton } from '../../../ui/icon-button';
-import { OnlyFor } from '../../../ui/only-for';
 import { SectionCard } from '../../../ui/section-card';
 import { attempt, copyText } from '../../../ui/toasts';
 import { useBrokerSummary } from '../../broker';
@@ -17,19 +17,18 @@ const SYSTEM_CHOICES = Object.entries(SYSTEMS).map(([value, label]) => ({ value,
 const lookAgain = () => Promise.all([refresh('kits/field'), refresh('broker')]);
 
 async function moveBrokerTo(port: number): Promise<void> {
-  await api('POST settings/:name', { params: { name: 'broker' }, body: { port } });
-  await api('POST broker/retry', { body: { use: ['port'] } });
+  await api('POST kits/field/port', { body: { port } });
   await lookAgain();
 }
 
 /** Where the kit's firmware looks for the broker, and how to be there. */
 export function AddressCard({ address, status }: { address: ExpectedAddress; status: FieldStatus }) {
-  const { host, port, held, earlier, devices } = address;
+  const { host, port, held, earlier, devices, site } = address;
   const broker = useBrokerSummary().data;
   const [system, setSystem] = useState((status.platform in SYSTEMS ? status.platform : 'linux') as System);
   const [showsSteps, showSteps] = useState<boolean>();
   const steps = addressSteps(system, address, system === status.platform ? status.networkInterface : undefined);
-  const isOpen = showsSteps ?? (!held && !earlier);
+  const isOpen = showsSteps ?? (!held && !earlier && !site);
 
   const wrongPort = broker && broker.port !== port;
   const listensElsewhere = broker?.listensOn && !['0.0.0.0', '::', host].includes(broker.listensOn);
@@ -64,15 +63,22 @@ export function AddressCard({ address, status }: { address: ExpectedAddress; sta
             </Anchor>
           </Text>
         </div>
+        {site && !held && (
+          <Text inherit>
+            It is the broker of{' '}
+            <Anchor component={Link} to={sitePath(site)} inherit underline="always">
+              {site}
+            </Anchor>
+            . Do not take the address while another computer there has it. The site's page can point its boards here.
+          </Text>
+        )}
         {wrongPort && (
           <Group gap="xs">
             The broker is on port {broker.port}.
             {broker.mode === 'embedded' && (
-              <OnlyFor access="admin" otherwise={` An admin can move it to port ${port}.`}>
-                <Button variant="default" onClick={() => attempt(() => moveBrokerTo(port))}>
-                  Use port {port}
-                </Button>
-              </OnlyFor>
+              <Button variant="default" onClick={() => attempt(() => moveBrokerTo(port))}>
+                Use port {port}
+              </Button>
             )}
           </Group>
         )}

@@ -20,7 +20,7 @@ function adviceFor({ site }: WorkOrder, { device, state, evidence, here }: StepV
     return here.site === site ? undefined : `${device} is not a device of ${site}, so it does not get that network.`;
   if (here.wrongVersion) return `It reports ${here.wrongVersion}, which is not the version that it should run.`;
   return evidence?.flash?.simulated
-    ? `A simulated board runs no firmware. Flash a real one, or have an admin simulate ${device}.`
+    ? `A simulated board runs no firmware. Flash a real one, or simulate ${device}.`
     : 'Waiting for it to come online. Switch it on within reach of the network.';
 }
 
