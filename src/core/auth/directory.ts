@@ -1,5 +1,5 @@
 import { accountEntity, type Account } from '@shared/entities/account';
-import { groupEntity, type Group } from '@shared/entities/group';
+import { groupEntity, permissionsLabel, type Group } from '@shared/entities/group';
 import { workspaceEntity } from '@shared/entities/workspace';
 import { AppError } from '@shared/api/errors';
 import type { Store } from '../store/store';
@@ -18,6 +18,7 @@ export async function openDirectory(store: Store) {
   let users = (): Account[] => [];
 
   const groups = await store.openCollection(groupEntity, {
+    labels: (group) => ({ permissions: permissionsLabel(group) }),
     check({ before, after }, others) {
       if (!before?.admin || after?.admin) return;
       const hasMembers = (group: Group) => users().some((user) => user.type === group.id);

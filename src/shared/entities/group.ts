@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { PERMISSION_NAMES } from '../accounts/permissions';
+import { PERMISSION_NAMES, PERMISSIONS, permissionsOf } from '../accounts/permissions';
 import { defineEntity, type ItemOf } from './entity';
 
 export const groupEntity = defineEntity({
@@ -19,3 +19,8 @@ export const groupEntity = defineEntity({
 });
 
 export type Group = ItemOf<typeof groupEntity>;
+
+export function permissionsLabel(group: Group): string {
+  const labels = permissionsOf(group).map((name) => PERMISSIONS[name].label);
+  return group.admin ? 'All' : labels.join(', ') || 'None';
+}

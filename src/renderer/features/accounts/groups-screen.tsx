@@ -1,19 +1,11 @@
-import { PERMISSIONS, permissionsOf } from '@shared/accounts/permissions';
 import { describeEntity } from '@shared/entities/describe';
-import { groupEntity, type Group } from '@shared/entities/group';
+import { groupEntity, permissionsLabel, type Group } from '@shared/entities/group';
 import { DataView } from '../../data-view/data-view';
 import { PermissionsField } from './permissions-field';
 
 const entity = describeEntity(groupEntity);
 
-function permissionsText(group: Group) {
-  const text = group.admin
-    ? 'All'
-    : permissionsOf(group)
-        .map((name) => PERMISSIONS[name].label)
-        .join(', ');
-  return <span title={text}>{text || 'None'}</span>;
-}
+const permissionsText = (group: Group) => <span title={permissionsLabel(group)}>{permissionsLabel(group)}</span>;
 
 export default function GroupsScreen() {
   return (
