@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { accessibilityProblems, openPage, screenshot } from '../support/browser';
 import { memberOf } from '../support/core';
+import { addDevice, deviceClient } from '../support/mqtt';
 import { userIn } from '../support/roles';
 import { sharedPage } from '../support/shared-page';
 
@@ -93,4 +94,21 @@ test('a viewer is offered nothing that changes, until an admin ticks permissions
     'barn-secret',
     'shed-secret',
   ]);
+});
+
+test('a technician simulates a device, and looks up an alert that has cleared', async () => {
+  const board = await addDevice(app.core, 'gate').then(() => deviceClient(app.core, 'gate'));
+  await board.publishAsync('gate/keepalive', '{"battery": 3}');
+  const page = await openAs(await userIn(app.core, 'technician'), '/admin/fleet');
+  page.on('response', (response) => response.status() === 403 && page.problems.push(response.url()));
+  await page.getByText('Battery fell to 3%').waitFor();
+  await board.publishAsync('gate/keepalive', '{"battery": 90}');
+  await button('Past alerts', page).press('Enter');
+  await page.getByText(/cleared/).waitFor();
+  await screenshot(page, 'members-past-alerts');
+
+  await page.getByRole('link', { name: /^demo/ }).click();
+  await button('Simulate', page).click();
+  await page.getByText('Online', { exact: true }).waitFor();
+  await screenshot(page, 'members-simulation');
 });

@@ -219,7 +219,7 @@ test('an imported file is completed and edited, and keeps its text', async () =>
 test('a new definition opens in the editor, where a moved part stays until the layout is tidied', async () => {
   await open('deviceDefinitions');
   await button('Add device definition').click();
-  await page.getByRole('dialog').getByLabel('Name').fill('fresh');
+  await page.getByRole('dialog').getByRole('textbox', { name: 'Name' }).fill('fresh');
   await page.getByRole('combobox', { name: 'Board' }).click();
   await page.getByRole('option', { name: 'ESP8266 NodeMCU' }).click();
   await page.getByRole('combobox', { name: 'SDK' }).click();
