@@ -53,6 +53,7 @@ function slowSimulations() {
     stateOf: () => ({}),
     isConnected: () => false,
     resolved() {},
+    configurationOf: () => ({ version: 'first' }),
     isTrusted: () => true,
     endSimulation() {},
   };
@@ -62,7 +63,7 @@ function slowSimulations() {
     stop: () => stopped.promise.then(() => calls.push('stopped')),
   });
   const simulations = new Simulations({}, devices, { requireTools: () => tools.promise, twinFor });
-  return { simulations, calls, stopped, tools };
+  return { simulations, devices, calls, stopped, tools };
 }
 
 test('a twin starts only once the one before it has ended, since they share a folder and a client id', async () => {
@@ -73,6 +74,17 @@ test('a twin starts only once the one before it has ended, since they share a fo
   setImmediate(stopped.resolve);
   await both;
   expect(calls).toEqual(['load', 'stopped', 'load']);
+});
+
+test('a build begins before ESPHome has resolved the definition, and anew if that changes the configuration', async () => {
+  const { simulations, devices, calls, tools } = slowSimulations();
+  tools.resolve();
+  devices.resolved = () => {
+    calls.push('resolved');
+    devices.configurationOf = () => ({ version: 'second' });
+  };
+  await simulations.startTwin('unit');
+  expect(calls).toEqual(['load', 'resolved', 'load']);
 });
 
 test.each(['stop', 'stopAll'])('%s also ends a twin that was still looking for its tools', async (method) => {

@@ -60,7 +60,6 @@ export class Simulations {
   /** Answers before the build ends. A twin that is there keeps its inputs and its switches. */
   startTwin(name: string, actor: Actor): Promise<void> {
     return this.turns.add(name, async () => {
-      await this.devices.resolved(name);
       const twin = this.deviceTwins.get(name) ?? this.twins.twinFor(name);
       if (!(await twin.isBuilt())) await this.twins.requireTools();
       // Built or not, it runs the definition's code on this computer.
@@ -68,7 +67,11 @@ export class Simulations {
       this.refuseForRealBoard(name);
       if (this.virtualDevices.has(name)) await this.end(name);
       this.deviceTwins.set(name, twin);
+      // What ESPHome makes of a new text seldom changes its configuration, so the build does not wait for that.
+      const { version } = this.devices.configurationOf(name);
       twin.load();
+      await this.devices.resolved(name);
+      if (this.devices.configurationOf(name).version !== version) twin.load();
     });
   }
 
