@@ -197,6 +197,14 @@ describe.concurrent('faults', () => {
     expect(closed).toBe(true);
   });
 
+  test('a port that has gone by the retry was unplugged, though only silence told of it', async () => {
+    const first = boardPort('test', esp32({ faults: ['noise'] }));
+    const opens = [first.open, () => Promise.reject(new FlashError('failed_initialize', 'There is no such port.'))];
+    const port = { info: first.info, open: (...args) => opens.shift()(...args) };
+    const error = await failure(flashBoard(null, image, { port }));
+    expect(error).toMatchObject({ code: 'write_failed', hint: expect.stringContaining('unplugged') });
+  });
+
   test('a board swapped in during a retry is left alone', async () => {
     const boards = [esp32({ faults: ['noise'] }), esp32()];
     const ports = boards.map((board) => boardPort('test', board));

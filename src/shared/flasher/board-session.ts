@@ -43,7 +43,8 @@ export async function withBoard<T>(
     const bootloader = new Bootloader(transport);
     let connected = false;
     try {
-      await transport.open();
+      // An unplug can show first as a failed write or as silence, and only now as a port that has gone.
+      await transport.open().catch((error: unknown) => Promise.reject(known ? new PortLostError() : error));
       const board = await bootloader.connect(options);
       if (known && known.mac !== board.mac) {
         throw new FlashError('write_failed', flashMessages.writeFailed, 'Another board is now on this port.');
