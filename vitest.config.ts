@@ -9,11 +9,15 @@ const suite = (name: string, options: object) => ({
 
 const slow = { testTimeout: 240_000, hookTimeout: 120_000, expect: { poll: { timeout: 20_000 } } };
 
-/** Long files would leave a core idle if they came last. A suite stays together, so that its workers are reused. */
+/**
+ * Long files would leave a core idle if they came last. So would twins, which wait much, unless files that only compute
+ * run beside them. A suite stays together, so that its workers are reused.
+ */
 class LongestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {
-    const order = [/twin-starters/, /interop\/twin/, /\/interop\//, /e2e\/twin/, /\/e2e\//, /\/api\//, /./];
-    const rank = ({ moduleId }: TestSpecification) => order.findIndex((pattern) => pattern.test(moduleId));
+    const first = ['twin-starters', 'catalogue', 'twins', 'definitions', 'stamped-twins', 'esptool', 'mosquitto'];
+    const order = [...first.map((name) => `/interop/${name}.`), '/interop/', '/e2e/twin', '/e2e/', '/api/', '/'];
+    const rank = ({ moduleId }: TestSpecification) => order.findIndex((part) => moduleId.includes(part));
     return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
   }
 }

@@ -13,7 +13,7 @@ import { wireWebSerial } from '../support/web-serial';
 
 let core, browser, esphome, page;
 beforeAll(async () => {
-  [core, browser] = await Promise.all([startTestCore(), launchChromium({ isWhole: true })]);
+  [core, browser] = await Promise.all([startTestCore(), launchChromium()]);
   esphome = esphomeDouble();
   await core.api.post('settings/esphome', { program: esphome.program });
 });

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sharedPage } from '../support/shared-page';
 
-const { app, button, dialog, shown, rowAction, inspect } = sharedPage({ isWhole: true });
+const { app, button, dialog, shown, rowAction, inspect } = sharedPage();
 const onDisk = (path) => join(app.core.dataFolder, 'files', path);
 const read = (path) => readFileSync(onDisk(path), 'utf8');
 function write(path, content) {

@@ -9,7 +9,7 @@ const PASSPHRASE = 'correct horse';
 
 let browser, bench, laptop, pages, page, kit;
 beforeAll(async () => {
-  [browser, bench, laptop] = await Promise.all([launchChromium({ isWhole: true }), startBench(), startLaptop()]);
+  [browser, bench, laptop] = await Promise.all([launchChromium(), startBench(), startLaptop()]);
   pages = {
     bench: await openPage(browser, bench.url, bench.api.token),
     laptop: await openPage(browser, laptop.url, laptop.api.token, { colorScheme: 'dark' }),

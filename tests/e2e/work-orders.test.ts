@@ -14,7 +14,7 @@ const RELAY = 'switch/relay';
 
 let browser, bench, laptop, benchPage, page, kit;
 beforeAll(async () => {
-  [browser, bench, laptop] = await Promise.all([launchChromium({ isWhole: true }), startBench(), startLaptop()]);
+  [browser, bench, laptop] = await Promise.all([launchChromium(), startBench(), startLaptop()]);
   const steps = [
     { do: 'set', endpoint: `${RELAY}/state`, value: 'ON', ask: 'Stand clear of the gate.' },
     { do: 'send', endpoint: `${RELAY}/command`, value: 'ON' },

@@ -7,7 +7,7 @@ import { peer } from './peers';
 /** A test's page is gone before optimising its code or collecting its garbage pays. This spares a sixth of its CPU time. */
 const SHORT_LIVED = '--no-turbofan --single-threaded-gc --min-semi-space-size=32 --initial-old-space-size=256';
 
-/** The headless shell takes a fifth less CPU time. `isWhole` is for what needs the browser around it: ports and graphics. */
+/** The headless shell takes a fifth less CPU time than the whole browser. */
 export const launchChromium = ({ isWhole = false } = {}) =>
   chromium.launch({
     executablePath: process.env.CHROMIUM_PATH ?? peer(isWhole ? 'chromium' : 'chromium-headless-shell'),

@@ -25,10 +25,10 @@ export const finders = (pageOf) => ({
 });
 
 /** One core and one signed-in Chromium page for a whole test file. `app` is filled in before its first test. */
-export function sharedPage(browserOptions) {
+export function sharedPage() {
   const app = {};
   beforeAll(async () => {
-    [app.core, app.browser] = await Promise.all([startTestCore(), launchChromium(browserOptions)]);
+    [app.core, app.browser] = await Promise.all([startTestCore(), launchChromium()]);
     app.api = app.core.api;
     app.page = await openPage(app.browser, app.core.url, app.api.token);
   });
