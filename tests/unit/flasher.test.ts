@@ -203,6 +203,7 @@ describe.concurrent('faults', () => {
     const port = { info: first.info, open: (...args) => opens.shift()(...args) };
     const error = await failure(flashBoard(null, image, { port }));
     expect(error).toMatchObject({ code: 'write_failed', hint: expect.stringContaining('unplugged') });
+    expect(error.hint).toContain('There is no such port.');
   });
 
   test('a board swapped in during a retry is left alone', async () => {

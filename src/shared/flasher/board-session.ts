@@ -43,8 +43,7 @@ export async function withBoard<T>(
     const bootloader = new Bootloader(transport);
     let connected = false;
     try {
-      // An unplug can show first as a failed write or as silence, and only now as a port that has gone.
-      await transport.open().catch((error: unknown) => Promise.reject(known ? new PortLostError() : error));
+      await transport.open().catch((error: unknown) => Promise.reject(known ? failedReopening(error) : error));
       const board = await bootloader.connect(options);
       if (known && known.mac !== board.mac) {
         throw new FlashError('write_failed', flashMessages.writeFailed, 'Another board is now on this port.');
@@ -81,6 +80,12 @@ export async function withBoard<T>(
       await transport.close();
     }
   }
+}
+
+/** An unplug can show first as a failed write or as silence, and only at the retry as a port that has gone. */
+function failedReopening(error: unknown): FlashError {
+  const told = [new PortLostError().message, messageOf(error), error instanceof FlashError && error.hint];
+  return new FlashError('write_failed', flashMessages.writeFailed, told.filter(Boolean).join(' '));
 }
 
 /** Whether the board was restarted. The work is done by now, so nothing here may fail it. */
