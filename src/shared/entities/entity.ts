@@ -21,7 +21,7 @@ export interface Entity<F extends Fields = Fields, Name extends string = string>
   singular: string;
   plural: string;
   schema: z.ZodType<F>;
-  /** For a list that came after the first release, when a user's object may have had its name. That object keeps it. */
+  /** Set by `defineEntity`, for one of `LATER_LISTS`. */
   yieldsName?: boolean;
   /** Made by a user. Its API says who may use it, and no permission does. */
   isObject?: boolean;
@@ -38,10 +38,10 @@ export type ItemOf<E> = E extends Entity<infer F> ? Item<F> : never;
 
 /** The name keeps its literal type, from which the keys of its routes are made. */
 export function defineEntity<F extends Fields, Name extends string>(entity: Entity<F, Name>): Entity<F, Name> {
-  return entity;
+  return LATER_LISTS.includes(entity.name) ? { ...entity, yieldsName: true } : entity;
 }
 
-/** Those with `yieldsName`, for code that has only a name. */
+/** The lists that came after the first release, when a user's object may have had their name. That object keeps it. */
 export const LATER_LISTS = ['sites', 'workorders', 'work-entries'];
 
 /** The name that such a list has beside an object of its own name. No object's name has a dot. */

@@ -47,7 +47,6 @@ export const siteEntity = defineEntity({
   name: 'sites',
   singular: 'site',
   plural: 'sites',
-  yieldsName: true,
   idField: 'name',
   access: { read: 'viewDevices', write: 'editSites' },
   schema: z.object({

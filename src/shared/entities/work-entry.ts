@@ -18,7 +18,6 @@ export const workEntryEntity = defineEntity({
   name: 'work-entries',
   singular: 'work entry',
   plural: 'work entries',
-  yieldsName: true,
   access: { read: 'viewDevices' },
   schema: z.object({
     order: name.meta({ search: true }),

@@ -54,7 +54,6 @@ export const workOrderEntity = defineEntity({
   name: 'workorders',
   singular: 'work order',
   plural: 'work orders',
-  yieldsName: true,
   access: { read: 'viewDevices', write: 'writeWorkOrders', delete: 'writeWorkOrders' },
   schema: z.object({
     title: z.string().trim().min(1, 'Required').max(200).meta({ search: true }),
