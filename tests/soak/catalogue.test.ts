@@ -6,10 +6,9 @@ import { OwnComponents } from '@core/features/esphome/own-components';
 import { isKnownType } from '@shared/devices/catalogue';
 import { esphomeFacts } from '@shared/devices/esphome/facts';
 import { readShippedCatalogue } from '../support/catalogue';
+import { APP_FOLDER } from '../support/core';
 import { peer } from '../support/peers';
 import { scratchFolder } from '../support/scratch';
-
-const APP = join(import.meta.dirname, '../..');
 
 test('for another version of ESPHome the catalogue is made again, and the one that ships is what this one gives', async () => {
   const shipped = readShippedCatalogue();
@@ -20,7 +19,7 @@ test('for another version of ESPHome the catalogue is made again, and the one th
     join(app, 'resources/catalogue/esphome.json'),
     JSON.stringify({ ...shipped, version: '2021.1.0', components }),
   );
-  const catalogue = new Catalogue(app, data, new OwnComponents(APP));
+  const catalogue = new Catalogue(app, data, new OwnComponents(APP_FOLDER));
   expect(isKnownType('sensor.sht4x')).toBe(false);
 
   await catalogue.follow({ version: shipped.version, location: peer('esphome') });

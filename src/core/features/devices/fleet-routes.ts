@@ -32,8 +32,8 @@ export function addFleetRoutes(context: FeatureContext, parts: DeviceParts): voi
     };
   });
   context.route('GET fleet/past-alerts', ({ query }) => {
-    const names = new Set(filtering.matching(query).map(({ name }) => name));
-    return pastAlerts(context.services.events, (name) => !filterSearch(query) || names.has(name));
+    const names = filterSearch(query) ? new Set(filtering.matching(query).map(({ name }) => name)) : undefined;
+    return pastAlerts(context.services.events, (name) => names?.has(name) ?? true);
   });
   context.route('POST fleet/devices', async ({ body, actor }) => {
     const names = batchNames(body);

@@ -46,6 +46,7 @@ export class Apis implements CodeKind<ApiSettings, Form> {
     context: FeatureContext,
     reporter: Reporter,
   ): Promise<void> {
+    // Bound late: the thread starts only once its routes are accepted.
     const call: ApiThread['call'] = (...args) => thread.call(...args);
     const own = Object.keys(settings.routes).map((key) => customRoute(key, name, settings.access, call));
     const routes = [...(settings.object ? this.crudRoutes(settings, context, call) : []), ...own];

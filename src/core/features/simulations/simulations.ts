@@ -62,7 +62,7 @@ export class Simulations {
     return this.turns.add(name, async () => {
       const twin = this.deviceTwins.get(name) ?? this.twins.twinFor(name);
       if (!(await twin.isBuilt())) await this.twins.requireTools();
-      // Built or not, it runs the definition's code on this computer.
+      // Built or not, it runs the definition's code on this computer. An admin's twin does not end a kit's hold.
       if (!this.devices.isTrusted(name, actor)) await this.devices.requireTrust(name, actor);
       this.refuseForRealBoard(name);
       if (this.virtualDevices.has(name)) await this.end(name);
