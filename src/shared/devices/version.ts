@@ -7,6 +7,9 @@ const NO_BUILD_ID = 'not-built-here';
 
 export const VERSION_SUBSTITUTIONS = { config_version: VERSION_PLACEHOLDER, wirebench_build: NO_BUILD_ID };
 
+/** The text sensor by which firmware with the native API tells its version and its build, parted by a space. */
+export const FIRMWARE_SENSOR = { name: 'Wirebench firmware', objectId: 'wirebench_firmware' };
+
 /** Names one build of a configuration. Two builds share their version, so only this tells which of them runs. */
 export function stampBuild(configuration: Configuration): { configuration: Configuration; buildId?: string } {
   const buildId = `b${crypto.randomUUID().replaceAll('-', '').slice(0, 11)}`;

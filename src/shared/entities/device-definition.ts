@@ -60,6 +60,8 @@ const config = z.object({
       board: z.string(),
       /** Without it, the parts are as the first release read them: see `withPartsReadAgain`. */
       hasEveryEntry: z.boolean().optional(),
+      /** Its boards were running before Wirebench came, so a build keeps the file's name, sign-ins, prefix and broker. */
+      keepsIdentity: z.boolean().optional(),
     })
     .optional(),
 });

@@ -141,6 +141,18 @@ export const staticAddressSchema = z
 
 export type StaticAddress = z.output<typeof staticAddressSchema>;
 
+/** As ESPHome allows it, with room for a MAC suffix. */
+export const hostnameSchema = z.string().regex(/^[\w-]{1,63}$/, 'Letters, digits, - and _, 63 at most');
+
+/** Our name for a board that has its own: `pool-pump` is `poolpump`, or `poolpump2` if that is taken. */
+export function deviceNameFor(hostname: string, isTaken: (name: string) => boolean): string {
+  const stem = hostname.toLowerCase().replace(/[^a-z0-9]/g, '') || 'device';
+  let name = stem.slice(0, 31);
+  for (let count = 2; isTaken(name) || RESERVED_DEVICE_NAMES.includes(name); count++)
+    name = stem.slice(0, 31 - String(count).length) + count;
+  return name;
+}
+
 const generatedPassword = z.string().optional().meta({ secret: true, readOnly: true, hidden: true });
 
 export const deviceEntity = defineEntity({
@@ -156,6 +168,9 @@ export const deviceEntity = defineEntity({
       monospace: true,
       hint: 'Also its MQTT user and topic prefix, so a renamed board needs new firmware',
     }),
+    hostname: hostnameSchema
+      .optional()
+      .meta({ search: true, monospace: true, hint: 'Its own name on the network, where it came with one' }),
     machineName: z.string().max(200).optional().meta({ search: true, hint: 'The machine code in exports' }),
     deviceDefinition: definitionName,
     otaEnabled: z.boolean().default(false).meta({ label: 'Updates over the air' }),

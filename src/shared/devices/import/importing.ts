@@ -67,6 +67,7 @@ export function partsAfterReading(yaml: string, chip: Chip, before: readonly Par
 
 /** What the config of an imported definition becomes with this text. A file that names its board is taken at its word. */
 export function configAfterReading(design: Design, yaml: string) {
-  const imported = hardwareOf(readSource(yaml)).named ? importedAs(design.board.name) : design.imported;
+  const isNamed = hardwareOf(readSource(yaml)).named;
+  const imported = isNamed ? { ...design.imported, ...importedAs(design.board.name) } : design.imported;
   return { imported, components: partsAfterReading(yaml, design.chip, design.parts) };
 }
