@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { AppError } from '../api/errors';
 import { settingName, settingValue } from '../devices/settings';
+import { apiAddressSchema, apiKeySchema } from '../links/native-address';
 import { redactor } from '../secrets/redactor';
 import { defineEntity, type Item } from './entity';
 
@@ -83,14 +85,12 @@ const batterySchema = z
   .refine(({ emptyVolts, fullVolts }) => (emptyVolts === undefined) === (fullVolts === undefined), 'Give both voltages')
   .refine(({ emptyVolts = 0, fullVolts = Infinity }) => fullVolts > emptyVolts, 'Full must be above empty');
 
-const definitionName = z
-  .string()
-  .min(1, 'Required')
-  .meta({
-    search: true,
-    refersTo: 'devicedefinitions',
-    generateOptions: { url: '/adminapi/v1/devicedefinitions?all=1' },
-  });
+const definitionMeta = {
+  search: true,
+  refersTo: 'devicedefinitions',
+  generateOptions: { url: '/adminapi/v1/devicedefinitions?all=1' },
+};
+const definitionName = z.string().min(1, 'Required').meta(definitionMeta);
 
 const siteName = z
   .string()
@@ -155,43 +155,60 @@ export function deviceNameFor(hostname: string, isTaken: (name: string) => boole
 
 const generatedPassword = z.string().optional().meta({ secret: true, readOnly: true, hidden: true });
 
+/** It is known by its address alone, and has no definition yet. Giving it one makes it a device like any other. */
+export const isAdopted = ({ deviceDefinition }: { deviceDefinition: string }) => deviceDefinition === '';
+
+export const noFileYet = (name: string) =>
+  `${name} was adopted by its address and has no file yet. Link the folder that holds its YAML, or import that file and choose it under Edit.`;
+
+/** The name of its definition, for all that needs its YAML. */
+export function definitionOf(device: { name: string; deviceDefinition: string }): string {
+  if (isAdopted(device)) throw new AppError(409, 'no_file', noFileYet(device.name));
+  return device.deviceDefinition;
+}
+
 export const deviceEntity = defineEntity({
   name: 'devices',
   singular: 'device',
   plural: 'devices',
   idField: 'name',
   access: { read: 'viewDevices', write: 'editDevices' },
-  schema: z.object({
-    name: deviceNameSchema.meta({
-      static: false,
-      search: true,
-      monospace: true,
-      hint: 'Also its MQTT user and topic prefix, so a renamed board needs new firmware',
-    }),
-    hostname: hostnameSchema
-      .optional()
-      .meta({ search: true, monospace: true, hint: 'Its own name on the network, where it came with one' }),
-    machineName: z.string().max(200).optional().meta({ search: true, hint: 'The machine code in exports' }),
-    deviceDefinition: definitionName,
-    otaEnabled: z.boolean().default(false).meta({ label: 'Updates over the air' }),
-    site: siteName,
-    location: filterText.max(200).optional().meta({ search: true, hint: 'Where at the site it is' }),
-    tags,
-    staticAddress: staticAddressSchema.optional().meta({ hint: "Empty: the site's router gives it one" }),
-    substitutions: substitutionsSchema.prefault({}).meta({ adminOnly: true }),
-    settings: z.record(settingName, settingValue).optional().meta({ hidden: true }),
-    batteryRange: batterySchema
-      .optional()
-      .meta({ hint: 'Turns a voltage into a level. Empty: guessed from the voltage' }),
-    wgConfig: wireguardPeerSchema
-      .extend({ privateKey: wireguardKey.meta({ secret: true }), publicKey: wireguardKey.optional() })
-      .optional()
-      .meta({ label: 'WireGuard', hidden: true, adminOnly: true }),
-    subsystem: z.record(z.string(), z.unknown()).optional().meta({ adminOnly: true }),
-    data: z.array(z.record(z.string(), z.unknown())).optional().meta({ adminOnly: true }),
-    mqttPassword: generatedPassword,
-    otaPassword: generatedPassword,
-  }),
+  schema: z
+    .object({
+      name: deviceNameSchema.meta({
+        static: false,
+        search: true,
+        monospace: true,
+        hint: 'Also its MQTT user and topic prefix, so a renamed board needs new firmware',
+      }),
+      hostname: hostnameSchema
+        .optional()
+        .meta({ search: true, monospace: true, hint: 'Its own name on the network, where it came with one' }),
+      machineName: z.string().max(200).optional().meta({ search: true, hint: 'The machine code in exports' }),
+      /** Empty for one that `isAdopted`. */
+      deviceDefinition: z.string().meta(definitionMeta),
+      otaEnabled: z.boolean().default(false).meta({ label: 'Updates over the air' }),
+      site: siteName,
+      location: filterText.max(200).optional().meta({ search: true, hint: 'Where at the site it is' }),
+      tags,
+      staticAddress: staticAddressSchema.optional().meta({ hint: "Empty: the site's router gives it one" }),
+      substitutions: substitutionsSchema.prefault({}).meta({ adminOnly: true }),
+      settings: z.record(settingName, settingValue).optional().meta({ hidden: true }),
+      batteryRange: batterySchema
+        .optional()
+        .meta({ hint: 'Turns a voltage into a level. Empty: guessed from the voltage' }),
+      wgConfig: wireguardPeerSchema
+        .extend({ privateKey: wireguardKey.meta({ secret: true }), publicKey: wireguardKey.optional() })
+        .optional()
+        .meta({ label: 'WireGuard', hidden: true, adminOnly: true }),
+      subsystem: z.record(z.string(), z.unknown()).optional().meta({ adminOnly: true }),
+      data: z.array(z.record(z.string(), z.unknown())).optional().meta({ adminOnly: true }),
+      mqttPassword: generatedPassword,
+      otaPassword: generatedPassword,
+      apiAddress: apiAddressSchema.optional().meta({ label: 'Native API address', hidden: true, adminOnly: true }),
+      apiKey: apiKeySchema.optional().meta({ label: 'Native API key', secret: true, hidden: true, adminOnly: true }),
+    })
+    .refine((device) => !isAdopted(device) || device.apiAddress, { path: ['deviceDefinition'], error: 'Required' }),
   // The user names the substitutions, so no schema can say which of them are secret.
   redact: (item) => ({ ...item, substitutions: redactor.data(item.substitutions) }),
 });

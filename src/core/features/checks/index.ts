@@ -64,7 +64,7 @@ export function startChecks(
   /** The latest run of each definition, and of each device. */
   const onTwins = new Map<string, Started>();
   const onBoards = new Map<string, Started & { board: BoardChecks }>();
-  const checksOf = (definition: string) => definitions.definitions.require(definition).checks ?? [];
+  const checksOf = (definition: string) => (definition && definitions.definitions.require(definition).checks) || [];
   const hasBoardChecks = (name: string) =>
     checksOf(devices.devices.require(name).deviceDefinition).some(({ twinOnly }) => !twinOnly);
   const boardRunListeners = new Set<BoardRunListener>();

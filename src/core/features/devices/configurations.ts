@@ -1,5 +1,5 @@
 import type { Configuration, DeviceIdentity } from '@shared/devices/configuration';
-import { DEFAULT_SUBSTITUTIONS, type Device } from '@shared/entities/device';
+import { DEFAULT_SUBSTITUTIONS, definitionOf, type Device } from '@shared/entities/device';
 import { brokerAddressIn, type Site } from '@shared/entities/site';
 import type { BrokerAddress } from '@shared/fleet/broker-status';
 import type { Services } from '../../feature';
@@ -33,7 +33,7 @@ export class Configurations {
 
   identityOf(device: Device, broker = this.brokerFor(device)): DeviceIdentity {
     const { substitutions, modes } = settingsOf(device);
-    const used = this.definitions.profiles.substitutionNamesOf(device.deviceDefinition);
+    const used = this.definitions.profiles.substitutionNamesOf(definitionOf(device));
     const matters = ([name, value]: [string, string]) => used.has(name) || value !== DEFAULT_SUBSTITUTIONS[name];
     const { publicKey: _publicKey, ...wireguard } = device.wgConfig ?? {};
     const { wifi, timeZone } = this.siteOf(device) ?? {};

@@ -1,5 +1,5 @@
 import { AppError } from '@shared/api/errors';
-import type { Device } from '@shared/entities/device';
+import { definitionOf, type Device } from '@shared/entities/device';
 import type { Auth } from '../../auth/auth';
 import type { Actor } from '../../store/record-source';
 import type { Definitions } from '../definitions';
@@ -8,7 +8,7 @@ import { settingsOf } from './layouts';
 /** On whose word a device's configuration may go to ESPHome, which runs what that names. */
 export function trustIn(auth: Auth, { definitions, profiles }: Definitions, deviceNamed: (name: string) => Device) {
   const isHeld = (device: Device) =>
-    profiles.consents.isHeld(definitions.require(device.deviceDefinition), settingsOf(device));
+    profiles.consents.isHeld(definitions.require(definitionOf(device)), settingsOf(device));
   return {
     isTrusted: (name: string, actor: Actor) => auth.isAdmin(actor) || !isHeld(deviceNamed(name)),
     /** For just before it goes. An admin has then agreed to it; anyone else is refused what came in a kit. */

@@ -110,7 +110,8 @@ function checkLinks(manifest: Manifest): void {
   const need = (kind: RecordKind, id: unknown) => {
     if (!known.has(keyOf(kind, String(id)))) throw badKit(`it lacks the ${recordTitle(kind, String(id))}`);
   };
-  for (const [kind, field, target] of REFERENCES) for (const { fields } of records[kind]) need(target, fields[field]);
+  for (const [kind, field, target] of REFERENCES)
+    for (const { fields } of records[kind]) if (fields[field] !== '') need(target, fields[field]);
   for (const { fields } of records.devices) if (fields.site) need('sites', fields.site);
   for (const kind of DEVICE_RECORDS) {
     for (const { fields } of records[kind]) {

@@ -36,7 +36,7 @@ export function builtInRecordsOf(
   type Kind = Exclude<BuiltInKind, 'files'>;
   const listed = (kind: Kind, items: RecordStamp[]) => items.map((item) => kitRecordOf(collectionOf(kind), item));
   const namedBy = (records: KitRecord[], field: string, kind: Kind, also: string[] = []) => {
-    const ids = new Set([...records.map(({ fields }) => String(fields[field])), ...also]);
+    const ids = new Set([...records.flatMap(({ fields }) => String(fields[field]) || []), ...also]);
     return listed(
       kind,
       Array.from(ids, (id) => collectionOf(kind).require(id)),

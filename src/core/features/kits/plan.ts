@@ -86,6 +86,8 @@ async function checkResults(
 
 function staysAsInKit(outcomes: Outcomes, device: string): boolean {
   const chain = [outcomes.get(keyOf('devices', device))!];
+  // An adopted device has no definition, and so no firmware.
+  if (!chain[0]!.kit!.deviceDefinition) return false;
   for (const [, field, target] of REFERENCES)
     chain.push(outcomes.get(keyOf(target, String(chain.at(-1)!.kit![field])))!);
   const isSame = ({ result, kit }: Outcome) =>

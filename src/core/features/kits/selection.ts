@@ -39,7 +39,7 @@ export interface Chosen {
 const KIT_TAG = 'kit';
 
 function tagsFor({ definitions }: KitParts, devices: Device[]): Set<string> {
-  const designs = [...new Set(devices.map((device) => device.deviceDefinition))].flatMap((name) => {
+  const designs = [...new Set(devices.flatMap((device) => device.deviceDefinition || []))].flatMap((name) => {
     const { board, config } = definitions.definitions.require(name);
     return [name, board, ...(config?.components ?? []).map(({ type }) => type)];
   });

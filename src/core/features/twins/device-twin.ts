@@ -1,3 +1,4 @@
+import { definitionOf } from '@shared/entities/device';
 import { readFile } from 'node:fs/promises';
 import { Recorder } from '@shared/checks/recorder';
 import type { Configuration } from '@shared/devices/configuration';
@@ -140,7 +141,7 @@ export class DeviceTwin {
   private plan() {
     const { broker, builder, definitions, devices } = this.dependencies;
     const device = devices.devices.require(this.name);
-    const definition = definitions.definitions.require(device.deviceDefinition);
+    const definition = definitions.definitions.require(definitionOf(device));
     const stamping = devices.stamps.forTwin(device, brokerAddress(broker));
     const own = devices.deployments.issue(device, stamping?.stamp.fallback);
     const isShared = stamping && !stamping.ownBuild;
