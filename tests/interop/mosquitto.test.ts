@@ -1,9 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { ADMIN, startTestCore } from '../support/core';
 import { fleetTests } from '../support/fleet-suite';
+import { historyOf, mirrorTests, openMirror } from '../support/mirror-suite';
 import { freePort, mosquittoOn } from '../support/mosquitto';
 import { addDevice, deviceClient, passwordOf } from '../support/mqtt';
 import { CLI, peer, run } from '../support/peers';
@@ -138,10 +140,41 @@ describe('on a real Mosquitto', () => {
     await mosquitto.stop();
   });
 
-  fleetTests(() => ({
+  const setting = () => ({
     core,
     addDevice: (name, fields) => addDevice(core, name, fields).then(() => mosquitto.load(core.api)),
-  }));
+  });
+  fleetTests(setting);
+  mirrorTests(setting);
+
+  test('a mirror follows a change of broker, and is offline after a crash', async () => {
+    await setting().addDevice('mover');
+    const watcher = await deviceClient(core, 'mover');
+    await watcher.subscribeAsync('mover/#');
+    const other = await startTestCore();
+    onTestFinished(() => other.close());
+    await addDevice(other, 'mover');
+    const mirror = openMirror(other, 'mover');
+    mirror.publish('n', '1', { retain: true });
+    await expect.poll(() => other.services.broker.retained.get('mover/n')).toBeDefined();
+    const account = { username: 'wirebench-core', password: 'core-secret' };
+    await other.api.post('settings/broker', { url: core.services.broker.localUrl, ...account });
+    await expect.poll(() => watcher.received).toEqual(['mover/status online', 'mover/n 1']);
+    await other.api.post('devices/mover/subsystems/relay/actions/switch', { value: true });
+    await expect.poll(() => mirror.commands).toEqual(['switch/relay/command ON']);
+    expect(await historyOf(other, 'mover')).toEqual(['mover/status online', 'mover/n 1']);
+
+    const stateFile = join(other.dataFolder, 'broker', 'state.jsonl');
+    await expect.poll(() => readFile(stateFile, 'utf8').catch(() => '')).toContain('standIn:mover');
+    const atCrash = await readFile(stateFile);
+    await other.close();
+    await watcher.publishAsync('mover/status', 'online', { qos: 1, retain: true });
+    await writeFile(stateFile, atCrash);
+    const restarted = await startTestCore({ dataFolder: other.dataFolder });
+    onTestFinished(() => restarted.close());
+    const statuses = ['offline', 'online', 'offline'].map((status) => `mover/status ${status}`);
+    await expect.poll(() => watcher.received.slice(-3)).toEqual(statuses);
+  });
 
   test('what is sent while Wirebench is away is stored once, and a retained replay not at all', async () => {
     const client = await deviceClient(core, 'demo');

@@ -31,13 +31,15 @@ export function mosquittoOn(port) {
   const logged = (pattern) =>
     new Promise((resolve, reject) => {
       let log = '';
+      const onExit = () => reject(new Error(`Mosquitto ended: ${log}`));
       const listener = (chunk) => {
         if (!pattern.test((log += chunk))) return;
         child.stderr.off('data', listener);
+        child.off('exit', onExit);
         resolve();
       };
       child.stderr.on('data', listener);
-      child.once('exit', () => reject(new Error(`Mosquitto ended: ${log}`)));
+      child.once('exit', onExit);
     });
   return {
     get pid() {

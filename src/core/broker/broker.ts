@@ -2,9 +2,8 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
 import type { Rights } from '@shared/accounts/permissions';
-import { badRequest, tooLarge } from '@shared/api/errors';
+import { badRequest } from '@shared/api/errors';
 import type { BrokerStatus, BrokerSummary } from '@shared/fleet/broker-status';
-import { inMegabytes, limits } from '@shared/api/limits';
 import { topicMatches } from '@shared/broker/topics';
 import type { Settings, SettingsSection } from '../store/settings';
 import { isCoreTopic } from './access-rules';
@@ -12,9 +11,11 @@ import { BROKER_URL_HINT, brokerSettingsSchema, isBrokerUrl, type BrokerSettings
 import type { Bus, BusMessage, PublishOptions } from './bus';
 import { EmbeddedBroker } from './embedded-broker';
 import { isLoopback, lanAddresses } from './lan-addresses';
+import { fitsInPacket, publishRefusal } from './publish-refusal';
 import { Refusals } from './refusals';
 import type { RetainedMessages } from './retained-messages';
 import { LateDependency } from './late-dependency';
+import { StandIns } from './stand-ins';
 import { StateFile } from './state-file';
 import type { DeviceGate, MessageStore, Transport, TransportContext } from './transport';
 
@@ -32,7 +33,6 @@ export interface BrokerOptions {
 }
 
 const ADDRESS_CACHE_MS = 2000;
-const TOPIC_LEVELS = 100;
 
 /** The bus and what it runs over. It follows its settings without a restart, and bus subscriptions outlast a change. */
 export class Broker {
@@ -40,6 +40,7 @@ export class Broker {
   readonly devices = new LateDependency<DeviceGate>();
   /** Filled by the telemetry feature. Until then, clients' messages wait unacknowledged. */
   readonly store = new LateDependency<MessageStore>();
+  readonly standIns: StandIns;
   readonly bus: Bus = {
     publish: (topic, payload, options) => this.publish(topic, Buffer.from(payload), options),
     subscribe: (filter, listener) => this.subscribe(filter, listener),
@@ -61,6 +62,7 @@ export class Broker {
     const deliver = (message: BusMessage) => this.deliver(message);
     const { devices, store } = this;
     this.context = { log, state, checkUser, deliver, devices, store, refusals: new Refusals() };
+    this.standIns = new StandIns(this.context, () => this.transport);
     this.section = settings.section('broker', 'MQTT broker', brokerSettingsSchema);
     let saved = this.section.get();
     this.current = { ...saved, listenOn: host ?? saved.listenOn, port: port ?? saved.port, url: url ?? saved.url };
@@ -159,6 +161,7 @@ export class Broker {
     this.current = { ...this.current, ...changes };
     if (keys.every((key) => key === 'boardAddress') && !this.transport.problem) return this.reopening;
     this.reopening = this.reopening
+      .then(() => this.standIns.withdraw())
       .then(() => this.transport.close())
       .then(() => this.open())
       .catch((error) => this.options.log.error(error, 'The broker could not be restarted'));
@@ -169,10 +172,13 @@ export class Broker {
     const { listen = true, log } = this.options;
     if (this.current.url && listen) {
       const { ExternalBroker } = await import('./external-broker');
-      this.transport = await ExternalBroker.start(this.context, this.current);
+      const external = (this.transport = await ExternalBroker.start(this.context, this.current));
+      external.onFollowing = () => this.standIns.announce();
+      if (external.running) this.standIns.announce();
       return;
     }
     this.transport = await EmbeddedBroker.start(this.context, this.current, listen);
+    if (listen) this.standIns.announce();
     // Boards have been told the free port that was picked.
     if (this.transport.running) this.current.port = this.transport.port;
     if (this.problem) log.warn(`${this.problem} See the Broker page, or --mqtt-port and --mqtt-url.`);
@@ -192,17 +198,14 @@ export class Broker {
   }
 
   private async publish(topic: string, payload: Buffer, options: PublishOptions = {}): Promise<void> {
-    const fits = Buffer.byteLength(topic) + payload.length + 4 <= limits.mqttPacketBytes;
     if (isCoreTopic(topic)) {
       // Pages get these whether or not a broker is there.
       this.deliver({ topic, payload, retained: false });
-      if (fits) this.transport.publish(topic, payload, options).catch(() => {});
+      if (fitsInPacket(topic, payload)) this.transport.publish(topic, payload, options).catch(() => {});
       return;
     }
-    if (!/^[^+#$\p{Cc}][^+#\p{Cc}]*$/u.test(topic) || topic.split('/').length > TOPIC_LEVELS || topic.length > 1000) {
-      throw badRequest('A topic to publish to has 1 to 1,000 characters, holds no + or #, and does not start with $');
-    }
-    if (!fits) throw tooLarge(`An MQTT message may hold at most ${inMegabytes(limits.mqttPacketBytes)}`);
+    const refusal = publishRefusal(topic, payload);
+    if (refusal) throw refusal;
     await this.transport.publish(topic, payload, options);
   }
 

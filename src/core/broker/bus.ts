@@ -5,6 +5,8 @@ export interface BusMessage {
   retained: boolean;
   /** When the replayed message came, if that was seen. */
   retainedAt?: number;
+  /** It is empty, and was published to remove the topic's retained value. */
+  clears?: true;
   /** Who published it, where the broker knows. A `user` is also a task, or Wirebench itself. */
   from?: 'board' | 'simulation' | 'user';
 }

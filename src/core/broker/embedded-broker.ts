@@ -70,9 +70,10 @@ export class EmbeddedBroker implements Transport {
       published: (packet, client, done) => {
         const { topic } = packet;
         const payload = packet.payload as Buffer;
-        if (topic[0] !== '$' && !isCoreTopic(topic)) {
+        if (topic[0] !== '$' && !isCoreTopic(topic) && !('isDelivered' in packet)) {
           const sender = client ? this.devices.senderOf(connectionOf(client), topic, payload) : 'user';
-          context.deliver({ topic, payload, retained: false, from: originOf(sender) });
+          const clears = packet.retain && payload.length === 0;
+          context.deliver({ topic, payload, retained: false, from: originOf(sender), ...(clears && { clears }) });
         }
         done();
       },
@@ -131,6 +132,12 @@ export class EmbeddedBroker implements Transport {
         error ? reject(error) : resolve(),
       ),
     );
+  }
+
+  forward(topic: string, payload: Buffer, { retain = false, qos = 0 }: PublishOptions): Promise<boolean> {
+    if (this.aedes.closed) return Promise.resolve(false);
+    const packet = { cmd: 'publish' as const, topic, payload, qos, retain, dup: false, isDelivered: true };
+    return new Promise((resolve) => this.aedes.publish(packet, (error) => resolve(!error)));
   }
 
   clients(): BrokerClient[] {

@@ -6,7 +6,7 @@ import { limits } from '@shared/api/limits';
 import { isCoreTopic } from './access-rules';
 import type { BrokerSettings } from './broker-settings';
 import type { PublishOptions } from './bus';
-import { RetainedMessages } from './retained-messages';
+import { RetainedMessages, type RetainedMessage } from './retained-messages';
 import type { Transport, TransportContext } from './transport';
 import { MessageOrder } from './message-order';
 
@@ -40,6 +40,9 @@ export class ExternalBroker implements Transport {
   private readonly messageOrder = new MessageOrder();
   private unstored = 0;
   private following = false;
+  private readonly clientId: string;
+  /** Called each time that the connection is made. */
+  onFollowing = () => {};
 
   private constructor(
     private readonly context: TransportContext,
@@ -50,9 +53,10 @@ export class ExternalBroker implements Transport {
     this.port = Number(port) || DEFAULT_PORTS[protocol]!;
     this.name = withoutCredentials(url);
     this.problem = `Connecting to the broker at ${this.name}`;
+    this.clientId = this.stableClientId();
     this.client = connect(url, {
       ...options,
-      clientId: this.stableClientId(),
+      clientId: this.clientId,
       clean: false,
       resubscribe: false,
       queueQoSZero: false,
@@ -106,6 +110,16 @@ export class ExternalBroker implements Transport {
     await this.client.publishAsync(topic, payload, { retain, qos, properties: { userProperties: OUR_MARK } });
   }
 
+  /** Marked with our client id, so that we pass over its echo, and another Wirebench takes it for the board's. */
+  forward(topic: string, payload: Buffer, { retain = false, qos = 0 }: PublishOptions): Promise<boolean> {
+    if (retain) this.retain({ topic, payload, qos });
+    if (!this.client.connected) return Promise.resolve(false);
+    const properties = { userProperties: { forwarder: this.clientId } };
+    return new Promise((resolve) =>
+      this.client.publish(topic, payload, { retain, qos, properties }, (error) => resolve(!error)),
+    );
+  }
+
   clients() {
     return [];
   }
@@ -142,6 +156,7 @@ export class ExternalBroker implements Transport {
     this.following = true;
     this.problem = undefined;
     this.readRetained();
+    this.onFollowing();
     this.onFirstAnswer();
   }
 
@@ -165,14 +180,20 @@ export class ExternalBroker implements Transport {
     });
   }
 
+  private retain(message: RetainedMessage): void {
+    this.retained.set(message);
+    this.overtaken?.add(message.topic);
+  }
+
   /** mqtt.js hands over one message at a time. Taking the next before this one is stored lets them share a sync. */
   private receive(packet: IPublishPacket, takeNext: (error?: Error) => void): void {
     const { topic, qos, retain, messageId = 0 } = packet;
     const payload = packet.payload as Buffer;
     const { stream } = this.client;
     const goOn = () => takeNext(qos === 1 ? ACKNOWLEDGED_LATER : undefined);
-    const isOurs = isCoreTopic(topic);
-    const from = packet.properties?.userProperties?.publisher === OUR_MARK.publisher ? 'user' : undefined;
+    const marks = packet.properties?.userProperties;
+    const isOurs = isCoreTopic(topic) || marks?.forwarder === this.clientId;
+    const from = marks?.publisher === OUR_MARK.publisher ? 'user' : undefined;
     const mustWait = ++this.unstored >= UNSTORED_MESSAGES;
     this.messageOrder.after(
       isOurs ? undefined : this.context.store.current?.(topic, payload, retain, from ?? 'unknown'),
@@ -184,11 +205,9 @@ export class ExternalBroker implements Transport {
           this.report(`a message could not be stored: ${messageOf(error)}`);
         } else {
           if (qos === 1 && stream.writable) stream.write(Buffer.of(0x40, 2, messageId >> 8, messageId & 0xff));
-          if (retain && !isOurs) {
-            this.retained.set({ topic, payload, qos });
-            this.overtaken?.add(topic);
-          }
-          if (!isOurs) this.context.deliver({ topic, payload, retained: false, from });
+          if (retain && !isOurs) this.retain({ topic, payload, qos });
+          const clears = retain && payload.length === 0;
+          if (!isOurs) this.context.deliver({ topic, payload, retained: false, from, ...(clears && { clears }) });
         }
         if (mustWait) goOn();
       },

@@ -48,6 +48,10 @@ export class StateFile {
       .map(([key, encode]) => [key.slice(prefix.length), encode() as Value]);
   }
 
+  has(key: string): boolean {
+    return this.entries.has(key);
+  }
+
   set(key: string, encode: Encoder): void {
     this.entries.set(key, encode);
     this.touch(key);

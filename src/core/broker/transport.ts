@@ -12,6 +12,8 @@ import type { StateFile } from './state-file';
 export interface DeviceConnection {
   readonly name: string;
   simulated: boolean;
+  /** It is not the board's, but a link's that speaks for the board. */
+  readonly standsIn?: true;
   /** Whether the topic would reach it. `afresh` leaves out the subscriptions that came with a resumed session. */
   isSubscribedTo(topic: string, afresh: boolean): boolean;
 }
@@ -60,6 +62,8 @@ export interface Transport {
   readonly tlsPort?: number;
   /** The message comes back through `deliver`, unless its topic is one of the core's own. */
   publish(topic: string, payload: Buffer, options: PublishOptions): Promise<void>;
+  /** For a message that the core has stored and delivered itself. Says whether the broker took it. */
+  forward(topic: string, payload: Buffer, options: PublishOptions): Promise<boolean>;
   clients(): BrokerClient[];
   disconnectUser(username: string): void;
   close(): Promise<void>;

@@ -110,6 +110,18 @@ export class Fleet {
     return { device: name, endpoint, type, ts, payload, simulated: side.simulated, fromUser: !session };
   }
 
+  /** For what the real board said while nobody listened. When that was is not known. */
+  recall({ device: name, endpoint, type, payload }: DeviceEvent): void {
+    const observed = this.observations.edit({ name, simulated: false });
+    const text = textOfPayload(payload);
+    const isMonitor = this.layouts.of(this.devices.require(name)).monitors.has(endpoint);
+    if (type === 'address') observed.ip = text;
+    else if (type === 'version') observed.version = text.slice(0, 100);
+    else if (isMonitor && text.length <= HELD_BYTES && observed.values[endpoint]?.text !== text)
+      observed.values[endpoint] = { text };
+    if (type === 'version') this.listener.onNews(name);
+  }
+
   /** Also called at start-up with stored keep-alives, in case the last save of the observations came before them. */
   noteKeepAlive(side: Side, ts: number, { value: data, raw }: KeptPayload, fromUser = false): void {
     if (!this.devices.get(side.name)) return;

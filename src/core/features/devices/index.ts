@@ -27,7 +27,7 @@ import { addSpreadsheetRoutes } from './spreadsheet';
 import { Loans, type Loan } from './loans';
 import { serveNotes } from './notes';
 import { Observations, type Observed } from './observations';
-import { MqttLink } from '../links';
+import { Mirrors, MqttLink } from '../links';
 import { Stamps } from './stamps';
 import { WantedSettings } from './wanted-settings';
 import { Layouts } from './layouts';
@@ -110,9 +110,17 @@ export async function startDevices(
     return device && layouts.of(device);
   });
   const sessions = new Sessions(broker, link);
+  const mirrors: Mirrors = new Mirrors(broker, link, {
+    isConnectedItself: (name) => sessions.isConnectedItself(name),
+    isSimulating: (name) => observations.isSimulating(name),
+    recall: (event) => fleet.recall(event),
+  });
   const fleet: Fleet = new Fleet(devices, observations, sessions, layouts, clock, {
     onNews: (name) => watch.onNews(name),
-    onSessionChange: (name) => commands.deliver(name),
+    onSessionChange(name) {
+      void mirrors.review(name);
+      commands.deliver(name);
+    },
     onSimulationEnd(name) {
       commands.drop(name, 'simulated');
       broker.forgetSimulation(name);
@@ -156,6 +164,7 @@ export async function startDevices(
       if (kind === 'update') wanted.deliver(item.name);
       if (leavesName || !before) names.settle().catch((err: unknown) => log.error({ err }, 'Could not note a name'));
       if (!leavesName) return;
+      mirrors.forget(name);
       sessions.forget(name);
       fleet.endSimulation(item.name);
       broker.forgetSimulation(name);
@@ -168,7 +177,11 @@ export async function startDevices(
     unlessDiskFull(observations.save()).catch((err: unknown) =>
       log.error({ err }, "Could not save the devices' state"),
     );
-  const timers = services.listening ? [setInterval(() => watch.review(), REVIEW_MS), setInterval(save, SAVE_MS)] : [];
+  function review(): void {
+    mirrors.reviewAll();
+    watch.review();
+  }
+  const timers = services.listening ? [setInterval(review, REVIEW_MS), setInterval(save, SAVE_MS)] : [];
   context.onDispose(() => {
     timers.forEach(clearInterval);
     commands.stop();
@@ -194,6 +207,7 @@ export async function startDevices(
       onSubscription: ({ name }) => commands.deliver(name),
     }),
   );
+  context.onDispose(() => mirrors.stop());
 
   const filtering = new Filtering(devices, sites);
   const parts = {
@@ -229,6 +243,7 @@ export async function startDevices(
     configurationOf: (name: string) => deployments.issue(devices.require(name)),
     ...trustIn(services.auth, definitions, (name) => devices.require(name)),
     link,
+    mirrors,
     /** As far as they are known now. */
     subsystemsOf: (name: string) => layouts.of(devices.require(name)).subsystems,
     /** Those on which any device carries a password. */

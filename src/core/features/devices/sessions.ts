@@ -46,7 +46,9 @@ export class Sessions {
 
   add(connection: DeviceConnection): void {
     const sessions = this.open.get(connection.name) ?? new Map<DeviceConnection, Session>();
-    this.open.set(connection.name, sessions.set(connection, newSession(connection, connection)));
+    // A stand-in opens only once it has reached the board.
+    const session: Session = { ...newSession(connection, connection), woke: connection.standsIn && 'birth' };
+    this.open.set(connection.name, sessions.set(connection, session));
   }
 
   remove(connection: DeviceConnection): void {
@@ -94,6 +96,13 @@ export class Sessions {
     return this.live(side).length > 0;
   }
 
+  /** The real board, not through a link that stands in for it. Anybody may have sent a stray message under its name. */
+  isConnectedItself(name: string): boolean {
+    const isBoard = ({ connection, woke, reported }: Session) =>
+      connection ? !connection.standsIn : woke !== undefined || reported.size > 0;
+    return this.live({ name, simulated: false }).some(isBoard) || this.mayBeThere(name);
+  }
+
   isAwake(side: Side): boolean {
     return this.live(side).some(({ woke }) => woke);
   }
@@ -124,15 +133,16 @@ export class Sessions {
   }
 
   private live({ name, simulated }: Side): Session[] {
-    const sessions = this.broker.isExternal
-      ? [this.presumed.get(name) ?? []].flat()
-      : (this.open.get(name)?.values() ?? []);
+    const sessions = [...(this.open.get(name)?.values() ?? [])];
+    const presumed = this.broker.isExternal && this.presumed.get(name);
+    if (presumed) sessions.push(presumed);
     const now = performance.now();
-    return [...sessions].filter((session) => session.simulated === simulated && isLive(session, now));
+    return sessions.filter((session) => session.simulated === simulated && isLive(session, now));
   }
 
+  /** What a stand-in has retained says nothing of the board's own connection. */
   private retainedStatusOf(name: string): string | undefined {
-    return this.link.retainedAt(name, DEVICE_ENDPOINTS.presence);
+    return this.broker.standIns.has(name) ? undefined : this.link.retainedAt(name, DEVICE_ENDPOINTS.presence);
   }
 }
 

@@ -68,6 +68,11 @@ export class MqttLink {
     return this.broker.bus.publish(topicOf(device, endpoint), payload, { qos: simulated ? 0 : 1 });
   }
 
+  isCommand(device: string, endpoint: string): boolean {
+    const roles = this.rolesOf(device);
+    return roles !== undefined && typeOf(endpoint, roles) === 'command';
+  }
+
   retainedAt(device: string, endpoint: string): string | undefined {
     return this.broker.retained.get(topicOf(device, endpoint))?.payload.toString();
   }
@@ -84,7 +89,7 @@ export class MqttLink {
     });
   }
 
-  private eventOf(topic: string, bytes: Buffer): DeviceEvent | undefined {
+  eventOf(topic: string, bytes: Buffer): DeviceEvent | undefined {
     const { device, endpoint } = addressOf(topic);
     const roles = this.rolesOf(device);
     if (roles) return { device, endpoint, type: typeOf(endpoint, roles), payload: keepPayload(bytes) };
