@@ -2,6 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { codeOf, messageOf } from '@shared/api/errors';
+import { resolveHost } from '../../network/mdns';
 
 const GREETING = [0x6c, 0x26, 0xf7, 0x5c, 0x45];
 const OFFERS_SHA256 = 0x02;
@@ -114,7 +115,10 @@ async function transfer(socket: Socket, { password, image, onProgress }: OtaRequ
 
 /** Sends an image by ESPHome's own protocol, without its encryption. Throws the cause, as a sentence. */
 export async function sendUpdate(request: OtaRequest): Promise<void> {
-  const { host, port, signal } = request;
+  const { port, signal } = request;
+  // Where mDNS does not reach, the system may still know a `.local` name from its hosts file or its DNS server.
+  const host = await resolveHost(request.host, signal).catch(() => request.host);
+  signal.throwIfAborted();
   const socket = connect({ host, port, signal, noDelay: true, timeout: CONNECT_MS });
   socket.on('timeout', () => socket.destroy(new Error('The device did not answer in time.')));
   socket.on('error', () => {});
@@ -124,7 +128,7 @@ export async function sendUpdate(request: OtaRequest): Promise<void> {
   } catch (error) {
     signal.throwIfAborted();
     const isUnknown = ['ENOTFOUND', 'EAI_AGAIN'].includes(codeOf(error) ?? '');
-    const hint = 'This computer does not know that name. Is the device on its network?';
+    const hint = "Nothing answers to that name. Is the device switched on, and on this computer's network?";
     throw new Error(isUnknown ? hint : messageOf(error).replace(/\.?$/, '.'), { cause: error });
   } finally {
     socket.destroy();

@@ -1,0 +1,3 @@
+export { type AnnouncedBoard, MAX_BOARDS } from './mdns-announcements';
+export { browseBoards } from './mdns-browse';
+export { resolveHost } from './mdns-resolve';
