@@ -18,6 +18,7 @@ import { startDevices } from './features/devices';
 import { startFiles } from './features/files';
 import { startFirmware } from './features/firmware';
 import { startFlashes } from './features/flashes';
+import { startFolders } from './features/folders';
 import { startHealth } from './features/health';
 import { startJobs } from './features/jobs';
 import { startKits } from './features/kits';
@@ -72,6 +73,7 @@ async function startFeatures(start: Start) {
   const definitions = await start((context) => startDefinitions(context, { esphome }));
   const sites = await start(startSites);
   const devices = await start((context) => startDevices(context, { definitions, jobs, sites }));
+  await start((context) => startFolders(context, { definitions, devices }));
   const telemetry = await start((context) => startTelemetry(context, { devices }));
   await start((context) => startMqtt(context, { devices }));
   const twins = start((context) => startTwins(context, { definitions, devices, esphome, jobs }));

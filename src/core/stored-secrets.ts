@@ -27,6 +27,7 @@ const emptyIndex = () => ({
 export class StoredSecrets {
   readonly redactor = new Redactor([{ rangesIn: (text) => this.upToDate().distinctive.rangesIn(text) }]);
   private index = emptyIndex();
+  private readonly others = new Set<string>();
   private sources?: { store: Store; settings: Settings };
 
   /** Comes later than the redactor, which the store's own log needs. */
@@ -38,6 +39,12 @@ export class StoredSecrets {
       this.index.added += this.index.distinctive.size - size;
       if (this.index.added > MOST_ADDED) this.index = emptyIndex();
     });
+  }
+
+  /** Those that are stored outside collections and settings. */
+  know(secrets: string[]): void {
+    for (const secret of secrets) this.others.add(secret);
+    this.index.searched.delete(this.others);
   }
 
   /** For what leaves this computer, where a shredded word matters less than a leak: it hides plain words too. */
@@ -52,6 +59,7 @@ export class StoredSecrets {
       if (isNew(collection.shape) && collection.shape.hasSecrets) this.learnFrom(collection, collection.all());
     for (const section of this.sources?.settings.sections.values() ?? [])
       if (isNew(section.get())) this.learn(hiddenBy(section.view().values, section.get()));
+    if (isNew(this.others)) this.learn([...this.others]);
     return this.index;
   }
 

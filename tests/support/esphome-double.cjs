@@ -1,6 +1,6 @@
 // The program behind esphome-double.ts.
 const { spawn, spawnSync } = require('node:child_process');
-const { appendFileSync, copyFileSync, mkdirSync, readFileSync, writeFileSync } = require('node:fs');
+const { appendFileSync, copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } = require('node:fs');
 const { basename, dirname, join } = require('node:path');
 
 function chipIn(yaml) {
@@ -19,7 +19,8 @@ function leaveImages(folder, file, real) {
   const output = dirname(JSON.parse(readFileSync(storage, 'utf8')).firmware_bin_path);
   mkdirSync(output, { recursive: true });
   const isStamped = /^wirebench_stamp:/m.test(readFileSync(file, 'utf8'));
-  const chip = chipIn(readFileSync(isStamped ? join(dirname(file), 'wirebench-board.yaml') : file, 'utf8'));
+  const board = join(dirname(file), 'wirebench-board.yaml');
+  const chip = chipIn(readFileSync(existsSync(board) ? board : file, 'utf8'));
   for (const name of ['firmware.bin', 'firmware.factory.bin', 'firmware.ota.bin'])
     copyFileSync(join(folder, `${chip}${isStamped ? '.stampable' : ''}.bin`), join(output, name));
 }

@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { chips } from '@shared/devices/chips';
 import { generate, preview, subsystemsOf } from '@shared/devices/generate';
 import { importDefinition } from '@shared/devices/import/importing';
+import { withinOneFolder } from '@shared/devices/import/one-folder';
 import { missingFrom } from '@shared/devices/import/needs';
 import { readSource } from '@shared/devices/import/source';
 import { withParams } from '@shared/devices/wiring';
@@ -159,14 +160,14 @@ test('a file whose lines end in a lone CR can be edited', () => {
   expect(meaningOf(preview({ ...design, parts }).yaml).switch[1].pin).toEqual({ number: 27, inverted: true });
 });
 
-test('includes are followed through supplied files, and those from above move into the build folder', () => {
+test('includes are followed through supplied files, and those from above can move into one folder', () => {
   const files = {
     '../common/base.yaml': 'wifi: !include "../../net.yaml"\nsensor: !include list.yaml\n',
     '../common/list.yaml': '- name: !secret label\n',
   };
   const design = { ...importing('packages:\n  base: !include {file: ../common/base.yaml}\n'), files };
   expect(missingFrom(design)).toMatchObject({ secrets: ['label'], includes: ['../../net.yaml'] });
-  const built = generate(design, identity);
+  const built = withinOneFolder(generate(design, identity));
   expect(built.yaml).toContain('!include {file: _parent/common/base.yaml}');
   expect(built.files['_parent/common/base.yaml']).toBe(
     'wifi: !include "../../_parent/_parent/net.yaml"\nsensor: !include ../../_parent/common/list.yaml\n',

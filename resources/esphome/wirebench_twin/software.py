@@ -2,8 +2,8 @@
 
 SOFTWARE = frozenset(
     # The frame
-    "esphome wirebench_twin wirebench_stamp substitutions packages external_components globals interval script "
-    "logger preferences "
+    "esphome wirebench_twin wirebench_stamp wirebench_report substitutions packages external_components globals "
+    "interval script logger preferences "
     "network socket json md5 sha256 hmac_md5 hmac_sha256 xxtea bytebuffer mqtt mqtt_subscribe api ota safe_mode "
     "deep_sleep restart factory_reset status uptime version runtime_stats demo "
     # Kinds of entity

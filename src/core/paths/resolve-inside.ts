@@ -1,13 +1,7 @@
 import { lstat, realpath } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { AppError, codeOf } from '@shared/api/errors';
-
-export const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
-
-/** The same rules on every system, since a data folder moves between them. */
-function isPlainName(name: string): boolean {
-  return !/[\\:*?"<>|\p{Cc}]|[. ]$/u.test(name) && !WINDOWS_DEVICE.test(name) && Buffer.byteLength(name) <= 255;
-}
+import { isPlainName } from '@shared/files/plain-name';
 
 /** Whether a path is absolute or climbs, as any system would read it. */
 export function leadsOutside(path: string): boolean {

@@ -24,6 +24,8 @@ export interface CollectionHooks<F extends Fields> {
   afterRename?(): Promise<void>;
   /** Fields worked out at each read and never stored. They can be sorted and filtered by. */
   computed?: Record<string, (item: Item<F>) => unknown>;
+  /** Puts in what a record keeps elsewhere: for one who opens it, or all of it for another computer. */
+  fill?(item: Item<F>, purpose: 'open' | 'carry'): Item<F>;
   /** What cells show that is not stored so, such as a device's presence. A search finds it, so it holds no secret. */
   labels?(item: Item<F>): Labels;
 }
@@ -105,8 +107,17 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
     return Array.from(this.table.values()).filter(live);
   }
 
+  withTrash(): Item<F>[] {
+    return Array.from(this.table.values());
+  }
+
   read(id: string): Item<F> {
-    return this.withComputed(this.shape.visible(this.require(id)));
+    return this.opened(this.require(id));
+  }
+
+  /** The record as it can be stored on another computer. */
+  whole(item: Item<F>): Item<F> {
+    return this.hooks.fill?.(item, 'carry') ?? item;
   }
 
   /** The item as lists and notifications show it. */
@@ -320,7 +331,11 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
 
   private async commitOne(step: Step<F>, actor: Actor, options?: WriteOptions): Promise<Item<F>> {
     const [change] = await this.commit([step], actor, options);
-    return this.withComputed(this.shape.visible(change!.item));
+    return this.opened(change!.item);
+  }
+
+  private opened(item: Item<F>): Item<F> {
+    return this.withComputed(this.shape.visible(this.hooks.fill?.(item, 'open') ?? item));
   }
 
   private async commit(steps: Step<F>[], actor: Actor, { quiet }: WriteOptions = {}): Promise<Change<F>[]> {

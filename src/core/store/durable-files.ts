@@ -26,10 +26,15 @@ export async function syncFolder(folder: string): Promise<void> {
 }
 
 /** After a crash the file holds the old content or the new, never a mixture. */
-export async function replaceFile(path: string, content: Parameters<typeof writeFile>[1]): Promise<void> {
-  const draft = `${path}.tmp`;
+export async function replaceFile(
+  path: string,
+  content: Parameters<typeof writeFile>[1],
+  { mode, draft = `${path}.tmp` }: { mode?: number; draft?: string } = {},
+): Promise<void> {
   try {
-    const handle = await open(draft, 'w');
+    const handle = await open(draft, 'w', mode);
+    // A stick's file system may have no permissions.
+    if (mode !== undefined) await handle.chmod(mode).catch(() => {});
     await writeFile(handle, content)
       .then(() => handle.sync())
       .finally(() => handle.close());

@@ -43,7 +43,8 @@ export class Assembly {
     this.sections[section] = { ...(isRecord(before) && before), ...values };
   }
 
-  secret(name: string, value: string) {
+  secret(usualName: string, value: string) {
+    const name = usualName.replace(/^device/, this.identity.secretPrefix ?? 'device');
     this.secrets[name] = value;
     return secret(name);
   }

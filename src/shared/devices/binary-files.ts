@@ -13,10 +13,12 @@ export const isBinaryPath = (path: string) =>
 /** The base64 of a file that is not text. */
 export const base64In = (content: string) => (content.startsWith(PREFIX) ? content.slice(PREFIX.length) : undefined);
 
+export const contentOfBase64 = (base64: string) => PREFIX + base64;
+
 export function binaryContent(name: string, bytes: Uint8Array): string {
   if (bytes.length > MOST_BYTES)
     throw tooLarge(`${name} is larger than the limit of ${inMegabytes(MOST_BYTES)} for a file of a definition`);
-  return PREFIX + btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+  return contentOfBase64(btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join('')));
 }
 
 /** Where a chosen file is kept: under its name, unless another file has that, which some other setting may use. */

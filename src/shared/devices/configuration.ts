@@ -8,6 +8,8 @@ export interface DeviceIdentity {
   name: string;
   /** `host` is used unless the definition's mqtt component names a broker itself. */
   broker: { host: string; port: number; password: string };
+  /** What the names of its secrets start with, in place of `device`. */
+  secretPrefix?: string;
   /** Present when updates over the air are enabled. */
   otaPassword?: string;
   /** Its site's, which replace the definition's. */
@@ -44,4 +46,6 @@ export interface Configuration {
    * `{device}/version` and as a keep-alive's `fw_version`.
    */
   version: string;
+  /** Set where the text is the user's own, with nothing written into it. A build is told these beside it. */
+  kept?: { device: string; build?: string };
 }

@@ -1,10 +1,11 @@
+import { badRequest } from '../api/errors';
 import { secretsOfDesign } from '../secrets/design-secrets';
 import { addDeviceServices, assemble, platformSection, previewIdentity, substitutionsOf } from './assemble';
 import type { Configuration, DeviceIdentity } from './configuration';
 import { logPortOf, type Design } from './design';
 import { withOtaPassword } from './import/device-copy';
 import { importedYaml } from './import/export';
-import { withinOneFolder } from './import/needs';
+import { keepsIdentity, keptYaml } from './import/kept-identity';
 import { Places, type Files } from './import/places';
 import { readSource, valueAt } from './import/source';
 import type { Params } from './part';
@@ -27,17 +28,22 @@ export function subsystemsOf(design: Design): Subsystem[] {
 
 /** The configuration of one device. */
 export function generate(design: Design, identity: DeviceIdentity): Configuration {
+  if (keepsIdentity(design)) {
+    if (identity.wireguard)
+      throw badRequest('Its file is built as it is. Set WireGuard up there, and not on the device.');
+    return { ...finish(design, identity, keptYaml(design, identity)), kept: { device: identity.name } };
+  }
   const own = design.imported ? importedYaml(design, identity, true) : generatedYaml(design, identity);
   const built = withSiteNetwork(own, identity);
   const mayHaveOta = /\bota\b|!include/.test(design.yaml);
-  const configuration = finish(design, identity, { ...built, ...(mayHaveOta && withOtaPassword(built, identity)) });
-  return { ...configuration, ...withinOneFolder(configuration) };
+  return finish(design, identity, { ...built, ...(mayHaveOta && withOtaPassword(built, identity)) });
 }
 
 /** The configuration of a definition on its own. For an unedited import, that is the file. */
 export function preview(design: Design, broker?: { host: string; port: number }): Configuration {
   const identity = previewIdentity(design.name, broker?.host, broker?.port);
   if (!design.imported) return finish(design, identity, generatedYaml(design, identity));
+  if (keepsIdentity(design)) return finish(design, identity, keptYaml(design, identity));
   const name = valueAt(readSource(design.yaml).config, 'esphome.name');
   if (typeof name === 'string') identity.name = name;
   return finish(design, identity, importedYaml(design, identity, false));

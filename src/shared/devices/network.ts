@@ -20,7 +20,10 @@ export interface Network {
 const textOf = (value: unknown) => (typeof value === 'string' ? value : undefined);
 
 /** By ESPHome's word. Without that, as far as the files that are here show it. */
-export function networkOf({ profile, parts, secrets }: Design, places: Places): Network {
+export function networkOf(
+  { profile, parts, secrets }: Pick<Design, 'profile' | 'parts' | 'secrets'>,
+  places: Places,
+): Network {
   // The profile would tell of a drawn MQTT part too.
   if (profile && !parts.some(({ type, origin }) => type === 'mqtt' && !origin)) {
     const { name, mqtt, hasApi } = profile;

@@ -6,7 +6,7 @@ import { literal, toNode, writeNode } from './yaml/writing';
 export type SecretValue = string | SecretValue[] | { [key: string]: SecretValue };
 export type Secrets = Record<string, SecretValue>;
 
-function asTyped(node: Node): SecretValue {
+export function asTyped(node: Node): SecretValue {
   if (node.kind === 'sequence') return node.items.map(asTyped);
   if (node.kind !== 'mapping') return keyText(node);
   return Object.fromEntries(node.items.map(({ key, value }) => [keyText(key), asTyped(value)]));
@@ -18,7 +18,7 @@ export function secretsIn(text: string): Secrets {
   return asTyped(expanded(file, file.root)) as Secrets;
 }
 
-function allLiteral(value: SecretValue): unknown {
+export function allLiteral(value: SecretValue): unknown {
   if (typeof value === 'string') return literal(value);
   if (Array.isArray(value)) return value.map(allLiteral);
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, allLiteral(inner)]));

@@ -11,7 +11,9 @@ export function substitutionsUsedIn(texts: string[]): Set<string> {
 }
 
 /** The substitutions that a design declares, with their defaults where those are text, and the names that it mentions. */
-export function substitutionsIn(design: Pick<Design, 'yaml' | 'files' | 'parts'>) {
+export function substitutionsIn(design: Pick<Design, 'yaml' | 'files' | 'parts' | 'imported'>) {
+  // No device has values of its own for such a file.
+  if (design.imported?.keepsIdentity) return { names: new Set<string>(), declared: [] };
   const used = substitutionsUsedIn([
     design.yaml,
     ...Object.values(design.files),

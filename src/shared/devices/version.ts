@@ -3,7 +3,7 @@ import type { Configuration } from './configuration';
 /** Stands where the version goes until the rest of the text is known. */
 const VERSION_PLACEHOLDER = 'version-not-yet-known';
 /** What firmware reports as its build when it was compiled outside Wirebench. */
-const NO_BUILD_ID = 'not-built-here';
+export const NO_BUILD_ID = 'not-built-here';
 
 export const VERSION_SUBSTITUTIONS = { config_version: VERSION_PLACEHOLDER, wirebench_build: NO_BUILD_ID };
 
@@ -13,6 +13,8 @@ export const FIRMWARE_SENSOR = { name: 'Wirebench firmware', objectId: 'wirebenc
 /** Names one build of a configuration. Two builds share their version, so only this tells which of them runs. */
 export function stampBuild(configuration: Configuration): { configuration: Configuration; buildId?: string } {
   const buildId = `b${crypto.randomUUID().replaceAll('-', '').slice(0, 11)}`;
+  const { kept } = configuration;
+  if (kept) return { configuration: { ...configuration, kept: { ...kept, build: buildId } }, buildId };
   const yaml = configuration.yaml.replace(`wirebench_build: ${NO_BUILD_ID}`, `wirebench_build: ${buildId}`);
   return { configuration: { ...configuration, yaml }, buildId: yaml === configuration.yaml ? undefined : buildId };
 }

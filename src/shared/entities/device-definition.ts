@@ -8,6 +8,7 @@ import { messageOf } from '../api/errors';
 import { plainMessage } from '../api/validation-messages';
 import { checkSchema, MAX_CHECKS } from '../checks/check';
 import { maskPart, secretsOfDesign } from '../secrets/design-secrets';
+import { isPlainName } from '../files/plain-name';
 import { defineEntity, SECRET_MASK } from './entity';
 
 export const MAX_PARTS = 500;
@@ -34,7 +35,10 @@ const yamlText = z.string().superRefine((text, context) => {
 
 /** Leading `../` is taken care of at the build; nothing else may leave its folder or replace what is written there. */
 export const isIncludablePath = (path: string) =>
-  /^(\.\.\/)*(\.?[\w-][\w. -]*\/)*\.?[\w-][\w. -]*$/.test(path) && !/^(secrets\.yaml$|\.esphome)/i.test(path);
+  path
+    .replace(/^(\.\.\/){1,16}/, '')
+    .split('/')
+    .every((name) => name !== '' && isPlainName(name)) && !/^(secrets\.yaml$|\.esphome)/i.test(path);
 
 const files = z.record(z.string(), z.string()).refine((record) => Object.keys(record).every(isIncludablePath), {
   error: 'A file needs a path such as common/base.yaml, with ".." only at its start, and other than secrets.yaml',
@@ -62,13 +66,15 @@ const config = z.object({
       hasEveryEntry: z.boolean().optional(),
       /** Its boards were running before Wirebench came, so a build keeps the file's name, sign-ins, prefix and broker. */
       keepsIdentity: z.boolean().optional(),
+      /** Wirebench does not contact those boards by itself. */
+      leavesBoardsAlone: z.boolean().optional(),
     })
     .optional(),
 });
 
 export const definitionName = z.string().trim().min(1).max(64);
 
-const schema = z.object({
+export const definitionSchema = z.object({
   name: definitionName.meta({ search: true, static: true }),
   board: z
     .string()
@@ -102,7 +108,17 @@ const schema = z.object({
   }),
 });
 
-export type DeviceDefinition = z.output<typeof schema>;
+/** Which file of a linked folder a definition stands for. */
+export interface FolderLink {
+  folder: string;
+  path: string;
+  hostname: string;
+  /** Why nothing can be built from the file as it is. If it cannot be read, the definition is its last readable text. */
+  problem?: string;
+}
+
+/** The core adds `linked`. It is outside the schema, so that no form, import or kit can set it. */
+export type DeviceDefinition = z.output<typeof definitionSchema> & { linked?: FolderLink };
 
 const maskValues = (record?: Record<string, unknown>) =>
   record && Object.fromEntries(Object.keys(record).map((key) => [key, SECRET_MASK]));
@@ -127,13 +143,13 @@ export const codeOf = ({ yaml, config }: Partial<DeviceDefinition>) =>
 export const secretsOfDefinition = ({ config, yaml }: DeviceDefinition) =>
   secretsOfDesign({ ...config, parts: config?.components, yaml });
 
-export const deviceDefinition = defineEntity({
+export const deviceDefinition = defineEntity<DeviceDefinition, 'devicedefinitions'>({
   name: 'devicedefinitions',
   singular: 'device definition',
   plural: 'device definitions',
   idField: 'name',
   access: { read: 'viewDevices' },
-  schema,
+  schema: definitionSchema,
   redact: (item) => ({
     ...item,
     yaml: item.yaml && maskYaml(item.yaml),

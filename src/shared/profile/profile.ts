@@ -25,6 +25,8 @@ export const profileSchema = z.object({
   esphome: text,
   name: text,
   mqtt: z.object({ broker: text, port: z.int(), prefix: text, hasUsername: z.boolean() }).nullable(),
+  /** The chip's section, with its board and variant. */
+  hardware: z.record(text, z.object({ board: text.nullable(), variant: text.nullable() })).optional(),
   hasApi: z.boolean(),
   isOtaProtected: z.boolean(),
   /** Those that are not internal. */

@@ -24,6 +24,8 @@ export class Consents {
 
   /** An edit is no consent, and nor is making a copy. */
   isHeld(definition: DeviceDefinition, settings: Settings): boolean {
+    // An admin has linked its folder, and no kit can change it.
+    if (definition.linked) return false;
     if (substitutionIds(settings).some((id) => this.table.get(id))) return true;
     const own = this.table.get(definition.name);
     if (own) return own.held !== undefined;

@@ -1,7 +1,10 @@
+import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Design } from '@shared/devices/design';
 import { editedSource } from '@shared/devices/import/export';
 import { configAfterReading, partsAfterReading } from '@shared/devices/import/importing';
+import { keptYaml } from '@shared/devices/import/kept-identity';
+import type { BrokerAddress } from '@shared/fleet/broker-status';
 import { freeName, nameOf, slugOf, type Part } from '@shared/devices/part';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import { invalidFields } from '@shared/api/errors';
@@ -37,6 +40,21 @@ export function derivedFields(
     parts: isOnlyTextNew ? partsAfterReading(design.yaml, design.chip, parts) : parts,
   });
   return { yaml, config: { ...fields.config, ...configAfterReading({ ...design, parts }, yaml) } };
+}
+
+/** A file that keeps its identity is built as it is, so a part that was drawn is written into it. */
+export function withPartsWritten(fields: DeviceDefinition, design: Design, broker: BrokerAddress): DeviceDefinition {
+  const asItIs = 'Its boards run its file as it is. Duplicate the definition to have this';
+  if (fields.sharedImage) throw invalidFields({ sharedImage: [asItIs] });
+  if (fields.settings?.length) throw invalidFields({ settings: [asItIs] });
+  if (design.parts.every(({ origin }) => origin)) return fields;
+  const { yaml, files, secrets } = keptYaml(design, {
+    broker: { ...broker, password: randomBytes(16).toString('hex') },
+  });
+  // Each keeps its place on the canvas.
+  const parts = design.parts.map((part) => ({ origin: 'drawn', ...part }));
+  const read = configAfterReading({ ...design, parts }, yaml);
+  return { ...fields, yaml, config: { ...read, files, secrets: { ...secrets, ...design.secrets } } };
 }
 
 const isAmong = (parts: Part[], { type, params }: Part) =>

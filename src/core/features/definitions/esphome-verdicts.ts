@@ -1,6 +1,5 @@
 import type { Design } from '@shared/devices/design';
 import { preview } from '@shared/devices/generate';
-import { withinOneFolder } from '@shared/devices/import/needs';
 import type { FeatureContext } from '../../feature';
 import type { Esphome } from '../esphome';
 
@@ -19,8 +18,7 @@ export async function openVerdicts(context: FeatureContext, esphome: Pick<Esphom
     /** Absent until ESPHome has seen the design as it is now. */
     errorsIn: (design: Design) => table.get(versionOf(design))?.errors,
     async check(design: Design) {
-      const configuration = preview(design, broker.boardAddress);
-      const answer = await esphome.validate({ ...configuration, ...withinOneFolder(configuration) });
+      const answer = await esphome.validate(preview(design, broker.boardAddress));
       if (!answer.available) return answer;
       const verdict = { id: versionOf(design), errors: answer.problems.length };
       const oldest = Array.from(table.values(), ({ id }) => id).slice(0, -KEPT);

@@ -1,3 +1,4 @@
+import { AppError } from '@shared/api/errors';
 import type { Configuration, DeviceIdentity } from '@shared/devices/configuration';
 import { generate } from '@shared/devices/generate';
 import type { StoredProfile } from '@shared/profile/profile';
@@ -13,7 +14,8 @@ import { addCatalogueRoutes } from './catalogue-routes';
 import { Consents, type ConsentRow } from './consents';
 import { Profiles } from './profiles';
 
-export { prepareDefinition } from './library';
+export { FROM_FOLDER, prepareDefinition } from './library';
+export { referenceTo } from './linked-files';
 export type { Settings } from './resolvable';
 
 async function keepProfiles(context: FeatureContext, library: Library, esphome: Esphome): Promise<Profiles> {
@@ -57,9 +59,24 @@ export async function startDefinitions(context: FeatureContext, { esphome }: { e
     designFor: library.designFor,
     designNamed,
     cores,
+    linkedFiles: library.linkedFiles,
+    writeLinkedWith: library.writeLinkedWith,
     profiles,
-    configurationOf: (name: string, identity: DeviceIdentity): Configuration =>
-      generate(profiles.designOf(name), identity),
+    /** Whether Wirebench contacts its boards by itself, at the addresses that its files give. */
+    reachesBoards(name: string): boolean {
+      const definition = definitions.get(name);
+      const { keepsIdentity, leavesBoardsAlone } = definition?.config?.imported ?? {};
+      return (
+        !!keepsIdentity &&
+        !leavesBoardsAlone &&
+        !profiles.consents.isHeld(definition!, { substitutions: {}, modes: [] })
+      );
+    },
+    configurationOf(name: string, identity: DeviceIdentity): Configuration {
+      const problem = definitions.get(name)?.linked?.problem;
+      if (problem) throw new AppError(409, 'broken_file', problem);
+      return generate(profiles.designOf(name), identity);
+    },
   };
 }
 

@@ -6,14 +6,22 @@ import { CHIP_FAMILIES } from '@shared/devices/chips';
 import { chipOfCore, designOf, type Design } from '@shared/devices/design';
 import { deviceBoard, type DeviceBoard } from '@shared/entities/device-board';
 import { deviceCore, type DeviceCore } from '@shared/entities/device-core';
-import { deviceDefinition, type DeviceDefinition } from '@shared/entities/device-definition';
+import { deviceDefinition, type DeviceDefinition, type FolderLink } from '@shared/entities/device-definition';
+import type { Fields } from '@shared/entities/entity';
 import { deviceSdk } from '@shared/entities/device-sdk';
 import { AppError, invalidFields } from '@shared/api/errors';
 import type { FeatureContext } from '../../feature';
 import { SYSTEM, type Actor } from '../../store/record-source';
 import { checkPorts } from './board-ports';
 import type { Verdicts } from './esphome-verdicts';
-import { derivedFields } from './derived-fields';
+import { derivedFields, withPartsWritten } from './derived-fields';
+import { LinkedFiles, type ContentRow } from './linked-files';
+
+/** A write that has this key comes from a folder, and gives the definition's link. JSON cannot hold it. */
+export const FROM_FOLDER = Symbol('from folder');
+
+/** Writes an edit of a linked definition into its files, and gives the definition as they then make it. */
+export type WriteToFolder = (before: DeviceDefinition, after: DeviceDefinition) => Promise<DeviceDefinition>;
 
 export type Library = Awaited<ReturnType<typeof openLibrary>>;
 
@@ -33,6 +41,10 @@ export function prepareDefinition(
 
 /** The four collections, with the rules that hold between them. */
 export async function openLibrary(context: FeatureContext, verdicts: Verdicts) {
+  const { store, secrets, broker } = context.services;
+  const linkedFiles = new LinkedFiles(await store.table<ContentRow>('definitions.files'), secrets);
+  let writeToFolder: WriteToFolder | undefined;
+
   const sdks = await context.collection(deviceSdk, {
     labels: ({ id }) => ({ id }),
     check({ before, after }, others) {
@@ -82,7 +94,7 @@ export async function openLibrary(context: FeatureContext, verdicts: Verdicts) {
   const coreOf = (board: string) => requireBoard(board).core;
   function designFor(definition: DeviceDefinition): Design {
     const { board, core } = requireBoard(definition.board);
-    return designOf(definition, board, core);
+    return designOf(linkedFiles.filled(definition), board, core);
   }
 
   let keeping: Promise<unknown> = Promise.resolve();
@@ -122,14 +134,24 @@ export async function openLibrary(context: FeatureContext, verdicts: Verdicts) {
   };
 
   const definitions = await context.collection(deviceDefinition, {
-    async prepare(fields, { patch, previous }) {
+    async prepare(given, { patch, previous }) {
       // An unknown board is reported by the check of references, which comes later.
-      if (!boards.get(fields.board) && !unstored(fields.board)) return {};
-      const { board, core } = requireBoard(fields.board);
-      const derived = prepareDefinition(fields, board, core, previous, !previous && 'created' in patch);
-      await keepBoard({ board, core }, SYSTEM);
-      return board.name === fields.board ? derived : { ...derived, board: board.name };
+      if (!boards.get(given.board) && !unstored(given.board)) return {};
+      const { board, core } = requireBoard(given.board);
+      let fields = { ...given, board: board.name };
+      if (FROM_FOLDER in patch) fields = { ...fields, linked: patch[FROM_FOLDER] as FolderLink };
+      else {
+        const before = previous && linkedFiles.filled(previous);
+        fields = linkedFiles.filled(fields);
+        fields = { ...fields, ...prepareDefinition(fields, board, core, before, !previous && 'created' in patch) };
+        if (fields.config?.imported?.keepsIdentity)
+          fields = withPartsWritten(fields, designFor(fields), broker.boardAddress);
+        if (before?.linked) fields = await writeToFolder!(before, fields);
+      }
+      await keepBoard(requireBoard(fields.board), SYSTEM);
+      return Object.fromEntries(Object.entries(fields).filter(([name, value]) => value !== (given as Fields)[name]));
     },
+    fill: (definition, purpose) => linkedFiles.filled(definition, { onlyText: purpose === 'open' }),
     computed: checks,
     labels: (definition) => ({
       problems: checksLabel(checks.errors(definition), checks.checkedByEsphome(definition)),
@@ -146,6 +168,9 @@ export async function openLibrary(context: FeatureContext, verdicts: Verdicts) {
     coreOf,
     requireBoard,
     keepBoard,
+    linkedFiles,
+    /** For the folders, which start later. */
+    writeLinkedWith: (write: WriteToFolder) => void (writeToFolder = write),
     designFor,
     designNamed: (name: string) => designFor(definitions.require(name)),
   };

@@ -23,11 +23,14 @@ const DOWNLOADS: ProfileStatus = {
   message: 'To list what it can do, ESPHome must download the packages or components that it names, and run them.',
 };
 
+const OFFLINE = 'It needs a remote package or component, which could not be fetched.';
+
 interface Attempt {
   definition: string;
   settings: Settings;
   status: ProfileStatus;
-  ended: Promise<void>;
+  isWaiting: boolean;
+  ended?: Promise<void>;
 }
 
 /** What each definition can read and do. ESPHome is asked in the background, and its answers are kept by content. */
@@ -37,6 +40,8 @@ export class Profiles {
   private readonly shared = new Map<string, Subsystem[]>();
   private readonly attempts = new Map<string, Attempt>();
   private readonly queue = new PQueue({ concurrency: 1 });
+  /** For those that fetch from elsewhere, which can take minutes to fail and must hold up no other. */
+  private readonly downloads = new PQueue({ concurrency: 1 });
   private readonly stopping = new AbortController();
   private readonly listeners = new Set<(definition: string) => void>();
 
@@ -67,7 +72,7 @@ export class Profiles {
   /** Once the save that asks for it has been answered. */
   resolveSoon(name: string): void {
     if (!this.inBackground) return;
-    const start = async () => void (this.resolvableOf(name).content && this.attempt(name, DEFAULTS));
+    const start = async () => void (this.isResolvable(name) && this.attempt(name, DEFAULTS));
     // It has no configuration, which those who ask for its subsystems are told.
     this.queue.add(() => setImmediate().then(start)).catch(() => {});
   }
@@ -86,7 +91,7 @@ export class Profiles {
   subsystemsOf(name: string, device: string, settings = DEFAULTS): Subsystem[] {
     const resolvable = this.resolvableOf(name);
     if (!resolvable.content) return resolvable.parts;
-    if (this.inBackground) this.attempt(name, DEFAULTS);
+    if (this.inBackground && this.isResolvable(name)) this.attempt(name, DEFAULTS);
     const stored =
       this.table.get(resolvable.keyFor(settings)) ??
       this.table.get(resolvable.keyFor(DEFAULTS)) ??
@@ -103,9 +108,8 @@ export class Profiles {
   /** Has it resolved if it is not, ahead of background work, and waits for that up to `seconds`. */
   async resolved(name: string, settings = DEFAULTS, seconds = 30): Promise<ProfileStatus> {
     const resolvable = this.resolvableOf(name);
-    if (!resolvable.content) return READY;
     const key = resolvable.keyFor(settings);
-    if (!this.table.get(key)) {
+    if (this.isResolvable(name) && !this.table.get(key)) {
       // ESPHome may have been installed since.
       if (this.attempts.get(key)?.status.state === 'no-esphome') this.attempts.delete(key);
       const ended = [DEFAULTS, settings].map((each) => this.attempt(name, each, 1).ended);
@@ -113,7 +117,16 @@ export class Profiles {
       await Promise.race([Promise.all(ended), new Promise((resolve) => (timer = setTimeout(resolve, seconds * 1000)))]);
       clearTimeout(timer);
     }
-    return this.table.get(key) ? READY : (this.attempts.get(key)?.status ?? { state: 'resolving' });
+    return this.statusOf(name, settings);
+  }
+
+  /** As it stands now. */
+  statusOf(name: string, settings = DEFAULTS): ProfileStatus {
+    const key = this.resolvableOf(name).keyFor(settings);
+    const message = this.library.definitions.get(name)?.linked?.problem;
+    if (message) return { state: 'refused', message };
+    if (!this.resolvableOf(name).content || this.table.get(key)) return READY;
+    return this.attempts.get(key)?.status ?? { state: 'resolving' };
   }
 
   /** An admin's consent, and a new try whatever came of the last. Without `settings`, to all that were asked about. */
@@ -121,6 +134,13 @@ export class Profiles {
     const asked = [...this.attempts.values()].flatMap((each) => (each.definition === name ? each.settings : []));
     await this.consents.agree(this.library.definitions.require(name).name, settings ? [settings] : asked);
     this.invalidate(name);
+  }
+
+  /** If ESPHome has refused it, or was not there. */
+  tryAgain(name: string): void {
+    if (['ready', 'resolving'].includes(this.statusOf(name).state)) return;
+    this.invalidate(name);
+    this.resolveSoon(name);
   }
 
   storedFor(names: string[]): StoredProfile[] {
@@ -142,6 +162,11 @@ export class Profiles {
   async stop(): Promise<void> {
     this.stopping.abort();
     await this.queue.onIdle();
+    await this.downloads.onIdle();
+  }
+
+  private isResolvable(name: string): boolean {
+    return !this.library.definitions.get(name)?.linked?.problem && this.resolvableOf(name).content !== undefined;
   }
 
   private resolvableOf(name: string): Resolvable {
@@ -153,26 +178,31 @@ export class Profiles {
     const resolvable = this.resolvableOf(name);
     const key = resolvable.keyFor(settings);
     const known = this.attempts.get(key);
+    if (known?.isWaiting && priority > 0) this.queue.setPriority(key, priority);
     if (known) return known;
+    const ask = (mayDownload: boolean) => this.resolve(resolvable, settings, mayDownload).catch(statusOfFailure);
     const work = async (): Promise<void> => {
-      const status = await this.resolve(resolvable, settings).catch(statusOfFailure);
+      const start = () => ((attempt.isWaiting = false), ask(false));
+      let status = await this.queue.add(start, { priority, id: key });
+      const isAgreed = this.library.definitions.get(name)?.linked || this.consents.isAgreed(name);
+      if (status === DOWNLOADS && isAgreed) status = await this.downloads.add(() => ask(true));
       if (!status) return void this.attempts.delete(key);
       attempt.status = status;
       // Pages ask again when they hear of a change, and asking tries again, so this one is not told.
       if (status.state !== 'no-esphome') this.announce(name);
     };
-    const attempt: Attempt = {
-      definition: name,
-      settings,
-      status: { state: 'resolving' },
-      ended: this.queue.add(work, { priority }),
-    };
+    const attempt: Attempt = { definition: name, settings, status: { state: 'resolving' }, isWaiting: true };
     this.attempts.set(key, attempt);
+    attempt.ended = work();
     return attempt;
   }
 
   /** Nothing if the definition has changed or gone meanwhile. */
-  private async resolve(resolvable: Resolvable, settings: Settings): Promise<ProfileStatus | undefined> {
+  private async resolve(
+    resolvable: Resolvable,
+    settings: Settings,
+    mayDownload: boolean,
+  ): Promise<ProfileStatus | undefined> {
     const { name } = resolvable.design;
     const { signal } = this.stopping;
     const isCurrent = () =>
@@ -182,12 +212,15 @@ export class Profiles {
     if (this.table.get(id)?.profile.esphome === version) return READY;
     if (this.consents.isHeld(this.library.definitions.require(name), settings)) return HELD;
     const answer = await this.esphome.resolve(resolvable.configuration(), resolvable.substitutionsFor(settings), {
-      mayDownload: this.consents.isAgreed(name),
+      mayDownload,
       signal,
     });
     if (!isCurrent()) return undefined;
     if ('needsDownload' in answer) return DOWNLOADS;
-    if ('refusal' in answer) return { state: 'refused', message: answer.refusal };
+    if ('refusal' in answer) {
+      const lead = mayDownload && /\bgit\b|clon|fatal:|unable to access/i.test(answer.refusal) ? `${OFFLINE}\n` : '';
+      return { state: 'refused', message: lead + answer.refusal };
+    }
     const earlier = this.storedFor([name]).filter(({ content }) => content !== resolvable.content);
     await this.table.commit(() => ({
       drop: earlier.map((stored) => stored.id),

@@ -3,7 +3,7 @@ import { substitutionsOf } from '@shared/devices/assemble';
 import type { Configuration, DeviceIdentity } from '@shared/devices/configuration';
 import type { Design } from '@shared/devices/design';
 import { preview, subsystemsOf } from '@shared/devices/generate';
-import { missingFrom, withinOneFolder } from '@shared/devices/import/needs';
+import { missingFrom } from '@shared/devices/import/needs';
 import { substitutionsIn } from '@shared/devices/substitutions';
 import type { Subsystem } from '@shared/devices/subsystem';
 import { findOwnComponent } from '@shared/devices/catalogue';
@@ -53,7 +53,6 @@ export class Resolvable {
     // A remote package cannot be read from here, and by habit asks for the first two.
     const missing = ['wifi_ssid', 'wifi_password', ...missingFrom(design).secrets];
     const secrets = { ...Object.fromEntries(missing.map((name) => [name, standInFor(name)])), ...design.secrets };
-    const configuration = preview({ ...design, secrets });
-    return { ...configuration, ...withinOneFolder(configuration) };
+    return preview({ ...design, secrets });
   }
 }

@@ -87,7 +87,7 @@ export function addRoutes(context: FeatureContext, library: Library, verdicts: V
   });
 
   context.route('POST imports/esphome', async ({ body: { name, yaml, secrets, files }, actor }) => {
-    const imported = importDefinition(name, yaml, boards.all(), cores.all());
+    const imported = importDefinition(name, yaml, boards.all(), cores.all(), { files });
     const created = await definitions.create({ ...imported, config: { ...imported.config, secrets, files } }, actor);
     return { ...created, missing: missingFrom(designNamed(name)) };
   });

@@ -21,8 +21,13 @@ export class Configurations {
     return this.definitions.definitions.get(deviceDefinition)?.sharedImage === true;
   }
 
+  /** Its file is built as it is, so its site gives it no network. */
+  keepsIdentity({ deviceDefinition }: Device): boolean {
+    return this.definitions.definitions.get(deviceDefinition)?.config?.imported?.keepsIdentity === true;
+  }
+
   siteBrokerOf(device: Device): BrokerAddress | undefined {
-    return brokerAddressIn(this.siteOf(device)?.broker ?? '');
+    return this.keepsIdentity(device) ? undefined : brokerAddressIn(this.siteOf(device)?.broker ?? '');
   }
 
   /** The address that goes into the device's configuration. One on loan keeps its bench's, unless it can be stamped anew. */

@@ -81,9 +81,38 @@ export class Deployments {
     this.lastWritten = log;
   }
 
-  /** For when a definition or a board has changed. */
-  invalidate(): void {
-    this.wanted = new WeakMap();
+  /** For when the definition of these devices has changed or, without any, a board or a site. */
+  invalidate(devices?: Device[]): void {
+    if (!devices) this.wanted = new WeakMap();
+    for (const device of devices ?? []) this.wanted.delete(device);
+  }
+
+  /**
+   * Firmware that was not built here reports no version. It is taken to be of the files as they were first seen whole,
+   * so that an edit makes it outdated.
+   */
+  async assumeRunning(devices: Device[], { isFlashedAnew = false } = {}): Promise<void> {
+    const pause = pacer();
+    const assumed: [string, IssuedRecord['assumed']][] = [];
+    for (const device of devices.filter(({ name }) => isFlashedAnew || !this.table.get(name)?.assumed)) {
+      const { value: version } = attempt(() => this.issue(device).version);
+      const { compiled } = this.observations.peek({ name: device.name, simulated: false }) ?? {};
+      if (version) assumed.push([device.name, { version, compiled }]);
+      await pause();
+    }
+    await this.table.commit((draft) => ({
+      put: assumed.map(([id, each]) => ({ issued: [], ...draft.get(id), id, assumed: each })),
+    }));
+  }
+
+  /** A board with another date of compiling has been flashed by other means, presumably from the files as they are. */
+  async noteCompiled(device: Device): Promise<void> {
+    const { name: id } = device;
+    const { assumed } = this.table.get(id) ?? {};
+    const { compiled } = this.observations.peek({ name: id, simulated: false }) ?? {};
+    if (!assumed || !compiled || assumed.compiled === compiled) return;
+    if (assumed.compiled) return this.assumeRunning([device], { isFlashedAnew: true });
+    await this.table.commit((draft) => ({ put: [{ ...draft.get(id)!, assumed: { ...assumed, compiled } }] }));
   }
 
   /** The configuration that the device should run, for building or running. It is remembered. */
@@ -100,6 +129,7 @@ export class Deployments {
         const inUse = [
           this.versionShownBy(device),
           this.versionOnBoard(device),
+          draft.get(id)?.assumed?.version,
           this.lastWritten(device.name)?.version,
         ];
         const isKept = ({ version }: Issued, index: number) =>
@@ -125,7 +155,8 @@ export class Deployments {
   standingOf(device: Device): FirmwareStanding {
     const reported = this.versionShownBy(device);
     if (!reported || this.problemOf(device)) return 'unknown';
-    return this.isCurrent(device, reported) ? 'current' : 'outdated';
+    if (!this.isCurrent(device, reported)) return 'outdated';
+    return this.observations.peek(this.observations.shown(device.name))?.version ? 'current' : 'unknown';
   }
 
   /** After a definition changes, each device's version is worked out anew, so this lets other work through. */
@@ -244,7 +275,11 @@ export class Deployments {
   }
 
   private versionShownBy({ name }: Device): string | undefined {
-    return this.observations.peek(this.observations.shown(name))?.version;
+    const side = this.observations.shown(name);
+    return (
+      this.observations.peek(side)?.version ??
+      (this.observations.isSimulating(name) ? undefined : this.table.get(name)?.assumed?.version)
+    );
   }
 
   private versionOnBoard({ name }: Device): string | undefined {

@@ -1,4 +1,5 @@
 import type { Rights } from '@shared/accounts/permissions';
+import { withinOneFolder } from '@shared/devices/import/one-folder';
 import type { Device } from '@shared/entities/device';
 import { notFound } from '@shared/api/errors';
 import { SECRET_MASK } from '@shared/entities/entity';
@@ -53,7 +54,11 @@ export function addDeviceRoutes(context: FeatureContext, parts: DeviceParts): vo
 
   context.route('GET devices/:id/yaml', async (request) => {
     await layouts.resolved(deviceOf(request));
-    const { yaml, secrets, files, version } = deployments.issue(deviceOf(request));
+    const configuration = deployments.issue(deviceOf(request));
+    const { yaml, secrets, files, version } = {
+      ...configuration,
+      ...(!configuration.kept && withinOneFolder(configuration)),
+    };
     return { yaml, secrets, files, version };
   });
   context.route('GET devices/:id/state', async (request) => {

@@ -41,7 +41,7 @@ export type { Stamping } from './stamps';
 export type { DeviceMessage, Loan };
 export type DevicesFeature = Awaited<ReturnType<typeof startDevices>>;
 
-const DESIGN_ENTITIES = ['devicedefinitions', 'deviceboards', 'devicecores', 'sites'];
+const DESIGN_ENTITIES = ['deviceboards', 'devicecores', 'sites'];
 const REVIEW_MS = 1000;
 const SAVE_MS = 5000;
 const LISTED_STATE = ['presence', 'lastSeen', 'lastKeepAlive', 'version', 'battery', 'simulated', 'alerts'] as const;
@@ -92,7 +92,7 @@ export async function startDevices(
       const marks = [
         lastKeepAlive === undefined && 'never',
         !version && 'not reported',
-        version && deployments.standingOf(device) === 'outdated' && 'outdated',
+        deployments.standingOf(device) === 'outdated' && 'outdated',
         simulated && 'simulated',
         battery && (battery.percent === undefined ? `${battery.volts} V` : `${battery.percent}%`),
       ];
@@ -144,11 +144,14 @@ export async function startDevices(
   // The built-in broker has no connections yet. A simulation that still runs somewhere begins anew when it is back.
   if (services.listening && !broker.isExternal) for (const { name } of devices.all()) fleet.endSimulation(name);
 
-  function invalidate(): void {
-    deployments.invalidate();
-    layouts.invalidate();
+  function invalidate(definition?: string): void {
+    const affected =
+      definition === undefined ? undefined : devices.all().filter((each) => each.deviceDefinition === definition);
+    deployments.invalidate(affected);
+    layouts.invalidate(affected);
   }
   context.onDispose(store.onChange(({ entity }) => DESIGN_ENTITIES.includes(entity.name) && invalidate()));
+  context.onDispose(definitions.definitions.onChange(({ item }) => invalidate(item.name)));
   context.onDispose(definitions.profiles.onChange(invalidate));
   context.onDispose(
     devices.onChange((change) => {

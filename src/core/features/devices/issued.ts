@@ -25,6 +25,8 @@ export interface IssuedRecord {
   id: string;
   /** Oldest first. */
   issued: Issued[];
+  /** For a board that was running before it came: the version of its files then, and the board's own date of compiling. */
+  assumed?: { version: string; compiled?: string };
   /** What its board used when a kit was made, as far as the computer that made it knew. */
   told?: { network: BoardNetwork; at: number };
 }

@@ -54,8 +54,10 @@ export class Layouts {
 
   constructor(private readonly profiles: Definitions['profiles']) {}
 
-  invalidate(): void {
-    this.byDevice = new WeakMap();
+  /** Without `devices`, all of them. */
+  invalidate(devices?: Device[]): void {
+    if (!devices) this.byDevice = new WeakMap();
+    for (const device of devices ?? []) this.byDevice.delete(device);
   }
 
   /** As far as it is known now. */

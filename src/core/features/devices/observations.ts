@@ -9,6 +9,8 @@ export interface Observed extends KeepAliveFacts {
   lastSeen?: number;
   keepAlive?: { ts: number; data: unknown; raw?: string };
   ip?: string;
+  /** When its firmware was compiled, as the board itself spells it. */
+  compiled?: string;
   /** The last voltage that told what kind of battery it has. */
   usualVolts?: number;
   simulated?: boolean;

@@ -61,7 +61,7 @@ export class Stamps {
 
   /** Nothing for a device whose values are simply compiled in. Only a stamp can hold a second network. */
   forBoard(device: Device): Stamping | undefined {
-    if (!this.configurations.isShared(device) && !device.site) return undefined;
+    if (!this.mayBeStamped(device)) return undefined;
     const configuration = this.configurations.generate(device);
     const stamp = this.stampOf(device, configuration, false);
     return this.configurations.isShared(device) || stamp.fallback
@@ -71,7 +71,7 @@ export class Stamps {
 
   /** A twin reaches this installation's broker at `local`, and falls back to it from its site's. */
   forTwin(device: Device, local: BrokerAddress): Stamping | undefined {
-    if (!this.configurations.isShared(device) && !device.site) return undefined;
+    if (!this.mayBeStamped(device)) return undefined;
     const configuration = this.configurations.generate(device);
     const stamp = this.stampOf(device, configuration, true);
     const sites = this.otherBrokerOf(device);
@@ -85,6 +85,10 @@ export class Stamps {
       network: { ...stamp.network, broker },
       fallback: { wifi: [], ...stamp.fallback, broker: sameValue(old, broker) ? undefined : old },
     });
+  }
+
+  private mayBeStamped(device: Device): boolean {
+    return !this.configurations.keepsIdentity(device) && (this.configurations.isShared(device) || !!device.site);
   }
 
   private stampOf(device: Device, configuration: Configuration, simulated: boolean): Stamp {

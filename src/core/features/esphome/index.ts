@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Configuration } from '@shared/devices/configuration';
 import type { EsphomeProblem, EsphomeStatus } from '@shared/firmware/esphome-status';
+import { reportSections } from '@shared/devices/import/kept-identity';
 import type { Params } from '@shared/devices/part';
 import type { FeatureContext } from '../../feature';
 import type { Jobs } from '../jobs';
@@ -59,6 +60,11 @@ export function startEsphome(context: FeatureContext, { jobs }: { jobs: Jobs }) 
     return { ...job, onLine: (line) => job.onLine(redactor.text(line)) };
   }
 
+  /** A Device Builder takes no files, so a build with our own components is always the local ESPHome's. */
+  async function compileWith(job: Job, sections: Params) {
+    return local.compile(masked({ ...job, configuration: await ownComponents.around(job.configuration, sections) }));
+  }
+
   context.route('GET esphome', status);
   context.route('POST esphome/install', ({ actor }) => {
     installer.start(actor);
@@ -101,19 +107,17 @@ export function startEsphome(context: FeatureContext, { jobs }: { jobs: Jobs }) 
       );
     },
     save: async (device: string, configuration: Configuration) => backEnd().save(device, configuration),
-    compile: async (job: Job) => backEnd().compile(masked(job)),
-    /** With the component that reads a stamp. A Device Builder takes no files, so it is always the local ESPHome. */
-    async compileImage(job: Job) {
-      const configuration = await ownComponents.around(job.configuration, { wirebench_stamp: {} });
-      return local.compile(masked({ ...job, configuration }));
-    },
+    compile: async (job: Job) =>
+      job.configuration.kept ? compileWith(job, reportSections(job.configuration)) : backEnd().compile(masked(job)),
+    /** With the component that reads a stamp. */
+    compileImage: (job: Job) => compileWith(job, { wirebench_stamp: {} }),
     /** The ESPHome on this computer, also where builds go to a remote one. Throws a `BuildError` without it. */
     describeLocal: () => local.describe(),
     /** Runs `esphome compile` in a folder of the caller's, and gives the exit code. */
-    async compileIn(cwd: string, job: Job): Promise<number> {
+    async compileIn(project: string, job: Job): Promise<number> {
       const { location } = await local.describe();
-      await writeProject(cwd, job.configuration);
-      const env = { ESPHOME_DATA_DIR: join(cwd, '.esphome') };
+      const cwd = await writeProject(project, job.configuration);
+      const env = { ESPHOME_DATA_DIR: join(project, '.esphome') };
       return runInProject(location, ['compile', PROJECT_FILE], { ...masked(job), cwd, env });
     },
     upload: (job: Job, address: string, image: Buffer) => local.upload(masked(job), address, image),

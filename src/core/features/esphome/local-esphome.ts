@@ -2,7 +2,7 @@ import { readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Configuration } from '@shared/devices/configuration';
 import { messageOf } from '@shared/api/errors';
-import { WINDOWS_DEVICE } from '../../paths/resolve-inside';
+import { WINDOWS_DEVICE } from '@shared/files/plain-name';
 import { artifactNames, keepTail, type Artifacts, type BackEnd, type Job } from './back-end';
 import { BuildError, failedBuild, unavailable } from './build-error';
 import { buildEnvironment, shareDownloads } from './build-folders';
@@ -45,16 +45,15 @@ export class LocalEsphome implements BackEnd {
     return (this.found = { version, location });
   }
 
-  save(device: string, configuration: Configuration): Promise<void> {
-    return writeProject(this.projectOf(device), configuration);
+  async save(device: string, configuration: Configuration): Promise<void> {
+    await writeProject(this.projectOf(device), configuration);
   }
 
   async compile({ device, configuration, signal, onLine }: Job): Promise<Artifacts> {
     const { location, version } = await this.describe();
-    const cwd = this.projectOf(device);
-    await this.save(device, configuration);
+    const cwd = await writeProject(this.projectOf(device), configuration);
     const log = keepTail(onLine);
-    const env = buildEnvironment(cwd, device);
+    const env = buildEnvironment(this.projectOf(device), device);
     await shareDownloads(env.ESPHOME_DATA_DIR, join(this.folder, 'downloads'));
     const code = await runInProject(location, ['compile', PROJECT_FILE], { cwd, env, signal, onLine: log.onLine });
     if (code !== 0) throw failedBuild(code, log.lines);
@@ -77,15 +76,15 @@ export class LocalEsphome implements BackEnd {
   async upload({ device, configuration, signal, onLine }: Job, address: string, image: Buffer): Promise<boolean> {
     const { location } = await this.describe();
     // Not the device's project, in which a build may be running.
-    const cwd = join(this.folder, 'uploads', device);
+    const project = join(this.folder, 'uploads', device);
     try {
-      await writeProject(cwd, configuration);
+      const cwd = await writeProject(project, configuration);
       await writeFile(join(cwd, 'update.bin'), image);
       const args = ['upload', PROJECT_FILE, '--device', address, '--file', 'update.bin'];
       const env = { ESPHOME_DATA_DIR: join(cwd, '.esphome') };
       return (await runInProject(location, args, { cwd, env, signal, onLine })) === 0;
     } finally {
-      await rm(cwd, { recursive: true, force: true, maxRetries: 5 });
+      await rm(project, { recursive: true, force: true, maxRetries: 5 });
     }
   }
 

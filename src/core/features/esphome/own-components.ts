@@ -1,5 +1,8 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { Places } from '@shared/devices/import/places';
+import { Nest } from '@shared/devices/yaml/patching';
+import { isRecord } from '@shared/devices/yaml/reading';
 import type { Params } from '@shared/devices/part';
 import { toNode, writeNode } from '@shared/devices/yaml/writing';
 import type { Project } from './project';
@@ -16,7 +19,11 @@ export class OwnComponents {
 
   /** The board's configuration as a package of one that has these sections. Those named `wirebench_…` bring their component. */
   async around<Board extends Project>(board: Board, sections: Params): Promise<Board> {
-    const files = { ...board.files, [BOARD_FILE]: board.yaml };
+    const places = new Places(board);
+    // ESPHome joins two lists, but lets a list replace a lone entry.
+    const lone = places.at('external_components').filter(({ value }) => isRecord(value));
+    const listed = places.edited(lone.map((place) => [place, new Nest([0])]));
+    const files = { ...listed.files, [BOARD_FILE]: listed.yaml };
     for (const component of Object.keys(sections).filter((name) => name.startsWith('wirebench_'))) {
       if (!this.files.has(component)) this.files.set(component, this.read(component));
       Object.assign(files, await this.files.get(component));

@@ -21,19 +21,20 @@ export interface ResolveOptions {
   signal: AbortSignal;
 }
 
-/** Has ESPHome say what a configuration means. That must hold our `wirebench_profile`. One at a time. */
+/** Has ESPHome say what a configuration means. That must hold our `wirebench_profile`. One at a time with `mayDownload`, and one without. */
 export async function resolve(
   { program, folder }: { program: string; folder: string },
   configuration: Configuration,
   { mayDownload, signal }: ResolveOptions,
 ): Promise<Resolution> {
-  const cwd = join(folder, 'resolving', 'project');
   const data = join(folder, 'resolving', mayDownload ? 'shared' : 'local');
-  const clear = () => rm(cwd, { recursive: true, force: true, maxRetries: 5 });
+  const project = `${data}-project`;
+  let cwd = project;
+  const clear = () => rm(project, { recursive: true, force: true, maxRetries: 5 });
   const log = keepTail(() => {});
   await clear();
   try {
-    await writeProject(cwd, configuration);
+    cwd = await writeProject(project, configuration);
     if (mayDownload) await shareDownloads(data, join(folder, 'downloads'));
     await runProgram(program, ['config', PROJECT_FILE], {
       cwd,

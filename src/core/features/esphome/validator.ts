@@ -1,6 +1,5 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { mkdir, readdir, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { createInterface } from 'node:readline';
 import PQueue from 'p-queue';
 import type { Configuration } from '@shared/devices/configuration';
@@ -62,19 +61,18 @@ export class Validator {
 
   private async ask(program: string, configuration: Configuration): Promise<EsphomeProblem[]> {
     clearTimeout(this.timer);
-    await this.clearFolder();
-    await writeProject(this.folder, configuration);
+    const main = await writeProject(this.folder, configuration);
     const { child, lines } = this.start(program);
     const send = (message: object) => child.stdin.write(`${JSON.stringify(message)}\n`);
     this.stopIn(ANSWER_MS);
-    send({ type: 'validate', file: PROJECT_FILE });
+    send({ type: 'validate', file: join(relative(this.folder, main), PROJECT_FILE) });
     for (let line = await lines.next(); !line.done; line = await lines.next()) {
       if (!line.value.startsWith('{"type"')) continue;
       const answer = JSON.parse(line.value) as Answer;
       if (answer.type === 'read_file') send({ type: 'file_response', content: configuration.yaml });
       if (answer.type !== 'result') continue;
       this.stopIn(IDLE_MS);
-      return this.problemsIn(answer);
+      return this.problemsIn(answer, main);
     }
     this.stop();
     throw new AppError(
@@ -84,15 +82,7 @@ export class Validator {
     );
   }
 
-  /** A file left by another configuration must not satisfy this one's `!include`. */
-  private async clearFolder(): Promise<void> {
-    await mkdir(this.folder, { recursive: true, mode: 0o700 });
-    for (const name of await readdir(this.folder)) {
-      if (name !== '.esphome') await rm(join(this.folder, name), { recursive: true, force: true });
-    }
-  }
-
-  private problemsIn({ yaml_errors, validation_errors }: Answer): EsphomeProblem[] {
+  private problemsIn({ yaml_errors, validation_errors }: Answer, folder: string): EsphomeProblem[] {
     const syntax = yaml_errors.map(({ message }) => {
       // The last place named is the mistake's, but for a note that points at an earlier key.
       const line = message.split('NOTE:')[0]!.split(`${PROJECT_FILE}", line `).slice(1).at(-1);
@@ -102,7 +92,7 @@ export class Validator {
       message,
       line: range?.document === SENT_YAML ? range.start_line + 1 : undefined,
     }));
-    const withoutFolder = (message: string) => message.replaceAll(join(this.folder, '/'), '');
+    const withoutFolder = (message: string) => message.replaceAll(join(folder, '/'), '');
     return [...syntax, ...meaning].map(({ message, line }) => ({ message: withoutFolder(message), line }));
   }
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Fields } from '@shared/entities/entity';
+import type { Fields, Item } from '@shared/entities/entity';
 import { sha256Schema } from '@shared/entities/firmware';
 import { kindOfObject, KIT_KINDS, RECORD_KINDS, type BuiltInKind, type RecordKind } from '@shared/kits/kit';
 import { limits } from '@shared/api/limits';
@@ -96,7 +96,8 @@ export const REFERENCES = [
 ] as const;
 
 /** A record without the store's stamps, and as JSON would give it back. */
-export function fieldsOf({ description }: Pick<Collection, 'description'>, item: object): Fields {
+export function fieldsOf(list: Pick<Collection, 'description'> & Partial<Collection>, stored: object): Fields {
+  const [{ description }, item] = [list, list.whole?.(stored as Item) ?? stored];
   const names = Object.keys(description.schema.properties ?? {});
   const fields = Object.fromEntries(names.map((name) => [name, (item as Fields)[name]]));
   // An id is stored as text, also where its key takes a number.

@@ -24,6 +24,8 @@ export interface Outcome {
   /** Of the record here, so that an edit during the import is not overwritten. */
   revision?: number;
   conflicts: Conflict[];
+  /** The kit would change it, but it is a linked folder's, which a kit never writes into. */
+  isWithheld?: boolean;
 }
 
 interface Merging {
@@ -110,6 +112,8 @@ export async function mergeRecords(
       const isOrphan =
         ((kind === 'firmwares' && record.fields.source === 'build') || kind === 'passports') && !owner?.result;
       outcome.result = isOrphan ? outcome.here : resultOf(merging, outcome);
+      if (kind === 'devicedefinitions' && parts.definitions.definitions.get(record.id)?.linked)
+        Object.assign(outcome, { isWithheld: isChange(outcome), result: outcome.here, conflicts: [] });
     }
   }
   for (const { kind, record } of ancestry.deleted) {

@@ -117,6 +117,10 @@ function warningsOf(manifest: Manifest, ancestry: Ancestry, outcomes: Outcomes, 
       devices(({ name, firmware }) => goesOut && firmware && !isSuperseded(name) && !staysAsInKit(outcomes, name)),
     ],
     ['These were deleted here, and stay so', devices(({ name }) => !outcomes.get(keyOf('devices', name))!.result)],
+    [
+      "These are linked to a folder, which a kit never changes, so the kit's edits to them are left out",
+      [...outcomes.values()].flatMap(({ id, isWithheld }) => (isWithheld ? id : [])),
+    ],
     ['These went out with the others but are not in this kit, and stay as they are', stayedAway],
     [
       "If these take the kit's broker password, boards that were flashed here can no longer sign in",

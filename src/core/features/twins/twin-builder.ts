@@ -3,6 +3,7 @@ import { copyFile, mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path';
 import PQueue from 'p-queue';
 import type { Configuration } from '@shared/devices/configuration';
+import { asTwin } from '@shared/devices/import/kept-identity';
 import type { Files } from '@shared/devices/import/places';
 import { stepsToWatch } from '@shared/devices/rules/firings';
 import { stampBuild } from '@shared/devices/version';
@@ -100,10 +101,15 @@ export class TwinBuilder {
     const watch =
       ruleFiles && stepsToWatch(ruleFiles, board).map((step) => ({ ...step, file: literal(step.file || BOARD_FILE) }));
     const settings = { upload_port: uploadPort, watch };
-    return this.esphome.ownComponents.around(board, {
-      ...(isStamped && { wirebench_stamp: {} }),
-      wirebench_twin: settings,
-    });
+    const { files, sections } = asTwin(board);
+    return this.esphome.ownComponents.around(
+      { ...board, ...files },
+      {
+        ...sections,
+        ...(isStamped && { wirebench_stamp: {} }),
+        wirebench_twin: settings,
+      },
+    );
   }
 
   /** The program, if it is there. Where ESPHome or the compiler has gone, one by any version of ESPHome will do. */

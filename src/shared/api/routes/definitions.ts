@@ -7,6 +7,7 @@ import { deviceBoard, type DeviceBoard } from '../../entities/device-board';
 import { deviceCore } from '../../entities/device-core';
 import {
   definitionName,
+  definitionSchema,
   definitionSecrets,
   deviceDefinition,
   type DeviceDefinition,
@@ -103,7 +104,7 @@ export const definitionRoutes = defineRoutes({
   },
   'POST studio/check': {
     summary: 'What the installed ESPHome finds wrong with a definition, saved or not',
-    body: deviceDefinition.schema,
+    body: definitionSchema,
     answer: answer<{ available: boolean; problems: EsphomeProblem[] }>(),
   },
   'POST devicedefinitions/:name/check': {

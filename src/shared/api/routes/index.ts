@@ -12,6 +12,7 @@ import { esphomeRoutes } from './esphome';
 import { fileRoutes } from './files';
 import { firmwareRoutes } from './firmware';
 import { flashRoutes } from './flashes';
+import { folderRoutes } from './folders';
 import { healthRoutes } from './health';
 import { jobRoutes } from './jobs';
 import { kitRoutes } from './kits';
@@ -43,6 +44,7 @@ export const routes = {
   ...fileRoutes,
   ...firmwareRoutes,
   ...flashRoutes,
+  ...folderRoutes,
   ...healthRoutes,
   ...jobRoutes,
   ...kitRoutes,

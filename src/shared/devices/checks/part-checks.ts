@@ -8,6 +8,7 @@ import { readSource } from '../import/source';
 import { freeName, nameOf, type Part } from '../part';
 import { canEdit, withParams } from '../wiring';
 import type { Problem } from './problem';
+import { keepsIdentity } from '../import/kept-identity';
 import { hasMqttBesideParts, networkOf, usesOurBroker } from '../network';
 import { endpointUnder } from '../../links/mqtt-topics';
 import { checkEsphomePart } from './esphome-checks';
@@ -57,17 +58,18 @@ export function checkParts(design: Design): Problem[] {
       part: index,
     })),
   );
-  if (!mayHave(design, 'mqtt') && !problems.some(({ mend }) => mend?.label === 'Add MQTT')) {
+  const places = new Places(design);
+  const mayHaveApi = keepsIdentity(design) && (places.hasUnseenPackage || networkOf(design, places).hasApi);
+  if (!mayHaveApi && !mayHave(design, 'mqtt') && !problems.some(({ mend }) => mend?.label === 'Add MQTT')) {
     const message = 'Without MQTT, Wirebench cannot watch or control the device.';
     problems.push({ rule: 'no-mqtt', severity: 'warning', message, mend: adding(design, 'mqtt') });
   }
-  return [...problems, ...checkTopics(design)];
+  return [...problems, ...checkTopics(design, places)];
 }
 
-function checkTopics(design: Design): Problem[] {
-  const places = new Places(design);
+function checkTopics(design: Design, places: Places): Problem[] {
   const network = networkOf(design, places);
-  if (!design.imported || !usesOurBroker(network)) return [];
+  if (!design.imported || keepsIdentity(design) || !usesOurBroker(network)) return [];
   const outside = topicsIn(places).find(
     ({ topic }) => endpointUnder(network.prefix, topic) === undefined && !topic.includes('$'),
   );
@@ -121,7 +123,7 @@ function checkPart(design: Design, part: Part, index: number): Problem[] {
       );
     }
   }
-  if (part.type === 'mqtt') {
+  if (part.type === 'mqtt' && !keepsIdentity(design)) {
     const warn = (param: string, message: string, label: string) => {
       const key = `own-${param}`;
       problems.push({

@@ -1,4 +1,5 @@
 import { addDeviceServices, assemble, platformSection, substitutionsOf } from '../assemble';
+import type { Assembly } from '../assembly';
 import type { DeviceIdentity } from '../configuration';
 import type { Design } from '../design';
 import type { Params } from '../part';
@@ -50,22 +51,26 @@ export function importedYaml(design: Design, identity: DeviceIdentity, isDevice:
   if (isOurBroker) files = withTopicsUnder(identity.name, files, network);
   if (isDevice) files = withIdentity(files, assembly, network, isOurBroker);
 
-  files = withExtendedEntries(files, assembly.sections);
-
-  const source = readSource(files.yaml);
   const { modes, ...texts } = substitutionsOf(identity);
-  const additions: Params = {
-    ...assembly.sections,
+  const own = {
     substitutions: { ...VERSION_SUBSTITUTIONS, ...texts, modes: modes && new Replace(modes) },
     esphome: isDevice
       ? { name: identity.name, name_add_mac_suffix: places.hasUnseenPackage ? false : undefined }
       : undefined,
   };
+  return { ...withAssembled(files, assembly, own), secrets: assembly.secrets };
+}
+
+/** The files with what the added parts have made, and `more` sections. */
+export function withAssembled(given: Files, assembly: Assembly, more: Params = {}): Files {
+  const files = withExtendedEntries(given, assembly.sections);
+  const source = readSource(files.yaml);
+  const additions: Params = { ...assembly.sections, ...more };
   if (assembly.onBoot.length > 0) {
     const on_boot = joinedTo(valueAt(source.config, 'esphome.on_boot'), assembly.onBoot);
     additions.esphome = { ...(additions.esphome as Params | undefined), on_boot };
   }
-  return { ...files, yaml: patchYaml(source.file, placed(additions, source)), secrets: assembly.secrets };
+  return { ...files, yaml: patchYaml(source.file, placed(additions, source)) };
 }
 
 /** A section that an include may bring cannot be written beside it without hiding it, so that goes into a package. */

@@ -9,6 +9,7 @@ import type { Chip } from '../chips';
 import { chipOfCore, type Design } from '../design';
 import { freeName, nameOf, type Part } from '../part';
 import { importedEntries } from './entries';
+import { hardwareSections } from './hardware-sections';
 import { guessChip, hardwareOf, readSource, valueAt } from './source';
 
 const importedAs = (board: string) => ({ board, hasEveryEntry: true });
@@ -19,10 +20,12 @@ export function importDefinition(
   yaml: string,
   boards: DeviceBoard[],
   cores: DeviceCore[],
+  { files = {}, profile, parts = [] }: Partial<Pick<Design, 'files' | 'profile' | 'parts'>> = {},
 ): DeviceDefinition {
   const source = readSource(yaml);
   if (source.file.root.items.length === 0) throw badRequest('The file is empty. Choose an ESPHome configuration.');
-  const hardware = hardwareOf(source);
+  const config = hardwareSections({ yaml, files }, profile);
+  const hardware = hardwareOf({ config });
   const wanted = hardware.chip ?? guessChip(source);
   const standard = esphomeBoards().find(
     ({ id, chip, isStandard }) => chip.family === wanted.family && (isStandard || id === 'esp12e'),
@@ -35,7 +38,7 @@ export function importDefinition(
     .find((found) => found && chipOfCore(found.core)?.family === wanted.family);
   if (!chosen) throw badRequest(`There is no device board with an ${wanted.family}. Add one, then import again.`);
 
-  const isArduino = valueAt(source.config, 'esp32.framework.type') === 'arduino';
+  const isArduino = valueAt(config, 'esp32.framework.type') === 'arduino';
   const sdk = chosen.core.sdks.find((candidate) => /arduino/i.test(candidate) === isArduino) ?? chosen.core.sdks[0];
   const board = chosen.board.name;
   return {
@@ -43,7 +46,7 @@ export function importDefinition(
     board,
     sdk: sdk ?? 'esphome',
     yaml,
-    config: { components: partsAfterReading(yaml, wanted, []), imported: importedAs(board) },
+    config: { components: partsAfterReading(yaml, wanted, parts), imported: importedAs(board) },
   };
 }
 

@@ -47,6 +47,17 @@ interface Included {
 }
 
 const read = new WeakMap<Files['files'], Map<string, Included | undefined>>();
+/** A folder's configurations share their packages, so a text is parsed once for as long as any of them holds it. */
+const byText = new Map<string, WeakRef<Included>>();
+const unheld = new FinalizationRegistry<string>((text) => byText.get(text)?.deref() ?? byText.delete(text));
+
+function parseIncluded(text: string): Included {
+  const file = readYaml(text, { isFragment: true });
+  const included = { file, value: plainValue(expanded(file, file.fragment ?? file.root)) };
+  byText.set(text, new WeakRef(included));
+  unheld.register(included, text);
+  return included;
+}
 
 /** An included file that is missing or broken gives nothing here; ESPHome says what is wrong with it. */
 export function readIncluded(files: Files['files'], path: string): Included | undefined {
@@ -54,8 +65,7 @@ export function readIncluded(files: Files['files'], path: string): Included | un
   const known = read.get(files) ?? read.set(files, new Map()).get(files)!;
   if (known.has(path)) return known.get(path);
   try {
-    const file = readYaml(files[path]!, { isFragment: true });
-    known.set(path, { file, value: plainValue(expanded(file, file.fragment ?? file.root)) });
+    known.set(path, byText.get(files[path]!)?.deref() ?? parseIncluded(files[path]!));
   } catch (error) {
     if (!(error instanceof AppError)) throw error;
     known.set(path, undefined);

@@ -70,13 +70,13 @@ export const entriesIn = (section: unknown): unknown[] =>
 export const valueAt = (entry: unknown, path: string): unknown =>
   path.split('.').reduce((value, key) => (isRecord(value) ? value[key] : undefined), entry);
 
+export const PLATFORM_SECTIONS = ['esp32', 'esp8266', 'rp2040', 'rp2', 'bk72xx', 'rtl87xx', 'ln882x', 'nrf52', 'host'];
+
 /** The chip, with its board's pin names, and the board that the file names, where it does. Old files name them under `esphome`. */
-export function hardwareOf({ config }: Source): { chip?: Chip; board?: string; named: boolean } {
+export function hardwareOf({ config }: Pick<Source, 'config'>): { chip?: Chip; board?: string; named: boolean } {
   const text = (path: string) =>
     typeof valueAt(config, path) === 'string' ? String(valueAt(config, path)) : undefined;
-  const section = ['esp32', 'esp8266', 'rp2040', 'rp2', 'bk72xx', 'rtl87xx', 'ln882x', 'nrf52', 'host'].find(
-    (name) => name in config,
-  );
+  const section = PLATFORM_SECTIONS.find((name) => name in config);
   const platform = section ?? text('esphome.platform')?.toLowerCase();
   const board = text(`${section}.board`) ?? text('esphome.board');
   const found = (name = '') => chipNamed(name) && chipOnBoard(chipNamed(name)!, board);
