@@ -34,8 +34,8 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 10_000 } },
-    // Its files import each other without extensions, which only a bundler resolves.
-    server: { deps: { inline: ['esptool-js'] } },
+    // Their files import each other without extensions, which only a bundler resolves.
+    server: { deps: { inline: ['esptool-js', 'improv-wifi-serial-sdk'] } },
     projects: [
       suite('unit', { isolate: true }),
       suite('api', {}),

@@ -9,6 +9,7 @@ import { addUserCommands } from './commands/user';
 import { addFlashCommands } from './commands/flash';
 import { addSimulateBoardCommand } from './commands/simulate-board';
 import { addSimulateDevicesCommand } from './commands/simulate-devices';
+import { addWifiCommand } from './commands/wifi';
 import { EXIT } from './stop-signal';
 
 // Commands inherit these settings.
@@ -29,6 +30,7 @@ addKitCommands(program);
 addCheckCommand(program);
 
 addFlashCommands(program);
+addWifiCommand(program);
 
 const simulate = program.command('simulate').description('Simulated boards and devices, for work without hardware');
 addSimulateBoardCommand(simulate);

@@ -36,8 +36,11 @@ export function serveStation(handle: HandleIpc, core: () => Core): Station {
     untilJobEnds: (id) => core().features.jobs.untilEnded(id),
     emit(event) {
       // A board's log can hold its passwords. A flash that has begun goes on, since half of one helps nobody.
-      if (event.type === 'output' && !permits('flashBoards', core().services.auth.userOf(signIn)))
-        void station.closeMonitors();
+      if (
+        (event.type === 'output' || event.type === 'improv') &&
+        !permits('flashBoards', core().services.auth.userOf(signIn))
+      )
+        void station.releasePorts();
       else if (page && !page.isDestroyed()) page.send(STATION_CHANNEL, event);
     },
   });
@@ -46,7 +49,7 @@ export function serveStation(handle: HandleIpc, core: () => Core): Station {
     const { services, url } = core();
     requireAccess('flashBoards', services.auth.userOf(token));
     // A reloaded page has forgotten its monitors, which would hold their ports for good. Flashes go on.
-    if (page !== sender) sender.on('did-navigate', () => void station.closeMonitors());
+    if (page !== sender) sender.on('did-navigate', () => void station.releasePorts());
     [page, signIn] = [sender, token];
     return station.handle(request, new BenchApi(url, token));
   });

@@ -66,5 +66,14 @@ test('the main process flashes a network port and a serial port for a technician
   await page.getByRole('button', { name: 'Select', exact: true }).click();
   await page.getByText('Device configured successfully').waitFor();
   expect(holds(wired, image)).toBe(true);
+
+  // A pseudo-terminal has no reset line.
+  wired.boot(false);
+  await page.getByRole('button', { name: 'Set Wi-Fi' }).click();
+  await page.getByRole('radio', { name: 'Simulated guests' }).check();
+  await page.getByRole('button', { name: 'Join' }).click();
+  await page.getByText('The board has joined Simulated guests.').waitFor();
+  expect(wired.improv.network).toBe('Simulated guests');
+  await screenshot(page, 'desktop-wifi');
   expect(page.problems).toEqual([]);
 });

@@ -9,6 +9,7 @@ interface BoardArguments {
   listen: { host: string; port: number };
   throttle?: boolean;
   rfc2217?: boolean;
+  improv?: boolean;
   flashSize: string;
   mac?: string;
   fault?: BoardFault[];
@@ -44,6 +45,7 @@ export function addSimulateBoardCommand(simulate: Command): void {
     .requiredOption('--listen <host:port>', 'port 0 takes a free one', parseAddress)
     .option('--throttle', 'pace the bytes at the negotiated baud rate')
     .option('--rfc2217', 'speak RFC 2217, with reset lines, instead of raw bytes')
+    .option('--improv', 'start with a firmware that speaks Improv, instead of in download mode')
     .addOption(new Option('--flash-size <size>').choices(['1MB', '2MB', '4MB', '8MB', '16MB']).default('4MB'))
     .option('--mac <mac>', 'by default a random one', parseMac)
     .addOption(new Option('--fault <fault...>', 'what goes wrong').choices(BOARD_FAULT_NAMES))
@@ -54,7 +56,7 @@ async function runBoard({ listen, rfc2217, flashSize, fault, ...options }: Board
   const { SimulatedBoard } = await import('@simulator/board/board');
   const { serveBoard } = await import('@simulator/board/board-server');
   const board = new SimulatedBoard({ ...options, faults: fault, flashSize: Number.parseInt(flashSize) * 1024 * 1024 });
-  const server = await serveBoard(board, { ...listen, rfc2217 }).catch((error: unknown) => {
+  const server = await serveBoard(board, { ...listen, rfc2217, improv: options.improv }).catch((error: unknown) => {
     if (codeOf(error) !== 'EADDRINUSE') throw error;
     throw new Error(`Port ${listen.port} is in use. Choose another, or 0 for any free one.`);
   });

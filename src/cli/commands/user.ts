@@ -1,14 +1,9 @@
-import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { dataOption, withCore } from '../data-folder-option';
+import { readPassword } from '../read-password';
 
 const ACTOR = { user: 'system', from: 'cli' };
 const FROM_STDIN = 'read the password from standard input';
-
-async function readPassword(): Promise<string> {
-  if (process.stdin.isTTY) console.error('Type the password, then Enter and Ctrl+D (Ctrl+Z on Windows).');
-  return (await text(process.stdin)).replace(/\r?\n$/, '');
-}
 
 export function addUserCommands(program: Command): void {
   const user = program.command('user').description('Accounts, without the interface');

@@ -1,4 +1,5 @@
 import { hostnameSchema } from '@shared/entities/device';
+import { visibleText } from '@shared/visible-text';
 import type { Answer, Question, TxtData } from 'dns-packet';
 
 const API = '_esphomelib._tcp.local';
@@ -39,8 +40,7 @@ function detailsIn(data: TxtData): Details {
   const entries = [data].flat().map(String);
   function text(key: string) {
     const entry = entries.find((each) => each.toLowerCase().startsWith(`${key}=`));
-    const visible = entry?.slice(key.length + 1).replace(/[\p{Cc}\p{Bidi_Control}]/gu, '');
-    return visible?.trim().slice(0, MAX_TEXT) || undefined;
+    return visibleText(entry?.slice(key.length + 1) ?? '').slice(0, MAX_TEXT) || undefined;
   }
   const mac = text('mac')?.toLowerCase() ?? '';
   return {

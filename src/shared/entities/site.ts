@@ -7,7 +7,7 @@ import { defineEntity, type ItemOf } from './entity';
 export const MAX_WIFI_NETWORKS = 4;
 const MQTT_PORT = 1883;
 
-const wifiNetwork = z.object({
+export const wifiNetwork = z.object({
   ssid: firmwareText(32).min(1, 'Required').meta({ label: 'SSID', hint: 'The name of the network' }),
   password: wifiPassword.default('').meta({ hint: 'Empty for an open network', secret: true }),
 });

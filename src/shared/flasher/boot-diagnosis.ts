@@ -3,7 +3,7 @@ export interface Diagnosis {
   advice: string;
 }
 
-const RESTART = /^rst:0x|rst cause:\d/;
+export const RESTART = /^rst:0x|rst cause:\d/;
 const LOOP_RESTARTS = 3;
 const LOOP_WINDOW_MS = 30_000;
 /** These are the user's own doing: power, the reset button, deep sleep, or a reset over USB. */

@@ -1,5 +1,6 @@
 import PQueue from 'p-queue';
 import { failureOf, FlashError, type FlashFailure } from './flash-error';
+import type { SentPasswords } from './improv/sent-passwords';
 import type { Port, SerialLink } from './port';
 import { intoFirmware, RELEASED } from './reset';
 import type { MonitorState, StationEvent } from './station-contract';
@@ -8,7 +9,7 @@ import { pause } from './waiting';
 const BATCH_MS = 40;
 const RETRY_MS = 1000;
 
-/** Shows what a board prints. It gives the port up for a flash, and finds an unplugged board again. */
+/** Shows what a board prints. It gives the port up for a flash or for Improv, and finds an unplugged board again. */
 export class SerialMonitor {
   private link?: SerialLink;
   private port?: Port;
@@ -22,6 +23,7 @@ export class SerialMonitor {
     private readonly baudRate: number,
     private readonly findPort: (path: string) => Promise<Port>,
     private readonly emit: (event: StationEvent) => void,
+    private readonly masking: ReturnType<SentPasswords['stream']>,
   ) {}
 
   /** With `keepTrying`, a port that is not there is waited for: native USB vanishes while a board restarts. */
@@ -29,7 +31,7 @@ export class SerialMonitor {
     return this.turns.add(async () => {
       if (this.link) return;
       const decoder = new TextDecoder();
-      const onData = (bytes: Uint8Array) => this.print(decoder.decode(bytes, { stream: true }));
+      const onData = (bytes: Uint8Array) => this.print(this.masking.push(decoder.decode(bytes, { stream: true })));
       const onLost = () => void this.turns.add(async () => this.link && this.release('lost'));
       try {
         this.port = await this.findPort(this.path);
@@ -42,9 +44,9 @@ export class SerialMonitor {
     });
   }
 
-  pause(): Promise<void> {
+  pause(state: 'paused' | 'lent' = 'paused'): Promise<void> {
     clearTimeout(this.retry);
-    return this.turns.add(() => this.release('paused'));
+    return this.turns.add(() => this.release(state));
   }
 
   close(): Promise<void> {
@@ -74,6 +76,7 @@ export class SerialMonitor {
   private async release(state: MonitorState, failure?: FlashFailure): Promise<void> {
     await this.link?.close();
     this.link = undefined;
+    this.unsent += this.masking.end();
     this.sendOutput();
     this.enter(state, failure);
   }

@@ -5,12 +5,23 @@ import { BOARD_FAULT_NAMES } from './board-faults';
 export const simulatedBoardSchema = z.object({
   chip: z.enum(CHIP_FAMILIES),
   faults: z.array(z.enum(BOARD_FAULT_NAMES)).default([]),
+  /** It comes with a firmware, and so speaks Improv without being flashed. */
+  improv: z.boolean().optional(),
 });
 
 export interface SimulatedBoardInfo extends z.output<typeof simulatedBoardSchema> {
   id: string;
   mac: string;
 }
+
+export const SIMULATED_PASSWORD = 'simulated-password';
+
+/** What a simulated board pretends to be in range of. One without a signal is hidden. */
+export const SIMULATED_NETWORKS = [
+  { ssid: 'Simulated workshop', password: SIMULATED_PASSWORD, signal: -48 },
+  { ssid: 'Simulated guests', password: '', signal: -71 },
+  { ssid: 'Simulated hidden', password: SIMULATED_PASSWORD },
+];
 
 export const SIMULATED_PREFIX = 'simulated:';
 

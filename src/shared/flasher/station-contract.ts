@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { wifiNetwork } from '../entities/site';
 import { boardNamingSchema } from './board-naming';
 import type { FlashFailure } from './flash-error';
 import type { FlashProgress, FlashResult } from './flash-progress';
+import type { ImprovStatus } from './improv/status';
 import type { PortInfo } from './port';
 
 const port = z.string().min(1).max(500);
@@ -34,6 +36,10 @@ export const stationRequestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('monitor'), port, baudRate: z.number().int().min(300).max(12_000_000) }),
   z.object({ type: z.literal('end-monitor'), port }),
   z.object({ type: z.literal('reset'), port }),
+  z.object({ type: z.literal('improv'), port }),
+  z.object({ type: z.literal('improv-scan'), port }),
+  z.object({ type: z.literal('improv-join'), port, network: wifiNetwork }),
+  z.object({ type: z.literal('end-improv'), port }),
 ]);
 export type StationRequest = z.output<typeof stationRequestSchema>;
 export type FlashRequest = Extract<StationRequest, { type: 'flash' }>;
@@ -65,12 +71,13 @@ export interface PortJob extends FlashProgress {
 
 export const isBusy = (job?: PortJob) => job !== undefined && job.state !== 'finished' && job.state !== 'error';
 
-/** `paused` is while the flasher has the port; `lost` until an unplugged board is back. */
-export type MonitorState = 'open' | 'paused' | 'lost' | 'closed';
+/** `paused` is while the flasher has the port, `lent` while Improv has; `lost` until an unplugged board is back. */
+export type MonitorState = 'open' | 'paused' | 'lent' | 'lost' | 'closed';
 
 export type StationEvent =
   | { type: 'job'; job: PortJob }
   | { type: 'monitor'; port: string; state: MonitorState; failure?: FlashFailure }
+  | { type: 'improv'; port: string; status: ImprovStatus }
   | { type: 'output'; port: string; text: string };
 
 /** The answer to every request. */

@@ -2,7 +2,9 @@ import { messageOf } from '../api/errors';
 import { JobReporter, newJobId } from '../jobs/report';
 import type { BenchApi } from './bench-api';
 import type { Codecs } from './codecs';
-import { FlashError, jobEndOf } from './flash-error';
+import { cancelled, failureOf, FlashError, jobEndOf } from './flash-error';
+import { SentPasswords } from './improv/sent-passwords';
+import { ImprovSession } from './improv/session';
 import type { Port } from './port';
 import { SerialMonitor } from './serial-monitor';
 import type { FlashRequest, PortJob, StationEvent, StationRequest, StationView } from './station-contract';
@@ -25,11 +27,13 @@ interface Work {
   name?(name: string): void;
 }
 
-/** Owns the ports of one computer: it runs a job on each, and lends a port to the monitor between jobs. */
+/** Owns the ports of one computer: it runs a job on each, and lends a port to Improv or the monitor between jobs. */
 export class Station {
   private readonly jobs = new Map<string, PortJob>();
   private readonly working = new Map<string, Work>();
   private readonly monitors = new Map<string, SerialMonitor>();
+  private readonly sessions = new Map<string, ImprovSession>();
+  private readonly passwords = new SentPasswords();
   private ports: Port[] = [];
   private problem?: string;
 
@@ -45,6 +49,10 @@ export class Station {
     else if (request.type === 'name') this.working.get(request.port)?.name?.(request.name);
     else if (request.type === 'cancel') this.working.get(request.port)?.cancelling.abort();
     else if (request.type === 'reset') await this.monitors.get(request.port)?.reset();
+    else if (request.type === 'improv') this.startImprov(request.port);
+    else if (request.type === 'improv-scan') void this.sessions.get(request.port)?.scan();
+    else if (request.type === 'improv-join') void this.sessions.get(request.port)?.join(request.network);
+    else if (request.type === 'end-improv') await this.sessions.get(request.port)?.close();
     else await this.setMonitor(request.port, request.type === 'monitor' ? request.baudRate : undefined);
     return {
       ports: this.ports.map(({ info }) => info),
@@ -58,8 +66,12 @@ export class Station {
     return [...this.jobs.values()].filter(({ port }) => this.working.has(port));
   }
 
-  async closeMonitors(): Promise<void> {
-    await Promise.all([...this.monitors.keys()].map((path) => this.setMonitor(path)));
+  /** Ends what only a page can use: monitors and conversations by Improv. */
+  async releasePorts(): Promise<void> {
+    await Promise.all([
+      ...[...this.monitors.keys()].map((path) => this.setMonitor(path)),
+      ...[...this.sessions.values()].map((session) => session.close()),
+    ]);
   }
 
   /** For a page that is closing, and has no time to end its jobs. */
@@ -68,7 +80,7 @@ export class Station {
   }
 
   async close(): Promise<void> {
-    await this.closeMonitors();
+    await this.releasePorts();
     const works = [...this.working.values()];
     for (const { cancelling } of works) cancelling.abort();
     await Promise.all(works.map(({ ended }) => ended));
@@ -98,11 +110,39 @@ export class Station {
 
   private async setMonitor(path: string, baudRate?: number): Promise<void> {
     const previous = this.monitors.get(path);
-    const next = baudRate ? new SerialMonitor(path, baudRate, (at) => this.findPort(at), this.host.emit) : undefined;
+    const next = baudRate
+      ? new SerialMonitor(path, baudRate, (at) => this.findPort(at), this.host.emit, this.passwords.stream())
+      : undefined;
     if (next) this.monitors.set(path, next);
     else this.monitors.delete(path);
     await previous?.close();
-    if (this.monitors.get(path) === next) await (this.working.has(path) ? next?.pause() : next?.open());
+    if (this.monitors.get(path) !== next) return;
+    if (this.working.has(path)) await next?.pause();
+    else await (this.sessions.has(path) ? next?.pause('lent') : next?.open());
+  }
+
+  private requireNoJob(path: string): void {
+    if (this.working.has(path)) throw new Error(`${path} is busy. Wait for its flash to end, or cancel it.`);
+  }
+
+  private startImprov(path: string): void {
+    this.requireNoJob(path);
+    const previous = this.sessions.get(path);
+    const session = new ImprovSession({
+      passwords: this.passwords,
+      show: (status) => this.host.emit({ type: 'improv', port: path, status }),
+      takePort: async () => {
+        await previous?.close();
+        await this.monitors.get(path)?.pause('lent');
+        return this.findPort(path);
+      },
+    });
+    this.sessions.set(path, session);
+    void session.ended.then(() => {
+      if (this.sessions.get(path) !== session) return;
+      this.sessions.delete(path);
+      if (!this.working.has(path)) void this.monitors.get(path)?.open(true);
+    });
   }
 
   private start(
@@ -110,7 +150,7 @@ export class Station {
     api: BenchApi,
     run: (context: JobContext) => Promise<Partial<PortJob>>,
   ): void {
-    if (this.working.has(path)) throw new Error(`${path} is busy. Wait for its flash to end, or cancel it.`);
+    this.requireNoJob(path);
     const id = newJobId();
     const job: PortJob = { id, port: path, kind, device, firmware, batch, state: 'initializing', message: 'Starting' };
     const cancelling = new AbortController();
@@ -138,6 +178,7 @@ export class Station {
       codecs: this.host.codecs,
       signal: cancelling.signal,
       takePort: async () => {
+        await this.sessions.get(path)?.close(failureOf(cancelled('The flasher has taken the port.')));
         await this.monitors.get(path)?.pause();
         return this.findPort(path);
       },
@@ -155,7 +196,7 @@ export class Station {
       await reporter.end(...jobEndOf(end.failure ?? end.message ?? ''));
       this.working.delete(path);
       show({ ...end, owner: undefined, asksName: undefined, building: undefined });
-      void this.monitors.get(path)?.open(true);
+      if (!this.sessions.has(path)) void this.monitors.get(path)?.open(true);
     });
   }
 }

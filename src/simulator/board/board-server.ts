@@ -8,12 +8,14 @@ export interface BoardServerOptions {
   port: number;
   /** Speaks RFC 2217, which carries the reset lines, instead of raw bytes. */
   rfc2217?: boolean;
+  /** A raw connection finds the firmware running, in place of download mode. */
+  improv?: boolean;
 }
 
 /** Puts a board on a TCP port. It has one cable, so a new connection ends the one before. */
-export async function serveBoard(board: SimulatedBoard, { host, port, rfc2217 }: BoardServerOptions) {
+export async function serveBoard(board: SimulatedBoard, { host, port, rfc2217, improv }: BoardServerOptions) {
   const server = createServer({ noDelay: true }, (socket) => {
-    const link = rfc2217 ? connectTelnet(board, socket) : connectRaw(board, socket);
+    const link = rfc2217 ? connectTelnet(board, socket) : connectRaw(board, socket, improv);
     socket.on('close', () => void link.close()).on('error', () => socket.destroy());
   });
   await once(server.listen(port, host), 'listening');
@@ -28,9 +30,9 @@ export async function serveBoard(board: SimulatedBoard, { host, port, rfc2217 }:
 }
 
 /** A raw socket has no reset lines, so each connection finds the board in download mode. */
-function connectRaw(board: SimulatedBoard, socket: Socket) {
+function connectRaw(board: SimulatedBoard, socket: Socket, improv = false) {
   const link = board.connect({ onData: (bytes) => socket.write(bytes), onLost: () => socket.destroy() });
-  board.boot(true, { quiet: true });
+  if (!improv) board.boot(true, { quiet: true });
   socket.on('data', (bytes: Buffer) => void link.write(bytes));
   return link;
 }

@@ -6,7 +6,9 @@ import type { BoardFault } from '@shared/flasher/board-faults';
 import { SlipDecoder, slipEncode } from '@shared/flasher/slip';
 import { bootMessages, DOWNLOAD_MODE_MESSAGE } from './boot-messages';
 import { FlashMemory } from './flash-memory';
+import { ImprovFirmware } from './improv-firmware';
 import { Loader } from './loader';
+import { sampleImage } from './sample-image';
 import { WireClock } from './wire-clock';
 
 export interface BoardOptions {
@@ -16,6 +18,8 @@ export interface BoardOptions {
   /** Paces the bytes at the negotiated baud rate. */
   throttle?: boolean;
   faults?: BoardFault[];
+  /** It comes with a firmware, which is running. */
+  improv?: boolean;
 }
 
 const BOOT_LOOP_PERIOD = 700;
@@ -27,27 +31,35 @@ const JUNK = Uint8Array.of(0x7f, 0xc0, 0x00, 0xfe);
 /** A locally administered address, which no real board has. */
 const randomMac = () => ['02', ...randomBytes(5).toString('hex').match(/../g)!].join(':');
 
-/** An ESP board as a flasher sees it: reset lines, a bootloader and a flash chip. It runs no firmware. */
+/** An ESP board as a flasher sees it: reset lines, a bootloader and a flash chip. Of a firmware it plays only Improv. */
 export class SimulatedBoard {
   readonly chip: ChipFamily;
   readonly mac: string;
   readonly memory: FlashMemory;
   readonly faults: Set<BoardFault>;
+  readonly improv: ImprovFirmware;
   private readonly clock?: WireClock;
   private readonly decoder = new SlipDecoder();
   private cable?: { listener: LinkListener; baudRate?: number };
   private loader?: Loader;
   private baudRate = ROM_BAUD_RATE;
   private inReset = false;
+  private hasStarted = false;
   private work = Promise.resolve();
   private nextBoot?: NodeJS.Timeout;
 
-  constructor({ chip, flashSize = 4 * 1024 * 1024, mac = randomMac(), throttle, faults }: BoardOptions) {
+  constructor({ chip, flashSize = 4 * 1024 * 1024, mac = randomMac(), throttle, faults, improv }: BoardOptions) {
     this.chip = chip;
     this.mac = mac;
     this.memory = new FlashMemory(flashSize);
     this.faults = new Set(faults);
     if (throttle) this.clock = new WireClock();
+    const name = `simulated-${mac.replaceAll(':', '').slice(-6)}`;
+    this.improv = new ImprovFirmware({ chip, name }, (bytes) => this.send(bytes));
+    if (improv) {
+      this.memory.bytes.set(sampleImage(chip));
+      this.boot(false);
+    }
   }
 
   get isConnected(): boolean {
@@ -92,6 +104,7 @@ export class SimulatedBoard {
       return;
     }
     const { text, loops } = bootMessages(this.chip, this.memory.bytes, this.faults.has('brownout'));
+    this.hasStarted = !loops;
     this.send(Buffer.from(text));
     if (loops && this.cable) this.nextBoot = setTimeout(() => this.boot(false), BOOT_LOOP_PERIOD).unref();
   }
@@ -104,6 +117,8 @@ export class SimulatedBoard {
   private halt(): void {
     clearTimeout(this.nextBoot);
     this.loader = undefined;
+    this.hasStarted = false;
+    this.improv.halt();
     this.baudRate = ROM_BAUD_RATE;
     this.decoder.clear();
   }
@@ -153,6 +168,7 @@ export class SimulatedBoard {
   private receive(bytes: Uint8Array): void {
     const { loader } = this;
     const sentAt = performance.now();
+    if (this.hasStarted && this.isAudible) this.improv.receive(bytes);
     if (!loader || !this.isAudible) return;
     this.work = this.work.then(async () => {
       if (this.loader !== loader) return;

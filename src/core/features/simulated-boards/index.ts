@@ -28,14 +28,14 @@ export function startSimulatedBoards(context: FeatureContext) {
     return { id, chip, mac, faults: [...faults] };
   }
 
-  function plugIn({ chip, faults }: z.output<typeof simulatedBoardSchema>): SimulatedBoardInfo {
+  function plugIn({ chip, faults, improv }: z.output<typeof simulatedBoardSchema>): SimulatedBoardInfo {
     if (boards.size >= MAX_BOARDS)
       throw new AppError(409, 'too_many', `At most ${MAX_BOARDS} simulated boards. Unplug one first.`);
     let number = 1;
     while (boards.has(String(number))) number++;
     // The same place always holds the same board, so passports do not pile up.
     const mac = `02:00:00:00:${hexByte(CHIP_FAMILIES.indexOf(chip))}:${hexByte(number)}`;
-    boards.set(String(number), new SimulatedBoard({ chip, faults, mac, throttle: true }));
+    boards.set(String(number), new SimulatedBoard({ chip, faults, improv, mac, throttle: true }));
     return infoOf(String(number));
   }
 

@@ -1,11 +1,20 @@
-import { lazy } from 'react';
-import { useDialogs } from './open-dialogs';
+import { lazy, Suspense, useEffect } from 'react';
+import { closeWifi, useDialogs, useWifiDialog } from './open-dialogs';
 
 const UploadModal = lazy(() => import('./upload/upload-modal'));
 const OtaModal = lazy(() => import('./flashes/ota-modal'));
+const WifiDialog = lazy(() => import('./improv/wifi-dialog'));
 
 export function Dialogs() {
   const { upload, ota, opened } = useDialogs();
-  if (upload) return <UploadModal key={opened} {...upload} />;
-  return ota ? <OtaModal key={opened} {...ota} /> : null;
+  const { port } = useWifiDialog();
+  // Whoever signs in next has not chosen that port.
+  useEffect(() => closeWifi, []);
+  return (
+    <>
+      {upload && <UploadModal key={opened} {...upload} />}
+      {ota && <OtaModal key={opened} {...ota} />}
+      <Suspense>{port && <WifiDialog key={port} port={port} />}</Suspense>
+    </>
+  );
 }

@@ -29,6 +29,11 @@ export const openFlash = (upload: UploadRequest) => show({ upload });
 export const openUpload = (device: string) => openFlash({ device });
 export const openOta = (devices: string[], firmware?: string) => show({ ota: { devices, firmware } });
 
+/** The port whose Wi-Fi is being set. That dialog opens above the others. */
+export const useWifiDialog = create<{ port?: string }>(() => ({}));
+export const openWifi = (port: string) => useWifiDialog.setState({ port });
+export const closeWifi = () => useWifiDialog.setState({ port: undefined });
+
 /** Saves the device's factory image, compiling it first if need be. */
 export async function downloadFirmware(device: string): Promise<void> {
   try {

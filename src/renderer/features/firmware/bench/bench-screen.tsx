@@ -58,6 +58,10 @@ export default function BenchScreen() {
               {chip}
             </Menu.Item>
           ))}
+          <Menu.Divider />
+          <Menu.Item onClick={() => attempt(() => plugInSimulatedBoard('ESP32', true))}>
+            One that speaks Improv
+          </Menu.Item>
         </Menu.Dropdown>
       </Menu>
       <Button

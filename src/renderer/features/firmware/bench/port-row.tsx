@@ -1,7 +1,10 @@
 import { Box, Button, Group, Select, Text } from '@mantine/core';
+import { IconWifi } from '@tabler/icons-react';
 import type { PortInfo } from '@shared/flasher/port';
 import { isBusy, type PortJob } from '@shared/flasher/station-contract';
+import { IconButton } from '../../../ui/icon-button';
 import { attempt } from '../../../ui/toasts';
+import { openWifi } from '../open-dialogs';
 import { JobProgress } from '../parts/job-progress';
 import { PortName } from '../parts/port-name';
 import { cancelPort, changePortState, flashPort, useBatch } from './batch';
@@ -56,6 +59,7 @@ export function PortRow({ port, job, devices }: { port: PortInfo; job?: PortJob;
         >
           {busy ? 'Cancel' : 'Flash'}
         </Button>
+        <IconButton label="Set Wi-Fi" icon={IconWifi} disabled={busy} onClick={() => openWifi(path)} />
         <PortMenu port={path} busy={busy} />
       </Group>
     </Group>

@@ -1,5 +1,5 @@
 import { Badge, Button, Group, NativeSelect, Stack, TextInput } from '@mantine/core';
-import { IconDownload, IconEraser, IconFilter, IconRefresh, IconTerminal2 } from '@tabler/icons-react';
+import { IconDownload, IconEraser, IconFilter, IconRefresh, IconTerminal2, IconWifi } from '@tabler/icons-react';
 import Anser from 'anser';
 import { useState } from 'react';
 import { diagnose } from '@shared/flasher/boot-diagnosis';
@@ -12,9 +12,11 @@ import { IconButton } from '../../../ui/icon-button';
 import { Screen } from '../../../ui/screen';
 import { attempt } from '../../../ui/toasts';
 import { useUrlParams } from '../../../ui/url-params';
+import { openWifi } from '../open-dialogs';
 import { AddPortButton } from '../parts/add-port-button';
 import { DriverHint } from '../parts/driver-hint';
 import { LogView } from '../../../ui/log-view';
+import { PortIdentity } from '../parts/port-identity';
 import { Problem } from '../parts/problem';
 import { tellStation, useLivePorts } from '../station/station-client';
 import { REPLUGGED, useMonitor } from './use-monitor';
@@ -25,6 +27,7 @@ const DIAGNOSED_LINES = 300;
 const STATES: Record<MonitorState, [label: string, colour: string]> = {
   open: ['Listening', 'teal'],
   paused: ['Paused for the flasher', 'blue'],
+  lent: ['Paused to set Wi-Fi', 'blue'],
   lost: ['Waiting for the board', 'orange'],
   closed: ['Not connected', 'gray'],
 };
@@ -83,6 +86,14 @@ export default function MonitorScreen() {
           >
             Reset
           </Button>
+          <Button
+            variant="default"
+            leftSection={<IconWifi size={16} />}
+            disabled={state !== 'open' && state !== 'lent'}
+            onClick={() => openWifi(port!)}
+          >
+            Set Wi-Fi
+          </Button>
           <TextInput
             size="xs"
             flex="1 1 140px"
@@ -95,6 +106,7 @@ export default function MonitorScreen() {
           <IconButton label="Clear" icon={IconEraser} disabled={lines.length === 0} onClick={clear} />
           <IconButton label="Save to a file" icon={IconDownload} disabled={lines.length === 0} onClick={save} />
         </Group>
+        {port && <PortIdentity port={port} />}
         {problem && <Problem color="orange" message={problem} />}
         {failure && <Problem {...failure} />}
         {diagnosis && <Problem color="orange" message={diagnosis.title} hint={diagnosis.advice} />}

@@ -1,5 +1,6 @@
 import { Badge, Group, Text } from '@mantine/core';
 import type { PortInfo } from '@shared/flasher/port';
+import { PortIdentity } from './port-identity';
 
 export function PortName({ port: { label, path, simulated } }: { port: PortInfo }) {
   return (
@@ -16,6 +17,7 @@ export function PortName({ port: { label, path, simulated } }: { port: PortInfo 
           {path}
         </Text>
       )}
+      <PortIdentity port={path} />
     </Group>
   );
 }

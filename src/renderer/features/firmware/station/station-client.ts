@@ -2,6 +2,7 @@ import { useEffect } from 'react';
 import { create } from 'zustand';
 import type { ChipFamily } from '@shared/devices/chips';
 import { messageOf } from '@shared/api/errors';
+import type { ImprovIdentity } from '@shared/flasher/improv/status';
 import { SIMULATED_PREFIX } from '@shared/flasher/simulated-board';
 import {
   isBusy,
@@ -20,6 +21,9 @@ const LOOK_EVERY_MS = 1000;
 /** `ports` is absent until the first look. */
 export const useStation = create<Partial<StationView> & { jobs: PortJob[] }>(() => ({ jobs: [] }));
 
+/** What boards said of themselves by Improv, by port. It is kept only while the ports are watched for another board. */
+export const useIdentities = create<Record<string, ImprovIdentity | undefined>>(() => ({}));
+
 const listeners = new Set<(event: StationEvent) => void>();
 
 export function onStationEvent(listener: (event: StationEvent) => void): () => void {
@@ -32,7 +36,9 @@ const connecting = (async () => {
   station.listen((event) => {
     if (event.type === 'job') {
       useStation.setState(({ jobs }) => ({ jobs: [...jobs.filter(({ port }) => port !== event.job.port), event.job] }));
+      useIdentities.setState({ [event.job.port]: undefined });
     }
+    if (event.type === 'improv') useIdentities.setState({ [event.port]: event.status.board });
     for (const listener of listeners) listener(event);
   });
   return station;
@@ -54,6 +60,9 @@ export async function lookForPorts(): Promise<void> {
   const { ports, jobs, problem } = useStation.getState();
   if (JSON.stringify(view) !== JSON.stringify({ ports, jobs, problem }))
     useStation.setState({ problem: undefined, ...view });
+  const isThere = (port: string) => useStation.getState().ports?.some(({ path }) => path === port);
+  for (const [port, identity] of Object.entries(useIdentities.getState()))
+    if (identity && !isThere(port)) useIdentities.setState({ [port]: undefined });
 }
 
 /** The station's ports and jobs, kept current while the component is mounted. */
@@ -62,6 +71,7 @@ export function useLivePorts() {
     let timer: ReturnType<typeof setTimeout>;
     let mounted = true;
     const look = () => lookForPorts().then(() => void (mounted && (timer = setTimeout(look, LOOK_EVERY_MS))));
+    useIdentities.setState({}, true);
     void look();
     return () => {
       mounted = false;
@@ -92,8 +102,8 @@ export function runJob(
 }
 
 /** Gives the new board's port. */
-export async function plugInSimulatedBoard(chip: ChipFamily): Promise<string> {
-  const { id } = await api('POST simulatedboards', { body: { chip } });
+export async function plugInSimulatedBoard(chip: ChipFamily, improv?: boolean): Promise<string> {
+  const { id } = await api('POST simulatedboards', { body: { chip, improv } });
   await Promise.all([lookForPorts(), refresh('simulatedboards')]);
   return SIMULATED_PREFIX + id;
 }

@@ -3,13 +3,16 @@ import { IconCheck } from '@tabler/icons-react';
 import { Link } from 'react-router';
 import { SIMULATED_PREFIX } from '@shared/flasher/simulated-board';
 import type { PortJob } from '@shared/flasher/station-contract';
-import { closeDialogs } from '../open-dialogs';
+import { closeDialogs, openWifi } from '../open-dialogs';
 import { Problem } from '../parts/problem';
 import { Stage } from './stage';
 
 export function DoneStage({ job: { port, message, board, result, backup } }: { job: PortJob }) {
   const buttons = (
     <>
+      <Button variant="default" onClick={() => openWifi(port)}>
+        Set Wi-Fi
+      </Button>
       <Button
         variant="default"
         component={Link}

@@ -8,6 +8,7 @@ import { isBusy, type FlashRequest } from '@shared/flasher/station-contract';
 import { desktop } from '../../../api/desktop';
 import { useApi } from '../../../api/queries';
 import { attempt } from '../../../ui/toasts';
+import { openWifi } from '../open-dialogs';
 import { DriverHint } from '../parts/driver-hint';
 import { PortName } from '../parts/port-name';
 import { Problem } from '../parts/problem';
@@ -47,9 +48,12 @@ export function PortStage({ firmware, previous, onSelect }: Props) {
   ];
   const chosen = [picked, ...paths].find((path) => path && paths.includes(path) && isFree(path));
 
-  async function select() {
+  async function withChosen(act: (port: string) => void) {
     const port = chosen === ASK_BROWSER ? await requestWebSerialPort() : chosen;
-    if (port) onSelect({ port, eraseAll, backup });
+    if (port) {
+      pick(port);
+      act(port);
+    }
   }
   const radioFor = (port: (typeof real)[number]) => (
     <Radio
@@ -61,14 +65,20 @@ export function PortStage({ firmware, previous, onSelect }: Props) {
       styles={CENTRED}
     />
   );
-  const button = (
-    <Button disabled={!chosen || !ports} onClick={() => attempt(select)}>
-      Select
-    </Button>
+  const select = () => withChosen((port) => onSelect({ port, eraseAll, backup }));
+  const buttons = (
+    <>
+      <Button variant="default" disabled={!chosen || !ports} onClick={() => attempt(() => withChosen(openWifi))}>
+        Only set Wi-Fi
+      </Button>
+      <Button disabled={!chosen || !ports} onClick={() => attempt(select)}>
+        Select
+      </Button>
+    </>
   );
 
   return (
-    <Stage step={2} title="Upload" buttons={button}>
+    <Stage step={2} title="Upload" buttons={buttons}>
       <Text size="sm">{flashMessages.choosePort}</Text>
       {forRealBoards && !desktop && !hasWebSerial && (
         <Problem

@@ -6,7 +6,7 @@ import { download } from '../../../api/client';
 import { useApi } from '../../../api/queries';
 import { Remote } from '../../../ui/remote';
 import { attempt } from '../../../ui/toasts';
-import { closeDialogs, type UploadRequest } from '../open-dialogs';
+import { closeDialogs, type UploadRequest, useWifiDialog } from '../open-dialogs';
 import { runJob, tellStation } from '../station/station-client';
 import { CompileStage } from './compile-stage';
 import { DoneStage } from './done-stage';
@@ -18,6 +18,7 @@ export default function UploadModal({ device, download: onlyDownload, known, fir
   const [compileAttempt, setCompileAttempt] = useState(0);
   const [choice, setChoice] = useState<PortChoice>();
   const [job, setJob] = useState<PortJob>();
+  const isCovered = useWifiDialog(({ port }) => port !== undefined);
   const record = useApi('GET firmwares/:id', { params: { id: firmware || undefined } });
 
   function write(chosen: PortChoice) {
@@ -73,7 +74,7 @@ export default function UploadModal({ device, download: onlyDownload, known, fir
       title={title}
       onClose={closeDialogs}
       withCloseButton={!isWriting}
-      closeOnEscape={!isWriting}
+      closeOnEscape={!isWriting && !isCovered}
       closeOnClickOutside={false}
     >
       {stage()}
