@@ -1,7 +1,9 @@
-import { app, type BrowserWindow } from 'electron';
+import { app, BrowserWindow, dialog } from 'electron';
 import type { Logger } from 'pino';
+import { z } from 'zod';
 import type { Core } from '@core/core';
 import { messageOf } from '@shared/api/errors';
+import { CHOOSE_FOLDER_CHANNEL } from '@shared/hosts/desktop';
 import { tell } from './ask';
 import { watchFlashes } from './flash-watch';
 import { serveStation } from './flashing';
@@ -80,6 +82,10 @@ export async function startHost(shell: Shell): Promise<void> {
 
   harden(origin, window.webContents);
   const station = serveStation(checkedIpc(origin), core);
+  checkedIpc(origin)(CHOOSE_FOLDER_CHANNEL, z.undefined(), async (_nothing, sender) => {
+    const parent = BrowserWindow.fromWebContents(sender) ?? window;
+    return (await dialog.showOpenDialog(parent, { properties: ['openDirectory'] })).filePaths[0];
+  });
   // Back must not lead to the blank page that the window began with.
   void load('/admin').then(() => window.isDestroyed() || window.webContents.navigationHistory.removeEntryAtIndex(0));
 

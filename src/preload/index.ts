@@ -1,8 +1,9 @@
 import { contextBridge, ipcRenderer } from 'electron';
-import { STATION_CHANNEL, type DesktopBridge } from '@shared/hosts/desktop';
+import { CHOOSE_FOLDER_CHANNEL, STATION_CHANNEL, type DesktopBridge } from '@shared/hosts/desktop';
 
 const bridge: DesktopBridge = {
   platform: process.platform,
+  chooseFolder: () => ipcRenderer.invoke(CHOOSE_FOLDER_CHANNEL),
   station: {
     send: (token, request) => ipcRenderer.invoke(STATION_CHANNEL, { token, request }),
     listen: (listener) => void ipcRenderer.on(STATION_CHANNEL, (_ipcEvent, event) => listener(event)),

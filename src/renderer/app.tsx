@@ -13,6 +13,7 @@ import { definitionsFeature } from './features/definitions';
 import { devicesFeature } from './features/devices';
 import { eventsFeature } from './features/events';
 import { filesFeature } from './features/files';
+import { foldersFeature } from './features/folders';
 import { lowCodeFeature } from './features/low-code';
 import { pagesFeature } from './features/pages';
 import { jobsFeature } from './features/jobs';
@@ -35,6 +36,7 @@ const features: UiFeature[] = [
   jobsFeature,
   definitionsFeature,
   devicesFeature,
+  foldersFeature,
   sitesFeature,
   messagesFeature,
   brokerFeature,

@@ -394,8 +394,9 @@ export class Collection<F extends Fields = Fields> implements WritableSource, Im
       if (at > 0) await pause();
       this.index.put(kept.slice(at, at + INDEXED_AT_ONCE).map(({ item }) => this.indexed(item)));
     }
-    for (const [at, change] of changes.entries()) {
-      if (at % ANNOUNCED_AT_ONCE === ANNOUNCED_AT_ONCE - 1) await pause();
+    for (const change of changes) {
+      const turn = changes.length >= ANNOUNCED_AT_ONCE && pause();
+      if (turn) await turn;
       for (const listener of this.listeners) {
         try {
           listener(change);

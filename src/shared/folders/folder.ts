@@ -6,6 +6,8 @@ export const FOLDERS_PATH = '/admin/fleet/folders';
 export const folderPath = (name: string, file?: string) =>
   `${FOLDERS_PATH}/${encodeURIComponent(name)}${file ? `?${new URLSearchParams({ file })}` : ''}`;
 
+export const LINK_FOLDER_PATH = `${FOLDERS_PATH}?link=1`;
+
 export const CODE_WARNING =
   'A configuration can run code on this computer, and fetch more from the internet. Link only a folder that you trust.';
 
@@ -14,6 +16,8 @@ export interface FolderConfiguration {
   definition: string;
   hostname: string;
   devices: Pick<ListedDevice, 'name' | 'presence' | 'version' | 'firmware'>[];
+  /** The names of those that it reads. */
+  secrets: string[];
   /** `unchecked` is for want of ESPHome. */
   state: 'ready' | 'resolving' | 'unchecked' | 'problem';
   cause?: string;

@@ -5,7 +5,9 @@ import { keepLineEnds, withPlainLineEnds } from '../source/line-ends';
 const MOST_LINES = 5000;
 const MARKS = ['<<<<<<< Yours', '=======', '>>>>>>> In the folder'] as const;
 
-export const hasClashMarks = (text: string) => text.includes(MARKS[0]) || text.includes(MARKS[2]);
+/** The first line that marks a clash, or 0. */
+export const clashLineIn = (text: string) =>
+  text.split('\n').findIndex((line) => line.startsWith(MARKS[0]) || line.startsWith(MARKS[2])) + 1;
 
 /** Two edits of one text in one. Where both changed the same or neighbouring lines, it has both, between marks as git's. */
 export function mergeText(base: string, ours: string, theirs: string): { text: string; clashes: boolean } {

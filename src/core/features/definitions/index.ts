@@ -23,6 +23,7 @@ async function keepProfiles(context: FeatureContext, library: Library, esphome: 
   const consents = new Consents(await store.table<ConsentRow>('profiles.consents'));
   const profiles = new Profiles(listening, await store.table<StoredProfile>('profiles'), library, consents, esphome);
   context.onDispose(() => profiles.stop());
+  library.findProfileStatesIn((name) => profiles.statusOf(name).state);
   for (const hardware of [library.cores, library.boards])
     context.onDispose(hardware.onChange(() => profiles.invalidate()));
   context.onDispose(

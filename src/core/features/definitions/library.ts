@@ -10,7 +10,9 @@ import { deviceDefinition, type DeviceDefinition, type FolderLink } from '@share
 import type { Fields } from '@shared/entities/entity';
 import { deviceSdk } from '@shared/entities/device-sdk';
 import { AppError, invalidFields } from '@shared/api/errors';
+import type { ProfileStatus } from '@shared/profile/profile';
 import type { FeatureContext } from '../../feature';
+import type { Collection } from '../../store/collection';
 import { SYSTEM, type Actor } from '../../store/record-source';
 import { checkPorts } from './board-ports';
 import type { Verdicts } from './esphome-verdicts';
@@ -44,6 +46,7 @@ export async function openLibrary(context: FeatureContext, verdicts: Verdicts) {
   const { store, secrets, broker } = context.services;
   const linkedFiles = new LinkedFiles(await store.table<ContentRow>('definitions.files'), secrets);
   let writeToFolder: WriteToFolder | undefined;
+  let profileStateOf: ((name: string) => ProfileStatus['state']) | undefined;
 
   const sdks = await context.collection(deviceSdk, {
     labels: ({ id }) => ({ id }),
@@ -128,12 +131,18 @@ export async function openLibrary(context: FeatureContext, verdicts: Verdicts) {
     return design && errors === 0 ? verdicts.errorsIn(design) : undefined;
   }
 
+  /** A linked one goes by its profile, which ESPHome is asked for anyway. */
+  const stateOf = ({ name }: DeviceDefinition) => (definitions.get(name) ? profileStateOf?.(name) : undefined);
   const checks = {
-    errors: (definition: DeviceDefinition) => ownChecks(definition).errors + (esphomeErrors(definition) ?? 0),
-    checkedByEsphome: (definition: DeviceDefinition) => esphomeErrors(definition) !== undefined,
+    errors: (definition: DeviceDefinition): number =>
+      definition.linked
+        ? Number(stateOf(definition) === 'refused')
+        : ownChecks(definition).errors + (esphomeErrors(definition) ?? 0),
+    checkedByEsphome: (definition: DeviceDefinition): boolean =>
+      definition.linked ? stateOf(definition) === 'ready' : esphomeErrors(definition) !== undefined,
   };
 
-  const definitions = await context.collection(deviceDefinition, {
+  const definitions: Collection<DeviceDefinition> = await context.collection(deviceDefinition, {
     async prepare(given, { patch, previous }) {
       // An unknown board is reported by the check of references, which comes later.
       if (!boards.get(given.board) && !unstored(given.board)) return {};
@@ -169,6 +178,8 @@ export async function openLibrary(context: FeatureContext, verdicts: Verdicts) {
     requireBoard,
     keepBoard,
     linkedFiles,
+    /** For the profiles, which are made from this. */
+    findProfileStatesIn: (find: typeof profileStateOf) => void (profileStateOf = find),
     /** For the folders, which start later. */
     writeLinkedWith: (write: WriteToFolder) => void (writeToFolder = write),
     designFor,

@@ -4,6 +4,7 @@ import { messageOf } from '@shared/api/errors';
 import type { Design } from '@shared/devices/design';
 import type { Subsystem } from '@shared/devices/subsystem';
 import { DEFAULT_SUBSTITUTIONS } from '@shared/entities/device';
+import type { DeviceDefinition } from '@shared/entities/device-definition';
 import type { ProfileStatus, StoredProfile } from '@shared/profile/profile';
 import { dependsOnDeviceName, withEntities } from '@shared/profile/subsystems';
 import type { Table } from '../../store/table';
@@ -35,7 +36,7 @@ interface Attempt {
 
 /** What each definition can read and do. ESPHome is asked in the background, and its answers are kept by content. */
 export class Profiles {
-  private readonly resolvables = new Map<string, Resolvable>();
+  private resolvables = new WeakMap<DeviceDefinition, Resolvable>();
   /** The lists of subsystems that devices share, by the profile's key. */
   private readonly shared = new Map<string, Subsystem[]>();
   private readonly attempts = new Map<string, Attempt>();
@@ -62,8 +63,7 @@ export class Profiles {
 
   /** For when a definition has changed or, with no name, a board or a core. */
   invalidate(name?: string): void {
-    if (name === undefined) this.resolvables.clear();
-    else this.resolvables.delete(name);
+    if (name === undefined) this.resolvables = new WeakMap();
     for (const [key, { definition, status }] of this.attempts)
       if (definition === (name ?? definition) && status.state !== 'resolving') this.attempts.delete(key);
     this.shared.clear();
@@ -170,8 +170,10 @@ export class Profiles {
   }
 
   private resolvableOf(name: string): Resolvable {
-    if (!this.resolvables.has(name)) this.resolvables.set(name, new Resolvable(this.library.designNamed(name)));
-    return this.resolvables.get(name)!;
+    const definition = this.library.definitions.require(name);
+    if (!this.resolvables.has(definition))
+      this.resolvables.set(definition, new Resolvable(this.library.designFor(definition)));
+    return this.resolvables.get(definition)!;
   }
 
   private attempt(name: string, settings: Settings, priority = 0): Attempt {

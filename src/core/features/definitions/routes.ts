@@ -81,7 +81,8 @@ export function addRoutes(context: FeatureContext, library: Library, verdicts: V
 
   context.route('POST devicedefinitions/:name/check', async ({ param }) => {
     const design = designNamed(param('name'));
-    if (!mayRunForeignCode(design)) await verdicts.check(design);
+    if (definitions.require(param('name')).linked) await profiles.resolved(param('name'));
+    else if (!mayRunForeignCode(design)) await verdicts.check(design);
     const definition = definitions.require(param('name'));
     return { errors: checks.errors(definition), checkedByEsphome: checks.checkedByEsphome(definition) };
   });

@@ -15,6 +15,13 @@ export interface FolderParts {
   linking: Linking;
 }
 
+function devicesByDefinition({ devices }: DevicesFeature): Map<string, string[]> {
+  const names = new Map<string, string[]>();
+  for (const { name, deviceDefinition } of devices.all())
+    (names.get(deviceDefinition) ?? names.set(deviceDefinition, []).get(deviceDefinition)!).push(name);
+  return names;
+}
+
 function standingOf(
   { profiles }: Definitions,
   { name, linked }: LinkedDefinition,
@@ -40,10 +47,10 @@ export async function filesOf(
   const add = (path: string, readers: string[], isText = !isBinaryPath(path)) =>
     (files.get(path) ?? files.set(path, { path, isText, devices: [] }).get(path)!).devices.push(...readers);
   const found = new Map(folder.found.map((each) => [each.path, each]));
-  const all = devices.devices.all();
+  const devicesOf = devicesByDefinition(devices);
   for (const definition of linking.definitionsOf(folder.record.name)) {
     const { path } = definition.linked;
-    const readers = all.flatMap(({ name, deviceDefinition }) => (deviceDefinition === definition.name ? name : []));
+    const readers = devicesOf.get(definition.name) ?? [];
     for (const each of [path, ...(found.get(path)?.secretFiles ?? [])]) add(each, readers);
     for (const [each, content] of Object.entries(definitions.linkedFiles.filled(definition).config?.files ?? {}))
       add(fromFolder(path, each), readers, base64In(content) === undefined);
@@ -59,7 +66,7 @@ export async function contentsOf(parts: FolderParts, folder: LinkedFolder): Prom
   const { definitions, devices, linking } = parts;
   const found = new Map(folder.found.map((each) => [each.path, each]));
   const linked = linking.definitionsOf(folder.record.name);
-  const all = devices.devices.all();
+  const devicesOf = devicesByDefinition(devices);
   const pause = pacer();
   const configurations: FolderConfiguration[] = [];
   for (const { name } of linked) {
@@ -77,11 +84,13 @@ export async function contentsOf(parts: FolderParts, folder: LinkedFolder): Prom
       path,
       definition: name,
       hostname,
+      secrets: Object.keys(definition.config?.secrets ?? {}),
       ...standing,
       ...(twin &&
         standing.state !== 'problem' && { cause: `${twin.path} has the same name, so both stand for one board.` }),
-      devices: all.flatMap((device) => {
-        if (device.deviceDefinition !== name || !devices.devices.get(device.name)) return [];
+      devices: (devicesOf.get(name) ?? []).flatMap((each) => {
+        const device = devices.devices.get(each);
+        if (!device) return [];
         const { presence, version } = devices.stateOf(device.name);
         return { name: device.name, presence, version, firmware: devices.deployments.standingOf(device) };
       }),

@@ -6,7 +6,7 @@ import { allLiteral, type Secrets } from '@shared/devices/secrets';
 import { patchYaml, Replace } from '@shared/devices/yaml/patching';
 import { readYaml } from '@shared/devices/yaml/reading';
 import { keepLineEnds } from '@shared/source/line-ends';
-import { hasClashMarks, mergeText } from '@shared/text/merge-text';
+import { clashLineIn, mergeText } from '@shared/text/merge-text';
 import { replaceFile } from '../../store/durable-files';
 import type { FolderReader } from './folder-reader';
 import { isSecretsFile } from './secret-files';
@@ -21,7 +21,7 @@ export function mergedEdit(path: string, base: string | undefined, content: stri
       if (present === base || present === content) return content;
       throw new AppError(409, 'file_clash', `${path} was changed in the folder too. Nothing was saved.`);
     }
-    if (hasClashMarks(content)) throw badRequest('Keep what you want of the marked lines, and remove the marks.');
+    if (clashLineIn(content)) throw badRequest('Keep what you want of the marked lines, and remove the marks.');
     if (present === undefined) return content;
     const { text, clashes } = mergeText(base ?? '', keepLineEnds(base ?? '', content), present);
     if (!clashes) return text;

@@ -1,10 +1,12 @@
 import { Button, Text } from '@mantine/core';
-import { IconClipboard, IconCopy, IconDownload, IconFileImport, IconKey } from '@tabler/icons-react';
+import { IconClipboard, IconCopy, IconDownload, IconFileImport, IconFolderSymlink, IconKey } from '@tabler/icons-react';
 import { useState } from 'react';
+import { Link } from 'react-router';
 import { esphomeBoards } from '@shared/devices/boards/esphome-boards';
 import { describeEntity } from '@shared/entities/describe';
 import { deviceDefinition, type DeviceDefinition } from '@shared/entities/device-definition';
 import type { Fields, Item } from '@shared/entities/entity';
+import { FOLDERS_PATH } from '@shared/folders/folder';
 import { api, saveFile } from '../../api/client';
 import { refresh } from '../../api/queries';
 import { AddDialog } from '../../data-view/add-dialog';
@@ -35,6 +37,13 @@ const addForm = {
 };
 
 const filesOf = ({ id }: Row) => api('GET devicedefinitions/:name/yaml', { params: { name: id } });
+
+/** A copy's devices get firmware under their own names, and not the file's. */
+function forNewBoards(record: Fields): Fields {
+  const { config } = record as DeviceDefinition;
+  const { board, hasEveryEntry } = config?.imported ?? {};
+  return board ? { ...record, config: { ...config, imported: { board, hasEveryEntry } } } : record;
+}
 
 export default function DefinitionsScreen() {
   const [params, setParams] = useUrlParams();
@@ -80,9 +89,14 @@ export default function DefinitionsScreen() {
         ]}
         onAdd={() => setDialog('add')}
         toolbar={
-          <Button variant="default" leftSection={<IconFileImport size={16} />} onClick={() => setDialog('import')}>
-            Import ESPHome YAML
-          </Button>
+          <>
+            <Button variant="default" component={Link} to={FOLDERS_PATH} leftSection={<IconFolderSymlink size={16} />}>
+              Linked folders
+            </Button>
+            <Button variant="default" leftSection={<IconFileImport size={16} />} onClick={() => setDialog('import')}>
+              Import ESPHome YAML
+            </Button>
+          </>
         }
         itemButtons={({ id }) => (
           <Button variant="default" size="compact-sm" aria-label={`Edit ${id}`} onClick={() => edit(id)}>
@@ -90,7 +104,7 @@ export default function DefinitionsScreen() {
           </Button>
         )}
         itemActions={[
-          { label: 'Duplicate', icon: IconCopy, run: ({ id }) => duplicate(entity, id) },
+          { label: 'Duplicate', icon: IconCopy, run: ({ id }) => duplicate(entity, id, forNewBoards) },
           { label: 'Copy YAML', icon: IconClipboard, run: async (row) => copyText((await filesOf(row)).yaml) },
           {
             label: 'Download YAML',
@@ -103,7 +117,7 @@ export default function DefinitionsScreen() {
             run: async (row) => saveFile('secrets.yaml', new Blob([(await filesOf(row)).secrets])),
           },
         ]}
-        emptyHint="A definition says what is wired to a board. Add one, or import an ESPHome file."
+        emptyHint="A definition says what is wired to a board. Add one, import an ESPHome file, or link a folder of them."
       />
       {dialog === 'add' && <AddDialog<Row> entity={entity} form={addForm} onClose={finish} />}
       {dialog === 'import' && <ImportDialog onClose={finish} />}

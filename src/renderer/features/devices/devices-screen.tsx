@@ -5,6 +5,7 @@ import {
   IconCloudUpload,
   IconDatabaseExport,
   IconFileImport,
+  IconFolderSymlink,
   IconPencil,
   IconPlayerPlay,
   IconPlayerStop,
@@ -15,6 +16,7 @@ import {
 import { useState } from 'react';
 import { useNavigate } from 'react-router';
 import type { ListedDevice } from '@shared/fleet/device-state';
+import { LINK_FOLDER_PATH } from '@shared/folders/folder';
 import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
 import { DataView } from '../../data-view/data-view';
@@ -229,6 +231,12 @@ export default function DevicesScreen() {
       ]}
       listActions={[
         { label: 'Add many devices', access: 'editDevices', icon: IconStack2, run: () => setDialog('many') },
+        {
+          label: 'Link an ESPHome folder',
+          access: 'admin',
+          icon: IconFolderSymlink,
+          run: () => navigate(LINK_FOLDER_PATH),
+        },
         { label: 'Import', access: 'editDevices', icon: IconFileImport, run: () => setDialog('import') },
         {
           label: 'Edit all in the list',

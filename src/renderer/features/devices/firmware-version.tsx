@@ -8,7 +8,7 @@ const OUTDATED = { color: 'orange', size: 'sm', flex: 'none', miw: 'max-content'
 
 /** The version that a device reports. If its definition would now give another, a click shows the difference. */
 export function FirmwareVersion({ name, version, firmware }: Pick<ListedDevice, 'name' | 'version' | 'firmware'>) {
-  if (!version)
+  if (!version && firmware !== 'outdated')
     return (
       <Text span inherit c="dimmed">
         Not reported
@@ -16,9 +16,11 @@ export function FirmwareVersion({ name, version, firmware }: Pick<ListedDevice, 
     );
   return (
     <Group gap={6} wrap="nowrap">
-      <Text span truncate className="mono" fz="xs" title={version}>
-        {version}
-      </Text>
+      {version && (
+        <Text span truncate className="mono" fz="xs" title={version}>
+          {version}
+        </Text>
+      )}
       {firmware === 'current' && (
         <IconCheck
           size={14}

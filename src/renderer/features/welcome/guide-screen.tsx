@@ -1,5 +1,6 @@
-import { Button, Group, Paper, Stack, Text, ThemeIcon, Title } from '@mantine/core';
+import { Anchor, Button, Group, Paper, Stack, Text, ThemeIcon, Title } from '@mantine/core';
 import { Link } from 'react-router';
+import { LINK_FOLDER_PATH } from '@shared/folders/folder';
 import { Screen } from '../../ui/screen';
 import { BrokerWarnings } from '../broker';
 
@@ -36,7 +37,12 @@ export default function GuideScreen() {
       <Stack maw={820} gap="sm">
         <BrokerWarnings />
         <Text c="dimmed" mb={4}>
-          Four steps from a bare board to a talking device. All of them work without hardware.
+          Four steps from a bare board to a talking device. All of them work without hardware. If you have ESPHome
+          boards already,{' '}
+          <Anchor component={Link} inherit underline="always" to={LINK_FOLDER_PATH}>
+            link their folder
+          </Anchor>
+          .
         </Text>
         {STEPS.map(({ title, text, action, to }, at) => (
           <Paper key={title} component="section" withBorder radius={10} p="md">

@@ -1,5 +1,6 @@
 import { AppError } from '../../api/errors';
 import type { Params } from '../part';
+import { parsedOnce } from '../yaml/parsed-once';
 import { ListPatch, patchFragment, patchYaml } from '../yaml/patching';
 import { expanded, isRecord, plainValue, readYaml, type YamlFile } from '../yaml/reading';
 import { Tagged } from '../yaml/writing';
@@ -47,17 +48,11 @@ interface Included {
 }
 
 const read = new WeakMap<Files['files'], Map<string, Included | undefined>>();
-/** A folder's configurations share their packages, so a text is parsed once for as long as any of them holds it. */
-const byText = new Map<string, WeakRef<Included>>();
-const unheld = new FinalizationRegistry<string>((text) => byText.get(text)?.deref() ?? byText.delete(text));
 
-function parseIncluded(text: string): Included {
+const parseIncluded = parsedOnce((text): Included => {
   const file = readYaml(text, { isFragment: true });
-  const included = { file, value: plainValue(expanded(file, file.fragment ?? file.root)) };
-  byText.set(text, new WeakRef(included));
-  unheld.register(included, text);
-  return included;
-}
+  return { file, value: plainValue(expanded(file, file.fragment ?? file.root)) };
+});
 
 /** An included file that is missing or broken gives nothing here; ESPHome says what is wrong with it. */
 export function readIncluded(files: Files['files'], path: string): Included | undefined {
@@ -65,7 +60,7 @@ export function readIncluded(files: Files['files'], path: string): Included | un
   const known = read.get(files) ?? read.set(files, new Map()).get(files)!;
   if (known.has(path)) return known.get(path);
   try {
-    known.set(path, byText.get(files[path]!)?.deref() ?? parseIncluded(files[path]!));
+    known.set(path, parseIncluded(files[path]!));
   } catch (error) {
     if (!(error instanceof AppError)) throw error;
     known.set(path, undefined);

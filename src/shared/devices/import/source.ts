@@ -1,6 +1,7 @@
 import { chipOnBoard, esphomeBoard } from '../boards/esphome-boards';
 import { chipNamed, chips, ESP8266_A0, isEsp8266, type Chip } from '../chips';
 import type { Params } from '../part';
+import { parsedOnce } from '../yaml/parsed-once';
 import { expanded, isRecord, keyText, plainValue, readYaml, type YamlFile } from '../yaml/reading';
 
 /** An ESPHome file, both as written and as meant. */
@@ -52,7 +53,7 @@ export function readSource(text: string): Source {
   return source;
 }
 
-function parseSource(text: string): Source {
+const parseSource = parsedOnce((text): Source => {
   const file = readYaml(text);
   const root = expanded(file, file.root);
   const raw = plainValue(root) as Params;
@@ -61,7 +62,7 @@ function parseSource(text: string): Source {
     [...file.events.keys()].filter((node) => node.kind === 'scalar' && node.tag === '!literal').map(keyText),
   );
   return { file, config, raw, literals };
-}
+});
 
 /** ESPHome takes one entry where it takes a list, and an empty section as one entry with no keys. */
 export const entriesIn = (section: unknown): unknown[] =>

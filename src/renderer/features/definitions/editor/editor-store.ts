@@ -7,8 +7,9 @@ import type { Problem } from '@shared/devices/checks/problem';
 import { designOf, type Design } from '@shared/devices/design';
 import { keyOfPart, type Part } from '@shared/devices/part';
 import type { Setting } from '@shared/devices/settings';
+import { sameValue } from '@shared/entities/description';
 import type { Wire } from '@shared/devices/wires';
-import type { DeviceDefinition } from '@shared/entities/device-definition';
+import type { DeviceDefinition, FolderLink } from '@shared/entities/device-definition';
 import { notFound } from '@shared/api/errors';
 import { withPositions } from '../canvas/layout';
 import type { RuleFocus } from '../rules/rule-focus';
@@ -23,6 +24,8 @@ export type Draft = Pick<DeviceDefinition, 'name' | 'board' | 'sdk'> & {
   settings: Setting[];
 };
 
+type Stored = DeviceDefinition & { _revision: number };
+
 /** What is being dragged: one pin of a part, which may still be in the palette, or a pin of the board or an expander. */
 export type Wiring = { part: Part; param: string } | { gpio: Wire };
 
@@ -34,6 +37,9 @@ export interface EditorState {
   saved: Draft;
   /** Of the stored definition; absent while there is none. */
   revision?: number;
+  linked?: FolderLink;
+  /** A text with both sides of a clash, for the File tab to start from. */
+  unsettled?: string;
   past: Draft[];
   future: Draft[];
   /** Goes up whenever the draft is replaced from outside the forms, so that they drop what was typed. */
@@ -60,7 +66,9 @@ export interface EditorState {
   select(indexes: number[]): void;
   undo(): void;
   redo(): void;
-  markSaved(sent: Draft, stored: DeviceDefinition & { _revision: number }): void;
+  markSaved(sent: Draft, stored: Stored): void;
+  /** For when the stored definition has changed under the editor. `draft` is the unsaved work on top of that. */
+  rebase(stored: Stored, draft?: Draft): void;
 }
 
 const UNDO_STEPS = 200;
@@ -133,6 +141,7 @@ export function createEditorStore(initial: DeviceDefinition & { _revision?: numb
       hardware,
       saved: start.draft,
       revision: initial._revision,
+      linked: initial.linked,
       past: [],
       future: [],
       epoch: 0,
@@ -166,7 +175,14 @@ export function createEditorStore(initial: DeviceDefinition & { _revision?: numb
         // What was changed while the save was under way stays, as unsaved work.
         if (get().draft !== sent) return set({ saved: sent, revision: stored._revision });
         const shown = show(draftOf(stored));
-        set({ ...shown, saved: shown.draft, revision: stored._revision });
+        set({ ...shown, saved: shown.draft, revision: stored._revision, linked: stored.linked });
+      },
+      rebase(stored, draft) {
+        const saved = derive(draftOf(stored)).draft;
+        set({ revision: stored._revision, linked: stored.linked });
+        if (sameValue(saved, get().saved)) return;
+        // An undo would take the other side's change back too. A part's form would keep its old values.
+        set({ ...show(draft ?? saved), saved, past: [], future: [], epoch: get().epoch + get().selected.length });
       },
     };
   });

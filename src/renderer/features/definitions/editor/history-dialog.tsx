@@ -1,4 +1,4 @@
-import { Button, Group, Modal, NavLink, Text } from '@mantine/core';
+import { Button, Group, Modal, Text } from '@mantine/core';
 import { useState } from 'react';
 import { secretsOfDesign } from '@shared/secrets/design-secrets';
 import { redactor } from '@shared/secrets/redactor';
@@ -10,8 +10,8 @@ import { CodeDiff } from '../../../ui/code-editor';
 import { EmptyState } from '../../../ui/empty-state';
 import { formatDate } from '../../../ui/format';
 import { Remote } from '../../../ui/remote';
+import { VersionList } from '../../../ui/version-list';
 import { designIn, draftOf, useEditor, useEditorStore } from './editor-store';
-import classes from './editor.module.css';
 
 export function HistoryDialog({ onClose }: { onClose(): void }) {
   const { draft, saved, design, hardware, change, select } = useEditor((state) => state);
@@ -39,38 +39,32 @@ export function HistoryDialog({ onClose }: { onClose(): void }) {
     <Modal opened title="History" size={1100} onClose={onClose}>
       <Remote query={revisions}>
         {(list) => (
-          <div className={classes.history}>
-            <div>
-              {list.map(({ revision, saved: at, user }) => (
-                <NavLink
-                  key={revision}
-                  component="button"
-                  active={revision === shown}
-                  label={`Revision ${revision}`}
-                  description={`${formatDate(at)} · ${user}`}
-                  onClick={() => setPicked(revision)}
-                />
-              ))}
-            </div>
-            <div>
-              <Remote query={old}>
-                {(definition) =>
-                  hasBoard ? (
-                    <CodeDiff
-                      language="yaml"
-                      original={shownYaml(designIn(hardware, definition))}
-                      modified={shownYaml(design)}
-                    />
-                  ) : (
-                    <EmptyState
-                      title={`The board ${definition.board} is gone`}
-                      hint="Restore it from the trash to see this revision."
-                    />
-                  )
-                }
-              </Remote>
-            </div>
-          </div>
+          <VersionList
+            versions={list.map(({ revision, saved: at, user }) => ({
+              id: revision,
+              label: `Revision ${revision}`,
+              description: `${formatDate(at)} · ${user}`,
+            }))}
+            shown={shown}
+            onPick={setPicked}
+          >
+            <Remote query={old}>
+              {(definition) =>
+                hasBoard ? (
+                  <CodeDiff
+                    language="yaml"
+                    original={shownYaml(designIn(hardware, definition))}
+                    modified={shownYaml(design)}
+                  />
+                ) : (
+                  <EmptyState
+                    title={`The board ${definition.board} is gone`}
+                    hint="Restore it from the trash to see this revision."
+                  />
+                )
+              }
+            </Remote>
+          </VersionList>
         )}
       </Remote>
       <Group justify="space-between" mt="md">

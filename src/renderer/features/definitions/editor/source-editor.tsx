@@ -2,10 +2,10 @@ import { Text } from '@mantine/core';
 import { useEffect, useMemo, useState } from 'react';
 import { editedSource } from '@shared/devices/import/export';
 import { configAfterReading } from '@shared/devices/import/importing';
-import { readSource, valueAt } from '@shared/devices/import/source';
-import { AppError } from '@shared/api/errors';
+import { readSource } from '@shared/devices/import/source';
 import type { CompileProblem } from '@shared/twins/twin';
 import { CodeEditor, type CodeMarker } from '../../../ui/code-editor';
+import { yamlMistakeIn } from '../../../ui/code-editor/yaml-mistake';
 import { useEditor, useEditorStore } from './editor-store';
 import classes from './editor.module.css';
 import { useInvalid } from './use-invalid';
@@ -25,11 +25,17 @@ export const NARROW_CODE = {
   stickyScroll: { enabled: false },
 };
 
+function brokenText(text = ''): { text: string; markers: [CodeMarker] } | undefined {
+  const marker = yamlMistakeIn(text, readSource);
+  return marker && { text, markers: [marker] };
+}
+
 /** The hand-written YAML, or the whole of an imported file. Text that does not parse stays here, out of the draft. */
 export function SourceEditor({ compileProblems }: { compileProblems?: CompileProblem[] }) {
   const store = useEditorStore();
   const design = useEditor((state) => state.design);
-  const [broken, setBroken] = useState<{ text: string; markers: [CodeMarker] }>();
+  const [broken, setBroken] = useState(() => brokenText(store.getState().unsettled));
+  useEffect(() => store.setState({ unsettled: undefined }), [store]);
   const text = useMemo(() => (design.imported ? editedSource(design) : design.yaml), [design]);
   const mistake = broken?.markers[0].message;
   useInvalid('yaml', mistake);
@@ -46,14 +52,9 @@ export function SourceEditor({ compileProblems }: { compileProblems?: CompilePro
   }, [store, goTo, shownLine]);
 
   function type(yaml: string) {
-    try {
-      readSource(yaml);
-    } catch (error) {
-      if (!(error instanceof AppError)) throw error;
-      const place = valueAt(error.extra, 'details') as Partial<CodeMarker> | undefined;
-      return setBroken({ text: yaml, markers: [{ message: error.message, line: 1, ...place }] });
-    }
-    setBroken(undefined);
+    const refused = brokenText(yaml);
+    setBroken(refused);
+    if (refused) return;
     const { draft, design: current, change, select } = store.getState();
     if (current.imported) select([]);
     change({ yaml, config: { ...draft.config, ...(current.imported && configAfterReading(current, yaml)) } }, 'yaml');
@@ -64,7 +65,7 @@ export function SourceEditor({ compileProblems }: { compileProblems?: CompilePro
       <Text size="xs" px={12} py={6} c={mistake ? 'red' : 'dimmed'}>
         {mistake ??
           (design.imported
-            ? 'The imported file. Its parts follow what you type.'
+            ? 'The file itself. Its parts follow what you type.'
             : 'Merged over the generated YAML, by key and by id.')}
       </Text>
       <div className={classes.grow}>

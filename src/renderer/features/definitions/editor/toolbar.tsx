@@ -34,7 +34,7 @@ export function Toolbar({
   onClose?(): void;
 }) {
   const store = useEditorStore();
-  const { draft, design, hardware, revision, past, future, undo, redo, change, changeParts } = useEditor(
+  const { draft, design, hardware, revision, linked, past, future, undo, redo, change, changeParts } = useEditor(
     (state) => state,
   );
   const [dialog, setDialog] = useState<'history' | 'image' | 'sheet'>();
@@ -55,7 +55,7 @@ export function Toolbar({
             {draft.name}
           </Text>
         )}
-        {design.imported && <Badge color="gray">Imported</Badge>}
+        {design.imported && <Badge color="gray">{linked ? 'Linked' : 'Imported'}</Badge>}
         {draft.sharedImage && <Badge color="teal">Shared image</Badge>}
         <BoardSelect
           aria-label="Board"
@@ -81,7 +81,9 @@ export function Toolbar({
         <IconButton label="Undo" icon={IconArrowBackUp} disabled={past.length === 0} bg="none" onClick={undo} />
         <IconButton label="Redo" icon={IconArrowForwardUp} disabled={future.length === 0} bg="none" onClick={redo} />
         <IconButton label="Tidy the layout" icon={IconLayoutDistributeVertical} onClick={tidy} />
-        <IconButton label="Shared image and settings" icon={IconStack2} onClick={() => setDialog('image')} />
+        {!design.imported?.keepsIdentity && (
+          <IconButton label="Shared image and settings" icon={IconStack2} onClick={() => setDialog('image')} />
+        )}
         <IconButton label="Wiring sheet" icon={IconPrinter} onClick={() => setDialog('sheet')} />
         {isStored && <IconButton label="History" icon={IconHistory} onClick={() => setDialog('history')} />}
         {isStored && (

@@ -15,7 +15,7 @@ export function useEsphomeCheck() {
   const draft = useEditor((state) => state.draft);
   const hasErrors = useEditor(({ problems }) => problems.some(({ severity }) => severity === 'error'));
   const [isAllowed, setAllowed] = useState(false);
-  const needsConsent = useEditor(({ design }) => mayRunForeignCode(design)) && !isAllowed;
+  const needsConsent = useEditor(({ design, linked }) => !linked && mayRunForeignCode(design)) && !isAllowed;
   const body = useMemo(
     () =>
       JSON.stringify({

@@ -10,6 +10,7 @@ import { toastError } from '../../../ui/toasts';
 import { useUnsavedGuard } from '../../../ui/unsaved-work';
 import { EDITOR_PARAM } from '../editor-path';
 import { useEditor, useEditorStore, type Draft } from './editor-store';
+import { catchUp, isOvertaken, mayTouchOthers } from './linked-saving';
 
 export interface Saving {
   /** Answers with nothing if the user thought better of it. */
@@ -27,7 +28,7 @@ export function useSaving({ save, onSaved }: Saving) {
 
   /** Whether the draft is now stored. */
   async function saveDraft(): Promise<boolean> {
-    const { draft, saved: before, revision, invalid, markSaved } = store.getState();
+    const { draft, saved: before, revision, linked, invalid, markSaved } = store.getState();
     const mistake = Object.values(invalid).find(Boolean);
     if (mistake) throw badRequest(mistake);
     const checksAt = draft.checks.findIndex((check) => !checkSchema.safeParse(check).success);
@@ -37,7 +38,13 @@ export function useSaving({ save, onSaved }: Saving) {
       throw badRequest('Complete this check, or remove it.');
     }
     if (revision !== undefined && sameValue(draft, before)) return true;
+    if (linked && !(await mayTouchOthers(store, linked))) return false;
+    let sent = draft;
     const saved = await save(draft, revision).catch(async (error: unknown) => {
+      if (linked && isOvertaken(error)) {
+        await catchUp(store, linked);
+        return save((sent = store.getState().draft), store.getState().revision);
+      }
       if (!(error instanceof AppError && error.code === 'conflict')) throw error;
       const note = 'Saving yours replaces that change, which stays in the history.';
       return (await confirm({ title: 'This definition was changed since you opened it', note, confirm: 'Save mine' }))
@@ -45,7 +52,7 @@ export function useSaving({ save, onSaved }: Saving) {
         : undefined;
     });
     if (!saved) return false;
-    markSaved(draft, saved);
+    markSaved(sent, saved);
     if (store.getState().draft === store.getState().saved) liftGuard();
     onSaved?.(saved);
     return true;

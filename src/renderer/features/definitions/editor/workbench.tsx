@@ -7,6 +7,7 @@ import { CodePanel } from './code-panel';
 import { EditorChecks } from './editor-checks';
 import { useEditor } from './editor-store';
 import classes from './editor.module.css';
+import { LinkedBar } from './linked-bar';
 import { Palette } from './palette';
 import { PartPanel } from './part-panel';
 import { ProblemList } from './problem-list';
@@ -27,6 +28,7 @@ export function Workbench({ onClose, ...props }: Saving & { onClose?(): void }) 
   const isChecksOpen = useEditor(({ checksAt }) => checksAt !== undefined);
   const only = useEditor(({ selected }) => (selected.length === 1 ? selected[0] : undefined));
   const partKey = useEditor(({ design, selected }) => selected.length === 1 && keyOfPart(design.parts, selected[0]!));
+  const linked = useEditor((state) => state.linked);
   const epoch = useEditor((state) => state.epoch);
   const refusals = useRefusedSettings();
   useShortcuts(root, saving.start);
@@ -35,6 +37,7 @@ export function Workbench({ onClose, ...props }: Saving & { onClose?(): void }) 
   return (
     <div ref={root} className={classes.editor}>
       <Toolbar saving={saving} trial={trial} onClose={onClose} />
+      {linked && <LinkedBar linked={linked} isSaving={saving.isPending} />}
       <div className={classes.panes}>
         <Palette />
         <div className={classes.middle}>
