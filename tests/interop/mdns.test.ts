@@ -112,6 +112,16 @@ test('boards on two networks are listed beside another responder, whatever else 
   await allClosed();
 });
 
+test('a network that the computer joins while a name is wanted is asked too', async () => {
+  const lan = await computer.addLan('10.7.0');
+  await announce(lan, [announcedBoard('late', '10.7.0.130')]);
+  computer.ip(`address flush dev ${lan.name}`);
+  const resolved = resolve('late.local');
+  await expect.poll(async () => (await house.queries()).flatMap(({ names }) => names)).toContain('late.local.');
+  computer.ip(`address add 10.7.0.1/24 dev ${lan.name}`);
+  expect(await resolved).toEqual(['10.7.0.130']);
+});
+
 test('an update reaches a board by its .local name', async () => {
   const board = `require('net').createServer((socket) => socket.end(Buffer.of(0x8d)))
     .listen(3232, '192.168.77.132', () => console.log(true))`;

@@ -57,7 +57,14 @@ async function askUntilDone(): Promise<void> {
     socket = await openMdns(hear);
     while (lookups.size > 0) {
       await sleep(GATHER_MS);
-      await socket.ask(namesDue().map((name) => ({ name, type: 'A' })));
+      const names = namesDue();
+      // With many boards switched off, some name is always wanted, and the socket would outlive its networks.
+      if (names.length > 0 && socket.isOutdated()) {
+        const outdated: MdnsSocket = socket;
+        socket = await openMdns(hear);
+        outdated.close();
+      }
+      await socket.ask(names.map((name) => ({ name, type: 'A' })));
     }
   } catch (error) {
     for (const name of lookups.keys()) finish(name, error as Error);

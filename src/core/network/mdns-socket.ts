@@ -19,10 +19,17 @@ export const REPEAT_MS = 1100;
 export interface MdnsSocket {
   /** Sends the questions on every interface, in as few packets as hold them. Await one call before the next. */
   ask(questions: Question[]): Promise<void>;
+  /** Whether the computer has joined or left a network since this was opened. */
+  isOutdated(): boolean;
   close(): void;
 }
 
 const unavailable = (cause: string) => new AppError(503, 'mdns_unavailable', `Cannot ask by mDNS: ${cause}`);
+
+const addressOfEach = (interfaces = networkInterfaces()) =>
+  lanInterfaces(interfaces)
+    .filter(({ name }, index, all) => all.findIndex((other) => other.name === name) === index)
+    .map(({ address }) => address);
 
 function inPackets(questions: Question[]): Question[][] {
   const packets: Question[][] = [];
@@ -42,9 +49,7 @@ function inPackets(questions: Question[]): Question[][] {
 /** Listens on every IPv4 interface. `onRecord` gets no address at which a board cannot be. */
 export async function openMdns(onRecord: (record: Answer) => void): Promise<MdnsSocket> {
   const interfaces = networkInterfaces();
-  const addresses = lanInterfaces(interfaces)
-    .filter(({ name }, index, all) => all.findIndex((other) => other.name === name) === index)
-    .map(({ address }) => address);
+  const addresses = addressOfEach(interfaces);
   if (addresses.length === 0) throw unavailable('this computer is on no network.');
   const { decode, encode } = (await import('dns-packet')).default;
   const canBeBoard = addressCheck(interfaces);
@@ -103,6 +108,7 @@ export async function openMdns(onRecord: (record: Answer) => void): Promise<Mdns
         for (const packet of packets) await send(packet);
       });
     },
+    isOutdated: () => String(addressOfEach()) !== String(addresses),
     close: () => void socket.close(),
   };
 }
