@@ -1,26 +1,43 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { DeviceWatch } from '@core/features/flashes/device-watch';
 import { kinds } from '@shared/profile/kinds';
 import { everyKind } from '../support/every-kind';
-import { addDevice, BUILD, startTwinCore, succeeded } from '../support/twins';
+import { judge } from '../support/native-boards';
+import { addDevice, benchFor, BUILD, startTwinCore, succeeded } from '../support/twins';
+
+const API = `api:
+  actions:
+    - action: greet
+      variables: { loud: bool, times: int, share: float, who: string, flags: 'bool[]', steps: 'int[]', levels: 'float[]', names: 'string[]' }
+      then:
+        - logger.log:
+            level: INFO
+            format: 'Greeted %d %d %.2f %s %d %d %.1f %s'
+            args: [loud, (int) times, share, who.c_str(), '(int) flags[1]', '(int) steps[1]', 'levels[0]', 'names[1].c_str()']
+    - { action: wave, then: [logger.log: { format: Waved, level: INFO }] }
+`;
 
 let core;
 let bench;
 let subsystems;
 beforeAll(async () => {
   core = await startTwinCore();
-  bench = await addDevice(core, { name: 'barn', substitutions: { room: 'Barn' } }, everyKind);
+  bench = await addDevice(
+    core,
+    { name: 'barn', substitutions: { room: 'Barn' } },
+    { ...everyKind, yaml: everyKind.yaml + API },
+  );
   await core.features.devices.resolved('barn');
   ({ subsystems } = await bench.state());
 });
 afterAll(() => core.close());
 
 const named = (name) => subsystems.find((subsystem) => subsystem.name === name);
-const send = (subsystem, action, value) =>
-  core.api.post(`devices/barn/subsystems/${subsystem}/actions/${action}`, { value });
-const read = (subsystem, monitor, key = 'text') =>
+const send = (subsystem, action, value, device = 'barn') =>
+  core.api.post(`devices/${device}/subsystems/${subsystem}/actions/${action}`, { value });
+const read = (subsystem, monitor, key = 'text', device = 'barn') =>
   expect.poll(
-    async () => (await succeeded(core.api.get(`devices/barn/subsystems/${subsystem}/monitors/${monitor}`)))[key],
+    async () => (await succeeded(core.api.get(`devices/${device}/subsystems/${subsystem}/monitors/${monitor}`)))[key],
     {
       interval: 20,
       message: `${subsystem} ${monitor}`,
@@ -88,6 +105,121 @@ const COMMANDS = [
   ['radio', 'pause', undefined, { state: 'PAUSED' }],
 ];
 
+/** The same program is the twin `barn` on MQTT, and a board that is adopted as `barn2` over the native API. */
+function overTheNativeApi() {
+  let port;
+  let native;
+  /** The latest payloads of a device, but for those whose topic or form its file sets for MQTT, and one that ticks. */
+  const payloadsOf = (device) =>
+    Object.fromEntries(
+      [...core.services.broker.retained.matching(`${device}/#`)]
+        .map(({ topic, payload }) => [topic.slice(device.length + 1), payload.toString()])
+        .filter(([endpoint]) => endpoint.endsWith('/state') && !/hatch|uptime|elsewhere/.test(endpoint)),
+    );
+  const agrees = () =>
+    vi.waitFor(() => expect(payloadsOf('barn2')).toEqual(payloadsOf('barn')), { timeout: 20_000, interval: 20 });
+
+  test('it lists what aioesphomeapi lists, with the controls that its file gives', async () => {
+    port = core.features.simulations.deviceTwins.get('barn').twin.ports[6053];
+    await succeeded(core.api.post('fleet/adopt', { address: `127.0.0.1:${port}` }));
+    native = benchFor(core, 'barn2');
+    const [{ info, entities, actions }, state] = [await judge(port), await native.state()];
+    expect(state.native.board).toMatchObject({
+      mac: info.mac_address,
+      esphome: info.esphome_version,
+      compiled: info.compilation_time,
+    });
+    const sorted = (rows) => rows.map((row) => row.join(' ')).sort();
+    expect(sorted(state.subsystems.map(({ type, label }) => [type, label]))).toEqual(
+      sorted([...entities.map(({ kind, name }) => [kind, name]), ...actions.map(({ name }) => ['action', name])]),
+    );
+    const endpoints = state.subsystems.flatMap(({ monitors, actions }) =>
+      [...monitors, ...actions].map(({ endpoint }) => endpoint),
+    );
+    for (const { kind, object_id, state: judged } of entities) {
+      if (!['sensor', 'number'].includes(kind) || judged.missing_state || object_id === 'uptime') continue;
+      const endpoint = endpoints.find((each) => each.startsWith(`${kind}/${object_id.slice(0, 4)}`));
+      await expect.poll(async () => Number((await native.state()).values[endpoint].text)).toBe(judged.state);
+    }
+    const controlsOf = ({ actions, monitors }) => ({
+      actions: actions.map(({ name, endpoint, control }) => ({ name, endpoint, control })),
+      monitors: monitors.map(({ name, endpoint, reading }) => ({ name, endpoint, reading })),
+    });
+    for (const own of subsystems.filter(({ name, isPart }) => !isPart && !['hatch', 'elsewhere'].includes(name)))
+      expect(controlsOf(state.subsystems.find(({ name }) => name === own.name)), own.name).toEqual(controlsOf(own));
+  });
+
+  test("each command has its effect, and each state is byte for byte what ESPHome's MQTT client publishes", async () => {
+    await succeeded(send('ring', 'press', undefined, 'barn2'));
+    await succeeded(send('alarm', 'disarm', '4711', 'barn2'));
+    await read('alarm', 'state').toBe('disarmed');
+    await succeeded(send('main_pump', 'switch', false, 'barn2'));
+    await read('main_pump', 'state').toBe('OFF');
+    await agrees();
+    // Each of these differs from what the same list left over MQTT, or from what comes before it.
+    const others = [
+      ['dose', 'set', 3, { value: '3.000000' }],
+      ['program', 'set', 'Quick', { value: 'Quick' }],
+      ['greeting', 'set', 'x', { value: 'x' }],
+      ['vent', 'toggle', undefined, { state: 'OFF' }],
+      ['vent', 'speed', 3, { speed: '3' }],
+      ['vent', 'oscillation', false, { oscillation: 'oscillate_off' }],
+      ['vent', 'direction', 'forward', { direction: 'forward' }],
+      ['blind', 'tilt', 10, { tilt: '10' }],
+      ['inlet', 'position', 55, { position: '55' }],
+      ['heating', 'preset', 'home', { preset: 'home' }],
+      ['heating', 'mode', 'off', { mode: 'off' }],
+      ['cellar', 'target_temperature_high', 15.5, { target_temperature_high: '15.5' }],
+      ['boiler', 'mode', 'gas', { mode: 'gas' }],
+      ['boiler', 'target_temperature', 41, { target_temperature: '41.0' }],
+      ['service_day', 'set', '2030-01-02', { value: '2030-01-02' }],
+      ['wake_at', 'set', '00:00', { value: '00:00:00' }],
+      ['next_run', 'set', '2031-07-01 12:00:01', { value: '2031-07-01T12:00:01' }],
+      ['radio', 'volume', 80, { volume: '80' }],
+      [
+        'mood',
+        'light',
+        { effect: 'None', brightness: 77, color: { r: 10, g: 200, b: 30 } },
+        { state: /"brightness":77.*"g":200/ },
+      ],
+      ['desk', 'light', { color_temp: 154 }, { state: /"c":255/ }],
+      ['porch', 'light', { state: 'TOGGLE' }, { state: /"OFF"/ }],
+    ];
+    for (const [subsystem, action, value, states] of [...others, ...COMMANDS]) {
+      await succeeded(send(subsystem, action, value, 'barn2'));
+      for (const [monitor, state] of Object.entries(states))
+        await read(subsystem, monitor, 'text', 'barn2').toEqual(
+          typeof state === 'string' ? state : expect.stringMatching(state),
+        );
+      await agrees();
+    }
+    expect(Object.keys(payloadsOf('barn2')).length).toBeGreaterThan(35);
+    await bench.set('update/firmware/state', 'simulated 3');
+    await read('firmware', 'latest_version').toBe('simulated 3');
+    await succeeded(send('firmware', 'install', undefined, 'barn2'));
+    await read('firmware', 'installed_version').toBe('simulated 3');
+    await agrees();
+  });
+
+  test('a user-defined action gets each type of argument, and the log comes back', async () => {
+    const values = {
+      loud: true,
+      times: -3,
+      share: 0.25,
+      who: 'Zoë',
+      flags: [false, true],
+      steps: [0, -70000],
+      levels: [1.5],
+      names: ['', 'b'],
+    };
+    expect((await send('greet', 'run', { ...values, times: 0.5 }, 'barn2')).status).toBe(400);
+    await succeeded(send('greet', 'run', values, 'barn2'));
+    await succeeded(send('wave', 'run', undefined, 'barn2'));
+    await expect.poll(() => native.all('debug').join()).toMatch(/Greeted 1 -3 0.25 Zoë 1 -70000 1.5 b.*Waved/s);
+    await succeeded(core.api.post('devices/barn2/delete'));
+  });
+}
+
 describe.each(['firmware', 'virtual'])('on the %s engine', (engine) => {
   test('it comes up, and the bench check hears each monitor that must speak', BUILD, async () => {
     await bench.stop();
@@ -149,6 +281,8 @@ describe.each(['firmware', 'virtual'])('on the %s engine', (engine) => {
       expect(changes['lock/gate/state'].map(({ text }) => text).slice(-2)).toEqual(['LOCKED', 'UNLOCKED']);
       expect(changes['sensor/barn_temp__rature/state']).toBeUndefined();
     });
+
+    describe('over the native API', overTheNativeApi);
   }
 });
 

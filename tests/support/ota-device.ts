@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { expect, onTestFinished, vi } from 'vitest';
 
 /** The device's side of ESPHome's OTA protocol, version 1, with a password. */
-async function receiveUpdate(socket, password) {
+export async function receiveUpdate(socket, password) {
   let unread = Buffer.alloc(0);
   socket.on('data', (bytes) => (unread = Buffer.concat([unread, bytes])));
   const take = async (count) => {

@@ -1,3 +1,4 @@
+import { noFileYet } from '../entities/device';
 import type { DeviceView } from '../fleet/device-state';
 import { valuesTakenBy } from '../profile/controls';
 import { shownReading } from '../profile/readings';
@@ -21,7 +22,7 @@ export function describeDevice(name: string, definition: string, view: DeviceVie
     }),
   ]);
   return [
-    `The device "${name}", with the definition "${definition}".`,
+    definition ? `The device "${name}", with the definition "${definition}".` : noFileYet(name),
     redactor.json({ ...state, lastSeen: age(lastSeen), lastKeepAlive: age(lastKeepAlive) }),
     ...lines,
   ].join('\n');

@@ -1,3 +1,4 @@
+import type { ActionArgument } from '../profile/action-arguments';
 import type { MomentParts } from '../profile/moment';
 
 export type LightChannel = 'brightness' | 'colour' | 'white';
@@ -12,6 +13,8 @@ export type ActionControl =
   | { kind: 'moment'; parts: MomentParts }
   /** A button of an alarm panel. Its value is the code. */
   | { kind: 'code'; command: string; required: boolean }
+  /** A user-defined action's. Its value is an object with each of them. */
+  | { kind: 'arguments'; fields: ActionArgument[] }
   /** ESPHome's JSON light command: `{state, brightness, color: {r, g, b}, effect}`. Without `channels` it has brightness and colour. */
   | { kind: 'light'; effects: string[]; channels?: LightChannel[]; mireds?: [coldest: number, warmest: number] };
 

@@ -1,6 +1,7 @@
 import type { Setting } from '../devices/settings';
 import type { Subsystem } from '../devices/subsystem';
 import type { Device } from '../entities/device';
+import type { NativeLinkView } from '../links/native-link';
 import type { ProfileStatus } from '../profile/profile';
 
 export const PRESENCES = ['online', 'asleep', 'late', 'offline'] as const;
@@ -43,7 +44,7 @@ export interface DeviceState {
 }
 
 /** A device as lists give it. */
-export type ListedDevice = Device & Omit<DeviceState, 'ip'> & { firmware: FirmwareStanding };
+export type ListedDevice = Device & Omit<DeviceState, 'ip'> & { firmware: FirmwareStanding; linkProblem?: string };
 
 export interface PendingCommand {
   id: string;
@@ -89,6 +90,8 @@ export interface DeviceView extends DeviceState {
   fallback: { wifi: boolean; broker: boolean };
   /** Why the definition gives no firmware. */
   problem?: string;
+  /** Absent for a device that is not reached over the native API. */
+  native?: NativeLinkView;
 }
 
 export interface FirmwareDiff {

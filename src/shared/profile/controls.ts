@@ -5,6 +5,7 @@ import type { ActionControl, SubsystemAction } from '../devices/subsystem';
 import { isPlainObject } from '../entities/description';
 import { SECRET_MASK } from '../entities/entity';
 import { valueOfText } from '../fleet/payload';
+import { argumentsSchema } from './action-arguments';
 import { MOMENT_EXAMPLES, momentSchema } from './moment';
 
 interface Rules<Control> {
@@ -83,6 +84,10 @@ const RULES: { [Kind in ActionControl['kind']]: Rules<Extract<ActionControl, { k
     takes: ({ required }) => (required ? 'the code' : 'no value'),
     resting: ({ command }) => command,
   },
+  arguments: {
+    schema: ({ fields }) => argumentsSchema(fields),
+    takes: ({ fields }) => `{${fields.map(({ name, type }) => `${name}: ${type}`).join(', ')}}`,
+  },
   light: {
     schema: ({ effects, mireds: [coldest, warmest] = [0, 65_535] }) =>
       z.looseObject({
@@ -127,7 +132,7 @@ export const stateAfter = (control: ActionControl, payload: string, state?: stri
 /** The text to publish for an action: the caller's value if it suits the control, else the action's own. */
 export function payloadOf({ control, payload }: SubsystemAction, given: unknown): string {
   // An empty text or date is never what a call with no value means.
-  const needsValue = control.kind === 'text' || control.kind === 'moment';
+  const needsValue = control.kind === 'text' || control.kind === 'moment' || control.kind === 'arguments';
   const value =
     given === undefined && !needsValue
       ? payload.value

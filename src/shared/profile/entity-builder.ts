@@ -1,6 +1,7 @@
 import { capitalise, isPlainObject } from '../entities/description';
 import type { ActionControl, MonitorReading, Subsystem, SubsystemMonitor } from '../devices/subsystem';
 import { restingValueOf } from './controls';
+import type { NativeSide } from './native-side';
 import type { ResolvedEntity } from './profile';
 
 /** The states of one entity, by the names of its monitors. */
@@ -18,7 +19,19 @@ export interface EntityKind {
   initial?: States;
   /** What an action changes on a virtual device, besides the setting that it names. */
   obey?(action: string, payload: string, states: States): States | undefined;
+  native: NativeSide;
 }
+
+/** The firmware goes by bytes. */
+export const objectIdOf = (name: string) =>
+  Array.from(new TextEncoder().encode(name), (byte) => String.fromCharCode(byte))
+    .join('')
+    .replace(/[^\w-]/g, '_')
+    .toLowerCase();
+
+/** Where ESPHome's MQTT client puts a state or takes a command, unless it is told otherwise. */
+export const entityEndpoint = (topicLevel: string, objectId: string, level: string, direction: 'state' | 'command') =>
+  [topicLevel, objectId, level, direction].filter(Boolean).join('/');
 
 /** Gives the endpoint of a topic, or nothing for one that is not the device's. */
 export type EndpointOf = (topic: string) => string | undefined;
@@ -106,7 +119,7 @@ export class EntityBuilder {
   /** Nothing if the topic is switched off, made by a lambda, or outside the device's prefix. */
   private endpoint(level: string, direction: 'state' | 'command'): string | undefined {
     const own = this.entity.settings[[level, direction, 'topic'].filter(Boolean).join('_')];
-    if (own === undefined) return [this.topicLevel, this.entity.objectId, level, direction].filter(Boolean).join('/');
+    if (own === undefined) return entityEndpoint(this.topicLevel, this.entity.objectId, level, direction);
     const endpoint = typeof own === 'string' ? this.endpointOf(own) : undefined;
     if (endpoint === undefined)
       this.subsystem.problem ??= own

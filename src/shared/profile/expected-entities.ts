@@ -5,6 +5,7 @@ import { groupOf, isMapping, keyIn, type Field } from '../devices/esphome/field'
 import { secondsIn } from '../devices/param-kinds';
 import type { Params, Part } from '../devices/part';
 import { idOf } from '../devices/part-builder';
+import { objectIdOf } from './entity-builder';
 import type { ResolvedEntity } from './profile';
 
 function withDefaults(field: Field, value: Params): Params {
@@ -14,13 +15,6 @@ function withDefaults(field: Field, value: Params): Params {
   });
   return Object.fromEntries(settings.filter(([, given]) => given !== undefined));
 }
-
-/** The firmware goes by bytes. */
-const objectIdOf = (name: string) =>
-  Array.from(new TextEncoder().encode(name), (byte) => String.fromCharCode(byte))
-    .join('')
-    .replace(/[^\w-]/g, '_')
-    .toLowerCase();
 
 /** The entities of a part of ESPHome's that was drawn, going by the catalogue. They serve until ESPHome has been asked. */
 export function expectedEntities(part: Part): ResolvedEntity[] {

@@ -3,7 +3,7 @@ import { z } from 'zod';
 export type MomentParts = 'date' | 'time' | 'datetime';
 
 const FIELDS = ['year', 'month', 'day', 'hour', 'minute', 'second'] as const;
-const FIELDS_OF = { date: FIELDS.slice(0, 3), time: FIELDS.slice(3), datetime: FIELDS };
+export const FIELDS_OF = { date: FIELDS.slice(0, 3), time: FIELDS.slice(3), datetime: FIELDS };
 export const MOMENT_EXAMPLES = { date: '2027-02-28', time: '06:30:00', datetime: '2027-02-28T06:30:00' };
 
 /** ESPHome's `{year, month, …}` as ISO 8601 with no zone, which is also what a date input holds. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 const text = z.string().max(1000);
-const MOST_ENTITIES = 2000;
+export const MOST_ENTITIES = 2000;
 
 const entitySchema = z.object({
   /** Such as `sensor` or `climate`. */

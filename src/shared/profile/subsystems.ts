@@ -1,5 +1,6 @@
 import type { Subsystem } from '../devices/subsystem';
 import { PART_ID_PREFIX } from '../devices/part-builder';
+import { FIRMWARE_SENSOR } from '../devices/version';
 import { endpointUnder } from '../links/mqtt-topics';
 import { EntityBuilder, type EndpointOf } from './entity-builder';
 import { kindNamed } from './kinds';
@@ -9,9 +10,13 @@ function subsystemOf(entity: ResolvedEntity, endpointOf: EndpointOf): Subsystem 
   const kind = kindNamed(entity.kind);
   const builder = new EntityBuilder(entity, kind?.topicLevel ?? entity.kind, endpointOf);
   if (kind) kind.describe(builder);
-  else builder.subsystem.problem = 'ESPHome offers this kind of entity only over its native API, not over MQTT.';
+  else builder.subsystem.problem = 'Wirebench cannot show or control this kind of entity.';
   return builder.subsystem;
 }
+
+/** It carries the version, which is shown as that. */
+export const isFirmwareSensor = ({ kind, objectId }: ResolvedEntity) =>
+  kind === 'text_sensor' && objectId === FIRMWARE_SENSOR.objectId;
 
 const endpointsOf = ({ monitors, actions }: Subsystem) => [...monitors, ...actions].map(({ endpoint }) => endpoint);
 
@@ -77,6 +82,7 @@ export function withEntities(
   const owned = new Map(parts.map((part) => [part, [] as Subsystem[]]));
   const others: Subsystem[] = [];
   for (const entity of entities) {
+    if (isFirmwareSensor(entity)) continue;
     const subsystem = subsystemOf(entity.objectId ? entity : { ...entity, name: device, objectId: device }, endpointOf);
     const part = endpointsOf(subsystem)
       .map((endpoint) => partAt.get(endpoint))

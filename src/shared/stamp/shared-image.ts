@@ -2,6 +2,7 @@ import type { Configuration, DeviceIdentity } from '../devices/configuration';
 import type { Design } from '../devices/design';
 import { generate } from '../devices/generate';
 import { otaEntriesIn } from '../devices/import/device-copy';
+import { placeReader } from '../devices/import/place-reader';
 import { placeIn, Places, type Edit, type Files, type Place } from '../devices/import/places';
 import { valueAt } from '../devices/import/source';
 import type { Params } from '../devices/part';
@@ -11,7 +12,6 @@ import { substitutionsIn, substitutionsUsedIn } from '../devices/substitutions';
 import { fingerprintOf } from '../devices/version';
 import { REMOVE } from '../devices/yaml/patching';
 import { isRecord } from '../devices/yaml/reading';
-import { Tagged } from '../devices/yaml/writing';
 import { DEFAULT_SUBSTITUTIONS, staticAddressSchema } from '../entities/device';
 import { secretsOfDesign } from '../secrets/design-secrets';
 import { placeholderFor, type Stamp, type StampedText } from './stamp';
@@ -30,19 +30,7 @@ const placesOfTexts = (places: Places): [StampedText, Place[]][] => [
   ['web', places.at('web_server', 'auth', 'password')],
 ];
 
-/** Gives a place's value as ESPHome will read it, with its secrets and substitutions. */
-function readerOf(configuration: Configuration, places: Places) {
-  const secrets = secretsIn(configuration.secrets);
-  function read(place: Place | undefined): unknown {
-    const value = place && places.meaningOf(place);
-    if (value instanceof Tagged)
-      return value.tag === '!secret' ? secrets[value.text] : value.tag === '!literal' ? value.text : undefined;
-    if (Array.isArray(value)) return value.map((inner) => read({ ...place!, value: inner }));
-    if (!isRecord(value)) return value ?? undefined;
-    return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, read({ ...place!, value: inner })]));
-  }
-  return read;
-}
+const readerOf = ({ secrets }: Configuration, places: Places) => placeReader(places, secretsIn(secrets));
 
 /** A network with more to it than a name and a password, such as `eap`, stays as it is compiled. */
 const isPlainNetwork = (network: unknown): network is { ssid: string; password?: string; priority?: number } =>

@@ -1,6 +1,6 @@
 import type { Rights } from '@shared/accounts/permissions';
 import { withinOneFolder } from '@shared/devices/import/one-folder';
-import type { Device } from '@shared/entities/device';
+import { isAdopted, type Device } from '@shared/entities/device';
 import { notFound } from '@shared/api/errors';
 import { SECRET_MASK } from '@shared/entities/entity';
 import type { MonitorValue } from '@shared/fleet/device-state';
@@ -34,7 +34,7 @@ export function addDeviceRoutes(context: FeatureContext, parts: DeviceParts): vo
   async function subsystemOf(request: Naming<'id' | 'subsystem'>) {
     const name = request.param('subsystem');
     const known = () => layouts.of(deviceOf(request)).subsystems;
-    if (!known().some((subsystem) => subsystem.name === name)) await layouts.resolved(deviceOf(request));
+    if (!known().some((subsystem) => subsystem.name === name)) await layouts.listed(deviceOf(request));
     return named(known(), 'subsystem', name);
   }
 
@@ -62,14 +62,15 @@ export function addDeviceRoutes(context: FeatureContext, parts: DeviceParts): vo
     return { yaml, secrets, files, version };
   });
   context.route('GET devices/:id/state', async (request) => {
-    const profile = await layouts.resolved(deviceOf(request), STATE_WAITS_SECONDS);
+    const profile = await layouts.listed(deviceOf(request), STATE_WAITS_SECONDS);
     const device = deviceOf(request);
     const { subsystems, monitors } = layouts.of(device);
     const values = [...monitors].map((endpoint) => [endpoint, latestValue(device, endpoint, request.user)]);
     return {
       ...fleet.stateOf(device),
       firmware: deployments.standingOf(device),
-      problem: deployments.problemOf(device),
+      problem: isAdopted(device) ? undefined : deployments.problemOf(device),
+      native: parts.native.links.viewOf(device),
       subsystems,
       profile,
       values: Object.fromEntries(values),

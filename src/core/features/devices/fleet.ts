@@ -147,13 +147,13 @@ export class Fleet {
   presenceFactsOf(device: Device, side: Side): PresenceFacts {
     const observed = this.observations.peek(side);
     const mode = this.modeOf(device, side);
-    const { subsystems, keepAliveSeconds } = this.layouts.of(device);
+    const { subsystems, keepAliveSeconds, sleeps } = this.layouts.of(device);
     const cycle = sleepCycleOf(subsystems, (endpoint) => observed?.values[endpoint]?.text);
     const byMode = mode && DAY_SECONDS / mode.keep_alives_per_day;
     const byDefinition = cycle ? cycle.sleepSeconds && cycle.sleepSeconds + cycle.runSeconds : keepAliveSeconds;
     return {
       connected: !observed?.ended && this.sessions.isConnected(side),
-      sleeps: !observed?.ended && (mode !== undefined || cycle !== undefined),
+      sleeps: !observed?.ended && (mode !== undefined || cycle !== undefined || sleeps === true),
       lastSeen: observed?.lastSeen,
       lastKeepAlive: observed?.keepAlive?.ts,
       keepAliveMs: 1000 * (observed?.interval || byMode || byDefinition || DAY_SECONDS / DEFAULT_KEEP_ALIVES_PER_DAY),

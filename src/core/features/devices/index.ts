@@ -25,6 +25,7 @@ import { Sessions, type Side } from './sessions';
 import { addSiteRoutes } from './site-routes';
 import { addSpreadsheetRoutes } from './spreadsheet';
 import { Loans, type Loan } from './loans';
+import { nativeDevices, openNativeTables, type Native } from './native';
 import { serveNotes } from './notes';
 import { Observations, type Observed } from './observations';
 import { Mirrors, MqttLink } from '../links';
@@ -37,6 +38,7 @@ import { DeviceNames, type NameRow } from './names';
 import { trustIn } from './trust';
 
 export { mismatchOf, type FirmwareIdentity } from './deployments';
+export type { AdoptionRequest, HostnameMatch } from './native';
 export type { Stamping } from './stamps';
 export type { DeviceMessage, Loan };
 export type DevicesFeature = Awaited<ReturnType<typeof startDevices>>;
@@ -70,6 +72,7 @@ export async function startDevices(
   const issued = names.keyed(await store.table<IssuedRecord>('fleet.issued'));
   const pending = names.keyed(await store.table<PendingRecord>('fleet.pending'));
   const loans = new Loans(names.keyed(await store.table<Loan>('fleet.loans')));
+  const nativeTables = await openNativeTables(context);
   const configurations = new Configurations(services, definitions, sites, loans);
   const deployments = new Deployments(services, configurations, issued, observations, loans);
 
@@ -101,10 +104,11 @@ export async function startDevices(
     computed: {
       ...Object.fromEntries(LISTED_STATE.map((key) => [key, listedState(key)])),
       firmware: (device) => deployments.standingOf(device),
+      linkProblem: (device) => native.links.viewOf(device)?.problem?.message,
     },
   });
   for (const item of devices.all()) names.note({ kind: 'create', item });
-  const layouts = new Layouts(definitions.profiles);
+  const layouts = new Layouts(definitions.profiles, (device) => native.listOf(device));
   const link = new MqttLink(broker, (name) => {
     const device = devices.get(name);
     return device && layouts.of(device);
@@ -115,8 +119,18 @@ export async function startDevices(
     isSimulating: (name) => observations.isSimulating(name),
     recall: (event) => fleet.recall(event),
   });
+  const onNews = (name: string) => watch.onNews(name);
+  const native: Native = nativeDevices(context, nativeTables, {
+    devices,
+    deployments,
+    definitions,
+    mirrors,
+    link,
+    observations,
+    onNews,
+  });
   const fleet: Fleet = new Fleet(devices, observations, sessions, layouts, clock, {
-    onNews: (name) => watch.onNews(name),
+    onNews,
     onSessionChange(name) {
       void mirrors.review(name);
       commands.deliver(name);
@@ -139,7 +153,7 @@ export async function startDevices(
     }),
   );
   const watch = new FleetWatch(services, devices, fleet, observations, () => settings.get().minimumBatteryLevel);
-  const commands = new Commands(services, pending, link, fleet, sessions, observations, (name) => watch.onNews(name));
+  const commands = new Commands(services, pending, link, fleet, sessions, observations, onNews);
   for (const uid of observations.formerlySimulated) commands.drop(names.nameOf(uid), 'all');
   // The built-in broker has no connections yet. A simulation that still runs somewhere begins anew when it is back.
   if (services.listening && !broker.isExternal) for (const { name } of devices.all()) fleet.endSimulation(name);
@@ -182,6 +196,7 @@ export async function startDevices(
     );
   function review(): void {
     mirrors.reviewAll();
+    native.links.reviewStandby();
     watch.review();
   }
   const timers = services.listening ? [setInterval(review, REVIEW_MS), setInterval(save, SAVE_MS)] : [];
@@ -211,6 +226,7 @@ export async function startDevices(
     }),
   );
   context.onDispose(() => mirrors.stop());
+  native.start();
 
   const filtering = new Filtering(devices, sites);
   const parts = {
@@ -222,6 +238,7 @@ export async function startDevices(
     deployments,
     layouts,
     link,
+    native,
     observations,
     commands,
     loans,
@@ -247,6 +264,13 @@ export async function startDevices(
     ...trustIn(services.auth, definitions, (name) => devices.require(name)),
     link,
     mirrors,
+    /** Makes the board at an address a device, over the native API. Only an admin may ask for it. */
+    adopt: native.adoption.adopt.bind(native.adoption),
+    /** Which device or definition a board of this name belongs to. */
+    matchOf: (hostname: string) => native.adoption.matchOf(hostname),
+    nativeLinkOf: (name: string) => native.links.viewOf(devices.require(name)),
+    /** For the definitions and hostnames that a kit is about to write. Their addresses then wait for an admin. */
+    distrustAddresses: native.distrust,
     /** As far as they are known now. */
     subsystemsOf: (name: string) => layouts.of(devices.require(name)).subsystems,
     /** Those on which any device carries a password. */

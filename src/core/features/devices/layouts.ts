@@ -1,8 +1,9 @@
 import { AppError } from '@shared/api/errors';
 import type { Subsystem } from '@shared/devices/subsystem';
-import type { Device } from '@shared/entities/device';
+import { isAdopted, type Device } from '@shared/entities/device';
 import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
-import type { ProfileStatus } from '@shared/profile/profile';
+import type { Profile, ProfileStatus } from '@shared/profile/profile';
+import { withEntities } from '@shared/profile/subsystems';
 import type { Definitions, Settings } from '../definitions';
 import type { EndpointRoles } from '../links';
 
@@ -13,6 +14,16 @@ export interface Layout extends EndpointRoles {
   secrets: ReadonlySet<string>;
   /** Seconds between keep-alives, if the firmware sends them. */
   keepAliveSeconds?: number;
+  /** Its board says that it has deep sleep. */
+  sleeps?: boolean;
+}
+
+/** What a board has told of itself over the native API. */
+export interface BoardsList {
+  profile: Profile;
+  sleeps?: boolean;
+  /** From one waking to the next, where its file says. */
+  cycleSeconds?: number;
 }
 
 export function settingsOf(device: Device): Settings {
@@ -47,12 +58,16 @@ function unlessUsersFault<T>(error: unknown, fallback: T): T {
 
 const NONE: Subsystem[] = [];
 
-/** Each device's share of its definition's profile. */
+/** Each device's share of its definition's profile, or else what its board has listed. */
 export class Layouts {
   private byDevice = new WeakMap<Device, Layout>();
   private readonly bySubsystems = new WeakMap<Subsystem[], Layout>();
+  private readonly byList = new WeakMap<Profile, Layout>();
 
-  constructor(private readonly profiles: Definitions['profiles']) {}
+  constructor(
+    private readonly profiles: Definitions['profiles'],
+    private readonly listOf: (device: Device) => BoardsList | undefined,
+  ) {}
 
   /** Without `devices`, all of them. */
   invalidate(devices?: Device[]): void {
@@ -62,6 +77,8 @@ export class Layouts {
 
   /** As far as it is known now. */
   of(device: Device): Layout {
+    const list = this.listOf(device);
+    if (list) return this.layoutOfList(list);
     const known = this.byDevice.get(device);
     if (known) return known;
     const subsystems = this.subsystemsOf(device);
@@ -73,9 +90,21 @@ export class Layouts {
 
   /** Waits a while for ESPHome, where it has yet to see the definition with this device's substitutions. */
   resolved(device: Device, seconds?: number): Promise<ProfileStatus> {
+    if (isAdopted(device)) return Promise.resolve({ state: 'ready' });
     return this.profiles
       .resolved(device.deviceDefinition, settingsOf(device), seconds)
       .catch((error: unknown) => unlessUsersFault(error, { state: 'ready' }));
+  }
+
+  /** The same, for its subsystems alone. A board that has listed its own needs no ESPHome. */
+  listed(device: Device, seconds?: number): Promise<ProfileStatus> {
+    return this.listOf(device) ? Promise.resolve({ state: 'ready' }) : this.resolved(device, seconds);
+  }
+
+  private layoutOfList({ profile, sleeps, cycleSeconds }: BoardsList): Layout {
+    let layout = this.byList.get(profile);
+    if (!layout) this.byList.set(profile, (layout = layoutFor(withEntities([], profile, profile.name))));
+    return sleeps ? { ...layout, sleeps, keepAliveSeconds: cycleSeconds } : layout;
   }
 
   private subsystemsOf(device: Device): Subsystem[] {

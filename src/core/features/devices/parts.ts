@@ -7,6 +7,7 @@ import type { Deployments } from './deployments';
 import type { Filtering } from './filtering';
 import type { Fleet } from './fleet';
 import type { Loans } from './loans';
+import type { Native } from './native';
 import type { Observations } from './observations';
 import type { MqttLink } from '../links';
 import type { Stamps } from './stamps';
@@ -23,6 +24,7 @@ export interface DeviceParts {
   deployments: Deployments;
   layouts: Layouts;
   link: MqttLink;
+  native: Native;
   observations: Observations;
   commands: Commands;
   loans: Loans;

@@ -109,7 +109,7 @@ export class DeviceWatch {
 
   private complaint(seconds: number): string | undefined {
     const { buildId, afterRestart } = this.expected;
-    if (!this.heard) return `The device did not come up on MQTT within ${seconds} s.`;
+    if (!this.heard) return `The device did not come online within ${seconds} s.`;
     const mismatch = mismatchOf(this.expected, this.reported);
     if (mismatch) return mismatch;
     // Firmware that tells no build can only be told from its forerunner by having started.

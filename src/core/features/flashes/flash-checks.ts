@@ -18,7 +18,7 @@ interface Dependencies {
   settle(flash: string, passed: boolean, detail: string): Promise<unknown>;
 }
 
-/** The job that follows a flash: wait for the device on MQTT, and with `runChecks` run its definition's own checks. */
+/** The job that follows a flash: wait for the device to come online, and with `runChecks` run its definition's own checks. */
 export function defineFlashChecks({ batches, link, checks, jobs, waitSeconds, settle }: Dependencies) {
   const kind = jobs.define<{ flash: string }>({
     name: 'check',
@@ -34,7 +34,7 @@ export function defineFlashChecks({ batches, link, checks, jobs, waitSeconds, se
     const parent = batch ? batches.join(batch, actor) : undefined;
     const job = { title: `Check ${device}`, device, simulated, parent, data: { flash: id } };
     const { ended } = kind.start(job, actor, async (run) => {
-      run.progress('Waiting for the device on MQTT');
+      run.progress('Waiting for the device to come online');
       let { passed, detail } = await watch.verdict(waitSeconds(), run.signal);
       const show = (question = "Running its definition's checks") => run.progress(question);
       if (passed && runChecks) show();

@@ -28,7 +28,7 @@ const settingsSchema = z.object({
     .min(1)
     .default(90)
     .refine((seconds) => seconds <= 3600, 'At most 3600')
-    .meta({ label: 'Seconds to wait for a device', hint: 'After a flash or an update, for it to come up on MQTT' }),
+    .meta({ label: 'Seconds to wait for a device', hint: 'After a flash or an update, for it to come online' }),
   extraPorts: z
     .array(
       z

@@ -1,14 +1,17 @@
 import { isIP } from 'node:net';
 import PQueue from 'p-queue';
 import type { Configuration } from '@shared/devices/configuration';
+import { definitionOf } from '@shared/entities/device';
 import { firmwareLabel } from '@shared/entities/firmware';
 import type { FlashRecord } from '@shared/entities/flash';
 import { badRequest, messageOf } from '@shared/api/errors';
 import type { OtaUpdate } from '@shared/firmware/build';
 import { unlessAborted } from '@shared/flasher/waiting';
 import { addressText } from '@shared/kits/kit';
+import { nativeAddressIn } from '@shared/links/native-address';
 import { updateTargetIn } from '@shared/stamp/shared-image';
 import type { Job } from '@shared/jobs/job';
+import { resolveHost } from '../../network/mdns';
 import type { Actor } from '../../store/record-source';
 import type { DevicesFeature } from '../devices';
 import type { Esphome } from '../esphome';
@@ -119,6 +122,7 @@ export class OtaUpdates {
   private async update(run: UpdateJob): Promise<Outcome> {
     const { devices, simulations } = this.dependencies;
     const device = run.job.device!;
+    definitionOf(devices.devices.require(device));
     if (!devices.devices.require(device).otaEnabled) {
       throw badRequest('OTA is not enabled for this device. Enable it, then flash the board once by cable.');
     }
@@ -147,17 +151,29 @@ export class OtaUpdates {
     const firmware = feature.library.records.require(run.job.data.firmware ?? (await this.build(run)));
     const { id, attachments, configurationVersion: version, buildId } = firmware;
     if (firmware.device !== device || !attachments) throw badRequest(`${firmware.name} was not built for ${device}.`);
-    // The address is the device's own word, so only an IP address is passed on.
-    const { ip = '' } = devices.stateOf(device);
-    const { staticAddress } = devices.devices.require(device);
-    const fixed = (devices.stamps.networkInUse(devices.devices.require(device)) ?? { address: staticAddress }).address;
-    const address = fixed?.address ?? (isIP(ip) ? ip : (run.job.data.address ?? `${device}.local`));
+    const address = this.addressOf(device, run.job.data.address);
     await this.readyToSend(run, { firmware: id, firmwareName: firmwareLabel(firmware), version, buildId, address });
     return async () => ({
       configuration: devices.configurationOf(device),
       image: await feature.library.files.get(attachments.ota, device),
       isStamped: firmware.stampedFrom !== undefined,
     });
+  }
+
+  /** `earlier` is where an update that is being resumed was going. */
+  private addressOf(name: string, earlier?: string): string {
+    const { devices } = this.dependencies;
+    const device = devices.devices.require(name);
+    // The address is the device's own word, so only an IP address is passed on.
+    const { ip = '' } = devices.stateOf(name);
+    const heard = isIP(ip) ? ip : earlier;
+    const link = devices.nativeLinkOf(name);
+    if (link?.problem?.code === 'other_board' || link?.problem?.code === 'same_board')
+      throw badRequest(`${link.problem.message} Nothing was sent to it.`);
+    if (link?.state === 'connected' && heard) return heard;
+    const linked = link?.address && link.state !== 'standby' && nativeAddressIn(link.address)?.host;
+    const fixed = (devices.stamps.networkInUse(device) ?? { address: device.staticAddress }).address;
+    return linked || (fixed?.address ?? heard ?? `${device.hostname ?? name}.local`);
   }
 
   private async prepareForTwin(run: UpdateJob, twin: DeviceTwin): Promise<Load> {
@@ -207,7 +223,7 @@ export class OtaUpdates {
       run.log(`Sending ${image.length} bytes to ${address}:${port ?? target.port}`);
       return sendUpdate({
         ...target,
-        host: address,
+        host: await resolveHost(address, run.signal),
         port: port ?? target.port,
         image,
         signal: run.signal,

@@ -40,6 +40,16 @@ export async function admitProfiles(parts: KitParts, manifest: Manifest, changes
   await profiles.consents.holdSubstitutions(
     written('devices').map(({ here, result }) => ({ before: substitutionsOf(here), after: substitutionsOf(result) })),
   );
+  const leadsElsewhere = ({ here, result }: Outcome) =>
+    ['hostname', 'deviceDefinition'].some((field) => here?.[field] !== result![field]);
+  await parts.devices.distrustAddresses(
+    written('devicedefinitions').flatMap(({ id, result }) =>
+      (result as DeviceDefinition).config?.imported?.keepsIdentity ? id : [],
+    ),
+    written('devices')
+      .filter(leadsElsewhere)
+      .flatMap(({ result }) => (result!.hostname as string | undefined) ?? []),
+  );
   const names = new Set(manifest.records.devicedefinitions.map(({ id }) => id));
   await profiles.admit((manifest.profiles ?? []).filter(({ definition }) => names.has(definition)));
 }

@@ -77,6 +77,11 @@ export class MqttLink {
     return this.broker.retained.get(topicOf(device, endpoint))?.payload.toString();
   }
 
+  async clearAt(device: string, endpoint: string): Promise<void> {
+    if (this.retainedAt(device, endpoint) !== undefined)
+      await this.broker.bus.publish(topicOf(device, endpoint), '', { retain: true });
+  }
+
   clearRetained(device: string): Promise<unknown> {
     const held = [...this.broker.retained.matching(allTopicsOf(device))];
     return Promise.all(held.map(({ topic }) => this.broker.bus.publish(topic, '', { retain: true })));

@@ -1,4 +1,5 @@
 import { AppError } from '@shared/api/errors';
+import { definitionOf } from '@shared/entities/device';
 import { faultsSchema, type Faults, type Simulation, type VirtualDevicePlan } from '@shared/fleet/simulation';
 import { describeFailure } from '@shared/twins/twin';
 import type { VirtualDevice } from '@simulator/devices/virtual-device';
@@ -95,6 +96,7 @@ export class Simulations {
   }
 
   private refuseForRealBoard(name: string): void {
+    definitionOf(this.devices.devices.require(name));
     const { simulated } = this.devices.stateOf(name);
     if (!this.devices.isConnected(name) || simulated || this.has(name)) return;
     const message = `The real ${name} is online. Simulate another device made from its definition.`;

@@ -9,7 +9,7 @@ import {
 } from '@tabler/icons-react';
 import type { NavigateFunction } from 'react-router';
 import { describeEntity } from '@shared/entities/describe';
-import { deviceEntity, type Device } from '@shared/entities/device';
+import { deviceEntity, isAdopted, type Device } from '@shared/entities/device';
 import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
 import type { Action } from '../../data-view/data-view-options';
@@ -41,11 +41,19 @@ export async function rotatePassword({ name }: Device): Promise<void> {
   toast('Password rotated', `Upload new firmware to ${name}.`);
 }
 
+export const hasFile = (device: Device) => !isAdopted(device);
+
 /** In a device's menu, in the list and on its page. */
 export const deviceActions = (navigate: NavigateFunction): Action<Device>[] => [
   { label: 'Download keep alives', icon: IconHeartbeat, run: ({ name }) => showDownload('keepalives', name) },
   { label: 'Download all data', icon: IconDatabaseExport, run: ({ name }) => showDownload('alldata', name) },
-  { label: 'Download firmware', access: 'flashBoards', icon: IconDownload, run: ({ name }) => downloadFirmware(name) },
+  {
+    label: 'Download firmware',
+    access: 'flashBoards',
+    icon: IconDownload,
+    visible: hasFile,
+    run: ({ name }) => downloadFirmware(name),
+  },
   {
     label: 'Update over the air',
     access: 'flashBoards',
@@ -58,7 +66,8 @@ export const deviceActions = (navigate: NavigateFunction): Action<Device>[] => [
     label: 'Replace its board',
     access: 'flashBoards',
     icon: IconReplace,
+    visible: hasFile,
     run: ({ name }) => navigate(replaceBoardPath(name)),
   },
-  { label: 'Rotate broker password', access: 'admin', icon: IconKey, run: rotatePassword },
+  { label: 'Rotate broker password', access: 'admin', icon: IconKey, visible: hasFile, run: rotatePassword },
 ];

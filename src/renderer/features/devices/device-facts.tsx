@@ -1,7 +1,8 @@
 import { Anchor, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { ListedDevice } from '@shared/fleet/device-state';
+import { isAdopted, noFileYet } from '@shared/entities/device';
+import type { DeviceView, ListedDevice } from '@shared/fleet/device-state';
 import { sitePath } from '@shared/fleet/site-status';
 import { OnlyFor } from '../../ui/only-for';
 import { TagList } from '../../ui/tag-list';
@@ -11,25 +12,48 @@ import classes from './devices.module.css';
 import { FirmwareVersion } from './firmware-version';
 import { LastKeepAlive } from './last-keep-alive';
 
+interface Props {
+  device: ListedDevice & Pick<DeviceView, 'ip' | 'native'>;
+  stacked?: boolean;
+}
+
+const LINK_STATES = {
+  connecting: 'Connecting',
+  connected: 'Connected',
+  standby: 'On standby',
+  disconnected: 'Not connected',
+};
+
+export const NoFile = ({ name }: { name: string }) => (
+  <Text span inherit c="dimmed" title={noFileYet(name)}>
+    No file yet
+  </Text>
+);
+
 /** A device's main facts: in a row on its page, in a column on its card. */
-export function DeviceFacts({ device, stacked }: { device: ListedDevice & { ip?: string }; stacked?: boolean }) {
+export function DeviceFacts({ device, stacked }: Props) {
+  const { board, state, encrypted } = device.native ?? {};
   const facts: [string, ReactNode][] = [
     [
       'Definition',
-      <OnlyFor access="admin" key="link" otherwise={device.deviceDefinition}>
-        <Anchor
-          component={Link}
-          inherit
-          to={definitionEditorPath(device.deviceDefinition)}
-          title="Open its editor"
-          onClick={(event) => event.stopPropagation()}
-        >
-          {device.deviceDefinition}
-        </Anchor>
-      </OnlyFor>,
+      isAdopted(device) ? (
+        <NoFile key="none" name={device.name} />
+      ) : (
+        <OnlyFor access="admin" key="link" otherwise={device.deviceDefinition}>
+          <Anchor
+            component={Link}
+            inherit
+            to={definitionEditorPath(device.deviceDefinition)}
+            title="Open its editor"
+            onClick={(event) => event.stopPropagation()}
+          >
+            {device.deviceDefinition}
+          </Anchor>
+        </OnlyFor>
+      ),
     ],
-    ['Last keep alive', <LastKeepAlive key="age" time={device.lastKeepAlive} />],
-    ['Battery', <BatteryLevel key="battery" {...device} />],
+    ['Last keep alive', (!board || device.lastKeepAlive) && <LastKeepAlive key="age" time={device.lastKeepAlive} />],
+    ['Battery', (!board || device.battery) && <BatteryLevel key="battery" {...device} />],
     ['Firmware', <FirmwareVersion key="version" {...device} />],
     [
       'Site',
@@ -44,6 +68,12 @@ export function DeviceFacts({ device, stacked }: { device: ListedDevice & { ip?:
     ['Tags', !stacked && Boolean(device.tags?.length) && <TagList tags={device.tags} wrap />],
     ['Machine', device.machineName],
     ['Address', !stacked && (device.ip ?? device.staticAddress?.address)],
+    ['Native API', state && LINK_STATES[state] + (state === 'connected' && encrypted ? ', encrypted' : '')],
+    ['Hostname', board?.name],
+    ['MAC', board?.mac],
+    ['Model', board?.model],
+    ['ESPHome', board?.esphome],
+    ['Compiled', board?.compiled],
   ];
   return (
     <dl className={classes.facts} data-stacked={stacked || undefined}>

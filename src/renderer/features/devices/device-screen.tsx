@@ -2,6 +2,7 @@ import { Alert, Button, Stack, Tabs } from '@mantine/core';
 import { IconAlertTriangle, IconArrowLeft, IconCircuitResistor, IconPencil, IconUpload } from '@tabler/icons-react';
 import { lazy, Suspense } from 'react';
 import { Link, useNavigate, useParams } from 'react-router';
+import { isAdopted } from '@shared/entities/device';
 import { useCan } from '../../api/use-can';
 import { ActionMenu } from '../../data-view/action-menu';
 import { ItemDialog } from '../../data-view/item-dialog';
@@ -25,6 +26,7 @@ import { deviceActions, DEVICES } from './device-actions';
 import { DeviceFacts } from './device-facts';
 import { DeviceTwinBar } from './device-twin-bar';
 import { LogTab } from './log-tab';
+import { NativeLinkNotice } from './native-link-notice';
 import { NotesTab } from './notes-tab';
 import { PendingCommands } from './pending-commands';
 import { PresenceBadge } from './presence-badge';
@@ -32,7 +34,7 @@ import { SimulationBar } from './simulation-bar';
 import { StampNotes } from './stamp-notes';
 import { TwinTab } from './twin-tab';
 import { useDevice } from './use-device';
-import { YamlTab } from './yaml-tab';
+import { NoFileYet, YamlTab } from './yaml-tab';
 import { DEVICE_FORM } from './substitutions-field';
 
 // The chart library loads only when a chart is asked for.
@@ -63,7 +65,7 @@ export default function DeviceScreen() {
     changeParams({ tab: 'twin' }, { replace: true });
   }
 
-  const actions = device && (
+  const withFile = device && !isAdopted(device) && (
     <>
       {simulation.data?.running === false && <SimulateButton onSimulate={() => simulate(name)} />}
       {simulation.data && !twin && <RunFirmwareButton onRun={runFirmware} onSimulate={() => simulate(name)} />}
@@ -82,6 +84,11 @@ export default function DeviceScreen() {
           Upload
         </Button>
       </OnlyFor>
+    </>
+  );
+  const actions = device && (
+    <>
+      {withFile}
       <OnlyFor access="editDevices">
         <IconButton label="Edit device" icon={IconPencil} onClick={() => changeParams({ item: name })} />
       </OnlyFor>
@@ -108,6 +115,7 @@ export default function DeviceScreen() {
             {(state) => (
               <Stack key={name} gap="sm">
                 <BrokerWarnings device={name} />
+                {state.native && <NativeLinkNotice name={name} link={state.native} />}
                 {state.problem && (
                   <Alert color="red" py="xs" title="Its definition gives no firmware">
                     {state.problem}
@@ -155,10 +163,10 @@ export default function DeviceScreen() {
                     <NotesTab name={name} />
                   </Tabs.Panel>
                   <Tabs.Panel value="yaml">
-                    <YamlTab name={name} />
+                    {isAdopted(device) ? <NoFileYet name={name} /> : <YamlTab name={name} />}
                   </Tabs.Panel>
                   <Tabs.Panel value="connection">
-                    <ConnectionTab device={device} />
+                    <ConnectionTab device={device} link={state.native} />
                   </Tabs.Panel>
                 </Tabs>
               </Stack>

@@ -9,6 +9,8 @@ import {
   IconPencil,
   IconPlayerPlay,
   IconPlayerStop,
+  IconPlugConnected,
+  IconPlugConnectedX,
   IconQrcode,
   IconStack2,
   IconUpload,
@@ -33,10 +35,11 @@ import { SearchFilterBar } from '../device-filter';
 import { openOta, openUpload } from '../firmware';
 import { newKitPath } from '../kits';
 import { openLabels } from '../labels';
+import { AdoptDialog } from './adopt-dialog';
 import { BatteryLevel } from './battery-level';
 import { simulate, stopSimulating } from '../twins';
-import { copyYaml, deviceActions, DEVICES } from './device-actions';
-import { DeviceFacts } from './device-facts';
+import { copyYaml, deviceActions, DEVICES, hasFile } from './device-actions';
+import { DeviceFacts, NoFile } from './device-facts';
 import { showDownload } from './dialogs';
 import { FirmwareVersion } from './firmware-version';
 import { LastKeepAlive } from './last-keep-alive';
@@ -61,7 +64,26 @@ const COLUMNS: Column<ListedDevice>[] = [
       </Group>
     ),
   },
-  { field: 'presence', label: 'Status', width: 100, render: ({ presence }) => <PresenceBadge presence={presence} /> },
+  {
+    field: 'presence',
+    label: 'Status',
+    width: 120,
+    render: ({ presence, linkProblem }) => (
+      <Group gap={4} wrap="nowrap">
+        <PresenceBadge presence={presence} />
+        {linkProblem && (
+          <IconPlugConnectedX
+            size={16}
+            color="var(--mantine-color-orange-7)"
+            role="img"
+            aria-label={linkProblem}
+            title={linkProblem}
+            style={{ flex: 'none' }}
+          />
+        )}
+      </Group>
+    ),
+  },
   {
     field: 'lastKeepAlive',
     label: 'Last keep alive',
@@ -75,7 +97,11 @@ const COLUMNS: Column<ListedDevice>[] = [
     width: 200,
     render: (device) => <FirmwareVersion {...device} />,
   },
-  { field: 'deviceDefinition', label: 'Device definition' },
+  {
+    field: 'deviceDefinition',
+    label: 'Device definition',
+    render: (device) => (hasFile(device) ? device.deviceDefinition : <NoFile name={device.name} />),
+  },
   {
     field: 'site',
     render: ({ site, location }) => (
@@ -138,6 +164,11 @@ const card = (device: ListedDevice) => (
       {device.simulated && <SimulatedBadge />}
     </Group>
     <DeviceFacts stacked device={device} />
+    {device.linkProblem && (
+      <Text size="xs" c="var(--mantine-color-error)" lineClamp={2} title={device.linkProblem}>
+        {device.linkProblem}
+      </Text>
+    )}
     {device.alerts.map(({ kind, message }) => (
       <Text key={kind} size="xs" c="var(--mantine-color-error)">
         {message}
@@ -146,28 +177,29 @@ const card = (device: ListedDevice) => (
   </Stack>
 );
 
-const buttons = ({ name }: ListedDevice) => (
-  <>
-    <OnlyFor access="flashBoards">
-      <Button
-        variant="default"
-        size="compact-sm"
-        leftSection={<IconUpload size={14} />}
-        onClick={() => openUpload(name)}
-      >
-        Upload
-      </Button>
-    </OnlyFor>
-    <OnlyFor access="admin">
-      <IconButton label="Copy YAML" icon={IconClipboard} onClick={() => attempt(() => copyYaml(name))} />
-    </OnlyFor>
-  </>
-);
+const buttons = ({ name, deviceDefinition }: ListedDevice) =>
+  deviceDefinition && (
+    <>
+      <OnlyFor access="flashBoards">
+        <Button
+          variant="default"
+          size="compact-sm"
+          leftSection={<IconUpload size={14} />}
+          onClick={() => openUpload(name)}
+        >
+          Upload
+        </Button>
+      </OnlyFor>
+      <OnlyFor access="admin">
+        <IconButton label="Copy YAML" icon={IconClipboard} onClick={() => attempt(() => copyYaml(name))} />
+      </OnlyFor>
+    </>
+  );
 
 export default function DevicesScreen() {
   const navigate = useNavigate();
   const [, changeParams] = useUrlParams();
-  const [dialog, setDialog] = useState<'many' | 'import'>();
+  const [dialog, setDialog] = useState<'many' | 'import' | 'adopt'>();
   const [edited, setEdited] = useState<ListedDevice[]>();
   function closeDialog() {
     setDialog(undefined);
@@ -187,6 +219,9 @@ export default function DevicesScreen() {
         <>
           {dialog === 'many' && <BatchForm onDone={closeDialog} />}
           {dialog === 'import' && <ImportDevices onClose={closeDialog} />}
+          {dialog === 'adopt' && (
+            <AdoptDialog onClose={closeDialog} onAdopted={({ name }) => navigate(`/admin/devices/${name}`)} />
+          )}
           {edited && <EditDialog devices={edited} onClose={closeDialog} />}
         </>
       }
@@ -206,7 +241,7 @@ export default function DevicesScreen() {
           label: 'Simulate',
           access: 'flashBoards',
           icon: IconPlayerPlay,
-          visible: (device) => !isStandIn(device),
+          visible: (device) => hasFile(device) && !isStandIn(device),
           run: ({ name }) => simulate(name),
         },
         {
@@ -237,6 +272,7 @@ export default function DevicesScreen() {
           icon: IconFolderSymlink,
           run: () => navigate(LINK_FOLDER_PATH),
         },
+        { label: 'Adopt by address', access: 'admin', icon: IconPlugConnected, run: () => setDialog('adopt') },
         { label: 'Import', access: 'editDevices', icon: IconFileImport, run: () => setDialog('import') },
         {
           label: 'Edit all in the list',

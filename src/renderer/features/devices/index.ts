@@ -2,6 +2,7 @@ import { lazy } from 'react';
 import type { UiFeature } from '../../ui-feature';
 import { AlertNotifier } from './alert-notifier';
 
+export { AdoptDialog } from './adopt-dialog';
 export { DEVICES } from './device-actions';
 export { showDownload } from './dialogs';
 export { FirmwareVersion } from './firmware-version';

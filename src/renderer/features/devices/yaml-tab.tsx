@@ -1,13 +1,23 @@
 import { Button, Group, Paper, SegmentedControl, Stack } from '@mantine/core';
-import { IconClipboard, IconDownload } from '@tabler/icons-react';
+import { IconClipboard, IconDownload, IconFileOff } from '@tabler/icons-react';
 import { useState } from 'react';
+import { noFileYet } from '@shared/entities/device';
 import { saveFile } from '../../api/client';
 import { useApi } from '../../api/queries';
 import { CodeEditor } from '../../ui/code-editor';
+import { EmptyState } from '../../ui/empty-state';
 import { Remote } from '../../ui/remote';
 import { copyText } from '../../ui/toasts';
 
 const SECRETS = 'secrets.yaml';
+
+export const NoFileYet = ({ name }: { name: string }) => (
+  <EmptyState
+    icon={IconFileOff}
+    title="No file yet"
+    hint={`${noFileYet(name)} Builds, updates and simulations need it too.`}
+  />
+);
 
 export function YamlTab({ name }: { name: string }) {
   const [file, setFile] = useState(`${name}.yaml`);

@@ -13,6 +13,7 @@ import type {
   SettingState,
   StaleAddress,
 } from '../../fleet/device-state';
+import { adoptionSchema, nativeLinkChangeSchema, type NativeLinkView } from '../../links/native-link';
 import type { ImportReport } from '../../records/record-import';
 import { crudRoutes } from '../entity-routes';
 import { answer, defineRoutes, type Raw } from '../route-spec';
@@ -83,6 +84,16 @@ export const deviceRoutes = defineRoutes({
     summary: 'Generate WireGuard keys for a device',
     body: wireguardPeerSchema,
     answer: answer<{ publicKey: string; peerEntry: string } | null>(),
+  },
+  'POST devices/:id/native-link': {
+    summary: "Change how a device is reached over ESPHome's native API, and try it at once",
+    body: nativeLinkChangeSchema,
+    answer: answer<NativeLinkView | null>(),
+  },
+  'POST fleet/adopt': {
+    summary: "Adopt the running board at an address, over ESPHome's native API",
+    body: adoptionSchema,
+    answer: answer<Device>(),
   },
   'GET fleet': {
     summary: 'How many devices are online, and the open alerts',

@@ -1,4 +1,5 @@
 import type { EntityKind } from '../entity-builder';
+import { onOff } from '../native-side';
 
 /** What on and off are called, and the device classes that call them so. */
 const WORDS: [on: string, off: string, classes: string][] = [
@@ -23,5 +24,9 @@ export const binarySensor: EntityKind = {
       { kind: 'binary', words: on && off ? [on, off] : undefined },
       isSure ? {} : { mayStaySilent: true },
     );
+  },
+  native: {
+    resolve: (listed) => (listed.flag('isStatusBinarySensor') ? { platform: 'status' } : {}),
+    report: (state) => ({ '': onOff(state.flag('state')) }),
   },
 };

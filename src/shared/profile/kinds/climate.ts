@@ -1,5 +1,15 @@
 import { isPlainObject } from '../../entities/description';
 import { decimalsIn, type EntityBuilder, type EntityKind } from '../entity-builder';
+import {
+  fieldOf,
+  fixed,
+  fixedIfKnown,
+  placeOf,
+  setsNumber,
+  setsWord,
+  type NativeCommand,
+  type NativeMessage,
+} from '../native-side';
 
 const MODES = ['heat', 'cool', 'heat_cool', 'auto', 'dry', 'fan_only'];
 const FAN_MODES = ['auto', 'low', 'medium', 'high', 'on', 'off', 'middle', 'focus', 'diffuse', 'quiet'];
@@ -30,6 +40,23 @@ function presetsOf(entity: EntityBuilder): string[] {
     ...(entity.has('away_config') ? ['home', 'away'] : []),
   ];
 }
+
+/** In the order of the native API's enums, as the presets and swing modes above are. */
+const NATIVE = {
+  modes: ['off', 'heat_cool', 'cool', 'heat', 'fan_only', 'dry', 'auto'],
+  fanModes: ['on', 'off', 'auto', 'low', 'medium', 'high', 'middle', 'focus', 'diffuse', 'quiet'],
+  actions: ['off', 'unknown', 'cooling', 'heating', 'idle', 'drying', 'fan', 'defrosting'],
+};
+
+const stepOf = (listed: NativeMessage, of: 'Target' | 'Current') => listed.decimal(`visual${of}TemperatureStep`) || 0.1;
+
+/** The API sends the enum's first word where nothing is chosen, and MQTT an empty text. */
+const chosen = (word: string, supported: string[]) => (supported.includes(word) ? word : '');
+
+const setsChoice =
+  (field: string, customField: string, words: string[]): NativeCommand =>
+  (payload) =>
+    fieldOf(field, placeOf(payload, words)) ?? { [customField]: payload };
 
 export const climate: EntityKind = {
   describe(entity) {
@@ -87,4 +114,62 @@ export const climate: EntityKind = {
   // Where ESPHome starts an air conditioner.
   initial: { target_temperature: '24', action: 'off' },
   obey: (action, _payload, { mode }) => (action === 'mode' ? { action: mode === 'off' ? 'off' : 'idle' } : undefined),
+  native: {
+    resolve: (listed) => ({
+      settings: {
+        supported_modes: ['off', ...listed.words('supportedModes', NATIVE.modes)],
+        supported_fan_modes: listed.words('supportedFanModes', NATIVE.fanModes),
+        custom_fan_modes: listed.texts('supportedCustomFanModes'),
+        supported_swing_modes: listed.words('supportedSwingModes', SWING_MODES),
+        supported_presets: listed.words('supportedPresets', PRESETS),
+        custom_presets: listed.texts('supportedCustomPresets'),
+        supports_action: listed.flag('supportsAction'),
+        supports_current_temperature: listed.flag('supportsCurrentTemperature'),
+        supports_current_humidity: listed.flag('supportsCurrentHumidity'),
+        supports_target_humidity: listed.flag('supportsTargetHumidity'),
+        supports_two_points:
+          listed.flag('supportsTwoPointTargetTemperature') || listed.flag('requiresTwoPointTargetTemperature'),
+        visual: {
+          min_temperature: listed.decimal('visualMinTemperature'),
+          max_temperature: listed.decimal('visualMaxTemperature'),
+          min_humidity: listed.decimal('visualMinHumidity'),
+          max_humidity: listed.decimal('visualMaxHumidity'),
+          temperature_step: {
+            target_temperature: stepOf(listed, 'Target'),
+            current_temperature: stepOf(listed, 'Current'),
+          },
+        },
+      },
+    }),
+    report(state, listed) {
+      const target = (field: string) => fixed(state.number(field), decimalsIn(stepOf(listed, 'Target')));
+      return {
+        mode: state.word('mode', NATIVE.modes),
+        current_temperature: fixedIfKnown(state.number('currentTemperature'), decimalsIn(stepOf(listed, 'Current'))),
+        target_temperature: target('targetTemperature'),
+        target_temperature_low: target('targetTemperatureLow'),
+        target_temperature_high: target('targetTemperatureHigh'),
+        current_humidity: fixedIfKnown(state.number('currentHumidity'), 0),
+        target_humidity: fixedIfKnown(state.number('targetHumidity'), 0),
+        preset:
+          state.text('customPreset') ||
+          chosen(state.word('preset', PRESETS), listed.words('supportedPresets', PRESETS)),
+        action: state.word('action', NATIVE.actions),
+        fan_mode:
+          state.text('customFanMode') ||
+          chosen(state.word('fanMode', NATIVE.fanModes), listed.words('supportedFanModes', NATIVE.fanModes)),
+        swing_mode: state.word('swingMode', SWING_MODES),
+      };
+    },
+    commands: {
+      mode: setsWord('mode', NATIVE.modes),
+      target_temperature: setsNumber('targetTemperature'),
+      target_temperature_low: setsNumber('targetTemperatureLow'),
+      target_temperature_high: setsNumber('targetTemperatureHigh'),
+      target_humidity: setsNumber('targetHumidity'),
+      preset: setsChoice('preset', 'customPreset', PRESETS),
+      fan_mode: setsChoice('fanMode', 'customFanMode', NATIVE.fanModes),
+      swing_mode: setsWord('swingMode', SWING_MODES),
+    },
+  },
 };

@@ -1,4 +1,5 @@
 import type { EntityKind } from '../entity-builder';
+import { fixed, placeOf, setsNumber } from '../native-side';
 
 const PERCENT = { kind: 'slider', min: 0, max: 100, step: 1, unit: '%' } as const;
 /** These work the position out from the time that the motor has run. */
@@ -26,5 +27,30 @@ export const cover: EntityKind = {
   obey(action, _payload, states) {
     const position = { open: '100', close: '0', position: states.position }[action];
     return position === undefined ? undefined : { position, state: position === '0' ? 'closed' : 'open' };
+  },
+  native: {
+    resolve: (listed) => ({
+      settings: {
+        has_stop: listed.flag('supportsStop'),
+        has_position: listed.flag('supportsPosition'),
+        has_tilt: listed.flag('supportsTilt'),
+      },
+    }),
+    report(state, listed) {
+      const percent = (field: string) => fixed(Math.round(Math.fround(state.number(field) * 100)), 0);
+      const position = state.number('position');
+      const atRest = position === 0 ? 'closed' : position === 1 || listed.flag('supportsPosition') ? 'open' : 'unknown';
+      return {
+        position: percent('position'),
+        tilt: percent('tilt'),
+        '': state.word('currentOperation', [atRest, 'opening', 'closing']),
+      };
+    },
+    commands: {
+      '': (payload) =>
+        [{ position: 1 }, { position: 0 }, { stop: true }][placeOf(payload, ['open', 'close', 'stop']) ?? -1],
+      position: setsNumber('position', 100),
+      tilt: setsNumber('tilt', 100),
+    },
   },
 };

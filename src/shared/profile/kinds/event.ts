@@ -7,4 +7,8 @@ export const event: EntityKind = {
       { kind: 'text', options: entity.given('set_event_types') },
       { field: 'event_type', waitsForEvent: true },
     ),
+  native: {
+    resolve: (listed) => ({ calls: { set_event_types: listed.texts('eventTypes') } }),
+    report: (state) => ({ '': JSON.stringify({ event_type: state.text('eventType') }) }),
+  },
 };

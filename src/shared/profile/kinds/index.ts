@@ -1,4 +1,5 @@
 import type { EntityKind } from '../entity-builder';
+import { action } from './action';
 import { alarmControlPanel } from './alarm-control-panel';
 import { binarySensor } from './binary-sensor';
 import { button } from './button';
@@ -45,4 +46,6 @@ export const kinds: Record<string, EntityKind> = {
   water_heater: waterHeater,
 };
 
-export const kindNamed = (name = ''): EntityKind | undefined => (Object.hasOwn(kinds, name) ? kinds[name] : undefined);
+/** A user-defined action is no entity to ESPHome, but is listed with them, and is a subsystem here. */
+export const kindNamed = (name = ''): EntityKind | undefined =>
+  Object.hasOwn(kinds, name) ? kinds[name] : name === 'action' ? action : undefined;

@@ -1,4 +1,8 @@
 import type { EntityKind } from '../entity-builder';
+import { setsWord } from '../native-side';
+
+/** In the order of the native API's enum. */
+const STATES = ['UNKNOWN', 'LOCKED', 'UNLOCKED', 'JAMMED', 'LOCKING', 'UNLOCKING', 'OPENING', 'OPEN'];
 
 export const lock: EntityKind = {
   describe(entity) {
@@ -7,4 +11,9 @@ export const lock: EntityKind = {
   },
   initial: { state: 'UNLOCKED' },
   obey: (action) => ({ state: action === 'lock' ? 'LOCKED' : 'UNLOCKED' }),
+  native: {
+    resolve: (listed) => ({ settings: { supports_open: listed.flag('supportsOpen') } }),
+    report: (state) => ({ '': state.word('state', STATES, 'UNKNOWN') }),
+    commands: { '': setsWord('command', ['unlock', 'lock', 'open']) },
+  },
 };

@@ -1,4 +1,12 @@
 import type { EntityKind } from '../entity-builder';
+import { fixedIfKnown, setsNumber, setsText, setsWord } from '../native-side';
+
+/** In the order of the native API's enums. */
+const STATES = ['NONE', 'IDLE', 'PLAYING', 'PAUSED', 'ANNOUNCING', 'OFF', 'ON'];
+const COMMANDS =
+  'play pause stop mute unmute toggle volume_up volume_down enqueue repeat_one repeat_off clear_playlist turn_on turn_off'.split(
+    ' ',
+  );
 
 export const mediaPlayer: EntityKind = {
   describe(entity) {
@@ -20,4 +28,11 @@ obey("url/", [](auto &call, const std::string &payload) { call.set_media_url(pay
 obey("volume/", [](auto &call, const std::string &payload) {
   if (auto percent = parse_number<float>(payload)) call.set_volume(*percent / 100);
 });`,
+  native: {
+    report: (state) => ({
+      '': state.word('state', STATES, 'UNKNOWN'),
+      volume: fixedIfKnown(Math.fround(state.number('volume') * 100), 0),
+    }),
+    commands: { '': setsWord('command', COMMANDS), url: setsText('mediaUrl'), volume: setsNumber('volume', 100) },
+  },
 };

@@ -1,4 +1,5 @@
 import type { EntityKind } from '../entity-builder';
+import { fixed, setsNumber } from '../native-side';
 
 export const number: EntityKind = {
   describe(entity) {
@@ -11,5 +12,17 @@ export const number: EntityKind = {
       { kind: 'slider', min, max, step, unit, boxOnly },
       { value: entity.number('initial_value')?.toString(), mayStaySilent: true },
     );
+  },
+  native: {
+    resolve: (listed) => ({
+      settings: {
+        min_value: listed.decimal('minValue'),
+        max_value: listed.decimal('maxValue'),
+        step: listed.decimal('step'),
+        mode: listed.word('mode', ['AUTO', 'BOX', 'SLIDER']),
+      },
+    }),
+    report: (state) => ({ '': fixed(state.number('state'), 6) }),
+    commands: { '': setsNumber('state') },
   },
 };

@@ -1,4 +1,5 @@
 import type { EntityKind } from '../entity-builder';
+import { setsText } from '../native-side';
 
 export const select: EntityKind = {
   describe: (entity) =>
@@ -7,4 +8,9 @@ export const select: EntityKind = {
       { kind: 'select', options: entity.given('set_options') },
       { value: entity.text('initial_option'), mayStaySilent: true },
     ),
+  native: {
+    resolve: (listed) => ({ calls: { set_options: listed.texts('options') } }),
+    report: (state) => ({ '': state.text('state') }),
+    commands: { '': setsText('state') },
+  },
 };

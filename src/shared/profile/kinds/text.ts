@@ -1,4 +1,5 @@
 import type { EntityKind } from '../entity-builder';
+import { setsText } from '../native-side';
 
 export const text: EntityKind = {
   describe(entity) {
@@ -9,5 +10,16 @@ export const text: EntityKind = {
       { kind: 'text', minLength, maxLength, secret },
       { value: secret ? '' : entity.text('initial_value'), mayStaySilent: true },
     );
+  },
+  native: {
+    resolve: (listed) => ({
+      settings: {
+        min_length: listed.number('minLength'),
+        max_length: listed.number('maxLength'),
+        mode: listed.word('mode', ['TEXT', 'PASSWORD']),
+      },
+    }),
+    report: (state) => ({ '': state.text('state') }),
+    commands: { '': setsText('state') },
   },
 };

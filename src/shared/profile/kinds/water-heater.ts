@@ -1,4 +1,5 @@
 import type { EntityKind } from '../entity-builder';
+import { fixedIfKnown, onOff, setsNumber, setsSwitch, setsWord } from '../native-side';
 
 /** In the order of ESPHome's enum. */
 const MODES = ['off', 'eco', 'electric', 'performance', 'high_demand', 'heat_pump', 'gas'];
@@ -43,4 +44,36 @@ obey("power/", [entity](auto &call, const std::string &payload) {
 obey("away/", [entity](auto &call, const std::string &payload) {
   call.set_away(payload == "TOGGLE" ? !entity->is_away() : payload == "ON");
 });`,
+  native: {
+    resolve(listed) {
+      const has = (feature: number) => (listed.number('supportedFeatures') & feature) > 0;
+      const visual = {
+        min_temperature: listed.decimal('minTemperature'),
+        max_temperature: listed.decimal('maxTemperature'),
+        target_temperature_step: listed.decimal('targetTemperatureStep') || undefined,
+      };
+      return {
+        settings: {
+          visual,
+          supported_modes: listed.words('supportedModes', MODES),
+          current_temperature: has(1),
+          away: has(8),
+          is_on: has(16),
+        },
+      };
+    },
+    report: (state, listed) => ({
+      mode: listed.numbers('supportedModes').length > 0 ? state.word('mode', MODES) : undefined,
+      current_temperature: fixedIfKnown(state.number('currentTemperature'), 1),
+      target_temperature: fixedIfKnown(state.number('targetTemperature'), 1),
+      power: onOff(state.flag('onState')),
+      away: onOff(state.flag('awayState')),
+    }),
+    commands: {
+      mode: setsWord('mode', MODES),
+      target_temperature: setsNumber('targetTemperature'),
+      power: setsSwitch('onState'),
+      away: setsSwitch('awayState'),
+    },
+  },
 };

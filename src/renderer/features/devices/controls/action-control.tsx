@@ -2,6 +2,7 @@ import { Select, Switch } from '@mantine/core';
 import type { SubsystemAction } from '@shared/devices/subsystem';
 import { numberOf } from '@shared/fleet/payload';
 import { optionLike } from '@shared/profile/controls';
+import { ArgumentsControl } from './arguments-control';
 import { CommandSlider } from './command-slider';
 import { LightControl } from './light-control';
 import { TypedControl } from './typed-control';
@@ -48,6 +49,8 @@ export function ActionControl({ action: { description, control, payload, monitor
       return <TypedControl label={description} type={control.secret ? 'password' : 'text'} {...{ reported, send }} />;
     case 'moment':
       return <TypedControl label={description} type={INPUT_TYPES[control.parts]} {...{ reported, send }} />;
+    case 'arguments':
+      return <ArgumentsControl label={description} fields={control.fields} send={send} />;
     case 'light':
       return <LightControl control={control} reported={reported} send={send} />;
     default:

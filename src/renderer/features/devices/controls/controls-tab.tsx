@@ -23,14 +23,20 @@ export function ControlsTab({ name, definition, state }: { name: string; definit
       <EmptyState
         icon={IconAdjustments}
         title="Nothing to watch or control"
-        hint={permits('admin') && 'Add MQTT and a part such as a relay or a sensor to its definition.'}
+        hint={
+          state.native
+            ? state.native.board
+              ? 'Its board lists no entities.'
+              : 'Its board lists its entities once it is reached.'
+            : permits('admin') && 'Add MQTT and a part such as a relay or a sensor to its definition.'
+        }
       />
     );
   }
   return (
     <Stack gap="sm">
       <ProfileNote definition={definition} status={profile} />
-      {state.lastSeen === undefined && (
+      {state.lastSeen === undefined && !state.native && (
         <Text size="sm" c="dimmed">
           {name} has not connected yet.{' '}
           {permits('admin')

@@ -15,7 +15,11 @@ const ROWS_IN_A_CARD = 6;
 
 /** One value, and at most what sets it. */
 const fitsInRow = ({ isPart, monitors, actions, type }: Subsystem) =>
-  !isPart && monitors.length <= 1 && type !== 'light' && actions.filter(({ name }) => name !== 'toggle').length <= 1;
+  !isPart &&
+  monitors.length <= 1 &&
+  type !== 'light' &&
+  actions[0]?.control.kind !== 'arguments' &&
+  actions.filter(({ name }) => name !== 'toggle').length <= 1;
 
 /** A card for each part or larger entity, and shared ones for the rest. */
 export function SubsystemCards({ device, subsystems, values }: Props) {

@@ -30,7 +30,8 @@ export function EditFields({ devices, changes, onChange }: Props) {
     used.includes(id) ? settings.map(({ name }) => name) : [],
   );
   const { builtIn = [], own = [] } =
-    useApi('GET devicedefinitions/:name/substitutions', { params: { name: used[0] }, enabled: isAdmin }).data ?? {};
+    useApi('GET devicedefinitions/:name/substitutions', { params: { name: used.find(Boolean) }, enabled: isAdmin })
+      .data ?? {};
   const choice = { placeholder: KEPT, searchable: true, clearable: true, limit: 100 };
   return (
     <Stack>
