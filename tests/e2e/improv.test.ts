@@ -1,9 +1,10 @@
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { SIMULATED_PASSWORD } from '@shared/flasher/simulated-board';
 import { SimulatedBoard } from '@simulator/board/board';
 import { sampleImage } from '@simulator/board/sample-image';
 import { launchChromium, openPage, screenshot } from '../support/browser';
 import { startTestCore } from '../support/core';
+import { nativeBoards } from '../support/native-boards';
 import { userIn } from '../support/roles';
 import { finders } from '../support/shared-page';
 import { wireWebSerial } from '../support/web-serial';
@@ -83,7 +84,7 @@ test("over Web Serial, an admin gives a site's network from the monitor, whose t
   await screenshot(page, 'improv-monitor');
 });
 
-test('the upload dialog sets Wi-Fi in place of a flash, and is still there afterwards', async () => {
+test('the upload dialog sets Wi-Fi in place of a flash, is still there afterwards, and leads to adoption', async () => {
   const board = new SimulatedBoard({ chip: 'ESP32', improv: true });
   await core.api.post('firmwares/import?name=pump.bin', sampleImage('ESP32'));
   page = await openPage(browser, core.url, core.api.token);
@@ -101,4 +102,21 @@ test('the upload dialog sets Wi-Fi in place of a flash, and is still there after
   await screenshot(page, 'improv-upload');
   await expect.poll(() => board.isConnected).toBe(false);
   expect((await core.api.get('flashes')).data.items).toEqual([]);
+
+  const boards = nativeBoards();
+  onTestFinished(boards.close);
+  const { address } = await boards.add('pool-pump');
+  await button('Only set Wi-Fi').click();
+  await page.getByRole('radio', { name: 'Simulated guests' }).check();
+  await button('Join').click();
+  await page.getByRole('link', { name: 'Adopt it' }).click();
+  const field = dialog('Adopt by address').getByLabel('Address');
+  expect(await field.inputValue()).toBe('192.0.2.10');
+  await screenshot(page, 'improv-adopt');
+  // The simulator's address leads nowhere, so a board on loopback stands in for it.
+  await field.fill(address);
+  expect(await field.inputValue()).toBe(address);
+  await field.press('Enter');
+  await page.waitForURL('**/admin/devices/poolpump');
+  expect(board.isConnected).toBe(false);
 });

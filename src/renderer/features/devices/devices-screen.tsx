@@ -198,12 +198,13 @@ const buttons = ({ name, deviceDefinition }: ListedDevice) =>
 
 export default function DevicesScreen() {
   const navigate = useNavigate();
-  const [, changeParams] = useUrlParams();
+  const [params, changeParams] = useUrlParams();
   const [dialog, setDialog] = useState<'many' | 'import' | 'adopt'>();
   const [edited, setEdited] = useState<ListedDevice[]>();
   function closeDialog() {
     setDialog(undefined);
     setEdited(undefined);
+    if (params.has('adopt')) changeParams({ adopt: undefined }, { replace: true });
     void refresh('devices');
   }
   return (
@@ -219,8 +220,14 @@ export default function DevicesScreen() {
         <>
           {dialog === 'many' && <BatchForm onDone={closeDialog} />}
           {dialog === 'import' && <ImportDevices onClose={closeDialog} />}
-          {dialog === 'adopt' && (
-            <AdoptDialog onClose={closeDialog} onAdopted={({ name }) => navigate(`/admin/devices/${name}`)} />
+          {(dialog === 'adopt' || params.has('adopt')) && (
+            <OnlyFor access="admin">
+              <AdoptDialog
+                address={params.get('adopt') ?? undefined}
+                onClose={closeDialog}
+                onAdopted={({ name }) => navigate(`/admin/devices/${name}`, { replace: params.has('adopt') })}
+              />
+            </OnlyFor>
           )}
           {edited && <EditDialog devices={edited} onClose={closeDialog} />}
         </>

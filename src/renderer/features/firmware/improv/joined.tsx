@@ -1,6 +1,8 @@
-import { Alert, Button, Text } from '@mantine/core';
+import { Alert, Button, Group, Text } from '@mantine/core';
+import { Link } from 'react-router';
 import { hostOf, type ImprovBoard } from '@shared/flasher/improv/status';
-import { closeWifi } from '../open-dialogs';
+import { OnlyFor } from '../../../ui/only-for';
+import { closeDialogs, closeWifi } from '../open-dialogs';
 
 export function Joined({ board, ssid, isSimulated }: { board: ImprovBoard; ssid: string; isSimulated: boolean }) {
   const host = hostOf(board);
@@ -15,9 +17,26 @@ export function Joined({ board, ssid, isSimulated }: { board: ImprovBoard; ssid:
           A simulated board only pretends to: its address leads nowhere, and it cannot be adopted.
         </Text>
       )}
-      <Button ml="auto" autoFocus onClick={closeWifi}>
-        Done
-      </Button>
+      <Group gap="xs" justify="flex-end">
+        {!isSimulated && (
+          <OnlyFor access="admin">
+            <Button
+              variant="default"
+              component={Link}
+              to={`/admin/devices?${new URLSearchParams({ adopt: host })}`}
+              onClick={() => {
+                closeWifi();
+                closeDialogs();
+              }}
+            >
+              Adopt it
+            </Button>
+          </OnlyFor>
+        )}
+        <Button autoFocus onClick={closeWifi}>
+          Done
+        </Button>
+      </Group>
     </>
   );
 }
