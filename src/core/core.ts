@@ -16,6 +16,7 @@ import { startDefinitions } from './features/definitions';
 import { startEsphome } from './features/esphome';
 import { startDevices } from './features/devices';
 import { startFiles } from './features/files';
+import { startFinding } from './features/finding';
 import { startFirmware } from './features/firmware';
 import { startFlashes } from './features/flashes';
 import { startFolders } from './features/folders';
@@ -26,6 +27,7 @@ import { startLowCode } from './features/low-code';
 import { startMqtt } from './features/mqtt';
 import { startOpenApi } from './features/openapi';
 import { startRecords } from './features/records';
+import { startRelay } from './features/relay';
 import { startResources } from './features/resources';
 import { startSettings } from './features/settings';
 import { startSimulatedBoards } from './features/simulated-boards';
@@ -75,6 +77,8 @@ async function startFeatures(start: Start) {
   const devices = await start((context) => startDevices(context, { definitions, jobs, sites }));
   await start((context) => startFolders(context, { definitions, devices }));
   const telemetry = await start((context) => startTelemetry(context, { devices }));
+  const relay = await start((context) => startRelay(context, { definitions, devices }));
+  start((context) => startFinding(context, { devices, relay }));
   await start((context) => startMqtt(context, { devices }));
   const twins = start((context) => startTwins(context, { definitions, devices, esphome, jobs }));
   const simulations = start((context) => startSimulations(context, { definitions, devices, twins }));
@@ -123,6 +127,7 @@ async function startFeatures(start: Start) {
     sites,
     support,
     telemetry,
+    relay,
     resources,
     files,
     kits,

@@ -55,8 +55,8 @@ export class FeatureContext {
     const { bus } = services.broker;
     this.bus = {
       publish: (topic, payload, options) => bus.publish(topic, payload, options),
-      subscribe: (filter, listener) => {
-        const unsubscribe = bus.subscribe(filter, listener);
+      subscribe: (filter, listener, options) => {
+        const unsubscribe = bus.subscribe(filter, listener, options);
         this.onDispose(unsubscribe);
         return unsubscribe;
       },

@@ -14,6 +14,7 @@ import { devicesFeature } from './features/devices';
 import { eventsFeature } from './features/events';
 import { filesFeature } from './features/files';
 import { foldersFeature } from './features/folders';
+import { findingFeature } from './features/finding';
 import { lowCodeFeature } from './features/low-code';
 import { pagesFeature } from './features/pages';
 import { jobsFeature } from './features/jobs';
@@ -50,6 +51,7 @@ const features: UiFeature[] = [
   databasesFeature,
   eventsFeature,
   filesFeature,
+  findingFeature,
   lowCodeFeature,
   pagesFeature,
   resourcesFeature,

@@ -6,7 +6,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { ADMIN, startTestCore } from '../support/core';
 import { fleetTests } from '../support/fleet-suite';
 import { historyOf, mirrorTests, openMirror } from '../support/mirror-suite';
-import { freePort, mosquittoOn } from '../support/mosquitto';
+import { freePort, mosquittoOn, selfSigned } from '../support/mosquitto';
 import { addDevice, deviceClient, passwordOf } from '../support/mqtt';
 import { CLI, peer, run } from '../support/peers';
 import { scratchFolder } from '../support/scratch';
@@ -63,19 +63,7 @@ describe('the built-in broker', () => {
       return (await core.api.post('broker/retry')).data;
     };
     expect(await apply()).toMatchObject({ running: true, problem: expect.stringContaining('cert.pem') });
-    const subject = ['-subj', '/CN=127.0.0.1', '-addext', 'subjectAltName=IP:127.0.0.1'];
-    await run(peer('openssl'), [
-      'req',
-      '-x509',
-      '-newkey',
-      'rsa:2048',
-      '-nodes',
-      ...subject,
-      '-keyout',
-      tlsKey,
-      '-out',
-      tlsCertificate,
-    ]);
+    await selfSigned(tlsCertificate, tlsKey);
     const { tlsPort } = await apply();
     const published = await run(peer('mosquitto_pub'), [
       ...at(tlsPort),

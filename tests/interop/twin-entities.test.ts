@@ -1,8 +1,13 @@
-import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DeviceWatch } from '@core/features/flashes/device-watch';
 import { kinds } from '@shared/profile/kinds';
+import { startTestCore } from '../support/core';
 import { everyKind } from '../support/every-kind';
+import { freePort, mosquittoOn } from '../support/mosquitto';
+import { passwordOf, stateOf } from '../support/mqtt';
 import { judge } from '../support/native-boards';
+import { addKeptDevice, HOUSE } from '../support/own-mqtt';
+import { peer } from '../support/peers';
 import { addDevice, benchFor, BUILD, startTwinCore, succeeded } from '../support/twins';
 
 const API = `api:
@@ -25,13 +30,17 @@ beforeAll(async () => {
   bench = await addDevice(
     core,
     { name: 'barn', substitutions: { room: 'Barn' } },
-    { ...everyKind, yaml: everyKind.yaml + API },
+    { ...everyKind, yaml: `${everyKind.yaml}${API}mqtt:\n  discovery: true\n` },
   );
   await core.features.devices.resolved('barn');
   ({ subsystems } = await bench.state());
 });
 afterAll(() => core.close());
 
+const controlsOf = ({ actions, monitors }) => ({
+  actions: actions.map(({ name, endpoint, control }) => ({ name, endpoint, control })),
+  monitors: monitors.map(({ name, endpoint, reading }) => ({ name, endpoint, reading })),
+});
 const named = (name) => subsystems.find((subsystem) => subsystem.name === name);
 const send = (subsystem, action, value, device = 'barn') =>
   core.api.post(`devices/${device}/subsystems/${subsystem}/actions/${action}`, { value });
@@ -141,10 +150,6 @@ function overTheNativeApi() {
       const endpoint = endpoints.find((each) => each.startsWith(`${kind}/${object_id.slice(0, 4)}`));
       await expect.poll(async () => Number((await native.state()).values[endpoint].text)).toBe(judged.state);
     }
-    const controlsOf = ({ actions, monitors }) => ({
-      actions: actions.map(({ name, endpoint, control }) => ({ name, endpoint, control })),
-      monitors: monitors.map(({ name, endpoint, reading }) => ({ name, endpoint, reading })),
-    });
     for (const own of subsystems.filter(({ name, isPart }) => !isPart && !['hatch', 'elsewhere'].includes(name)))
       expect(controlsOf(state.subsystems.find(({ name }) => name === own.name)), own.name).toEqual(controlsOf(own));
   });
@@ -304,4 +309,50 @@ test("an alarm's code and a password stay out of the events", async () => {
   const { text } = await core.api.get('events?all=1');
   expect(text).toContain('gate_phrase');
   expect(text).not.toMatch(/open sesame|"4711|4711\\"/);
+});
+
+/** ESPHome announces no text's length, no lack of a stop, and no water heater or media player. One has a stray topic. */
+const UNLIKE = ['greeting', 'hatch', 'inlet', 'boiler', 'radio', 'elsewhere'];
+
+test('on a Mosquitto, another Wirebench relays the firmware by its file, and a third adopts it with none', async () => {
+  const port = await freePort();
+  const mosquitto = mosquittoOn(port);
+  onTestFinished(() => mosquitto.stop());
+  await mosquitto.admit(HOUSE, [{ username: 'barn', password: passwordOf(core, 'barn') }]);
+  await bench.stop();
+  await succeeded(core.api.post('settings/broker', { url: `mqtt://127.0.0.1:${port}`, ...HOUSE }));
+  await core.services.broker.settled();
+  vi.stubEnv('WIREBENCH_ESPHOME', '');
+  const byFile = await startTestCore();
+  vi.stubEnv('WIREBENCH_ESPHOME', peer('esphome'));
+  onTestFinished(() => byFile.close());
+  const entities = 'switch:\n  - { platform: gpio, pin: 26, name: pump }\n';
+  await addKeptDevice(byFile, 'far', 'barn', { port }, { entities });
+  await bench.start('firmware');
+
+  const { version } = await bench.state();
+  await expect.poll(() => stateOf(byFile, 'far')).toMatchObject({ presence: 'online', version });
+  for (const [value, text] of [
+    [true, 'ON'],
+    [false, 'OFF'],
+  ]) {
+    await succeeded(byFile.api.post('devices/far/subsystems/pump/actions/switch', { value }));
+    await expect.poll(async () => (await stateOf(byFile, 'far')).values['switch/pump/state']?.text).toBe(text);
+  }
+  await expect.poll(async () => (await byFile.api.get('devices/far/log')).data.length).toBeGreaterThan(0);
+
+  const fileless = await startTestCore({
+    mqtt: { url: `mqtt://${HOUSE.username}:${HOUSE.password}@127.0.0.1:${port}` },
+  });
+  onTestFinished(() => fileless.close());
+  await expect.poll(async () => (await fileless.api.post('fleet/find/adopt', { hostname: 'barn' })).status).toBe(200);
+  const comparable = (all) =>
+    Object.fromEntries(all.filter(({ name }) => !UNLIKE.includes(name)).map((each) => [each.name, controlsOf(each)]));
+  const { pump: _part, ...own } = comparable(subsystems);
+  await expect.poll(async () => comparable((await stateOf(fileless, 'barn')).subsystems)).toMatchObject(own);
+  await succeeded(fileless.api.post('devices/barn/subsystems/dose/actions/set', { value: 7 }));
+  await read('dose', 'value', 'value').toBe(7);
+
+  await bench.stop();
+  await expect.poll(async () => (await stateOf(byFile, 'far')).presence).toBe('offline');
 });

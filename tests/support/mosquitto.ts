@@ -4,7 +4,8 @@ import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
-import { peer } from './peers';
+import { ACCESS_FILES } from '@core/features/mqtt/access-files';
+import { peer, run } from './peers';
 import { scratchFolder } from './scratch';
 
 export async function freePort() {
@@ -15,8 +16,14 @@ export async function freePort() {
   return port;
 }
 
+/** Writes a certificate for 127.0.0.1 that is its own authority, and its key. */
+export function selfSigned(certificate, key) {
+  const request = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1';
+  return run(peer('openssl'), [...request.split(' '), '-keyout', key, '-out', certificate]);
+}
+
 /** A real Mosquitto on loopback, with the password and access files that `api`'s Wirebench exports. */
-export function mosquittoOn(port) {
+export function mosquittoOn(port, more = []) {
   const folder = scratchFolder();
   const configuration = [
     `listener ${port} 127.0.0.1`,
@@ -25,9 +32,11 @@ export function mosquittoOn(port) {
     `acl_file ${join(folder, 'mosquitto.acl')}`,
     'max_queued_messages 0',
     'set_tcp_nodelay true',
+    ...more,
   ];
   writeFileSync(join(folder, 'mosquitto.conf'), `${configuration.join('\n')}\n`);
   let child;
+  let wholeLog = '';
   const logged = (pattern) =>
     new Promise((resolve, reject) => {
       let log = '';
@@ -41,22 +50,25 @@ export function mosquittoOn(port) {
       child.stderr.on('data', listener);
       child.once('exit', onExit);
     });
+  /** Starts it, or has it read the files again. */
+  async function loadFiles(textOf) {
+    for (const name of ['mosquitto.passwd', 'mosquitto.acl'])
+      writeFileSync(join(folder, name), await textOf(name), { mode: 0o600 });
+    if (child) child.kill('SIGHUP');
+    else {
+      child = spawn(peer('mosquitto'), ['-c', join(folder, 'mosquitto.conf')], { stdio: ['ignore', 'ignore', 'pipe'] });
+      child.stderr.on('data', (chunk) => (wholeLog += chunk));
+    }
+    await logged(/ running|Reloading config/);
+  }
   return {
     get pid() {
       return child.pid;
     },
-    /** Starts it, or has it read the files again. */
-    async load(api) {
-      for (const name of ['mosquitto.passwd', 'mosquitto.acl']) {
-        writeFileSync(join(folder, name), (await api.get(`broker/files/${name}`)).text, { mode: 0o600 });
-      }
-      if (child) child.kill('SIGHUP');
-      else
-        child = spawn(peer('mosquitto'), ['-c', join(folder, 'mosquitto.conf')], {
-          stdio: ['ignore', 'ignore', 'pipe'],
-        });
-      await logged(/ running|Reloading config/);
-    },
+    log: () => wholeLog,
+    load: (api) => loadFiles(async (name) => (await api.get(`broker/files/${name}`)).text),
+    /** With one account instead, which may use every topic, and any devices' own. */
+    admit: (account, devices = []) => loadFiles((name) => ACCESS_FILES[name](devices, account)),
     async stop() {
       if (child?.kill()) await once(child, 'exit');
       child = undefined;

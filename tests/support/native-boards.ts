@@ -15,9 +15,10 @@ export const AIR = [
 export const PUMP = ['ListEntitiesSwitchResponse', { key: 2, name: 'Pump' }];
 export const airIs = (state) => ['SensorStateResponse', { key: 1, state }];
 
-/** Simulated boards on loopback, in one Python process. A message is `[its name in api.proto, its fields]`. */
-export function nativeBoards() {
-  const child = spawn(peer('python'), [script('boards.py')], { stdio: ['pipe', 'pipe', 'inherit'] });
+/** Simulated boards on loopback, or in the network namespace of a `launcher`, in one Python process. A message is `[its name in api.proto, its fields]`. */
+export function nativeBoards(launcher = []) {
+  const [program, ...args] = [...launcher, peer('python'), script('boards.py')];
+  const child = spawn(program, args, { stdio: ['pipe', 'pipe', 'inherit'] });
   const ended = once(child, 'exit');
   const [waiting, boards] = [[], []];
   createInterface(child.stdout).on('line', (line) => {

@@ -7,6 +7,8 @@ export interface Identity {
   username: string;
   /** Of an account, as it signed in. A change of them ends the connection. */
   rights?: Rights;
+  /** Of a `board`. What it may do is the `BoardGate`'s to say, and none of the rules here apply to it. */
+  signIn?: string;
 }
 
 export interface DeviceTopic {
@@ -23,6 +25,9 @@ interface Gate {
 /** Only the core publishes here, and only admins read it. */
 export const isCoreTopic = (topic: string) => /^(notifications|firmware)(\/|$)/.test(topic);
 
+/** No client publishes here. */
+export const isReservedTopic = (topic: string) => topic.startsWith('$') || isCoreTopic(topic);
+
 /** What ESPHome itself uses outside a device's prefix. All but the empty discovery request carry the device's name. */
 export const esphomeTopics = (name: string) => ({
   write: [`esphome/discover/${name}`, `homeassistant/+/${name}/#`],
@@ -38,7 +43,7 @@ export const accessToPublish = (topic: string, gate?: Gate): Access =>
 
 export function mayPublish({ role, username, rights }: Identity, topic: string, gate?: Gate): boolean {
   if (role === 'member') return permits(accessToPublish(topic, gate), rights);
-  if (role !== 'device') return !topic.startsWith('$') && !isCoreTopic(topic);
+  if (role !== 'device') return !isReservedTopic(topic);
   return isUnder(username, topic) || esphomeTopics(username).write.some((filter) => topicMatches(filter, topic));
 }
 

@@ -10,14 +10,14 @@ import { isCoreTopic } from './access-rules';
 import { BROKER_URL_HINT, brokerSettingsSchema, isBrokerUrl, type BrokerSettings } from './broker-settings';
 import type { Bus, BusMessage, PublishOptions } from './bus';
 import { EmbeddedBroker } from './embedded-broker';
-import { isLoopback, lanAddresses } from './lan-addresses';
+import { isLoopback, lanAddresses, ownHosts } from './lan-addresses';
 import { fitsInPacket, publishRefusal } from './publish-refusal';
 import { Refusals } from './refusals';
 import type { RetainedMessages } from './retained-messages';
 import { LateDependency } from './late-dependency';
 import { StandIns } from './stand-ins';
 import { StateFile } from './state-file';
-import type { DeviceGate, MessageStore, Transport, TransportContext } from './transport';
+import type { BoardGate, DeviceGate, MessageStore, Transport, TransportContext } from './transport';
 
 export interface BrokerOptions {
   /** These three override the settings until the user changes that setting. Port 0 is a free one. */
@@ -33,6 +33,7 @@ export interface BrokerOptions {
 }
 
 const ADDRESS_CACHE_MS = 2000;
+const PLACE_SETTINGS: (keyof BrokerSettings)[] = ['url', 'port', 'tlsPort', 'boardAddress'];
 
 /** The bus and what it runs over. It follows its settings without a restart, and bus subscriptions outlast a change. */
 export class Broker {
@@ -40,16 +41,19 @@ export class Broker {
   readonly devices = new LateDependency<DeviceGate>();
   /** Filled by the telemetry feature. Until then, clients' messages wait unacknowledged. */
   readonly store = new LateDependency<MessageStore>();
+  /** Filled by the relay feature. */
+  readonly boards = new LateDependency<BoardGate>();
   readonly standIns: StandIns;
   readonly bus: Bus = {
     publish: (topic, payload, options) => this.publish(topic, Buffer.from(payload), options),
-    subscribe: (filter, listener) => this.subscribe(filter, listener),
+    subscribe: (filter, listener, options) => this.subscribe(filter, listener, options?.replay),
   };
 
   private transport!: Transport;
   private current: BrokerSettings;
   private reopening = Promise.resolve();
   private readonly subscribers = new Set<{ filter: string; literal: string; listener(message: BusMessage): void }>();
+  private readonly watchers = new Set<(hasMoved: boolean) => void>();
   private readonly context: TransportContext;
   private readonly section: SettingsSection<BrokerSettings>;
   private addressCache = { at: -Infinity, addresses: [] as string[] };
@@ -60,8 +64,8 @@ export class Broker {
   ) {
     const { log, checkUser, settings, host, port, url } = options;
     const deliver = (message: BusMessage) => this.deliver(message);
-    const { devices, store } = this;
-    this.context = { log, state, checkUser, deliver, devices, store, refusals: new Refusals() };
+    const { devices, store, boards } = this;
+    this.context = { log, state, checkUser, deliver, devices, boards, store, refusals: new Refusals() };
     this.standIns = new StandIns(this.context, () => this.transport);
     this.section = settings.section('broker', 'MQTT broker', brokerSettingsSchema);
     let saved = this.section.get();
@@ -115,6 +119,31 @@ export class Broker {
     return { username: decodeURIComponent(inUrl.username), password: decodeURIComponent(inUrl.password) };
   }
 
+  /** The names, addresses and ports by which boards reach it. No name is looked up, since there may be no network. */
+  whereabouts(): { hosts: string[]; ports: number[]; isHere: boolean } {
+    const external = this.isExternal ? new URL(this.localUrl).hostname : undefined;
+    const isHere = !external || isLoopback(external);
+    const hosts = [external ?? [], this.boardAddress.host, isHere ? ownHosts() : []].flat();
+    const ports = [this.port, this.transport.tlsPort ?? []].flat();
+    return { hosts: hosts.map((host) => host.toLowerCase()), ports, isHere };
+  }
+
+  /** It is about to start again, perhaps somewhere else, or the connection to an external one was made or lost. */
+  onChange(watcher: (hasMoved: boolean) => void): () => void {
+    this.watchers.add(watcher);
+    return () => this.watchers.delete(watcher);
+  }
+
+  /** Resolves once a change of its settings has been carried out. */
+  settled(): Promise<void> {
+    return this.reopening;
+  }
+
+  /** Passes a message to the broker's clients only: it is not stored, and the bus does not hear it. */
+  async forward(topic: string, payload: Buffer, options: PublishOptions = {}): Promise<boolean> {
+    return !publishRefusal(topic, payload) && this.transport.forward(topic, payload, options);
+  }
+
   status(): BrokerStatus {
     return { ...this.summary(), clients: this.transport.clients(), refusals: this.context.refusals.newestFirst() };
   }
@@ -159,13 +188,20 @@ export class Broker {
   private apply(changes: Partial<BrokerSettings>): Promise<void> {
     const keys = (Object.keys(changes) as (keyof BrokerSettings)[]).filter((key) => changes[key] !== this.current[key]);
     this.current = { ...this.current, ...changes };
+    const hasMoved = keys.some((key) => PLACE_SETTINGS.includes(key));
+    if (hasMoved) this.tell(true);
     if (keys.every((key) => key === 'boardAddress') && !this.transport.problem) return this.reopening;
     this.reopening = this.reopening
       .then(() => this.standIns.withdraw())
       .then(() => this.transport.close())
       .then(() => this.open())
+      .then(() => this.tell(false))
       .catch((error) => this.options.log.error(error, 'The broker could not be restarted'));
     return this.reopening;
+  }
+
+  private tell(hasMoved: boolean): void {
+    for (const watcher of this.watchers) watcher(hasMoved);
   }
 
   async open(): Promise<void> {
@@ -173,7 +209,10 @@ export class Broker {
     if (this.current.url && listen) {
       const { ExternalBroker } = await import('./external-broker');
       const external = (this.transport = await ExternalBroker.start(this.context, this.current));
-      external.onFollowing = () => this.standIns.announce();
+      external.onChange = () => {
+        this.tell(false);
+        if (external.running) this.standIns.announce();
+      };
       if (external.running) this.standIns.announce();
       return;
     }
@@ -209,19 +248,20 @@ export class Broker {
     await this.transport.publish(topic, payload, options);
   }
 
-  private subscribe(filter: string, listener: (message: BusMessage) => void): () => void {
+  private subscribe(filter: string, listener: (message: BusMessage) => void, replay = true): () => void {
     // Few topics hold a filter's longest fixed level, which is quicker to look for than to match levels.
     const literal = filter
       .split('/')
       .reduce((longest, level) => (/[+#]/.test(level) || level.length < longest.length ? longest : level), '');
     const subscriber = { filter, literal, listener };
-    for (const { topic, payload, at, simulated } of this.retained.matching(filter))
+    for (const { topic, payload, at, simulated } of replay ? this.retained.matching(filter) : [])
       listener({ topic, payload, retained: true, retainedAt: at, ...(simulated && { from: 'simulation' }) });
     this.subscribers.add(subscriber);
     return () => this.subscribers.delete(subscriber);
   }
 
-  private deliver(message: BusMessage): void {
+  /** Hands a message to the bus's subscribers, and to nobody else. */
+  deliver(message: BusMessage): void {
     for (const { filter, literal, listener } of this.subscribers) {
       try {
         if (filter === '#' || (message.topic.includes(literal) && topicMatches(filter, message.topic)))

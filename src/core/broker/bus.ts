@@ -20,5 +20,5 @@ export interface PublishOptions {
 export interface Bus {
   publish(topic: string, payload: string | Buffer, options?: PublishOptions): Promise<void>;
   /** Replays retained messages, then delivers live ones. Returns the function that ends the subscription. */
-  subscribe(filter: string, listener: (message: BusMessage) => void): () => void;
+  subscribe(filter: string, listener: (message: BusMessage) => void, options?: { replay?: boolean }): () => void;
 }

@@ -2,13 +2,14 @@ import { isSimulatedClient } from '@shared/fleet/simulation';
 import { topicMatches } from '@shared/broker/topics';
 import type { Connection } from './connection';
 import type { LateDependency } from './late-dependency';
-import type { DeviceConnection, DeviceGate, Sender } from './transport';
+import type { BoardGate, DeviceConnection, DeviceGate, Sender } from './transport';
 import type { Wills } from './wills';
 
 /** Knows which connections of the built-in broker are devices' own, and tells the devices feature of them. */
 export class DeviceConnections {
   constructor(
     private readonly gate: LateDependency<DeviceGate>,
+    private readonly boards: LateDependency<BoardGate>,
     private readonly wills: Wills,
   ) {}
 
@@ -16,8 +17,10 @@ export class DeviceConnections {
     const device: DeviceConnection = {
       name,
       simulated: isSimulatedClient(connection.clientId),
-      isSubscribedTo: (topic, afresh) =>
-        [...connection.filters].some(([filter, isFresh]) => (isFresh || !afresh) && topicMatches(filter, topic)),
+      isSubscribedTo: (usual, afresh) => {
+        const topic = (!device.simulated && this.boards.current?.listeningTopicOf(usual)) || usual;
+        return [...connection.filters].some(([filter, isFresh]) => (isFresh || !afresh) && topicMatches(filter, topic));
+      },
     };
     connection.devices.set(name, device);
     this.gate.current?.onConnection(device, true);
@@ -35,10 +38,13 @@ export class DeviceConnections {
   senderOf(connection: Connection, topic: string, payload: Buffer): Sender {
     const { identity, devices, clientId } = connection;
     if (identity?.role === 'device') return devices.get(identity.username) ?? 'user';
-    if (identity?.role !== 'anonymous') return 'user';
-    const name = topic.split('/', 1)[0]!;
+    if (identity?.role !== 'anonymous' && identity?.role !== 'board') return 'user';
+    const speaker = this.boards.current?.speakerOf(topic, payload);
+    if (identity.role === 'board' && !speaker) return 'user';
+    const name = speaker ?? topic.split('/', 1)[0]!;
     if (devices.has(name) || connection.destroyed) return devices.get(name) ?? 'user';
     const isIt =
+      speaker !== undefined ||
       `${clientId}-`.startsWith(`${name}-`) ||
       topic === `${name}/keepalive` ||
       (topic === `${name}/status` && payload.toString() === 'online');

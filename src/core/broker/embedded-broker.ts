@@ -11,7 +11,7 @@ import { DeviceConnections } from './device-connections';
 import { Listeners } from './listeners';
 import { RetainedMessages } from './retained-messages';
 import { sessionIdOf, Sessions, SUBSCRIPTIONS_PER_CLIENT, userOfSession } from './sessions';
-import type { Sender, Transport, TransportContext } from './transport';
+import type { BoardGate, Sender, Transport, TransportContext } from './transport';
 import { Wills } from './wills';
 
 const NOT_AUTHORIZED = 5;
@@ -24,6 +24,9 @@ function identityOf(username: string): Identity {
   if (username.includes('@')) return { role: 'admin', username: username.toLowerCase() };
   return { role: username === '' ? 'anonymous' : 'device', username };
 }
+
+/** Whose a connection and its session are. A board's subscriptions are not kept: ESPHome makes them anew each time. */
+const ownerOf = ({ signIn, username }: Identity) => signIn ?? username;
 
 const originOf = (sender: Sender): BusMessage['from'] =>
   typeof sender === 'string' ? 'user' : sender.simulated ? 'simulation' : 'board';
@@ -44,7 +47,7 @@ export class EmbeddedBroker implements Transport {
   ) {
     this.retained = new RetainedMessages(context.state);
     this.wills = new Wills(context.state, this.retained);
-    this.devices = new DeviceConnections(context.devices, this.wills);
+    this.devices = new DeviceConnections(context.devices, context.boards, this.wills);
     this.sessions = new Sessions(context.state, this.retained, (sessionId, filter) =>
       mayRead(identityOf(userOfSession(sessionId)), filter),
     );
@@ -64,7 +67,9 @@ export class EmbeddedBroker implements Transport {
       authorizeSubscribe: this.authorizeSubscribe,
       authorizeForward: (client, packet) => {
         const { identity, devices } = connectionOf(client);
-        const isAllowed = mayHear(identity!, packet.topic, context.devices.current);
+        const isAllowed = identity!.signIn
+          ? context.boards.current?.mayUse(identity!.signIn, packet.topic, 'read')
+          : mayHear(identity!, packet.topic, context.devices.current);
         return isAllowed && !this.devices.isOutOfPlay(devices.get(identity!.username)) ? packet : null;
       },
       published: (packet, client, done) => {
@@ -167,16 +172,30 @@ export class EmbeddedBroker implements Transport {
 
   /** A will's topic reaches us unchecked. */
   private mayPublishTo(identity: Identity, topic: string): boolean {
-    return mayPublish(identity, topic, this.context.devices.current) && !/[+#]/.test(topic);
+    const { devices, boards } = this.context;
+    if (/[+#]/.test(topic)) return false;
+    if (identity.signIn) return boards.current?.mayUse(identity.signIn, topic, 'write') ?? false;
+    return mayPublish(identity, topic, devices.current);
+  }
+
+  /** A file's user name may be anything, also a device's name or an email, so its password decides. */
+  private async identify(username: string, password: Buffer): Promise<Identity> {
+    const boards = username && (await new Promise<BoardGate>((resolve) => this.context.boards.use(resolve)));
+    const signIn = boards && (await boards.signIn(username, password));
+    return signIn ? { role: 'board', username, signIn } : identityOf(username);
   }
 
   /** Also gives an account's identity its rights. */
   private async signInRefusal(identity: Identity, password: Buffer, address: string) {
     const { role, username } = identity;
     if (role === 'anonymous') return this.settings.allowAnonymous ? undefined : 'Gave no user name or password';
+    if (role === 'board') return undefined;
     if (role === 'device') {
       return new Promise<string | undefined>((resolve) =>
-        this.context.devices.use((gate) => resolve(gate.refusalOf(username, password))),
+        this.context.devices.use((gate) => {
+          const isFiles = !gate.exists(username) && this.context.boards.current?.hasUser(username);
+          resolve(isFiles ? 'Wrong password. No file with this user name has it' : gate.refusalOf(username, password));
+        }),
       );
     }
     try {
@@ -192,15 +211,16 @@ export class EmbeddedBroker implements Transport {
 
   private readonly authenticate: AedesOptions['authenticate'] = async (client, username, password, done) => {
     const connection = connectionOf(client);
-    const identity = identityOf(username ?? '');
-    const reason = await this.signInRefusal(identity, Buffer.from(password ?? []), connection.address);
+    const secret = Buffer.from(password ?? []);
+    const identity = await this.identify(username ?? '', secret);
+    const reason = await this.signInRefusal(identity, secret, connection.address);
     if (reason) {
       const error = this.refuse(connection, reason, identity.username);
       return done(Object.assign(error, { returnCode: NOT_AUTHORIZED }) as AuthenticateError, false);
     }
     connection.identity = identity;
     connection.clientId = client.id;
-    client.id = sessionIdOf(identity.username, client.id);
+    client.id = sessionIdOf(ownerOf(identity), client.id);
     if (!connection.destroyed) this.track(client, connection, identity);
     done(null, true);
   };
@@ -208,8 +228,8 @@ export class EmbeddedBroker implements Transport {
   private track(client: Client, connection: Connection, identity: Identity): void {
     const { role, username } = identity;
     const { will, clientId } = connection;
-    const clients = this.signedIn.get(username) ?? new Set();
-    this.signedIn.set(username, clients.add(client));
+    const clients = this.signedIn.get(ownerOf(identity)) ?? new Set();
+    this.signedIn.set(ownerOf(identity), clients.add(client));
     const isSimulated = role === 'device' && isSimulatedClient(clientId);
     // What was queued for an earlier simulation, or for the real board meanwhile, is not for this one.
     if (isSimulated) this.sessions.forget(client.id);
@@ -217,7 +237,7 @@ export class EmbeddedBroker implements Transport {
     if (role === 'device') this.devices.open(connection, username);
     connection.once('close', () => {
       clients.delete(client);
-      if (clients.size === 0) this.signedIn.delete(username);
+      if (clients.size === 0) this.signedIn.delete(ownerOf(identity));
     });
   }
 
@@ -228,8 +248,13 @@ export class EmbeddedBroker implements Transport {
     const { topic } = packet;
     const payload = packet.payload as Buffer;
     if (!connection.identity) return done(new Error('The client has not signed in'));
-    if (!this.mayPublishTo(connection.identity, topic))
-      return done(this.refuse(connection, `May not publish to ${topic}`));
+    if (!this.mayPublishTo(connection.identity, topic)) {
+      const refusal = this.refuse(connection, `May not publish to ${topic}`);
+      if (!connection.identity.signIn) return done(refusal);
+      // Its firmware was not made for this broker. Aedes can only close the connection, so the message goes nowhere.
+      Object.assign(packet, { topic: '$dropped', retain: false });
+      return done();
+    }
     if (packet.retain && !this.retained.hasRoomFor(topic, payload)) {
       this.refuse(connection, 'Has too many retained messages; new ones are delivered but not retained');
     }
@@ -258,7 +283,11 @@ export class EmbeddedBroker implements Transport {
 
   private readonly authorizeSubscribe: AedesOptions['authorizeSubscribe'] = (client, subscription, done) => {
     const connection = connectionOf(client);
-    if (!connection.identity || !mayRead(connection.identity, subscription.topic)) {
+    const { identity } = connection;
+    const isAllowed = identity?.signIn
+      ? this.context.boards.current?.maySubscribe(identity.signIn, subscription.topic)
+      : identity && mayRead(identity, subscription.topic);
+    if (!isAllowed) {
       this.refuse(connection, `May not subscribe to ${subscription.topic}`);
     } else if (connection.filters.size >= SUBSCRIPTIONS_PER_CLIENT && !connection.filters.has(subscription.topic)) {
       this.refuse(connection, `Has more than ${SUBSCRIPTIONS_PER_CLIENT} subscriptions`);

@@ -41,8 +41,8 @@ export class ExternalBroker implements Transport {
   private unstored = 0;
   private following = false;
   private readonly clientId: string;
-  /** Called each time that the connection is made. */
-  onFollowing = () => {};
+  /** Called each time that the connection is made or lost. */
+  onChange = () => {};
 
   private constructor(
     private readonly context: TransportContext,
@@ -73,8 +73,10 @@ export class ExternalBroker implements Transport {
     this.client.on('connect', () => void this.follow());
     this.client.on('error', (error) => this.report(messageOf(error) || (codeOf(error) ?? 'no answer')));
     this.client.on('close', () => {
-      if (this.following) this.report('the connection was lost');
+      if (!this.following) return;
+      this.report('the connection was lost');
       this.following = false;
+      this.onChange();
     });
   }
 
@@ -156,7 +158,7 @@ export class ExternalBroker implements Transport {
     this.following = true;
     this.problem = undefined;
     this.readRetained();
-    this.onFollowing();
+    this.onChange();
     this.onFirstAnswer();
   }
 

@@ -1,4 +1,4 @@
-import { networkInterfaces } from 'node:os';
+import { hostname, networkInterfaces } from 'node:os';
 
 const VIRTUAL_INTERFACE =
   /^(docker|br-|veth|virbr|vmnet|vbox|tun|tap|utun|wg|zt|tailscale)|vethernet|vmware|virtualbox/i;
@@ -21,5 +21,12 @@ export function lanInterfaces(interfaces = networkInterfaces()): { name: string;
 
 export const lanAddresses = (interfaces = networkInterfaces()) =>
   lanInterfaces(interfaces).map(({ address }) => address);
+
+/** This computer's addresses and names. */
+export const ownHosts = () => [
+  ...Object.values(networkInterfaces()).flatMap((entries = []) => entries.map(({ address }) => address)),
+  hostname(),
+  `${hostname().split('.')[0]}.local`,
+];
 
 export const isLoopback = (host: string) => /^(localhost|127\.[\d.]+|\[?::1\]?)$/i.test(host);

@@ -33,6 +33,19 @@ export interface DeviceGate {
   onSubscription(connection: DeviceConnection): void;
 }
 
+/** What the relay feature tells the built-in broker of boards that sign in as their own files say. */
+export interface BoardGate {
+  /** The id of that sign-in, if some file has it. */
+  signIn(username: string, password: Buffer): Promise<string | undefined>;
+  hasUser(username: string): boolean;
+  mayUse(signIn: string, topic: string, use: 'write' | 'read'): boolean;
+  maySubscribe(signIn: string, filter: string): boolean;
+  /** The device that a connection is the own one of if it publishes this. Nothing for a board that is relayed. */
+  speakerOf(topic: string, payload: Buffer): string | undefined;
+  /** Where such a device's board listens for one of its usual topics. */
+  listeningTopicOf(topic: string): string;
+}
+
 /** Gets each fresh message before anyone else. It is acknowledged and forwarded once the promise, if any, resolves. */
 export type MessageStore = (
   topic: string,
@@ -46,6 +59,7 @@ export interface TransportContext {
   state: StateFile;
   refusals: Refusals;
   devices: LateDependency<DeviceGate>;
+  boards: LateDependency<BoardGate>;
   store: LateDependency<MessageStore>;
   checkUser(username: string, password: string, address: string): Promise<Rights | undefined>;
   /** Hands a message to the bus's subscribers. */

@@ -159,7 +159,7 @@ const generatedPassword = z.string().optional().meta({ secret: true, readOnly: t
 export const isAdopted = ({ deviceDefinition }: { deviceDefinition: string }) => deviceDefinition === '';
 
 export const noFileYet = (name: string) =>
-  `${name} was adopted by its address and has no file yet. Link the folder that holds its YAML, or import that file and choose it under Edit.`;
+  `${name} was adopted and has no file yet. Link the folder that holds its YAML, or import that file and choose it under Edit.`;
 
 /** The name of its definition, for all that needs its YAML. */
 export function definitionOf(device: { name: string; deviceDefinition: string }): string {
@@ -207,8 +207,13 @@ export const deviceEntity = defineEntity({
       otaPassword: generatedPassword,
       apiAddress: apiAddressSchema.optional().meta({ label: 'Native API address', hidden: true, adminOnly: true }),
       apiKey: apiKeySchema.optional().meta({ label: 'Native API key', secret: true, hidden: true, adminOnly: true }),
+      /** It was adopted on our broker, and has the entities that it announces there. */
+      adoptedOnBroker: z.boolean().optional().meta({ hidden: true, adminOnly: true }),
     })
-    .refine((device) => !isAdopted(device) || device.apiAddress, { path: ['deviceDefinition'], error: 'Required' }),
+    .refine((device) => !isAdopted(device) || device.apiAddress || device.adoptedOnBroker, {
+      path: ['deviceDefinition'],
+      error: 'Required',
+    }),
   // The user names the substitutions, so no schema can say which of them are secret.
   redact: (item) => ({ ...item, substitutions: redactor.data(item.substitutions) }),
 });

@@ -1,4 +1,5 @@
-export type ClientRole = 'device' | 'admin' | 'member' | 'anonymous';
+/** A `board` signed in with the user name and password in its own file, which others may share. */
+export type ClientRole = 'device' | 'board' | 'admin' | 'member' | 'anonymous';
 
 export interface BrokerAddress {
   host: string;

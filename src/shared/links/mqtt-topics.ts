@@ -24,6 +24,9 @@ export const endpointUnder = (prefix: string | null | undefined, topic: string) 
 /** `climate/ac/state` with the level `mode` is `climate/ac/mode/state`. */
 export const withLevel = (endpoint: string, level: string) => endpoint.replace(/[^/]+$/, `${level}/$&`);
 
+/** `climate/ac` of `climate/ac/mode/state`. */
+export const entityOfEndpoint = (endpoint: string) => endpoint.split('/', 2).join('/');
+
 /** By ESPHome's habit, for an endpoint that no profile tells of. */
 export const isCommandEndpoint = (endpoint: string) => endpoint.endsWith('/command');
 export const isStateEndpoint = (endpoint: string) => endpoint.endsWith('/state');

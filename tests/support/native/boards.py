@@ -142,7 +142,7 @@ async def obey(do, **request):
         board.update(request)
     if do == "start":
         board["server"] = await asyncio.start_server(
-            lambda *streams: Session(board, *streams).run(), "127.0.0.1", board.get("port", 0)
+            lambda *streams: Session(board, *streams).run(), board.get("host", "127.0.0.1"), board.get("port", 0)
         )
         board["port"] = board["server"].sockets[0].getsockname()[1]
     if do == "stop":

@@ -2,9 +2,11 @@ import { setImmediate } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import { messageOf } from '@shared/api/errors';
 import type { Design } from '@shared/devices/design';
+import { keepsIdentity } from '@shared/devices/import/kept-identity';
 import type { Subsystem } from '@shared/devices/subsystem';
 import { DEFAULT_SUBSTITUTIONS } from '@shared/entities/device';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
+import { withUsualTopics } from '@shared/profile/own-topics';
 import type { ProfileStatus, StoredProfile } from '@shared/profile/profile';
 import { dependsOnDeviceName, withEntities } from '@shared/profile/subsystems';
 import type { Table } from '../../store/table';
@@ -98,9 +100,11 @@ export class Profiles {
       this.storedFor([name]).at(-1);
     const { parts, expected, content } = resolvable;
     if (!stored) return withEntities(parts, undefined, device, expected);
+    const profileOf = ({ profile }: StoredProfile) =>
+      keepsIdentity(resolvable.design) ? withUsualTopics(profile, resolvable.design) : profile;
     const subsystems =
       this.shared.get(stored.id) ??
-      withEntities(parts, stored.profile, device, stored.content === content ? undefined : expected);
+      withEntities(parts, profileOf(stored), device, stored.content === content ? undefined : expected);
     if (!dependsOnDeviceName(stored.profile)) this.shared.set(stored.id, subsystems);
     return subsystems;
   }

@@ -5,7 +5,8 @@ import type { Smafy } from '@shared/entities/telemetry';
 import type { DeviceState } from '@shared/fleet/device-state';
 import { AppError } from '@shared/api/errors';
 import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
-import { addressOf } from '@shared/links/mqtt-topics';
+import type { Profile } from '@shared/profile/profile';
+import { LateDependency } from '../../broker/late-dependency';
 import type { FeatureContext } from '../../feature';
 import type { Collection } from '../../store/collection';
 import { unlessDiskFull } from '../../store/disk-space';
@@ -42,6 +43,14 @@ export type { AdoptionRequest, HostnameMatch } from './native';
 export type { Stamping } from './stamps';
 export type { DeviceMessage, Loan };
 export type DevicesFeature = Awaited<ReturnType<typeof startDevices>>;
+
+/** What the relay knows of a board that keeps its own MQTT topics. */
+interface Relayed {
+  /** What it has announced, if it has no file. */
+  profileOf(device: Device): Profile | undefined;
+  /** That a board which sleeps is not there is no problem. */
+  problemOf(device: Device, isAsleep: boolean): string | undefined;
+}
 
 const DESIGN_ENTITIES = ['deviceboards', 'devicecores', 'sites'];
 const REVIEW_MS = 1000;
@@ -104,11 +113,23 @@ export async function startDevices(
     computed: {
       ...Object.fromEntries(LISTED_STATE.map((key) => [key, listedState(key)])),
       firmware: (device) => deployments.standingOf(device),
-      linkProblem: (device) => native.links.viewOf(device)?.problem?.message,
+      linkProblem: (device) => linkProblemOf(device),
     },
   });
   for (const item of devices.all()) names.note({ kind: 'create', item });
-  const layouts = new Layouts(definitions.profiles, (device) => native.listOf(device));
+  const relayed = new LateDependency<Relayed>();
+  const layouts = new Layouts(definitions.profiles, (device) => {
+    const profile = relayed.current?.profileOf(device);
+    return native.listOf(device) ?? (profile && { profile });
+  });
+  /** Why its board is not reached. One link's trouble is none while the other serves. */
+  function linkProblemOf(device: Device): string | undefined {
+    const served = mirrors.servedBy(device.name);
+    const overApi = served !== 'mqtt' && native.links.viewOf(device)?.problem?.message;
+    const isAsleep = fleet.stateOf(device).presence === 'asleep';
+    const overMqtt = !mirrors.isReached(device.name) && relayed.current?.problemOf(device, isAsleep);
+    return [overApi, overMqtt].filter(Boolean).join(' ') || undefined;
+  }
   const link = new MqttLink(broker, (name) => {
     const device = devices.get(name);
     return device && layouts.of(device);
@@ -212,7 +233,7 @@ export async function startDevices(
       exists: (name) => devices.get(name) !== undefined,
       isSimulating: (name) => observations.isSimulating(name),
       topicOf(topic) {
-        const { device: name, endpoint } = addressOf(topic);
+        const { device: name, endpoint } = link.addressOf(topic);
         const device = devices.get(name);
         if (!device) return undefined;
         const { commands, secrets } = layouts.of(device);
@@ -238,6 +259,7 @@ export async function startDevices(
     deployments,
     layouts,
     link,
+    linkProblemOf,
     native,
     observations,
     commands,
@@ -264,6 +286,8 @@ export async function startDevices(
     ...trustIn(services.auth, definitions, (name) => devices.require(name)),
     link,
     mirrors,
+    onNews,
+    relayWith: (relay: Relayed) => relayed.fill(relay),
     /** Makes the board at an address a device, over the native API. Only an admin may ask for it. */
     adopt: native.adoption.adopt.bind(native.adoption),
     /** Which device or definition a board of this name belongs to. */

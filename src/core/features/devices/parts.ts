@@ -1,4 +1,4 @@
-import type { DeviceFields } from '@shared/entities/device';
+import type { Device, DeviceFields } from '@shared/entities/device';
 import type { Collection } from '../../store/collection';
 import type { Sites } from '../sites';
 import type { Commands } from './commands';
@@ -24,6 +24,7 @@ export interface DeviceParts {
   deployments: Deployments;
   layouts: Layouts;
   link: MqttLink;
+  linkProblemOf(device: Device): string | undefined;
   native: Native;
   observations: Observations;
   commands: Commands;

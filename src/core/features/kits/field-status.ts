@@ -1,17 +1,15 @@
-import { hostname, networkInterfaces } from 'node:os';
 import { sameValue } from '@shared/entities/description';
 import type { Device } from '@shared/entities/device';
 import type { BrokerAddress } from '@shared/fleet/broker-status';
 import { addressText, type ExpectedAddress, type FieldStatus } from '@shared/kits/kit';
-import { lanInterfaces } from '../../broker/lan-addresses';
+import { lanInterfaces, ownHosts } from '../../broker/lan-addresses';
 import { buildsOf } from './device-builds';
 import type { KitParts } from './parts';
 
 /** The names and addresses by which boards reach the broker. No name is looked up, since there may be no network. */
 function hostsOfBroker({ services: { broker } }: KitParts): string[] {
   if (broker.isExternal) return [new URL(broker.localUrl).hostname, broker.boardAddress.host];
-  const addresses = Object.values(networkInterfaces()).flatMap((entries = []) => entries.map(({ address }) => address));
-  return [...addresses, hostname(), `${hostname().split('.')[0]}.local`];
+  return ownHosts();
 }
 
 export async function fieldStatus(parts: KitParts): Promise<FieldStatus> {

@@ -4,7 +4,7 @@ import { addressOf, topicOf } from '@shared/links/mqtt-topics';
 import type { Broker } from '../../broker/broker';
 import type { BusMessage } from '../../broker/bus';
 import type { StandIn } from '../../broker/stand-ins';
-import type { MqttLink } from './mqtt-link';
+import { addressEvent, type MqttLink } from './mqtt-link';
 
 /** Of the links that reach one board, the first of these serves. The board's own connection comes before all. */
 const PRECEDENCE = ['native', 'mqtt'] as const;
@@ -66,7 +66,7 @@ export class Mirrors {
     mirrored.holders.push(holder);
     mirrored.holders.sort((a, b) => PRECEDENCE.indexOf(a.link) - PRECEDENCE.indexOf(b.link));
     // One subscription for all, since the bus tries each of them on every message.
-    this.unsubscribe ??= this.broker.bus.subscribe('#', (message) => this.hear(message));
+    this.unsubscribe ??= this.broker.bus.subscribe('#', (message) => this.hear(message), { replay: false });
     void this.review(name);
     const standIn = () => (mirrored.holders[0] === holder ? mirrored.standIn : undefined);
     return {
@@ -79,10 +79,8 @@ export class Mirrors {
         if (event) this.boards.recall(event);
         standIn()?.restore(endpoint, bytesOf(payload));
       },
-      setAddress: (ip) => {
-        if (isIP(ip) && mirrored.holders.includes(holder))
-          this.boards.recall({ device: name, endpoint: '', type: 'address', payload: { value: ip } });
-      },
+      setAddress: (ip) =>
+        void (isIP(ip) && mirrored.holders.includes(holder) && this.boards.recall(addressEvent(name, ip))),
       close: async () => {
         mirrored.holders = mirrored.holders.filter((each) => each !== holder);
         await this.review(name);
@@ -93,6 +91,21 @@ export class Mirrors {
   /** Whether the board itself is on our broker. Its mirrors are then silent, so a link need not reach it at all. */
   isBoardConnected(name: string): boolean {
     return this.boards.isConnectedItself(name);
+  }
+
+  /** Notes what a board that is not there said last, unless something that reaches it knows better. */
+  recall(name: string, endpoint: string, payload: Buffer): void {
+    const event = !this.isReached(name) && this.link.eventOf(topicOf(name, endpoint), payload);
+    if (event) this.boards.recall(event);
+  }
+
+  recallAddress(name: string, ip: string): void {
+    if (!this.isReached(name)) this.boards.recall(addressEvent(name, ip));
+  }
+
+  /** By any link, or by its own connection. */
+  isReached(name: string): boolean {
+    return this.byName.has(name) || this.isBoardConnected(name);
   }
 
   /** Which link speaks for the board now, if any does. */

@@ -1,7 +1,7 @@
-import { isIP } from 'node:net';
-import { isPlainObject } from '@shared/entities/description';
-import { keepPayload, valueOfText } from '@shared/fleet/payload';
+import { keepPayload } from '@shared/fleet/payload';
+import { DISCOVER_TOPIC } from '@shared/links/board-topics';
 import { DEVICE_ENDPOINTS, type DeviceEvent } from '@shared/links/device-event';
+import { discoveryIn } from '@shared/links/discovery-message';
 import {
   addressOf,
   allTopicsOf,
@@ -9,6 +9,7 @@ import {
   isCommandEndpoint,
   isStateEndpoint,
   topicOf,
+  type Address,
 } from '@shared/links/mqtt-topics';
 import type { Broker } from '../../broker/broker';
 import type { BusMessage } from '../../broker/bus';
@@ -25,7 +26,6 @@ export interface HeardEvent extends DeviceEvent, Pick<BusMessage, 'retained' | '
   text: string;
 }
 
-const DISCOVERY = 'esphome/discover';
 const TYPES = new Map<string, DeviceEvent['type']>(
   Object.entries(DEVICE_ENDPOINTS).map(([type, endpoint]) => [endpoint, type as DeviceEvent['type']]),
 );
@@ -35,8 +35,18 @@ function typeOf(endpoint: string, { monitors, commands }: EndpointRoles): Device
   return TYPES.get(endpoint) ?? (isCommand ? 'command' : 'reading');
 }
 
+export const addressEvent = (device: string, ip: string): DeviceEvent => ({
+  device,
+  endpoint: '',
+  type: 'address',
+  payload: { value: ip },
+});
+
 /** Turns MQTT messages into devices' events, and commands into messages. Boards, twins and virtual devices all use it. */
 export class MqttLink {
+  /** For boards that speak under their device's name, but not only on its usual topics: a message as it would be there. */
+  translate?: (topic: string, payload: Buffer) => { topic: string; payload: Buffer } | undefined;
+
   constructor(
     private readonly broker: Broker,
     /** Nothing for a name that no device has. */
@@ -45,7 +55,8 @@ export class MqttLink {
 
   /** Hands over each fresh event before anyone else hears it. Its sender is answered once `take` has resolved. */
   intake(take: (event: DeviceEvent, sender: Sender, bytes: number) => Promise<unknown> | undefined): () => void {
-    return this.broker.store.fill((topic, bytes, retain, sender) => {
+    return this.broker.store.fill((sentTo, sent, retain, sender) => {
+      const { topic, payload: bytes } = this.translate?.(sentTo, sent) ?? { topic: sentTo, payload: sent };
       // Clearing a retained value says nothing about the device, but its own empty state does: an NFC tag has gone.
       if (retain && bytes.length === 0 && !(typeof sender === 'object' && isStateEndpoint(topic))) return undefined;
       const event = this.eventOf(topic, bytes);
@@ -68,13 +79,23 @@ export class MqttLink {
     return this.broker.bus.publish(topicOf(device, endpoint), payload, { qos: simulated ? 0 : 1 });
   }
 
+  knows(device: string): boolean {
+    return this.rolesOf(device) !== undefined;
+  }
+
+  /** The device and endpoint that a topic stands for. There may be no such device. */
+  addressOf(topic: string): Address {
+    return addressOf(this.translate?.(topic, Buffer.alloc(0))?.topic ?? topic);
+  }
+
   isCommand(device: string, endpoint: string): boolean {
     const roles = this.rolesOf(device);
     return roles !== undefined && typeOf(endpoint, roles) === 'command';
   }
 
   retainedAt(device: string, endpoint: string): string | undefined {
-    return this.broker.retained.get(topicOf(device, endpoint))?.payload.toString();
+    const held = this.broker.retained.get(topicOf(device, endpoint));
+    return held && (this.translate?.(held.topic, held.payload) ?? held).payload.toString();
   }
 
   async clearAt(device: string, endpoint: string): Promise<void> {
@@ -98,9 +119,8 @@ export class MqttLink {
     const { device, endpoint } = addressOf(topic);
     const roles = this.rolesOf(device);
     if (roles) return { device, endpoint, type: typeOf(endpoint, roles), payload: keepPayload(bytes) };
-    const discovered = endpointUnder(DISCOVERY, topic);
-    const info = discovered && this.rolesOf(discovered) && valueOfText(bytes.toString());
-    if (!isPlainObject(info) || typeof info.ip !== 'string' || !isIP(info.ip)) return undefined;
-    return { device: discovered!, endpoint: '', type: 'address', payload: { value: info.ip } };
+    const discovered = endpointUnder(DISCOVER_TOPIC, topic);
+    const ip = discovered && this.knows(discovered) && discoveryIn(bytes.toString())?.address;
+    return ip ? addressEvent(discovered, ip) : undefined;
   }
 }

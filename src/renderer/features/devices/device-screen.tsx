@@ -26,7 +26,7 @@ import { deviceActions, DEVICES } from './device-actions';
 import { DeviceFacts } from './device-facts';
 import { DeviceTwinBar } from './device-twin-bar';
 import { LogTab } from './log-tab';
-import { NativeLinkNotice } from './native-link-notice';
+import { LinkNotice } from './link-notice';
 import { NotesTab } from './notes-tab';
 import { PendingCommands } from './pending-commands';
 import { PresenceBadge } from './presence-badge';
@@ -115,7 +115,7 @@ export default function DeviceScreen() {
             {(state) => (
               <Stack key={name} gap="sm">
                 <BrokerWarnings device={name} />
-                {state.native && <NativeLinkNotice name={name} link={state.native} />}
+                <LinkNotice name={name} state={state} />
                 {state.problem && (
                   <Alert color="red" py="xs" title="Its definition gives no firmware">
                     {state.problem}

@@ -13,6 +13,7 @@ import { Remote } from '../../ui/remote';
 import { Screen } from '../../ui/screen';
 import { BrokerWarnings } from '../broker';
 import { FilterBar, useUrlFilter } from '../device-filter';
+import { FindButton } from '../finding';
 import { AlertList } from './alert-list';
 import classes from './devices.module.css';
 import { FleetMap } from './fleet-map';
@@ -33,7 +34,16 @@ export default function FleetScreen() {
     </Button>
   );
   return (
-    <Screen title="Fleet overview" count={fleet.data?.total} actions={askForNotifications}>
+    <Screen
+      title="Fleet overview"
+      count={fleet.data?.total}
+      actions={
+        <>
+          {askForNotifications}
+          <FindButton />
+        </>
+      }
+    >
       <FilterBar filter={filter} onChange={setFilter} mb="md" />
       <Remote query={fleet}>
         {(overview) => {

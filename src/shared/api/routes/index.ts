@@ -10,6 +10,7 @@ import { definitionRoutes } from './definitions';
 import { deviceRoutes } from './devices';
 import { esphomeRoutes } from './esphome';
 import { fileRoutes } from './files';
+import { findingRoutes } from './finding';
 import { firmwareRoutes } from './firmware';
 import { flashRoutes } from './flashes';
 import { folderRoutes } from './folders';
@@ -42,6 +43,7 @@ export const routes = {
   ...deviceRoutes,
   ...esphomeRoutes,
   ...fileRoutes,
+  ...findingRoutes,
   ...firmwareRoutes,
   ...flashRoutes,
   ...folderRoutes,

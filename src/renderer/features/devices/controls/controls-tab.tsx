@@ -36,7 +36,7 @@ export function ControlsTab({ name, definition, state }: { name: string; definit
   return (
     <Stack gap="sm">
       <ProfileNote definition={definition} status={profile} />
-      {state.lastSeen === undefined && !state.native && (
+      {state.lastSeen === undefined && !state.native && !state.linkProblem && (
         <Text size="sm" c="dimmed">
           {name} has not connected yet.{' '}
           {permits('admin')

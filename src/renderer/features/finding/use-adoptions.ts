@@ -1,0 +1,43 @@
+import { useState } from 'react';
+import { AppError, messageOf } from '@shared/api/errors';
+import { isAdoptableOnBroker, type FoundBoard } from '@shared/fleet/found-boards';
+import { api } from '../../api/client';
+import { refresh } from '../../api/queries';
+
+export type Outcome =
+  | { state: 'adopting' }
+  | { state: 'adopted'; device: string }
+  | { state: 'failed'; error: string; code?: string };
+
+/** A browser has six connections to a host, and the rest of the page needs some. */
+const AT_ONCE = 4;
+
+async function adopt(board: FoundBoard, key: string): Promise<Outcome> {
+  const { hostname, apiAddress, needsKey, definition } = board;
+  const isLockedOut = needsKey && !key && !definition && isAdoptableOnBroker(board);
+  const way = apiAddress && !isLockedOut ? { address: apiAddress, key: key || undefined } : {};
+  try {
+    return { state: 'adopted', device: (await api('POST fleet/find/adopt', { body: { hostname, ...way } })).name };
+  } catch (error) {
+    const known = error instanceof AppError ? error : undefined;
+    return { state: 'failed', error: known?.extra.fieldErrors?.key?.[0] ?? messageOf(error), code: known?.code };
+  }
+}
+
+/** Adopts several boards side by side. Each has its own outcome, by hostname. */
+export function useAdoptions() {
+  const [outcomes, setOutcomes] = useState<ReadonlyMap<string, Outcome>>(new Map());
+  const note = (hostname: string, outcome: Outcome) => setOutcomes((known) => new Map(known).set(hostname, outcome));
+
+  async function adoptAll(boards: FoundBoard[], keys: ReadonlyMap<string, string>): Promise<void> {
+    const waiting = [...boards];
+    for (const { hostname } of waiting) note(hostname, { state: 'adopting' });
+    async function work() {
+      for (let board = waiting.shift(); board; board = waiting.shift())
+        note(board.hostname, await adopt(board, keys.get(board.hostname)?.trim() ?? ''));
+    }
+    await Promise.all(Array.from({ length: AT_ONCE }, work));
+    void refresh('devices');
+  }
+  return { outcomes, adoptAll, forget: () => setOutcomes(new Map()) };
+}
