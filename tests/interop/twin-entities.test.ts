@@ -3,7 +3,7 @@ import { DeviceWatch } from '@core/features/flashes/device-watch';
 import { kinds } from '@shared/profile/kinds';
 import { startTestCore } from '../support/core';
 import { everyKind } from '../support/every-kind';
-import { freePort, mosquittoOn } from '../support/mosquitto';
+import { mosquittoOn } from '../support/mosquitto';
 import { passwordOf, stateOf } from '../support/mqtt';
 import { judge } from '../support/native-boards';
 import { addKeptDevice, HOUSE } from '../support/own-mqtt';
@@ -315,13 +315,15 @@ test("an alarm's code and a password stay out of the events", async () => {
 const UNLIKE = ['greeting', 'hatch', 'inlet', 'boiler', 'radio', 'elsewhere'];
 
 test('on a Mosquitto, another Wirebench relays the firmware by its file, and a third adopts it with none', async () => {
-  const port = await freePort();
+  // The port is in the firmware, so another would need a new build.
+  const { port } = core.services.broker;
   const mosquitto = mosquittoOn(port);
   onTestFinished(() => mosquitto.stop());
-  await mosquitto.admit(HOUSE, [{ username: 'barn', password: passwordOf(core, 'barn') }]);
   await bench.stop();
   await succeeded(core.api.post('settings/broker', { url: `mqtt://127.0.0.1:${port}`, ...HOUSE }));
   await core.services.broker.settled();
+  await mosquitto.admit(HOUSE, [{ username: 'barn', password: passwordOf(core, 'barn') }]);
+  await succeeded(core.api.post('broker/retry'));
   vi.stubEnv('WIREBENCH_ESPHOME', '');
   const byFile = await startTestCore();
   vi.stubEnv('WIREBENCH_ESPHOME', peer('esphome'));
