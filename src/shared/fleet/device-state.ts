@@ -90,6 +90,8 @@ export interface DeviceView extends DeviceState {
   fallback: { wifi: boolean; broker: boolean };
   /** Why the definition gives no firmware. */
   problem?: string;
+  /** Its board runs its file as it is, with that file's name, keys and MQTT settings. */
+  keepsIdentity: boolean;
   /** Why its board is not reached, over the native API or over MQTT. */
   linkProblem?: string;
   /** Absent for a device that is not reached over the native API. */

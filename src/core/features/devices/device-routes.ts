@@ -70,6 +70,7 @@ export function addDeviceRoutes(context: FeatureContext, parts: DeviceParts): vo
       ...fleet.stateOf(device),
       firmware: deployments.standingOf(device),
       problem: isAdopted(device) ? undefined : deployments.problemOf(device),
+      keepsIdentity: parts.configurations.keepsIdentity(device),
       linkProblem: parts.linkProblemOf(device),
       native: parts.native.links.viewOf(device),
       subsystems,

@@ -166,7 +166,7 @@ export default function DeviceScreen() {
                     {isAdopted(device) ? <NoFileYet name={name} /> : <YamlTab name={name} />}
                   </Tabs.Panel>
                   <Tabs.Panel value="connection">
-                    <ConnectionTab device={device} link={state.native} />
+                    <ConnectionTab device={device} state={state} />
                   </Tabs.Panel>
                 </Tabs>
               </Stack>
