@@ -27,7 +27,10 @@ export const apiAddressSchema = z
   .trim()
   .refine(nativeAddressIn, 'Must be a host or host:port, such as 192.168.1.50 or pool-pump.local');
 
-export const apiKeySchema = z
+const NO_KEY = 'Must be the key under api: encryption: in its file, which is 44 characters';
+
+export const apiKeyOrNoneSchema = z
   .string()
   .trim()
-  .regex(/^[A-Za-z0-9+/]{43}=$/, 'Must be the key under api: encryption: in its file, which is 44 characters');
+  .regex(/^([A-Za-z0-9+/]{43}=)?$/, NO_KEY);
+export const apiKeySchema = apiKeyOrNoneSchema.min(1, NO_KEY);

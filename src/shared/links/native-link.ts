@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { apiAddressSchema, apiKeySchema } from './native-address';
+import { apiAddressSchema, apiKeyOrNoneSchema, apiKeySchema } from './native-address';
 
 /** What a board says of itself over the native API. */
 export interface NativeBoard {
@@ -53,8 +53,7 @@ export const adoptionSchema = z.object({
     size: 2,
     hint: 'Its IP address or name, with :port unless that is 6053',
   }),
-  key: apiKeySchema
-    .or(z.literal(''))
+  key: apiKeyOrNoneSchema
     .optional()
     .meta({ label: 'Encryption key', secret: true, size: 2, hint: 'From api: encryption: in its file, if it has one' }),
 });

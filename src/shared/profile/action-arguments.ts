@@ -9,7 +9,13 @@ export interface ActionArgument {
   type: (typeof ARGUMENT_TYPES)[number];
 }
 
-const ITEMS = { bool: z.boolean(), int: z.int32(), float: z.float32(), string: z.string().max(1000) };
+/** The bounds are refinements, since a form would draw a slider between stated ones. */
+const ITEMS = {
+  bool: z.boolean(),
+  int: z.int().refine((value) => value === (value | 0), 'Must fit in 32 bits'),
+  float: z.number().refine((value) => Number.isFinite(Math.fround(value)), 'Must fit in a 32-bit float'),
+  string: z.string().refine((text) => text.length <= 1000, 'At most 1000 characters'),
+};
 
 export const itemTypeOf = ({ type }: ActionArgument) => type.replace('[]', '') as keyof typeof ITEMS;
 export const isList = ({ type }: ActionArgument) => type.endsWith('[]');

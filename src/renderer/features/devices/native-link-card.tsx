@@ -22,7 +22,7 @@ function wordsOf(link?: NativeLinkView): string {
   const behind = link.isBehindFile
     ? ' Its file has another address or key, which the board gets with its next update.'
     : '';
-  return `${STATES[link.state]} ${link.address}, ${link.encrypted ? 'encrypted' : 'not encrypted'}.${behind}`;
+  return `${STATES[link.state]} ${link.address}, ${link.encrypted ? 'with a key' : 'with no key'}.${behind}`;
 }
 
 export function NativeLinkCard({ device, link }: { device: Device; link?: NativeLinkView }) {

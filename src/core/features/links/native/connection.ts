@@ -16,6 +16,7 @@ import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
 import { MOST_ENTITIES } from '@shared/profile/profile';
 import { resolveHost } from '../../../network/mdns';
 import { failureOf } from './failures';
+import { gatherReads } from './gathered-reads';
 import { commandFor, decode, entityIn, stateIn, varint } from './messages';
 import { NativeError } from './native-error';
 import { fillRuntimeGaps } from './runtime-gaps';
@@ -152,6 +153,7 @@ export class NativeConnection {
     const subDevices = new Map(client.subDevices().map((each) => [each.id, factOf(each.name)]));
     const listing = { name, esphome, friendlyName: factOf(info.friendlyName), subDevices, entities: this.listed };
     this.entities = new NativeEntities(listing, (entity, fields) => this.send(...commandFor(entity, fields)));
+    if (this.transport!.socket) gatherReads(this.transport!.socket);
     this.beat = setInterval(() => this.checkForLife(), BEAT_MS);
   }
 
