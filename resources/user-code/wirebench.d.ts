@@ -180,7 +180,7 @@ declare module 'wirebench' {
 
   export interface Run {
     params: Fields;
-    trigger: 'manual' | 'api' | 'schedule' | 'topic';
+    trigger: 'manual' | 'api' | 'schedule' | 'topic' | 'alert';
     /** The message that started it. `device` is the topic's first level. */
     message?: DeviceMessage;
   }

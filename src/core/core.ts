@@ -8,6 +8,7 @@ import { announceChanges } from './events/announce-changes';
 import { EventLog } from './events/event-log';
 import { FeatureContext, type Services } from './feature';
 import { startAccounts } from './features/accounts';
+import { startAlerts } from './features/alerts';
 import { startAssistant } from './features/assistant';
 import { startBackups } from './features/backups';
 import { startChecks } from './features/checks';
@@ -79,6 +80,7 @@ async function startFeatures(start: Start) {
   const telemetry = await start((context) => startTelemetry(context, { devices }));
   const relay = await start((context) => startRelay(context, { definitions, devices }));
   start((context) => startFinding(context, { devices, relay }));
+  const alerts = await start((context) => startAlerts(context, { devices, jobs, telemetry }));
   await start((context) => startMqtt(context, { devices }));
   const twins = start((context) => startTwins(context, { definitions, devices, esphome, jobs }));
   const simulations = start((context) => startSimulations(context, { definitions, devices, twins }));
@@ -97,6 +99,7 @@ async function startFeatures(start: Start) {
   // The user's code may reach for any of the above as soon as it starts.
   const lowCode = await start((context) => startLowCode(context, { files }));
   await unlessDiskFull(devices.names.settle());
+  start((context) => alerts.deliver(context, { lowCode }));
   const kits = await start((context) =>
     startKits(context, {
       definitions,

@@ -23,7 +23,8 @@ export const OPEN_ROUTES = {
       'subsystems/:subsystem/monitors/:monitor',
     ),
     ...under('GET telemetry', 'keepalives', 'alldata', 'raw', 'time-zone'),
-    ...under('GET fleet', 'filters', 'stale-addresses', 'past-alerts'),
+    ...under('GET fleet', 'filters', 'stale-addresses', 'past-alerts', 'silences'),
+    ...reads('alertrules'),
     ...under('GET workorders/:id', 'report', 'photos/:photo'),
     'GET telemetry',
     'GET fleet',
@@ -33,12 +34,10 @@ export const OPEN_ROUTES = {
     'GET resources/:id/file',
     'GET records/:entity/export',
   ],
-  controlDevices: under(
-    'POST devices/:id',
-    'subsystems/:subsystem/actions/:action',
-    'pending/:command/delete',
-    'settings',
-  ),
+  controlDevices: [
+    ...under('POST devices/:id', 'subsystems/:subsystem/actions/:action', 'pending/:command/delete', 'settings'),
+    ...under('POST fleet', 'alerts/acknowledge', 'silences', 'silences/:id/delete'),
+  ],
   writeNotes: [...writes('devicenotes'), ...deletes('devicenotes')],
   flashBoards: [
     ...['firmwares', 'builds', 'flashes', 'passports', 'jobs'].flatMap(reads),

@@ -86,6 +86,10 @@ export class Broker {
     return this.transport.problem;
   }
 
+  get isRunning(): boolean {
+    return this.transport.running;
+  }
+
   get isExternal(): boolean {
     return this.current.url !== '';
   }

@@ -31,6 +31,7 @@ const retentionSchema = z.object({
 export class EventLog {
   readonly source: SegmentSource<EventRow>;
   private readonly pruning: NodeJS.Timeout;
+  private readonly listeners = new Set<(event: EventRow) => void>();
 
   private constructor(
     private readonly segments: SegmentLog<EventRow>,
@@ -79,6 +80,7 @@ export class EventLog {
   /** For a payload that has been through the redactor, as a listed record has. An import makes one of these a row. */
   recordMasked(path: string, { user, from }: Actor, payload: Fields): void {
     const row = { path, from, user, payload, created: new Date().toISOString() };
+    for (const listener of this.listeners) listener(row);
     this.segments
       .append(row)
       .then((id) =>
@@ -88,6 +90,12 @@ export class EventLog {
         ),
       )
       .catch((err: unknown) => this.log.error({ err }, `Could not record the event ${path}`));
+  }
+
+  /** Hears each event as it is recorded, without its secrets. The listener must not throw. */
+  onRecord(listener: (event: EventRow) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
   }
 
   /** Resolves once every event so far can be read. */

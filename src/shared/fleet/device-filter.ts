@@ -18,6 +18,14 @@ export type DeviceFilter = z.output<typeof deviceFilterSchema>;
 
 export const FILTER_KEYS = ['site', 'tags', 'location'] as const;
 
+const plain = (words = '') => words.toLowerCase();
+
+/** Tags and locations match in any letter case. */
+export const meetsFilter = (device: DeviceFilter, { site, tags = [], location }: DeviceFilter) =>
+  (!site || device.site === site) &&
+  (!location || plain(device.location) === plain(location)) &&
+  tags.every((tag) => device.tags?.some((held) => plain(held) === plain(tag)));
+
 /** As the parameters of a URL. */
 export const filterParams = ({ site, tags, location }: DeviceFilter) => ({
   site: site || undefined,

@@ -15,14 +15,17 @@ export interface Battery {
   volts?: number;
 }
 
-export type AlertKind = 'missed-keepalive' | 'low-battery';
-
 export interface Alert {
   device: string;
-  kind: AlertKind;
+  /** Its rule's name. */
+  kind: string;
   message: string;
   since: number;
   simulated: boolean;
+  /** Of the reading that it is about. */
+  endpoint?: string;
+  acknowledged?: { user: string; at: number };
+  silencedUntil?: number;
 }
 
 export interface PastAlert extends Alert {

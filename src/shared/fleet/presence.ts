@@ -15,16 +15,17 @@ export interface PresenceFacts {
 const LATE_AFTER = 1.5;
 const GONE_AFTER = 3;
 
-export function hasMissedKeepAlive(
-  { lastKeepAlive, keepAliveMs, listeningSince }: PresenceFacts,
-  now: number,
-): boolean {
-  return lastKeepAlive !== undefined && now - Math.max(lastKeepAlive, listeningSince) > LATE_AFTER * keepAliveMs;
-}
+/** When the next keep-alive counts as missed. Never, for a device that has sent none. */
+export const keepAliveMissedAt = ({ lastKeepAlive, keepAliveMs, listeningSince }: PresenceFacts) =>
+  lastKeepAlive === undefined ? Infinity : Math.max(lastKeepAlive, listeningSince) + LATE_AFTER * keepAliveMs;
+
+/** When a sleeper counts as offline. */
+export const givenUpAt = (lastSeen: number, { keepAliveMs }: Pick<PresenceFacts, 'keepAliveMs'>) =>
+  lastSeen + GONE_AFTER * keepAliveMs;
 
 export function presenceOf(facts: PresenceFacts, now: number): Presence {
   const { connected, sleeps, lastSeen, lastKeepAlive, keepAliveMs } = facts;
-  if (connected) return hasMissedKeepAlive(facts, now) ? 'late' : 'online';
-  if (!sleeps || lastSeen === undefined || now - lastSeen > GONE_AFTER * keepAliveMs) return 'offline';
+  if (connected) return now > keepAliveMissedAt(facts) ? 'late' : 'online';
+  if (!sleeps || lastSeen === undefined || now > givenUpAt(lastSeen, facts)) return 'offline';
   return now - Math.min(lastKeepAlive ?? lastSeen, lastSeen) > LATE_AFTER * keepAliveMs ? 'late' : 'asleep';
 }

@@ -84,7 +84,7 @@ export interface CodeStatus {
 export interface TaskRun {
   id: string;
   task: string;
-  trigger: 'manual' | 'api' | 'schedule' | 'topic';
+  trigger: 'manual' | 'api' | 'schedule' | 'topic' | 'alert';
   user: string;
   params: Record<string, unknown>;
   status: 'waiting' | 'running' | 'done' | 'error' | 'cancelled';

@@ -2,7 +2,7 @@ import { notFound } from '@shared/api/errors';
 import { listQuerySchema } from '@shared/api/list-query';
 import type { Device, DeviceFields } from '@shared/entities/device';
 import type { Site } from '@shared/entities/site';
-import type { DeviceFilter, FilterChoices } from '@shared/fleet/device-filter';
+import { meetsFilter, type DeviceFilter, type FilterChoices } from '@shared/fleet/device-filter';
 import { someNames } from '@shared/kits/kit';
 import type { Collection } from '../../store/collection';
 import type { Sites } from '../sites';
@@ -30,14 +30,9 @@ export class Filtering {
     throw notFound(`There is no site "${name}". There are: ${someNames(all.map(({ id }) => id)) || 'none'}`);
   }
 
-  matching({ site, tags = [], location }: DeviceFilter, among = this.devices.all()): Device[] {
-    const siteName = site && this.siteNamed(site).name;
-    return among.filter(
-      (device) =>
-        (!siteName || device.site === siteName) &&
-        (!location || plain(device.location) === plain(location)) &&
-        tags.every((tag) => device.tags?.some((held) => plain(held) === plain(tag))),
-    );
+  matching(filter: DeviceFilter, among = this.devices.all()): Device[] {
+    const exact = { ...filter, site: filter.site && this.siteNamed(filter.site).name };
+    return among.filter((device) => meetsFilter(device, exact));
   }
 
   /** Those that a search of their list finds. */

@@ -1,10 +1,8 @@
 import { batchNames } from '@shared/entities/device';
 import { AppError } from '@shared/api/errors';
 import { sameValue } from '@shared/entities/description';
-import { filterSearch } from '@shared/fleet/device-filter';
 import type { FeatureContext } from '../../feature';
 import type { DeviceParts } from './parts';
-import { pastAlerts } from './past-alerts';
 
 export function addFleetRoutes(context: FeatureContext, parts: DeviceParts): void {
   const { devices, filtering, fleet, deployments, loans } = parts;
@@ -30,10 +28,6 @@ export function addFleetRoutes(context: FeatureContext, parts: DeviceParts): voi
         lastSeen,
       })),
     };
-  });
-  context.route('GET fleet/past-alerts', ({ query }) => {
-    const names = filterSearch(query) ? new Set(filtering.matching(query).map(({ name }) => name)) : undefined;
-    return pastAlerts(context.services.events, (name) => names?.has(name) ?? true);
   });
   context.route('POST fleet/devices', async ({ body, actor }) => {
     const names = batchNames(body);

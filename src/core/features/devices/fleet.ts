@@ -1,5 +1,5 @@
 import type { Device, DeviceFields } from '@shared/entities/device';
-import type { Alert, AlertKind, DeviceState } from '@shared/fleet/device-state';
+import type { Alert, DeviceState } from '@shared/fleet/device-state';
 import { batteryOf, isUsualVoltage, readKeepAlive } from '@shared/fleet/keep-alive';
 import { spelledValueOf, textOfPayload, type KeptPayload } from '@shared/fleet/payload';
 import { presenceOf, type PresenceFacts } from '@shared/fleet/presence';
@@ -26,6 +26,7 @@ export interface FleetListener {
   /** The device has woken, subscribed or gone, which decides whether commands reach it. */
   onSessionChange(name: string): void;
   onSimulationEnd(name: string): void;
+  alertsOf(side: Side): Alert[];
 }
 
 const DAY_SECONDS = 24 * 3600;
@@ -178,12 +179,7 @@ export class Fleet {
   }
 
   alertsOf(side: Side): Alert[] {
-    return Object.entries(this.observations.peek(side)?.alerts ?? {}).map(([kind, alert]) => ({
-      device: side.name,
-      kind: kind as AlertKind,
-      ...alert,
-      simulated: side.simulated,
-    }));
+    return this.listener.alertsOf(side);
   }
 
   private sessionOf(name: string, sender: Sender): Session | undefined {
@@ -195,13 +191,8 @@ export class Fleet {
   private beginSimulation(name: string): void {
     const side = { name, simulated: true };
     if (this.observations.isSimulating(name)) return;
-    const alerts = this.observations.peek(side)?.alerts ?? {};
     this.observations.forget(side);
-    // The last one's alerts are still to be cleared, which is announced.
-    Object.assign(this.observations.edit(side), {
-      alerts,
-      ended: this.sessions.isAwake({ name, simulated: false }) || undefined,
-    });
+    this.observations.edit(side).ended = this.sessions.isAwake({ name, simulated: false }) || undefined;
   }
 
   private noteAnnouncement(session: Session, text: string): void {

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { deviceEntity, type Device, type DeviceFields } from '@shared/entities/device';
 import { sameValue } from '@shared/entities/description';
 import type { Smafy } from '@shared/entities/telemetry';
@@ -11,6 +10,7 @@ import type { FeatureContext } from '../../feature';
 import type { Collection } from '../../store/collection';
 import { unlessDiskFull } from '../../store/disk-space';
 import type { Definitions } from '../definitions';
+import { alertInputs, type AlertListener } from './alert-inputs';
 import { addBulkEditRoutes } from './bulk-edit';
 import { Commands, type PendingRecord } from './commands';
 import { Configurations } from './configurations';
@@ -41,7 +41,7 @@ import { trustIn } from './trust';
 export { mismatchOf, type FirmwareIdentity } from './deployments';
 export type { AdoptionRequest, HostnameMatch } from './native';
 export type { Stamping } from './stamps';
-export type { DeviceMessage, Loan };
+export type { DeviceMessage, Loan, Side };
 export type DevicesFeature = Awaited<ReturnType<typeof startDevices>>;
 
 /** What the relay knows of a board that keeps its own MQTT topics. */
@@ -57,22 +57,12 @@ const REVIEW_MS = 1000;
 const SAVE_MS = 5000;
 const LISTED_STATE = ['presence', 'lastSeen', 'lastKeepAlive', 'version', 'battery', 'simulated', 'alerts'] as const;
 
-const alertSettingsSchema = z.object({
-  minimumBatteryLevel: z
-    .number()
-    .min(0)
-    .max(100)
-    .default(20)
-    .meta({ hint: 'Percent, for a device that has no mode. 0 turns the alert off' }),
-});
-
 export async function startDevices(
   context: FeatureContext,
   { definitions, jobs, sites }: { definitions: Definitions; jobs: Jobs; sites: Sites },
 ) {
   const { services } = context;
   const { store, broker, clock, log } = services;
-  const settings = context.settings('alerts', 'Fleet alerts', alertSettingsSchema);
   const names = new DeviceNames(await store.table<NameRow>('fleet.names'), async (from, to) => {
     await store.references.move(deviceEntity.name, from, to);
     await commands.readdress(to);
@@ -141,6 +131,7 @@ export async function startDevices(
     recall: (event) => fleet.recall(event),
   });
   const onNews = (name: string) => watch.onNews(name);
+  let alerts: AlertListener | undefined;
   const native: Native = nativeDevices(context, nativeTables, {
     devices,
     deployments,
@@ -153,13 +144,16 @@ export async function startDevices(
   const fleet: Fleet = new Fleet(devices, observations, sessions, layouts, clock, {
     onNews,
     onSessionChange(name) {
+      alerts?.onSessionChange(name);
       void mirrors.review(name);
       commands.deliver(name);
     },
     onSimulationEnd(name) {
+      alerts?.onSimulationEnd(name);
       commands.drop(name, 'simulated');
       broker.forgetSimulation(name);
     },
+    alertsOf: (side) => alerts?.alertsOf(side) ?? [],
   });
   context.onDispose(clock.onJump((byMs) => fleet.onClockJump(byMs)));
   // The clock may have been set back while Wirebench was closed.
@@ -173,7 +167,7 @@ export async function startDevices(
       for (const { name, deviceDefinition } of devices.all()) if (deviceDefinition === item.name) wanted.deliver(name);
     }),
   );
-  const watch = new FleetWatch(services, devices, fleet, observations, () => settings.get().minimumBatteryLevel);
+  const watch = new FleetWatch(services, devices, fleet, observations);
   const commands = new Commands(services, pending, link, fleet, sessions, observations, onNews);
   for (const uid of observations.formerlySimulated) commands.drop(names.nameOf(uid), 'all');
   // The built-in broker has no connections yet. A simulation that still runs somewhere begins anew when it is back.
@@ -307,10 +301,16 @@ export async function startDevices(
     lastKeepAliveOf: (side: Side) => observations.peek(side)?.keepAlive?.ts,
     isConnected: (name: string) => fleet.isConnected(name),
     endSimulation: (name: string) => fleet.endSimulation(name),
+    forAlerts: {
+      ...alertInputs(parts, sessions),
+      onNews,
+      listen: (listener?: AlertListener) => void (alerts = listener),
+    },
     /** For telemetry. A message is acknowledged once `keep` has it on disk. */
     keepHistoryWith: (keep: (message: DeviceMessage) => Promise<unknown>) =>
       link.intake((event, sender, bytes) => {
         const message = fleet.receive(event, sender, bytes);
+        if (message) alerts?.hear(message);
         return message && keep(message);
       }),
     /** For keep-alives that were stored, here before a crash or on another computer. */

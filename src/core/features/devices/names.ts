@@ -54,6 +54,12 @@ export class DeviceNames {
     return this.live.has(uid);
   }
 
+  /** It has been renamed, and other records do not all have the new name yet. */
+  isMoving(uid: string): boolean {
+    const known = this.table.get(uid)?.name;
+    return known !== undefined && known !== this.live.get(uid);
+  }
+
   /** Whether a word is part of a name that its device's stored rows do not spell. */
   isInChangedName(word: string): boolean {
     return [...this.names].some(([uid, name]) => name.includes(word) && !uid.includes(word));

@@ -1,4 +1,4 @@
-import type { AlertKind, MonitorValue } from '@shared/fleet/device-state';
+import type { MonitorValue } from '@shared/fleet/device-state';
 import type { KeepAliveFacts } from '@shared/fleet/keep-alive';
 import type { Table } from '../../store/table';
 import type { Side } from './sessions';
@@ -18,7 +18,8 @@ export interface Observed extends KeepAliveFacts {
   ended?: boolean;
   /** The latest value of each monitor, by endpoint. */
   values: Record<string, MonitorValue>;
-  alerts: Partial<Record<AlertKind, { message: string; since: number }>>;
+  /** Where alerts were kept before there were rules. They are read once, on the upgrade. */
+  alerts?: Record<string, { message: string; since: number }>;
 }
 
 const SIMULATED = '/simulated';
@@ -55,7 +56,7 @@ export class Observations {
   edit(side: Side): Observed {
     const id = this.idOf(side);
     let observed = this.byId.get(id);
-    if (!observed) this.byId.set(id, (observed = { id, simulated: side.simulated, values: {}, alerts: {} }));
+    if (!observed) this.byId.set(id, (observed = { id, simulated: side.simulated, values: {} }));
     this.unsaved.add(id);
     return observed;
   }
@@ -82,14 +83,12 @@ export class Observations {
 
   retime(move: (time: number) => number): void {
     for (const [id, observed] of this.byId) {
-      const { lastSeen, keepAlive, values, alerts } = observed;
+      const { lastSeen, keepAlive, values } = observed;
       const before = JSON.stringify(observed);
       observed.lastSeen = lastSeen && move(lastSeen);
       observed.keepAlive = keepAlive && { ...keepAlive, ts: move(keepAlive.ts) };
       for (const [endpoint, value] of Object.entries(values))
         values[endpoint] = { ...value, at: value.at && move(value.at) };
-      for (const [kind, alert] of Object.entries(alerts))
-        alerts[kind as AlertKind] = { ...alert, since: move(alert.since) };
       if (JSON.stringify(observed) !== before) this.unsaved.add(id);
     }
   }
@@ -121,5 +120,4 @@ export class Observations {
 const copyOf = (observed: Observed): Observed => ({
   ...observed,
   values: { ...observed.values },
-  alerts: { ...observed.alerts },
 });

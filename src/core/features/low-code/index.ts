@@ -191,5 +191,6 @@ export async function startLowCode(context: FeatureContext, { files }: { files: 
     apis: apis.source,
     pages: pages.source,
     tasks: tasks.source,
+    runTask: taskKind.run.bind(taskKind),
   };
 }

@@ -57,10 +57,10 @@ export class Tasks implements CodeKind<Settings, Form> {
     this.data = runs.history.data;
   }
 
-  run(name: string, params: unknown, actor: Actor) {
+  run(name: string, params: unknown, actor: Actor, trigger: TaskRun['trigger'] = 'manual') {
     const task = this.live.get(name);
     if (!task) throw notFound(`There is no task "${name}" that can run`);
-    return task.start('manual', actor, params);
+    return task.start(trigger, actor, params);
   }
 
   async readSettings(_name: string, build: Build): Promise<Settings> {

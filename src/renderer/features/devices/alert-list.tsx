@@ -26,7 +26,7 @@ function AlertRows({ alerts }: { alerts: PastAlert[] }) {
         </Text>
       )}
       {(showAll ? alerts : alerts.slice(0, FIRST_SHOWN)).map(({ device, kind, message, since, until, simulated }) => {
-        const Picture = ICONS[kind];
+        const Picture = ICONS[kind as keyof typeof ICONS] ?? IconClockExclamation;
         return (
           <Group key={`${device} ${kind} ${simulated} ${since}`} gap="xs" className={classes.alert}>
             <Picture size={16} color={`var(--mantine-color-${until ? 'dimmed' : 'orange-6'})`} />

@@ -9,7 +9,6 @@ import type {
   FirmwareDiff,
   FleetOverview,
   ListedDevice,
-  PastAlert,
   SettingState,
   StaleAddress,
 } from '../../fleet/device-state';
@@ -100,12 +99,6 @@ export const deviceRoutes = defineRoutes({
     access: 'viewDevices',
     query: deviceFilterSchema,
     answer: answer<FleetOverview>(),
-  },
-  'GET fleet/past-alerts': {
-    summary: 'The latest alerts, open or not, newest first',
-    access: 'viewDevices',
-    query: deviceFilterSchema,
-    answer: answer<PastAlert[]>(),
   },
   'GET fleet/filters': {
     access: 'viewDevices',

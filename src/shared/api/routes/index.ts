@@ -2,6 +2,7 @@ import { eventEntity } from '../../entities/event';
 import { resourceEntity } from '../../entities/resource';
 import { crudRoutes, readRoutes } from '../entity-routes';
 import { accountRoutes } from './accounts';
+import { alertRoutes } from './alerts';
 import { assistantRoutes } from './assistant';
 import { backupRoutes } from './backups';
 import { checkRoutes } from './checks';
@@ -35,6 +36,7 @@ export const routes = {
   ...readRoutes(eventEntity),
   ...crudRoutes(resourceEntity),
   ...accountRoutes,
+  ...alertRoutes,
   ...assistantRoutes,
   ...backupRoutes,
   ...checkRoutes,

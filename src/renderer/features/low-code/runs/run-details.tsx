@@ -17,6 +17,7 @@ const CAUSES: Record<TaskRun['trigger'], string> = {
   api: 'over HTTP',
   schedule: 'by its schedule',
   topic: 'by a message',
+  alert: 'by an alert',
 };
 
 const isActive = (run?: TaskRun) => run?.status === 'running' || run?.status === 'waiting';
