@@ -1,5 +1,15 @@
 import dayjs from 'dayjs';
-import { Area, CartesianGrid, ComposedChart, Line, ResponsiveContainer, Tooltip, XAxis, YAxis } from 'recharts';
+import {
+  Area,
+  CartesianGrid,
+  ComposedChart,
+  Line,
+  ReferenceArea,
+  ResponsiveContainer,
+  Tooltip,
+  XAxis,
+  YAxis,
+} from 'recharts';
 import { formatDate } from './format';
 
 export interface ChartPoint {
@@ -21,12 +31,16 @@ interface Props {
   words?: readonly string[];
   /** A number that holds until it is next set. */
   stepped?: boolean;
+  /** Shaded times, such as when an alert was firing. One without `until` runs to the end. */
+  bands?: { since: number; until?: number }[];
   height?: number;
 }
 
 const COLOUR = 'var(--mantine-color-indigo-5)';
 const AXIS = { tick: { fontSize: 11, fill: 'var(--mantine-color-dimmed)' }, axisLine: false, tickLine: false };
 const TOOLTIP = { background: 'var(--mantine-color-body)', border: 'var(--hairline)', borderRadius: 6, fontSize: 12 };
+/** The outline keeps a short band in sight. */
+const BAND = { fill: 'orange', fillOpacity: 0.2, stroke: 'orange', strokeOpacity: 0.5 };
 const FEW_POINTS = 30;
 
 /** Without the last digits that arithmetic leaves on a mean or a tick. */
@@ -41,6 +55,7 @@ export function TimeChart({
   binary,
   words = ['On', 'Off'],
   stepped,
+  bands = [],
   height = 170,
 }: Props) {
   const [from, to] = range ?? [points[0]?.at ?? 0, points.at(-1)?.at ?? 0];
@@ -68,6 +83,9 @@ export function TimeChart({
           ticks={binary ? [0, 1] : undefined}
           tickFormatter={valueText}
         />
+        {bands.map(({ since, until = to }) => (
+          <ReferenceArea key={`${since} ${until}`} x1={since} x2={until} ifOverflow="hidden" {...BAND} />
+        ))}
         <Tooltip
           isAnimationActive={false}
           contentStyle={TOOLTIP}
