@@ -58,6 +58,7 @@ describe('an adopted board', () => {
       subsystems: [{ name: 'air', monitors: [{ endpoint: 'sensor/air/state' }] }, { name: 'pump' }],
       native: { state: 'connected', encrypted: false, board: { mac: board.mac, esphome: '2025.8.1' } },
     });
+    await state('poolpump').toMatchObject(reading('19.2'));
     await board.send(airIs(21), ['SubscribeLogsResponse', { message: btoa('[D] pumping') }]);
     await expect
       .poll(() => client.received)
@@ -154,6 +155,7 @@ describe('an adopted board', () => {
 
   test('that is on our broker too is heard and commanded there alone', async () => {
     const board = await adopted('both');
+    await state('both').toMatchObject(reading('19.2'));
     const own = await deviceClient(core, 'both');
     await own.subscribeAsync('both/switch/pump/command');
     await board.send(airIs(77));

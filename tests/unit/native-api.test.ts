@@ -1,6 +1,8 @@
+import { EventEmitter } from 'node:events';
 import fc from 'fast-check';
 import { ENTITY_SCHEMAS, encodeProtoFields } from 'esphome-client';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { gatherReads } from '@core/features/links/native/gathered-reads';
 import { commandFor, entityIn, fieldFor, stateIn } from '@core/features/links/native/messages';
 import { waitAfter } from '@core/features/links/native/native-link';
 import { nativeAddressIn, nativeAddressText } from '@shared/links/native-address';
@@ -149,4 +151,20 @@ test.each(Object.keys(kinds))('a %s with any fields is listed, reported and comm
     for (const endpoint of endpointsOf(board, 'actions')) board.obey(endpoint, command);
   };
   fc.assert(fc.property(message, message, payload, isSound), { ...SEEDED, numRuns: 40 });
+});
+
+test('gathered reads keep their order, and none is lost when the socket closes', () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const heard = [];
+  const socket = Object.assign(new EventEmitter(), { readableHighWaterMark: 100 });
+  socket.on('data', (chunk) => heard.push(chunk)).on('close', () => heard.push('closed'));
+  gatherReads(socket);
+  for (const chunk of ['a', 'b', 'c']) socket.emit('data', chunk);
+  expect(heard).toEqual(['a']);
+  vi.advanceTimersByTime(100);
+  expect(heard).toEqual(['a', 'b', 'c']);
+  socket.emit('data', 'd');
+  socket.emit('close');
+  expect(heard).toEqual(['a', 'b', 'c', 'd', 'closed']);
 });

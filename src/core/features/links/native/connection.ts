@@ -37,6 +37,8 @@ const ALLOWANCE = { perSecond: 2000, burst: 20_000 };
 const CONNECT_MS = 15_000;
 const BEAT_MS = 5000;
 const BEATS = { ping: 2, giveUp: 6 };
+/** Nothing is held back at first: a page waits for these, and a sleeper is soon gone. */
+const FIRST_STATES_MS = 2000;
 const GOODBYE_MS = 300;
 const QUIET = { debug() {}, info() {}, warn() {}, error() {} };
 
@@ -68,6 +70,7 @@ export class NativeConnection {
   private allowance = { left: ALLOWANCE.burst, at: performance.now() };
   private silentBeats = 0;
   private beat?: NodeJS.Timeout;
+  private gathering?: NodeJS.Timeout;
   private handshake: { mac?: string; error?: unknown } = {};
 
   private constructor(readonly target: NativeTarget) {
@@ -153,7 +156,7 @@ export class NativeConnection {
     const subDevices = new Map(client.subDevices().map((each) => [each.id, factOf(each.name)]));
     const listing = { name, esphome, friendlyName: factOf(info.friendlyName), subDevices, entities: this.listed };
     this.entities = new NativeEntities(listing, (entity, fields) => this.send(...commandFor(entity, fields)));
-    if (this.transport!.socket) gatherReads(this.transport!.socket);
+    this.gathering = setTimeout(() => this.transport!.socket && gatherReads(this.transport!.socket), FIRST_STATES_MS);
     this.beat = setInterval(() => this.checkForLife(), BEAT_MS);
   }
 
@@ -270,6 +273,7 @@ export class NativeConnection {
     this.onEnd(failure);
     this.stopping.abort();
     clearInterval(this.beat);
+    clearTimeout(this.gathering);
     this.client?.disconnect();
     this.transport?.[Symbol.dispose]();
   }
