@@ -25,6 +25,7 @@ import { startHealth } from './features/health';
 import { startJobs } from './features/jobs';
 import { startKits } from './features/kits';
 import { startLowCode } from './features/low-code';
+import { startMetrics } from './features/metrics';
 import { startMqtt } from './features/mqtt';
 import { startOpenApi } from './features/openapi';
 import { startRecords } from './features/records';
@@ -82,6 +83,7 @@ async function startFeatures(start: Start) {
   start((context) => startFinding(context, { devices, relay }));
   const alerts = await start((context) => startAlerts(context, { devices, jobs, telemetry }));
   await start((context) => startMqtt(context, { devices }));
+  start((context) => startMetrics(context, { devices }));
   const twins = start((context) => startTwins(context, { definitions, devices, esphome, jobs }));
   const simulations = start((context) => startSimulations(context, { definitions, devices, twins }));
   const checks = start((context) => startChecks(context, { definitions, devices, twins }));

@@ -29,6 +29,7 @@ export const OPEN_ROUTES = {
     'GET telemetry',
     'GET fleet',
     'GET broker/summary',
+    'GET metrics',
     'GET devicedefinitions/:name/subsystems',
     'GET sites/:id/status',
     'GET resources/:id/file',

@@ -3,12 +3,17 @@ import { accessSync, constants, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 
-/** Where `.ci/install-peers` puts the Python tools. */
-const PYTHON_PEERS = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'wirebench-peers/python/bin');
+/** Where `.ci/install-peers` puts what is no package of the system. */
+const PEERS = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'wirebench-peers');
 
 /** The path of a program that a test needs. A missing one fails the test. */
 export function peer(name) {
-  for (const folder of [PYTHON_PEERS, ...process.env.PATH.split(delimiter), '/usr/sbin']) {
+  for (const folder of [
+    join(PEERS, 'python/bin'),
+    join(PEERS, 'prometheus'),
+    ...process.env.PATH.split(delimiter),
+    '/usr/sbin',
+  ]) {
     try {
       accessSync(join(folder, name), constants.X_OK);
       return join(folder, name);

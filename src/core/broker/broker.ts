@@ -17,7 +17,7 @@ import type { RetainedMessages } from './retained-messages';
 import { LateDependency } from './late-dependency';
 import { StandIns } from './stand-ins';
 import { StateFile } from './state-file';
-import type { BoardGate, DeviceGate, MessageStore, Transport, TransportContext } from './transport';
+import type { BoardGate, DeviceGate, MessageStore, ProgramGate, Transport, TransportContext } from './transport';
 
 export interface BrokerOptions {
   /** These three override the settings until the user changes that setting. Port 0 is a free one. */
@@ -43,6 +43,8 @@ export class Broker {
   readonly store = new LateDependency<MessageStore>();
   /** Filled by the relay feature. */
   readonly boards = new LateDependency<BoardGate>();
+  /** Filled by the mqtt feature. */
+  readonly programs = new LateDependency<ProgramGate>();
   readonly standIns: StandIns;
   readonly bus: Bus = {
     publish: (topic, payload, options) => this.publish(topic, Buffer.from(payload), options),
@@ -64,8 +66,8 @@ export class Broker {
   ) {
     const { log, checkUser, settings, host, port, url } = options;
     const deliver = (message: BusMessage) => this.deliver(message);
-    const { devices, store, boards } = this;
-    this.context = { log, state, checkUser, deliver, devices, boards, store, refusals: new Refusals() };
+    const { devices, store, boards, programs } = this;
+    this.context = { log, state, checkUser, deliver, devices, boards, programs, store, refusals: new Refusals() };
     this.standIns = new StandIns(this.context, () => this.transport);
     this.section = settings.section('broker', 'MQTT broker', brokerSettingsSchema);
     let saved = this.section.get();

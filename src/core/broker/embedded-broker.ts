@@ -1,32 +1,23 @@
 import { Aedes, type AedesOptions, type AuthenticateError, type Client } from 'aedes';
-import { permits } from '@shared/accounts/permissions';
-import { AppError, messageOf } from '@shared/api/errors';
+import { messageOf } from '@shared/api/errors';
 import type { BrokerClient } from '@shared/fleet/broker-status';
 import { isSimulatedClient } from '@shared/fleet/simulation';
-import { isCoreTopic, mayHear, mayPublish, mayRead, type Identity } from './access-rules';
+import { isCoreTopic, type Identity } from './access-rules';
 import type { BrokerSettings } from './broker-settings';
 import type { BusMessage, PublishOptions } from './bus';
+import { ClientAccess, identityOf, ownerOf } from './client-access';
 import { Connection } from './connection';
 import { DeviceConnections } from './device-connections';
 import { Listeners } from './listeners';
 import { RetainedMessages } from './retained-messages';
 import { sessionIdOf, Sessions, SUBSCRIPTIONS_PER_CLIENT, userOfSession } from './sessions';
-import type { BoardGate, Sender, Transport, TransportContext } from './transport';
+import type { Sender, Transport, TransportContext } from './transport';
 import { Wills } from './wills';
 
 const NOT_AUTHORIZED = 5;
 const SIGN_IN_MS = 10_000;
 
 const connectionOf = (client: Client) => client.conn as Connection;
-
-/** People sign in by email, and a device's name cannot hold an `@`. Their sign-in tells whether they are admins. */
-function identityOf(username: string): Identity {
-  if (username.includes('@')) return { role: 'admin', username: username.toLowerCase() };
-  return { role: username === '' ? 'anonymous' : 'device', username };
-}
-
-/** Whose a connection and its session are. A board's subscriptions are not kept: ESPHome makes them anew each time. */
-const ownerOf = ({ signIn, username }: Identity) => signIn ?? username;
 
 const originOf = (sender: Sender): BusMessage['from'] =>
   typeof sender === 'string' ? 'user' : sender.simulated ? 'simulation' : 'board';
@@ -37,6 +28,7 @@ export class EmbeddedBroker implements Transport {
   private readonly sessions: Sessions;
   private readonly wills: Wills;
   private readonly devices: DeviceConnections;
+  private readonly access: ClientAccess;
   private readonly aedes: Aedes;
   private readonly listeners: Listeners;
   private readonly signedIn = new Map<string, Set<Client>>();
@@ -45,11 +37,12 @@ export class EmbeddedBroker implements Transport {
     private readonly context: TransportContext,
     private readonly settings: BrokerSettings,
   ) {
+    this.access = new ClientAccess(context, settings.allowAnonymous);
     this.retained = new RetainedMessages(context.state);
     this.wills = new Wills(context.state, this.retained);
     this.devices = new DeviceConnections(context.devices, context.boards, this.wills);
     this.sessions = new Sessions(context.state, this.retained, (sessionId, filter) =>
-      mayRead(identityOf(userOfSession(sessionId)), filter),
+      this.access.mayResume(userOfSession(sessionId), filter),
     );
     this.aedes = new Aedes({
       persistence: this.sessions,
@@ -67,9 +60,7 @@ export class EmbeddedBroker implements Transport {
       authorizeSubscribe: this.authorizeSubscribe,
       authorizeForward: (client, packet) => {
         const { identity, devices } = connectionOf(client);
-        const isAllowed = identity!.signIn
-          ? context.boards.current?.mayUse(identity!.signIn, packet.topic, 'read')
-          : mayHear(identity!, packet.topic, context.devices.current);
+        const isAllowed = this.access.mayHear(identity!, packet.topic);
         return isAllowed && !this.devices.isOutOfPlay(devices.get(identity!.username)) ? packet : null;
       },
       published: (packet, client, done) => {
@@ -170,50 +161,11 @@ export class EmbeddedBroker implements Transport {
     return new Error(reason);
   }
 
-  /** A will's topic reaches us unchecked. */
-  private mayPublishTo(identity: Identity, topic: string): boolean {
-    const { devices, boards } = this.context;
-    if (/[+#]/.test(topic)) return false;
-    if (identity.signIn) return boards.current?.mayUse(identity.signIn, topic, 'write') ?? false;
-    return mayPublish(identity, topic, devices.current);
-  }
-
-  /** A file's user name may be anything, also a device's name or an email, so its password decides. */
-  private async identify(username: string, password: Buffer): Promise<Identity> {
-    const boards = username && (await new Promise<BoardGate>((resolve) => this.context.boards.use(resolve)));
-    const signIn = boards && (await boards.signIn(username, password));
-    return signIn ? { role: 'board', username, signIn } : identityOf(username);
-  }
-
-  /** Also gives an account's identity its rights. */
-  private async signInRefusal(identity: Identity, password: Buffer, address: string) {
-    const { role, username } = identity;
-    if (role === 'anonymous') return this.settings.allowAnonymous ? undefined : 'Gave no user name or password';
-    if (role === 'board') return undefined;
-    if (role === 'device') {
-      return new Promise<string | undefined>((resolve) =>
-        this.context.devices.use((gate) => {
-          const isFiles = !gate.exists(username) && this.context.boards.current?.hasUser(username);
-          resolve(isFiles ? 'Wrong password. No file with this user name has it' : gate.refusalOf(username, password));
-        }),
-      );
-    }
-    try {
-      const rights = await this.context.checkUser(username, password.toString(), address);
-      if (!permits('viewDevices', rights)) return 'Wrong email or password, or its group may not see devices';
-      Object.assign(identity, { role: rights?.admin ? 'admin' : 'member', rights });
-      return undefined;
-    } catch (error) {
-      if (!(error instanceof AppError)) this.context.log.error(error, 'An MQTT sign-in could not be checked');
-      return messageOf(error);
-    }
-  }
-
   private readonly authenticate: AedesOptions['authenticate'] = async (client, username, password, done) => {
     const connection = connectionOf(client);
     const secret = Buffer.from(password ?? []);
-    const identity = await this.identify(username ?? '', secret);
-    const reason = await this.signInRefusal(identity, secret, connection.address);
+    const identity = await this.access.identify(username ?? '', secret);
+    const reason = await this.access.signInRefusal(identity, secret, connection.address);
     if (reason) {
       const error = this.refuse(connection, reason, identity.username);
       return done(Object.assign(error, { returnCode: NOT_AUTHORIZED }) as AuthenticateError, false);
@@ -233,7 +185,8 @@ export class EmbeddedBroker implements Transport {
     const isSimulated = role === 'device' && isSimulatedClient(clientId);
     // What was queued for an earlier simulation, or for the real board meanwhile, is not for this one.
     if (isSimulated) this.sessions.forget(client.id);
-    else if (will?.retain && this.mayPublishTo(identity, will.topic)) connection.once('close', this.wills.keep(will));
+    else if (will?.retain && this.access.mayPublish(identity, will.topic))
+      connection.once('close', this.wills.keep(will));
     if (role === 'device') this.devices.open(connection, username);
     connection.once('close', () => {
       clients.delete(client);
@@ -248,10 +201,11 @@ export class EmbeddedBroker implements Transport {
     const { topic } = packet;
     const payload = packet.payload as Buffer;
     if (!connection.identity) return done(new Error('The client has not signed in'));
-    if (!this.mayPublishTo(connection.identity, topic)) {
+    if (!this.access.mayPublish(connection.identity, topic)) {
       const refusal = this.refuse(connection, `May not publish to ${topic}`);
-      if (!connection.identity.signIn) return done(refusal);
-      // Its firmware was not made for this broker. Aedes can only close the connection, so the message goes nowhere.
+      if (!['board', 'program'].includes(connection.identity.role)) return done(refusal);
+      // It was not made for this broker, and would send the same again. Aedes can only close the connection, so the
+      // message goes nowhere.
       Object.assign(packet, { topic: '$dropped', retain: false });
       return done();
     }
@@ -284,10 +238,7 @@ export class EmbeddedBroker implements Transport {
   private readonly authorizeSubscribe: AedesOptions['authorizeSubscribe'] = (client, subscription, done) => {
     const connection = connectionOf(client);
     const { identity } = connection;
-    const isAllowed = identity?.signIn
-      ? this.context.boards.current?.maySubscribe(identity.signIn, subscription.topic)
-      : identity && mayRead(identity, subscription.topic);
-    if (!isAllowed) {
+    if (!identity || !this.access.maySubscribe(identity, subscription.topic)) {
       this.refuse(connection, `May not subscribe to ${subscription.topic}`);
     } else if (connection.filters.size >= SUBSCRIPTIONS_PER_CLIENT && !connection.filters.has(subscription.topic)) {
       this.refuse(connection, `Has more than ${SUBSCRIPTIONS_PER_CLIENT} subscriptions`);

@@ -3,6 +3,7 @@ import type { Rights } from '@shared/accounts/permissions';
 import type { BrokerClient } from '@shared/fleet/broker-status';
 import type { DeviceTopic } from './access-rules';
 import type { BusMessage, PublishOptions } from './bus';
+import type { TopicFilters } from './program-rules';
 import type { Refusals } from './refusals';
 import type { RetainedMessages } from './retained-messages';
 import type { LateDependency } from './late-dependency';
@@ -46,6 +47,12 @@ export interface BoardGate {
   listeningTopicOf(topic: string): string;
 }
 
+/** The broker accounts. They are asked for each message, so a change counts at once. */
+export interface ProgramGate {
+  admits(name: string, password: Buffer): boolean;
+  filtersOf(name: string): TopicFilters | undefined;
+}
+
 /** Gets each fresh message before anyone else. It is acknowledged and forwarded once the promise, if any, resolves. */
 export type MessageStore = (
   topic: string,
@@ -60,6 +67,7 @@ export interface TransportContext {
   refusals: Refusals;
   devices: LateDependency<DeviceGate>;
   boards: LateDependency<BoardGate>;
+  programs: LateDependency<ProgramGate>;
   store: LateDependency<MessageStore>;
   checkUser(username: string, password: string, address: string): Promise<Rights | undefined>;
   /** Hands a message to the bus's subscribers. */

@@ -10,6 +10,17 @@ export function topicMatches(filter: string, topic: string): boolean {
   return wanted.length === levels.length;
 }
 
+/** Whether some topic falls under both filters. */
+export function filtersOverlap(one: string, other: string): boolean {
+  const [ours, theirs] = [one.split('/'), other.split('/')];
+  for (let index = 0; index < Math.max(ours.length, theirs.length); index++) {
+    const pair = [ours[index], theirs[index]];
+    if (pair.includes('#')) return true;
+    if (pair.includes(undefined) || (pair[0] !== pair[1] && !pair.includes('+'))) return false;
+  }
+  return true;
+}
+
 export function isTopicFilter(filter: string): boolean {
   const levels = filter.split('/');
   return (

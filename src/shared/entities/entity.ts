@@ -42,7 +42,15 @@ export function defineEntity<F extends Fields, Name extends string>(entity: Enti
 }
 
 /** The lists that came after the first release, when a user's object may have had their name. That object keeps it. */
-export const LATER_LISTS = ['sites', 'workorders', 'work-entries', 'folders', 'alertrules', 'notifiers'];
+export const LATER_LISTS = [
+  'broker-accounts',
+  'sites',
+  'workorders',
+  'work-entries',
+  'folders',
+  'alertrules',
+  'notifiers',
+];
 
 /** The name that such a list has beside an object of its own name. No object's name has a dot. */
 export const qualifiedName = (name: string) => `wirebench.${name.toLowerCase()}`;

@@ -1,5 +1,5 @@
-/** A `board` signed in with the user name and password in its own file, which others may share. */
-export type ClientRole = 'device' | 'board' | 'admin' | 'member' | 'anonymous';
+/** A `board` signed in with the user name and password in its own file, which others may share. A `program` has a broker account. */
+export type ClientRole = 'device' | 'board' | 'program' | 'admin' | 'member' | 'anonymous';
 
 export interface BrokerAddress {
   host: string;

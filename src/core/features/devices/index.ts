@@ -22,6 +22,7 @@ import { Fleet, type DeviceMessage } from './fleet';
 import { addFleetRoutes } from './fleet-routes';
 import { FleetWatch } from './fleet-watch';
 import type { IssuedRecord } from './issued';
+import { reportsOf } from './reports';
 import { Sessions, type Side } from './sessions';
 import { addSiteRoutes } from './site-routes';
 import { addSpreadsheetRoutes } from './spreadsheet';
@@ -40,6 +41,7 @@ import { trustIn } from './trust';
 
 export { mismatchOf, type FirmwareIdentity } from './deployments';
 export type { AdoptionRequest, HostnameMatch } from './native';
+export type { DeviceReport } from './reports';
 export type { Stamping } from './stamps';
 export type { DeviceMessage, Loan, Side };
 export type DevicesFeature = Awaited<ReturnType<typeof startDevices>>;
@@ -298,6 +300,7 @@ export async function startDevices(
     /** Of its simulation while one runs, else of the real board. */
     stateOf: (name: string) => fleet.stateOf(devices.require(name)),
     boardStateOf: (name: string) => fleet.stateOf(devices.require(name), { name, simulated: false }),
+    reportsOf: (device: Device) => reportsOf(parts, device),
     lastKeepAliveOf: (side: Side) => observations.peek(side)?.keepAlive?.ts,
     isConnected: (name: string) => fleet.isConnected(name),
     endSimulation: (name: string) => fleet.endSimulation(name),

@@ -1,33 +1,26 @@
-import { pbkdf2Sync, randomBytes } from 'node:crypto';
 import { stringify } from 'csv-stringify/sync';
+import type { BrokerAccount } from '@shared/entities/broker-account';
 import { esphomeTopics } from '../../broker/access-rules';
+import { mosquittoHash } from './mosquitto-hash';
 
 export interface Account {
   username: string;
   password: string;
 }
 
-/** Mosquitto's own default. The devices' passwords are 128 random bits, so more rounds would add nothing. */
-const MOSQUITTO_ROUNDS = 101;
-
-function mosquittoHash(password: string): string {
-  const salt = randomBytes(12);
-  const hash = pbkdf2Sync(password, salt, MOSQUITTO_ROUNDS, 64, 'sha512');
-  return `$7$${MOSQUITTO_ROUNDS}$${salt.toString('base64')}$${hash.toString('base64')}`;
-}
-
 const lines = (each: string[]) => each.map((line) => `${line}\n`).join('');
 
 /** The files that give an external broker the built-in one's sign-ins and rules. `core` is Wirebench's own account. */
 export const ACCESS_FILES = {
-  'mosquitto.passwd': (devices, core) =>
-    lines(
-      [core, ...devices]
+  'mosquitto.passwd': (devices, core, programs = []) =>
+    lines([
+      ...[core, ...devices]
         .filter(({ password }) => password)
         .map(({ username, password }) => `${username}:${mosquittoHash(password)}`),
-    ),
+      ...programs.map(({ name, hash }) => `${name}:${hash}`),
+    ]),
 
-  'mosquitto.acl': (devices, core) =>
+  'mosquitto.acl': (devices, core, programs = []) =>
     lines([
       `user ${core.username}`,
       'topic readwrite #',
@@ -37,6 +30,14 @@ export const ACCESS_FILES = {
         `topic readwrite ${username}/#`,
         ...esphomeTopics(username).write.map((topic) => `topic write ${topic}`),
         ...esphomeTopics(username).read.map((topic) => `topic read ${topic}`),
+      ]),
+      ...programs.flatMap(({ name, read, write }) => [
+        '',
+        `user ${name}`,
+        ...read.map((topic) => `topic read ${topic}`),
+        ...write.map((topic) => `topic write ${topic}`),
+        // Mosquitto's wildcards would reach these.
+        ...['notifications/#', 'firmware/#', '+/debug'].map((topic) => `topic deny ${topic}`),
       ]),
     ]),
 
@@ -61,4 +62,4 @@ export const ACCESS_FILES = {
       '{deny, all}.',
     ]);
   },
-} satisfies Record<string, (devices: Account[], core: Account) => string>;
+} satisfies Record<string, (devices: Account[], core: Account, programs?: BrokerAccount[]) => string>;

@@ -5,6 +5,7 @@ import type { FeatureContext } from '../../feature';
 import { downloadReply } from '../../http/route';
 import type { DevicesFeature } from '../devices';
 import { ACCESS_FILES } from './access-files';
+import { serveBrokerAccounts } from './broker-accounts';
 
 /** No device can have this name. */
 const SUGGESTED_ACCOUNT = 'wirebench-core';
@@ -13,11 +14,13 @@ const SUGGESTED_ACCOUNT = 'wirebench-core';
 export async function startMqtt(context: FeatureContext, { devices }: { devices: DevicesFeature }): Promise<void> {
   const { broker, events } = context.services;
   context.serve(await context.collection(savedCommandEntity));
+  const programs = await serveBrokerAccounts(context, devices);
 
   context.route('GET broker', ({ user }) => {
     const { clients, refusals, ...summary } = broker.status();
-    // Accounts are the admins' business, and only their names hold an `@`.
-    const isShown = ({ username }: { username: string }) => user?.admin || !username.includes('@');
+    // Accounts are the admins' business, and only people's names hold an `@`.
+    const isShown = ({ username }: { username: string }) =>
+      user?.admin || !(username.includes('@') || programs.records.get(username));
     return { ...summary, clients: clients.filter(isShown), refusals: refusals.filter(isShown) };
   });
   context.route('POST broker/retry', ({ body }) => broker.retry(body.use).then(() => broker.status()));
@@ -29,12 +32,10 @@ export async function startMqtt(context: FeatureContext, { devices }: { devices:
       const accounts = devices.devices
         .all()
         .map(({ name, mqttPassword = '' }) => ({ username: name, password: mqttPassword }));
+      const core = { username: username || SUGGESTED_ACCOUNT, password };
+      const others = programs.records.all().filter(({ name }) => !devices.devices.get(name) && name !== core.username);
       events.record(`broker/export/${fileName}`, actor);
-      return downloadReply(
-        fileName,
-        ACCESS_FILES[fileName](accounts, { username: username || SUGGESTED_ACCOUNT, password }),
-        'text/plain; charset=utf-8',
-      );
+      return downloadReply(fileName, ACCESS_FILES[fileName](accounts, core, others), 'text/plain; charset=utf-8');
     });
   }
   context.route('POST messages', async ({ body: { topic, payload, qos, retain }, actor }) => {

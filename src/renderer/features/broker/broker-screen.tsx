@@ -8,6 +8,7 @@ import { OnlyFor } from '../../ui/only-for';
 import { Remote } from '../../ui/remote';
 import { Screen } from '../../ui/screen';
 import { AccessFilesCard } from './access-files-card';
+import { AccountsCard } from './accounts-card';
 import { AddressCard } from './address-card';
 import { BrokerProblem } from './broker-problem';
 import { ClientsCard } from './clients-card';
@@ -51,6 +52,7 @@ export default function BrokerScreen() {
               </>
             )}
             <OnlyFor access="admin">
+              <AccountsCard status={status} />
               <AccessFilesCard status={status} />
             </OnlyFor>
           </Stack>

@@ -1,10 +1,10 @@
-import { Button, Code, Group, Modal, Text } from '@mantine/core';
+import { Code } from '@mantine/core';
 import { useState } from 'react';
 import { describeEntity } from '@shared/entities/describe';
 import { tokenEntity, type ApiToken } from '@shared/entities/token';
 import { AddDialog } from '../../data-view/add-dialog';
 import { DataView } from '../../data-view/data-view';
-import { copyText } from '../../ui/toasts';
+import { ShownOnce } from '../../ui/shown-once';
 
 const entity = describeEntity(tokenEntity);
 
@@ -32,23 +32,9 @@ export default function TokensScreen() {
         />
       )}
       {fresh && (
-        <Modal
-          opened
-          centered
-          closeOnClickOutside={false}
-          onClose={() => setFresh(undefined)}
-          title="Copy the token now"
-        >
-          <Text size="sm" c="dimmed" mb="xs">
-            It is not shown again. Send it in the header <Code>Authorization: Bearer TOKEN</Code>.
-          </Text>
-          <Code block data-testid="token" style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
-            {fresh}
-          </Code>
-          <Group justify="flex-end" mt="md">
-            <Button onClick={() => copyText(fresh)}>Copy</Button>
-          </Group>
-        </Modal>
+        <ShownOnce what="token" secret={fresh} onClose={() => setFresh(undefined)}>
+          Send it in the header <Code>Authorization: Bearer TOKEN</Code>.
+        </ShownOnce>
       )}
     </>
   );

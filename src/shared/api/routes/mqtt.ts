@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { brokerAccountEntity, type BrokerAccount } from '../../entities/broker-account';
 import { publicationSchema, savedCommandEntity } from '../../entities/saved-command';
 import type { BrokerStatus, BrokerSummary } from '../../fleet/broker-status';
 import { crudRoutes } from '../entity-routes';
@@ -8,6 +9,12 @@ const accessFile = (name: string) => ({ summary: `Download ${name}, for an exter
 
 export const mqttRoutes = defineRoutes({
   ...crudRoutes(savedCommandEntity),
+  // `password` is there only in the answer that made it.
+  ...crudRoutes(brokerAccountEntity, answer<BrokerAccount & { password?: string }>()),
+  'POST broker-accounts/:id/password': {
+    summary: 'Give a broker account a new password, and close its connections',
+    answer: answer<BrokerAccount & { password: string }>(),
+  },
   'GET broker': {
     summary: "The broker's address, who is connected, and who was refused",
     access: 'flashBoards',
