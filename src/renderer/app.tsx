@@ -5,6 +5,7 @@ import { createBrowserRouter } from 'react-router';
 import { RouterProvider } from 'react-router/dom';
 import { queryClient } from './api/queries';
 import { accountsFeature } from './features/accounts';
+import { alertsFeature } from './features/alerts';
 import { assistantFeature } from './features/assistant';
 import { authFeature } from './features/auth';
 import { brokerFeature } from './features/broker';
@@ -37,6 +38,7 @@ const features: UiFeature[] = [
   jobsFeature,
   definitionsFeature,
   devicesFeature,
+  alertsFeature,
   foldersFeature,
   sitesFeature,
   messagesFeature,

@@ -72,7 +72,7 @@ test('demo is simulated, switched, watched, charted and exported from its page',
 
 test('a flat battery becomes an alert and a desktop notification, and an edit shows as outdated firmware with its diff', async () => {
   await page.goto('/admin/fleet');
-  await shows('No missed keep-alives');
+  await shows('No open alerts');
   await page.evaluate(() => {
     window.Notification = class {
       static permission = 'granted';

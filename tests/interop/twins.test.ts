@@ -5,6 +5,7 @@ import { ruleAt, withHold, withRuleAdded } from '@shared/devices/rules/edit-rule
 import { withStepAdded } from '@shared/devices/rules/edit-steps';
 import { findRules } from '@shared/devices/rules/find-rules';
 import { firingKeys } from '@shared/devices/rules/firings';
+import { alertsOf, webhook } from '../support/alerts';
 import { signIn } from '../support/core';
 import { part } from '../support/designs';
 import { deviceClient } from '../support/mqtt';
@@ -202,6 +203,29 @@ describe('a twin', BUILD, () => {
     await runsOf(stopped).toBe(1);
     await one.post({ network: true });
     await one.says('switch/pump/state', 'OFF');
+  });
+
+  test('raises an alert that is sent as simulated, switches its own pump for it, and is missed when it loses power', async () => {
+    const hook = await webhook();
+    const post = (path, body) => succeeded(core.api.post(path, body));
+    const endpoint = 'binary_sensor/float/state';
+    await post('notifiers', { name: 'ops', type: 'webhook', url: hook.url });
+    const command = { subsystem: 'pump', action: 'switch', value: true, valueOnClear: false };
+    await post('notifiers', { name: 'pump', type: 'command', ...command });
+    await post('alertrules', { name: 'full', condition: 'equal', endpoint, equals: 'ON', notifiers: ['ops', 'pump'] });
+    await post('alertrules', { name: 'gone', condition: 'offline' });
+    await two.set(endpoint, true);
+    await two.output('pin/GPIO27').toBe(true);
+    await expect.poll(hook.titles).toEqual([expect.stringMatching(/^\[Simulated\] two: .* is ON$/)]);
+    await two.set(endpoint, false);
+    await expect.poll(() => hook.calls[1]?.body.event).toBe('cleared');
+    await two.output('pin/GPIO27').toBe(false);
+
+    await two.post({ power: false });
+    await expect.poll(() => alertsOf(core, 'gone')).toMatchObject([{ device: 'two', simulated: true }]);
+    await two.post({ power: true });
+    await expect.poll(() => alertsOf(core, 'gone')).toEqual([]);
+    for (const rule of ['full', 'gone']) await post(`alertrules/${rule}/delete`);
   });
 
   test('listens on loopback only', () => {

@@ -12,9 +12,12 @@ export function ObjectFields({ path, schema, value, onChange, locked }: Omit<Fie
   const { root, mode, errors, Field } = useFormState();
   const values = isPlainObject(value) ? value : {};
   const all = fieldsOf(schema, root);
+  const applies = ({ shownWhen }: FieldSchema, held = values) =>
+    !shownWhen || shownWhen.is.includes(String(held[shownWhen.field]));
   const shown = all.filter(
     ([, field]) =>
       !field.hidden &&
+      applies(field) &&
       field.const === undefined &&
       !(field.readOnly && mode === 'add') &&
       !(field.writeOnly && mode === 'view'),
@@ -30,7 +33,11 @@ export function ObjectFields({ path, schema, value, onChange, locked }: Omit<Fie
   function change(name: string, next: unknown) {
     if (next === values[name]) return;
     // A choice made for the old value of this field may not exist for the new one.
-    const outdated = all.flatMap(([other, field]) => (field.dependsOn === name ? [[other, undefined]] : []));
+    const outdated = all.flatMap(([other, field]) =>
+      field.dependsOn === name || (field.shownWhen?.field === name && !applies(field, { [name]: next }))
+        ? [[other, undefined]]
+        : [],
+    );
     onChange({ ...values, ...Object.fromEntries(outdated), [name]: next });
   }
 

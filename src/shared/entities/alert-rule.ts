@@ -15,6 +15,9 @@ const YEAR_SECONDS = 365 * 24 * 3600;
 /** A rule's name is a level of its events' paths, and these stand there for something else. */
 const RESERVED_NAMES = ['cleared', 'acknowledged', 'silenced', 'unsilenced', 'undelivered'];
 
+const only = (...is: Condition[]) => ({ shownWhen: { field: 'condition', is } });
+const COVERS = 'Covers all devices, unless narrowed';
+
 const watchFields = z.object({
   condition: z.enum(CONDITIONS).default('limit').meta({ search: true }),
   endpoint: z
@@ -24,26 +27,35 @@ const watchFields = z.object({
     .regex(/^[^+#]*$/, 'Must be one endpoint, such as sensor/air/state, without + or #')
     .refine((text) => text !== DEVICE_ENDPOINTS.log, 'The log is not a reading')
     .optional()
-    .meta({ label: 'Reading', search: true, monospace: true }),
+    .meta({ label: 'Reading', search: true, monospace: true, ...only(...READING_CONDITIONS) }),
   field: z
     .string()
     .trim()
     .max(100)
     .optional()
-    .meta({ label: 'JSON key', monospace: true, hint: 'Only where the payload is a JSON object' }),
-  above: z.number().optional(),
-  below: z.number().optional(),
+    .meta({
+      label: 'JSON key',
+      monospace: true,
+      hint: 'Only where the payload is a JSON object',
+      ...only(...READING_CONDITIONS),
+    }),
+  above: z.number().optional().meta(only('limit')),
+  below: z.number().optional().meta(only('limit', 'low-battery')),
   equals: z
     .preprocess((value) => (['number', 'boolean'].includes(typeof value) ? String(value) : value), z.string().max(255))
     .optional()
-    .meta({ hint: 'As the device sends it, such as ON' }),
-  hysteresis: z.number().min(0).default(0).meta({ hint: 'How far back past the limit it must be to clear' }),
+    .meta({ hint: 'As the device sends it, such as ON', ...only('equal') }),
+  hysteresis: z
+    .number()
+    .min(0)
+    .default(0)
+    .meta({ hint: 'How far back past the limit it must be to clear', ...only('limit', 'low-battery') }),
   times: z
     .int()
     .min(1)
     .refine((count) => count <= MOST_REBOOTS, `Must be at most ${MOST_REBOOTS}`)
     .optional()
-    .meta({ label: 'Reboots' }),
+    .meta({ label: 'Reboots', ...only('rebooting') }),
   forSeconds: z
     .number()
     .min(0)
@@ -56,15 +68,15 @@ const watchFields = z.object({
     .optional()
     .meta({
       belongsTo: 'devices',
-      group: 'Covers all devices, unless narrowed',
+      group: COVERS,
       generateOptions: { url: 'devices?all=1&orderBy=id' },
     }),
-  site: z.string().max(64).optional().meta({ refersTo: 'sites', group: 'Covers all devices, unless narrowed' }),
+  site: z.string().max(64).optional().meta({ refersTo: 'sites', group: COVERS }),
   tags: z
     .array(z.string().trim().min(1).max(100))
     .max(50)
     .optional()
-    .meta({ group: 'Covers all devices, unless narrowed', hint: 'A device must have all of them' }),
+    .meta({ group: COVERS, hint: 'A device must have all of them' }),
 });
 
 /** What a rule watches for, and where. */

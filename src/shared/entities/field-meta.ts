@@ -33,6 +33,8 @@ export interface FieldMeta {
   /** Disabled until this sibling field is set, or holds `dependsOnValue`. */
   dependsOn?: string;
   dependsOnValue?: string | number | boolean;
+  /** In a form only while this sibling field holds one of the values. It is emptied when that changes. */
+  shownWhen?: { field: string; is: readonly string[] };
   /**
    * A dropdown filled from an API address. `{field}` stands for a sibling's value. The answer is a list of
    * strings, or a page of items of which `field` (by default `id`) is offered.

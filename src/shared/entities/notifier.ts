@@ -1,15 +1,6 @@
 import { z } from 'zod';
 import { defineEntity, type ItemOf } from './entity';
 
-/** The fields of each type. A message tells somebody; a command and a task act. */
-export const NOTIFIER_FIELDS = {
-  webhook: ['url', 'token', 'certificate', 'rollouts'],
-  ntfy: ['url', 'token', 'certificate', 'rollouts'],
-  email: ['host', 'port', 'security', 'username', 'password', 'from', 'to', 'certificate', 'rollouts'],
-  command: ['device', 'subsystem', 'action', 'value', 'valueOnClear'],
-  task: ['task', 'forSimulations'],
-} as const;
-
 const REQUIRED = {
   webhook: ['url'],
   ntfy: ['url'],
@@ -18,6 +9,7 @@ const REQUIRED = {
   task: ['task'],
 } as const;
 
+/** A command and a task act. The others send a message. */
 export const acts = ({ type }: { type: string }) => type === 'command' || type === 'task';
 
 /** `https://host/base/topic` as the address that takes JSON, and the topic. */
@@ -27,6 +19,7 @@ export function ntfyAddressIn(url: string): { server: string; topic: string } | 
   return topic ? { server: server + query, topic } : undefined;
 }
 
+const only = (...is: (keyof typeof REQUIRED)[]) => ({ shownWhen: { field: 'type', is } });
 const text = z.string().trim().max(255);
 const address = text.regex(/^[^\s@<>,;:"()\\]+@[a-z\d.-]+$/i, 'Must be one address, such as ops@example.com');
 
@@ -39,59 +32,90 @@ const fields = z.object({
     .max(2000)
     .refine((url) => /^https?:\/\/\S+$/i.test(url) && URL.canParse(url), 'Must start with https:// or http://')
     .optional()
-    .meta({ label: 'URL', secret: true, size: 2 }),
+    .meta({
+      ...only('webhook', 'ntfy'),
+      label: 'URL',
+      secret: true,
+      size: 2,
+      hint: 'For ntfy, with the topic: https://ntfy.sh/my-topic',
+    }),
   token: z
     .string()
     .trim()
     .regex(/^[!-~]{0,2000}$/, 'Must be one word of ASCII')
     .optional()
-    .meta({ secret: true, hint: 'Sent as a bearer token' }),
+    .meta({ ...only('webhook', 'ntfy'), secret: true, hint: 'If it needs one. Sent as a bearer token' }),
   host: text
     .regex(/^(?:[\w.-]+|[\da-f]*:[\da-f]*:[\da-f:]*)$/i, 'Must be a host name or an address, without a port')
     .optional()
-    .meta({ label: 'SMTP server', monospace: true }),
+    .meta({ ...only('email'), label: 'SMTP server', monospace: true }),
   port: z
     .int()
     .min(1)
     .refine((port) => port <= 65_535, 'Must be at most 65535')
     .optional()
-    .meta({ hint: 'By default 587, or 465 with tls and 25 with none' }),
-  security: z.enum(['starttls', 'tls', 'none']).optional().meta({ hint: 'By default starttls' }),
-  username: text.optional(),
-  password: z.string().max(1000).optional().meta({ secret: true }),
-  from: address.optional(),
+    .meta({ ...only('email'), hint: 'By default 587, or 465 with tls and 25 with none' }),
+  security: z
+    .enum(['starttls', 'tls', 'none'])
+    .optional()
+    .meta({ ...only('email'), hint: 'By default starttls' }),
+  username: text.optional().meta(only('email')),
+  password: z
+    .string()
+    .max(1000)
+    .optional()
+    .meta({ ...only('email'), secret: true }),
+  from: address.optional().meta(only('email')),
   to: z
     .preprocess((value) => (typeof value === 'string' ? value.split(',') : value), z.array(address).max(50))
-    .optional(),
+    .optional()
+    .meta(only('email')),
   certificate: z
     .string()
     .max(20_000)
     .regex(/^$|-----BEGIN CERTIFICATE-----/, 'Must be a certificate in PEM form')
     .optional()
     .meta({
+      ...only('webhook', 'ntfy', 'email'),
       multiline: true,
       monospace: true,
       hint: 'In PEM form. Only for a server that no public authority vouches for',
     }),
-  rollouts: z.boolean().optional().meta({ label: 'Also when a rollout halts' }),
+  rollouts: z
+    .boolean()
+    .optional()
+    .meta({ ...only('webhook', 'ntfy', 'email'), label: 'Also when a rollout halts' }),
   device: z
     .string()
     .max(64)
     .optional()
     .meta({
+      ...only('command'),
       belongsTo: 'devices',
       generateOptions: { url: 'devices?all=1&orderBy=id' },
       hint: 'Empty for the device that the alert is about',
     }),
-  subsystem: text.optional().meta({ monospace: true }),
-  action: text.optional().meta({ monospace: true }),
-  value: z.unknown().optional().meta({ hint: "Empty for the action's own" }),
-  valueOnClear: z.unknown().optional().meta({ hint: 'Empty to send nothing when the alert clears' }),
-  task: text.optional().meta({ generateOptions: { url: 'tasks?all=1&orderBy=id' }, hint: 'It gets params.alert' }),
-  forSimulations: z.boolean().optional().meta({
-    label: 'Also for simulated devices',
-    hint: 'A task can reach real boards, so it must then check alert.simulated',
-  }),
+  subsystem: text.optional().meta({ ...only('command'), monospace: true }),
+  action: text.optional().meta({ ...only('command'), monospace: true }),
+  value: z
+    .unknown()
+    .optional()
+    .meta({ ...only('command'), hint: "Empty for the action's own" }),
+  valueOnClear: z
+    .unknown()
+    .optional()
+    .meta({ ...only('command'), hint: 'Empty to send nothing when the alert clears' }),
+  task: text
+    .optional()
+    .meta({ ...only('task'), generateOptions: { url: 'tasks?all=1&orderBy=id' }, hint: 'It gets params.alert' }),
+  forSimulations: z
+    .boolean()
+    .optional()
+    .meta({
+      ...only('task'),
+      label: 'Also for simulated devices',
+      hint: 'A task can reach real boards, so it must then check alert.simulated',
+    }),
 });
 
 export const notifierEntity = defineEntity({

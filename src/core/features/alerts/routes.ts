@@ -46,9 +46,14 @@ export function addAlertRoutes(context: FeatureContext, parts: AlertParts): void
     }));
     return [...open, ...cleared].sort((a, b) => b.since - a.since).slice(0, limit);
   });
+  const layouts = () => [...new Set(devices.all().map((device) => forAlerts.layoutOf(device).subsystems))];
+  context.route('GET fleet/alerts/actions', () =>
+    layouts()
+      .flat()
+      .flatMap(({ name, actions }) => actions.map((action) => ({ subsystem: name, action: action.name }))),
+  );
   context.route('GET fleet/alerts/readings', () => {
-    const layouts = new Set(devices.all().map((device) => forAlerts.layoutOf(device).subsystems));
-    const choices = [...layouts]
+    const choices = layouts()
       .flatMap(readingChoicesOf)
       .map((each) => [`${each.endpoint}#${each.field}`, each] as const);
     return [...new Map(choices).values()].sort((a, b) => a.title.localeCompare(b.title));

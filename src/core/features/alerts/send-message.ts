@@ -21,6 +21,9 @@ const CAUSES: Record<string, string> = {
   EHOSTUNREACH: 'The server cannot be reached.',
 };
 
+/** ntfy and mail programs decode `=?…?=` in a heading, which could then hold any character. */
+const asHeading = (title: string) => title.replaceAll('=?', '= ?');
+
 /** Node's own client, which follows no redirect and takes a user and a password from the URL. */
 async function postJson(
   url: string,
@@ -57,7 +60,7 @@ function sendNtfy(notifier: NotifierFields, id: string, { event, title, message 
   const isBad = event === 'firing' || event === 'rollout-halted';
   const body = {
     topic,
-    title,
+    title: asHeading(title),
     message: read < message.length ? `${message.slice(0, read)}…` : message,
     priority: isBad ? 4 : 3,
     tags: [isBad ? 'warning' : 'white_check_mark'],
@@ -86,8 +89,7 @@ async function sendEmail(notifier: NotifierFields, id: string, { title, message 
     const { rejected } = await transport.sendMail({
       from: { name: 'Wirebench', address: from! },
       to,
-      // A mail program would decode `=?…?=` in a subject, and nodemailer may pass it on as it is.
-      subject: title.replaceAll('=?', '= ?'),
+      subject: asHeading(title),
       text: message,
       messageId: `<${id}@wirebench.invalid>`,
       headers: { 'Auto-Submitted': 'auto-generated' },

@@ -11,10 +11,10 @@ import { EmptyState } from '../../ui/empty-state';
 import { formatCount } from '../../ui/format';
 import { Remote } from '../../ui/remote';
 import { Screen } from '../../ui/screen';
+import { AlertList } from '../alerts';
 import { BrokerWarnings } from '../broker';
 import { FilterBar, useUrlFilter } from '../device-filter';
 import { FindButton } from '../finding';
-import { AlertList } from './alert-list';
 import classes from './devices.module.css';
 import { FleetMap } from './fleet-map';
 import { PRESENCE_LOOK } from './presence-look';
@@ -100,7 +100,7 @@ export default function FleetScreen() {
                   </Paper>
                 ))}
               </SimpleGrid>
-              <AlertList alerts={overview.alerts} filter={filter} />
+              <AlertList alerts={overview.alerts} filter={filter} inOverview />
               <FleetMap devices={overview.devices} />
             </Stack>
           );

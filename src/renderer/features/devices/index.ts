@@ -1,6 +1,5 @@
 import { lazy } from 'react';
 import type { UiFeature } from '../../ui-feature';
-import { AlertNotifier } from './alert-notifier';
 
 export { AdoptDialog } from './adopt-dialog';
 export { DEVICES } from './device-actions';
@@ -22,5 +21,4 @@ export const devicesFeature: UiFeature = {
     { path: 'devices/:name', access: 'viewDevices', component: lazy(() => import('./device-screen')) },
   ],
   settingsPanels: [{ section: 'telemetry', component: lazy(() => import('./history-usage')) }],
-  overlays: [{ component: AlertNotifier, access: 'viewDevices' }],
 };

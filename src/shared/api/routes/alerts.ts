@@ -30,6 +30,10 @@ export const alertRoutes = defineRoutes({
     summary: 'The readings that a rule can watch',
     answer: answer<ReadingChoice[]>(),
   },
+  'GET fleet/alerts/actions': {
+    summary: 'The actions that a notifier can send',
+    answer: answer<{ subsystem: string; action: string }[]>(),
+  },
   'POST fleet/alerts/replay': {
     summary: 'When a rule would have fired, by the stored history',
     body: replaySchema,

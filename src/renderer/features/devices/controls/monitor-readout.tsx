@@ -5,6 +5,7 @@ import type { MonitorValue } from '@shared/fleet/device-state';
 import { topicOf } from '@shared/links/mqtt-topics';
 import { shownReading } from '@shared/profile/readings';
 import { Age } from '../../../ui/age';
+import { AlertMe } from '../../alerts';
 
 const SHORT_TEXT = 16;
 
@@ -23,7 +24,10 @@ export function MonitorReadout({ device, monitor, value, children }: Props) {
     <div>
       <Group justify="space-between" wrap="nowrap" gap="xs">
         <Box miw={0} title={topicOf(device, monitor.endpoint)}>
-          <Text size="sm">{monitor.description}</Text>
+          <Group gap={2} wrap="nowrap">
+            <Text size="sm">{monitor.description}</Text>
+            <AlertMe device={device} monitor={monitor} />
+          </Group>
           <Text size="xs" c="dimmed">
             {value?.at ? <Age time={value.at} /> : value ? 'Retained by the broker' : 'No value yet'}
           </Text>

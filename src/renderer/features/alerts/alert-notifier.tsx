@@ -30,8 +30,9 @@ export function AlertNotifier() {
   }
 
   useTopic('notifications/alerts/create/#', (messages) => {
-    if (messages.length > 0 && gathered.current.length === 0) setTimeout(announce, GATHER_MS);
-    gathered.current.push(...messages.map(({ payload }): Alert => JSON.parse(payload)));
+    const alerts = messages.map(({ payload }): Alert => JSON.parse(payload)).filter((alert) => !alert.silencedUntil);
+    if (alerts.length > 0 && gathered.current.length === 0) setTimeout(announce, GATHER_MS);
+    gathered.current.push(...alerts);
   });
   return null;
 }
