@@ -183,7 +183,7 @@ describe('a delivery', () => {
       { user: 'system', from: 'system' },
       { title: 'Pumps', message: 'Wave 2' },
     );
-    await expect.poll(() => hook.calls[1]?.body).toMatchObject({ title: 'Halted: Pumps', message: 'Wave 2' });
+    await expect.poll(() => hook.calls[1]?.body).toMatchObject({ title: 'Rollout halted: Pumps', message: 'Wave 2' });
   });
 
   test('of a command is undone when the alert clears, and is held back once it loops', async () => {

@@ -14,7 +14,7 @@ const ruleOf = (fields) => watchedSchema.parse({ endpoint: AIR, ...fields });
 
 const deviceWith = ({ sleeps = false, update = [] } = {}) => ({
   reportsAt: (endpoint) => endpoint === AIR,
-  isUptime: (endpoint) => endpoint === UPTIME,
+  uptimeUnitAt: (endpoint) => (endpoint === UPTIME ? 1 : undefined),
   isUpdating: (at) => at >= update[0] * 1000 && at <= update[1] * 1000,
   facts: { sleeps, keepAliveMs: 10_000, minimumBattery: 20 },
 });

@@ -7,13 +7,18 @@ export interface Reading {
   number: number | undefined;
 }
 
+/** Of a longer payload, only the start is compared and kept. */
+const LONGEST_TEXT = 1000;
+
 /** Nothing where the payload is binary or lacks the key. Of a list of samples, the last counts. */
 export function readingOf(payload: KeptPayload, field?: string): Reading | undefined {
   const { value, encoding } = payload;
   if (encoding) return undefined;
-  if (!field) return { text: textOfPayload(payload), number: numberOf(value) };
+  if (!field) return { text: textOfPayload(payload).slice(0, LONGEST_TEXT), number: numberOf(value) };
   const held: unknown = isPlainObject(value) && Object.hasOwn(value, field) ? [value[field]].flat().at(-1) : undefined;
-  return held == null ? undefined : { text: textOfPayload({ value: held }), number: numberOf(held) };
+  return held == null
+    ? undefined
+    : { text: textOfPayload({ value: held }).slice(0, LONGEST_TEXT), number: numberOf(held) };
 }
 
 /** What ESPHome sends for a sensor that has failed. */

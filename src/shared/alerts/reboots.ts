@@ -12,23 +12,25 @@ export class RebootDetector {
   /** It has connected, and has yet to say how long it has been up. */
   private isUnexplained = false;
 
-  constructor(private readonly device: { sleeps(): boolean; isUptime(endpoint: string): boolean }) {}
+  constructor(private readonly device: { sleeps(): boolean; uptimeUnitAt(endpoint: string): number | undefined }) {}
 
   /** Whether this message shows a reboot that has not been counted. */
   hear(at: number, endpoint: string, payload: KeptPayload): boolean {
     if (endpoint === DEVICE_ENDPOINTS.presence) return this.hearPresence(payload.value === 'online');
     const isHealth = endpoint === HEALTH;
     // Two sources would count each reboot twice.
-    if (!isHealth && (this.last ? this.last.endpoint !== endpoint : !this.device.isUptime(endpoint))) return false;
-    const uptime = readingOf(payload, isHealth ? 'uptime' : undefined)?.number;
-    if (uptime === undefined) return false;
+    if (!isHealth && this.last && this.last.endpoint !== endpoint) return false;
+    const unit = isHealth ? 1 : this.device.uptimeUnitAt(endpoint);
+    const count = unit && readingOf(payload, isHealth ? 'uptime' : undefined)?.number;
+    if (count === undefined) return false;
+    const uptime = count * unit!;
     const { last, isUnexplained } = this;
     [this.last, this.isUnexplained] = [{ endpoint, uptime, at }, false];
     if (!last || (last.endpoint !== endpoint && !isUnexplained)) return false;
     // In a boot loop the uptime is the same each time, but the start that it points to is after the last report.
     if (uptime >= last.uptime && !(isUnexplained && at - uptime * 1000 > last.at)) return false;
     const reason = isHealth ? readingOf(payload, 'resetReason')?.text : undefined;
-    return reason ? !/sleep/i.test(reason) : !this.device.sleeps();
+    return reason && reason !== 'unknown' ? !/sleep/i.test(reason) : !this.device.sleeps();
   }
 
   retime(move: (time: number) => number): void {

@@ -11,7 +11,7 @@ import { Watch, type DeviceFacts, type WatchHost } from './watch';
 export type Gap = [from: number, to: number];
 
 /** History does not hold how a device was set up at the time, so it is taken to have been as it is now. */
-export interface ReplayedDevice extends Pick<WatchHost, 'reportsAt' | 'isUptime' | 'isUpdating'> {
+export interface ReplayedDevice extends Pick<WatchHost, 'reportsAt' | 'uptimeUnitAt' | 'isUpdating'> {
   facts: Pick<DeviceFacts, 'sleeps' | 'keepAliveMs' | 'minimumBattery'>;
   batteryRange?: Parameters<typeof batteryOf>[1];
 }

@@ -24,7 +24,8 @@ export interface WatchHost {
   sleeps(): boolean;
   /** It has a monitor there, so its silence means something before it has ever spoken. */
   reportsAt(endpoint: string): boolean;
-  isUptime(endpoint: string): boolean;
+  /** The seconds in one unit of the reading there, if that is its uptime. */
+  uptimeUnitAt(endpoint: string): number | undefined;
   /** Wirebench is giving it new firmware. */
   isUpdating(at: number): boolean;
   raise(rule: Rule, firing: Firing): void;
@@ -177,10 +178,11 @@ export class Watch {
   /** When a rule on the device's absence would fire, if the device seems to be gone already. */
   expectedAt(name: string): number {
     const rule = this.rules.byName.get(name);
-    const due = rule && isAbsence(rule) ? this.dueOf(rule) : Infinity;
-    if (rule?.condition === 'offline') return due;
+    if (!rule || !isAbsence(rule)) return Infinity;
     // One that is only between two reports has most of its time left.
-    const left = rule?.condition === 'silent' ? rule.forMs / 2 : this.keepAliveMs / 4;
+    const { condition, forMs } = rule;
+    const left = condition === 'silent' ? forMs / 2 : forMs + this.keepAliveMs / (condition === 'offline' ? 1 : 4);
+    const due = this.dueOf(rule);
     return due - this.now <= left ? due : Infinity;
   }
 

@@ -139,7 +139,7 @@ export class Courier {
 
   private awaitsSite({ notices, created }: Delivery): boolean {
     const { site, event, simulated = false } = notices[0] ?? {};
-    if (!site || event !== 'firing') return false;
+    if (event !== 'firing') return false;
     const kinds = [...new Set(notices.map(({ kind }) => kind))];
     return this.parts.engine.expectsMore(site, simulated, kinds, created + LONGEST_GATHER_MS);
   }

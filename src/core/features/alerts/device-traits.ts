@@ -12,21 +12,7 @@ const AFTER_UPDATE_MS = 30_000;
 export const covers = (rule: Watched, device: Device) =>
   (!rule.devices?.length || rule.devices.includes(device.name)) && meetsFilter(device, rule);
 
-const uptimes = new WeakMap<Subsystem[], string | undefined>();
-
-/** ESPHome's uptime sensor, by its unit and its usual name. */
-function uptimeEndpointOf(subsystems: Subsystem[]): string | undefined {
-  if (!uptimes.has(subsystems)) {
-    const found = subsystems
-      .flatMap(({ type, monitors }) => monitors.map((monitor) => ({ ...monitor, type })))
-      .find(
-        ({ type, endpoint, reading }) =>
-          reading.kind === 'number' && reading.unit === 's' && /up_?time/i.test(type + endpoint),
-      );
-    uptimes.set(subsystems, found?.endpoint);
-  }
-  return uptimes.get(subsystems);
-}
+const SECONDS_IN = new Map(Object.entries({ s: 1, min: 60, h: 3600, d: 86_400 }));
 
 /** What the evaluator asks about a device, answered alike for the live fleet and for a replay. */
 export function traitsOf(
@@ -43,7 +29,12 @@ export function traitsOf(
       const isSure = ({ monitors: own }: Subsystem) => own.some((each) => each.endpoint === endpoint && !each.optional);
       return endpoint in observed.values || subsystems.some(isSure);
     },
-    isUptime: (endpoint) => endpoint === uptimeEndpointOf(forAlerts.layoutOf(current()).subsystems),
+    uptimeUnitAt(endpoint) {
+      if (!/up_*time/i.test(endpoint)) return undefined;
+      const monitors = forAlerts.layoutOf(current()).subsystems.flatMap((each) => each.monitors);
+      const reading = monitors.find((each) => each.endpoint === endpoint)?.reading;
+      return reading?.kind === 'number' ? SECONDS_IN.get(reading.unit ?? '') : undefined;
+    },
     isUpdating: (at) =>
       jobs
         .all()

@@ -84,7 +84,12 @@ export class Engine {
         if (!devices.names.isLive(uid)) this.end(uid, simulated, 'the device was deleted');
         else if (simulated && !devices.forAlerts.isSimulating(devices.names.nameOf(uid))) this.endSimulation(uid);
       }
-    if (!this.isListening(now)) return;
+    if (services.broker.isRunning) this.noteListening(now);
+    else {
+      // Rules are still followed, but no wait gets any further.
+      this.parts.listening.stop(now);
+      for (const { watch } of this.followed.values()) watch.resume(now);
+    }
     const looked = all ? devices.devices.all() : [...this.changed].flatMap((name) => devices.devices.get(name) ?? []);
     this.changed.clear();
     for (const device of looked)
@@ -104,10 +109,10 @@ export class Engine {
   }
 
   /** Whether another device of the site is gone too, and will raise one of these alerts by then. */
-  expectsMore(site: string, simulated: boolean, kinds: string[], by: number): boolean {
+  expectsMore(site: string | undefined, simulated: boolean, kinds: string[], by: number): boolean {
     return [...this.followed.values()].some(
       (each) =>
-        each.device.site === site &&
+        (each.device.site || undefined) === site &&
         each.simulated === simulated &&
         kinds.some((kind) => each.watch.expectedAt(kind) <= by),
     );
@@ -115,13 +120,6 @@ export class Engine {
 
   private factsOf(device: Device, simulated: boolean) {
     return this.parts.devices.forAlerts.factsOf(device, { name: device.name, simulated }, this.parts.minimumBattery());
-  }
-
-  private isListening(now: number): boolean {
-    const isUp = this.parts.services.broker.isRunning;
-    if (isUp) this.noteListening(now);
-    else this.parts.listening.stop();
-    return isUp;
   }
 
   private noteListening(now: number): void {

@@ -84,7 +84,11 @@ export async function startAlerts(
 
   forAlerts.listen({
     alertsOf: ({ name, simulated }) => alerts.shownOf(names.uidOf(name), simulated),
-    hear: (message) => services.listening && engine.hear(message),
+    hear(message) {
+      const { revision } = ledger;
+      if (services.listening) engine.hear(message);
+      return ledger.revision === revision ? undefined : ledger.save();
+    },
     onSessionChange: (name) => engine.onSessionChange(name),
     onSimulationEnd: (name) => engine.endSimulation(names.uidOf(name)),
   });
@@ -116,8 +120,9 @@ export async function startAlerts(
   context.onDispose(
     services.events.onRecord(({ path, payload }) => {
       if (!path.startsWith('rollouts/halted/')) return;
+      const simulated = needs.jobs.all().some((job) => path === `rollouts/halted/${job.id}` && job.simulated);
       for (const notifier of notifiers.all())
-        if (notifier.rollouts && !acts(notifier)) outbox.addMessage(notifier, messageOfHalt(payload));
+        if (notifier.rollouts && !acts(notifier)) outbox.addMessage(notifier, messageOfHalt(payload, simulated));
     }),
   );
 
@@ -131,7 +136,7 @@ export async function startAlerts(
   const timers = [setInterval(tick, TICK_MS), setInterval(() => past.prune(), PRUNE_EVERY_MS)];
   context.onDispose(() => {
     timers.forEach(clearInterval);
-    listening.stop();
+    listening.stop(Date.now());
   });
 
   return {

@@ -18,6 +18,8 @@ export interface Rows<R extends Row> {
  * commit. So a crash never leaves an alert without its deliveries, nor a delivery of an alert that would be raised again.
  */
 export class Ledger {
+  /** Goes up with each change. */
+  revision = 0;
   private unsaved = new Map<string, Row | undefined>();
   private next?: Promise<boolean>;
   private last = Promise.resolve(true);
@@ -32,6 +34,7 @@ export class Ledger {
     const stored = [...this.table.values()].filter(({ id, row }) => id === keyOf(row.id));
     const all = new Map(stored.map(({ row }) => [row.id, row as R]));
     const change = (id: string, row?: R) => {
+      this.revision++;
       this.unsaved.set(keyOf(id), row);
       void this.save();
     };

@@ -46,7 +46,9 @@ export class Listening {
     return begins;
   }
 
-  stop(): void {
+  /** Says that it is not listening now. */
+  stop(now: number): void {
+    this.since = now;
     if (this.isOn) this.rows.put({ id: ID, until: this.heardAt!, gaps: this.gaps });
     this.isOn = false;
   }

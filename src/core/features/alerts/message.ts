@@ -48,11 +48,11 @@ export function messageAbout(notices: Notice[]): Message {
   };
 }
 
-export const messageOfHalt = ({ title, message, simulated }: Record<string, unknown>): Message => ({
+export const messageOfHalt = ({ title, message }: Record<string, unknown>, simulated: boolean): Message => ({
   event: 'rollout-halted',
-  title: `${simulated === true ? '[Simulated] ' : ''}Halted: ${oneLine(typeof title === 'string' ? title : 'a rollout')}`,
+  title: `${simulated ? '[Simulated] ' : ''}Rollout halted: ${oneLine(typeof title === 'string' ? title : '')}`,
   message: typeof message === 'string' && message ? message.slice(0, 5000) : 'The rollout has halted.',
-  simulated: simulated === true,
+  simulated,
   alerts: [],
 });
 

@@ -138,7 +138,17 @@ export class OpenAlerts {
   private noticeOf({ uid, kind, message, since, simulated, endpoint }: AlertRow): Notice {
     const { names, devices } = this.parts.devices;
     const device = names.nameOf(uid);
-    return { event: 'firing', uid, device, site: devices.get(device)?.site, kind, message, since, simulated, endpoint };
+    return {
+      event: 'firing',
+      uid,
+      device,
+      site: devices.get(device)?.site || undefined,
+      kind,
+      message,
+      since,
+      simulated,
+      endpoint,
+    };
   }
 
   private viewOf(row: AlertRow): Alert {

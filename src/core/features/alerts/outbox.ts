@@ -90,7 +90,7 @@ export class Outbox {
     if (!open) return Boolean(this.append(notifier, notifier.name, { notices: [notice] }, GATHER_MS));
     this.change(open, { notices: [...open.notices, notice] });
     lastTold!.set(alertKey(notice), open.number);
-    const isSeveral = notice.site !== undefined && open.notices[0]!.uid !== notice.uid;
+    const isSeveral = open.notices[0]!.uid !== notice.uid;
     if (isSeveral) this.due.set(open.id, performance.now() + GROUP_GATHER_MS);
     return true;
   }

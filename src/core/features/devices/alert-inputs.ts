@@ -10,7 +10,8 @@ import type { Sessions, Side } from './sessions';
 
 /** The alerts feature, which starts later. */
 export interface AlertListener {
-  hear(message: DeviceMessage): void;
+  /** A message that raises or clears an alert is acknowledged once that is on disk too. */
+  hear(message: DeviceMessage): Promise<unknown> | undefined;
   onSessionChange(name: string): void;
   onSimulationEnd(name: string): void;
   alertsOf(side: Side): Alert[];

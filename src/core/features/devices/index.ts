@@ -313,8 +313,8 @@ export async function startDevices(
     keepHistoryWith: (keep: (message: DeviceMessage) => Promise<unknown>) =>
       link.intake((event, sender, bytes) => {
         const message = fleet.receive(event, sender, bytes);
-        if (message) alerts?.hear(message);
-        return message && keep(message);
+        const judged = message && alerts?.hear(message);
+        return judged ? Promise.all([keep(message), judged]) : message && keep(message);
       }),
     /** For keep-alives that were stored, here before a crash or on another computer. */
     noteKeepAlive: fleet.noteKeepAlive.bind(fleet),

@@ -17,7 +17,7 @@ const CONDITIONS: Record<Condition, [label: string, hint?: string]> = {
   equal: ['A reading equals a value'],
   unchanged: ['A reading stays unchanged'],
   silent: ['A reading is silent', 'Allow for its interval, and for any sleep'],
-  offline: ['The device is offline', 'A sleeper is offline once it has missed three wakes'],
+  offline: ['The device is offline', 'Allow a minute, and a site that drops is one message. Asleep is not offline'],
   rebooting: ['The device reboots often', 'Wakes and updates from here do not count'],
   'missed-keepalive': ['The device misses its keep-alive'],
   'low-battery': ['The battery is low', "With no percentage below, its mode's minimum or that in Settings"],
@@ -56,9 +56,8 @@ function TimeField(props: FieldProps) {
   return <DurationInput {...useInputProps({ ...props, label })} value={props.value} onChange={props.onChange} />;
 }
 
-const { notifiers, enabled, ...watched } = RULES.schema.properties!;
-const replay: FieldSchema = { group: 'When it would have fired', size: 2 };
-const WITH_REPLAY = { ...RULES.schema, properties: { ...watched, replay, notifiers: notifiers!, enabled: enabled! } };
+const replay: FieldSchema = { size: 2 };
+const WITH_REPLAY = { ...RULES.schema, properties: { ...RULES.schema.properties, replay } };
 
 export const RULE_FORM: ItemFormOptions<AlertRule> = {
   schema: (mode) => (mode === 'view' ? RULES.schema : WITH_REPLAY),
