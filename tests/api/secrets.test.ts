@@ -88,6 +88,12 @@ beforeAll(async () => {
   await made('objects', { name: 'lock', keys: { code: { type: 'string', modifiers: [{ name: 'secret' }] } } });
   await made('apis', { name: 'locks', template: 'automatic-crud', object: 'lock' });
   await made('/api/v1/lock', { code: plant('record') });
+  const notifier = {
+    url: `http://127.0.0.1:9/${plant('webhook-4f9a')}`,
+    token: plant('ntfy'),
+    password: plant('smtp'),
+  };
+  await made('notifiers', { name: 'vault', type: 'webhook', ...notifier });
   const before = core.features.devices.devices.require('vault');
   const { mqttPassword } = await made('devices/vault/rotate-password');
   planted.push(before.mqttPassword, mqttPassword, before.otaPassword, before.wgConfig.privateKey);
@@ -168,7 +174,7 @@ test('what the assistant sends', async () => {
 
 /** These hand an admin the thing itself, to edit, flash or sign in with. */
 const GIVE_SECRETS =
-  /^(devices|devicedefinitions)\/:\w+(\/yaml|\/revisions\/:revision|\/simulation\/plan)?$|^broker\/files\//;
+  /^(devices|devicedefinitions|notifiers)\/:\w+(\/yaml|\/revisions\/:revision|\/simulation\/plan)?$|^broker\/files\//;
 
 test('every other GET of the map, every export, and every notification', async () => {
   await core.services.events.flush();

@@ -123,6 +123,17 @@ export const notifierEntity = defineEntity({
   singular: 'notifier',
   plural: 'notifiers',
   idField: 'name',
+  // A long part of a URL with a digit in it is its key, and a secret by itself too.
+  secretsOf: ({ url = '', token = '', password = '' }) =>
+    [
+      url,
+      token,
+      password,
+      ...url
+        .split(/[/?&=]/)
+        .slice(3)
+        .filter((part) => part.length >= 16 && /\d/.test(part)),
+    ].filter(Boolean),
   schema: fields.superRefine((notifier, context) => {
     const { type, url, host = '', security, password } = notifier;
     const refuse = (field: string, message: string) => context.addIssue({ code: 'custom', path: [field], message });
