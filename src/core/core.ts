@@ -31,6 +31,7 @@ import { startOpenApi } from './features/openapi';
 import { startRecords } from './features/records';
 import { startRelay } from './features/relay';
 import { startResources } from './features/resources';
+import { startRollouts } from './features/rollouts';
 import { startSettings } from './features/settings';
 import { startSimulatedBoards } from './features/simulated-boards';
 import { startSimulations } from './features/simulations';
@@ -90,6 +91,9 @@ async function startFeatures(start: Start) {
   const firmware = await start((context) => startFirmware(context, { devices, esphome, jobs }));
   const flashes = await start((context) =>
     startFlashes(context, { checks, definitions, devices, esphome, firmware, jobs, reported, simulations }),
+  );
+  await start((context) =>
+    startRollouts(context, { checks, definitions, devices, firmware, flashes, jobs, simulations }),
   );
   const workOrders = await start((context) =>
     startWorkOrders(context, { checks, devices, firmware, flashes, jobs, sites }),

@@ -22,6 +22,7 @@ import { jobsFeature } from './features/jobs';
 import { kitsFeature } from './features/kits';
 import { messagesFeature } from './features/messages';
 import { resourcesFeature } from './features/resources';
+import { rolloutsFeature } from './features/rollouts';
 import { settingsFeature } from './features/settings';
 import { sitesFeature } from './features/sites';
 import { trashFeature } from './features/trash';
@@ -40,6 +41,7 @@ const features: UiFeature[] = [
   devicesFeature,
   alertsFeature,
   foldersFeature,
+  rolloutsFeature,
   sitesFeature,
   messagesFeature,
   brokerFeature,

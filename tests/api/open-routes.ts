@@ -8,9 +8,16 @@ export const OPEN_ROUTES = {
   public: ['GET health', 'GET auth/status', 'GET pagecode', 'POST auth/login', 'POST auth/setup'],
   user: ['GET pagelinks', 'GET menus', 'POST auth/logout', 'POST auth/password'],
   viewDevices: [
-    ...['devices', 'devicenotes', 'devicedefinitions', 'sites', 'resources', 'workorders', 'work-entries'].flatMap(
-      reads,
-    ),
+    ...[
+      'devices',
+      'devicenotes',
+      'devicedefinitions',
+      'sites',
+      'resources',
+      'workorders',
+      'work-entries',
+      'rollouts',
+    ].flatMap(reads),
     ...['lectures', 'allData', 'smafys'].flatMap((name) => reads(`/api/v1/${name}`)),
     ...under(
       'GET devices/:id',
@@ -23,7 +30,7 @@ export const OPEN_ROUTES = {
       'subsystems/:subsystem/monitors/:monitor',
     ),
     ...under('GET telemetry', 'keepalives', 'alldata', 'raw', 'time-zone'),
-    ...under('GET fleet', 'filters', 'stale-addresses', 'past-alerts', 'silences'),
+    ...under('GET fleet', 'filters', 'stale-addresses', 'past-alerts', 'silences', 'firmware'),
     ...reads('alertrules'),
     ...under('GET workorders/:id', 'report', 'photos/:photo'),
     'GET telemetry',
@@ -54,6 +61,8 @@ export const OPEN_ROUTES = {
     ...under('POST jobs', 'reports', ':id/cancel'),
     'POST builds/:id/cancel',
     'POST flashes',
+    'POST rollouts',
+    ...under('POST rollouts', 'plan', ':id/pause', ':id/resume', ':id/stop', ':id/undo'),
     'GET ota',
     'POST ota',
     'POST ota/cancel',

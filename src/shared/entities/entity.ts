@@ -48,6 +48,7 @@ export const LATER_LISTS = [
   'workorders',
   'work-entries',
   'folders',
+  'rollouts',
   'alertrules',
   'notifiers',
 ];

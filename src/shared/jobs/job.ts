@@ -35,12 +35,16 @@ export const jobEntity = defineEntity({
 export type Job<Data = Fields> = Omit<ItemOf<typeof jobEntity>, 'data'> & { data: Data };
 
 const CANCELLED_BY = new Map<string, Access>([
-  ...['build', 'flash', 'batch', 'check', 'update'].map((kind) => [kind, 'flashBoards'] as const),
+  ...['build', 'flash', 'batch', 'check', 'update', 'rollout'].map((kind) => [kind, 'flashBoards'] as const),
   ['import', 'carryKits'],
 ]);
 
 /** Those who may start such a job. */
 export const cancellersOf = ({ kind }: { kind: string }) => CANCELLED_BY.get(kind) ?? 'admin';
+
+/** A job for several devices lists them in its data. */
+export const isJobFor = ({ device, data: { devices } }: Job, name: string) =>
+  device === name || (Array.isArray(devices) && devices.includes(name));
 
 export const isUnderWay = ({ state }: { state: string }) => state === 'queued' || state === 'running';
 

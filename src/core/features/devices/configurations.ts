@@ -21,6 +21,10 @@ export class Configurations {
     return this.definitions.definitions.get(deviceDefinition)?.sharedImage === true;
   }
 
+  revisionOf({ deviceDefinition }: Device): number | undefined {
+    return this.definitions.definitions.get(deviceDefinition)?._revision;
+  }
+
   /** Its file is built as it is, so its site gives it no network. */
   keepsIdentity({ deviceDefinition }: Device): boolean {
     return this.definitions.definitions.get(deviceDefinition)?.config?.imported?.keepsIdentity === true;

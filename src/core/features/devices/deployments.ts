@@ -69,6 +69,7 @@ export class Deployments {
     private readonly table: DeviceTable<IssuedRecord>,
     private readonly observations: Observations,
     private readonly loans: Loans,
+    private readonly reportedBuildOf: (device: string) => string | undefined,
   ) {}
 
   /** For the firmware library, which starts later. It gives its records, oldest first. */
@@ -109,9 +110,9 @@ export class Deployments {
   async noteCompiled(device: Device): Promise<void> {
     const { name: id } = device;
     const { assumed } = this.table.get(id) ?? {};
-    const { compiled } = this.observations.peek({ name: id, simulated: false }) ?? {};
+    const { compiled, version } = this.observations.peek({ name: id, simulated: false }) ?? {};
     if (!assumed || !compiled || assumed.compiled === compiled) return;
-    if (assumed.compiled) return this.assumeRunning([device], { isFlashedAnew: true });
+    if (assumed.compiled || version) return this.assumeRunning([device], { isFlashedAnew: true });
     await this.table.commit((draft) => ({ put: [{ ...draft.get(id)!, assumed: { ...assumed, compiled } }] }));
   }
 
@@ -122,7 +123,8 @@ export class Deployments {
     const last = this.table.get(id)?.issued.at(-1);
     if (last?.version === configuration.version && sameValue(last.fallback, fallback ?? last.fallback))
       return configuration;
-    const latest = { ...asIssued(device, configuration, this.configurations.brokerFor(device)), fallback };
+    const revision = this.configurations.revisionOf(device);
+    const latest = { ...asIssued(device, configuration, this.configurations.brokerFor(device)), fallback, revision };
     this.table
       .commit((draft) => {
         const earlier = (draft.get(id)?.issued ?? []).filter(({ version }) => version !== latest.version);
@@ -212,6 +214,20 @@ export class Deployments {
         return record.told && record.told.at > at ? [] : { ...record, id, told: { network, at } };
       }),
     }));
+  }
+
+  /** What its board runs, if the library has that. Firmware from before builds had ids is known by its version. */
+  runningBuildOf(device: Device): Firmware | undefined {
+    const [version, build] = [this.versionOnBoard(device), this.reportedBuildOf(device.name)];
+    const same = this.buildsOf(device).filter(
+      ({ configurationVersion }) => version && configurationVersion === version,
+    );
+    return same.find(({ buildId }) => !build || !buildId || buildId === build);
+  }
+
+  /** Of the definition, when the configuration that it reports was first handed out. */
+  runningRevisionOf(device: Device): number | undefined {
+    return this.issuedAs(device, this.versionShownBy(device))?.revision;
   }
 
   /** The newest image that its stamp can go into. */

@@ -2,6 +2,7 @@ import { deviceEntity, type Device, type DeviceFields } from '@shared/entities/d
 import { sameValue } from '@shared/entities/description';
 import type { Smafy } from '@shared/entities/telemetry';
 import type { DeviceState } from '@shared/fleet/device-state';
+import { isJobFor } from '@shared/jobs/job';
 import { AppError } from '@shared/api/errors';
 import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
 import type { Profile } from '@shared/profile/profile';
@@ -75,7 +76,14 @@ export async function startDevices(
   const loans = new Loans(names.keyed(await store.table<Loan>('fleet.loans')));
   const nativeTables = await openNativeTables(context);
   const configurations = new Configurations(services, definitions, sites, loans);
-  const deployments = new Deployments(services, configurations, issued, observations, loans);
+  const deployments = new Deployments(
+    services,
+    configurations,
+    issued,
+    observations,
+    loans,
+    (name): string | undefined => link.retainedAt(name, DEVICE_ENDPOINTS.build),
+  );
 
   const listedState = (key: keyof DeviceState) => (device: Device) => fleet.stateOf(device)[key];
   const devices: Collection<DeviceFields> = await context.collection<DeviceFields>(deviceEntity, {
@@ -87,7 +95,7 @@ export async function startDevices(
     check({ before, after }) {
       if (after && !before && names.isLive(after.uid!))
         throw new AppError(409, 'duplicate_id', `A kit has brought this device back, as ${names.nameOf(after.uid!)}.`);
-      if (before && after && before.name !== after.name && jobs.running().some(({ job }) => job.device === before.name))
+      if (before && after && before.name !== after.name && jobs.running().some(({ job }) => isJobFor(job, before.name)))
         throw new AppError(409, 'device_busy', `A job for ${before.name} is under way. Rename it when that has ended.`);
     },
     afterRename: () => names.settle(),
@@ -302,6 +310,8 @@ export async function startDevices(
     boardStateOf: (name: string) => fleet.stateOf(devices.require(name), { name, simulated: false }),
     reportsOf: (device: Device) => reportsOf(parts, device),
     lastKeepAliveOf: (side: Side) => observations.peek(side)?.keepAlive?.ts,
+    presenceFactsOf: (name: string) => fleet.presenceFactsOf(devices.require(name), observations.shown(name)),
+    commands,
     isConnected: (name: string) => fleet.isConnected(name),
     endSimulation: (name: string) => fleet.endSimulation(name),
     forAlerts: {

@@ -12,6 +12,8 @@ import type { BoardNetwork } from '@shared/stamp/stamp';
 /** A configuration that was handed out, kept so that a device that runs it can be compared with its definition later. */
 export interface Issued {
   version: string;
+  /** Of its definition. */
+  revision?: number;
   yaml: string;
   /** A digest for each secret and included file. */
   digests: Record<string, string>;

@@ -1,17 +1,15 @@
 import { isIP } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
-import type { Configuration } from '@shared/devices/configuration';
 import { definitionOf } from '@shared/entities/device';
 import { firmwareLabel } from '@shared/entities/firmware';
 import type { FlashRecord } from '@shared/entities/flash';
-import { badRequest, messageOf } from '@shared/api/errors';
+import { badRequest } from '@shared/api/errors';
 import type { OtaUpdate } from '@shared/firmware/build';
 import { unlessAborted } from '@shared/flasher/waiting';
 import { addressText } from '@shared/kits/kit';
 import { nativeAddressIn } from '@shared/links/native-address';
-import { updateTargetIn } from '@shared/stamp/shared-image';
 import type { Job } from '@shared/jobs/job';
-import { resolveHost } from '../../network/mdns';
 import type { Actor } from '../../store/record-source';
 import type { DevicesFeature } from '../devices';
 import type { Esphome } from '../esphome';
@@ -20,9 +18,10 @@ import { actorOf, type Jobs, type JobsOfKind, type Outcome, type RunningJob } fr
 import type { Simulations } from '../simulations';
 import type { DeviceTwin } from '../twins';
 import { DeviceWatch } from './device-watch';
-import { sendUpdate } from './ota-client';
+import { upload, type Load, type UploadData } from './ota-upload';
 
 const SHOWN_LINES = 200;
+const RETRY_MS = 300;
 /** For a device that is sent to another broker, which may yet be this one under another name. */
 const LEAVING_SECONDS = 20;
 /** Later than this, the laptop may be at another site, and nobody expects the device to restart. */
@@ -38,7 +37,7 @@ interface Dependencies {
   flashLog: { has(id: string): boolean; record(entry: Partial<FlashRecord>, actor: Actor): Promise<unknown> };
 }
 
-interface UpdateData {
+interface UpdateData extends UploadData {
   /** Stored before the step begins, so it says how far an update had got. */
   step: 'building' | 'uploading' | 'waiting';
   /** From the request, or else once it is built. A twin's is in no library. */
@@ -46,16 +45,24 @@ interface UpdateData {
   version?: string;
   buildId?: string;
   firmwareName?: string;
-  address?: string;
+  /** For a twin in a rollout: the name of its kept program. */
+  program?: string;
+  /** It is what the device ran before, so to send it twice does no harm. */
+  isGoingBack?: boolean;
   sendingSince?: string;
   verdict?: string;
   /** The broker that it goes to, if that is not this installation's. */
   movesTo?: string;
 }
-export type UpdateJob = RunningJob<UpdateData>;
 
-/** The configuration has the password, and the port unless that is given. */
-type Load = () => Promise<{ configuration: Configuration; image: Buffer; isStamped: boolean; port?: number }>;
+/** Firmware that is built already. `image` is its record in the library, or a twin's kept program. */
+interface Sending extends Pick<UpdateData, 'version' | 'buildId' | 'isGoingBack'> {
+  image?: string;
+  simulated: boolean;
+  patienceSeconds: number;
+}
+
+export type UpdateJob = RunningJob<UpdateData>;
 
 const ENDS = { succeeded: 'done', failed: 'failed', interrupted: 'failed', cancelled: 'cancelled' } as const;
 
@@ -100,6 +107,15 @@ export class OtaUpdates {
     return this.jobs.start({ ...job, data: { step: 'building', firmware } }, actor, (run) => this.update(run));
   }
 
+  /** For a rollout, which itself sees how the device fares, and takes the work up after a crash. */
+  send(device: string, actor: Actor, parent: string, { image, simulated, ...sending }: Sending): UpdateJob {
+    if (this.underWay().some(({ job }) => job.device === device))
+      throw badRequest('Another update of it is under way.');
+    const title = sending.isGoingBack ? `Put ${device} back on its previous firmware` : `Update ${device} over the air`;
+    const data = { ...sending, step: 'building' as const, [simulated ? 'program' : 'firmware']: image };
+    return this.jobs.start({ title, device, simulated, parent, data }, actor, (run) => this.update(run));
+  }
+
   async cancel(devices: string[]): Promise<void> {
     const chosen = this.underWay().filter(({ job }) => devices.includes(job.device!));
     await Promise.all(chosen.map(({ job }) => this.dependencies.jobs.cancel(job.id)));
@@ -107,6 +123,7 @@ export class OtaUpdates {
 
   /** A board switches to an image only once it has all of it, so to send one again does no harm. */
   private resume({ device, simulated, data }: Job<UpdateData>, awayMs: number) {
+    if (data.patienceSeconds) throw new Error('Its rollout goes on from here.');
     if (simulated) throw new Error('Its twin stopped with it.');
     if (data.step === 'waiting') return (run: UpdateJob) => this.confirm(run, this.watch(run, true));
     if (awayMs > RESUME_WITHIN_MS)
@@ -132,16 +149,31 @@ export class OtaUpdates {
     const load = await (twin ? this.prepareForTwin(run, twin) : this.prepareForBoard(run));
 
     run.progress('Waiting for its turn');
+    if (run.job.data.patienceSeconds) return this.sendPatiently(run, load, twin);
     let watch: DeviceWatch | undefined;
     try {
       await run.turnIn(this.uploads, () => {
         watch = this.watch(run);
-        return this.upload(run, load);
+        return upload(this.dependencies, run, load);
       });
       await run.save({ step: 'waiting' });
       return await this.confirm(run, watch!);
     } finally {
       watch?.stop();
+    }
+  }
+
+  private async sendPatiently(run: UpdateJob, load: Load, twin?: DeviceTwin): Promise<Outcome> {
+    for (const until = performance.now() + 1000 * run.job.data.patienceSeconds!; ; await sleep(RETRY_MS)) {
+      try {
+        // A board restarts after a crash, and in the end waits for an update in its safe mode.
+        if (twin?.twin.view.state === 'crashed') twin.twin.wake();
+        await run.turnIn(this.uploads, () => upload(this.dependencies, run, load));
+        return { message: 'The device took the image.' };
+      } catch (error) {
+        const { hasBegun, isGoingBack } = run.job.data;
+        if (run.signal.aborted || performance.now() > until || (hasBegun && !isGoingBack)) throw error;
+      }
     }
   }
 
@@ -179,8 +211,11 @@ export class OtaUpdates {
   private async prepareForTwin(run: UpdateJob, twin: DeviceTwin): Promise<Load> {
     if (run.job.data.firmware)
       throw badRequest('That firmware was built for a chip, and a twin runs in place of this board.');
-    if (!(await twin.isBuilt())) await this.dependencies.devices.requireTrust(run.job.device!, run.actor);
-    const { image, version, buildId, stamp } = await twin.buildUpdate(run.signal, run.log);
+    const { program, ...given } = run.job.data;
+    if (!program && !(await twin.isBuilt())) await this.dependencies.devices.requireTrust(run.job.device!, run.actor);
+    const { image, version, buildId, stamp } = program
+      ? { ...given, image: await twin.programs.read(program), stamp: undefined }
+      : await twin.buildUpdate(run.signal, run.log);
     const firmwareName = `${run.job.device} ${version}, for its twin`;
     await this.readyToSend(run, { firmwareName, version, buildId, address: '127.0.0.1' });
     return async () => ({ ...(await twin.updateTarget()), image, isStamped: stamp !== undefined });
@@ -207,42 +242,6 @@ export class OtaUpdates {
     if (data.firmware) return data.firmware;
     for (const line of (await jobs.logOf(id)).lines.slice(-SHOWN_LINES)) run.log(line);
     throw new Error(state === 'cancelled' ? 'Its build was cancelled.' : message);
-  }
-
-  private async upload(run: UpdateJob, load: Load): Promise<void> {
-    const address = run.job.data.address!;
-    const step = `Sending to ${address}`;
-    run.progress(step);
-    const { configuration, image, isStamped, port } = await load();
-    const { devices, esphome } = this.dependencies;
-    const target = updateTargetIn(devices.configurationOf(run.job.device!));
-    // ESPHome also encrypts, and finds a `.local` name where the system cannot.
-    const mayAskEsphome = !isStamped && devices.isTrusted(run.job.device!, run.actor);
-    if (!target.isEncrypted && !(mayAskEsphome && (await esphome.describeLocal().catch(() => undefined)))) {
-      const onProgress = (percent: number) => run.progress(step, Math.floor(percent));
-      run.log(`Sending ${image.length} bytes to ${address}:${port ?? target.port}`);
-      return sendUpdate({
-        ...target,
-        host: await resolveHost(address, run.signal),
-        port: port ?? target.port,
-        image,
-        signal: run.signal,
-        onProgress,
-      }).catch((error: unknown) => {
-        run.signal.throwIfAborted();
-        throw new Error(`The upload to ${address} failed. ${messageOf(error)}`);
-      });
-    }
-    await devices.requireTrust(run.job.device!, run.actor);
-    let cause = 'The log has the cause.';
-    const onLine = (line: string) => {
-      const percent = /^Uploading: \[.*\] (\d+)%/.exec(line)?.[1];
-      if (percent) run.progress(step, Number(percent));
-      if (line.startsWith('ERROR')) cause = line.slice('ERROR '.length, 500);
-      if (line) run.log(line);
-    };
-    const request = { device: run.job.device!, configuration, signal: run.signal, onLine };
-    if (!(await esphome.upload(request, address, image))) throw new Error(`The upload to ${address} failed. ${cause}`);
   }
 
   private watch({ job: { device, simulated = false, data } }: UpdateJob, isLate = false): DeviceWatch {

@@ -76,6 +76,17 @@ export class Simulations {
     });
   }
 
+  /** For a twin that was running when Wirebench stopped. It gives way to whatever has taken its place. */
+  restartTwin(name: string): Promise<void> {
+    return this.turns.add(name, async () => {
+      if (this.has(name)) return;
+      this.refuseForRealBoard(name);
+      const twin = this.twins.twinFor(name);
+      twin.startAsItWas();
+      this.deviceTwins.set(name, twin);
+    });
+  }
+
   stop(name: string, options?: { quietly: boolean }): Promise<void> {
     return this.turns.add(name, () => this.end(name, options));
   }

@@ -11,6 +11,7 @@ import type { Broker } from '../../broker/broker';
 import type { Definitions } from '../definitions';
 import type { DevicesFeature } from '../devices';
 import { LogBuffer } from '../jobs';
+import { KeptPrograms } from './kept-programs';
 import { stampTwin } from './stamp-twin';
 import { Twin } from './twin';
 import { TwinBuildError, type TwinBuilder } from './twin-builder';
@@ -36,6 +37,7 @@ export function brokerAddress({ localUrl }: Broker): { host: string; port: numbe
 export class DeviceTwin {
   readonly log = new LogBuffer();
   readonly twin: Twin;
+  readonly programs: KeptPrograms;
   private readonly stopping = new AbortController();
   private loading?: { cancel: AbortController; ended: Promise<void> };
   private recording?: { recorder: Recorder; stop(): void };
@@ -50,6 +52,7 @@ export class DeviceTwin {
     const { broker, devices } = dependencies;
     const password = devices.devices.require(name).mqttPassword!;
     let address = brokerAddress(broker);
+    this.programs = new KeptPrograms(folder);
     this.twin = new Twin({
       folder,
       broker() {
@@ -75,6 +78,12 @@ export class DeviceTwin {
         if (!cancel.signal.aborted) this.twin.update({ state: 'failed', failure });
       });
     this.loading = { cancel, ended };
+  }
+
+  /** Starts the firmware that it had when it last ran, whatever its configuration is now. */
+  startAsItWas(): void {
+    this.redactor = redactor.with(this.dependencies.devices.configurationOf(this.name).secretValues);
+    this.twin.start();
   }
 
   /** The device's present configuration as an image for an update over the air. */

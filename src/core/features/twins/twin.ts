@@ -35,6 +35,9 @@ interface Told {
   restarting?: null;
 }
 
+/** In its folder. An update over the air replaces it. */
+export const PROGRAM_FILE = 'program';
+
 /** About what a board takes, and it keeps a loop of restarts from taking the computer. */
 const RESTART_MS = 300;
 /** For its goodbye and its stored values, and for taking in an input. */
@@ -66,11 +69,16 @@ export class Twin {
   /** As a cable would: the program is replaced, and stored values stay. */
   async flash(built: string, signal: AbortSignal): Promise<void> {
     await this.halt('SIGTERM');
-    const program = join(this.options.folder, 'program');
+    const program = join(this.options.folder, PROGRAM_FILE);
     await mkdir(this.options.folder, { recursive: true, mode: 0o700 });
     await rm(program, { force: true });
     await copyFile(built, program);
     signal.throwIfAborted();
+    this.start();
+  }
+
+  /** With the program that its folder has. */
+  start(): void {
     this.hasProgram = true;
     this.view.ran = {};
     if (this.view.power) this.boot();
@@ -139,7 +147,7 @@ export class Twin {
     // Node throws some refusals, and emits the others.
     try {
       // In a group of its own, so that Ctrl+C reaches Wirebench alone. It ends by itself when its line closes.
-      const child = spawn(join(folder, 'program'), [], {
+      const child = spawn(join(folder, PROGRAM_FILE), [], {
         cwd: folder,
         env: { ESPHOME_PREFDIR: this.storedFolder },
         stdio: ['ignore', 'pipe', 'pipe', 'pipe'],

@@ -12,12 +12,14 @@ import {
   IconPlugConnected,
   IconPlugConnectedX,
   IconQrcode,
+  IconRocket,
   IconStack2,
   IconUpload,
 } from '@tabler/icons-react';
 import { useState } from 'react';
 import { useNavigate } from 'react-router';
 import type { ListedDevice } from '@shared/fleet/device-state';
+import { newRolloutPath } from '@shared/rollouts/rollout';
 import { LINK_FOLDER_PATH } from '@shared/folders/folder';
 import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
@@ -266,6 +268,12 @@ export default function DevicesScreen() {
         { label: 'Edit', access: 'editDevices', icon: IconPencil, run: setEdited },
         { label: 'Print labels', icon: IconQrcode, run: printLabels },
         ...SELECTION_ACTIONS,
+        {
+          label: 'Roll out',
+          access: 'flashBoards',
+          icon: IconRocket,
+          run: (devices) => navigate(newRolloutPath({ devices: devices.map(({ name }) => name) })),
+        },
         {
           label: 'Make a kit',
           access: 'carryKits',

@@ -16,6 +16,7 @@ import { BrokerWarnings } from '../broker';
 import { FilterBar, useUrlFilter } from '../device-filter';
 import { FindButton } from '../finding';
 import classes from './devices.module.css';
+import { FirmwareCard } from './firmware-card';
 import { FleetMap } from './fleet-map';
 import { PRESENCE_LOOK } from './presence-look';
 
@@ -101,6 +102,7 @@ export default function FleetScreen() {
                 ))}
               </SimpleGrid>
               <AlertList alerts={overview.alerts} filter={filter} inOverview />
+              <FirmwareCard filter={filter} />
               <FleetMap devices={overview.devices} />
             </Stack>
           );

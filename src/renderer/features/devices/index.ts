@@ -3,7 +3,7 @@ import type { UiFeature } from '../../ui-feature';
 
 export { AdoptDialog } from './adopt-dialog';
 export { DEVICES } from './device-actions';
-export { showDownload } from './dialogs';
+export { showDiff, showDownload } from './dialogs';
 export { FirmwareVersion } from './firmware-version';
 export { PresenceBadge } from './presence-badge';
 export { DEVICE_FORM } from './substitutions-field';

@@ -1,8 +1,9 @@
 import { Alert, Button, Group, Stack, Text } from '@mantine/core';
 import { IconArrowLeft, IconCloudUpload, IconDownload, IconPencil, IconRefresh, IconUnlink } from '@tabler/icons-react';
-import { useNavigate, useParams } from 'react-router';
+import { Link, useNavigate, useParams } from 'react-router';
 import { FOLDERS_PATH, type FolderContents } from '@shared/folders/folder';
 import { someNames } from '@shared/kits/kit';
+import { newRolloutPath } from '@shared/rollouts/rollout';
 import { api, download } from '../../api/client';
 import { notificationsOf, refresh, useApi, useNews } from '../../api/queries';
 import { ActionMenu } from '../../data-view/action-menu';
@@ -15,7 +16,6 @@ import { Screen } from '../../ui/screen';
 import { toastError } from '../../ui/toasts';
 import { useUrlParams } from '../../ui/url-params';
 import { useSubmit } from '../../ui/use-submit';
-import { openOta } from '../firmware';
 import { ConfigurationsCard } from './configurations-card';
 import { FileDialog } from './file-dialog';
 import { FilesCard } from './files-card';
@@ -36,8 +36,8 @@ function OutdatedNotice({ configurations }: FolderContents) {
     >
       <Group justify="space-between" gap="xs">
         <Text size="sm">The files of {someNames(outdated)} have changed.</Text>
-        <Button leftSection={<IconCloudUpload size={14} />} onClick={() => openOta(outdated)}>
-          Send the update
+        <Button component={Link} to={newRolloutPath({ devices: outdated })} leftSection={<IconCloudUpload size={14} />}>
+          Roll out
         </Button>
       </Group>
     </Alert>

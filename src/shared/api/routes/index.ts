@@ -22,6 +22,7 @@ import { lowCodeRoutes } from './low-code';
 import { mqttRoutes } from './mqtt';
 import { openApiRoutes } from './openapi';
 import { recordRoutes } from './records';
+import { rolloutRoutes } from './rollouts';
 import { settingsRoutes } from './settings';
 import { simulatedBoardRoutes } from './simulated-boards';
 import { simulationRoutes } from './simulations';
@@ -56,6 +57,7 @@ export const routes = {
   ...mqttRoutes,
   ...openApiRoutes,
   ...recordRoutes,
+  ...rolloutRoutes,
   ...settingsRoutes,
   ...simulatedBoardRoutes,
   ...simulationRoutes,

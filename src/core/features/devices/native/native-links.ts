@@ -186,10 +186,10 @@ export class NativeLinks {
     const isOtherFirmware = !entities.tellsVersion && observed.compiled !== board.compiled;
     observed.compiled = entities.tellsVersion ? undefined : board.compiled;
     if (!isOtherFirmware) return;
-    // What earlier firmware said of itself no longer holds.
-    observed.version = undefined;
     const warn = (err: unknown) => this.services.log.warn({ err }, `Could not note the firmware of ${name}`);
     deployments.noteCompiled(planned?.device ?? device).catch(warn);
+    // What earlier firmware said of itself no longer holds.
+    observed.version = undefined;
     for (const endpoint of [DEVICE_ENDPOINTS.version, DEVICE_ENDPOINTS.build]) link.clearAt(name, endpoint).catch(warn);
   }
 }

@@ -1,0 +1,38 @@
+import { createHash } from 'node:crypto';
+import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { notFound } from '@shared/api/errors';
+import { readIfPresent, replaceFile } from '../../store/durable-files';
+import { PROGRAM_FILE } from './twin';
+
+const KEPT = 6;
+
+/** A twin's firmware is in no library, so what it may be sent, or put back on, is kept beside it. */
+export class KeptPrograms {
+  private readonly kept: string;
+
+  constructor(private readonly folder: string) {
+    this.kept = join(folder, 'kept');
+  }
+
+  /** Gives its name. */
+  async keep(program: Buffer): Promise<string> {
+    const name = createHash('sha256').update(program).digest('hex').slice(0, 16);
+    await mkdir(this.kept, { recursive: true, mode: 0o700 });
+    await replaceFile(join(this.kept, name), program);
+    const dated = async (each: string) => ({ each, at: (await stat(join(this.kept, each))).mtimeMs });
+    const all = await Promise.all((await readdir(this.kept)).map(dated));
+    for (const { each } of all.sort((a, b) => b.at - a.at).slice(KEPT)) await rm(join(this.kept, each));
+    return name;
+  }
+
+  async keepRunning(): Promise<string> {
+    return this.keep(await readFile(join(this.folder, PROGRAM_FILE)));
+  }
+
+  async read(name: string): Promise<Buffer> {
+    const program = await readIfPresent(join(this.kept, name));
+    if (!program) throw notFound(`That firmware of its twin is gone: only the last ${KEPT} are kept.`);
+    return program;
+  }
+}

@@ -1,0 +1,20 @@
+import { Anchor, Group, Table } from '@mantine/core';
+import { Link } from 'react-router';
+import { SimulatedBadge } from '../../ui/simulated-badge';
+
+export const DeviceCell = ({ device, simulated }: { device: string; simulated: boolean }) => (
+  <Table.Td>
+    <Group gap={6} wrap="nowrap">
+      <Anchor component={Link} inherit fw={500} to={`/admin/devices/${device}`}>
+        {device}
+      </Anchor>
+      {simulated && <SimulatedBadge />}
+    </Group>
+  </Table.Td>
+);
+
+export const VersionChange = ({ from, to }: { from?: string; to?: string }) => (
+  <Table.Td className="mono" fz="xs" style={{ whiteSpace: 'nowrap' }}>
+    {from && `${from} `}→ {to}
+  </Table.Td>
+);
