@@ -377,6 +377,15 @@ describe('a twin', BUILD, () => {
     const run = async () => (await core.api.get('devicedefinitions/lab/checks')).data;
     await vi.waitUntil(async () => !['building', 'running'].includes((await run()).state), BUILD);
     expect(await run()).toMatchObject({ state: 'passed', simulated: true });
+
+    const never = { do: 'expect', endpoint: 'switch/relay/state', value: 'NEVER', seconds: 0.2 };
+    await edit({ checks: [{ name: 'Impossible', steps: [never] }] });
+    const { id } = await succeeded(core.api.post('rollouts', { definition: 'lab' }));
+    const rollout = () => succeeded(core.api.get(`rollouts/${id}`));
+    await expect.poll(async () => (await rollout()).state, BUILD).toBe('halted');
+    expect((await rollout()).message).toMatch(
+      /^The checks of lab failed on its twin\..*"Impossible" failed.* No device was changed\.$/,
+    );
   });
 
   test('refuses an input that it does not have or cannot read', async () => {

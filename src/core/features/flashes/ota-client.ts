@@ -119,7 +119,8 @@ export async function sendUpdate(request: OtaRequest): Promise<void> {
   // Where mDNS does not reach, the system may still know a `.local` name from its hosts file or its DNS server.
   const host = await resolveHost(request.host, signal).catch(() => request.host);
   signal.throwIfAborted();
-  const socket = connect({ host, port, signal, noDelay: true, timeout: CONNECT_MS });
+  // A socket that fails to connect leaves its listener on the signal, and a rollout tries many times.
+  const socket = connect({ host, port, signal: AbortSignal.any([signal]), noDelay: true, timeout: CONNECT_MS });
   socket.on('timeout', () => socket.destroy(new Error('The device did not answer in time.')));
   socket.on('error', () => {});
   try {
