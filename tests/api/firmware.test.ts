@@ -1,4 +1,5 @@
-import { writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { sampleApp, sampleImage } from '@simulator/board/sample-image';
@@ -6,6 +7,7 @@ import { buildOf } from '../support/builds';
 import { startTestCore } from '../support/core';
 import { esphomeDouble } from '../support/esphome-double';
 import { isRunning } from '../support/peers';
+import { scratchFolder } from '../support/scratch';
 
 let core, api, esphome;
 beforeAll(async () => {
@@ -59,6 +61,46 @@ describe('builds', () => {
     expect((await api.get(`${path}/log`)).text).toContain('password: ••••••••');
     expect((await api.get('devices/demo/firmware')).bytes.equals(esphome.images.ESP32)).toBe(true);
     expect((await core.anonymous.get('devices/demo/firmware')).status).toBe(401);
+  });
+
+  test('a build keeps its ELF, which decodes a crash that names it, and goes with it', async () => {
+    const folder = scratchFolder();
+    const [source, elf] = [join(folder, 'main.cpp'), join(folder, 'firmware.elf')];
+    writeFileSync(
+      source,
+      'namespace pump {\nvoid start() {}\n}\n#line 42 "/built/here/src/valve.cpp"\nvoid shut() {}\n',
+    );
+    execFileSync('g++', ['-g', '-nostdlib', '-no-pie', '-Wl,-Ttext=0x400d0000,-e0', source, '-o', elf]);
+    const shut = /0{8}(\w{8}) T _Z4shutv/.exec(execFileSync('nm', [elf], { encoding: 'utf8' }))[1];
+    await api.post('devices', {
+      name: 'crasher',
+      deviceDefinition: (await api.get('devices/demo')).data.deviceDefinition,
+    });
+    esphome.behave({ elf });
+    const { firmware } = await buildOf(api, 'crasher');
+    expect((await api.get(`firmwares/${firmware}/elf`)).bytes.equals(readFileSync(elf))).toBe(true);
+
+    const backtrace = `Backtrace: 0x400d0000:0x3ffb1f00 0x${shut}:0x3ffb1f20 0x40000001:0x3ffb1f40`;
+    const hash = (await api.get(`firmwares/${firmware}`)).data.elf.slice(0, 9);
+    const decode = (log, more) => api.post('crashes/decode', { log, port: 'COM7', ...more });
+    const frames = [
+      {
+        address: '0x400d0000',
+        isGuess: false,
+        function: 'pump::start()',
+        file: expect.stringMatching(/main.cpp$/),
+        line: 2,
+      },
+      { address: `0x${shut}`, isGuess: false, function: 'shut()', file: 'src/valve.cpp', line: 42 },
+    ];
+    expect((await decode(`${backtrace}\r\n\r\nELF file SHA256: ${hash}`)).data.frames).toEqual(frames);
+    expect((await decode(backtrace, { firmware })).data.frames).toEqual(frames);
+    expect((await decode(backtrace)).body.code).toBe('unknown_firmware');
+    expect((await decode(`${backtrace}\nELF file SHA256: 0123456789`)).body.error).toContain('0123456789');
+    expect((await decode('All is well')).body.error).toBe('There is no backtrace in this log.');
+
+    await api.post(`firmwares/${firmware}/delete`);
+    await expect.poll(() => readdirSync(join(core.dataFolder, 'elf'))).toEqual([]);
   });
 
   test('an unchanged configuration is not built again, unless its image is damaged', async () => {

@@ -63,6 +63,7 @@ export const OPEN_ROUTES = {
     'POST flashes',
     'POST rollouts',
     ...under('POST rollouts', 'plan', ':id/pause', ':id/resume', ':id/stop', ':id/undo'),
+    'POST crashes/decode',
     'GET ota',
     'POST ota',
     'POST ota/cancel',

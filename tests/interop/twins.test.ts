@@ -350,8 +350,20 @@ describe('a twin', BUILD, () => {
     expect((await core.api.get('devices/two/simulation')).data.problem).toContain(cause);
     expect(await two.log()).toContain('Connected');
     expect((await echo(one)).greeting).toBe('second');
+    if (volts < 5) {
+      const body = { log: await two.log(), device: 'two', simulated: true };
+      const { frames } = await succeeded(core.api.post('crashes/decode', body));
+      const lines = (await core.api.get('devices/two/yaml')).data.yaml.split('\n');
+      expect(lines[frames.find(({ file }) => file === 'YAML').line - 1]).toContain('nullptr = 1');
+      expect(frames.map((frame) => frame.function).join()).toContain('BinarySensor::');
+    }
     await two.set('binary_sensor/trouble/state', false);
-    await two.start();
+    two.forget();
+    await two.post({});
+    await two.says('health', '*');
+    await expect
+      .poll(async () => (await two.state()).health)
+      .toEqual({ startedAt: expect.any(Number), resetReason: 'crash' });
   });
 
   test('records what is done to it as a check, which then passes', async () => {

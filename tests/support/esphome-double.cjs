@@ -9,7 +9,7 @@ function chipIn(yaml) {
   return variant ? `ESP32-${variant[1].toUpperCase()}` : 'ESP32';
 }
 
-function leaveImages(folder, file, real) {
+function leaveImages(folder, file, real, elf) {
   const data = process.env.ESPHOME_DATA_DIR ?? join(dirname(file), '.esphome');
   const storage = join(data, 'storage', `${basename(file)}.json`);
   if (!real) {
@@ -18,6 +18,7 @@ function leaveImages(folder, file, real) {
   }
   const output = dirname(JSON.parse(readFileSync(storage, 'utf8')).firmware_bin_path);
   mkdirSync(output, { recursive: true });
+  if (elf) copyFileSync(elf, join(output, 'firmware.elf'));
   const isStamped = /^wirebench_stamp:/m.test(readFileSync(file, 'utf8'));
   const board = join(dirname(file), 'wirebench-board.yaml');
   const chip = chipIn(readFileSync(existsSync(board) ? board : file, 'utf8'));
@@ -28,7 +29,14 @@ function leaveImages(folder, file, real) {
 module.exports = function play(folder) {
   const args = process.argv.slice(2);
   const compiles = args.includes('compile');
-  const { real, lines = [], code = 0, hang, upload } = JSON.parse(readFileSync(join(folder, 'behaviour.json'), 'utf8'));
+  const {
+    real,
+    lines = [],
+    code = 0,
+    hang,
+    upload,
+    elf,
+  } = JSON.parse(readFileSync(join(folder, 'behaviour.json'), 'utf8'));
   appendFileSync(join(folder, 'calls'), `${args.join(' ')}\n`);
 
   if (real) {
@@ -44,6 +52,6 @@ module.exports = function play(folder) {
   console.log('INFO A test double plays the compiler');
   for (const line of lines) console.log(line);
   if (hang) return console.log(`child ${spawn(process.execPath, ['-e', 'setTimeout(() => {}, 60000)']).pid}`);
-  if (code === 0) leaveImages(folder, args.at(-1), real);
+  if (code === 0) leaveImages(folder, args.at(-1), real, elf);
   process.exitCode = code;
 };

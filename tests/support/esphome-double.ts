@@ -24,7 +24,7 @@ export function esphomeDouble({ real } = {}) {
 
   /**
    * From now on `compile` prints `lines`, then exits with `code` or, with `hang`, waits beside a child process.
-   * With `upload` as `hang` or `sent`, that command does so without calling anybody.
+   * It leaves the file `elf` as the build's. With `upload` as `hang` or `sent`, that command does so without calling anybody.
    */
   const behave = (behaviour = {}) =>
     writeFileSync(join(folder, 'behaviour.json'), JSON.stringify({ real, ...behaviour }));

@@ -60,6 +60,9 @@ def FINAL_VALIDATE_SCHEMA(_):
 async def to_code(config):
     plan = CORE.data[DOMAIN]
     await cg.register_component(cg.new_Pvariable(config["id"], json.dumps(plan.manifest)), {})
+    cg.add_define("USE_WIREBENCH_TWIN")
+    # Enough to tell a crash's lines.
+    cg.add_build_flag("-g1")
     cg.add_build_flag("-pthread")
     cg.add_build_flag("-ldl")
     for job in plan.jobs:

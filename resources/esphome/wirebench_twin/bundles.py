@@ -8,9 +8,9 @@ from esphome.helpers import write_file_if_changed
 BUNDLES = {
     "core": """core host logger md5 sha256 json network safe_mode script socket ota esphome
         template time status uptime deep_sleep servo thermostat bang_bang climate_ir dfplayer nfc""",
-    "entities": """mqtt wirebench_twin wirebench_stamp sensor binary_sensor text_sensor switch button number
-        select output light gpio alarm_control_panel climate cover event fan lock media_player text update valve
-        water_heater""",
+    "entities": """mqtt wirebench_twin wirebench_stamp wirebench_report sensor binary_sensor text_sensor switch
+        button number select output light gpio alarm_control_panel climate cover event fan lock media_player text
+        update valve water_heater""",
 }
 # It changes with every build.
 ALONE = "build_info_data.cpp"

@@ -15,7 +15,7 @@ class World : public Component {
   void loop() override;
 };
 
-// What Wirebench said at the start: `inputs`, `network`, `wokenBy` and `broker`.
+// What Wirebench said at the start: `inputs`, `network`, `wokenBy`, `resetReason` and `broker`.
 JsonVariant at_start();
 bool has_network();
 void tell(const char *event, const JsonVariant &details);

@@ -25,11 +25,11 @@ const UNITS = [
 function ageText(time: number): string {
   const seconds = Math.max(0, Math.floor((Date.now() - time) / 1000));
   const [unit, size] = UNITS.find(([, each]) => seconds >= each) ?? ['second', 1];
-  return `${plural(Math.floor(seconds / size), unit)} ago`;
+  return plural(Math.floor(seconds / size), unit);
 }
 
 /** How long ago something was, kept up to date. */
-export function Age({ time }: { time: number }) {
+export function Age({ time, suffix = ' ago' }: { time: number; suffix?: string }) {
   const text = useSyncExternalStore(onTick, () => ageText(time));
   return (
     <time
@@ -37,7 +37,7 @@ export function Age({ time }: { time: number }) {
       title={formatDate(time)}
       style={{ fontVariantNumeric: 'tabular-nums' }}
     >
-      {text}
+      {text + suffix}
     </time>
   );
 }

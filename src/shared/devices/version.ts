@@ -9,6 +9,8 @@ export const VERSION_SUBSTITUTIONS = { config_version: VERSION_PLACEHOLDER, wire
 
 /** The text sensor by which firmware with the native API tells its version and its build, parted by a space. */
 export const FIRMWARE_SENSOR = { name: 'Wirebench firmware', objectId: 'wirebench_firmware' };
+/** The one that carries what MQTT has on `health`. */
+export const HEALTH_SENSOR = { name: 'Wirebench health', objectId: 'wirebench_health' };
 
 /** Names one build of a configuration. Two builds share their version, so only this tells which of them runs. */
 export function stampBuild(configuration: Configuration): { configuration: Configuration; buildId?: string } {

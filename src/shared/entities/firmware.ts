@@ -33,6 +33,9 @@ export const firmwareEntity = defineEntity({
     ),
     size: z.number(),
     hash: sha256Schema.meta({ hint: "The SHA-256 of its one part, or of its parts' hashes", search: true }),
+    elf: sha256Schema
+      .optional()
+      .meta({ label: 'ELF', hint: 'Its SHA-256, of which an ESP32 prints the start when it crashes' }),
     attachments: z.object({ ota: sha256Schema, yaml: sha256Schema, log: sha256Schema }).optional(),
   }),
 });

@@ -2,6 +2,7 @@ import type { Setting } from '../devices/settings';
 import type { Subsystem } from '../devices/subsystem';
 import type { Device } from '../entities/device';
 import type { NativeLinkView } from '../links/native-link';
+import type { Health } from './health';
 import type { ProfileStatus } from '../profile/profile';
 
 export const PRESENCES = ['online', 'asleep', 'late', 'offline'] as const;
@@ -84,6 +85,7 @@ export interface SettingState extends Setting {
 
 export interface DeviceView extends DeviceState {
   firmware: FirmwareStanding;
+  health: Health;
   subsystems: Subsystem[];
   profile: ProfileStatus;
   /** By endpoint. */

@@ -7,6 +7,8 @@ export const DEVICE_ENDPOINTS = {
   version: 'version',
   build: 'build',
   keepalive: 'keepalive',
+  /** JSON `{uptime, signal, freeMemory, resetReason}`. */
+  health: 'health',
   log: 'debug',
   /** A simulation says `true` here just before its birth message, and `ended` when it is stopped. */
   simulation: 'simulated',

@@ -3,7 +3,7 @@ import { entityEndpoint, objectIdOf } from './entity-builder';
 import { kindNamed } from './kinds';
 import { NativeMessage, type NativeCommand, type NativeFields } from './native-side';
 import type { Profile, ResolvedEntity } from './profile';
-import { isFirmwareSensor, withEntities } from './subsystems';
+import { isFirmwareSensor, isHealthSensor, withEntities } from './subsystems';
 
 /** How the native API names an entity. A key is only a hash of its name, which other kinds and sub-devices may share. */
 export interface EntityAddress {
@@ -127,6 +127,7 @@ export class NativeEntities {
     entry.waiting?.();
     entry.waiting = undefined;
     if (state.flag('missingState')) return;
+    if (isHealthSensor(entry.resolved)) return publish(DEVICE_ENDPOINTS.health, state.text('state'));
     if (isFirmwareSensor(entry.resolved)) {
       const [version = '', build = ''] = state.text('state').split(' ');
       publish(DEVICE_ENDPOINTS.version, version);

@@ -1,6 +1,6 @@
 import type { Subsystem } from '../devices/subsystem';
 import { PART_ID_PREFIX } from '../devices/part-builder';
-import { FIRMWARE_SENSOR } from '../devices/version';
+import { FIRMWARE_SENSOR, HEALTH_SENSOR } from '../devices/version';
 import { endpointUnder } from '../links/mqtt-topics';
 import { EntityBuilder, type EndpointOf } from './entity-builder';
 import { kindNamed } from './kinds';
@@ -17,6 +17,8 @@ function subsystemOf(entity: ResolvedEntity, endpointOf: EndpointOf): Subsystem 
 /** It carries the version, which is shown as that. */
 export const isFirmwareSensor = ({ kind, objectId }: ResolvedEntity) =>
   kind === 'text_sensor' && objectId === FIRMWARE_SENSOR.objectId;
+export const isHealthSensor = ({ kind, objectId }: ResolvedEntity) =>
+  kind === 'text_sensor' && objectId === HEALTH_SENSOR.objectId;
 
 const endpointsOf = ({ monitors, actions }: Subsystem) => [...monitors, ...actions].map(({ endpoint }) => endpoint);
 
@@ -82,7 +84,7 @@ export function withEntities(
   const owned = new Map(parts.map((part) => [part, [] as Subsystem[]]));
   const others: Subsystem[] = [];
   for (const entity of entities) {
-    if (isFirmwareSensor(entity)) continue;
+    if (isFirmwareSensor(entity) || isHealthSensor(entity)) continue;
     const subsystem = subsystemOf(entity.objectId ? entity : { ...entity, name: device, objectId: device }, endpointOf);
     const part = endpointsOf(subsystem)
       .map((endpoint) => partAt.get(endpoint))

@@ -73,6 +73,7 @@ export function addDeviceRoutes(context: FeatureContext, parts: DeviceParts): vo
       keepsIdentity: parts.configurations.keepsIdentity(device),
       linkProblem: parts.linkProblemOf(device),
       native: parts.native.links.viewOf(device),
+      health: fleet.healthOf(device),
       subsystems,
       profile,
       values: Object.fromEntries(values),

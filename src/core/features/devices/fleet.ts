@@ -1,5 +1,6 @@
 import type { Device, DeviceFields } from '@shared/entities/device';
 import type { Alert, DeviceState } from '@shared/fleet/device-state';
+import { healthFromSensors, readHealth, type Health } from '@shared/fleet/health';
 import { batteryOf, isUsualVoltage, readKeepAlive } from '@shared/fleet/keep-alive';
 import { spelledValueOf, textOfPayload, type KeptPayload } from '@shared/fleet/payload';
 import { presenceOf, type PresenceFacts } from '@shared/fleet/presence';
@@ -107,6 +108,7 @@ export class Fleet {
     if (isMonitor) this.observations.edit(side).values[endpoint] = { text: textOfPayload(held), at: ts };
     if (type === 'version') this.observations.edit(side).version = textOfPayload(held).slice(0, 100);
     if (type === 'keepalive') this.noteKeepAlive(side, ts, held, !session);
+    if (type === 'health' && session) this.observations.edit(side).health = readHealth(held.value, ts);
     if (type === 'presence' || type === 'version' || type === 'keepalive') this.listener.onNews(name);
     return { device: name, endpoint, type, ts, payload, simulated: side.simulated, fromUser: !session };
   }
@@ -175,6 +177,16 @@ export class Fleet {
       battery: observed && batteryOf(observed, device.batteryRange),
       simulated,
       alerts: this.alertsOf(side),
+    };
+  }
+
+  /** Its own report, unless that is of firmware which it has run before. */
+  healthOf(device: Device): Health {
+    const { health, compiled, values = {} } = this.observations.peek(this.observations.shown(device.name)) ?? {};
+    const reported = Object.entries((compiled ? undefined : health) ?? {}).filter(([, value]) => value !== undefined);
+    return {
+      ...healthFromSensors(this.layouts.of(device).subsystems, (endpoint) => values[endpoint]),
+      ...Object.fromEntries(reported),
     };
   }
 

@@ -1,4 +1,5 @@
 import type { MonitorValue } from '@shared/fleet/device-state';
+import type { Health } from '@shared/fleet/health';
 import type { KeepAliveFacts } from '@shared/fleet/keep-alive';
 import type { Table } from '../../store/table';
 import type { Side } from './sessions';
@@ -9,6 +10,7 @@ export interface Observed extends KeepAliveFacts {
   lastSeen?: number;
   keepAlive?: { ts: number; data: unknown; raw?: string };
   ip?: string;
+  health?: Health;
   /** When its firmware was compiled, as the board itself spells it. */
   compiled?: string;
   /** The last voltage that told what kind of battery it has. */
@@ -86,6 +88,8 @@ export class Observations {
       const { lastSeen, keepAlive, values } = observed;
       const before = JSON.stringify(observed);
       observed.lastSeen = lastSeen && move(lastSeen);
+      if (observed.health?.startedAt)
+        observed.health = { ...observed.health, startedAt: move(observed.health.startedAt) };
       observed.keepAlive = keepAlive && { ...keepAlive, ts: move(keepAlive.ts) };
       for (const [endpoint, value] of Object.entries(values))
         values[endpoint] = { ...value, at: value.at && move(value.at) };

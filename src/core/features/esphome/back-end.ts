@@ -12,6 +12,7 @@ export interface Artifacts {
   /** Goes at offset 0. */
   factory: Buffer;
   ota: Buffer;
+  elf?: Buffer;
 }
 
 /** Something that builds firmware. Each method throws a `BuildError` when it cannot. */

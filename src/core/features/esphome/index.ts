@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import type { Configuration } from '@shared/devices/configuration';
+import type { Crash } from '@shared/firmware/crash';
 import type { EsphomeProblem, EsphomeStatus } from '@shared/firmware/esphome-status';
 import { reportSections } from '@shared/devices/import/kept-identity';
 import type { Params } from '@shared/devices/part';
 import type { FeatureContext } from '../../feature';
 import type { Jobs } from '../jobs';
+import { framesOf } from './addr2line';
 import type { BackEnd, Job } from './back-end';
 import { BuildError, failedBuild, unavailable } from './build-error';
 import { Catalogue } from './catalogue';
@@ -19,7 +21,7 @@ import { Validator } from './validator';
 import { BOARD_FILE, OwnComponents } from './own-components';
 import { resolve, type Resolution, type ResolveOptions } from './resolver';
 
-export { BOARD_FILE, BuildError, failedBuild, findProgram };
+export { BOARD_FILE, BuildError, failedBuild, findProgram, PROJECT_FILE };
 export type Esphome = ReturnType<typeof startEsphome>;
 
 /** Finds, installs and runs ESPHome. No line that it hands out holds a secret. */
@@ -61,7 +63,8 @@ export function startEsphome(context: FeatureContext, { jobs }: { jobs: Jobs }) 
   }
 
   /** A Device Builder takes no files, so a build with our own components is always the local ESPHome's. */
-  async function compileWith(job: Job, sections: Params) {
+  async function compileWith(job: Job, more: Params = {}) {
+    const sections = { ...reportSections(job.configuration), ...more };
     return local.compile(masked({ ...job, configuration: await ownComponents.around(job.configuration, sections) }));
   }
 
@@ -107,10 +110,17 @@ export function startEsphome(context: FeatureContext, { jobs }: { jobs: Jobs }) 
       );
     },
     save: async (device: string, configuration: Configuration) => backEnd().save(device, configuration),
-    compile: async (job: Job) =>
-      job.configuration.kept ? compileWith(job, reportSections(job.configuration)) : backEnd().compile(masked(job)),
+    async compile(job: Job) {
+      const [{ configuration }, builder] = [job, backEnd()];
+      if (configuration.kept) return compileWith(job);
+      if (builder !== local) return builder.compile(masked(job));
+      return local.compile(
+        masked({ ...job, configuration: await ownComponents.within(configuration, reportSections(configuration)) }),
+      );
+    },
     /** With the component that reads a stamp. */
     compileImage: (job: Job) => compileWith(job, { wirebench_stamp: {} }),
+    framesOf: (elf: string, addresses: Crash['addresses']) => framesOf(folder, elf, addresses),
     /** The ESPHome on this computer, also where builds go to a remote one. Throws a `BuildError` without it. */
     describeLocal: () => local.describe(),
     /** Runs `esphome compile` in a folder of the caller's, and gives the exit code. */

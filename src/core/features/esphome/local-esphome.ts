@@ -3,6 +3,8 @@ import { dirname, join } from 'node:path';
 import type { Configuration } from '@shared/devices/configuration';
 import { messageOf } from '@shared/api/errors';
 import { WINDOWS_DEVICE } from '@shared/files/plain-name';
+import { readIfPresent } from '../../store/durable-files';
+import { noteAddr2line } from './addr2line';
 import { artifactNames, keepTail, type Artifacts, type BackEnd, type Job } from './back-end';
 import { BuildError, failedBuild, unavailable } from './build-error';
 import { buildEnvironment, shareDownloads } from './build-folders';
@@ -62,10 +64,12 @@ export class LocalEsphome implements BackEnd {
       const storage = await readFile(join(env.ESPHOME_DATA_DIR, 'storage', `${PROJECT_FILE}.json`), 'utf8');
       const output = dirname((JSON.parse(storage) as { firmware_bin_path: string }).firmware_bin_path);
       const { factory, ota } = artifactNames(configuration);
+      await noteAddr2line(this.folder, output, env.ESPHOME_DATA_DIR);
       return {
         esphomeVersion: version,
         factory: await readFile(join(output, factory)),
         ota: await readFile(join(output, ota)),
+        elf: await readIfPresent(join(output, 'firmware.elf')),
       };
     } catch (error) {
       throw new BuildError({ kind: 'toolchain', message: 'ESPHome left no firmware image.', hint: messageOf(error) });

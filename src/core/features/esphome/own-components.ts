@@ -1,7 +1,8 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Places } from '@shared/devices/import/places';
-import { Nest } from '@shared/devices/yaml/patching';
+import { readSource } from '@shared/devices/import/source';
+import { Nest, patchYaml } from '@shared/devices/yaml/patching';
 import { isRecord } from '@shared/devices/yaml/reading';
 import type { Params } from '@shared/devices/part';
 import { toNode, writeNode } from '@shared/devices/yaml/writing';
@@ -10,6 +11,7 @@ import type { Project } from './project';
 /** The board's own configuration, which stays whole so that its lines keep their numbers. */
 export const BOARD_FILE = 'wirebench-board.yaml';
 const COMPONENTS_FOLDER = 'wirebench-components';
+const SOURCES = [{ source: { type: 'local', path: COMPONENTS_FOLDER } }];
 
 /** Our ESPHome components, in `resources/esphome`. */
 export class OwnComponents {
@@ -24,13 +26,26 @@ export class OwnComponents {
     const lone = places.at('external_components').filter(({ value }) => isRecord(value));
     const listed = places.edited(lone.map((place) => [place, new Nest([0])]));
     const files = { ...listed.files, [BOARD_FILE]: listed.yaml };
-    for (const component of Object.keys(sections).filter((name) => name.startsWith('wirebench_'))) {
-      if (!this.files.has(component)) this.files.set(component, this.read(component));
-      Object.assign(files, await this.files.get(component));
-    }
-    const external_components = [{ source: { type: 'local', path: COMPONENTS_FOLDER } }];
-    const own = writeNode(toNode({ external_components, ...sections }));
-    return { ...board, yaml: `packages: [!include ${BOARD_FILE}]\n${own}`, files };
+    const own = writeNode(toNode({ external_components: SOURCES, ...sections }));
+    return {
+      ...board,
+      yaml: `packages: [!include ${BOARD_FILE}]\n${own}`,
+      files: { ...files, ...(await this.filesFor(sections)) },
+    };
+  }
+
+  /** The same with the sections at the end of the board's own file, where that is plain enough to take them. */
+  async within<Board extends Project>(board: Board, sections: Params): Promise<Board> {
+    const { config, file } = readSource(board.yaml);
+    if (['<<', 'external_components', 'packages'].some((key) => key in config)) return this.around(board, sections);
+    const yaml = patchYaml(file, { external_components: SOURCES, ...sections });
+    return { ...board, yaml, files: { ...board.files, ...(await this.filesFor(sections)) } };
+  }
+
+  private async filesFor(sections: Params): Promise<Record<string, string>> {
+    const components = Object.keys(sections).filter((name) => name.startsWith('wirebench_'));
+    for (const component of components) if (!this.files.has(component)) this.files.set(component, this.read(component));
+    return Object.assign({}, ...(await Promise.all(components.map((component) => this.files.get(component)))));
   }
 
   /** As files of the configuration, since Python cannot read them from inside a packaged app. */

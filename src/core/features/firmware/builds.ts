@@ -166,7 +166,7 @@ export class Builds {
     // No device's name has a hyphen.
     const project = isShared ? `image-${fingerprintOf(deviceDefinition)}` : name;
     const request = { device: project, configuration, signal: run.signal, onLine };
-    const { esphomeVersion, factory, ota } = await (stamping
+    const { esphomeVersion, factory, ota, elf } = await (stamping
       ? esphome.compileImage(request)
       : esphome.compile(request));
 
@@ -185,6 +185,7 @@ export class Builds {
         definition: stamping && deviceDefinition,
         configurationVersion: configuration.version,
         buildId,
+        elf: elf && (await library.elfs.put(elf)),
         attachments,
       },
       [{ chipFamily: configuration.chip, parts: [{ name: `${project}.factory.bin`, offset: 0, bytes: factory }] }],

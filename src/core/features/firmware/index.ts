@@ -6,6 +6,7 @@ import type { DevicesFeature } from '../devices';
 import { BuildError, type Esphome } from '../esphome';
 import type { Jobs } from '../jobs';
 import { asBuild, Builds } from './builds';
+import { ElfStore } from './elf-store';
 import { FileStore } from './file-store';
 import { Library } from './library';
 import { factoryReply, serveLibrary } from './library-routes';
@@ -25,7 +26,8 @@ export async function startFirmware(
   const firmwares = await context.collection(firmwareEntity, {
     labels: (firmware) => ({ chips: chipsOf(firmware), builtFrom: firmware.configurationVersion }),
   });
-  const library = new Library(firmwares, new FileStore(join(paths.data, 'firmware')));
+  const elfs = new ElfStore(join(paths.data, 'elf'), join(paths.data, 'cache', 'elf'));
+  const library = new Library(firmwares, new FileStore(join(paths.data, 'firmware')), elfs);
   if (listening) await library.removeUnusedFiles();
   serveLibrary(context, library);
   devices.deployments.findBuildsIn(() => library.records.all());

@@ -80,8 +80,9 @@ export function serveLibrary(context: FeatureContext, library: Library): void {
     if (file === 'yaml') requireAccess('admin', user);
     if (file === 'factory') return factoryReply(library, firmware, query.chip, query.serialType);
     if (file === 'manifest') return downloadReply('manifest.json', manifestText(firmware), TEXT);
+    if (file === 'elf') return downloadReply(`${safeName(firmware)}.elf`, await library.elfs.open(firmware));
     if (file !== 'ota' && file !== 'yaml' && file !== 'log')
-      throw badRequest('Ask for factory, manifest, ota, yaml or log');
+      throw badRequest('Ask for factory, manifest, ota, elf, yaml or log');
     if (!firmware.attachments) throw notFound(`Only firmware that was built here has a ${file} file`);
     const name = `${safeName(firmware)}.${file === 'ota' ? 'ota.bin' : file}`;
     return downloadReply(name, await files.get(firmware.attachments[file], name), file === 'ota' ? undefined : TEXT);

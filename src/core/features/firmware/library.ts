@@ -6,6 +6,7 @@ import { FlashError } from '@shared/flasher/flash-error';
 import { fileNameOf, type Manifest } from '@shared/flasher/manifest';
 import type { Collection } from '../../store/collection';
 import type { Actor } from '../../store/record-source';
+import type { ElfStore } from './elf-store';
 import { sha256Of, type FileStore } from './file-store';
 
 export type FirmwareDetails = Omit<FirmwareFields, 'builds' | 'size' | 'hash'>;
@@ -31,6 +32,7 @@ export class Library {
   constructor(
     readonly records: Collection<FirmwareFields>,
     readonly files: FileStore,
+    readonly elfs: ElfStore,
   ) {}
 
   async add(details: FirmwareDetails, chipBuilds: ChipBuild[], actor: Actor): Promise<Firmware> {
@@ -85,8 +87,10 @@ export class Library {
   }
 
   /** Files of records in the trash stay, since those can be brought back. */
-  removeUnusedFiles(): Promise<void> {
-    return this.files.removeAllBut(new Set([...this.records.all(), ...this.records.trash()].flatMap(filesOf)));
+  async removeUnusedFiles(): Promise<void> {
+    const kept = this.records.withTrash();
+    await this.files.removeAllBut(new Set(kept.flatMap(filesOf)));
+    await this.elfs.removeAllBut(kept.map(({ elf }) => elf));
   }
 
   private async record(details: FirmwareDetails, builds: Firmware['builds'], actor: Actor): Promise<Firmware> {

@@ -45,6 +45,7 @@ export class StampedBuilds {
         configurationVersion,
         buildId,
         stampedFrom,
+        elf: image.elf,
         attachments,
       },
       [{ chipFamily, parts: [{ name: `${name}.factory.bin`, offset: 0, bytes: factory }] }],

@@ -13,6 +13,7 @@ import type { FirmwareFeature } from '../firmware';
 import type { Jobs, ReportedJobs } from '../jobs';
 import type { Simulations } from '../simulations';
 import { Batches } from './batches';
+import { addCrashRoute } from './crashes';
 import { defineFlashChecks, STOPPED_WHILE_WAITING } from './flash-checks';
 import { defineFlashJobs, wasGivenUp } from './flash-jobs';
 import { addNewBoardRoute } from './new-boards';
@@ -88,6 +89,7 @@ export async function startFlashes(
   });
 
   addNewBoardRoute(context, { ...others, flashLog: flashes });
+  addCrashRoute(context, { ...others, flashes: () => flashes.all() });
   const batches = new Batches(jobs, flashes);
   const startCheck = defineFlashChecks({ ...others, batches, link: devices.link, waitSeconds, settle });
 

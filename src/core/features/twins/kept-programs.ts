@@ -9,9 +9,12 @@ const KEPT = 6;
 
 /** A twin's firmware is in no library, so what it may be sent, or put back on, is kept beside it. */
 export class KeptPrograms {
+  /** The file of the one that it has now. */
+  readonly running: string;
   private readonly kept: string;
 
-  constructor(private readonly folder: string) {
+  constructor(folder: string) {
+    this.running = join(folder, PROGRAM_FILE);
     this.kept = join(folder, 'kept');
   }
 
@@ -27,7 +30,7 @@ export class KeptPrograms {
   }
 
   async keepRunning(): Promise<string> {
-    return this.keep(await readFile(join(this.folder, PROGRAM_FILE)));
+    return this.keep(await readFile(this.running));
   }
 
   async read(name: string): Promise<Buffer> {

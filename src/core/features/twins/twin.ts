@@ -81,7 +81,7 @@ export class Twin {
   start(): void {
     this.hasProgram = true;
     this.view.ran = {};
-    if (this.view.power) this.boot();
+    if (this.view.power) this.boot('power on');
     else this.update({ state: 'off' });
   }
 
@@ -96,7 +96,7 @@ export class Twin {
     const wakes = (levels: TwinManifest['wakesOn'][number]) =>
       endpoint in levels &&
       Object.entries(levels).every(([at, level]) => (level === null ? value !== inputs[at] : now[at] === level));
-    if (state === 'asleep' && manifest.wakesOn.some(wakes)) this.boot('pin');
+    if (state === 'asleep' && manifest.wakesOn.some(wakes)) this.boot('deep sleep', 'pin');
     else await this.tell({ endpoint, value });
   }
 
@@ -114,14 +114,14 @@ export class Twin {
     if (!this.hasProgram) return;
     if (this.view.manifest?.keepsValuesWithoutPower === false)
       rmSync(this.storedFolder, { recursive: true, force: true });
-    if (this.view.power) this.boot();
+    if (this.view.power) this.boot('power on');
     else this.update({ state: 'off' });
   }
 
   /** Ends a deep sleep early, or starts it again after a crash. */
   wake(): void {
-    if (this.view.state === 'asleep') this.boot('timer');
-    else if (this.view.state === 'crashed') this.boot();
+    if (this.view.state === 'asleep') this.boot('deep sleep', 'timer');
+    else if (this.view.state === 'crashed') this.boot('crash');
   }
 
   /** `quietly` leaves the status topic alone, for when a real board has taken over. */
@@ -159,7 +159,7 @@ export class Twin {
     }
   }
 
-  private boot(wokenBy?: 'timer' | 'pin'): void {
+  private boot(resetReason: 'power on' | 'restart' | 'crash' | 'deep sleep', wokenBy?: 'timer' | 'pin'): void {
     clearTimeout(this.timer);
     if (this.running || !this.hasProgram) return;
     const child = this.spawnProgram();
@@ -196,7 +196,9 @@ export class Twin {
       simulatedTopic: topicOf(username, DEVICE_ENDPOINTS.simulation),
     };
     const { inputs, network } = this.view;
-    running.line.write(`${JSON.stringify({ inputs, network, wokenBy, broker: { ...address, ...signIn } })}\n`);
+    running.line.write(
+      `${JSON.stringify({ inputs, network, wokenBy, resetReason, broker: { ...address, ...signIn } })}\n`,
+    );
     this.update({ state: 'running', ...(this.view.state !== 'running' && !wokenBy && { failure: undefined }) });
   }
 
@@ -217,12 +219,12 @@ export class Twin {
   }
 
   private afterEnd({ sleeping, restarting }: Told, cause: string): void {
-    if (restarting !== undefined) this.timer = setTimeout(() => this.boot(), RESTART_MS);
+    if (restarting !== undefined) this.timer = setTimeout(() => this.boot('restart'), RESTART_MS);
     else if (sleeping === undefined)
       this.update({ state: 'crashed', failure: { message: `The firmware crashed. ${cause}` } });
     else {
       const delay = Math.max(RESTART_MS, Math.min(sleeping ?? Infinity, LONGEST_TIMER_MS));
-      if (sleeping !== null) this.timer = setTimeout(() => this.boot('timer'), delay);
+      if (sleeping !== null) this.timer = setTimeout(() => this.boot('deep sleep', 'timer'), delay);
       this.update({ state: 'asleep' });
     }
   }

@@ -1,9 +1,12 @@
 import { Anchor, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { capitalise } from '@shared/entities/description';
 import { isAdopted, noFileYet } from '@shared/entities/device';
 import type { DeviceView, ListedDevice } from '@shared/fleet/device-state';
 import { sitePath } from '@shared/fleet/site-status';
+import { Age } from '../../ui/age';
+import { formatBytes } from '../../ui/format';
 import { OnlyFor } from '../../ui/only-for';
 import { TagList } from '../../ui/tag-list';
 import { definitionEditorPath } from '../definitions';
@@ -13,7 +16,7 @@ import { FirmwareVersion } from './firmware-version';
 import { LastKeepAlive } from './last-keep-alive';
 
 interface Props {
-  device: ListedDevice & Pick<DeviceView, 'ip' | 'native'>;
+  device: ListedDevice & Pick<DeviceView, 'ip' | 'native'> & Partial<Pick<DeviceView, 'health'>>;
   stacked?: boolean;
 }
 
@@ -33,6 +36,7 @@ export const NoFile = ({ name }: { name: string }) => (
 /** A device's main facts: in a row on its page, in a column on its card. */
 export function DeviceFacts({ device, stacked }: Props) {
   const { board, state, encrypted } = device.native ?? {};
+  const { signal, startedAt, freeMemory, resetReason } = device.health ?? {};
   const facts: [string, ReactNode][] = [
     [
       'Definition',
@@ -55,6 +59,13 @@ export function DeviceFacts({ device, stacked }: Props) {
     ['Last keep alive', (!board || device.lastKeepAlive) && <LastKeepAlive key="age" time={device.lastKeepAlive} />],
     ['Battery', (!board || device.battery) && <BatteryLevel key="battery" {...device} />],
     ['Firmware', <FirmwareVersion key="version" {...device} />],
+    ['Signal', signal !== undefined && `${signal} dBm`],
+    [
+      'Uptime',
+      startedAt && ['online', 'late'].includes(device.presence) && <Age key="up" time={startedAt} suffix="" />,
+    ],
+    ['Free memory', freeMemory !== undefined && formatBytes(freeMemory)],
+    ['Last reset', resetReason && capitalise(resetReason)],
     [
       'Site',
       device.site && (

@@ -6,7 +6,7 @@ import type { Device } from '@shared/entities/device';
 import type { TwinView } from '@shared/twins/twin';
 import { RecordedCheckDialog } from '../checks';
 import { definitionEditorPath } from '../definitions';
-import { TwinBar, TwinFailure } from '../twins';
+import { TwinBar, TwinCrash, TwinFailure } from '../twins';
 
 export function DeviceTwinBar({
   device,
@@ -31,6 +31,7 @@ export function DeviceTwinBar({
           }
         />
       )}
+      {twin.state === 'crashed' && <TwinCrash device={device.name} />}
       {steps && (
         <RecordedCheckDialog
           definition={definition}

@@ -4,8 +4,10 @@ import { useState } from 'react';
 import { useApi } from '../../api/queries';
 import { useAssistantContext } from '../../ui/assistant-context';
 import { logEntry } from '../../ui/assistant-entries';
+import { CrashReport } from '../../ui/crash-report';
 import { EmptyState } from '../../ui/empty-state';
 import { formatDate } from '../../ui/format';
+import { OnlyFor } from '../../ui/only-for';
 import { Remote } from '../../ui/remote';
 import { copyText } from '../../ui/toasts';
 import classes from './devices.module.css';
@@ -58,6 +60,9 @@ export function LogTab({ name }: { name: string }) {
                 Copy
               </Button>
             </Group>
+            <OnlyFor access="flashBoards">
+              <CrashReport lines={all.map(({ ts, ...line }) => ({ ...line, at: ts }))} source={{ device: name }} />
+            </OnlyFor>
             <div className={classes.log} role="log" aria-live="off" aria-label={`Log of ${name}`} tabIndex={0}>
               <div>
                 {lines.map(({ time, text }, index) => (

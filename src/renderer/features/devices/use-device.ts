@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import type { DeviceView, MonitorValue } from '@shared/fleet/device-state';
-import { addressOf, allTopicsOf } from '@shared/links/mqtt-topics';
+import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
+import { addressOf, allTopicsOf, topicOf } from '@shared/links/mqtt-topics';
 import { useTopic } from '../../api/live-bus';
 import { refresh, useApi, useNews } from '../../api/queries';
 import { useCan } from '../../api/use-can';
@@ -17,6 +18,7 @@ export function useDevice(name: string) {
   useTopic('notifications/devicedefinitions/#', reload);
   useTopic('notifications/profiles/#', reload);
   useNews('notifications/sites/#', reload);
+  useTopic(live && topicOf(name, DEVICE_ENDPOINTS.health), reload);
   return { record, view, simulation };
 }
 

@@ -5,5 +5,5 @@ export { StandIns } from './stand-ins';
 export { TwinBar } from './twin-bar';
 export { TwinFailure } from './twin-failure';
 export { PressButton, TwinInputs } from './twin-inputs';
-export { TwinLog } from './twin-log';
+export { TwinCrash, TwinLog } from './twin-log';
 export { TwinOutputs } from './twin-outputs';

@@ -1,7 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
+import { useMemo } from 'react';
 import type { LogPage } from '@shared/jobs/job';
 import { api } from '../../api/client';
 import { queryClient } from '../../api/queries';
+import { CrashReport } from '../../ui/crash-report';
 import { LogView } from '../../ui/log-view';
 
 const KEPT_LINES = 1000;
@@ -30,4 +32,10 @@ export function useTwinLog(device: string): LogPage {
 export function TwinLog({ device, height }: { device: string; height: number }) {
   const { lines, next } = useTwinLog(device);
   return <LogView label="Console" lines={lines} first={next - lines.length} height={height} empty="Nothing yet." />;
+}
+
+export function TwinCrash({ device }: { device: string }) {
+  const { lines } = useTwinLog(device);
+  const own = useMemo(() => lines.map((text) => ({ text, simulated: true })), [lines]);
+  return <CrashReport lines={own} source={{ device }} />;
 }

@@ -55,7 +55,7 @@ export const firmwareRoutes = defineRoutes({
     answer: answer<Raw>(),
   },
   'GET firmwares/:id/:file': {
-    summary: "Download a firmware's factory, manifest, ota, yaml or log file",
+    summary: "Download a firmware's factory, manifest, ota, elf, yaml or log file",
     access: 'flashBoards',
     query: z.object({ chip: z.string().optional(), serialType: serialTypeSchema }),
     answer: answer<Raw>(),

@@ -4,6 +4,7 @@ import { deviceNameSchema } from '../../entities/device';
 import { flashEntity, flashReportSchema, type FlashRecord } from '../../entities/flash';
 import { macSchema, passportEntity } from '../../entities/passport';
 import type { OtaUpdate } from '../../firmware/build';
+import type { DecodedCrash } from '../../firmware/crash';
 import { boardNamingSchema } from '../../flasher/board-naming';
 import { jobIdSchema } from '../../jobs/report';
 import { crudRoutes, readRoutes } from '../entity-routes';
@@ -40,6 +41,20 @@ export const flashRoutes = defineRoutes({
       name: deviceNameSchema.optional(),
     }),
     answer: answer<{ device: string; created: boolean }>(),
+  },
+  'POST crashes/decode': {
+    summary:
+      'The last crash of a log by function and line. The log, or else the device or the port, tells the firmware',
+    access: 'flashBoards',
+    body: z.object({
+      log: z.string().max(1_000_000),
+      firmware: z.string().optional(),
+      device: z.string().optional(),
+      simulated: z.boolean().optional(),
+      port: z.string().optional(),
+      at: z.number().optional().meta({ description: 'When it crashed, in milliseconds since 1970' }),
+    }),
+    answer: answer<DecodedCrash>(),
   },
   'GET ota': {
     summary: "Each device's latest update over the air",

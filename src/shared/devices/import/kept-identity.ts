@@ -4,7 +4,7 @@ import type { Configuration, DeviceIdentity } from '../configuration';
 import type { Design } from '../design';
 import { networkOf } from '../network';
 import type { Params } from '../part';
-import { FIRMWARE_SENSOR, NO_BUILD_ID, VERSION_SUBSTITUTIONS } from '../version';
+import { FIRMWARE_SENSOR, HEALTH_SENSOR, NO_BUILD_ID, VERSION_SUBSTITUTIONS } from '../version';
 import { isRecord } from '../yaml/reading';
 import { withTopicsUnder } from './device-copy';
 import { editedSource, withAssembled } from './export';
@@ -29,14 +29,16 @@ export function keptYaml(design: Design, { broker }: Pick<DeviceIdentity, 'broke
   return { ...withAssembled(files, assembly), secrets: assembly.secrets };
 }
 
-/** What goes around such a configuration in a build, so that its firmware tells which it is. */
-export const reportSections = ({ kept, version }: Configuration): Params =>
-  kept ? { wirebench_report: { version, build: kept.build ?? NO_BUILD_ID, sensor: FIRMWARE_SENSOR.name } } : {};
+/** What a build adds to any configuration, so that its firmware tells its health, and to such a one also its version. */
+export function reportSections({ kept, version }: Configuration): Params {
+  const sensors = { firmware_sensor: FIRMWARE_SENSOR.name, health_sensor: HEALTH_SENSOR.name };
+  return { wirebench_report: kept ? { version, build: kept.build ?? NO_BUILD_ID, ...sensors } : {} };
+}
 
-/** The same for its twin, which speaks MQTT under the device's name whatever the board does. It is told the broker when it starts. */
+/** The twin of such a board speaks MQTT under the device's name whatever the board does. It is told the broker when it starts. */
 export function asTwin(configuration: Configuration): { files: Files; sections: Params } {
   const { kept, yaml, files } = configuration;
-  if (!kept) return { files: { yaml, files }, sections: {} };
+  if (!kept) return { files: { yaml, files }, sections: reportSections(configuration) };
   const network = networkOf({ parts: [], secrets: {} }, new Places(configuration));
   const mqtt = { broker: 'localhost', topic_prefix: kept.device, discovery: false, reboot_timeout: '0s' };
   return {

@@ -4,7 +4,7 @@ import { Link } from 'react-router';
 import { sameValue } from '@shared/entities/description';
 import type { TwinView } from '@shared/twins/twin';
 import { SimulatedBadge } from '../../../ui/simulated-badge';
-import { StandIns, TwinBar, TwinFailure, TwinInputs, TwinLog, TwinOutputs } from '../../twins';
+import { StandIns, TwinBar, TwinCrash, TwinFailure, TwinInputs, TwinLog, TwinOutputs } from '../../twins';
 import { useEditor, useEditorStore } from './editor-store';
 import classes from './editor.module.css';
 import type { useSaving } from './use-saving';
@@ -63,6 +63,7 @@ export function TwinPanel({ device, twin, saving }: Props) {
         <Tabs.Panel value="console" pt="xs">
           {/* Below a failure it is lower, so that its last lines stay in view. */}
           <TwinLog device={device} height={twin.failure ? 96 : 150} />
+          {hasCrashed && <TwinCrash device={device} />}
         </Tabs.Panel>
         <Tabs.Panel value="stand-ins" pt="xs">
           {twin.manifest && <StandIns manifest={twin.manifest} />}

@@ -34,7 +34,7 @@ export function FirmwareDialog({ id, onClose }: { id: string; onClose(): void })
   return (
     <Modal opened size="lg" title={query.data ? firmwareLabel(query.data) : 'Firmware'} onClose={onClose}>
       <Remote query={query}>
-        {({ builds, hash, source, version, created, attachments, stampedFrom }) => (
+        {({ builds, hash, source, version, created, attachments, elf, stampedFrom }) => (
           <Stack gap="sm">
             <Text size="sm" c="dimmed" style={{ overflowWrap: 'anywhere' }}>
               {stampedFrom
@@ -82,6 +82,7 @@ export function FirmwareDialog({ id, onClose }: { id: string; onClose(): void })
               {builds.map(
                 (build) => build.parts.length > 1 && button(`Merged ${buildLabel(build)} image`, 'factory', build),
               )}
+              {elf && button('ELF', 'elf')}
               {attachments &&
                 Object.entries(BUILD_FILES)
                   .filter(([file]) => isAdmin || file !== 'yaml')

@@ -6,6 +6,7 @@ import { diagnose } from '@shared/flasher/boot-diagnosis';
 import { ROM_BAUD_RATE } from '@shared/flasher/protocol';
 import type { MonitorState } from '@shared/flasher/station-contract';
 import { saveFile } from '../../../api/client';
+import { CrashReport } from '../../../ui/crash-report';
 import { EmptyState } from '../../../ui/empty-state';
 import { formatDate } from '../../../ui/format';
 import { IconButton } from '../../../ui/icon-button';
@@ -110,6 +111,7 @@ export default function MonitorScreen() {
         {problem && <Problem color="orange" message={problem} />}
         {failure && <Problem {...failure} />}
         {diagnosis && <Problem color="orange" message={diagnosis.title} hint={diagnosis.advice} />}
+        <CrashReport lines={lines} source={{ port }} />
         {port || lines.length > 0 ? (
           <LogView
             label="Serial output"
