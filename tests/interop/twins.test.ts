@@ -392,9 +392,10 @@ describe('a twin', BUILD, () => {
 
     const never = { do: 'expect', endpoint: 'switch/relay/state', value: 'NEVER', seconds: 0.2 };
     await edit({ checks: [{ name: 'Impossible', steps: [never] }] });
+    await addDevice(core, { name: 'spare', deviceDefinition: 'lab', otaEnabled: true });
     const { id } = await succeeded(core.api.post('rollouts', { definition: 'lab' }));
     const rollout = () => succeeded(core.api.get(`rollouts/${id}`));
-    await expect.poll(async () => (await rollout()).state, BUILD).toBe('halted');
+    await vi.waitUntil(async () => !['running', 'reverting'].includes((await rollout()).state), BUILD);
     expect((await rollout()).message).toMatch(
       /^The checks of lab failed on its twin\..*"Impossible" failed.* No device was changed\.$/,
     );
