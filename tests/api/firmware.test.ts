@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
@@ -7,7 +6,7 @@ import { buildOf } from '../support/builds';
 import { startTestCore } from '../support/core';
 import { esphomeDouble } from '../support/esphome-double';
 import { isRunning } from '../support/peers';
-import { scratchFolder } from '../support/scratch';
+import { sampleElf } from '../support/sample-elf';
 
 let core, api, esphome;
 beforeAll(async () => {
@@ -64,14 +63,7 @@ describe('builds', () => {
   });
 
   test('a build keeps its ELF, which decodes a crash that names it, and goes with it', async () => {
-    const folder = scratchFolder();
-    const [source, elf] = [join(folder, 'main.cpp'), join(folder, 'firmware.elf')];
-    writeFileSync(
-      source,
-      'namespace pump {\nvoid start() {}\n}\n#line 42 "/built/here/src/valve.cpp"\nvoid shut() {}\n',
-    );
-    execFileSync('g++', ['-g', '-nostdlib', '-no-pie', '-Wl,-Ttext=0x400d0000,-e0', source, '-o', elf]);
-    const shut = /0{8}(\w{8}) T _Z4shutv/.exec(execFileSync('nm', [elf], { encoding: 'utf8' }))[1];
+    const { elf, shut, backtrace } = sampleElf();
     await api.post('devices', {
       name: 'crasher',
       deviceDefinition: (await api.get('devices/demo')).data.deviceDefinition,
@@ -80,7 +72,6 @@ describe('builds', () => {
     const { firmware } = await buildOf(api, 'crasher');
     expect((await api.get(`firmwares/${firmware}/elf`)).bytes.equals(readFileSync(elf))).toBe(true);
 
-    const backtrace = `Backtrace: 0x400d0000:0x3ffb1f00 0x${shut}:0x3ffb1f20 0x40000001:0x3ffb1f40`;
     const hash = (await api.get(`firmwares/${firmware}`)).data.elf.slice(0, 9);
     const decode = (log, more) => api.post('crashes/decode', { log, port: 'COM7', ...more });
     const frames = [

@@ -4,11 +4,13 @@ import { SimulatedBoard } from '@simulator/board/board';
 import { sampleApp, sampleImage } from '@simulator/board/sample-image';
 import { fileWith, holds } from '../support/boards';
 import { accessibilityProblems, launchChromium, openPage, screenshot } from '../support/browser';
+import { buildOf } from '../support/builds';
 import { startTestCore } from '../support/core';
 import { esphomeDouble } from '../support/esphome-double';
 import { deviceClient } from '../support/mqtt';
 import { otaDevice } from '../support/ota-device';
 import { peer } from '../support/peers';
+import { sampleElf } from '../support/sample-elf';
 import { wireWebSerial } from '../support/web-serial';
 
 let core, browser, esphome, page;
@@ -138,6 +140,39 @@ test('the monitor explains a boot loop and a brownout, filters and saves', async
   expect(await page.getByText(/Brownout/i).count()).toBe(0);
   await core.api.post(`simulatedboards/${id}/delete`);
   await see('--- The board was unplugged');
+});
+
+test("a crash is decoded in the monitor and in a device's log, below its health", async () => {
+  const { elf, backtrace } = sampleElf();
+  await core.api.post('devices', {
+    name: 'crasher',
+    deviceDefinition: (await core.api.get('devices/demo')).data.deviceDefinition,
+  });
+  esphome.behave({ elf });
+  const firmware = (await core.api.get(`firmwares/${(await buildOf(core.api, 'crasher')).firmware}`)).data;
+  esphome.behave();
+  const board = new SimulatedBoard({ chip: 'ESP32' });
+  await open('/admin/monitor', () => wireWebSerial(page, board));
+  await click('Add USB port');
+  await see('Listening');
+  board.send(Buffer.from(`${backtrace}\r\n\r\nELF file SHA256: ${firmware.elf.slice(0, 9)}\r\n`));
+  await see('src/valve.cpp:42');
+  await look('monitor-crash');
+
+  const crasher = await deviceClient(core, 'crasher');
+  await crasher.publishAsync('crasher/build', firmware.buildId);
+  await crasher.publishAsync('crasher/version', firmware.configurationVersion);
+  await crasher.publishAsync(
+    'crasher/health',
+    '{"uptime":4000,"signal":-67,"freeMemory":183000,"resetReason":"crash"}',
+  );
+  await crasher.publishAsync('crasher/debug', '[E][esp32.crash:1]:   BT0: 0x400D0000  (backtrace)');
+  await page.goto('/admin/devices/crasher?tab=log');
+  await see('pump::start()');
+  await see('-67 dBm');
+  await look('device-crash');
+  await core.api.post('devices/crasher/delete');
+  await core.api.post(`firmwares/${firmware.id}/delete`);
 });
 
 test('a batch hands out devices as boards are plugged in, checks them and exports its report', async () => {

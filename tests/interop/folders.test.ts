@@ -16,6 +16,12 @@ beforeAll(async () => {
   for (const args of [['init'], ['add', '.'], ['commit', '-m', 'A plug']]) gitIn(maker)(...args);
   root = folderOf({
     ...HOUSE,
+    'pool-pump.yaml': `${HOUSE['pool-pump.yaml']}    state_topic: house/pump
+    on_turn_on: [mqtt.publish: { topic: house/news, payload: Pumping }]
+mqtt:
+  broker: mqtt.invalid
+  birth_message: { topic: house/here, payload: pump }
+`,
     // First by name, and nothing listens there.
     'a-offline.yaml': remote('http://127.0.0.1:1/maker.git').replace('name: plug', 'name: far'),
     'bought.yaml': remote(`file://localhost${maker}`),
@@ -63,10 +69,11 @@ test('the copy that is built means to ESPHome what the folder means', async () =
   expect(ours).toBe(theirs);
 });
 
-test('a board with only the native API has a twin, which an edit of a package makes outdated and an update current', async () => {
+test('a board with a broker and topics of its own has a twin, which an edit of a package makes outdated and an update current', async () => {
   const pump = await benchFor(core, 'poolpump').start();
   await post(core, 'devices/poolpump/subsystems/pump/actions/switch', { value: true });
   await pump.says('switch/pump/state', 'ON');
+  await pump.says('house/news', 'Pumping');
   expect((await pump.state()).firmware).toBe('current');
   expect(fingerprint(root)).toEqual(untouched);
 
@@ -79,4 +86,18 @@ test('a board with only the native API has a twin, which an edit of a package ma
   await pump.says('sensor/age/state', '*');
   expect((await pump.state()).firmware).toBe('current');
   expect(readdirSync(root, { recursive: true }).sort()).toEqual(Object.keys(untouched).sort());
+
+  // The same program, as a board that is reached over the native API alone.
+  const port = core.features.simulations.deviceTwins.get('poolpump').twin.ports[6053];
+  const { name } = await post(core, 'fleet/adopt', { address: `127.0.0.1:${port}` });
+  await expect
+    .poll(() => get(core, `devices/${name}/state`))
+    .toMatchObject({
+      version: (await pump.state()).version,
+      health: { startedAt: expect.any(Number), resetReason: 'restart' },
+    });
+  expect((await get(core, `devices/${name}/state`)).subsystems.map(({ label }) => label).sort()).toEqual([
+    'Age',
+    'Pump',
+  ]);
 });

@@ -17,6 +17,7 @@ from .lambda_lines import mend_lambda_lines
 from .plan import Plan, twin_ns
 from .replacing import replace_drivers
 from .rules import WATCHED_STEP, report_steps
+from .topics import keep_under_prefix
 
 DOMAIN = "wirebench_twin"
 
@@ -25,6 +26,7 @@ CONFIG_SCHEMA = cv.Schema(
         cv.GenerateID(): cv.declare_id(twin_ns.class_("World", cg.Component)),
         # Given only for `esphome upload`, which needs nothing else changed.
         cv.Optional("upload_port"): cv.port,
+        cv.Optional("keep_under_prefix", default=False): cv.boolean,
         cv.Optional("watch", default=[]): [WATCHED_STEP],
     }
 )
@@ -42,6 +44,8 @@ class MakeTwin:
             for entry in updates:
                 entry["port"] = port
             return
+        if config[DOMAIN]["keep_under_prefix"]:
+            keep_under_prefix(config)
         plan = CORE.data[DOMAIN] = Plan(config)
         plan.manifest["updatePort"] = updates[0]["port"] if updates else None
         mend_lambda_lines(config)

@@ -100,7 +100,7 @@ export class TwinBuilder {
   ): Promise<Configuration> {
     const watch =
       ruleFiles && stepsToWatch(ruleFiles, board).map((step) => ({ ...step, file: literal(step.file || BOARD_FILE) }));
-    const settings = { upload_port: uploadPort, watch };
+    const settings = { upload_port: uploadPort, watch, keep_under_prefix: board.kept && true };
     const { files, sections } = asTwin(board);
     return this.esphome.ownComponents.around(
       { ...board, ...files },
