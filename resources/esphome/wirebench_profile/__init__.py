@@ -123,7 +123,9 @@ def describe(config):
             "prefix": mqtt["topic_prefix"],
             "hasUsername": bool(mqtt.get("username")),
         },
-        "hardware": {CORE.target_platform: {key: config[CORE.target_platform].get(key) for key in ("board", "variant")}},
+        "hardware": {
+            CORE.target_platform: {key: config[CORE.target_platform].get(key) for key in ("board", "variant")}
+        },
         "hasApi": "api" in config,
         "isOtaProtected": any(entry.get("password") or "encryption" in entry for entry in config.get("ota", [])),
         "entities": [
