@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { signIn, succeeding } from '../support/core';
 import { PUBACK, publishPacket, rawClient } from '../support/raw-mqtt';
 import { scratchFolder } from '../support/scratch';
@@ -6,9 +7,9 @@ import { inTurns, median } from './figures';
 
 const DEVICES = 1000;
 const RULES = 100;
-const MESSAGES_EACH = 60;
-const IN_FLIGHT = 10;
-const ROUNDS = 9;
+const MESSAGES_EACH = 10;
+const WARM_UP_ROUNDS = 4;
+const ROUNDS = 41;
 const ENDPOINTS = Array.from({ length: 10 }, (_, at) => `sensor/probe${at}/state`);
 
 /** None of them is met by a reading from 20 to 32. Each covers every device. */
@@ -21,26 +22,21 @@ const CONDITIONS = [
 ];
 
 /** A message is acknowledged once it is on disk. Gives how many are, each second. */
-async function storedRate(clients, endpoints) {
-  const packets = clients.map(({ name }) =>
-    Array.from({ length: MESSAGES_EACH }, (_, n) =>
-      publishPacket(`${name}/${endpoints[n % endpoints.length]}`, `${20 + (n % 97) / 8}`, n + 1),
+async function storedRate({ clients }, endpoints) {
+  const bursts = clients.map(({ name }) =>
+    Buffer.concat(
+      Array.from({ length: MESSAGES_EACH }, (_, n) =>
+        publishPacket(`${name}/${endpoints[n % endpoints.length]}`, `${20 + n / 8}`, n + 1),
+      ),
     ),
   );
-  const pump = ({ client }, at) =>
-    new Promise((resolve) => {
-      const before = client.counts[PUBACK];
-      let sent = 0;
-      const topUp = () => {
-        const stored = client.counts[PUBACK] - before;
-        if (stored === MESSAGES_EACH) resolve(client.off('counted', topUp));
-        else if (stored === sent) client.write(Buffer.concat(packets[at].slice(sent, (sent += IN_FLIGHT))));
-      };
-      client.on('counted', topUp);
-      topUp();
-    });
+  async function send({ client }, at) {
+    const all = client.counts[PUBACK] + MESSAGES_EACH;
+    client.write(bursts[at]);
+    while (client.counts[PUBACK] < all) await once(client, 'counted');
+  }
   const start = performance.now();
-  await Promise.all(clients.map(pump));
+  await Promise.all(clients.map(send));
   return (DEVICES * MESSAGES_EACH * 1000) / (performance.now() - start);
 }
 
@@ -59,16 +55,16 @@ async function startFleet() {
   return { server, api, post, clients };
 }
 
+async function setRules({ api, post }, rules) {
+  for (const { id } of (await api.get('alertrules?all=1')).data.items) await post(`alertrules/${id}/delete`);
+  for (const rule of rules) await post('alertrules', rule);
+}
+
+/** Two hubs take short turns, so that a busy moment costs each alike. */
 export async function measure(report) {
-  const { server, api, post, clients } = await startFleet();
-  async function rateWith(rules, endpoints) {
-    for (const { id } of (await api.get('alertrules?all=1')).data.items) await post(`alertrules/${id}/delete`);
-    for (const rule of rules) await post('alertrules', rule);
-    // The first messages after a change have each device's rules chosen again.
-    await storedRate(clients, endpoints);
-    return storedRate(clients, endpoints);
-  }
+  const [bare, ruled] = await Promise.all([startFleet(), startFleet()]);
   try {
+    await setRules(bare, []);
     for (const [label, endpoints] of [
       ['over 10 readings', ENDPOINTS],
       ['all on the one reading that is sent', ENDPOINTS.slice(0, 1)],
@@ -78,21 +74,24 @@ export async function measure(report) {
         endpoint: endpoints[Math.floor(at / CONDITIONS.length) % endpoints.length],
         ...CONDITIONS[at % CONDITIONS.length](at),
       }));
-      const [none, all] = await inTurns(ROUNDS, [() => rateWith([], endpoints), () => rateWith(rules, endpoints)]);
+      await setRules(ruled, rules);
+      const contenders = [bare, ruled].map((fleet) => () => storedRate(fleet, endpoints));
+      await inTurns(WARM_UP_ROUNDS, contenders);
+      const [none, all] = await inTurns(ROUNDS, contenders);
       report(`1,000 devices with 100 rules, ${label}`, median(all.map((rate, at) => rate / none[at])), {
         unit: 'x the stored rate with none',
         atLeast: 0.9,
         detail: `${Math.round(median(all))} and ${Math.round(median(none))} a second`,
       });
     }
-    await post('alertrules', { name: 'met', endpoint: ENDPOINTS[0], above: 0 });
-    await storedRate(clients, ENDPOINTS);
-    report('Alerts from a rule that every device meets', (await api.get('fleet')).data.alerts.length, {
-      atLeast: DEVICES,
-      atMost: DEVICES,
-    });
+    await ruled.post('alertrules', { name: 'met', endpoint: ENDPOINTS[0], above: 0 });
+    await storedRate(ruled, ENDPOINTS);
+    const { alerts } = (await ruled.api.get('fleet')).data;
+    report('Alerts from a rule that every device meets', alerts.length, { atLeast: DEVICES, atMost: DEVICES });
   } finally {
-    for (const { client } of clients) client.destroy();
-    await server.stop();
+    for (const { clients, server } of [bare, ruled]) {
+      for (const { client } of clients) client.destroy();
+      await server.stop();
+    }
   }
 }

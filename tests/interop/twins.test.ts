@@ -205,7 +205,7 @@ describe('a twin', BUILD, () => {
     await one.says('switch/pump/state', 'OFF');
   });
 
-  test('raises an alert that is sent as simulated, switches its own pump for it, and is missed when it loses power', async () => {
+  test('raises an alert that is sent as simulated, switches its own pump for it, and tells a reboot from a lost network', async () => {
     const hook = await webhook();
     const post = (path, body) => succeeded(core.api.post(path, body));
     const endpoint = 'binary_sensor/float/state';
@@ -221,11 +221,20 @@ describe('a twin', BUILD, () => {
     await expect.poll(() => hook.calls[1]?.body.event).toBe('cleared');
     await two.output('pin/GPIO27').toBe(false);
 
-    await two.post({ power: false });
-    await expect.poll(() => alertsOf(core, 'gone')).toMatchObject([{ device: 'two', simulated: true }]);
-    await two.post({ power: true });
-    await expect.poll(() => alertsOf(core, 'gone')).toEqual([]);
-    for (const rule of ['full', 'gone']) await post(`alertrules/${rule}/delete`);
+    async function interrupt(what) {
+      await two.post({ [what]: false });
+      await expect.poll(() => alertsOf(core, 'gone')).toMatchObject([{ device: 'two', simulated: true }]);
+      two.forget();
+      await two.post({ [what]: true });
+      await two.says('health', '*');
+      await expect.poll(() => alertsOf(core, 'gone')).toEqual([]);
+      return alertsOf(core, 'restless');
+    }
+    await post('alertrules', { name: 'restless', condition: 'rebooting', times: 1, forSeconds: 60 });
+    await expect.poll(async () => (await echo(two)).uptime).toBeGreaterThan(3000);
+    expect(await interrupt('network'), 'a reconnection is no reboot').toEqual([]);
+    expect(await interrupt('power')).toMatchObject([{ message: 'Rebooted' }]);
+    for (const rule of ['full', 'gone', 'restless']) await post(`alertrules/${rule}/delete`);
   });
 
   test('listens on loopback only', () => {

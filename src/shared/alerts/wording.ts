@@ -1,5 +1,6 @@
 import type { Subsystem } from '../devices/subsystem';
 import type { Watched } from '../entities/alert-rule';
+import { DEVICE_ENDPOINTS } from '../links/device-event';
 import { titleOfEndpoint } from '../links/mqtt-topics';
 import type { ReadingChoice } from './alert-api';
 import type { Rule } from './rule-set';
@@ -34,9 +35,16 @@ export function oneLine(text: string): string {
   return letters.slice(0, LONGEST_TEXT).join('') + (letters.length > LONGEST_TEXT ? '…' : '');
 }
 
-/** The readings of these subsystems, but for passwords. */
-export const readingChoicesOf = (subsystems: Subsystem[]): ReadingChoice[] =>
-  subsystems.flatMap(({ name, label = name, monitors }) =>
+const HEALTH_READINGS = [
+  { field: 'signal', title: 'Wi-Fi signal', unit: 'dBm' },
+  { field: 'freeMemory', title: 'Free memory', unit: 'B' },
+  { field: 'resetReason', title: 'Reset reason' },
+].map((reading) => ({ ...reading, endpoint: DEVICE_ENDPOINTS.health, isBinary: false }));
+
+/** The readings of these subsystems, but for passwords, and those that all generated firmware has. */
+export const readingChoicesOf = (subsystems: Subsystem[]): ReadingChoice[] => [
+  ...HEALTH_READINGS,
+  ...subsystems.flatMap(({ name, label = name, monitors }) =>
     monitors
       .filter(({ reading }) => !(reading.kind === 'text' && reading.secret))
       .map(({ endpoint, field, description, reading }) => ({
@@ -46,7 +54,8 @@ export const readingChoicesOf = (subsystems: Subsystem[]): ReadingChoice[] =>
         unit: reading.kind === 'number' ? reading.unit : undefined,
         isBinary: reading.kind === 'binary',
       })),
-  );
+  ),
+];
 
 export const choiceFor = (choices: ReadingChoice[], { endpoint = '', field }: Partial<Watched>): ReadingChoice =>
   choices.find((choice) => choice.endpoint === endpoint && (choice.field ?? '') === (field ?? '')) ?? {

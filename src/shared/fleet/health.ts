@@ -1,4 +1,4 @@
-import type { Subsystem } from '../devices/subsystem';
+import type { Subsystem, SubsystemMonitor } from '../devices/subsystem';
 import { isPlainObject } from '../entities/description';
 import { numberOf } from './payload';
 
@@ -15,6 +15,14 @@ export interface Health {
 
 const SECONDS: Record<string, number> = { s: 1, min: 60, h: 3600, d: 86_400 };
 const BYTES: Record<string, number> = { B: 1, kB: 1024, KB: 1024, KiB: 1024 };
+
+const UPTIME = /up[ _]*time/i;
+
+/** The seconds in one unit of a monitor that is an uptime sensor. */
+export const uptimeUnitOf = ({ endpoint, reading }: SubsystemMonitor) =>
+  UPTIME.test(endpoint) && reading.kind === 'number' && Object.hasOwn(SECONDS, reading.unit ?? '')
+    ? SECONDS[reading.unit!]
+    : undefined;
 
 const startOf = (at: number | undefined, seconds: number | undefined) =>
   at !== undefined && seconds !== undefined && seconds >= 0 && seconds * 1000 < at
@@ -50,7 +58,7 @@ export function healthFromSensors(
     }
     return undefined;
   }
-  const uptime = find(/up ?time/i, SECONDS);
+  const uptime = find(UPTIME, SECONDS);
   return {
     signal: find(/wi ?fi|^signal|^rssi/i, { dBm: 1, dB: 1 })?.number,
     startedAt: startOf(uptime?.at, uptime?.number),

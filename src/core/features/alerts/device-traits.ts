@@ -3,6 +3,7 @@ import type { Subsystem } from '@shared/devices/subsystem';
 import type { Watched } from '@shared/entities/alert-rule';
 import type { Device } from '@shared/entities/device';
 import { meetsFilter } from '@shared/fleet/device-filter';
+import { uptimeUnitOf } from '@shared/fleet/health';
 import type { DevicesFeature } from '../devices';
 import type { Jobs } from '../jobs';
 
@@ -12,7 +13,15 @@ const AFTER_UPDATE_MS = 30_000;
 export const covers = (rule: Watched, device: Device) =>
   (!rule.devices?.length || rule.devices.includes(device.name)) && meetsFilter(device, rule);
 
-const SECONDS_IN = new Map(Object.entries({ s: 1, min: 60, h: 3600, d: 86_400 }));
+const uptimes = new WeakMap<Subsystem[], Map<string, number | undefined>>();
+
+function uptimesOf(subsystems: Subsystem[]) {
+  if (!uptimes.has(subsystems)) {
+    const monitors = subsystems.flatMap((subsystem) => subsystem.monitors);
+    uptimes.set(subsystems, new Map(monitors.map((monitor) => [monitor.endpoint, uptimeUnitOf(monitor)])));
+  }
+  return uptimes.get(subsystems)!;
+}
 
 /** What the evaluator asks about a device, answered alike for the live fleet and for a replay. */
 export function traitsOf(
@@ -29,12 +38,7 @@ export function traitsOf(
       const isSure = ({ monitors: own }: Subsystem) => own.some((each) => each.endpoint === endpoint && !each.optional);
       return endpoint in observed.values || subsystems.some(isSure);
     },
-    uptimeUnitAt(endpoint) {
-      if (!/up_*time/i.test(endpoint)) return undefined;
-      const monitors = forAlerts.layoutOf(current()).subsystems.flatMap((each) => each.monitors);
-      const reading = monitors.find((each) => each.endpoint === endpoint)?.reading;
-      return reading?.kind === 'number' ? SECONDS_IN.get(reading.unit ?? '') : undefined;
-    },
+    uptimeUnitAt: (endpoint) => uptimesOf(forAlerts.layoutOf(current()).subsystems).get(endpoint),
     isUpdating: (at) =>
       jobs
         .all()

@@ -39,11 +39,10 @@ function ConditionField(props: FieldProps) {
 const useReadings = ({ locked }: FieldProps) => useApi('GET fleet/alerts/readings', { enabled: !locked }).data ?? [];
 
 function EndpointField(props: FieldProps) {
-  const options = useReadings(props).map(({ endpoint, title, unit }): [string, string] => [
-    endpoint,
-    unit ? `${title}, in ${unit}` : title,
-  ]);
-  return <SuggestedField {...props} required options={options} />;
+  const titles = new Map<string, string>();
+  for (const { endpoint, title, unit } of useReadings(props))
+    titles.set(endpoint, [titles.get(endpoint), unit ? `${title} (${unit})` : title].filter(Boolean).join(', '));
+  return <SuggestedField {...props} required options={[...titles]} />;
 }
 
 function KeyField(props: FieldProps) {
