@@ -3,6 +3,7 @@ import { messageOf } from '@shared/api/errors';
 import { version } from '../../package.json';
 import { addBackupCommands } from './commands/backup';
 import { addCheckCommand } from './commands/check';
+import { addHomeAssistantCommand } from './commands/home-assistant';
 import { addKitCommands } from './commands/kit';
 import { addServeCommand } from './commands/serve';
 import { addUserCommands } from './commands/user';
@@ -28,6 +29,7 @@ addUserCommands(program);
 addBackupCommands(program);
 addKitCommands(program);
 addCheckCommand(program);
+addHomeAssistantCommand(program);
 
 addFlashCommands(program);
 addWifiCommand(program);

@@ -49,6 +49,7 @@ import { Settings } from './store/settings';
 import { Store } from './store/store';
 import { StoredSecrets } from './stored-secrets';
 import { unlessDiskFull } from './store/disk-space';
+import { OwnAuthority } from './tls/own-authority';
 
 export interface CoreOptions {
   dataFolder: string;
@@ -152,6 +153,8 @@ export interface Core {
   features: Features;
   /** Empty when nothing listens. */
   url: string;
+  /** Of the HTTPS certificate's public key. */
+  fingerprint?: string;
   close(): Promise<void>;
 }
 
@@ -199,8 +202,9 @@ export async function startCore({
     const auth = await Auth.open(store);
     const checkUser = (username: string, password: string, address: string) =>
       auth.checkBrokerPassword(username, password, address).then((account) => account && auth.describe(account));
+    const authority = new OwnAuthority(dataFolder);
     const broker = own(
-      await startBroker({ ...mqtt, listen: http !== undefined, dataFolder, log, settings, checkUser }),
+      await startBroker({ ...mqtt, listen: http !== undefined, dataFolder, log, authority, settings, checkUser }),
     );
     auth.onAccessChange((usernames) => usernames.forEach((username) => broker.disconnectUser(username)));
     const events = own(await EventLog.open(dataFolder, settings, clock, broker.bus, log, redactor));
@@ -236,9 +240,12 @@ export async function startCore({
     const pageFolder = join(appFolder, 'out', 'renderer');
     const hearing = hearingOf(broker, services.sources);
     const server =
-      http && own(await startHttpServer(http, { router, auth, bus: broker.bus, hearing, log, redactor, pageFolder }));
+      http &&
+      own(
+        await startHttpServer(http, { router, auth, bus: broker.bus, hearing, log, redactor, authority, pageFolder }),
+      );
     if (server) await lock.announce(server.url);
-    return { services, features, url: server?.url ?? '', close };
+    return { services, features, url: server?.url ?? '', fingerprint: server?.fingerprint, close };
   } catch (error) {
     await close();
     throw error;

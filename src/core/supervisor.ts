@@ -17,7 +17,10 @@ export async function superviseCore(options: CoreOptions, onRestart?: (core: Cor
 
   async function reopen() {
     if (stopped) return;
-    const http = options.http && { ...options.http, port: Number(new URL(core.url).port || 80) };
+    const http = options.http && {
+      ...options.http,
+      port: Number(new URL(core.url).port || (options.http.https ? 443 : 80)),
+    };
     const mqtt = options.mqtt?.port === 0 ? { ...options.mqtt, port: core.services.broker.port } : options.mqtt;
     const again = () => startCore({ ...options, http, mqtt, restart });
     await core.close();

@@ -8,6 +8,7 @@ import { tell } from './ask';
 import { watchFlashes } from './flash-watch';
 import { serveStation } from './flashing';
 import { harden } from './hardening';
+import { HubWindow } from './hub/hub-window';
 import { checkedIpc } from './ipc';
 import type { LaunchOptions } from './launch-options';
 import { addContextMenu, setApplicationMenu } from './menu';
@@ -80,7 +81,9 @@ export async function startHost(shell: Shell): Promise<void> {
     leavePage(window, () => load(path));
   }
 
-  harden(origin, window.webContents);
+  harden(window.webContents.session, () => origin);
+  let hub: HubWindow | undefined;
+  const hubWindow = () => (hub ??= new HubWindow(preferences, window));
   const station = serveStation(checkedIpc(origin), core);
   checkedIpc(origin)(CHOOSE_FOLDER_CHANNEL, z.undefined(), async (_nothing, sender) => {
     const parent = BrowserWindow.fromWebContents(sender) ?? window;
@@ -91,7 +94,7 @@ export async function startHost(shell: Shell): Promise<void> {
 
   function attendTo(attended: BrowserWindow) {
     addContextMenu(attended);
-    watchPageHealth(attended, `${origin}/admin`, log);
+    watchPageHealth(attended, () => hub?.startOf(attended) ?? `${origin}/admin`, log);
   }
   attendTo(window);
   app.on('browser-window-created', (_event, created) => attendTo(created));
@@ -104,15 +107,17 @@ export async function startHost(shell: Shell): Promise<void> {
     hideTray = on ? showTray(window, core) : undefined;
     if (!on) bringToFront(window);
   }
-  setApplicationMenu({ window, core, go, keepsInTray, keepInTray });
+  setApplicationMenu({ window, core, go, keepsInTray, keepInTray, connectToHub: () => hubWindow().askForAddress() });
 
   guardQuitting({
     window,
     workUnderWay: watchFlashes(window, station, core),
     // On macOS an app outlives its window, in the Dock.
-    staysRunning: () => hideTray !== undefined || process.platform === 'darwin',
+    staysRunning: () => hideTray !== undefined || hub?.isOpen === true || process.platform === 'darwin',
     // A flash that is cut short still needs the core, to be logged.
     shutDown: () => station.close().finally(running.close),
   });
   noteChangeOfPort(shell, core());
+  const address = options.hub ?? (preferences.values.isAtHub ? preferences.values.hub : undefined);
+  if (address) hubWindow().connect(address);
 }

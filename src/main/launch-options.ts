@@ -10,6 +10,7 @@ const USAGE = `Usage: wirebench-desktop [options]
   --port <n>          the HTTP port; by default ${DEFAULT_HTTP_PORT}, or the next free one (WIREBENCH_PORT)
   --mqtt-port <n>     the broker's port; by default that of the settings (WIREBENCH_MQTT_PORT)
   --mqtt-host <addr>  the broker's address; by default that of the settings (WIREBENCH_MQTT_HOST)
+  --hub <address>     also open a window on this hub (WIREBENCH_HUB)
   --version
   --help`;
 
@@ -18,6 +19,7 @@ export interface LaunchOptions {
   hasOwnFolder: boolean;
   port: number;
   mqtt: { host?: string; port?: number };
+  hub?: string;
 }
 
 function leave(code: number, text: string): never {
@@ -31,7 +33,7 @@ export function readLaunchOptions(): LaunchOptions {
   // Not strict, since Chromium's own switches are among the arguments.
   const { values } = parseArgs({
     args: process.argv.slice(1),
-    options: { data: text, port: text, 'mqtt-port': text, 'mqtt-host': text },
+    options: { data: text, port: text, 'mqtt-port': text, 'mqtt-host': text, hub: text },
     strict: false,
   });
   if (values.help) leave(0, USAGE);
@@ -53,5 +55,6 @@ export function readLaunchOptions(): LaunchOptions {
     hasOwnFolder: dataFolder !== usualDataFolder(),
     port: port('port') ?? DEFAULT_HTTP_PORT,
     mqtt: { host: given('mqtt-host'), port: port('mqtt-port') },
+    hub: given('hub'),
   };
 }

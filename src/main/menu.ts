@@ -15,9 +15,10 @@ interface MenuParts {
   go(path: string): void;
   keepsInTray: boolean;
   keepInTray(on: boolean): void;
+  connectToHub(): void;
 }
 
-export function setApplicationMenu({ window, core, go, keepsInTray, keepInTray }: MenuParts): void {
+export function setApplicationMenu({ window, core, go, keepsInTray, keepInTray, connectToHub }: MenuParts): void {
   const item = (label: string, work: () => unknown, accelerator?: string): Item => ({
     label,
     accelerator,
@@ -51,6 +52,8 @@ export function setApplicationMenu({ window, core, go, keepsInTray, keepInTray }
     ],
   };
   const file: Item[] = [
+    item('Connect to a Hub…', connectToHub),
+    LINE,
     item('Open in the Browser', () => shell.openExternal(`${core().url}/admin`)),
     item('Show the Data Folder', () => openPath(dataFolder())),
     LINE,

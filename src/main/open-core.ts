@@ -43,7 +43,7 @@ export async function openCore(
 async function askForWayOn(window: BrowserWindow, error: unknown, folder: string): Promise<string | undefined> {
   const ways = new Map<string, () => Promise<string | undefined>>();
   const holderUrl = error instanceof AppError && valueAt(error.extra, 'details.url');
-  if (typeof holderUrl === 'string' && holderUrl.startsWith('http://')) {
+  if (typeof holderUrl === 'string' && /^https?:\/\//.test(holderUrl)) {
     ways.set('Open it in the browser', () =>
       shell.openExternal(holderUrl).then(
         () => undefined,

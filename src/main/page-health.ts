@@ -5,12 +5,12 @@ import { ask } from './ask';
 const REST_GOES_ON = 'The broker, tasks and flashes go on.';
 
 /** A user's page can loop for ever, or use up its memory. It is left for `safeUrl`, since a reload would do the same. */
-export function watchPageHealth(window: BrowserWindow, safeUrl: string, log: Logger): void {
+export function watchPageHealth(window: BrowserWindow, safeUrl: () => string, log: Logger): void {
   const { webContents } = window;
   let question: AbortController | undefined;
   let isStopping = false;
   const path = () => webContents.getURL().replace(/[?#].*/, '');
-  const leave = () => void window.loadURL(safeUrl).catch(() => {});
+  const leave = () => void window.loadURL(safeUrl()).catch(() => {});
 
   window.on('responsive', () => question?.abort());
   window.on('unresponsive', async () => {

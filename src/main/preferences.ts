@@ -9,6 +9,11 @@ interface Values {
   keepInTray?: boolean;
   /** The HTTP port of the last launch. */
   port?: number;
+  /** The origin of the last hub, and whether its window was open. */
+  hub?: string;
+  isAtHub?: boolean;
+  /** The fingerprint that the user has trusted, by origin. */
+  hubKeys?: Record<string, string>;
 }
 
 /** How this computer's window was left. It is no part of the user's data: losing it costs nothing but the defaults. */

@@ -1,9 +1,32 @@
 import { join } from 'node:path';
-import { app, BrowserWindow, nativeTheme, screen } from 'electron';
+import {
+  app,
+  BrowserWindow,
+  nativeTheme,
+  screen,
+  type BrowserWindowConstructorOptions,
+  type WebPreferences,
+} from 'electron';
 import type { Preferences } from './preferences';
 import { reachableBounds } from './window-bounds';
 
 export const iconPath = (name: string) => join(app.getAppPath(), 'resources', 'icons', `${name}.png`);
+
+export const windowOptions = (webPreferences: WebPreferences): BrowserWindowConstructorOptions => ({
+  minWidth: 360,
+  minHeight: 480,
+  title: 'Wirebench',
+  // Elsewhere the icon is the program file's.
+  ...(process.platform === 'linux' && { icon: iconPath('window') }),
+  backgroundColor: nativeTheme.shouldUseDarkColors ? '#191a1f' : '#ffffff',
+  webPreferences: {
+    ...webPreferences,
+    sandbox: true,
+    contextIsolation: true,
+    nodeIntegration: false,
+    spellcheck: false,
+  },
+});
 
 export function createWindow(preferences: Preferences): BrowserWindow {
   const { bounds, maximized } = preferences.values;
@@ -11,19 +34,7 @@ export function createWindow(preferences: Preferences): BrowserWindow {
   const { width, height } = screen.getPrimaryDisplay().workArea;
   const window = new BrowserWindow({
     ...(reachableBounds(bounds, screens) ?? { width: Math.min(1280, width), height: Math.min(800, height) }),
-    minWidth: 360,
-    minHeight: 480,
-    title: 'Wirebench',
-    // Elsewhere the icon is the program file's.
-    ...(process.platform === 'linux' && { icon: iconPath('window') }),
-    backgroundColor: nativeTheme.shouldUseDarkColors ? '#191a1f' : '#ffffff',
-    webPreferences: {
-      preload: join(app.getAppPath(), 'out', 'preload', 'index.cjs'),
-      sandbox: true,
-      contextIsolation: true,
-      nodeIntegration: false,
-      spellcheck: false,
-    },
+    ...windowOptions({ preload: join(app.getAppPath(), 'out', 'preload', 'index.cjs') }),
   });
   if (maximized) window.maximize();
   // Starts the page's process now, while the core has yet to open.

@@ -71,6 +71,7 @@ export const OPEN_ROUTES = {
     'POST simulatedboards/:id/delete',
     'GET devicedefinitions/:name/wiring',
     'GET broker',
+    'GET broker/authority.crt',
   ],
   editDevices: [
     ...writes('devices'),

@@ -1,8 +1,10 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DeviceWatch } from '@core/features/flashes/device-watch';
+import { topicMatches } from '@shared/broker/topics';
 import { kinds } from '@shared/profile/kinds';
 import { startTestCore } from '../support/core';
 import { everyKind } from '../support/every-kind';
+import { bridgedMosquitto } from '../support/home-assistant';
 import { mosquittoOn } from '../support/mosquitto';
 import { passwordOf, stateOf } from '../support/mqtt';
 import { judge } from '../support/native-boards';
@@ -313,6 +315,31 @@ test("an alarm's code and a password stay out of the events", async () => {
 
 /** ESPHome announces no text's length, no lack of a stop, and no water heater or media player. One has a stray topic. */
 const UNLIKE = ['greeting', 'hatch', 'inlet', 'boiler', 'radio', 'elsewhere'];
+
+test("an MQTT 5 client on the bridged Mosquitto finds the firmware's entities, and controls one by what it announced", async () => {
+  const home = await (await bridgedMosquitto(core))();
+  const latest = new Map();
+  home.on('message', (topic, payload) => latest.set(topic, String(payload)));
+  await home.subscribeAsync('#');
+  await bench.start('firmware');
+  const announced = () =>
+    [...latest]
+      .filter(([topic]) => /^homeassistant\/\w+\/barn\//.test(topic))
+      .map(([topic, text]) => ({ topic, ...JSON.parse(text) }));
+  const toggle = await vi.waitUntil(() => announced().find(({ topic }) => topic.includes('/switch/')), 30_000);
+  await expect.poll(() => latest.get(toggle.avty_t)).toBe('online');
+  for (const state of ['ON', 'OFF']) {
+    await home.publishAsync(toggle.cmd_t, state);
+    await expect.poll(() => latest.get(toggle.stat_t)).toBe(state);
+  }
+  await expect.poll(() => announced().length).toBeGreaterThanOrEqual(Object.keys(kinds).length);
+  const { write } = await succeeded(core.api.get('broker-accounts/home-assistant'));
+  const commands = announced()
+    .flatMap(Object.entries)
+    .filter(([key]) => /cmd_t$|^set_pos_t$/.test(key));
+  expect(commands.length).toBeGreaterThan(15);
+  expect(commands.filter(([, topic]) => !write.some((filter) => topicMatches(filter, topic)))).toEqual([]);
+});
 
 test('on a Mosquitto, another Wirebench relays the firmware by its file, and a third adopts it with none', async () => {
   // The port is in the firmware, so another would need a new build.

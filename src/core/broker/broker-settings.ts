@@ -34,8 +34,15 @@ export const brokerSettingsSchema = z.object({
     .boolean()
     .default(false)
     .meta({ label: 'Allow anonymous clients', hint: 'Anyone on the network can then read and command every device' }),
+  tlsOwn: z.boolean().default(false).meta({
+    label: "Turn TLS on, with Wirebench's own certificate",
+    hint: 'It is made and renewed here. Files below take its place',
+    group: 'TLS',
+    size: 2,
+  }),
   tlsCertificate: text.meta({ label: 'Certificate file', hint: 'PEM. With a key, turns TLS on', group: 'TLS' }),
   tlsKey: text.meta({ label: 'Private key file', hint: 'PEM', group: 'TLS' }),
+  tlsAuthority: text.meta({ label: "The files' CA certificate file", hint: 'Compiled into firmware', group: 'TLS' }),
   tlsPort: portFrom(0).default(8883).meta({ label: 'TLS port', group: 'TLS' }),
   tlsOnly: z.boolean().default(false).meta({ label: 'Close the plain port to the network', group: 'TLS' }),
   url: z
@@ -47,7 +54,11 @@ export const brokerSettingsSchema = z.object({
     .meta({ label: 'Address', hint: 'Empty: the built-in broker', group: 'External broker', monospace: true }),
   username: text.meta({ label: 'User name', group: 'External broker' }),
   password: z.string().default('').meta({ label: 'Password', secret: true, group: 'External broker' }),
-  caCertificate: text.meta({ label: 'CA certificate file', hint: 'For a private authority', group: 'External broker' }),
+  caCertificate: text.meta({
+    label: 'CA certificate file',
+    hint: 'For a private authority, and for firmware',
+    group: 'External broker',
+  }),
 });
 
 export type BrokerSettings = z.output<typeof brokerSettingsSchema>;

@@ -3,11 +3,15 @@ import { join } from 'node:path';
 import type { Logger } from 'pino';
 import type { Rights } from '@shared/accounts/permissions';
 import { badRequest } from '@shared/api/errors';
+import type { BoardTls } from '@shared/devices/configuration';
+import { sameValue } from '@shared/entities/description';
 import type { BrokerStatus, BrokerSummary } from '@shared/fleet/broker-status';
 import { topicMatches } from '@shared/broker/topics';
 import type { Settings, SettingsSection } from '../store/settings';
+import type { OwnAuthority } from '../tls/own-authority';
 import { isCoreTopic } from './access-rules';
 import { BROKER_URL_HINT, brokerSettingsSchema, isBrokerUrl, type BrokerSettings } from './broker-settings';
+import { boardTlsOf, certificateSourceOf } from './broker-tls';
 import type { Bus, BusMessage, PublishOptions } from './bus';
 import { EmbeddedBroker } from './embedded-broker';
 import { isLoopback, lanAddresses, ownHosts } from './lan-addresses';
@@ -28,6 +32,7 @@ export interface BrokerOptions {
   listen?: boolean;
   dataFolder: string;
   log: Logger;
+  authority: OwnAuthority;
   settings: Pick<Settings, 'section'>;
   checkUser(username: string, password: string, address: string): Promise<Rights | undefined>;
 }
@@ -50,6 +55,9 @@ export class Broker {
     publish: (topic, payload, options) => this.publish(topic, Buffer.from(payload), options),
     subscribe: (filter, listener, options) => this.subscribe(filter, listener, options?.replay),
   };
+
+  /** Replaced only when it changes. */
+  boardTls!: BoardTls;
 
   private transport!: Transport;
   private current: BrokerSettings;
@@ -102,11 +110,14 @@ export class Broker {
 
   /** What to compile into firmware. Never a loopback address, which on a board means the board itself. */
   get boardAddress(): { host: string; port: number } {
+    return { host: this.boardHost(), port: this.port };
+  }
+
+  private boardHost(): string {
     const { boardAddress, url, listenOn } = this.current;
     const named = url ? new URL(url).hostname : listenOn;
     const isReachable = !isLoopback(named) && !['0.0.0.0', '::'].includes(named);
-    const host = boardAddress || (isReachable ? named : (this.addresses()[0] ?? `${hostname().split('.')[0]}.local`));
-    return { host, port: this.port };
+    return boardAddress || (isReachable ? named : (this.addresses()[0] ?? `${hostname().split('.')[0]}.local`));
   }
 
   /** Where a client on this computer connects. */
@@ -196,7 +207,9 @@ export class Broker {
     this.current = { ...this.current, ...changes };
     const hasMoved = keys.some((key) => PLACE_SETTINGS.includes(key));
     if (hasMoved) this.tell(true);
-    if (keys.every((key) => key === 'boardAddress') && !this.transport.problem) return this.reopening;
+    // Our own certificate has to name a new address.
+    const changesNothing = (key: string) => key === 'boardAddress' && !this.current.tlsOwn;
+    if (keys.every(changesNothing) && !this.transport.problem) return this.reopening;
     this.reopening = this.reopening
       .then(() => this.standIns.withdraw())
       .then(() => this.transport.close())
@@ -211,7 +224,14 @@ export class Broker {
   }
 
   async open(): Promise<void> {
-    const { listen = true, log } = this.options;
+    await this.openTransport();
+    const port = this.isExternal ? this.port : this.current.tlsPort;
+    const tls = await boardTlsOf(this.current, this.options.authority, port);
+    if (!sameValue(tls, this.boardTls)) this.boardTls = tls;
+  }
+
+  private async openTransport(): Promise<void> {
+    const { listen = true, log, authority } = this.options;
     if (this.current.url && listen) {
       const { ExternalBroker } = await import('./external-broker');
       const external = (this.transport = await ExternalBroker.start(this.context, this.current));
@@ -222,10 +242,12 @@ export class Broker {
       if (external.running) this.standIns.announce();
       return;
     }
-    this.transport = await EmbeddedBroker.start(this.context, this.current, listen);
+    const certificate = certificateSourceOf(this.current, authority, () => this.boardHost());
+    this.transport = await EmbeddedBroker.start(this.context, this.current, listen, certificate);
     if (listen) this.standIns.announce();
     // Boards have been told the free port that was picked.
     if (this.transport.running) this.current.port = this.transport.port;
+    this.current.tlsPort = this.transport.tlsPort ?? this.current.tlsPort;
     if (this.problem) log.warn(`${this.problem} See the Broker page, or --mqtt-port and --mqtt-url.`);
   }
 

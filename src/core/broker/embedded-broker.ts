@@ -2,6 +2,7 @@ import { Aedes, type AedesOptions, type AuthenticateError, type Client } from 'a
 import { messageOf } from '@shared/api/errors';
 import type { BrokerClient } from '@shared/fleet/broker-status';
 import { isSimulatedClient } from '@shared/fleet/simulation';
+import type { CertificateSource } from '../tls/certificates';
 import { isCoreTopic, type Identity } from './access-rules';
 import type { BrokerSettings } from './broker-settings';
 import type { BusMessage, PublishOptions } from './bus';
@@ -88,15 +89,20 @@ export class EmbeddedBroker implements Transport {
     this.aedes.on('unsubscribe', (filters, client) =>
       filters.forEach((filter) => connectionOf(client).filters.delete(filter)),
     );
-    this.listeners = new Listeners((socket, tls) =>
+    this.listeners = new Listeners(context.log, (socket, tls) =>
       this.aedes.handle(new Connection(socket, tls, (connection, reason) => this.refuse(connection, reason))),
     );
   }
 
-  static async start(context: TransportContext, settings: BrokerSettings, listen: boolean): Promise<EmbeddedBroker> {
+  static async start(
+    context: TransportContext,
+    settings: BrokerSettings,
+    listen: boolean,
+    certificate?: CertificateSource,
+  ): Promise<EmbeddedBroker> {
     const broker = new EmbeddedBroker(context, settings);
     await broker.aedes.listen();
-    if (listen) await broker.listeners.open(settings);
+    if (listen) await broker.listeners.open(settings, certificate);
     return broker;
   }
 

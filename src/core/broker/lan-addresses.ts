@@ -22,11 +22,12 @@ export function lanInterfaces(interfaces = networkInterfaces()): { name: string;
 export const lanAddresses = (interfaces = networkInterfaces()) =>
   lanInterfaces(interfaces).map(({ address }) => address);
 
+export const ownNames = () => [hostname(), `${hostname().split('.')[0]}.local`];
+
 /** This computer's addresses and names. */
 export const ownHosts = () => [
   ...Object.values(networkInterfaces()).flatMap((entries = []) => entries.map(({ address }) => address)),
-  hostname(),
-  `${hostname().split('.')[0]}.local`,
+  ...ownNames(),
 ];
 
 export const isLoopback = (host: string) => /^(localhost|127\.[\d.]+|\[?::1\]?)$/i.test(host);

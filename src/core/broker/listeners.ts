@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
 import { createServer, type AddressInfo, type Server, type Socket } from 'node:net';
 import { createServer as createTlsServer } from 'node:tls';
+import type { Logger } from 'pino';
 import { codeOf, messageOf } from '@shared/api/errors';
+import { keepCertificateFresh, type CertificateSource } from '../tls/certificates';
 import type { BrokerSettings } from './broker-settings';
 
 /** A fleet that wakes together connects together. */
@@ -42,23 +43,24 @@ export class Listeners {
   private readonly servers: Server[] = [];
   private readonly sockets = new Set<Socket>();
 
-  constructor(private readonly accept: (socket: Socket, tls: boolean) => void) {}
+  constructor(
+    private readonly log: Logger,
+    private readonly accept: (socket: Socket, tls: boolean) => void,
+  ) {}
 
-  async open({ listenOn, port, tlsCertificate, tlsKey, tlsPort, tlsOnly }: BrokerSettings): Promise<void> {
-    const wantsTls = tlsCertificate !== '' || tlsKey !== '';
+  async open({ listenOn, port, tlsPort, tlsOnly }: BrokerSettings, certificate?: CertificateSource): Promise<void> {
     // Virtual devices still need the plain port, on loopback.
-    const plainHost = wantsTls && tlsOnly ? '127.0.0.1' : listenOn;
+    const plainHost = certificate && tlsOnly ? '127.0.0.1' : listenOn;
     this.port = await this.listen(
       createServer((socket) => this.accept(socket, false)),
       plainHost,
       port,
     );
-    if (!wantsTls) return;
+    if (!certificate) return;
     try {
-      if (!tlsCertificate || !tlsKey) throw new Error('it needs both a certificate and its private key');
-      const identity = { cert: await readFile(tlsCertificate), key: await readFile(tlsKey) };
-      const server = createTlsServer(identity, (socket) => this.accept(socket, true));
+      const server = createTlsServer(await certificate(), (socket) => this.accept(socket, true));
       this.tlsPort = await this.listen(server, listenOn, tlsPort);
+      if (this.tlsPort) keepCertificateFresh(server, certificate, this.log);
     } catch (error) {
       this.problem ??= `TLS is off: ${messageOf(error)}`;
     }

@@ -1,5 +1,6 @@
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { Server as TlsServer } from 'node:tls';
 import fastifyWebsocket from '@fastify/websocket';
 import fastify, { type FastifyReply } from 'fastify';
 import type { Logger } from 'pino';
@@ -11,9 +12,12 @@ import type { Hearing } from '../auth/hearing';
 import type { Bus } from '../broker/bus';
 import { diskFull, isDiskFull } from '../store/disk-space';
 import { readIfPresent } from '../store/durable-files';
+import { keepCertificateFresh, keyFingerprintOf } from '../tls/certificates';
+import type { OwnAuthority } from '../tls/own-authority';
 import { readAsset } from './assets';
 import { serveBusSocket } from './bus-socket';
 import { dispatch, tokenOf } from './dispatch';
+import { httpsCertificateSource, type HttpsOptions } from './https';
 import { originGuard } from './origin-guard';
 import type { Router } from './router';
 
@@ -41,11 +45,13 @@ export interface HttpOptions {
   /** Take the next free port if that one is in use. */
   portIsWish?: boolean;
   allowedHosts?: string[];
+  https?: HttpsOptions;
 }
 
 export interface HttpServer {
   url: string;
   port: number;
+  fingerprint?: string;
   close(): Promise<void>;
 }
 
@@ -56,6 +62,7 @@ interface Dependencies {
   hearing: Hearing;
   log: Logger;
   redactor: Redactor;
+  authority: OwnAuthority;
   /** The built user interface. */
   pageFolder: string;
 }
@@ -74,7 +81,7 @@ function redactedBody(error: AppError, redactor: Redactor): ErrorBody {
 
 export async function startHttpServer(
   options: HttpOptions,
-  { router, auth, bus, hearing, log, redactor, pageFolder }: Dependencies,
+  { router, auth, bus, hearing, log, redactor, authority, pageFolder }: Dependencies,
 ): Promise<HttpServer> {
   const sendError = (error: unknown, reply: FastifyReply) => {
     const status = (error as { statusCode?: number }).statusCode ?? 500;
@@ -90,7 +97,11 @@ export async function startHttpServer(
     const body = mayHoldSecret ? redactedBody(known, redactor) : known.toBody();
     reply.removeHeader('content-disposition').code(known.status).type('application/json').send(body);
   };
+  const names = [options.host, ...(options.allowedHosts ?? [])];
+  const certificate = options.https && httpsCertificateSource(options.https, names, authority);
+  const https = await certificate?.();
   const app = fastify({
+    https: https ?? null,
     forceCloseConnections: true,
     exposeHeadRoutes: false,
     // Routes are validated by zod, and Fastify's own compilers are slow to load.
@@ -104,7 +115,7 @@ export async function startHttpServer(
   app.addContentTypeParser('*', (_request, _payload, done) => done(null));
 
   await app.register(fastifyWebsocket, { options: { maxPayload: 64 * 1024 } });
-  const checkOrigin = originGuard([options.host, ...(options.allowedHosts ?? [])]);
+  const checkOrigin = originGuard(names);
   app.addHook('onRequest', async (request, reply) => {
     reply.header('x-content-type-options', 'nosniff');
     checkOrigin(request.headers);
@@ -144,10 +155,12 @@ export async function startHttpServer(
     await app.close();
     throw listenFailure(error, options);
   }
+  if (certificate && app.server instanceof TlsServer) keepCertificateFresh(app.server, certificate, log);
   const { port } = app.server.address() as AddressInfo;
   const reachable = ['0.0.0.0', '::'].includes(host) ? '127.0.0.1' : host;
   return {
-    url: `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${port}`,
+    fingerprint: https && keyFingerprintOf(https.cert),
+    url: `${https ? 'https' : 'http'}://${reachable.includes(':') ? `[${reachable}]` : reachable}:${port}`,
     port,
     async close() {
       for (const socket of app.websocketServer.clients) socket.terminate();

@@ -2,12 +2,15 @@ import type { StaticAddress } from '../entities/device';
 import type { WifiNetwork } from '../entities/site';
 import type { ChipFamily } from './chips';
 
+/** The broker's TLS port and the PEM certificate that a board is to trust, or why there are none. */
+export type BoardTls = { port: number; authority: string } | { problem: string };
+
 /** What a device adds to its definition. */
 export interface DeviceIdentity {
   /** Also its MQTT user name and topic prefix. */
   name: string;
   /** `host` is used unless the definition's mqtt component names a broker itself. */
-  broker: { host: string; port: number; password: string };
+  broker: { host: string; port: number; password: string; tls?: BoardTls };
   /** What the names of its secrets start with, in place of `device`. */
   secretPrefix?: string;
   /** Present when updates over the air are enabled. */

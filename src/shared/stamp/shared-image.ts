@@ -116,7 +116,7 @@ export function imageFor(design: Design, identity: DeviceIdentity, own: Configur
     ...settings,
     name: placeholderFor('name'),
     // An imported file that names this very broker has its topics moved under the device's name.
-    broker: { host: identity.broker.host, port: MQTT_PORT, password: placeholderFor('password') },
+    broker: { ...identity.broker, port: MQTT_PORT, password: placeholderFor('password') },
     otaPassword: isNetworked ? placeholderFor('ota') : undefined,
     wireguard,
     timeZone,

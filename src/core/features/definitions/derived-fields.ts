@@ -4,7 +4,7 @@ import type { Design } from '@shared/devices/design';
 import { editedSource } from '@shared/devices/import/export';
 import { configAfterReading, partsAfterReading } from '@shared/devices/import/importing';
 import { keptYaml } from '@shared/devices/import/kept-identity';
-import type { BrokerAddress } from '@shared/fleet/broker-status';
+import type { DeviceIdentity } from '@shared/devices/configuration';
 import { freeName, nameOf, slugOf, type Part } from '@shared/devices/part';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import { invalidFields } from '@shared/api/errors';
@@ -43,7 +43,11 @@ export function derivedFields(
 }
 
 /** A file that keeps its identity is built as it is, so a part that was drawn is written into it. */
-export function withPartsWritten(fields: DeviceDefinition, design: Design, broker: BrokerAddress): DeviceDefinition {
+export function withPartsWritten(
+  fields: DeviceDefinition,
+  design: Design,
+  broker: Omit<DeviceIdentity['broker'], 'password'>,
+): DeviceDefinition {
   const asItIs = 'Its boards run its file as it is. Duplicate the definition to have this';
   if (fields.sharedImage) throw invalidFields({ sharedImage: [asItIs] });
   if (fields.settings?.length) throw invalidFields({ settings: [asItIs] });

@@ -154,7 +154,7 @@ export async function openLibrary(context: FeatureContext, verdicts: Verdicts) {
         fields = linkedFiles.filled(fields);
         fields = { ...fields, ...prepareDefinition(fields, board, core, before, !previous && 'created' in patch) };
         if (fields.config?.imported?.keepsIdentity)
-          fields = withPartsWritten(fields, designFor(fields), broker.boardAddress);
+          fields = withPartsWritten(fields, designFor(fields), { ...broker.boardAddress, tls: broker.boardTls });
         if (before?.linked) fields = await writeToFolder!(before, fields);
       }
       await keepBoard(requireBoard(fields.board), SYSTEM);

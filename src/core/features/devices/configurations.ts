@@ -1,4 +1,5 @@
-import type { Configuration, DeviceIdentity } from '@shared/devices/configuration';
+import type { BoardTls, Configuration, DeviceIdentity } from '@shared/devices/configuration';
+import { sameValue } from '@shared/entities/description';
 import { DEFAULT_SUBSTITUTIONS, definitionOf, type Device } from '@shared/entities/device';
 import { brokerAddressIn, type Site } from '@shared/entities/site';
 import type { BrokerAddress } from '@shared/fleet/broker-status';
@@ -48,7 +49,7 @@ export class Configurations {
     const { wifi, timeZone } = this.siteOf(device) ?? {};
     return {
       name: device.name,
-      broker: { ...broker, password: device.mqttPassword! },
+      broker: { ...broker, password: device.mqttPassword!, tls: this.tlsFor(device) },
       otaPassword: device.otaEnabled ? device.otaPassword : undefined,
       wifi,
       timeZone,
@@ -62,6 +63,15 @@ export class Configurations {
   /** It is not remembered. One that is to be built or run comes from `Deployments.issue`. */
   generate(device: Device, broker?: BrokerAddress): Configuration {
     return this.definitions.configurationOf(device.deviceDefinition, this.identityOf(device, broker));
+  }
+
+  private tlsFor(device: Device): BoardTls {
+    const { boardAddress, boardTls } = this.services.broker;
+    const named = this.siteBrokerOf(device);
+    if (!named || sameValue(named, boardAddress)) return boardTls;
+    return {
+      problem: `The site ${device.site} names another broker, and Wirebench does not know who signed its certificate.`,
+    };
   }
 
   private siteOf({ site }: Device): Site | undefined {

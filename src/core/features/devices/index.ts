@@ -192,6 +192,8 @@ export async function startDevices(
   context.onDispose(store.onChange(({ entity }) => DESIGN_ENTITIES.includes(entity.name) && invalidate()));
   context.onDispose(definitions.definitions.onChange(({ item }) => invalidate(item.name)));
   context.onDispose(definitions.profiles.onChange(invalidate));
+  let { boardTls } = broker;
+  context.onDispose(broker.onChange(() => boardTls !== (boardTls = broker.boardTls) && deployments.invalidate()));
   context.onDispose(
     devices.onChange((change) => {
       const { kind, item, before } = change;

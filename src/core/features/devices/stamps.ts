@@ -76,7 +76,9 @@ export class Stamps {
     const stamp = this.stampOf(device, configuration, true);
     const sites = this.otherBrokerOf(device);
     if (!this.configurations.isShared(device) && !stamp.fallback && !sites) return undefined;
-    const isOurs = (broker?: BrokerAddress) => !broker || sameValue(broker, this.services.broker.boardAddress);
+    const { boardAddress: here, boardTls } = this.services.broker;
+    const ours = [here, { ...here, port: 'port' in boardTls ? boardTls.port : here.port }];
+    const isOurs = (broker?: BrokerAddress) => !broker || ours.some((each) => sameValue(broker, each));
     const broker = sites && sameValue(stamp.network.broker, sites) ? sites : local;
     const old = isOurs(stamp.fallback?.broker) ? local : stamp.fallback?.broker;
     return this.withImage(device, configuration, {

@@ -8,6 +8,9 @@ import type { Actor, WritableSource } from '../../store/record-source';
 import type { DevicesFeature } from '../devices';
 import { fitsHash, mosquittoHash } from './mosquitto-hash';
 
+/** One that starts with a dash would be taken for an option on a command line. */
+export const newPassword = () => newToken().replace(/^-/, '_');
+
 export type BrokerAccounts = Awaited<ReturnType<typeof serveBrokerAccounts>>;
 
 /** Sign-ins for other programs. A password is made here, and is in no answer but the one that made it. */
@@ -35,8 +38,7 @@ export async function serveBrokerAccounts(context: FeatureContext, { devices }: 
   );
 
   async function withNewPassword<Saved>(save: (hash: string) => Promise<Saved>) {
-    // One that starts with a dash would be taken for an option on a command line.
-    const password = newToken().replace(/^-/, '_');
+    const password = newPassword();
     return { ...(await save(mosquittoHash(password))), password };
   }
   const create = (input: unknown, actor: Actor) =>

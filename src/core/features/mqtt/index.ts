@@ -1,11 +1,12 @@
 import { savedCommandEntity } from '@shared/entities/saved-command';
-import { badRequest } from '@shared/api/errors';
+import { badRequest, notFound } from '@shared/api/errors';
 import { isCoreTopic } from '../../broker/access-rules';
 import type { FeatureContext } from '../../feature';
 import { downloadReply } from '../../http/route';
 import type { DevicesFeature } from '../devices';
 import { ACCESS_FILES } from './access-files';
 import { serveBrokerAccounts } from './broker-accounts';
+import { addHomeAssistantRoutes } from './home-assistant';
 
 /** No device can have this name. */
 const SUGGESTED_ACCOUNT = 'wirebench-core';
@@ -15,6 +16,7 @@ export async function startMqtt(context: FeatureContext, { devices }: { devices:
   const { broker, events } = context.services;
   context.serve(await context.collection(savedCommandEntity));
   const programs = await serveBrokerAccounts(context, devices);
+  addHomeAssistantRoutes(context, devices, programs);
 
   context.route('GET broker', ({ user }) => {
     const { clients, refusals, ...summary } = broker.status();
@@ -25,6 +27,11 @@ export async function startMqtt(context: FeatureContext, { devices }: { devices:
   });
   context.route('POST broker/retry', ({ body }) => broker.retry(body.use).then(() => broker.status()));
   context.route('GET broker/summary', () => broker.summary());
+  context.route('GET broker/authority.crt', () => {
+    const { boardTls } = broker;
+    if ('problem' in boardTls) throw notFound(boardTls.problem);
+    return downloadReply('wirebench-ca.crt', boardTls.authority, 'application/x-pem-file');
+  });
   context.route('GET messages/retained', ({ query }) => ({ retained: broker.retained.get(query.topic) !== undefined }));
   for (const fileName of Object.keys(ACCESS_FILES) as (keyof typeof ACCESS_FILES)[]) {
     context.route(`GET broker/files/${fileName}`, ({ actor }) => {

@@ -1,10 +1,11 @@
-import { Group, Text } from '@mantine/core';
-import { IconCopy } from '@tabler/icons-react';
+import { Button, Group, Text } from '@mantine/core';
+import { IconCopy, IconDownload } from '@tabler/icons-react';
 import type { BrokerStatus } from '@shared/fleet/broker-status';
+import { download } from '../../api/client';
 import { plural } from '../../ui/format';
 import { IconButton } from '../../ui/icon-button';
 import { SectionCard } from '../../ui/section-card';
-import { copyText } from '../../ui/toasts';
+import { attempt, copyText } from '../../ui/toasts';
 
 function notesOn({
   mode,
@@ -31,8 +32,18 @@ function notesOn({
 
 export function AddressCard({ status }: { status: BrokerStatus }) {
   const address = `${status.host}:${status.port}`;
+  const certificate = status.tlsPort && (
+    <Button
+      size="compact-sm"
+      variant="default"
+      leftSection={<IconDownload size={14} />}
+      onClick={() => attempt(() => download('GET broker/authority.crt'))}
+    >
+      CA certificate
+    </Button>
+  );
   return (
-    <SectionCard title="Address for boards">
+    <SectionCard title="Address for boards" aside={certificate}>
       <Group gap="xs" wrap="nowrap">
         <Text ff="monospace" size="xl" fw={600} style={{ overflowWrap: 'anywhere' }}>
           {address}

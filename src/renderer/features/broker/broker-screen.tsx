@@ -12,6 +12,7 @@ import { AccountsCard } from './accounts-card';
 import { AddressCard } from './address-card';
 import { BrokerProblem } from './broker-problem';
 import { ClientsCard } from './clients-card';
+import { HomeAssistantCard } from './home-assistant-card';
 import { RefusalsCard } from './refusals-card';
 import { StaleAddresses } from './stale-addresses';
 
@@ -53,6 +54,7 @@ export default function BrokerScreen() {
             )}
             <OnlyFor access="admin">
               <AccountsCard status={status} />
+              {status.mode === 'embedded' && <HomeAssistantCard status={status} />}
               <AccessFilesCard status={status} />
             </OnlyFor>
           </Stack>

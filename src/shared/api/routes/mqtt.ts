@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { mosquittoRequestSchema, type HomeAssistantStatus, type MosquittoSetUp } from '../../broker/home-assistant';
 import { brokerAccountEntity, type BrokerAccount } from '../../entities/broker-account';
 import { publicationSchema, savedCommandEntity } from '../../entities/saved-command';
 import type { BrokerStatus, BrokerSummary } from '../../fleet/broker-status';
@@ -29,6 +30,20 @@ export const mqttRoutes = defineRoutes({
     summary: "The broker's address, and whether it runs",
     access: 'viewDevices',
     answer: answer<BrokerSummary>(),
+  },
+  'GET broker/authority.crt': {
+    summary: "The certificate that a client of the broker's TLS port is to trust",
+    access: 'flashBoards',
+    answer: answer<Raw>(),
+  },
+  'GET broker/home-assistant': {
+    summary: "Whether Home Assistant's bridge is set up and connected",
+    answer: answer<HomeAssistantStatus>(),
+  },
+  'POST broker/home-assistant': {
+    summary: 'Make the files of a Mosquitto that is bridged to the broker. The bridge gets a new password',
+    body: mosquittoRequestSchema,
+    answer: answer<MosquittoSetUp>(),
   },
   'GET messages/retained': {
     summary: 'Whether a topic has a retained message',

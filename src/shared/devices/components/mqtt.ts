@@ -1,7 +1,11 @@
 import { z } from 'zod';
+import { badRequest } from '../../api/errors';
 import { defineComponent } from '../component';
 import { count, firmwareText, flag } from '../param-kinds';
 import { literal } from '../yaml/writing';
+
+/** For a definition that is shown alone. */
+const NO_DEVICES_TLS = { port: 8883, authority: "The broker's CA certificate goes here for each device" };
 
 export const mqtt = defineComponent({
   type: 'mqtt',
@@ -25,6 +29,7 @@ export const mqtt = defineComponent({
       .regex(/^([^/+#$]+(\/[^/+#$]+)*)?$/, 'Must not hold +, # or $, or start or end with /')
       .default('')
       .meta({ label: 'Topic prefix', hint: "Empty for the device's name, which is where Wirebench listens" }),
+    tls: flag(false, { label: 'TLS', hint: "To Wirebench's broker, which must have it on. Not on an ESP8266" }),
     discovery: flag(false, { label: 'Home Assistant discovery', hint: 'Publishes outside the prefix' }),
   },
   imports: [
@@ -40,19 +45,29 @@ export const mqtt = defineComponent({
       },
     },
   ],
-  refuse: ({ broker }) =>
-    /^(localhost|127\.[\d.]+|::1|0\.0\.0\.0)$/i.test(broker)
-      ? `To the board, "${broker}" is the board itself. Leave the broker empty to use this computer.`
-      : undefined,
+  refuse({ broker, tls }, chip) {
+    if (/^(localhost|127\.[\d.]+|::1|0\.0\.0\.0)$/i.test(broker))
+      return `To the board, "${broker}" is the board itself. Leave the broker empty to use this computer.`;
+    if (tls && chip.family === 'ESP8266')
+      return 'ESPHome has no TLS for MQTT on an ESP8266. Turn it off, or use an ESP32.';
+    if (tls && broker)
+      return `Wirebench does not know who signed the certificate of ${broker}. Turn TLS off here, and put certificate_authority under mqtt: in the definition's own YAML.`;
+    return undefined;
+  },
   build({ assembly }, params) {
     const { name, broker } = assembly.identity;
+    const tls = params.tls ? (broker.tls ?? NO_DEVICES_TLS) : undefined;
+    if (tls && 'problem' in tls) throw badRequest(`Its MQTT part asks for TLS. ${tls.problem}`);
     assembly.set('mqtt', {
       broker: params.broker || broker.host,
-      port: params.broker ? params.port : broker.port,
+      port: params.broker ? params.port : (tls ?? broker).port,
+      certificate_authority: tls?.authority,
       username: literal(params.username || name),
       password: assembly.secret('device_mqtt_password', params.username ? params.password : broker.password),
       topic_prefix: assembly.prefix,
       discovery: params.discovery,
+      // By default the devices of one definition would have the same ids, and Home Assistant would keep only the first.
+      discovery_unique_id_generator: params.discovery ? 'mac' : undefined,
       // Otherwise the board restarts every 15 minutes once the computer with the broker has left.
       reboot_timeout: '0s',
       on_connect: assembly.versionReport(),
