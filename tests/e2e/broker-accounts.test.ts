@@ -10,11 +10,14 @@ test("the Broker page makes, changes and deletes an account, and makes Home Assi
   await core.api.post('settings/broker', { tlsOwn: true, tlsPort: 0 });
   const page = await openPage(browser, core.url, core.api.token);
   const click = (name) => page.getByRole('button', { name, exact: true }).click();
+  async function addFilter(list, filter) {
+    await click(`Add to ${list}`);
+    await page.getByRole('group', { name: list }).getByRole('textbox').fill(filter);
+  }
   await page.goto('/admin/broker');
   await click('Add account');
   await page.getByLabel('User name').fill('node-red');
-  await page.getByLabel('May read').first().fill('+/sensor/#');
-  await page.keyboard.press('Enter');
+  await addFilter('May read', '+/sensor/#');
   await screenshot(page, 'broker-account-form');
   await click('Create');
   const password = await page.getByTestId('password').textContent();
@@ -22,8 +25,7 @@ test("the Broker page makes, changes and deletes an account, and makes Home Assi
   const program = await mqttClient(core, { username: 'node-red', password });
 
   await click('Edit node-red');
-  await page.getByLabel('May write').first().fill('demo/switch/+/command');
-  await page.keyboard.press('Enter');
+  await addFilter('May write', 'demo/switch/+/command');
   await click('Save');
   await page.getByText('Writes demo/switch/+/command').waitFor();
 

@@ -46,6 +46,12 @@ test("Prometheus scrapes readings with a viewer's token, and gets a device's tex
   const board = await deviceClient(core, 'demo');
   await say(board, 'demo', VOLTAGE, '12.50');
   await say(board, 'demo', 'switch/relay/state', 'ON');
+  await say(
+    board,
+    'demo',
+    'health',
+    JSON.stringify({ uptime: 60, signal: -67, freeMemory: 9000, resetReason: AWKWARD }),
+  );
   await say(board, 'demo', 'version', AWKWARD);
   await say(board, 'demo', 'keepalive', JSON.stringify({ voltage: [12.1, 12.6], [AWKWARD]: 7 }));
   expect(await promtool((await core.api.get('metrics')).text)).toMatchObject({ code: 0, output: '' });
@@ -63,6 +69,8 @@ test("Prometheus scrapes readings with a viewer's token, and gets a device's tex
   );
   expect(await ask('wirebench_device_info')).toMatchObject([{ definition: 'demo', version: AWKWARD }]);
   expect(await ask('wirebench_device_online')).toMatchObject([{ value: '1' }]);
+  expect(await ask('wirebench_device_signal_dbm')).toMatchObject([{ value: '-67' }]);
+  expect(await ask('wirebench_device_reset_info')).toMatchObject([{ reason: AWKWARD }]);
   expect(await ask('forged')).toEqual([]);
 });
 

@@ -13,14 +13,19 @@ function packet(type, ...parts) {
 export const PUBACK = 4;
 export const PUBLISH = 3;
 
-export const publishPacket = (topic, payload, id) =>
-  packet(id ? 0x32 : 0x30, field(topic), id ? Buffer.of(id >> 8, id & 255) : Buffer.alloc(0), Buffer.from(payload));
+export const publishPacket = (topic, payload, id, retain = false) =>
+  packet(
+    (id ? 0x32 : 0x30) + Number(retain),
+    field(topic),
+    id ? Buffer.of(id >> 8, id & 255) : Buffer.alloc(0),
+    Buffer.from(payload),
+  );
 
 /**
  * The least that an MQTT client can be, so that a benchmark's time goes to the broker. Packets must be under 16 KB.
- * It counts what it receives by packet type, acknowledges QoS 1, and emits `counted` after each read.
+ * A `will` is a topic and a retained payload. It counts what it receives by packet type, acknowledges QoS 1, and emits `counted` after each read.
  */
-export async function rawClient(port, clientId, username, password) {
+export async function rawClient(port, clientId, username, password, will) {
   const socket = connect({ port, host: '127.0.0.1', noDelay: true });
   const counts = Array.from({ length: 16 }, () => 0);
   let rest = Buffer.alloc(0);
@@ -46,7 +51,8 @@ export async function rawClient(port, clientId, username, password) {
     socket.emit('counted');
   });
   const ask = (bytes) => socket.write(bytes) && once(socket, 'counted');
-  await ask(packet(0x10, field('MQTT'), Buffer.of(4, 0xc2, 0, 0), field(clientId), field(username), field(password)));
+  const fields = [clientId, ...(will ?? []), username, password].map(field);
+  await ask(packet(0x10, field('MQTT'), Buffer.of(4, will ? 0xe6 : 0xc2, 0, 0), ...fields));
   return Object.assign(socket, {
     counts,
     subscribe: (filter, qos) => ask(packet(0x82, Buffer.of(0, 1), field(filter), Buffer.of(qos))),

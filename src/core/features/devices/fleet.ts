@@ -181,8 +181,8 @@ export class Fleet {
   }
 
   /** Its own report, unless that is of firmware which it has run before. */
-  healthOf(device: Device): Health {
-    const { health, compiled, values = {} } = this.observations.peek(this.observations.shown(device.name)) ?? {};
+  healthOf(device: Device, side = this.observations.shown(device.name)): Health {
+    const { health, compiled, values = {} } = this.observations.peek(side) ?? {};
     const reported = Object.entries((compiled ? undefined : health) ?? {}).filter(([, value]) => value !== undefined);
     return {
       ...healthFromSensors(this.layouts.of(device).subsystems, (endpoint) => values[endpoint]),

@@ -10,6 +10,7 @@ export function reportsOf({ fleet, observations, layouts }: DeviceParts, device:
     const side = { name, simulated };
     return {
       state: fleet.stateOf(device, side),
+      health: fleet.healthOf(device, side),
       values: observations.peek(side)?.values ?? {},
       layout: layouts.of(device),
     };

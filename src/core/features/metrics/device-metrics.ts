@@ -28,7 +28,7 @@ function readingsIn(text: string, monitor: SubsystemMonitor): [field: string | u
 
 /** Of the real board, or of its simulation. Passwords are left out for admins too, since Prometheus keeps what it gets. */
 export function addDeviceMetrics(metrics: Metrics, device: Device, report: DeviceReport, redactor: Redactor): void {
-  const { state, values, layout } = report;
+  const { state, health, values, layout } = report;
   const shown = (text?: string) => text && redactor.values(text).slice(0, LONGEST_TEXT);
   const who = { device: device.name, simulated: String(state.simulated) };
   const { deviceDefinition: definition, site, uid } = device;
@@ -40,6 +40,10 @@ export function addDeviceMetrics(metrics: Metrics, device: Device, report: Devic
   const { percent, volts } = state.battery ?? {};
   metrics.add('wirebench_device_battery_ratio', percent && percent / 100, who);
   metrics.add('wirebench_device_battery_volts', volts, who);
+  metrics.add('wirebench_device_signal_dbm', health.signal, who);
+  metrics.add('wirebench_device_start_time_seconds', inSeconds(health.startedAt), who);
+  metrics.add('wirebench_device_free_memory_bytes', health.freeMemory, who);
+  if (health.resetReason) metrics.add('wirebench_device_reset_info', 1, { ...who, reason: shown(health.resetReason) });
   metrics.add('wirebench_device_alerts', state.alerts.length, who);
 
   for (const monitor of layout.subsystems.flatMap(({ monitors }) => monitors)) {
