@@ -25,6 +25,7 @@ import { startHealth } from './features/health';
 import { startJobs } from './features/jobs';
 import { startKits } from './features/kits';
 import { startLowCode } from './features/low-code';
+import { startMarks } from './features/marks';
 import { startMetrics } from './features/metrics';
 import { startMqtt } from './features/mqtt';
 import { startOpenApi } from './features/openapi';
@@ -96,6 +97,7 @@ async function startFeatures(start: Start) {
   await start((context) =>
     startRollouts(context, { checks, definitions, devices, firmware, flashes, jobs, simulations }),
   );
+  start((context) => startMarks(context, { devices, flashLog: flashes.log, reboots: alerts.reboots }));
   const workOrders = await start((context) =>
     startWorkOrders(context, { checks, devices, firmware, flashes, jobs, sites }),
   );

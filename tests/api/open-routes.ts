@@ -26,6 +26,7 @@ export const OPEN_ROUTES = {
       'image',
       'history',
       'changes',
+      'marks',
       'log',
       'subsystems/:subsystem/monitors/:monitor',
     ),

@@ -3,6 +3,7 @@ import { batchNames } from '@shared/entities/device';
 import { signIn, startTestCore } from '../support/core';
 import { serve } from '../support/serve';
 import { uidOf } from '../support/mqtt';
+import { inTurns, median } from './figures';
 
 const DEVICES = { deviceDefinition: 'demo', prefix: 'bin', count: 1000, start: 1 };
 const DAY_MS = 24 * 3600_000;
@@ -10,7 +11,6 @@ const DAY_MS = 24 * 3600_000;
 const ROW_GAP_MS = DAY_MS / 16 / DEVICES.count;
 const STARTS = 5;
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const residentMegabytes = (pid) => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024;
 
 async function folderWith(rows, now) {
@@ -28,6 +28,8 @@ async function folderWith(rows, now) {
     ];
     if (row % 1000 === 999) await Promise.all(stored);
   }
+  await core.features.telemetry.logs.allData.flush();
+  await core.features.telemetry.rollups.fold();
   await core.close();
   return core.dataFolder;
 }
@@ -79,19 +81,26 @@ async function measureExport(report, dataFolder, format, expectedLines) {
 
 export async function measure(report) {
   const now = Date.now();
-  const folders = [await folderWith(100_000, now), await folderWith(1_000_000, now)];
-  const runs = [];
-  for (let run = 0; run < STARTS; run++) runs.push([await oneStart(folders[0], now), await oneStart(folders[1], now)]);
+  const folders = [await folderWith(100_000, now), await folderWith(1_000_000, now), await folderWith(10_000_000, now)];
+  const runs = await inTurns(
+    STARTS,
+    folders.map((folder) => () => oneStart(folder, now)),
+  );
   for (const [figure, label, unit] of [
     ['startUp', 'Start-up time', 'ms'],
     ['memory', 'Resident memory', 'MB'],
     ['query', "One device's last day", 'ms'],
   ]) {
-    const [small, large] = [0, 1].map((size) => median(runs.map((run) => run[size][figure])));
+    const [small, large, huge] = runs.map((starts) => median(starts.map((start) => start[figure])));
     report(`${label}, 1,000,000 rows against 100,000`, large / small, {
       unit: 'x',
       atMost: 1.5,
       detail: `${large.toFixed(1)} and ${small.toFixed(1)} ${unit}`,
+    });
+    report(`${label}, 10,000,000 rows against 1,000,000`, huge / large, {
+      unit: 'x',
+      atMost: figure === 'query' ? undefined : 1.2,
+      detail: `${huge.toFixed(1)} and ${large.toFixed(1)} ${unit}`,
     });
   }
   await measureExport(report, folders[1], 'csv', 1_000_001);

@@ -8,6 +8,12 @@ type Limits = { keepDays: number; keepMegabytes: number };
 const DAY_MS = 24 * 3600_000;
 const MB = 1024 * 1024;
 
+const agedTime = (clock: Clock) => Math.min(clock.now(), clock.counted());
+
+/** What is older than this is due to be removed. */
+export const keptSince = (section: SettingsSection<Limits>, clock: Clock) =>
+  agedTime(clock) - section.get().keepDays * DAY_MS;
+
 /** Prunes logs when their settings change, and gives the function that does so. */
 export function followRetention(
   section: SettingsSection<Limits>,
@@ -16,7 +22,7 @@ export function followRetention(
   log: Logger,
 ): () => Promise<void> {
   async function prune({ keepDays, keepMegabytes } = section.get()): Promise<void> {
-    const now = Math.min(clock.now(), clock.counted());
+    const now = agedTime(clock);
     const limits = { maxAgeMs: keepDays * DAY_MS, maxBytes: keepMegabytes * MB };
     await Promise.all(logs.map((each) => each.prune(limits, now))).catch((err: unknown) =>
       log.error({ err }, `Could not remove old ${section.name}`),

@@ -11,10 +11,16 @@ export type { RowRange };
 
 export interface SegmentLogOptions<Row> extends RowShape<Row> {
   segmentBytes?: number;
+  segmentSpanMs?: number;
   /** The keys share the size limit, so that one cannot push out the others' rows. Ids are then not stable. */
   isShared?: boolean;
   /** The time as it was counted, for when the clock is set back. */
   countedTime?(): number;
+}
+
+interface LogScan extends ScanOptions {
+  /** Only the rows that came after this one. Not for use with `skip` or `limit`. */
+  afterId?: number;
 }
 
 export interface Retention {
@@ -82,6 +88,11 @@ export class SegmentLog<Row extends object> {
 
   private get active(): Segment<Row> {
     return this.segments.at(-1)!;
+  }
+
+  /** Retention has removed every row before this id. */
+  get firstId(): number {
+    return this.segments[0]!.firstId;
   }
 
   /** The id of the newest row, or 0. */
@@ -154,12 +165,17 @@ export class SegmentLog<Row extends object> {
   }
 
   /** The rows in the range as unparsed text, in order of arrival, in batches of bounded size. */
-  async *lines(scan: ScanOptions = {}): AsyncGenerator<Line[]> {
-    for await (const segments of this.pinned(scan))
-      yield* linesOfGroups(scan.asHappened ? this.eras.group(segments) : [segments], scan);
+  async *lines({ afterId = 0, ...scan }: LogScan = {}): AsyncGenerator<Line[]> {
+    for await (const all of this.pinned(scan)) {
+      const segments = all.filter(({ firstId, summary }) => firstId + summary.count - 1 > afterId);
+      for await (const lines of linesOfGroups(scan.asHappened ? this.eras.group(segments) : [segments], scan)) {
+        const later = afterId > 0 ? lines.filter(({ id }) => id > afterId) : lines;
+        if (later.length > 0) yield later;
+      }
+    }
   }
 
-  async *rows(options?: ScanOptions): AsyncGenerator<Row[]> {
+  async *rows(options?: LogScan): AsyncGenerator<Row[]> {
     for await (const lines of this.lines(options)) yield lines.map(({ text }): Row => JSON.parse(text));
   }
 
@@ -252,9 +268,9 @@ export class SegmentLog<Row extends object> {
   }
 
   private async write({ times, keys, lines }: Rows): Promise<number> {
-    const { segmentBytes = SEGMENT_BYTES } = this.options;
+    const { segmentBytes = SEGMENT_BYTES, segmentSpanMs = SEGMENT_SPAN_MS } = this.options;
     const { count, bytes, firstTime } = this.active.summary;
-    const spansTooLong = Math.abs(times[0]! - firstTime) > SEGMENT_SPAN_MS;
+    const spansTooLong = Math.abs(times[0]! - firstTime) > segmentSpanMs;
     if (this.active.isSealed || (count > 0 && (bytes >= segmentBytes || spansTooLong))) await this.roll();
     const index = this.active.index!;
     try {

@@ -57,6 +57,16 @@ export interface HistoryPoint {
 /** By endpoint. The battery's voltage is under `keepalive`. */
 export type History = Record<string, HistoryPoint[]>;
 
+/** Something that happened to a device, which its charts show beside the readings. */
+export interface Mark {
+  kind: 'update' | 'reboot';
+  at: number;
+  text: string;
+}
+
+/** Of each kind, in one answer. */
+export const MOST_MARKS = 500;
+
 export interface LogLine {
   ts: number;
   binId: string;
@@ -70,6 +80,7 @@ export interface TelemetryUsage {
   /** The clock is so far from the time that Wirebench has counted that retention does not follow it. */
   clockAheadDays?: number;
   logs: { name: string; rows: number; bytes: number; since?: number }[];
+  rollups: { rows: number; bytes: number; since?: number };
 }
 
 export const MOST_CHANGES = 100;

@@ -19,8 +19,11 @@ import { OpenAlerts } from './open-alerts';
 import { Outbox } from './outbox';
 import type { AlertParts } from './parts';
 import { PastAlerts } from './past-alerts';
+import { PastReboots } from './past-reboots';
 import { addAlertRoutes, followSilence } from './routes';
 import { Silences } from './silences';
+
+export type { PastReboots };
 
 const TICK_MS = 200;
 const TICKS_PER_REVIEW = 5;
@@ -62,6 +65,8 @@ export async function startAlerts(
   const ledger = new Ledger(await store.table('alerts.state'), log);
   const past = await PastAlerts.open(services);
   context.onDispose(() => ledger.save().then(() => past.close()));
+  const reboots = await PastReboots.open({ ...needs, services });
+  context.onDispose(() => reboots.close());
   const stores = {
     ...needs,
     services,
@@ -87,13 +92,14 @@ export async function startAlerts(
     hear(message) {
       const { revision } = ledger;
       if (services.listening) engine.hear(message);
+      reboots.hear(message);
       return ledger.revision === revision ? undefined : ledger.save();
     },
     onSessionChange: (name) => engine.onSessionChange(name),
-    onSimulationEnd: (name) => engine.endSimulation(names.uidOf(name)),
+    onSimulationEnd: (name) => [engine, reboots].forEach((each) => each.endSimulation(names.uidOf(name))),
   });
   context.onDispose(() => forAlerts.listen());
-  if (!services.listening) return { deliver() {} };
+  if (!services.listening) return { reboots, deliver() {} };
 
   // The clock may have been set back while Wirebench was closed.
   alerts.retime((time) => Math.min(time, Date.now() - 1));
@@ -104,7 +110,7 @@ export async function startAlerts(
       const [since, now] = [startedAt, Date.now()];
       const move = (time: number) => (time >= since || time > now ? time + byMs : time);
       startedAt += byMs;
-      for (const each of [alerts, engine]) each.retime(move);
+      for (const each of [alerts, engine, reboots]) each.retime(move);
       for (const each of [listening, silences, outbox]) each.onClockJump(byMs);
     }),
   );
@@ -133,13 +139,17 @@ export async function startAlerts(
     for (const silence of silences.expire(clock.now())) followSilence(parts, silence);
     if (isReview) void ledger.save();
   }
-  const timers = [setInterval(tick, TICK_MS), setInterval(() => past.prune(), PRUNE_EVERY_MS)];
+  const timers = [
+    setInterval(tick, TICK_MS),
+    setInterval(() => [past, reboots].forEach((each) => each.prune()), PRUNE_EVERY_MS),
+  ];
   context.onDispose(() => {
     timers.forEach(clearInterval);
     listening.stop(Date.now());
   });
 
   return {
+    reboots,
     /** Started after the user's tasks, so that those can run, and stopped before them. */
     deliver(later: FeatureContext, { lowCode }: { lowCode: LowCode }): void {
       const carry = carrierOf(devices, lowCode);

@@ -5,7 +5,7 @@ import { MOST_CHANGES, type Changes } from '@shared/fleet/telemetry';
 import { addressOf } from '@shared/links/mqtt-topics';
 import { isCharted } from '@shared/profile/readings';
 import type { SegmentLog } from '../../segments/segment-log';
-import type { HistoryRequest } from './history';
+import type { DeviceRange } from './rollup-level';
 
 const LONGEST_TEXT = 1000;
 
@@ -13,11 +13,13 @@ const LONGEST_TEXT = 1000;
 export async function readChanges(
   log: SegmentLog<DataRow>,
   monitors: SubsystemMonitor[],
-  { uid, from, to, simulated }: Omit<HistoryRequest, 'points'>,
+  { uid, from, to, simulated }: DeviceRange,
+  signal: AbortSignal,
 ): Promise<Changes> {
   const listed = monitors.filter((monitor) => monitor.entityKind && !isCharted(monitor));
   const series = new Map(listed.map((monitor) => [monitor.endpoint, { monitor, changes: [] as Changes[string] }]));
   for await (const rows of series.size > 0 ? log.rows({ key: uid, from, to, byTime: true }) : []) {
+    signal.throwIfAborted();
     for (const row of rows) {
       const found = (row.simulated ?? false) === simulated && series.get(addressOf(row.data.topic).endpoint);
       if (!found || (found.monitor.reading.kind === 'text' && found.monitor.reading.secret)) continue;

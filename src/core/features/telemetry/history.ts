@@ -1,71 +1,88 @@
-import type { DataRow } from '@shared/entities/telemetry';
-import { readKeepAlive } from '@shared/fleet/keep-alive';
-import { numberOf } from '@shared/fleet/payload';
-import type { History, HistoryPoint } from '@shared/fleet/telemetry';
-import { addressOf } from '@shared/links/mqtt-topics';
-import type { SegmentLog } from '../../segments/segment-log';
+import type { History } from '@shared/fleet/telemetry';
+import type { DeviceRange, Rollup, RollupLevel } from './rollup-level';
+import { FINEST_MS, type Rollups } from './rollups';
+import { pointOf, readingOf, Tallies, unpack } from './tally';
 
-export interface HistoryRequest {
-  uid: string;
-  from: number;
-  to: number;
+export interface HistoryRequest extends DeviceRange {
   points: number;
-  /** The simulation's readings, or the real board's. One line through both would be true of neither. */
-  simulated: boolean;
 }
-
-interface Bucket {
-  count: number;
-  timeSum: number;
-  sum: number;
-  min: number;
-  max: number;
-  /** The last reading, of a value that is only ever on or off. */
-  lastState?: { at: number; mean: number };
-}
-
-const MAX_SERIES = 200;
-
-const isOnOff = (value: unknown) => value === 'ON' || value === 'OFF' || typeof value === 'boolean';
 
 /** A device's numeric topics over a time range, each reduced to at most `points` stretches that keep their extremes. */
-export async function readHistory(
-  log: SegmentLog<DataRow>,
-  { uid, from, to, points, simulated }: HistoryRequest,
-): Promise<History> {
+export async function readHistory(rollups: Rollups, request: HistoryRequest): Promise<History> {
+  const { rows } = rollups;
+  const { uid, simulated, to, points } = request;
+  const isLong = (from: number) => (to - from) / points >= FINEST_MS;
+  // Without rollups, as on a full disk, the rows still give the chart.
+  const levels = isLong(request.from) || rows.firstId > 1 ? await rollups.levels().catch(() => []) : [];
+  // A batch may be added meanwhile.
+  const lastIds = levels.map(({ lastId }) => lastId);
+  const coarsest = await levels[0]?.read(request, lastIds[0]!);
+
   // The stretches start at the first reading, so that a short history in a long range keeps its detail.
+  let from = request.from;
   let start: number | undefined;
-  const series = new Map<string, Map<number, Bucket>>();
-  for await (const rows of log.rows({ key: uid, from, to, byTime: true })) {
-    for (const { ts, data, encoding } of rows.filter((row) => (row.simulated ?? false) === simulated)) {
-      const { endpoint } = addressOf(data.topic);
-      const value = endpoint === 'keepalive' ? readKeepAlive(data.value).volts : numberOf(data.value);
-      if (value === undefined || encoding || (series.size === MAX_SERIES && !series.has(endpoint))) continue;
-      const buckets = series.get(endpoint) ?? new Map<number, Bucket>();
-      start ??= ts;
-      const position = Math.floor(((ts - start) * points) / (to - start + 1));
-      const bucket: Bucket = buckets.get(position) ?? { count: 0, timeSum: 0, sum: 0, min: value, max: value };
-      series.set(endpoint, buckets.set(position, bucket));
-      if (isOnOff(data.value)) bucket.lastState = { at: ts, mean: value };
-      bucket.count++;
-      bucket.timeSum += ts - from;
-      bucket.sum += value;
-      bucket.min = Math.min(bucket.min, value);
-      bucket.max = Math.max(bucket.max, value);
+  if (coarsest) {
+    let first = coarsest.reduce((least, { since }) => Math.min(least, since), to);
+    for await (const [oldest] of rows.rows({ key: uid, from, to, afterId: lastIds[0], byTime: true })) {
+      first = Math.min(first, oldest!.ts);
+      break;
+    }
+    from = Math.max(from, first);
+    if (isLong(from) || coarsest.some(({ firstId }) => firstId < rows.firstId)) start = from;
+  }
+  const tallies = new Tallies((at) => {
+    start ??= at;
+    return Math.max(0, Math.floor(((at - start) * points) / (to - start + 1)));
+  });
+
+  async function addRows(from: number, to: number, afterId: number): Promise<void> {
+    for await (const batch of rows.rows({ key: uid, from, to, afterId, byTime: true })) {
+      for (const row of batch) {
+        const reading = (row.simulated ?? false) === simulated && readingOf(row);
+        if (reading) tallies.add(...reading);
+      }
     }
   }
-  const pointOf = ({ count, timeSum, sum, min, max, lastState }: Bucket): HistoryPoint => ({
-    at: from + Math.round(timeSum / count),
-    // Summing would turn a constant 0.1 into 0.10000000000000002.
-    mean: Math.min(max, Math.max(min, sum / count)),
-    min,
-    max,
-    ...(lastState && { ...lastState, onOff: true }),
-  });
+
+  function addRollup({ ts, series }: Rollup, from: number, to: number): void {
+    for (const [endpoint, stretches] of series)
+      for (const each of stretches)
+        if (ts + each[0] >= from && ts + each[0] <= to) tallies.add(endpoint, unpack(each, ts));
+  }
+
+  /** Adds the readings of a range that came after an id, from this level where it is fine enough and else from finer ones. */
+  async function add(depth: number, from: number, until: number, afterId: number): Promise<void> {
+    if (from > until) return;
+    const level: RollupLevel | undefined = levels[depth];
+    if (!level) return addRows(from, until, afterId);
+    const [{ stretchMs }, lastId, finer] = [level, lastIds[depth]!, levels[depth + 1] ?? rows];
+    const inner = [
+      Math.ceil(from / stretchMs) * stretchMs,
+      Math.floor((until + 1) / stretchMs) * stretchMs - 1,
+    ] as const;
+    const fits = start !== undefined && stretchMs <= (to - start) / points && inner[0] < inner[1];
+    if (afterId >= lastId || (!fits && finer.firstId <= afterId + 1)) return add(depth + 1, from, until, afterId);
+
+    const found = depth === 0 ? coarsest! : await level.read({ uid, simulated, from, to: until }, lastId);
+    const counted = afterId;
+    for (const rollup of found.filter((each) => each.lastId > counted)) {
+      if (rollup.firstId < finer.firstId) {
+        // The size limit has taken its details, so it stands in for them at any zoom.
+        addRollup(rollup, from, until);
+        afterId = Math.max(afterId, rollup.lastId);
+      } else if (fits) addRollup(rollup, ...inner);
+    }
+    if (!fits) return add(depth + 1, from, until, afterId);
+    await add(depth + 1, from, inner[0] - 1, afterId);
+    await add(depth + 1, ...inner, lastId);
+    await add(depth + 1, inner[1] + 1, until, afterId);
+  }
+
+  await add(0, from, to, 0);
   return Object.fromEntries(
-    [...series].map(([endpoint, buckets]) => [
+    Array.from(tallies.series, ([endpoint, stretches]) => [
       endpoint,
-      [...buckets.values()].map(pointOf).sort((a, b) => a.at - b.at),
+      Array.from(stretches.values(), pointOf).sort((a, b) => a.at - b.at),
     ]),
   );
 }

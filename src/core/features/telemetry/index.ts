@@ -6,7 +6,7 @@ import { EXPORT_KINDS, type LogLine } from '@shared/fleet/telemetry';
 import { filterSearch } from '@shared/fleet/device-filter';
 import type { FeatureContext } from '../../feature';
 import { pacer } from '../../pacer';
-import { followRetention } from '../../segments/retention';
+import { followRetention, keptSince } from '../../segments/retention';
 import type { SegmentLog } from '../../segments/segment-log';
 import { omit } from '../../store/record-shape';
 import type { DevicesFeature } from '../devices';
@@ -16,12 +16,13 @@ import { readHistory } from './history';
 import { addListRoutes, endpointsHiddenFrom } from './list-routes';
 import { openLogs, storeMessage, type TelemetryLogs } from './logs';
 import { readChanges } from './changes';
+import { DAY_MS } from './rollup-level';
+import { Rollups } from './rollups';
 
 export type { TelemetryRow };
 export type Telemetry = Awaited<ReturnType<typeof startTelemetry>>;
 export type LogName = keyof TelemetryLogs;
 
-const DAY_MS = 24 * 3600_000;
 /** Searching a longer line for secrets would hold up the core. */
 const LONGEST_LOG_LINE = 65_536;
 const PRUNE_EVERY_MS = 60_000;
@@ -32,7 +33,7 @@ const retentionSchema = z.object({
   keepDays: z.number().int().min(1).default(365).meta({ label: 'Days to keep history' }),
   keepMegabytes: z.number().int().min(10).default(2000).meta({
     label: 'Largest size, in MB',
-    hint: 'For each of keep-alives, all data and device logs. Past it, the oldest go first; of the logs, those of the devices that have most',
+    hint: 'For each of keep-alives, all data, device logs and rollups. Past it, the oldest go first; of the logs, those of the devices that have most',
   }),
 });
 
@@ -57,15 +58,17 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
   const logs = await openLogs(paths.data, clock);
   const allLogs = [logs.lectures, logs.allData, logs.deviceLogs];
   context.onDispose(() => Promise.all(allLogs.map((each) => each.close())));
+  const rollups = new Rollups(logs.allData, context.services);
+  context.onDispose(() => rollups.close());
   await catchUp(logs, devices);
   context.onDispose(
     devices.keepHistoryWith((message) => storeMessage(logs, devices.names.uidOf(message.device), message)),
   );
 
   const retention = context.settings('telemetry', 'Telemetry history', retentionSchema);
-  const prune = followRetention(retention, allLogs, clock, log);
+  const prune = followRetention(retention, [logs.lectures, rollups, logs.deviceLogs], clock, log);
   if (listening) {
-    const pruning = setInterval(prune, PRUNE_EVERY_MS);
+    const pruning = setInterval(() => void prune().then(() => rollups.foldIfDue()), PRUNE_EVERY_MS);
     context.onDispose(() => clearInterval(pruning));
   }
 
@@ -95,10 +98,11 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
   context.route('GET telemetry/time-zone', ({ query, user }) => ({
     timeZone: exportedFor(user, query).scopeOf(query).timeZone,
   }));
-  context.route('GET telemetry', () => ({
+  context.route('GET telemetry', async () => ({
     ...retention.get(),
     clockAheadDays: clock.daysAhead(),
     logs: ['Keep-alives', 'All data', 'Device logs'].map((name, index) => ({ name, ...allLogs[index]!.stats() })),
+    rollups: await rollups.stats(),
   }));
   context.route('POST telemetry/confirm-clock', async ({ actor }) => {
     await clock.confirm();
@@ -110,16 +114,21 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
     async ({ param, query: { to = Date.now(), from = to - DAY_MS, points, simulated }, user }) => {
       const { name: device, uid } = devices.devices.require(param('id'));
       simulated ??= devices.stateOf(device).simulated;
-      const history = await readHistory(logs.allData, { uid: uid!, from, to, points, simulated });
+      // Rollups are removed a month at a time, but show nothing that has expired.
+      from = Math.max(from, Math.min(keptSince(retention, clock), logs.allData.stats().since ?? Infinity));
+      const history = await readHistory(rollups, { uid: uid!, from, to, points, simulated });
       return omit(history, endpointsHiddenFrom(user, devices));
     },
   );
-  context.route('GET devices/:id/changes', ({ param, query: { to = Date.now(), from = to - DAY_MS, simulated } }) => {
-    const { name: device, uid } = devices.devices.require(param('id'));
-    const monitors = devices.subsystemsOf(device).flatMap((subsystem) => subsystem.monitors);
-    simulated ??= devices.stateOf(device).simulated;
-    return readChanges(logs.allData, monitors, { uid: uid!, from, to, simulated });
-  });
+  context.route(
+    'GET devices/:id/changes',
+    ({ param, query: { to = Date.now(), from = to - DAY_MS, simulated }, signal }) => {
+      const { name: device, uid } = devices.devices.require(param('id'));
+      const monitors = devices.subsystemsOf(device).flatMap((subsystem) => subsystem.monitors);
+      simulated ??= devices.stateOf(device).simulated;
+      return readChanges(logs.allData, monitors, { uid: uid!, from, to, simulated }, signal);
+    },
+  );
   context.route('GET devices/:id/log', async ({ param, query }) => {
     const { name, uid: key } = devices.devices.require(param('id'));
     const [lines, pause] = [[] as LogLine[], pacer()];
@@ -142,6 +151,7 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
 
   return {
     logs,
+    rollups,
     /** Adds those of another computer's rows, already under this one's uids, that are not here yet, and counts them. */
     async absorb(name: LogName, rows: AsyncIterable<TelemetryRow>, { dryRun = false } = {}): Promise<number> {
       const target = logs[name] as SegmentLog<TelemetryRow>;
@@ -152,6 +162,7 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
         await target.adopt(missing);
         if (name === 'lectures') (missing as Lecture[]).reverse().forEach(noteKeepAlive);
       }
+      if (name === 'allData' && count > 0 && !dryRun && listening) void rollups.fold();
       return count;
     },
   };

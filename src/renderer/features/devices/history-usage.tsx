@@ -7,13 +7,13 @@ import { ClockNotice } from './clock-notice';
 export default function HistoryUsage() {
   return (
     <Remote query={useApi('GET telemetry', { refetchInterval: 5000 })}>
-      {({ logs, clockAheadDays }) => (
+      {({ logs, rollups, clockAheadDays }) => (
         <>
           {clockAheadDays !== undefined && <ClockNotice daysAhead={clockAheadDays} />}
           <Table
             data={{
               head: ['Stored now', 'Rows', 'Size', 'Oldest'],
-              body: logs.map(({ name, rows, bytes, since }) => [
+              body: [...logs, { name: 'Rollups for long charts', ...rollups }].map(({ name, rows, bytes, since }) => [
                 name,
                 formatCount(rows),
                 formatBytes(bytes),

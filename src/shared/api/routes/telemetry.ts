@@ -5,10 +5,12 @@ import { allDataEntity, lectureEntity, smafyEntity } from '../../entities/teleme
 import {
   exportQuerySchema,
   MOST_CHANGES,
+  MOST_MARKS,
   timeRangeSchema,
   type Changes,
   type History,
   type LogLine,
+  type Mark,
   type TelemetryUsage,
 } from '../../fleet/telemetry';
 import { listQuerySchema, type Page } from '../list-query';
@@ -75,6 +77,12 @@ export const telemetryRoutes = defineRoutes({
     access: 'viewDevices',
     query: historyRange,
     answer: answer<Changes>(),
+  },
+  'GET devices/:id/marks': {
+    summary: `A device's latest ${MOST_MARKS} updates and as many reboots, oldest first. By default, in the last day`,
+    access: 'viewDevices',
+    query: historyRange,
+    answer: answer<Mark[]>(),
   },
   'GET devices/:id/log': {
     summary: "The latest lines of a device's log, oldest first",
