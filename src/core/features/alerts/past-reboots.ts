@@ -85,7 +85,7 @@ export class PastReboots {
     const { devices, names, forAlerts } = this.parts.devices;
     const current = () => devices.require(names.nameOf(uid));
     const detector = new RebootDetector({
-      isUptime: traitsOf(this.parts, current, simulated).isUptime,
+      uptimeUnitAt: traitsOf(this.parts, current, simulated).uptimeUnitAt,
       sleeps: () => forAlerts.factsOf(current(), { name: current().name, simulated }, 0).sleeps,
     });
     side.set(uid, detector);

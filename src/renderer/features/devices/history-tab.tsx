@@ -1,93 +1,66 @@
 import { Group, Stack, Text } from '@mantine/core';
 import { IconChartLine } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
 import { apiUrl } from '@shared/api/address';
-import type { Subsystem } from '@shared/devices/subsystem';
 import type { DeviceView } from '@shared/fleet/device-state';
-import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
-import { titleOfEndpoint } from '@shared/links/mqtt-topics';
 import { isCharted } from '@shared/profile/readings';
 import { api } from '../../api/client';
 import { EmptyState } from '../../ui/empty-state';
+import { ErrorAlert } from '../../ui/error-alert';
+import { Loading } from '../../ui/loading';
 import { Remote } from '../../ui/remote';
 import { SectionCard } from '../../ui/section-card';
 import { TimeChart } from '../../ui/time-chart';
-import { useUrlParams } from '../../ui/url-params';
+import { ByCategory } from './by-category';
+import { ChangeList } from './change-list';
+import { describeMonitors, historyQuery, lineOf, refetchIntervalOf, spanOf } from './device-history';
 import classes from './devices.module.css';
 import { withHeldValues } from './held-values';
 import { RetentionNote } from './retention-note';
-import { boundsOf } from './time-range';
-import { TimeRangeInput } from './time-range-input';
-import { ByCategory } from './by-category';
-import { ChangeList } from './change-list';
-
-interface Described {
-  title: string;
-  category?: string;
-  unit?: string;
-  words?: readonly string[];
-  binary?: boolean;
-  stepped?: boolean;
-}
-
-const describeMonitors = (subsystems: Subsystem[]) =>
-  subsystems.flatMap(({ name, label = name, category, monitors, actions }) =>
-    monitors.map((monitor) => ({
-      monitor,
-      category,
-      title: monitors.length > 1 && monitor.description !== label ? `${label}: ${monitor.description}` : label,
-      unit: monitor.reading.kind === 'number' ? monitor.reading.unit : undefined,
-      words: monitor.reading.kind === 'binary' ? monitor.reading.words : undefined,
-      binary: monitor.reading.kind === 'binary',
-      // A setting never had the values between two of its own.
-      stepped: actions.some((action) => action.monitor === monitor.name),
-    })),
-  );
-
-const describeUnknown = (endpoint: string): Described =>
-  endpoint === DEVICE_ENDPOINTS.keepalive
-    ? { title: 'Keep-alive voltage', unit: 'V' }
-    : { title: titleOfEndpoint(endpoint) };
+import { TimeWindowBar } from './time-window-bar';
+import { useTimeWindow } from './use-time-window';
 
 export default function HistoryTab({ name, state }: { name: string; state: DeviceView }) {
   const { subsystems, simulated } = state;
-  const [params, changeParams] = useUrlParams();
-  const range = { range: params.get('range') ?? '1h', from: params.get('from') ?? '', to: params.get('to') ?? '' };
-  const history = useQuery({
-    queryKey: [apiUrl(`devices/${name}/history`), range, simulated],
-    async queryFn({ signal }) {
-      const { from = 0, to = Date.now() } = boundsOf(range, Date.now());
-      const call = { params: { id: name }, query: { from, to, simulated }, signal };
-      const [series, changes] = await Promise.all([
-        api('GET devices/:id/history', call),
-        api('GET devices/:id/changes', call),
-      ]);
-      return { series, changes, from, to };
-    },
+  const time = useTimeWindow('1h');
+  const { asked, zoom } = time;
+  const history = useQuery(historyQuery(name, simulated, asked));
+  const listed = describeMonitors(subsystems).filter(({ monitor }) => monitor.entityKind && !isCharted(monitor));
+  // These have no rollups, so the charts do not wait for them.
+  const changes = useQuery({
+    queryKey: [apiUrl(`devices/${name}/changes`), asked, simulated],
+    queryFn: ({ signal }) =>
+      api('GET devices/:id/changes', { params: { id: name }, query: { ...spanOf(asked), simulated }, signal }),
+    enabled: listed.length > 0,
     placeholderData: keepPreviousData,
-    refetchInterval: ['15m', '1h'].includes(range.range) ? 3000 : 60_000,
+    refetchInterval: () => !['1y', 'all'].includes(asked.range.range) && refetchIntervalOf(asked),
   });
+  const series = history.data ? withHeldValues(history.data.series, state, history.data.from, history.data.to) : {};
+  // A chart that is zoomed to where it has no readings stays, so that it can be zoomed out again.
+  const [zoomedFrom, setZoomedFrom] = useState<string[]>([]);
+  const endpoints = [...new Set([...Object.keys(series), ...(zoom ? zoomedFrom : [])])];
+  const onZoom: typeof time.setZoom = (span) => {
+    setZoomedFrom(endpoints);
+    time.setZoom(span);
+  };
   return (
     <Stack gap="sm">
       <Group justify="space-between" align="flex-end">
-        <TimeRangeInput size="xs" value={range} onChange={(next) => changeParams({ ...next }, { replace: true })} />
+        <TimeWindowBar time={time} />
         <RetentionNote />
       </Group>
+      {changes.error && <ErrorAlert error={changes.error} onRetry={() => void changes.refetch()} />}
       <Remote query={history}>
-        {({ series, changes, from: start, to }) => {
-          const described = describeMonitors(subsystems);
-          const listed = described.filter(({ monitor }) => monitor.entityKind && !isCharted(monitor));
-          const lists = listed.filter(({ monitor }) => changes[monitor.endpoint]);
-          const charts = Object.entries(withHeldValues(series, state, start, to))
+        {({ marks, bands, to }) => {
+          const lists = listed.filter(({ monitor }) => changes.data?.[monitor.endpoint]);
+          const charts = endpoints
             // A text may look like a number.
-            .filter(([endpoint]) => !listed.some(({ monitor }) => monitor.endpoint === endpoint))
-            .map(([endpoint, points]) => ({
-              ...(described.find(({ monitor }) => monitor.endpoint === endpoint) ?? describeUnknown(endpoint)),
-              endpoint,
-              points,
-            }))
+            .filter((endpoint) => !listed.some(({ monitor }) => monitor.endpoint === endpoint))
+            .map((endpoint) => ({ ...lineOf(subsystems, endpoint, series[endpoint]), endpoint }))
             .sort((a, b) => a.title.localeCompare(b.title));
           if (charts.length + lists.length === 0) {
+            if (changes.isLoading) return <Loading />;
             return (
               <EmptyState
                 icon={IconChartLine}
@@ -96,25 +69,29 @@ export default function HistoryTab({ name, state }: { name: string; state: Devic
               />
             );
           }
-          const from = Math.min(...charts.map(({ points }) => points[0]!.at));
+          const from = Math.min(
+            to,
+            ...[...charts.map(({ points }) => points), marks].map(([first]) => first?.at ?? to),
+          );
           const cardsOf = (category?: string) => {
-            const isIn = (each: Described) => each.category === category;
+            const isIn = (each: { category?: string }) => each.category === category;
             const cards = [
-              ...charts.filter(isIn).map(({ endpoint, title, points, unit, binary, stepped, words }) => (
+              ...charts.filter(isIn).map((line) => (
                 <SectionCard
-                  key={endpoint}
-                  title={title}
+                  key={line.endpoint}
+                  title={line.title}
                   aside={
                     <Text size="xs" c="dimmed">
-                      {unit}
+                      {line.unit}
                     </Text>
                   }
                 >
                   <TimeChart
-                    {...{ points, unit, stepped, words }}
-                    label={title}
-                    binary={binary || points.every(({ onOff }) => onOff)}
-                    range={[from, to]}
+                    {...{ marks, onZoom }}
+                    lines={[line]}
+                    label={line.title}
+                    bands={bands.filter(({ endpoint = line.endpoint }) => endpoint === line.endpoint)}
+                    range={zoom ?? [from, to]}
                   />
                 </SectionCard>
               )),
@@ -124,7 +101,7 @@ export default function HistoryTab({ name, state }: { name: string; state: Devic
                   <ChangeList
                     key={`${monitor.endpoint} ${monitor.name}`}
                     {...{ title, monitor }}
-                    changes={changes[monitor.endpoint]!}
+                    changes={changes.data![monitor.endpoint]!}
                   />
                 )),
             ];

@@ -6,6 +6,7 @@ export const RANGES = [
   { value: '24h', label: 'Last 24 hours', ms: 24 * HOUR_MS },
   { value: '7d', label: 'Last 7 days', ms: 7 * 24 * HOUR_MS },
   { value: '30d', label: 'Last 30 days', ms: 30 * 24 * HOUR_MS },
+  { value: '1y', label: 'Last year', ms: 365 * 24 * HOUR_MS },
   { value: 'all', label: 'Everything' },
   { value: 'custom', label: 'Between two times' },
 ];
