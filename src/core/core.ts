@@ -12,6 +12,7 @@ import { startAlerts } from './features/alerts';
 import { startAssistant } from './features/assistant';
 import { startBackups } from './features/backups';
 import { startChecks } from './features/checks';
+import { startDashboards } from './features/dashboards';
 import { startDatabases } from './features/databases';
 import { startDefinitions } from './features/definitions';
 import { startEsphome } from './features/esphome';
@@ -82,6 +83,7 @@ async function startFeatures(start: Start) {
   const devices = await start((context) => startDevices(context, { definitions, jobs, sites }));
   await start((context) => startFolders(context, { definitions, devices }));
   const telemetry = await start((context) => startTelemetry(context, { devices }));
+  await start((context) => startDashboards(context, { devices }));
   const relay = await start((context) => startRelay(context, { definitions, devices }));
   start((context) => startFinding(context, { devices, relay }));
   const alerts = await start((context) => startAlerts(context, { devices, jobs, telemetry }));

@@ -85,10 +85,10 @@ export class FeatureContext {
     this.onDispose(() => this.services.router.sockets.delete(name));
   }
 
-  /** The list and item routes of a source, and its write routes if it has them. */
-  serve(source: RecordSource | WritableSource): void {
+  /** The list and item routes of a source, and its write routes if it has them. `own` answers some of them instead. */
+  serve(source: RecordSource | WritableSource, own: { [K in RouteKey]?: Handler<K> } = {}): void {
     for (const [key, handle] of entityHandlers(source, source.entity.name, (user) => sourceFor(source, user)))
-      this.route(key as RouteKey, handle as Handler<RouteKey>);
+      this.route(key as RouteKey, (own[key as RouteKey] ?? handle) as Handler<RouteKey>);
     const { name, yieldsName } = source.entity;
     for (const each of [name.toLowerCase(), ...(yieldsName ? [qualifiedName(name)] : [])]) {
       this.services.sources.set(each, source);

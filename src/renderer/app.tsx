@@ -9,6 +9,7 @@ import { alertsFeature } from './features/alerts';
 import { assistantFeature } from './features/assistant';
 import { authFeature } from './features/auth';
 import { brokerFeature } from './features/broker';
+import { dashboardsFeature } from './features/dashboards';
 import { databasesFeature } from './features/databases';
 import { definitionsFeature } from './features/definitions';
 import { devicesFeature } from './features/devices';
@@ -39,6 +40,7 @@ const features: UiFeature[] = [
   jobsFeature,
   definitionsFeature,
   devicesFeature,
+  dashboardsFeature,
   alertsFeature,
   foldersFeature,
   rolloutsFeature,

@@ -33,6 +33,7 @@ export const OPEN_ROUTES = {
     ...under('GET telemetry', 'keepalives', 'alldata', 'raw', 'time-zone'),
     ...under('GET fleet', 'filters', 'stale-addresses', 'past-alerts', 'silences', 'firmware'),
     ...reads('alertrules'),
+    ...reads('dashboards'),
     ...under('GET workorders/:id', 'report', 'photos/:photo'),
     'GET telemetry',
     'GET fleet',

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
-import { deviceClient, uidOf } from '../support/mqtt';
+import { openPage } from '../support/browser';
+import { addDevice, deviceClient, uidOf } from '../support/mqtt';
+import { userIn } from '../support/roles';
 import { sharedPage } from '../support/shared-page';
 
-const { app, button, inspect } = sharedPage();
+const { app, button, dialog, inspect, rowAction } = sharedPage();
 const [MINUTE, HOUR, DAY] = [60_000, 3600_000, 86_400_000];
 const VOLTAGE = 'sensor/voltage/state';
 const region = (name) => app.page.getByRole('region', { name, exact: true });
@@ -65,4 +67,102 @@ test("a year's chart shows one spike and its marks, and zooms to the minute of i
   await button('Reset zoom').click();
   await expect.poll(zoom).toBeUndefined();
   await board.endAsync();
+});
+
+test('a dashboard is built, arranged in two windows, and shown live to a viewer', async () => {
+  const { core, api, page, browser } = app;
+  await addDevice(core, 'barn');
+  const board = await deviceClient(core, 'barn');
+  await board.subscribeAsync('barn/switch/relay/command');
+  const say = (volts) => board.publishAsync(`barn/${VOLTAGE}`, volts, { qos: 1 });
+  await say('11.5');
+
+  await page.goto('/admin/devices/barn');
+  await button('Add to dashboard').click();
+  await button('New dashboard').click();
+  await dialog('New dashboard').getByRole('textbox').fill('Farm');
+  await page.keyboard.press('Enter');
+  const pick = async (label, option) => {
+    await page.getByRole('dialog').getByRole('combobox', { name: label }).click();
+    await page.getByRole('option', { name: option, exact: true }).click();
+  };
+  const save = async () => {
+    await button('Save').click();
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+  };
+  await pick('Reading', 'voltage');
+  await save();
+  for (const kind of ['Gauge', 'Control', 'Chart']) {
+    await button('Add tile').click();
+    await dialog('Add tile').getByText(kind, { exact: true }).click();
+    await pick('Device', 'barn');
+    await (kind === 'Control' ? pick('Control', 'relay') : pick('Reading', 'voltage'));
+    await page.getByLabel('Title').fill(kind);
+    if (kind === 'Gauge') await page.getByLabel('Maximum').fill('15');
+    if (kind === 'Chart') {
+      await button('Add a line').click();
+      await pick('Device 2', 'demo');
+      await inspect('dashboard-tile-form');
+    }
+    await save();
+  }
+  await expect.poll(() => region('Chart').locator('.recharts-line').count()).toBe(2);
+  await region('Control').getByRole('switch').click();
+  await expect.poll(() => board.received).toEqual(['barn/switch/relay/command ON']);
+
+  const path = new URL(page.url()).pathname.replace('/admin/fleet/', '');
+  const stored = async () => (await api.get(path)).data.tiles;
+  const layout = async () => (await stored()).map(({ kind, width, height }) => `${kind} ${width}x${height}`).join();
+  await button('Edit').click();
+  await button('Move tile', region('Control')).dragTo(region('voltage'));
+  await expect.poll(layout).toMatch(/^control 3x3,value 3x3,gauge/);
+  await button('Move tile', region('Control')).focus();
+  for (const key of ['ArrowRight', 'ArrowRight', 'Tab', 'ArrowRight', 'ArrowRight', 'ArrowRight'])
+    await page.keyboard.press(key);
+  await expect.poll(layout).toBe('value 3x3,gauge 3x3,control 6x3,chart 6x5');
+  await button('Resize tile', region('Chart')).hover();
+  await page.mouse.down();
+  await page.mouse.move(1270, (await button('Resize tile', region('Chart')).boundingBox()).y + 14);
+  await page.mouse.up();
+  await expect.poll(layout).toMatch(/chart 12x5$/);
+  await inspect('dashboard-editing');
+
+  await button('Edit tile', region('Gauge')).click();
+  await page.getByLabel('Title').fill('Battery');
+  const theirs = { value: { title: 'Theirs' }, gauge: { max: 20 } };
+  await api.post(path, { tiles: (await stored()).map((tile) => ({ ...tile, ...theirs[tile.kind] })) });
+  await button('Save').click();
+  await page.getByText('This tile was changed in another window').waitFor();
+  await save();
+  expect((await stored()).map(({ title }) => title)).toEqual(['Theirs', 'Battery', 'Control', 'Chart']);
+  await rowAction('Farm', 'Name, groups and range');
+  await pick('Open to', 'viewer');
+  await page.getByLabel('Name').click();
+  await save();
+
+  app.page = await openPage(browser, core.url, (await userIn(core, 'viewer')).token);
+  await app.page.emulateMedia({ colorScheme: 'dark' });
+  await app.page.goto('/admin/fleet');
+  await app.page.getByRole('link', { name: 'Dashboards' }).click();
+  await app.page.getByRole('link', { name: 'Farm' }).click();
+  await region('Theirs').getByText('11.5 V').waitFor();
+  await say('12.25');
+  await region('Battery').getByText('12.25 V').waitFor();
+  expect([await app.page.getByRole('switch').count(), await button('Add tile').count()]).toEqual([0, 0]);
+  await button('Full screen').click();
+  await region('Chart').locator('.recharts-line').first().waitFor({ state: 'attached' });
+  await inspect('dashboard-full-screen');
+  await button('Leave full screen').click();
+  await app.page.setViewportSize({ width: 390, height: 800 });
+  await inspect('dashboard-phone');
+  expect(app.page.problems).toEqual([]);
+
+  await board.endAsync();
+  await api.post('devices/barn/delete');
+  for (const tile of ['Theirs', 'Chart']) await region(tile).getByText('The device barn was deleted.').waitFor();
+  await api.post(path, { groups: [] });
+  await app.page.getByText('not open to your group').waitFor();
+  expect(await region('Chart').count()).toBe(0);
+  await app.page.close();
+  app.page = page;
 });

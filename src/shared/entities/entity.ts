@@ -51,6 +51,7 @@ export const LATER_LISTS = [
   'rollouts',
   'alertrules',
   'notifiers',
+  'dashboards',
 ];
 
 /** The name that such a list has beside an object of its own name. No object's name has a dot. */

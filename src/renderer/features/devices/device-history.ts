@@ -6,7 +6,7 @@ import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
 import { titleOfEndpoint } from '@shared/links/mqtt-topics';
 import { api } from '../../api/client';
 import type { ChartBand, ChartLine } from '../../ui/chart-lines';
-import { boundsOf } from './time-range';
+import { boundsOf } from '@shared/fleet/time-range';
 import type { TimeWindow } from './use-time-window';
 
 type Asked = TimeWindow['asked'];

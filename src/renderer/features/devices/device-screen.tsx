@@ -1,7 +1,15 @@
 import { Alert, Button, Stack, Tabs } from '@mantine/core';
-import { IconAlertTriangle, IconArrowLeft, IconCircuitResistor, IconPencil, IconUpload } from '@tabler/icons-react';
+import {
+  IconAlertTriangle,
+  IconArrowLeft,
+  IconCircuitResistor,
+  IconLayoutDashboard,
+  IconPencil,
+  IconUpload,
+} from '@tabler/icons-react';
 import { lazy, Suspense } from 'react';
 import { Link, useNavigate, useParams } from 'react-router';
+import { addingQuery, DASHBOARDS_PATH } from '@shared/dashboards/paths';
 import { isAdopted } from '@shared/entities/device';
 import { useCan } from '../../api/use-can';
 import { ActionMenu } from '../../data-view/action-menu';
@@ -89,6 +97,13 @@ export default function DeviceScreen() {
   const actions = device && (
     <>
       {withFile}
+      <OnlyFor access="admin">
+        <IconButton
+          label="Add to dashboard"
+          icon={IconLayoutDashboard}
+          onClick={() => navigate(DASHBOARDS_PATH + addingQuery(name))}
+        />
+      </OnlyFor>
       <OnlyFor access="editDevices">
         <IconButton label="Edit device" icon={IconPencil} onClick={() => changeParams({ item: name })} />
       </OnlyFor>

@@ -6,7 +6,7 @@ import { download } from '../../api/client';
 import { useApi } from '../../api/queries';
 import { ErrorAlert } from '../../ui/error-alert';
 import { LOCAL_ZONE, timeZones } from '../../ui/time-zones';
-import { boundsOf, type TimeRange } from './time-range';
+import { boundsOf, type TimeRange } from '@shared/fleet/time-range';
 import { TimeRangeInput } from './time-range-input';
 
 interface Props {

@@ -5,8 +5,17 @@ export { AdoptDialog } from './adopt-dialog';
 export { DEVICES } from './device-actions';
 export { showDiff, showDownload } from './dialogs';
 export { FirmwareVersion } from './firmware-version';
+export { describeMonitors, historyQuery, lineOf } from './device-history';
+export { withHeldValues } from './held-values';
 export { PresenceBadge } from './presence-badge';
 export { DEVICE_FORM } from './substitutions-field';
+export { TimeWindowBar } from './time-window-bar';
+export { useLiveValues } from './use-device';
+export { useTimeWindow, type TimeWindow } from './use-time-window';
+
+export const SubsystemPanel = lazy(async () => ({
+  default: (await import('./controls/subsystem-panel')).SubsystemPanel,
+}));
 
 export const devicesFeature: UiFeature = {
   screens: [

@@ -1,5 +1,5 @@
 import { Group, NativeSelect, TextInput } from '@mantine/core';
-import { RANGES, type TimeRange } from './time-range';
+import { RANGES, type TimeRange } from '@shared/fleet/time-range';
 
 interface Props {
   value: TimeRange;

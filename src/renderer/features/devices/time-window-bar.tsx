@@ -4,7 +4,13 @@ import { formatDate } from '../../ui/format';
 import { TimeRangeInput } from './time-range-input';
 import type { TimeWindow } from './use-time-window';
 
-export function TimeWindowBar({ time: { asked, zoom, setRange, setZoom } }: { time: TimeWindow }) {
+interface Props {
+  time: TimeWindow;
+  /** Without the hint on how to zoom. */
+  bare?: boolean;
+}
+
+export function TimeWindowBar({ time: { asked, zoom, setRange, setZoom }, bare }: Props) {
   return (
     <Group gap="xs" align="flex-end">
       <TimeRangeInput size="xs" value={asked.range} onChange={setRange} />
@@ -16,7 +22,7 @@ export function TimeWindowBar({ time: { asked, zoom, setRange, setZoom } }: { ti
       <Text size="xs" c="dimmed" pb={6} aria-live="polite">
         {zoom
           ? zoom.map(formatDate).join(' to ')
-          : 'Drag across a chart to zoom, or click it and use the wheel, + and −.'}
+          : !bare && 'Drag across a chart to zoom, or click it and use the wheel, + and −.'}
       </Text>
     </Group>
   );

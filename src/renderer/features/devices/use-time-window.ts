@@ -2,7 +2,7 @@ import { useDebouncedCallback } from '@mantine/hooks';
 import { useState } from 'react';
 import { useUrlParams } from '../../ui/url-params';
 import type { Span } from '../../ui/zoom-area';
-import type { TimeRange } from './time-range';
+import type { TimeRange } from '@shared/fleet/time-range';
 
 /** A wheel or a pinch gives many steps. Charts follow each, and fetch only the last. */
 const SETTLE_MS = 150;

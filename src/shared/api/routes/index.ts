@@ -6,6 +6,7 @@ import { alertRoutes } from './alerts';
 import { assistantRoutes } from './assistant';
 import { backupRoutes } from './backups';
 import { checkRoutes } from './checks';
+import { dashboardRoutes } from './dashboards';
 import { databaseRoutes } from './databases';
 import { definitionRoutes } from './definitions';
 import { deviceRoutes } from './devices';
@@ -41,6 +42,7 @@ export const routes = {
   ...assistantRoutes,
   ...backupRoutes,
   ...checkRoutes,
+  ...dashboardRoutes,
   ...databaseRoutes,
   ...definitionRoutes,
   ...deviceRoutes,

@@ -1,0 +1,66 @@
+import { Button, Group, MultiSelect, NativeSelect, Stack, TextInput } from '@mantine/core';
+import { useState } from 'react';
+import { DASHBOARD_RANGES, type Dashboard } from '@shared/entities/dashboard';
+import { sameValue } from '@shared/entities/description';
+import { useList } from '../../api/queries';
+import { ErrorAlert } from '../../ui/error-alert';
+import { FormDialog } from '../../ui/form-dialog';
+import { useSubmit } from '../../ui/use-submit';
+import { changeDashboard, conflictCheck } from './change-dashboard';
+
+const settingsOf = ({ name, groups, range }: Dashboard) => ({ name, groups, range });
+
+export function SettingsDialog({ dashboard, onClose }: { dashboard: Dashboard; onClose(): void }) {
+  const [opened] = useState(settingsOf(dashboard));
+  const [draft, setDraft] = useState(opened);
+  const [check] = useState(() => conflictCheck('The name, groups or range', opened));
+  const groups = useList('groups', { all: true });
+  const save = useSubmit({
+    mutationFn: () =>
+      changeDashboard(dashboard.id, (current) => {
+        check(settingsOf(current));
+        return draft;
+      }),
+    onSuccess: onClose,
+  });
+  return (
+    <FormDialog title="Name, groups and range" dirty={!sameValue(draft, opened)} onClose={onClose}>
+      <Stack
+        component="form"
+        gap="sm"
+        onSubmit={(event) => {
+          event.preventDefault();
+          save.mutate();
+        }}
+      >
+        <TextInput
+          label="Name"
+          required
+          data-autofocus
+          value={draft.name}
+          onChange={({ target }) => setDraft({ ...draft, name: target.value })}
+        />
+        <MultiSelect
+          label="Open to"
+          description="Admins see every dashboard. Its controls work for those who may control devices."
+          data={groups.data?.items.filter(({ admin }) => !admin).map(({ name }) => name)}
+          error={groups.error?.message}
+          value={draft.groups}
+          onChange={(chosen) => setDraft({ ...draft, groups: chosen })}
+        />
+        <NativeSelect
+          label="Charts start with"
+          data={DASHBOARD_RANGES.map(({ value, label }) => ({ value, label }))}
+          value={draft.range}
+          onChange={({ target }) => setDraft({ ...draft, range: target.value })}
+        />
+        {save.error && <ErrorAlert error={save.error} prefix="" />}
+        <Group justify="flex-end">
+          <Button type="submit" loading={save.isPending}>
+            Save
+          </Button>
+        </Group>
+      </Stack>
+    </FormDialog>
+  );
+}
