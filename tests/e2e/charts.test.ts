@@ -38,7 +38,6 @@ test("a year's chart shows one spike and its marks, and zooms to the minute of i
   await page.mouse.move(x + width * 0.99, y + 40, { steps: 3 });
   await page.mouse.up();
   await expect.poll(() => Math.round(zoomLength() / DAY)).toBe(32);
-  await inspect('chart-month');
 
   while (zoomLength() > MINUTE) {
     const [[from, to], box] = [zoom(), await plot()];
@@ -137,7 +136,7 @@ test('a dashboard is built, arranged in two windows, and shown live to a viewer'
   expect((await stored()).map(({ title }) => title)).toEqual(['Theirs', 'Battery', 'Control', 'Chart']);
   await rowAction('Farm', 'Name, groups and range');
   await pick('Open to', 'viewer');
-  await page.getByLabel('Name').click();
+  await page.getByRole('textbox', { name: 'Name' }).click();
   await save();
 
   app.page = await openPage(browser, core.url, (await userIn(core, 'viewer')).token);

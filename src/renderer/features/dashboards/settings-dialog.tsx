@@ -42,6 +42,7 @@ export function SettingsDialog({ dashboard, onClose }: { dashboard: Dashboard; o
         />
         <MultiSelect
           label="Open to"
+          searchable
           description="Admins see every dashboard. Its controls work for those who may control devices."
           data={groups.data?.items.filter(({ admin }) => !admin).map(({ name }) => name)}
           error={groups.error?.message}

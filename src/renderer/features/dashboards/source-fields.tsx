@@ -10,7 +10,6 @@ import { describeMonitors } from '../devices';
 
 interface Choice extends Omit<TileSource, 'device'> {
   label: string;
-  typical?: [number, number];
 }
 
 interface Props {
@@ -18,7 +17,7 @@ interface Props {
   source: TileSource;
   /** Its place among several. */
   number?: number;
-  onChange(source: TileSource, typical?: [number, number]): void;
+  onChange(source: TileSource): void;
   onRemove(): void;
 }
 
@@ -37,9 +36,7 @@ function choicesOf(kind: Tile['kind'], subsystems: Subsystem[]): Choice[] {
       gauge: reading.kind === 'number',
       chart: isCharted(monitor) || endpoint === DEVICE_ENDPOINTS.keepalive,
     }[kind];
-    return fits
-      ? { label: title, endpoint, field, typical: reading.kind === 'number' ? reading.typical : undefined }
-      : [];
+    return fits ? { label: title, endpoint, field } : [];
   });
 }
 
@@ -73,8 +70,8 @@ export function SourceFields({ kind, source, number, onChange, onRemove }: Props
         nothingFoundMessage={`Nothing for a ${kind}`}
         value={choices.has(keyOf(source)) ? keyOf(source) : null}
         onChange={(key) => {
-          const { endpoint, field, subsystem, typical } = choices.get(key ?? '') ?? {};
-          onChange({ device, endpoint, field, subsystem }, typical);
+          const { endpoint, field, subsystem } = choices.get(key ?? '') ?? {};
+          onChange({ device, endpoint, field, subsystem });
         }}
       />
       {number && <IconButton label={`Remove line ${number}`} icon={IconX} mt={26} onClick={onRemove} />}

@@ -37,12 +37,6 @@ export function TileDialog({ dashboard, tile, device = '', onClose }: Props) {
   const sources = kind === 'chart' ? draft.sources : draft.sources.slice(0, 1);
   const change = (changes: Partial<typeof draft>) => setDraft({ ...draft, ...changes });
 
-  function setSource(at: number, source: TileSource, typical?: [number, number]) {
-    const [min, max] = typical ?? [0, 100];
-    const hasEnds = draft.min !== undefined || draft.max !== undefined;
-    change({ sources: sources.with(at, source), ...(!hasEnds && source.endpoint && { min, max }) });
-  }
-
   const save = useSubmit({
     mutationFn: () =>
       changeDashboard(dashboard, ({ tiles }) => {
@@ -71,14 +65,14 @@ export function TileDialog({ dashboard, tile, device = '', onClose }: Props) {
           aria-label="Kind"
           data={(Object.keys(SIZES) as Tile['kind'][]).map((value) => ({ value, label: capitalise(value) }))}
           value={kind}
-          onChange={(chosen) => change({ kind: chosen })}
+          onChange={(chosen) => change({ kind: chosen, min: draft.min ?? 0, max: draft.max ?? 100 })}
         />
         {sources.map((source, at) => (
           <SourceFields
             key={at}
             {...{ kind, source }}
             number={sources.length > 1 ? at + 1 : undefined}
-            onChange={(next, typical) => setSource(at, next, typical)}
+            onChange={(next) => change({ sources: sources.with(at, next) })}
             onRemove={() => change({ sources: sources.toSpliced(at, 1) })}
           />
         ))}

@@ -21,7 +21,10 @@ const keyOf = (name: string) => [apiUrl(`devices/${encodeURIComponent(name)}/sta
 export function useDeviceStates(names: string[]): ShownDevice[] {
   const unique = [...new Set(names)];
   useTopic('notifications/devices/#', (messages) => {
-    const isNamed = (name: string) => messages.length === 0 || messages.some(({ topic }) => topic.endsWith(`/${name}`));
+    // By name and not by id, or a rename would show as a deletion until the tile has followed it.
+    const changed = new Set(messages.map(({ payload }) => (JSON.parse(payload) as { name?: string }).name));
+    // An empty batch means that news may have been missed.
+    const isNamed = (name: string) => messages.length === 0 || changed.has(name);
     for (const name of unique.filter(isNamed))
       void queryClient.invalidateQueries({ queryKey: keyOf(name) }, { cancelRefetch: false });
   });
