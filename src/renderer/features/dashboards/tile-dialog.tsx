@@ -2,7 +2,7 @@ import { Button, Group, NumberInput, SegmentedControl, Stack, TextInput } from '
 import { randomId } from '@mantine/hooks';
 import { IconPlus } from '@tabler/icons-react';
 import { useState } from 'react';
-import { MOST_SOURCES, tileSchema, type Tile, type TileSource } from '@shared/entities/dashboard';
+import { MOST_SOURCES, tileSchema, type Tile } from '@shared/entities/dashboard';
 import { capitalise, sameValue } from '@shared/entities/description';
 import { ErrorAlert } from '../../ui/error-alert';
 import { FormDialog } from '../../ui/form-dialog';
