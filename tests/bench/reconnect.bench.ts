@@ -6,7 +6,7 @@ import { freePort, mosquittoOn } from '../support/mosquitto';
 import { PUBACK, PUBLISH, publishPacket, rawClient } from '../support/raw-mqtt';
 import { scratchFolder } from '../support/scratch';
 import { addAdmin, serve } from '../support/serve';
-import { median } from './figures';
+import { inTurns, median } from './figures';
 
 const DEVICES = 1000;
 const ROUNDS = 9;
@@ -55,11 +55,10 @@ export async function measure(report) {
       devices.push({ username, password: (await api.get(`devices/${username}`)).data.mqttPassword });
     await mosquitto.admit(ADMIN, devices);
 
-    const [ours, theirs] = [[], []];
-    for (let round = 0; round < ROUNDS; round++) {
-      theirs.push(await reconnect({ port, pid: mosquitto.pid }, devices));
-      ours.push(await reconnect({ port: server.mqttPort, pid: server.pid }, devices));
-    }
+    const [theirs, ours] = await inTurns(ROUNDS, [
+      () => reconnect({ port, pid: mosquitto.pid }, devices),
+      () => reconnect({ port: server.mqttPort, pid: server.pid }, devices),
+    ]);
     const all = (rounds, key) => rounds.map((round) => Math.round(round[key]));
     const ratioOf = (key) => median(all(ours, key)) / median(all(theirs, key));
     const detailOf = (key) => `${all(ours, key).join(' ')} and ${all(theirs, key).join(' ')} ms`;

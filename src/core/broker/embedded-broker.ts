@@ -1,4 +1,4 @@
-import { Aedes, type AedesOptions, type AuthenticateError, type Client } from 'aedes';
+import type { Aedes, AedesOptions, AuthenticateError, Client } from 'aedes';
 import { messageOf } from '@shared/api/errors';
 import type { BrokerClient } from '@shared/fleet/broker-status';
 import { isSimulatedClient } from '@shared/fleet/simulation';
@@ -10,6 +10,7 @@ import { ClientAccess, identityOf, ownerOf } from './client-access';
 import { Connection } from './connection';
 import { DeviceConnections } from './device-connections';
 import { Listeners } from './listeners';
+import { LoneAedes } from './lone-aedes';
 import { RetainedMessages } from './retained-messages';
 import { sessionIdOf, Sessions, SUBSCRIPTIONS_PER_CLIENT, userOfSession } from './sessions';
 import type { Sender, Transport, TransportContext } from './transport';
@@ -45,7 +46,7 @@ export class EmbeddedBroker implements Transport {
     this.sessions = new Sessions(context.state, this.retained, (sessionId, filter) =>
       this.access.mayResume(userOfSession(sessionId), filter),
     );
-    this.aedes = new Aedes({
+    this.aedes = new LoneAedes({
       persistence: this.sessions,
       // No limit: nothing that a message passes through ever waits.
       concurrency: 0,

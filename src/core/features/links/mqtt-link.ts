@@ -111,7 +111,8 @@ export class MqttLink {
   private subscribe(filter: string, listener: (event: HeardEvent) => void): () => void {
     return this.broker.bus.subscribe(filter, ({ topic, payload, retained, from }) => {
       const event = this.eventOf(topic, payload);
-      if (event) listener({ ...event, text: payload.toString(), retained, from });
+      // A spread with more keys takes several times as long, for each listener of each message.
+      if (event) listener(Object.assign(event, { text: payload.toString(), retained, from }));
     });
   }
 

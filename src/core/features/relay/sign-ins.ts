@@ -40,6 +40,7 @@ export class SignIns {
   }
 
   find(username: string, password: Buffer): string | undefined {
+    if (this.groups.size === 0) return undefined;
     const id = idOf(username, password);
     return this.groups.has(id) ? id : undefined;
   }
