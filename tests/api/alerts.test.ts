@@ -190,9 +190,11 @@ describe('a delivery', () => {
     const device = await board('pump');
     await post('notifiers', { name: 'relay', ...RELAY });
     await post('alertrules', { name: 'full', endpoint: VOLTS, above: 30, devices: ['pump'], notifiers: ['relay'] });
-    device.on('message', (_topic, payload) => void device.say(String(payload) === 'ON' ? 20 : 40));
+    const answers = [];
+    device.on('message', (_topic, payload) => answers.push(device.say(String(payload) === 'ON' ? 20 : 40)));
     await device.say(40);
     await expect.poll(async () => (await deliveriesOf(core, 'relay'))[0]?.reason).toContain('10 times in 10 minutes');
+    await Promise.all(answers);
     expect(device.received.map((line) => line.split(' ')[1]).join()).toBe(Array(10).fill('ON,OFF').join());
   });
 

@@ -54,6 +54,7 @@ test.each([
   ['a sensor that never speaks is silent', { condition: 'silent', forSeconds: 9 }, [born(1)], '10-'],
   ['a device that was never seen is not', { condition: 'silent', forSeconds: 9 }, [], ''],
   ['time unheard is no silence', { condition: 'silent', forSeconds: 9 }, each(1), '59-', { gaps: [[5, 50]] }],
+  ['also after a crash, which dates the gap early', { condition: 'silent', forSeconds: 9 }, each(1, 2, 3), '59-', { gaps: [[1.5, 50]] }],
   ['nor does it count towards a limit', { above: 0, forSeconds: 9 }, [[1, 5], [60, 5]], '69-', { gaps: [[5, 50]] }],
   ['offline', { condition: 'offline', forSeconds: 5 }, [born(1), gone(2), born(4), gone(9), born(30)], '14-30'],
   ['devices get a minute to come back', { condition: 'offline', forSeconds: 5 }, [born(1), gone(2)], '85-', { gaps: [[3, 20]] }],
@@ -169,6 +170,26 @@ describe('the live evaluator', () => {
     fc.assert(property, { seed: 18, numRuns: 600 });
     expect(seen.size, 'each condition was raised and cleared').toBe(8);
   });
+});
+
+test('many limits on one reading fire as each would by its definition', () => {
+  const level = fc.integer({ min: 0, max: 9 });
+  const limit = fc.record({ side: fc.constantFrom('above', 'below'), level, hysteresis: fc.nat(3) });
+  const property = fc.property(fc.array(limit, { maxLength: 4 }), fc.array(level), (limits, values) => {
+    const rules = limits.map(({ side, ...rest }, at) => ({
+      ...ruleOf({ ...rest, [side]: rest.level }),
+      name: String(at),
+    }));
+    const [firing, expected] = [new Map(), limits.map(() => false)];
+    const watch = new Watch(new RuleSet(rules), { raise() {}, clear() {} }, 0, firing);
+    for (const value of values) {
+      watch.hear(1, AIR, payloadOf(value));
+      for (const [at, { side, level: own, hysteresis }] of limits.entries())
+        expected[at] = (side === 'above' ? value - own : own - value) + (expected[at] ? hysteresis : 0) > 0;
+      expect(rules.map(({ name }) => firing.has(name))).toEqual(expected);
+    }
+  });
+  fc.assert(property, { seed: 18, numRuns: 300 });
 });
 
 test("a device's text becomes one short line", () => {

@@ -3,12 +3,15 @@ import { batteryOf, isUsualVoltage, readKeepAlive } from '../fleet/keep-alive';
 import type { KeptPayload } from '../fleet/payload';
 import { DEVICE_ENDPOINTS } from '../links/device-event';
 import type { Span } from './alert-api';
-import { isNan, isSame, readingOf } from './reading';
+import { isNan, isSame, readingOf, readingOfText } from './reading';
 import { RuleSet } from './rule-set';
 import { Watch, type DeviceFacts, type WatchHost } from './watch';
 
 /** A time in which Wirebench was not listening. */
 export type Gap = [from: number, to: number];
+
+/** After a crash, a gap is taken to have begun up to this much too early. */
+export const GAP_PRECISION_MS = 60_000;
 
 /** History does not hold how a device was set up at the time, so it is taken to have been as it is now. */
 export interface ReplayedDevice extends Pick<WatchHost, 'reportsAt' | 'uptimeUnitAt' | 'isUpdating'> {
@@ -23,6 +26,7 @@ export class Replay {
   private readonly facts: DeviceFacts;
   private readonly gaps: Gap[];
   private usualVolts?: number;
+  private enteredGap?: number;
 
   constructor(
     private readonly rule: Watched,
@@ -61,16 +65,22 @@ export class Replay {
     if (condition === 'low-battery') return isKeepAlive ? facts.batteryPercent : undefined;
     const reading = endpoint === this.rule.endpoint ? readingOf(payload, field) : undefined;
     if (!reading || reading.number !== undefined || isNan(reading) || condition === 'limit') return reading?.number;
-    return condition === 'equal' ? Number(isSame(reading, equals)) : 1;
+    return condition === 'equal' ? Number(isSame(reading, readingOfText(equals))) : 1;
   }
 
   advance(to: number): void {
     for (; this.gaps[0] && this.gaps[0][0] < to; this.gaps.shift()) {
       const [from, end] = this.gaps[0];
-      this.observe(from);
-      // A message inside a gap came in a kit, from a computer that was listening.
-      this.watch.resume(Math.min(end, to));
-      this.observe(Math.min(end, to));
+      const isInside = to < end;
+      // A message inside a gap came just before a crash, or in a kit from a computer that was listening.
+      if (!isInside || (this.enteredGap !== end && to - from > GAP_PRECISION_MS)) {
+        this.observe(from);
+        this.watch.resume(Math.min(end, to));
+        this.observe(Math.min(end, to));
+      }
+      if (!isInside) continue;
+      [this.gaps[0], this.enteredGap] = [[to, end], end];
+      break;
     }
     this.observe(to);
   }

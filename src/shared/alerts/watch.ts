@@ -1,9 +1,9 @@
 import { MOST_REBOOTS } from '../entities/alert-rule';
 import type { KeptPayload } from '../fleet/payload';
 import { givenUpAt, keepAliveMissedAt, type PresenceFacts } from '../fleet/presence';
-import { isNan, isSame, meetsRule, readingOf, type Reading } from './reading';
+import { isNan, isSame, readingOf, readingOfText, textOf, type Reading } from './reading';
 import { RebootDetector } from './reboots';
-import { subjectOf, type Rule, type RuleSet, type Source } from './rule-set';
+import { meetsNone, meetsRule, subjectOf, type Rule, type RuleSet, type Source } from './rule-set';
 
 export interface Firing {
   since: number;
@@ -39,7 +39,17 @@ interface Heard {
   value?: Reading;
   changedAt: number;
   heardAt: number;
+  /** One of its rules may be firing or holding, so even a harmless reading is news. */
+  wasMet: boolean;
 }
+
+const unheard = (at: number): Heard => ({
+  reading: undefined,
+  value: undefined,
+  changedAt: at,
+  heardAt: at,
+  wasMet: true,
+});
 
 /** How long devices get to find a broker that was away. */
 const RECONNECT_MS = 60_000;
@@ -94,7 +104,7 @@ export class Watch {
     this.keepAliveMs = facts.keepAliveMs;
     for (const { key, endpoint } of this.rules.awaited) {
       if (this.heard.has(key) || !this.host.reportsAt(endpoint)) continue;
-      this.heard.set(key, { heardAt: this.now, changedAt: this.now });
+      this.heard.set(key, unheard(this.now));
       this.nextDue = this.now;
     }
     for (const rule of this.rules.onState) {
@@ -124,9 +134,10 @@ export class Watch {
       if (!rule.source && rule.condition !== 'rebooting') continue;
       const due = Math.max(from, this.dueBy(rule, this.now));
       const { value, reading } = this.heard.get(rule.source) ?? {};
+      const cause = rule.condition === 'unchanged' ? value : reading;
       if (due > this.now) this.nextDue = Math.min(this.nextDue, due);
       else if (rule.condition === 'rebooting') this.clear(rule.name, due);
-      else this.raise(rule, { since: due, text: (rule.condition === 'unchanged' ? value : reading)?.text });
+      else this.raise(rule, { since: due, text: cause && textOf(cause) });
     }
   }
 
@@ -136,7 +147,7 @@ export class Watch {
     this.holding.clear();
     this.reboots = [];
     this.detector = new RebootDetector(this.host);
-    for (const key of this.heard.keys()) this.heard.set(key, { heardAt: at, changedAt: at });
+    for (const key of this.heard.keys()) this.heard.set(key, unheard(at));
   }
 
   /** An edited rule keeps its alert and its wait, and is judged again by the last reading, unless it now watches something else. */
@@ -151,7 +162,10 @@ export class Watch {
       if (this.firing.has(name)) this.clear(name, this.now);
     }
     const sources = [...rules.byEndpoint.values()].flat();
-    for (const key of this.heard.keys()) if (!sources.some((source) => source.key === key)) this.heard.delete(key);
+    for (const [key, heard] of this.heard) {
+      heard.wasMet = true;
+      if (!sources.some((source) => source.key === key)) this.heard.delete(key);
+    }
     for (const { key, rules: onSource } of sources) {
       const { reading } = this.heard.get(key) ?? {};
       for (const rule of onSource)
@@ -186,29 +200,35 @@ export class Watch {
     return due - this.now <= left ? due : Infinity;
   }
 
-  private read({ key, rules }: Source, reading: Reading): void {
+  private read(source: Source, reading: Reading): void {
     const { now } = this;
+    const { key, rules } = source;
     let heard = this.heard.get(key);
     if (!heard) {
-      this.heard.set(key, (heard = { heardAt: now, changedAt: now }));
+      this.heard.set(key, (heard = unheard(now)));
       this.nextDue = now;
     }
     const isValue = !isNan(reading);
     const isReport = isValue && reading.text !== '';
-    if (isValue && !(heard.value && isSame(reading, heard.value.text))) heard.changedAt = now;
+    if (isValue && !(heard.value && isSame(reading, heard.value))) heard.changedAt = now;
     if (isValue) heard.value = reading;
     if (isReport) heard.heardAt = now;
     heard.reading = reading;
+    this.nextDue = Math.min(this.nextDue, now + source.soonestMs);
+    if (!heard.wasMet && meetsNone(source, reading)) return;
     for (const rule of rules) {
       if (rule.condition === 'limit' || rule.condition === 'equal') {
         this.compare(rule, reading);
         continue;
       }
       const firing = this.firing.size > 0 && this.firing.get(rule.name);
-      if (firing && (rule.condition === 'silent' ? isReport : isValue && !isSame(reading, firing.text ?? '')))
+      if (
+        firing &&
+        (rule.condition === 'silent' ? isReport : isValue && !isSame(reading, readingOfText(firing.text ?? '')))
+      )
         this.clear(rule.name, now);
-      this.nextDue = Math.min(this.nextDue, now + rule.forMs);
     }
+    heard.wasMet = rules.some(({ name }) => this.firing.has(name) || this.holding.has(name));
   }
 
   private compare(rule: Rule, reading: Reading): void {
@@ -276,6 +296,8 @@ export class Watch {
   }
 
   private raise(rule: Rule, firing: Firing): void {
+    const heard = this.heard.get(rule.source);
+    if (heard) heard.wasMet = true;
     this.holding.delete(rule.name);
     this.firing.set(rule.name, firing);
     this.host.raise(rule, firing);

@@ -1,4 +1,4 @@
-import type { Gap } from '@shared/alerts/replay';
+import { GAP_PRECISION_MS, type Gap } from '@shared/alerts/replay';
 import type { Rows } from './ledger';
 
 export interface ListeningRow {
@@ -10,7 +10,7 @@ export interface ListeningRow {
 
 /** Ticks further apart than this mean that the computer slept. */
 const LONGEST_PAUSE_MS = 10_000;
-const SAVE_MS = 60_000;
+const CONFIRMED_FOR_MS = 100;
 const KEPT_GAPS = 500;
 const ID = 'listening';
 
@@ -34,6 +34,8 @@ export class Listening {
 
   /** Says that it is listening now, and answers whether that has only just begun. */
   confirm(now: number): boolean {
+    // The usual case, which each message meets.
+    if (this.isOn && now >= this.heardAt! && now - this.heardAt! < CONFIRMED_FOR_MS) return false;
     const { heardAt = now, gaps } = this;
     const begins = !this.isOn || now - heardAt > LONGEST_PAUSE_MS;
     [this.heardAt, this.isOn] = [now, true];
@@ -42,7 +44,8 @@ export class Listening {
       // Gaps in the future are from before the clock was set back.
       const past = [...gaps, [heardAt, now] as Gap].filter(([from, to]) => from < to && to <= now);
       this.rows.put({ id: ID, until: now, gaps: past.slice(-KEPT_GAPS) });
-    } else if (Math.abs(now - this.rows.all.get(ID)!.until) > SAVE_MS) this.rows.put({ id: ID, until: now, gaps });
+    } else if (Math.abs(now - this.rows.all.get(ID)!.until) > GAP_PRECISION_MS)
+      this.rows.put({ id: ID, until: now, gaps });
     return begins;
   }
 

@@ -43,7 +43,7 @@ export class PastReboots {
     if (fromUser || type === 'log') return;
     const uid = this.parts.devices.devices.get(device)?.uid;
     if (!uid || !this.detectorOf(uid, simulated).hear(ts, endpoint, payload)) return;
-    const reason = readingOf(payload, 'resetReason')?.text.slice(0, 100);
+    const reason = readingOf(payload, 'resetReason')?.text?.slice(0, 100);
     this.log
       .add({ at: ts, uid, simulated, reason })
       .catch((err: unknown) => this.parts.services.log.warn({ err }, 'Could not keep a reboot'));
