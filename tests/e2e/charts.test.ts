@@ -152,6 +152,8 @@ test('a dashboard is built, arranged in two windows, and shown live to a viewer'
   await region('Chart').locator('.recharts-line').first().waitFor({ state: 'attached' });
   await inspect('dashboard-full-screen');
   await button('Leave full screen').click();
+  await button('Full screen').waitFor();
+  await app.page.waitForFunction(() => !document.fullscreenElement);
   await app.page.setViewportSize({ width: 390, height: 800 });
   await inspect('dashboard-phone');
   expect(app.page.problems).toEqual([]);

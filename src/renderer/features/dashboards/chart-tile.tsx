@@ -62,7 +62,7 @@ export default function ChartTile({ tile, time, tools }: { tile: Tile; time: Tim
           />
         </div>
       )}
-      {loaded.length > 0 && isEmpty && <p className={classes.note}>No readings in this time.</p>}
+      {loaded.length > 0 && isEmpty && <p className={classes.note}>No readings of {names.join(', ')} in this time.</p>}
       {problems.size > 0 && <p className={classes.note}>{[...problems].join(' ')}</p>}
     </TileFrame>
   );

@@ -15,6 +15,7 @@ import { TileFrame } from './tile-frame';
 import { useDeviceStates } from './use-device-states';
 
 const SHORT_TEXT = 16;
+const LONGEST_TEXT = 300;
 
 function partsOf({ sources: [source] }: Tile, { subsystems }: Pick<DeviceView, 'subsystems'> = { subsystems: [] }) {
   const { endpoint, field, subsystem: name } = source!;
@@ -36,7 +37,7 @@ function LiveContent({ tile, device, state }: { tile: Tile; device: string; stat
       </Suspense>
     );
   }
-  if (!monitor) return <p className={classes.note}>{`${device} no longer has ${title}.`}</p>;
+  if (!monitor) return <p className={classes.note}>{`${device} has no "${title}" now.`}</p>;
   const value = values[monitor.endpoint];
   const text = (value?.text && shownReading(monitor, value.text)) || '–';
   const isAlerting = state.alerts.some(({ endpoint }) => endpoint === monitor.endpoint);
@@ -50,14 +51,13 @@ function LiveContent({ tile, device, state }: { tile: Tile; device: string; stat
           min={tile.min!}
           max={tile.max!}
         />
+      ) : text.length > SHORT_TEXT ? (
+        <output aria-live="off" aria-label={title} className={classes.longReading}>
+          {text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text}
+        </output>
       ) : (
         <div className={classes.reading}>
-          <output
-            aria-live="off"
-            aria-label={title}
-            data-long={text.length > SHORT_TEXT || undefined}
-            style={{ '--letters': text.length } as CSSProperties}
-          >
+          <output aria-live="off" aria-label={title} style={{ '--letters': text.length } as CSSProperties}>
             {text}
           </output>
         </div>

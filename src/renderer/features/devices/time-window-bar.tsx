@@ -22,7 +22,7 @@ export function TimeWindowBar({ time: { asked, zoom, setRange, setZoom }, bare }
       <Text size="xs" c="dimmed" pb={6} aria-live="polite">
         {zoom
           ? zoom.map(formatDate).join(' to ')
-          : !bare && 'Drag across a chart to zoom, or click it and use the wheel, + and −.'}
+          : !bare && 'To zoom, drag across a chart, or click it and use the wheel, + or −.'}
       </Text>
     </Group>
   );
