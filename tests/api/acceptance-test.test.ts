@@ -100,7 +100,7 @@ test('a simulation of the same name cannot pass the check of a real board', asyn
   const report = { result: 'written', device: 'absent', firmware, port: 'COM3', seconds: 1, check: true };
   const { id } = (await api.post('flashes', report)).data;
   await api.post('devices/absent/simulation');
-  await expect.poll(async () => (await api.get(`flashes/${id}`)).data.checkDetail).toContain('did not come up');
+  await expect.poll(async () => (await api.get(`flashes/${id}`)).data.checkDetail).toContain('did not come online');
 });
 
 test('without ESPHome or a compiler a twin says what to install, and the virtual device stays the default', async () => {

@@ -364,7 +364,8 @@ test('no secret reaches the server: not from raw context, the conversation, or a
     ['read_file', { path: 'custom/lib/keys.ts' }],
   ];
   const draft = { ...demo, config: { components: [{ type: 'wifi', params: { password: 'planted-draft' } }] } };
-  for (const calls of [reads.slice(0, 15), reads.slice(15)]) {
+  while (reads.length > 0) {
+    const calls = reads.splice(0, 25);
     model.script({ calls }, 'Done');
     const { tools } = await ask(core.api, `Why does ${bare} fail?`, {
       context: [

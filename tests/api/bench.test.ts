@@ -249,7 +249,7 @@ describe('the check after a flash', () => {
   });
 
   test.each([
-    ['only retained messages are there', () => {}, 'did not come up'],
+    ['only retained messages are there', () => {}, 'did not come online'],
     ['the version is old', () => publish('demo/keepalive', '{"fw_version":"v0"}'), 'It reports v0, not'],
     [
       'a sensor reads nan',

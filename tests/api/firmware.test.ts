@@ -91,7 +91,9 @@ describe('builds', () => {
     expect((await decode('All is well')).body.error).toBe('There is no backtrace in this log.');
 
     await api.post(`firmwares/${firmware}/delete`);
-    await expect.poll(() => readdirSync(join(core.dataFolder, 'elf'))).toEqual([]);
+    await api.post('trash/erase', { all: true });
+    await core.features.firmware.library.removeUnusedFiles();
+    expect(readdirSync(join(core.dataFolder, 'elf'))).toEqual([]);
   });
 
   test('an unchanged configuration is not built again, unless its image is damaged', async () => {

@@ -139,7 +139,7 @@ describe('`esphome upload`', () => {
     await sent('unlucky');
     await expect
       .poll(() => update('unlucky'))
-      .toMatchObject({ state: 'failed', message: expect.stringContaining('did not come up') });
+      .toMatchObject({ state: 'failed', message: expect.stringContaining('did not come online') });
 
     board.state = 'locked';
     expect(await sent('unlucky')).toMatchObject({ state: 'failed', message: expect.stringContaining('password') });

@@ -50,6 +50,7 @@ function gate() {
 function slowSimulations() {
   const [calls, stopped, tools] = [[], gate(), gate()];
   const devices = {
+    devices: { require: () => ({ deviceDefinition: 'demo' }) },
     stateOf: () => ({}),
     isConnected: () => false,
     resolved() {},
