@@ -15,7 +15,7 @@ const slow = { testTimeout: 240_000, hookTimeout: 120_000, expect: { poll: { tim
  */
 class LongestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {
-    const first = ['twin-starters', 'catalogue', 'twins', 'definitions', 'stamped-twins', 'esptool', 'mosquitto'];
+    const first = ['twins', 'definitions', 'rollouts', 'stamped-twins', 'esptool', 'mosquitto'];
     const order = [...first.map((name) => `/interop/${name}.`), '/interop/', '/e2e/twin', '/e2e/', '/api/', '/'];
     const rank = ({ moduleId }: TestSpecification) => order.findIndex((part) => moduleId.includes(part));
     return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));

@@ -141,7 +141,7 @@ test("a kit's profile serves with no ESPHome, and its components run only once a
     'parts/own/__init__.py': `import esphome.config_validation as cv\nopen(${JSON.stringify(marker)} + __import__("os").getcwd().replace("/", "_"), "w").close()\nCONFIG_SCHEMA = cv.Schema({})\n`,
   };
   const hasRunOn = ({ dataFolder }) =>
-    existsSync(marker + join(dataFolder, 'esphome/resolving/project').replaceAll('/', '_'));
+    existsSync(marker + join(dataFolder, 'esphome/resolving/local/project').replaceAll('/', '_'));
   const yaml = `external_components: [{source: parts}]\nown:\n${SENSOR}`;
   await post(bench, 'devicedefinitions', drawn('tank', yaml, [part('relay', { pin: 26 }, 'old')], files));
   await post(bench, 'devices', { name: 'tank1', deviceDefinition: 'tank' });
