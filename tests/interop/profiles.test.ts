@@ -1,5 +1,5 @@
-import { existsSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { ownComponents } from '@shared/devices/catalogue';
@@ -141,7 +141,7 @@ test("a kit's profile serves with no ESPHome, and its components run only once a
     'parts/own/__init__.py': `import esphome.config_validation as cv\nopen(${JSON.stringify(marker)} + __import__("os").getcwd().replace("/", "_"), "w").close()\nCONFIG_SCHEMA = cv.Schema({})\n`,
   };
   const hasRunOn = ({ dataFolder }) =>
-    existsSync(marker + join(dataFolder, 'esphome/resolving/local/project').replaceAll('/', '_'));
+    readdirSync(dirname(marker)).some((name) => name.includes(dataFolder.replaceAll('/', '_')));
   const yaml = `external_components: [{source: parts}]\nown:\n${SENSOR}`;
   await post(bench, 'devicedefinitions', drawn('tank', yaml, [part('relay', { pin: 26 }, 'old')], files));
   await post(bench, 'devices', { name: 'tank1', deviceDefinition: 'tank' });
