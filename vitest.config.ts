@@ -27,7 +27,8 @@ export default defineConfig({
   test: {
     globalSetup: ['tests/support/build-cli.ts'],
     setupFiles: ['tests/support/clean-up.ts'],
-    maxWorkers: 2,
+    // On two cores, the third uses the time that tests spend waiting.
+    maxWorkers: 3,
     // Loading the core costs more than many files' tests, so a worker keeps it. See tests/support/clean-up.ts.
     isolate: false,
     sequence: { sequencer: LongestFirst },
