@@ -1,3 +1,5 @@
+import { withoutColours } from '../text/colours';
+
 /** The last crash in a log, as its addresses. */
 export interface Crash {
   /** The index of its last line. */
@@ -27,8 +29,6 @@ export const MOST_ADDRESSES = 100;
 /** An ESP32 prints registers, and on RISC-V a kilobyte of stack, between one address and the next. */
 const LINES_APART = 20;
 
-// oxlint-disable-next-line no-control-regex
-const COLOURS = /\x1b\[[\d;]*m/g;
 const STARTS =
   /Guru Meditation|abort\(\) was called|assert failed|CRASH DETECTED|Exception \(\d+\):|Soft WDT reset|Task watchdog got/;
 /** ESPHome writes `pc` and `bt0` in lower case for a crash of another build, which this one's ELF would misread. */
@@ -49,7 +49,7 @@ export function lastCrashIn(lines: string[]): Crash | undefined {
   let crash: (Crash & { hasBacktrace?: boolean }) | undefined;
   let isOver = false;
   for (const [at, written] of lines.entries()) {
-    const line = written.slice(0, 2000).replace(COLOURS, '').trim();
+    const line = withoutColours(written.slice(0, 2000)).trim();
     const addresses = addressesIn(line);
     const isBacktrace = line.includes('Backtrace:');
     const isNear = crash !== undefined && !isOver && at - crash.end <= LINES_APART;

@@ -11,9 +11,8 @@ import { OnlyFor } from '../../ui/only-for';
 import { Remote } from '../../ui/remote';
 import { copyText } from '../../ui/toasts';
 import classes from './devices.module.css';
+import { withoutColours } from '@shared/text/colours';
 
-// oxlint-disable-next-line no-control-regex
-const COLOUR_CODES = /\x1b\[[\d;]*m/g;
 const LONGEST_LINE = 2000;
 
 export function LogTab({ name }: { name: string }) {
@@ -35,7 +34,7 @@ export function LogTab({ name }: { name: string }) {
         const lines = all
           .map(({ ts, text, simulated }) => ({
             time: formatDate(ts) + (simulated ? ' simulated' : ''),
-            text: text.slice(0, LONGEST_LINE).replace(COLOUR_CODES, ''),
+            text: withoutColours(text.slice(0, LONGEST_LINE)),
           }))
           .filter(({ text }) => text.toLowerCase().includes(filter.toLowerCase()));
         return (

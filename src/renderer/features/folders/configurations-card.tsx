@@ -6,6 +6,7 @@ import type { FolderConfiguration, FolderContents } from '@shared/folders/folder
 import { formatCount } from '../../ui/format';
 import { IconButton } from '../../ui/icon-button';
 import { SectionCard } from '../../ui/section-card';
+import { TableHead } from '../../ui/table-head';
 import { definitionEditorPath } from '../definitions';
 import { FirmwareVersion, PresenceBadge } from '../devices';
 import { FileLink } from './file-link';
@@ -89,14 +90,7 @@ export function ConfigurationsCard({ contents, onTakeIn }: { contents: FolderCon
     >
       <Table.ScrollContainer minWidth={820} type="native" tabIndex={0}>
         <Table fz="sm">
-          <Table.Thead>
-            <Table.Tr>
-              {['File', 'Hostname', 'Device', 'Status', 'Firmware', 'ESPHome'].map((heading) => (
-                <Table.Th key={heading}>{heading}</Table.Th>
-              ))}
-              <Table.Td w={44} />
-            </Table.Tr>
-          </Table.Thead>
+          <TableHead headings={['File', 'Hostname', 'Device', 'Status', 'Firmware', 'ESPHome']} buttonsWidth={44} />
           <Table.Tbody>
             {configurations.toSorted(problemsFirst).map((configuration) => (
               <Row key={configuration.definition} configuration={configuration} />

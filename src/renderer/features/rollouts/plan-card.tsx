@@ -5,6 +5,7 @@ import type { RolloutPlan } from '@shared/rollouts/rollout';
 import { EmptyState } from '../../ui/empty-state';
 import { plural } from '../../ui/format';
 import { SectionCard } from '../../ui/section-card';
+import { TableHead } from '../../ui/table-head';
 import { PresenceBadge, showDiff } from '../devices';
 import { DeviceCell, VersionChange } from './device-cells';
 
@@ -39,14 +40,7 @@ export function PlanCard({ plan: { devices, current, leftOut, checks } }: { plan
       ) : (
         <Table.ScrollContainer minWidth={760} type="native" tabIndex={0}>
           <Table fz="sm">
-            <Table.Thead>
-              <Table.Tr>
-                {['Wave', 'Device', 'Site', 'Status', 'Firmware', 'Note'].map((heading) => (
-                  <Table.Th key={heading}>{heading}</Table.Th>
-                ))}
-                <Table.Td w={90} />
-              </Table.Tr>
-            </Table.Thead>
+            <TableHead headings={['Wave', 'Device', 'Site', 'Status', 'Firmware', 'Note']} buttonsWidth={90} />
             <Table.Tbody>
               {devices.map((each) => (
                 <Table.Tr key={each.device}>

@@ -9,6 +9,7 @@ import { IconButton } from '../../ui/icon-button';
 import { SectionCard } from '../../ui/section-card';
 import { SimulatedBadge } from '../../ui/simulated-badge';
 import { TagList } from '../../ui/tag-list';
+import { TableHead } from '../../ui/table-head';
 import { FirmwareVersion, PresenceBadge } from '../devices';
 import { openOta, openUpload } from '../firmware';
 
@@ -52,14 +53,10 @@ export function DevicesCard({ site, devices }: { site: string; devices: SiteDevi
       ) : (
         <Table.ScrollContainer minWidth={720} type="native" tabIndex={0}>
           <Table fz="sm">
-            <Table.Thead>
-              <Table.Tr>
-                {['Name', 'Status', 'Firmware', 'Location', 'Tags', 'Static address'].map((heading) => (
-                  <Table.Th key={heading}>{heading}</Table.Th>
-                ))}
-                <Table.Td w={44} />
-              </Table.Tr>
-            </Table.Thead>
+            <TableHead
+              headings={['Name', 'Status', 'Firmware', 'Location', 'Tags', 'Static address']}
+              buttonsWidth={44}
+            />
             <Table.Tbody>
               {devices
                 .toSorted(outdatedFirst)
