@@ -73,9 +73,24 @@ test('an upgrade adds the two roles, and leaves every group that is there as it 
   expect(items.at(-1)).toEqual(theirs);
 });
 
-test('an untouched starter menu gets the new screens', async () => {
-  const { menu } = JSON.parse(readFileSync('workspace-data/records/workspaces/workbench.json', 'utf8'));
-  expect((await get(await opened('bench'), 'workspaces/workbench')).menu).toEqual(menu);
+test('an untouched starter menu is upgraded, and an edited one only on request, with its pages', async () => {
+  const starter = JSON.parse(readFileSync('workspace-data/records/workspaces/workbench.json', 'utf8')).menu;
+  const menuOf = async (core) => (await get(core, 'workspaces/workbench')).menu;
+  expect(await menuOf(await opened('bench'))).toEqual(starter);
+
+  const dataFolder = folderOf('bench');
+  const store = new Store(dataFolder, pino({ enabled: false }));
+  const workspaces = await store.table('workspaces');
+  const own = structuredClone(workspaces.get('workbench'));
+  const rounds = { name: 'Rounds', icon: 'file', type: 'link', path: '/rounds' };
+  own.menu.Fleet.push(rounds);
+  await workspaces.commit(() => ({ put: [own] }));
+  await store.close();
+  const core = await startTestCore({ dataFolder });
+  onTestFinished(() => core.close());
+  expect(await menuOf(core)).toEqual(own.menu);
+  await post(core, 'workspaces/workbench/starter-menu');
+  expect(await menuOf(core)).toEqual({ ...starter, 'My pages': [rounds, ...own.menu['My pages']] });
 });
 
 test("a return kit of format 1 finds its device, also once that is renamed and its old name is another's", async () => {

@@ -39,7 +39,7 @@ async function signedInWorkspace() {
     const api = await signIn(origin);
     const { menu } = (await api.get('workspaces/workbench')).data;
     menu.Fleet.sort((a, b) => (b.type === 'devices') - (a.type === 'devices'));
-    await api.post('workspaces/workbench', { menu });
+    await api.post('workspaces/workbench', { menu: { Fleet: menu.Fleet, ...menu } });
     return { ...env, WIREBENCH_PORT: port };
   } finally {
     await app.close();

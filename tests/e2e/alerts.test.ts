@@ -10,7 +10,7 @@ test('a notifier is tested, a rule is replayed and saved from a reading, and its
   const { page, core } = app;
   const [hook, board] = [await webhook(), await deviceClient(core, 'demo')];
   const say = (volts) => board.publishAsync('demo/sensor/voltage/state', String(volts), { qos: 1 });
-  const tab = (name) => page.getByRole('navigation', { name: 'Alerts and' }).getByRole('link', { name }).click();
+  const tab = (name) => page.getByRole('navigation', { name: 'Related screens' }).getByRole('link', { name }).click();
   await say(3);
 
   await page.goto('/admin/fleet');

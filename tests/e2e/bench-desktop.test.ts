@@ -6,6 +6,7 @@ import { holds } from '../support/boards';
 import { screenshot } from '../support/browser';
 import { signIn } from '../support/core';
 import { launchDesktop } from '../support/electron';
+import { chooseInMenu } from '../support/menu';
 import { pseudoTerminal } from '../support/pseudo-terminal';
 import { scratchFolder } from '../support/scratch';
 import { addAdmin } from '../support/serve';
@@ -34,7 +35,7 @@ test('the main process flashes a network port and a serial port for a technician
   await api.post('firmwares/import?name=pump.bin', image);
   await page.getByLabel('Password').first().fill(TECHNICIAN.password);
   await page.keyboard.press('Enter');
-  await page.getByRole('link', { name: 'Firmware', exact: true }).click();
+  await chooseInMenu(page, 'Firmware');
   await page.getByRole('button', { name: 'Flash', exact: true }).click();
   await page.getByText('Board not listed?').waitFor();
   await screenshot(page, 'desktop-no-port');
@@ -53,7 +54,7 @@ test('the main process flashes a network port and a serial port for a technician
   await page.getByRole('link', { name: 'Open the monitor' }).click();
   await page.getByRole('button', { name: 'Reset' }).click();
   await page.getByText('Found a bootloader for the ESP32-S3').waitFor();
-  await page.getByRole('link', { name: 'Flash log' }).click();
+  await chooseInMenu(page, 'Bench', 'Flash log');
   await expect.poll(() => board.isConnected).toBe(false);
 
   const wired = new SimulatedBoard({ chip: 'ESP32-S3' });

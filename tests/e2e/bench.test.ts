@@ -7,6 +7,7 @@ import { accessibilityProblems, launchChromium, openPage, screenshot } from '../
 import { buildOf } from '../support/builds';
 import { startTestCore } from '../support/core';
 import { esphomeDouble } from '../support/esphome-double';
+import { chooseInMenu } from '../support/menu';
 import { deviceClient } from '../support/mqtt';
 import { otaDevice } from '../support/ota-device';
 import { peer } from '../support/peers';
@@ -229,7 +230,7 @@ test("another device's board asks first, and the log goes back in one click", as
   await page.getByRole('row', { name: /spare.*written/i }).waitFor();
   await see('1 written but not checked');
 
-  await page.getByRole('link', { name: 'Flash log' }).click();
+  await chooseInMenu(page, 'Bench', 'Flash log');
   await core.api.post(`firmwares/${(await core.api.get('firmwares?search=device:demo')).data.items[0].id}/delete`);
   await page.getByRole('row', { name: 'demo' }).waitFor();
   await look('flash-log');

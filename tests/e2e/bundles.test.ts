@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { readBundle } from '../../scripts/bundled-packages';
 import { launchChromium, openPage } from '../support/browser';
 import { APP_FOLDER, startTestCore } from '../support/core';
+import { chooseInMenu } from '../support/menu';
 
 const HEAVY = ['@reactflow/core', 'monaco-editor', 'recharts', 'three'];
 
@@ -17,11 +18,10 @@ test('Monaco, the flow editor, three and the charts load only when opened', asyn
     packagesOf[new URL(request.url()).pathname.slice(1)]?.forEach((folder) => loaded.add(folder)),
   );
   const heavyOnes = () => HEAVY.filter((name) => loaded.has(`node_modules/${name}`));
-  const follow = (name) => page.getByRole('link', { name, exact: true }).click();
 
   await page.goto('/admin');
   for (const name of ['Overview', 'Messages', 'Definitions', 'Firmware', 'Users', 'Devices']) {
-    await follow(name);
+    await chooseInMenu(page, name === 'Users' ? 'Users and access' : name);
     await page.getByRole('heading', { level: 1, name: name === 'Overview' ? /Fleet|Overview/ : name }).waitFor();
     await page.locator('[aria-busy=true]').first().waitFor({ state: 'detached' });
   }
@@ -38,7 +38,7 @@ test('Monaco, the flow editor, three and the charts load only when opened', asyn
   await expect.poll(heavyOnes).toEqual(['recharts']);
   await page.getByRole('tab', { name: 'YAML' }).click();
   await expect.poll(heavyOnes).toEqual(['monaco-editor', 'recharts']);
-  await follow('Edit definition');
+  await page.getByRole('link', { name: 'Edit definition' }).click();
   await expect.poll(heavyOnes).toEqual(['@reactflow/core', 'monaco-editor', 'recharts']);
   writeFileSync(join(core.dataFolder, 'files/case.glb'), 'glTF\0');
   await page.goto('/admin/files');

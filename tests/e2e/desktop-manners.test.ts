@@ -151,7 +151,7 @@ test('unsaved work is asked about before a menu leaves the page and before a qui
   const { page, api, folder } = desktop;
   const QUESTION = 'Are you sure you want to leave?';
   async function edit() {
-    await page.getByRole('link', { name: 'Settings' }).click();
+    await page.getByRole('link', { name: 'Settings' }).first().click();
     await page.getByRole('tab', { name: 'Event log' }).click();
     await page.getByLabel('Days to keep events').fill('30');
     await page.keyboard.press('Tab');

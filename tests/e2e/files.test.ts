@@ -62,7 +62,7 @@ test('files are created, uploaded, dropped, renamed, moved, downloaded, deleted 
   await rowAction('site 100% #1', 'Delete');
   await button('Delete').click();
   await shown('Deleted site 100% #1');
-  await page.getByRole('link', { name: 'Trash' }).click();
+  for (const name of ['Settings', 'Trash']) await page.getByRole('link', { name }).click();
   await page
     .getByRole('row', { name: /site 100% #1 / })
     .first()

@@ -94,6 +94,7 @@ test("the packaged app does the main job, runs a user's task and page, and asks 
   });
   const again = mainJob(second.page, 'desktop-again');
   expect(await again.copyYaml()).toBe(yaml);
+  await again.follow('Bench');
   await again.follow('Flash log');
   await second.page
     .getByRole('row', { name: /demo.*Written/i })

@@ -69,7 +69,9 @@ test('a viewer is offered nothing that changes, until an admin ticks permissions
   const page = await openAs(await userIn(core, 'viewer'), '/admin');
   page.on('response', (response) => response.status() === 403 && page.problems.push(response.url()));
   const links = page.getByRole('navigation', { name: 'Main menu' }).getByRole('link');
-  await expect.poll(() => links.allInnerTexts()).toEqual(['Overview', 'Devices', 'Sites', 'Work orders', 'Resources']);
+  await expect
+    .poll(() => links.allInnerTexts())
+    .toEqual(['Overview', 'Devices', 'Rollouts', 'Alerts', 'Work orders', 'Resources']);
   await page.getByRole('link', { name: /^demo/ }).click();
   await page.getByText('Whether it is on').waitFor();
   expect(await page.getByRole('tab').allInnerTexts()).not.toContain('YAML');

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { menuItemPath } from '@shared/accounts/menu';
 import { accessibilityProblems, launchChromium, openPage, screenshot } from '../support/browser';
 import { ADMIN, startTestCore } from '../support/core';
+import { chooseInMenu, starterScreens } from '../support/menu';
 
 let core, api, browser;
 beforeAll(async () => {
@@ -35,11 +35,7 @@ async function signInAs(page, { username, password }) {
 }
 
 test('every screen of the starter menu opens, passes axe in light and dark, and fits a phone', async () => {
-  const { menu } = (await api.get('workspaces/workbench')).data;
-  const paths = Object.values(menu)
-    .flat()
-    .filter(({ type }) => type !== 'create')
-    .map(menuItemPath);
+  const paths = await starterScreens(api);
   const page = await open('/404');
   const desk = page.viewportSize();
   const problems = [];
@@ -66,6 +62,28 @@ test('every screen of the starter menu opens, passes axe in light and dark, and 
     await page.setViewportSize(desk);
   }
   expect(problems).toEqual([]);
+});
+
+test('the menu fits a small window and stands for its tabs, toasts leave it free, and Messages listens while away', async () => {
+  // 720 pixels, less a title bar and a menu bar.
+  const page = await open('/admin/messages', { viewport: { width: 1280, height: 660 } });
+  const menu = page.getByRole('navigation', { name: 'Main menu' });
+  const publish = (payload) => core.services.broker.bus.publish('yard/gate', payload);
+  await expect.poll(() => publish('before').then(() => page.getByText('before', { exact: true }).count())).toBeTruthy();
+  expect(await menu.evaluate(({ parentElement: side }) => side.scrollHeight - side.clientHeight)).toBe(0);
+
+  await chooseInMenu(page, 'Devices', 'Sites');
+  await page.getByRole('heading', { name: 'Sites', exact: true }).waitFor();
+  expect(await menu.locator('[aria-current]').innerText()).toBe('Devices');
+  await publish('meanwhile');
+  await chooseInMenu(page, 'Users and access', 'Groups');
+  await page.getByRole('cell', { name: 'viewer', exact: true }).click();
+  await page.getByRole('button', { name: 'Save' }).click();
+  const toast = await page.locator('.mantine-Notification-root').boundingBox();
+  expect(toast.x).toBeGreaterThan((await menu.boundingBox()).width);
+
+  await chooseInMenu(page, 'Messages');
+  for (const payload of ['before', 'meanwhile']) await page.getByText(payload, { exact: true }).first().waitFor();
 });
 
 test('a stranger sees the home page and 404, and is sent to sign in and back for the rest', async () => {
@@ -151,7 +169,7 @@ test('on a phone a floating button opens the menu in a dialog', async () => {
   await page.getByRole('button', { name: 'Close' }).click();
   await page.getByRole('dialog').waitFor({ state: 'detached' });
   await page.getByRole('button', { name: 'Open the menu' }).click();
-  await page.getByRole('dialog').getByRole('link', { name: 'Groups' }).click();
+  await chooseInMenu(page, 'Users and access', 'Groups');
   await page.getByRole('heading', { name: 'Groups' }).waitFor();
 });
 

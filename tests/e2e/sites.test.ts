@@ -2,6 +2,7 @@ import decodeQR from 'qr/decode.js';
 import { expect, test } from 'vitest';
 import { fileWith } from '../support/boards';
 import { esphomeDouble } from '../support/esphome-double';
+import { chooseInMenu } from '../support/menu';
 import { deviceClient } from '../support/mqtt';
 import { sharedPage } from '../support/shared-page';
 
@@ -37,7 +38,7 @@ test('devices are imported, filtered and moved to a site, whose page then offers
   await type(page.getByRole('textbox', { name: 'Password' }), 'hay and oats', 'Enter');
   await page.getByRole('cell', { name: SITE, exact: true }).waitFor();
 
-  await page.getByRole('link', { name: 'Devices' }).click();
+  await chooseInMenu(page, 'Devices');
   await page.getByRole('cell', { name: 'Offline' }).waitFor();
   await button('More actions').click();
   await page.getByRole('menuitem', { name: 'Import' }).click();

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { screenshot } from '../support/browser';
 import { launchDesktop, signInOnPage } from '../support/electron';
+import { chooseInMenu } from '../support/menu';
 import { scratchFolder } from '../support/scratch';
 import { addAdmin } from '../support/serve';
 import { finders } from '../support/shared-page';
@@ -10,10 +11,9 @@ test('the tutorial: an object, its API, its page and a task, and a virtual devic
   await addAdmin(folder);
   const page = await signInOnPage(await (await launchDesktop(folder)).page());
   const { button, shown, rowAction, choose } = finders(() => page);
-  const goTo = (name) =>
-    page.getByRole('navigation', { name: 'Main menu' }).getByRole('link', { name, exact: true }).click();
+  const goTo = (item, tab) => chooseInMenu(page, item, tab);
 
-  await goTo('Objects');
+  await goTo('Objects and code');
   await button('Add object').click();
   await page.getByLabel('Name').fill('service');
   await button('Add field').click();
@@ -24,13 +24,13 @@ test('the tutorial: an object, its API, its page and a task, and a virtual devic
   await rowAction('service', 'Create its API');
   await button('Create').click();
   await shown('API created');
-  await goTo('Objects');
+  await goTo('Objects and code');
   await rowAction('service', 'Create its admin page');
   await choose('Show in the menu of', 'workbench');
   await button('Create').click();
   await shown('Page created');
 
-  await goTo('Tasks');
+  await goTo('Objects and code', 'Tasks');
   await button('Add task').click();
   await page.getByLabel('Name').fill('service');
   await page.getByLabel('Topic').fill('+/keepalive');

@@ -1,6 +1,6 @@
 // Sweeps over all screens, for faults that one handler or one column can bring to any of them.
 import { beforeAll, expect, test } from 'vitest';
-import { menuItemPath } from '@shared/accounts/menu';
+import { starterScreens } from '../support/menu';
 import { sharedPage } from '../support/shared-page';
 
 const { app } = sharedPage();
@@ -9,8 +9,7 @@ let paths;
 beforeAll(async () => {
   await app.api.post('files/site.json', { content: '{ "name": "a", "depth": 1 }' });
   await app.api.post('accounts', { username: 'new@example.com', password: 'long enough', type: 'user' });
-  const { menu } = (await app.api.get('workspaces/workbench')).data;
-  paths = Object.values(menu).flatMap((items) => items.filter(({ type }) => type !== 'create').map(menuItemPath));
+  paths = await starterScreens(app.api);
   app.page.on('dialog', (question) => question.accept());
 });
 

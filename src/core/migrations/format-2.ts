@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { pino } from 'pino';
-import type { MenuItem } from '@shared/entities/workspace';
 import { readIfPresent } from '../store/durable-files';
 import { Store } from '../store/store';
 import type { StoredRecord } from '../store/table-format';
@@ -33,21 +32,6 @@ async function definitionsIn(folder: string, kit: string): Promise<string[]> {
   } catch {
     return [];
   }
-}
-
-/** By the type of the item that each follows. */
-const NEW_SCREENS: Record<string, MenuItem> = {
-  devices: { name: 'Sites', icon: 'pin', type: 'fleet', path: 'sites' },
-  monitor: { name: 'Jobs', icon: 'stack', type: 'background-jobs', path: '' },
-  flashes: { name: 'Work orders', icon: 'checklist', type: 'fleet', path: 'workorders' },
-};
-
-function withNewScreens(workspace: Row): Row {
-  const sections = Object.entries(workspace.menu as Record<string, MenuItem[]>).map(([section, items]) => {
-    const earlier = items.filter(({ name }) => !Object.values(NEW_SCREENS).some((added) => added.name === name));
-    return [section, earlier.flatMap((item) => [item, NEW_SCREENS[item.type] ?? []].flat())];
-  });
-  return { ...workspace, menu: Object.fromEntries(sections) };
 }
 
 /** Each step is one commit that gives the same result if it is made again. */
@@ -87,11 +71,6 @@ async function migrate(store: Store, folder: string): Promise<void> {
       groups.includes(id) ? [] : { id, name: id, admin: false, permissions, workspaces: [], ...stamps },
     ),
   );
-
-  const untouched = (await rowsOf('workspaces')).filter(
-    (row) => row.id === 'workbench' && row._revision === 1 && !row._deleted,
-  );
-  await put('workspaces', untouched.map(withNewScreens));
 
   // Definitions are now resolved unasked, which one that came in a kit must not be.
   const imported = (await rowsOf('kits.ledger')).filter(({ direction }) => direction === 'imported');

@@ -8,7 +8,7 @@ import { apiUrl } from '@shared/api/address';
 import { menuItemPath } from '@shared/accounts/menu';
 import { recordsAt } from '../api/records';
 import { nameOf } from '../data-view/data-view-options';
-import { useOpenScreens } from './use-screens';
+import { addressOf, useOpenScreens } from './use-screens';
 import { useWorkspace } from './use-workspace';
 
 const HITS_PER_LIST = 5;
@@ -34,24 +34,21 @@ export function Palette() {
   });
 
   const go = (label: string, to: string): SpotlightActionData => ({ id: to, label, onClick: () => void navigate(to) });
-  const places = new Map([
+  const names = [
     ...menu.flatMap((item) => (item.type === 'create' ? [] : [[menuItemPath(item), item.name] as const])),
-    ...screens.flatMap(({ path, title }) => (title ? [[`/admin/${path.replace(/\/\*$/, '')}`, title] as const] : [])),
-  ]);
+    ...screens.flatMap(({ path, title }) => (title ? [[addressOf(path), title] as const] : [])),
+  ];
+  // A screen is found by its name in the menu too, and listed once.
+  const places = new Map(names.filter(([, name]) => name.toLowerCase().includes(text.trim().toLowerCase())));
   const groups = [
     {
       group: 'Screens',
-      actions: [...places].flatMap(([to, name]) =>
-        name.toLowerCase().includes(text.trim().toLowerCase()) ? [go(name, to)] : [],
-      ),
+      actions: [...places].map(([to, name]) => go(name, to)),
     },
     ...searchable.map(({ path, title = path, records }, at) => ({
       group: title,
       actions: (search === text.trim() && search ? (hits[at]?.data?.items ?? []) : []).map((item) =>
-        go(
-          nameOf(item),
-          records!.link?.(item.id) ?? `/admin/${path.replace(/\/\*$/, '')}?item=${encodeURIComponent(item.id)}`,
-        ),
+        go(nameOf(item), records!.link?.(item.id) ?? `${addressOf(path)}?item=${encodeURIComponent(item.id)}`),
       ),
     })),
   ];

@@ -7,6 +7,7 @@ import { notificationsOf, refresh } from '../api/queries';
 import { useCan } from '../api/use-can';
 import { Loading } from '../ui/loading';
 import { Palette } from './palette';
+import { ScreenTabs } from './screen-tabs';
 import classes from './shell.module.css';
 import { SideMenu } from './side-menu';
 import { TopBar } from './top-bar';
@@ -30,6 +31,7 @@ export function Shell({ children }: { children: ReactNode }) {
         <SideMenu />
       </div>
       <main id="screen" tabIndex={-1} className={classes.main}>
+        <ScreenTabs />
         <Suspense fallback={<Loading />}>{children}</Suspense>
       </main>
       {[...sidePanels, ...overlays].map(({ Part, key }) => (

@@ -7,12 +7,13 @@ import { menuItemPath } from '@shared/accounts/menu';
 import { useUrlParams } from '../ui/url-params';
 import { menuIcon } from './menu-icons';
 import classes from './shell.module.css';
+import { menuPlaceOf } from './tab-groups';
 import { useMenuState, useWorkspace } from './use-workspace';
 
 export function SideMenu({ onChoose }: { onChoose?(): void }) {
   const menu = useWorkspace().current?.menu ?? {};
   const { collapsedSections } = useMenuState();
-  const here = `${useLocation().pathname}/`.toLowerCase();
+  const here = useLocation().pathname;
   const [, changeParams] = useUrlParams();
   const nav = useRef<HTMLElement>(null);
   const isLoaded = Object.keys(menu).length > 0;
@@ -21,11 +22,7 @@ export function SideMenu({ onChoose }: { onChoose?(): void }) {
     [here, isLoaded],
   );
 
-  // The longest, since one screen's address can be below another's.
-  const [current] = Object.values(menu)
-    .flatMap((items) => items.map(menuItemPath))
-    .filter((path) => here.startsWith(`${path.toLowerCase()}/`))
-    .sort((a, b) => b.length - a.length);
+  const current = menuPlaceOf(here, Object.values(menu).flat().map(menuItemPath));
 
   function drawItem(item: MenuItem, at: number) {
     const Picture = menuIcon(item.icon);

@@ -11,14 +11,19 @@ export function useShellParts(kind: 'overlays' | 'topBarItems' | 'sidePanels') {
   });
 }
 
+export const addressOf = (screenPath: string) => `/admin/${screenPath.replace(/\/\*$/, '')}`;
+
 /** The screens that the user may open, and whether an address is among them. */
 export function useOpenScreens() {
   const permits = usePermits();
   const all = useContributions('screens');
-  const routes = all.map(({ path, access }) => ({ path: `/admin/${path}`, handle: access }));
+  const routes = all.map(({ path, access }) => ({ path: `/admin/${path}`, handle: access, id: addressOf(path) }));
+  const routeAt = (address: string) => matchRoutes(routes, address)?.[0]?.route;
   return {
     screens: all.filter(({ access }) => permits(access)),
+    /** The address as the screen spells it. */
+    screenAt: (address: string) => routeAt(address)?.id,
     mayOpen: (address: string) =>
-      permits(matchRoutes(routes, address)?.[0]?.route.handle ?? (address.startsWith('/admin/') ? 'admin' : 'user')),
+      permits(routeAt(address)?.handle ?? (address.startsWith('/admin/') ? 'admin' : 'user')),
   };
 }

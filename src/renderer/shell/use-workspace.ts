@@ -1,7 +1,9 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { menuItemPath } from '@shared/accounts/menu';
+import type { MenuItem, Workspace } from '@shared/entities/workspace';
 import { notificationsOf, POLL_MS, useApi, useAuthStatus } from '../api/queries';
+import { tabsBeside } from './tab-groups';
 import { useOpenScreens } from './use-screens';
 
 interface MenuState {
@@ -12,6 +14,15 @@ interface MenuState {
 export const useMenuState = create<MenuState>()(
   persist((): MenuState => ({ collapsedSections: [] }), { name: 'wirebench.menu' }),
 );
+
+/** The item if the user may open it, or else one for the first of its tabs that they may, unless the menu has that. */
+function openItem(item: MenuItem, { menu }: Workspace, mayOpen: (address: string) => boolean): MenuItem[] {
+  if (mayOpen(menuItemPath(item))) return [item];
+  const places = Object.values(menu).flat().map(menuItemPath);
+  const tabs = tabsBeside(menuItemPath(item)).filter(({ path }) => mayOpen(path));
+  if (!tabs[0] || tabs.some(({ path }) => places.includes(path))) return [];
+  return [{ ...item, name: tabs[0].label, type: 'link', path: tabs[0].path }];
+}
 
 /** The workspaces of the user's group, and the one in use. A group that names none gets them all. */
 export function useWorkspace() {
@@ -31,7 +42,7 @@ export function useWorkspace() {
     ? own
     : own.flatMap((workspace) => {
         const sections = Object.entries(workspace.menu)
-          .map(([section, items]) => [section, items.filter((item) => mayOpen(menuItemPath(item)))] as const)
+          .map(([section, items]) => [section, items.flatMap((item) => openItem(item, workspace, mayOpen))] as const)
           .filter(([, items]) => items.length > 0);
         return sections.length > 0 ? { ...workspace, menu: Object.fromEntries(sections) } : [];
       });

@@ -2,6 +2,7 @@ export const MENU_ICONS = [
   'activity',
   'api',
   'archive',
+  'bell',
   'bolt',
   'book',
   'box',
@@ -38,6 +39,9 @@ export const MENU_ICONS = [
 ] as const;
 
 export type MenuIconName = (typeof MENU_ICONS)[number];
+
+/** The section that links to new pages go into. */
+export const PAGES_SECTION = 'My pages';
 
 /** Where a menu item leads: `/admin/{type}/{path}`, or for a `link` any page of this app. */
 export function menuItemPath({ type, path }: { type: string; path: string }): string {

@@ -3,12 +3,14 @@ import type { Session } from '@shared/accounts/session';
 import { digestOf } from '../../auth/auth';
 import type { FeatureContext } from '../../feature';
 import { unlessDiskFull } from '../../store/disk-space';
+import { startStarterMenu } from './starter-menu';
 
 /** Signing in and out, the first admin, and the routes of users, groups and workspaces. */
-export function startAccounts(context: FeatureContext): void {
+export async function startAccounts(context: FeatureContext): Promise<void> {
   const { auth, events } = context.services;
   const { accounts, groups, workspaces } = auth.directory;
   for (const collection of [accounts, groups, workspaces]) context.serve(collection);
+  await startStarterMenu(context);
 
   async function signIn(username: string, address: string): Promise<Session> {
     const actor = { user: username, from: 'admin' };

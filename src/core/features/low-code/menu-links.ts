@@ -1,12 +1,10 @@
 import type { MenuItem, Workspace } from '@shared/entities/workspace';
 import { routeShape } from '@shared/low-code/page-routes';
-import { menuItemPath } from '@shared/accounts/menu';
+import { menuItemPath, PAGES_SECTION } from '@shared/accounts/menu';
 import type { Directory } from '../../auth/directory';
 import type { Services } from '../../feature';
 import { SYSTEM, type Actor } from '../../store/record-source';
 import type { Table } from '../../store/table';
-
-const OWN_SECTION = 'My pages';
 
 /** The links that left with a page, by the shape of its route. */
 interface HeldLinks {
@@ -44,7 +42,7 @@ export class MenuLinks {
     );
   }
 
-  async add(workspace: string, item: MenuItem, actor: Actor, section = OWN_SECTION, at = Infinity): Promise<void> {
+  async add(workspace: string, item: MenuItem, actor: Actor, section = PAGES_SECTION, at = Infinity): Promise<void> {
     const { menu } = this.workspaces.require(workspace);
     const items = Object.hasOwn(menu, section) ? menu[section]! : [];
     await this.workspaces.update(workspace, { menu: { ...menu, [section]: items.toSpliced(at, 0, item) } }, actor);
@@ -59,7 +57,7 @@ export class MenuLinks {
           ([section, items]) =>
             [section, items.flatMap((item) => (leadsTo(route, item) ? edit(item) : [item]))] as const,
         )
-        .filter(([section, items]) => section !== OWN_SECTION || items.length > 0);
+        .filter(([section, items]) => section !== PAGES_SECTION || items.length > 0);
       await this.workspaces.update(id, { menu: Object.fromEntries(sections) }, actor);
     }
   }

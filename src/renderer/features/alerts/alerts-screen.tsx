@@ -1,4 +1,4 @@
-import { Anchor, Button, Group, Text } from '@mantine/core';
+import { Anchor, Button, Group, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Silence } from '@shared/alerts/alert-api';
 import { api } from '../../api/client';
@@ -6,11 +6,11 @@ import { notificationsOf, refresh, useApi } from '../../api/queries';
 import { useCan } from '../../api/use-can';
 import { formatDate } from '../../ui/format';
 import { Remote } from '../../ui/remote';
+import { Screen } from '../../ui/screen';
 import { SectionCard } from '../../ui/section-card';
 import { attempt } from '../../ui/toasts';
 import { FilterBar, useUrlFilter } from '../device-filter';
 import { AlertList } from './alert-list';
-import { TabScreen } from './alert-tabs';
 import classes from './alerts.module.css';
 import SilenceDialog from './silence-dialog';
 
@@ -34,37 +34,39 @@ export default function AlertsScreen() {
     </Anchor>
   );
   return (
-    <TabScreen title="Alerts" count={fleet.data?.alerts.length}>
-      <FilterBar filter={filter} onChange={setFilter} />
-      <Remote query={fleet}>{({ alerts }) => <AlertList alerts={alerts} filter={filter} />}</Remote>
-      <SectionCard flush title="Silences" aside={add}>
-        <Remote query={silences}>
-          {(all) =>
-            all.length === 0 ? (
-              <Text size="sm" c="dimmed" p="sm">
-                None. Silence a site before you work on it, so that nobody is called.
-              </Text>
-            ) : (
-              all.map((silence) => (
-                <Group key={silence.id} gap="xs" mih={40} className={classes.row}>
-                  <Text inherit flex="1 1 200px">
-                    {scopeText(silence)}
-                  </Text>
-                  <Text size="xs" c="dimmed">
-                    Until {formatDate(silence.until)}, by {silence.user}
-                  </Text>
-                  {maySilence && (
-                    <Button variant="subtle" size="compact-sm" onClick={() => end(silence)}>
-                      End
-                    </Button>
-                  )}
-                </Group>
-              ))
-            )
-          }
-        </Remote>
-      </SectionCard>
-      {isAdding && <SilenceDialog onClose={() => setIsAdding(false)} />}
-    </TabScreen>
+    <Screen title="Alerts" count={fleet.data?.alerts.length}>
+      <Stack>
+        <FilterBar filter={filter} onChange={setFilter} />
+        <Remote query={fleet}>{({ alerts }) => <AlertList alerts={alerts} filter={filter} />}</Remote>
+        <SectionCard flush title="Silences" aside={add}>
+          <Remote query={silences}>
+            {(all) =>
+              all.length === 0 ? (
+                <Text size="sm" c="dimmed" p="sm">
+                  None. Silence a site before you work on it, so that nobody is called.
+                </Text>
+              ) : (
+                all.map((silence) => (
+                  <Group key={silence.id} gap="xs" mih={40} className={classes.row}>
+                    <Text inherit flex="1 1 200px">
+                      {scopeText(silence)}
+                    </Text>
+                    <Text size="xs" c="dimmed">
+                      Until {formatDate(silence.until)}, by {silence.user}
+                    </Text>
+                    {maySilence && (
+                      <Button variant="subtle" size="compact-sm" onClick={() => end(silence)}>
+                        End
+                      </Button>
+                    )}
+                  </Group>
+                ))
+              )
+            }
+          </Remote>
+        </SectionCard>
+        {isAdding && <SilenceDialog onClose={() => setIsAdding(false)} />}
+      </Stack>
+    </Screen>
   );
 }

@@ -1,4 +1,4 @@
-import { Badge, Box, Button, Group, Text } from '@mantine/core';
+import { Badge, Box, Button, Group, Stack, Text } from '@mantine/core';
 import { IconSend } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { DeliveryView } from '@shared/alerts/alert-api';
@@ -9,9 +9,9 @@ import { confirm } from '../../ui/confirm';
 import { EmptyState } from '../../ui/empty-state';
 import { formatCount, formatDate, plural } from '../../ui/format';
 import { Remote } from '../../ui/remote';
+import { Screen } from '../../ui/screen';
 import { SectionCard } from '../../ui/section-card';
 import { attempt } from '../../ui/toasts';
-import { TabScreen } from './alert-tabs';
 import classes from './alerts.module.css';
 
 const FIRST_SHOWN = 50;
@@ -84,23 +84,25 @@ export default function DeliveriesScreen() {
   const deliveries = useApi('GET fleet/deliveries', { live: notificationsOf('alert-deliveries') });
   const waiting = deliveries.data?.filter(({ ended }) => !ended);
   return (
-    <TabScreen title="Deliveries" count={waiting?.length}>
-      <Remote query={deliveries}>
-        {(all) =>
-          all.length === 0 ? (
-            <EmptyState
-              icon={IconSend}
-              title="Nothing has been sent yet"
-              hint="Give a rule a notifier. What is sent, and what waits for a server, is then listed here."
-            />
-          ) : (
-            <>
-              <Deliveries title="Waiting" deliveries={waiting!} />
-              <Deliveries title="Earlier" deliveries={all.filter(({ ended }) => ended)} />
-            </>
-          )
-        }
-      </Remote>
-    </TabScreen>
+    <Screen title="Deliveries" count={waiting?.length}>
+      <Stack>
+        <Remote query={deliveries}>
+          {(all) =>
+            all.length === 0 ? (
+              <EmptyState
+                icon={IconSend}
+                title="Nothing has been sent yet"
+                hint="Give a rule a notifier. What is sent, and what waits for a server, is then listed here."
+              />
+            ) : (
+              <>
+                <Deliveries title="Waiting" deliveries={waiting!} />
+                <Deliveries title="Earlier" deliveries={all.filter(({ ended }) => ended)} />
+              </>
+            )
+          }
+        </Remote>
+      </Stack>
+    </Screen>
   );
 }

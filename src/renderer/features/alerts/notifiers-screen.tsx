@@ -10,7 +10,6 @@ import type { Column, ItemFormOptions } from '../../data-view/data-view-options'
 import { useInputProps, type FieldProps } from '../../form/form-context';
 import { toast, toastError } from '../../ui/toasts';
 import { useSubmit } from '../../ui/use-submit';
-import { AlertTabs } from './alert-tabs';
 import { SuggestedField } from './suggested-field';
 
 const NOTIFIERS = describeEntity(notifierEntity);
@@ -86,7 +85,6 @@ export default function NotifiersScreen() {
       columns={COLUMNS}
       views={['list']}
       order={{ by: 'name', direction: 'asc' }}
-      banner={<AlertTabs />}
       emptyHint="A notifier is where alerts go: a webhook, ntfy, email, a command or a task. Add one, then choose it in a rule."
     />
   );

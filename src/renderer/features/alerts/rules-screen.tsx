@@ -7,7 +7,6 @@ import type { Column } from '../../data-view/data-view-options';
 import { OnlyFor } from '../../ui/only-for';
 import { TagList } from '../../ui/tag-list';
 import { useUrlParams } from '../../ui/url-params';
-import { AlertTabs } from './alert-tabs';
 import { RULE_FORM, RULES } from './rule-form';
 
 const coverText = ({ devices, site, tags }: AlertRule) =>
@@ -44,7 +43,6 @@ export default function RulesScreen() {
         columns={COLUMNS}
         views={['list']}
         order={{ by: 'name', direction: 'asc' }}
-        banner={<AlertTabs />}
         emptyHint="A rule watches a reading or a device, and tells its notifiers when it fires and clears."
       />
       {condition && (

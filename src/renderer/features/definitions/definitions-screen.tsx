@@ -1,12 +1,10 @@
 import { Button, Text } from '@mantine/core';
-import { IconClipboard, IconCopy, IconDownload, IconFileImport, IconFolderSymlink, IconKey } from '@tabler/icons-react';
+import { IconClipboard, IconCopy, IconDownload, IconFileImport, IconKey } from '@tabler/icons-react';
 import { useState } from 'react';
-import { Link } from 'react-router';
 import { esphomeBoards } from '@shared/devices/boards/esphome-boards';
 import { describeEntity } from '@shared/entities/describe';
 import { deviceDefinition, type DeviceDefinition } from '@shared/entities/device-definition';
 import type { Fields, Item } from '@shared/entities/entity';
-import { FOLDERS_PATH } from '@shared/folders/folder';
 import { api, saveFile } from '../../api/client';
 import { refresh } from '../../api/queries';
 import { AddDialog } from '../../data-view/add-dialog';
@@ -89,14 +87,9 @@ export default function DefinitionsScreen() {
         ]}
         onAdd={() => setDialog('add')}
         toolbar={
-          <>
-            <Button variant="default" component={Link} to={FOLDERS_PATH} leftSection={<IconFolderSymlink size={16} />}>
-              Linked folders
-            </Button>
-            <Button variant="default" leftSection={<IconFileImport size={16} />} onClick={() => setDialog('import')}>
-              Import ESPHome YAML
-            </Button>
-          </>
+          <Button variant="default" leftSection={<IconFileImport size={16} />} onClick={() => setDialog('import')}>
+            Import ESPHome YAML
+          </Button>
         }
         itemButtons={({ id }) => (
           <Button variant="default" size="compact-sm" aria-label={`Edit ${id}`} onClick={() => edit(id)}>

@@ -34,7 +34,6 @@ import { attempt } from '../../ui/toasts';
 import { useUrlParams } from '../../ui/url-params';
 import { BrokerWarnings } from '../broker';
 import { SearchFilterBar } from '../device-filter';
-import { FindButton } from '../finding';
 import { openOta, openUpload } from '../firmware';
 import { newKitPath } from '../kits';
 import { openLabels } from '../labels';
@@ -221,7 +220,6 @@ export default function DevicesScreen() {
       transfers={['export']}
       toolbar={
         <>
-          <FindButton />
           {dialog === 'many' && <BatchForm onDone={closeDialog} />}
           {dialog === 'import' && <ImportDevices onClose={closeDialog} />}
           {(dialog === 'adopt' || params.has('adopt')) && (

@@ -1,8 +1,7 @@
 import { Button, Paper, SimpleGrid, Stack, Text } from '@mantine/core';
-import { IconBell, IconLayoutDashboard, IconDevices, IconSearchOff } from '@tabler/icons-react';
+import { IconBell, IconDevices, IconSearchOff } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link } from 'react-router';
-import { DASHBOARDS_PATH } from '@shared/dashboards/paths';
 import { devicesPath, filterSearch } from '@shared/fleet/device-filter';
 import { PRESENCES } from '@shared/fleet/device-state';
 import { notificationsOf, useApi } from '../../api/queries';
@@ -42,14 +41,6 @@ export default function FleetScreen() {
       actions={
         <>
           {askForNotifications}
-          <Button
-            variant="default"
-            component={Link}
-            to={DASHBOARDS_PATH}
-            leftSection={<IconLayoutDashboard size={14} />}
-          >
-            Dashboards
-          </Button>
           <FindButton />
         </>
       }

@@ -1,11 +1,10 @@
 import { Alert, Button, Checkbox, Loader, Paper, Stack, Table } from '@mantine/core';
-import { IconAlertTriangle, IconArrowLeft, IconRadar2, IconSearchOff } from '@tabler/icons-react';
+import { IconAlertTriangle, IconRadar2, IconSearchOff } from '@tabler/icons-react';
 import { useEffect, useState } from 'react';
 import { useLocation, useNavigate } from 'react-router';
 import { api } from '../../api/client';
 import { EmptyState } from '../../ui/empty-state';
 import { ErrorAlert } from '../../ui/error-alert';
-import { IconButton } from '../../ui/icon-button';
 import { Screen } from '../../ui/screen';
 import { useSubmit } from '../../ui/use-submit';
 import { canAdopt, FoundRow } from './found-row';
@@ -48,12 +47,7 @@ export default function FindScreen() {
     </>
   );
   return (
-    <Screen
-      title="Find devices"
-      count={boards?.length}
-      lead={<IconButton label="All devices" icon={IconArrowLeft} onClick={() => navigate('/admin/devices')} />}
-      actions={actions}
-    >
+    <Screen title="Find devices" count={boards?.length} actions={actions}>
       <Stack gap="sm">
         {search.error && <ErrorAlert error={search.error} onRetry={() => search.mutate()} />}
         {problems.map((problem) => (

@@ -77,6 +77,8 @@ function testOf({ topic, text }: FeedFilter): (message: LiveMessage) => boolean 
 
 /** All that the Messages screen remembers. A filter has a buffer of its own, so a flood elsewhere cannot push its matches out. */
 export class MessageFeed {
+  /** Counts the batches, so that the screen can tell whether there is news. */
+  version = 0;
   private readonly everything = new Recent(KEPT_MESSAGES);
   private matching = new Recent(KEPT_MESSAGES);
   private watched = new Recent(0);
@@ -90,6 +92,7 @@ export class MessageFeed {
   private skipped = 0;
 
   add(messages: LiveMessage[], skipped: number): void {
+    this.version++;
     this.skipped += skipped;
     for (const live of messages) {
       const message = { ...live, id: this.nextId++ };

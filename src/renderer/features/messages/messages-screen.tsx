@@ -23,6 +23,7 @@ import { BrokerWarnings } from '../broker';
 import { messagesEntry } from './assistant-entry';
 import { exportMessages } from './export-messages';
 import { FeedList } from './feed-list';
+import { AWAY_MINUTES } from './feed-listener';
 import type { FeedMessage } from './message-feed';
 import classes from './messages.module.css';
 import { PublishDialog } from './publish-dialog';
@@ -60,6 +61,7 @@ export default function MessagesScreen() {
     view === 'feed' && feed.dropped > 0 && `${formatCount(feed.dropped)} older ones let go`,
     view === 'topics' && feed.topicsLeftOut && 'the quietest topics let go',
     (feed.skipped > 0 || feed.dropped > 0) && `${formatCount(feed.skipped)} skipped`,
+    feed.hasGap && `not listening while you were away for over ${AWAY_MINUTES} minutes`,
     paused && 'paused',
   ];
   const Pause = paused ? IconPlayerPlay : IconPlayerPause;

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'react';
-import { useTopic } from '../../api/live-bus';
+import { useKeptFeed } from './feed-listener';
 import { MessageFeed, type FeedFilter } from './message-feed';
 
 /** However fast messages come, the screen is drawn no more often than this. */
@@ -13,14 +13,15 @@ interface Options extends FeedFilter {
 
 /** Follows every topic. While paused it still collects, but what is shown stands still. */
 export function useFeed({ topic, text, watched, withTopics, paused }: Options) {
-  const [feed, setFeed] = useState(() => new MessageFeed());
+  const [feed, setFeed] = useState(() => useKeptFeed.getState().feed ?? new MessageFeed());
+  const hasGap = useKeptFeed((kept) => kept.hasGap);
   const [snapshot, setSnapshot] = useState(() => feed.snapshot(withTopics));
-  const hasNews = useRef(false);
+  const drawn = useRef(feed.version);
 
-  useTopic('#', (messages, skipped) => {
-    feed.add(messages, skipped);
-    hasNews.current = true;
-  });
+  useEffect(() => {
+    useKeptFeed.setState({ feed, screen: 'open' });
+    return () => useKeptFeed.setState({ screen: 'left' });
+  }, [feed]);
   useEffect(() => {
     feed.setFilter({ topic, text });
     setSnapshot(feed.snapshot(withTopics));
@@ -32,11 +33,15 @@ export function useFeed({ topic, text, watched, withTopics, paused }: Options) {
   useEffect(() => {
     if (paused) return undefined;
     const drawing = setInterval(() => {
-      if (hasNews.current) setSnapshot(feed.snapshot(withTopics));
-      hasNews.current = false;
+      if (drawn.current !== feed.version) setSnapshot(feed.snapshot(withTopics));
+      drawn.current = feed.version;
     }, DRAW_MS);
     return () => clearInterval(drawing);
   }, [feed, paused, withTopics]);
 
-  return { ...snapshot, lastOf: (name: string) => feed.lastOf(name), clear: () => setFeed(new MessageFeed()) };
+  function clear() {
+    useKeptFeed.setState({ hasGap: false });
+    setFeed(new MessageFeed());
+  }
+  return { ...snapshot, hasGap, clear, lastOf: (name: string) => feed.lastOf(name) };
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Session, SignedInUser } from '../../accounts/session';
 import { accountEntity, emailSchema, passwordSchema } from '../../entities/account';
 import { groupEntity } from '../../entities/group';
-import { workspaceEntity } from '../../entities/workspace';
+import { workspaceEntity, type Workspace } from '../../entities/workspace';
 import { crudRoutes } from '../entity-routes';
 import { answer, defineRoutes } from '../route-spec';
 
@@ -12,6 +12,10 @@ export const accountRoutes = defineRoutes({
   ...crudRoutes(accountEntity),
   ...crudRoutes(groupEntity),
   ...crudRoutes(workspaceEntity),
+  'POST workspaces/:id/starter-menu': {
+    summary: "Replace a workspace's menu by the starter menu, keeping its links to pages",
+    answer: answer<Workspace>(),
+  },
   'GET auth/status': {
     summary: 'Who is signed in, and whether the first admin is still to be made',
     access: 'public',

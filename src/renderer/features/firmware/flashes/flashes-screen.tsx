@@ -1,6 +1,4 @@
-import { Button } from '@mantine/core';
-import { IconArrowBackUp, IconId } from '@tabler/icons-react';
-import { Link } from 'react-router';
+import { IconArrowBackUp } from '@tabler/icons-react';
 import { describeEntity } from '@shared/entities/describe';
 import { flashEntity, type FlashRecord } from '@shared/entities/flash';
 import { useCan } from '../../../api/use-can';
@@ -49,11 +47,6 @@ export default function FlashesScreen() {
             onClick={() => attempt(() => goBackTo(flash, isAdmin))}
           />
         )
-      }
-      toolbar={
-        <Button variant="default" leftSection={<IconId size={16} />} component={Link} to="/admin/flashes/passports">
-          Board passports
-        </Button>
       }
       emptyHint="Each flash, by cable or over the air, is logged here. Choose Upload on a device to make the first."
     />
