@@ -1,8 +1,8 @@
-import { ownComponents } from '../src/shared/devices/catalogue';
-import { CHIP_FAMILIES } from '../src/shared/devices/chips';
-import { CATEGORIES, type Component } from '../src/shared/devices/component';
-import { describeComponent } from '../src/shared/devices/describe-component';
-import type { SubsystemAction } from '../src/shared/devices/subsystem';
+import { ownComponents } from '../src/shared/definitions/catalogue';
+import { CHIP_FAMILIES } from '../src/shared/definitions/chips';
+import { CATEGORIES, type Component } from '../src/shared/definitions/component';
+import { describeComponent } from '../src/shared/definitions/describe-component';
+import type { SubsystemAction } from '../src/shared/definitions/subsystem';
 import type { FieldSchema } from '../src/shared/entities/description';
 
 const code = (value: unknown) => `\`${typeof value === 'string' && value ? value : JSON.stringify(value)}\``;

@@ -23,7 +23,7 @@ def row(board_id, name, variant, pin_tables):
 rows = [row(key, board["name"], board["variant"], esp32.ESP32_BOARD_PINS) for key, board in esp32.BOARDS.items()]
 rows += [row(key, board["name"], "esp8266", esp8266.ESP8266_BOARD_PINS) for key, board in esp8266.BOARDS.items()]
 
-target = sys.argv[1] if sys.argv[1:] else Path(__file__).parent / "../src/shared/devices/boards/board-table.ts"
+target = sys.argv[1] if sys.argv[1:] else Path(__file__).parent / "../src/shared/definitions/boards/board-table.ts"
 Path(target).write_text(f"""// Made by scripts/list-boards.py from ESPHome {__version__}. Do not edit.
 
 export interface BoardRow {{

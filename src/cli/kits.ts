@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import { openKit, type Kits } from '@core/features/kits';
 import { readFormat } from '@core/store/data-folder';
 import { badRequest, codeOf, notFound } from '@shared/api/errors';
-import { deviceFilterSchema } from '@shared/fleet/device-filter';
+import { deviceFilterSchema } from '@shared/devices/device-filter';
 import { exportRequestSchema, type KitKind, type Selection, type Side } from '@shared/kits/kit';
 import { validate } from '@shared/api/validation';
 import { withCore } from './data-folder-option';

@@ -5,7 +5,7 @@ import { describeFailure } from '@shared/firmware/build';
 import { SentPasswords } from '@shared/flasher/improv/sent-passwords';
 import { ImprovSession } from '@shared/flasher/improv/session';
 import { describeIdentity, describeNetwork, type ImprovStatus, NO_WIFI } from '@shared/flasher/improv/status';
-import { visibleText } from '@shared/visible-text';
+import { visibleText } from '@shared/text/visible-text';
 import { readPassword } from './read-password';
 
 export interface WifiArguments {

@@ -20,15 +20,14 @@ import { startDevices } from './features/devices';
 import { startFiles } from './features/files';
 import { startFinding } from './features/finding';
 import { startFirmware } from './features/firmware';
-import { startFlashes } from './features/flashes';
+import { startFlashing } from './features/flashing';
 import { startFolders } from './features/folders';
-import { startHealth } from './features/health';
 import { startJobs } from './features/jobs';
 import { startKits } from './features/kits';
 import { startLowCode } from './features/low-code';
-import { startMarks } from './features/marks';
+import { startChartMarks } from './features/chart-marks';
 import { startMetrics } from './features/metrics';
-import { startMqtt } from './features/mqtt';
+import { startBrokerFeature } from './features/broker';
 import { startOpenApi } from './features/openapi';
 import { startRecords } from './features/records';
 import { startRelay } from './features/relay';
@@ -40,7 +39,6 @@ import { startSimulations } from './features/simulations';
 import { startSites } from './features/sites';
 import { startSupport } from './features/support';
 import { startTelemetry } from './features/telemetry';
-import { startTokens } from './features/tokens';
 import { startTwins } from './features/twins';
 import { startWorkOrders } from './features/work-orders';
 import { Router } from './http/router';
@@ -68,8 +66,7 @@ type Start = <T>(feature: (context: FeatureContext) => T) => T;
 
 /** Each feature comes after those that it needs, and is disposed before them. */
 async function startFeatures(start: Start) {
-  start(startHealth);
-  start(startAccounts);
+  await start(startAccounts);
   start(startSettings);
   start(startRecords);
   await start(startBackups);
@@ -87,25 +84,24 @@ async function startFeatures(start: Start) {
   const relay = await start((context) => startRelay(context, { definitions, devices }));
   start((context) => startFinding(context, { devices, relay }));
   const alerts = await start((context) => startAlerts(context, { devices, jobs, telemetry }));
-  await start((context) => startMqtt(context, { devices }));
+  await start((context) => startBrokerFeature(context, { devices }));
   start((context) => startMetrics(context, { devices }));
   const twins = start((context) => startTwins(context, { definitions, devices, esphome, jobs }));
   const simulations = start((context) => startSimulations(context, { definitions, devices, twins }));
   const checks = start((context) => startChecks(context, { definitions, devices, twins }));
   const firmware = await start((context) => startFirmware(context, { devices, esphome, jobs }));
-  const flashes = await start((context) =>
-    startFlashes(context, { checks, definitions, devices, esphome, firmware, jobs, reported, simulations }),
+  const flashing = await start((context) =>
+    startFlashing(context, { checks, definitions, devices, esphome, firmware, jobs, reported, simulations }),
   );
   await start((context) =>
-    startRollouts(context, { checks, definitions, devices, firmware, flashes, jobs, simulations }),
+    startRollouts(context, { checks, definitions, devices, firmware, flashing, jobs, simulations }),
   );
-  start((context) => startMarks(context, { devices, flashLog: flashes.log, reboots: alerts.reboots }));
+  start((context) => startChartMarks(context, { devices, flashLog: flashing.log, reboots: alerts.reboots }));
   const workOrders = await start((context) =>
-    startWorkOrders(context, { checks, devices, firmware, flashes, jobs, sites }),
+    startWorkOrders(context, { checks, devices, firmware, flashing, jobs, sites }),
   );
   const simulatedBoards = start(startSimulatedBoards);
   const support = start((context) => startSupport(context, { esphome }));
-  await start(startTokens);
   const files = await start(startFiles);
   // The user's code may reach for any of the above as soon as it starts.
   const lowCode = await start((context) => startLowCode(context, { files }));
@@ -132,7 +128,7 @@ async function startFeatures(start: Start) {
     devices,
     esphome,
     firmware,
-    flashes,
+    flashing,
     jobs,
     twins,
     checks,

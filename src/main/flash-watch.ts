@@ -10,7 +10,7 @@ export function watchFlashes(window: BrowserWindow, station: Station, core: () =
   const workUnderWay = () => [
     ...station.underWay.map(({ port, device, message }) => `${device ? `${device} on ` : ''}${port}: ${message}`),
     ...core()
-      .features.flashes.updates.underWay()
+      .features.flashing.updates.underWay()
       .map(({ job }) => `${job.device}: updating over the air`),
   ];
 

@@ -30,7 +30,7 @@ export function serveStation(handle: HandleIpc, core: () => Core): Station {
     codecs: nodeCodecs,
     portSources: [
       async () => (await listNativePorts()).map(nativePort),
-      async () => core().features.flashes.extraPorts().flatMap(extraPort),
+      async () => core().features.flashing.extraPorts().flatMap(extraPort),
       async () => core().features.simulatedBoards.ports(),
     ],
     untilJobEnds: (id) => core().features.jobs.untilEnded(id),

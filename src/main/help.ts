@@ -2,7 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { app, clipboard, dialog, nativeImage, shell, type BrowserWindow } from 'electron';
 import type { Core } from '@core/core';
-import { NOTICES_FILE } from '@shared/settings/about';
+import { NOTICES_FILE } from '@shared/support/about';
 import { ask } from './ask';
 import { iconPath } from './window';
 

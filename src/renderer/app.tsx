@@ -7,29 +7,33 @@ import { queryClient } from './api/queries';
 import { accountsFeature } from './features/accounts';
 import { alertsFeature } from './features/alerts';
 import { assistantFeature } from './features/assistant';
-import { authFeature } from './features/auth';
+import { backupsFeature } from './features/backups';
 import { brokerFeature } from './features/broker';
 import { dashboardsFeature } from './features/dashboards';
 import { databasesFeature } from './features/databases';
 import { definitionsFeature } from './features/definitions';
 import { devicesFeature } from './features/devices';
+import { esphomeFeature } from './features/esphome';
 import { eventsFeature } from './features/events';
 import { filesFeature } from './features/files';
-import { foldersFeature } from './features/folders';
 import { findingFeature } from './features/finding';
-import { lowCodeFeature } from './features/low-code';
-import { pagesFeature } from './features/pages';
+import { firmwareFeature } from './features/firmware';
+import { flashingFeature } from './features/flashing';
+import { foldersFeature } from './features/folders';
 import { jobsFeature } from './features/jobs';
 import { kitsFeature } from './features/kits';
+import { lowCodeFeature } from './features/low-code';
 import { messagesFeature } from './features/messages';
+import { openApiFeature } from './features/openapi';
+import { recordsFeature } from './features/records';
 import { resourcesFeature } from './features/resources';
 import { rolloutsFeature } from './features/rollouts';
 import { settingsFeature } from './features/settings';
 import { sitesFeature } from './features/sites';
-import { trashFeature } from './features/trash';
+import { supportFeature } from './features/support';
+import { telemetryFeature } from './features/telemetry';
 import { welcomeFeature } from './features/welcome';
 import { workOrdersFeature } from './features/work-orders';
-import { firmwareFeature } from './features/firmware';
 import { buildRoutes } from './shell/routes';
 import { cssVariables, theme } from './theme';
 import { UiFeatures, type UiFeature } from './ui-feature';
@@ -37,9 +41,12 @@ import { UiFeatures, type UiFeature } from './ui-feature';
 const features: UiFeature[] = [
   // Devices and their firmware.
   firmwareFeature,
+  flashingFeature,
+  esphomeFeature,
   jobsFeature,
   definitionsFeature,
   devicesFeature,
+  telemetryFeature,
   dashboardsFeature,
   alertsFeature,
   foldersFeature,
@@ -51,7 +58,6 @@ const features: UiFeature[] = [
   workOrdersFeature,
 
   // The platform.
-  authFeature,
   accountsFeature,
   assistantFeature,
   databasesFeature,
@@ -59,10 +65,12 @@ const features: UiFeature[] = [
   filesFeature,
   findingFeature,
   lowCodeFeature,
-  pagesFeature,
   resourcesFeature,
   settingsFeature,
-  trashFeature,
+  backupsFeature,
+  openApiFeature,
+  supportFeature,
+  recordsFeature,
   welcomeFeature,
 ];
 

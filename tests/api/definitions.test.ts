@@ -2,7 +2,7 @@ import { load } from 'js-yaml';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startTestCore } from '../support/core';
 import { network, part } from '../support/designs';
-import { ownComponents } from '@shared/devices/catalogue';
+import { ownComponents } from '@shared/definitions/catalogue';
 
 let core, api;
 beforeAll(async () => {

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { load } from 'js-yaml';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { createLog, logFilesOf } from '@core/log';
-import { secretsIn } from '@shared/devices/secrets';
+import { secretsIn } from '@shared/definitions/secrets';
 import { startTestCore } from '../support/core';
 import { part } from '../support/designs';
 import { buildAll, exportKit, importKit, ok, startBench, startLaptop } from '../support/kits';

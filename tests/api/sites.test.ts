@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { Configurations } from '@core/features/devices/configurations';
+import { Configurations } from '@core/features/devices/deployment/configurations';
 import {
   BENCH_ADDRESS,
   exportKit,

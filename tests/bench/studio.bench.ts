@@ -1,9 +1,9 @@
-import { esphomeFacts } from '../../src/shared/devices/esphome/facts';
-import { searchComponents } from '../../src/shared/devices/search-components';
-import { allComponents, ownComponents } from '../../src/shared/devices/catalogue';
-import { checkDesign } from '../../src/shared/devices/checks/check-design';
-import { generate, preview } from '../../src/shared/devices/generate';
-import { importDefinition } from '../../src/shared/devices/import/importing';
+import { esphomeFacts } from '../../src/shared/definitions/esphome/facts';
+import { searchComponents } from '../../src/shared/definitions/search-components';
+import { allComponents, ownComponents } from '../../src/shared/definitions/catalogue';
+import { checkDesign } from '../../src/shared/definitions/checks/check-design';
+import { generate, preview } from '../../src/shared/definitions/generate';
+import { importDefinition } from '../../src/shared/definitions/import/importing';
 import { boards, cores, designFrom, designWith, identity, network, part } from '../support/designs';
 import { writeConfiguration } from '../support/esphome-check';
 import { peer, run } from '../support/peers';

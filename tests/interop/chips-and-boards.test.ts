@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { esphomeBoard, esphomeBoards } from '@shared/devices/boards/esphome-boards';
-import { chips } from '@shared/devices/chips';
-import { generate } from '@shared/devices/generate';
+import { esphomeBoard, esphomeBoards } from '@shared/definitions/boards/esphome-boards';
+import { chips } from '@shared/definitions/chips';
+import { generate } from '@shared/definitions/generate';
 import { designFrom, identity, networked, part } from '../support/designs';
 import { checkWithEsphome } from '../support/esphome-check';
 import { peer, run } from '../support/peers';
@@ -70,7 +70,7 @@ test('the table of boards is what the installed ESPHome gives, and each is on on
   const fresh = join(scratchFolder(), 'board-table.ts');
   expect(await run(peer('python'), [inRepository('scripts/list-boards.py'), fresh])).toMatchObject({ code: 0 });
   const table = readFileSync(fresh, 'utf8');
-  expect(readFileSync(inRepository('src/shared/devices/boards/board-table.ts'), 'utf8')).toBe(table);
+  expect(readFileSync(inRepository('src/shared/definitions/boards/board-table.ts'), 'utf8')).toBe(table);
   expect(esphomeBoards()).toHaveLength(table.match(/"id":/g).length);
 });
 

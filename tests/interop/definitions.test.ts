@@ -2,12 +2,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ownComponents, findComponent, runsOn } from '@shared/devices/catalogue';
-import { chips } from '@shared/devices/chips';
-import { generate, subsystemsOf } from '@shared/devices/generate';
-import { importDefinition } from '@shared/devices/import/importing';
-import { partName } from '@shared/devices/part';
-import { withParams } from '@shared/devices/wiring';
+import { ownComponents, findComponent, runsOn } from '@shared/definitions/catalogue';
+import { chips } from '@shared/definitions/chips';
+import { generate, subsystemsOf } from '@shared/definitions/generate';
+import { importDefinition } from '@shared/definitions/import/importing';
+import { partName } from '@shared/definitions/part';
+import { withParams } from '@shared/definitions/wiring';
 import {
   boards,
   cores,

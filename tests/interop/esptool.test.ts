@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { CHIP_FAMILIES } from '@shared/devices/chips';
+import { CHIP_FAMILIES } from '@shared/definitions/chips';
 import { bootloaderOffset, IMAGE_KINDS } from '@shared/flasher/esp-image';
 import { inspectFirmware } from '@shared/flasher/firmware-check';
 import { SimulatedBoard } from '@simulator/board/board';

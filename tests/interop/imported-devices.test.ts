@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { checkDesign } from '@shared/devices/checks/check-design';
-import { chips } from '@shared/devices/chips';
-import { movedToBoard } from '@shared/devices/editing';
-import { generate, subsystemsOf } from '@shared/devices/generate';
-import { editedSource } from '@shared/devices/import/export';
-import { importDefinition } from '@shared/devices/import/importing';
-import { missingFrom } from '@shared/devices/import/needs';
+import { checkDesign } from '@shared/definitions/checks/check-design';
+import { chips } from '@shared/definitions/chips';
+import { movedToBoard } from '@shared/definitions/editing';
+import { generate, subsystemsOf } from '@shared/definitions/generate';
+import { editedSource } from '@shared/definitions/import/export';
+import { importDefinition } from '@shared/definitions/import/importing';
+import { missingFrom } from '@shared/definitions/import/needs';
 import { mayPublish } from '@core/broker/access-rules';
 import { boardFor, boards, cores, designFrom, designWith, identity, network } from '../support/designs';
 import { checkWithEsphome } from '../support/esphome-check';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { generate, preview } from '@shared/devices/generate';
-import { editedSource } from '@shared/devices/import/export';
-import { importDefinition } from '@shared/devices/import/importing';
-import { secretsIn } from '@shared/devices/secrets';
+import { generate, preview } from '@shared/definitions/generate';
+import { editedSource } from '@shared/definitions/import/export';
+import { importDefinition } from '@shared/definitions/import/importing';
+import { secretsIn } from '@shared/definitions/secrets';
 import { boards, cores, designFrom, designWith, identity, part } from '../support/designs';
 import { checkWithEsphome } from '../support/esphome-check';
 import { AWKWARD_PASSWORDS, wifiPassword } from '../support/passwords';

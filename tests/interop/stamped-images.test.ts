@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { stampImage } from '@core/features/firmware/stamp-image';
-import { CHIP_FAMILIES } from '@shared/devices/chips';
+import { CHIP_FAMILIES } from '@shared/definitions/chips';
 import { peer, run } from '../support/peers';
 import { scratchFolder } from '../support/scratch';
 import { stampIn } from '../support/stamps';

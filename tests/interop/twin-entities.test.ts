@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { DeviceWatch } from '@core/features/flashes/device-watch';
+import { DeviceWatch } from '@core/features/flashing/device-watch';
 import { topicMatches } from '@shared/broker/topics';
 import { kinds } from '@shared/profile/kinds';
 import { startTestCore } from '../support/core';

@@ -1,10 +1,10 @@
 import { readFileSync, readlinkSync, readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { ruleAt, withHold, withRuleAdded } from '@shared/devices/rules/edit-rules';
-import { withStepAdded } from '@shared/devices/rules/edit-steps';
-import { findRules } from '@shared/devices/rules/find-rules';
-import { firingKeys } from '@shared/devices/rules/firings';
+import { ruleAt, withHold, withRuleAdded } from '@shared/definitions/rules/edit-rules';
+import { withStepAdded } from '@shared/definitions/rules/edit-steps';
+import { findRules } from '@shared/definitions/rules/find-rules';
+import { firingKeys } from '@shared/definitions/rules/firings';
 import { alertsOf, webhook } from '../support/alerts';
 import { signIn } from '../support/core';
 import { part } from '../support/designs';

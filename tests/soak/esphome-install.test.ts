@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { PINNED_ESPHOME } from '@shared/firmware/esphome-status';
+import { PINNED_ESPHOME } from '@shared/esphome/esphome-status';
 import { startTestCore } from '../support/core';
 import { peer } from '../support/peers';
 import { scratchFolder } from '../support/scratch';

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { binaryContent } from '@shared/devices/binary-files';
-import { ownComponents } from '@shared/devices/catalogue';
-import { subsystemsOf } from '@shared/devices/generate';
-import { calibrated } from '@shared/devices/readings/calibration';
+import { binaryContent } from '@shared/definitions/binary-files';
+import { ownComponents } from '@shared/definitions/catalogue';
+import { subsystemsOf } from '@shared/definitions/generate';
+import { calibrated } from '@shared/definitions/readings/calibration';
 import { designWith, network, part } from '../support/designs';
 import { adding, errorsIn, usablePart } from '../support/random-designs';
 import { addDevice, BUILD, startTwinCore } from '../support/twins';

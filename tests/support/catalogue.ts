@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { provideCatalogue } from '../../src/shared/devices/esphome/facts';
+import { provideCatalogue } from '../../src/shared/definitions/esphome/facts';
 
 export const readShippedCatalogue = () =>
   JSON.parse(readFileSync(new URL('../../resources/catalogue/esphome.json', import.meta.url), 'utf8'));

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { esphomeBoards } from '../../src/shared/devices/boards/esphome-boards';
-import { findBoard } from '../../src/shared/devices/boards/find-board';
-import { chips } from '../../src/shared/devices/chips';
-import { chipOfCore, designOf } from '../../src/shared/devices/design';
+import { esphomeBoards } from '../../src/shared/definitions/boards/esphome-boards';
+import { findBoard } from '../../src/shared/definitions/boards/find-board';
+import { chips } from '../../src/shared/definitions/chips';
+import { chipOfCore, designOf } from '../../src/shared/definitions/design';
 import { deviceBoard } from '../../src/shared/entities/device-board';
 import { deviceCore } from '../../src/shared/entities/device-core';
 import { deviceDefinition } from '../../src/shared/entities/device-definition';

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { base64In } from '@shared/devices/binary-files';
+import { base64In } from '@shared/definitions/binary-files';
 import { peer, run } from './peers';
 import { scratchFolder } from './scratch';
 

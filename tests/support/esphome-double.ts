@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CHIP_FAMILIES } from '@shared/devices/chips';
+import { CHIP_FAMILIES } from '@shared/definitions/chips';
 import { sampleImage } from '@simulator/board/sample-image';
 import { scratchFolder } from './scratch';
 import { stampableImages } from './stamps';

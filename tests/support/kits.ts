@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { extract } from 'tar';
-import { pack } from '@core/features/kits/archive';
-import { readEnvelope, seal } from '@core/features/kits/envelope';
+import { pack } from '@core/features/kits/format/archive';
+import { readEnvelope, seal } from '@core/features/kits/format/envelope';
 import { fileWith } from './boards';
 import { startTestCore } from './core';
 import { esphomeDouble } from './esphome-double';

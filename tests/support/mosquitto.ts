@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
-import { ACCESS_FILES } from '@core/features/mqtt/access-files';
+import { ACCESS_FILES } from '@core/features/broker/access-files';
 import { peer, run } from './peers';
 import { scratchFolder } from './scratch';
 

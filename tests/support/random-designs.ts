@@ -1,9 +1,9 @@
-import { ownComponents } from '../../src/shared/devices/catalogue';
-import { checkDesign } from '../../src/shared/devices/checks/check-design';
-import { CHIP_FAMILIES, chips } from '../../src/shared/devices/chips';
-import { describeComponent } from '../../src/shared/devices/describe-component';
-import { withPartAdded } from '../../src/shared/devices/editing';
-import { withParams } from '../../src/shared/devices/wiring';
+import { ownComponents } from '../../src/shared/definitions/catalogue';
+import { checkDesign } from '../../src/shared/definitions/checks/check-design';
+import { CHIP_FAMILIES, chips } from '../../src/shared/definitions/chips';
+import { describeComponent } from '../../src/shared/definitions/describe-component';
+import { withPartAdded } from '../../src/shared/definitions/editing';
+import { withParams } from '../../src/shared/definitions/wiring';
 import { networked, part } from './designs';
 
 export const errorsIn = (design) => checkDesign(design).filter(({ severity }) => severity === 'error');

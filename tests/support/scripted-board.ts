@@ -11,7 +11,7 @@ import { receiveUpdate } from './ota-device';
  * board restarts and reports that build. With the `fate` `mute` new firmware never connects, and with `dead` it takes no update either.
  */
 export async function scriptedBoard(core, name, fields = {}) {
-  const { devices, firmware, flashes } = core.features;
+  const { devices, firmware, flashing } = core.features;
   const board = { received: [], fate: undefined, client: undefined, isDead: false };
   async function boot({ version, buildId }) {
     const client = (board.client = await deviceClient(core, name));
@@ -23,7 +23,7 @@ export async function scriptedBoard(core, name, fields = {}) {
     socket.on('error', () => {});
     if (board.isDead) return void socket.destroy();
     // The test double's images are all alike, so the job says which this is.
-    const { data } = flashes.updates.underWay().find(({ job }) => job.device === name).job;
+    const { data } = flashing.updates.underWay().find(({ job }) => job.device === name).job;
     await receiveUpdate(socket, devices.devices.get(name).otaPassword);
     board.received.push(data.version);
     await board.client.endAsync(true);

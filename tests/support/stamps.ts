@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { xorChecksum } from '@shared/flasher/protocol';
-import { STAMP_BYTES, STAMP_MARKER } from '@shared/stamp/block';
+import { STAMP_BYTES, STAMP_MARKER } from '@shared/firmware/stamp/block';
 import { sampleImage } from '@simulator/board/sample-image';
 
 /** A sample factory image and its OTA image, whose application has an empty block at each of these offsets. */

@@ -1,8 +1,8 @@
-import { allComponents, componentOf, runsOn } from '@shared/devices/catalogue';
-import { checkDesign } from '@shared/devices/checks/check-design';
-import { chips } from '@shared/devices/chips';
-import { withPartAdded } from '@shared/devices/editing';
-import { generate } from '@shared/devices/generate';
+import { allComponents, componentOf, runsOn } from '@shared/definitions/catalogue';
+import { checkDesign } from '@shared/definitions/checks/check-design';
+import { chips } from '@shared/definitions/chips';
+import { withPartAdded } from '@shared/definitions/editing';
+import { generate } from '@shared/definitions/generate';
 import { designWith, identity, network } from './designs';
 import { checkWithEsphome } from './esphome-check';
 

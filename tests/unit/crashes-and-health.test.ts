@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { lastCrashIn, MOST_ADDRESSES } from '@shared/firmware/crash';
-import { healthFromSensors, readHealth } from '@shared/fleet/health';
+import { healthFromSensors, readHealth } from '@shared/devices/health';
 
 const RUNS = { seed: 18, numRuns: 200 };
 const read = (log) => lastCrashIn(log.split('\n'));

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { explainOpenFailure } from '@core/serial/native-port';
-import { CHIP_FAMILIES } from '@shared/devices/chips';
+import { CHIP_FAMILIES } from '@shared/definitions/chips';
 import { adapterName, baudRatesFor } from '@shared/flasher/adapters';
 import { changedRuns } from '@shared/flasher/changed-sectors';
 import { inspectFirmware } from '@shared/flasher/firmware-check';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { CHIP_FAMILIES } from '@shared/devices/chips';
+import { CHIP_FAMILIES } from '@shared/definitions/chips';
 import { FlashError } from '@shared/flasher/flash-error';
 import { SimulatedBoard } from '@simulator/board/board';
 import { boardPort } from '@simulator/board/board-port';

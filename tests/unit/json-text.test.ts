@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { parseLongJson } from '@core/http/parse-json';
-import { spelledValueOf, valueOfText } from '@shared/fleet/payload';
+import { spelledValueOf, valueOfText } from '@shared/links/payload';
 import { exactJson } from '@shared/text/json-text';
 
 const outcomeOf = async (parse) => {

@@ -1,6 +1,6 @@
 """Writes the facts of every component of the ESPHome that runs it to a JSON file, and ends the program.
 
-Only keys, types, limits and defaults are taken. src/shared/devices/esphome/field.ts describes the result.
+Only keys, types, limits and defaults are taken. src/shared/definitions/esphome/field.ts describes the result.
 """
 
 import json

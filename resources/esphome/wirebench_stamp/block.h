@@ -1,4 +1,4 @@
-// The values that were stamped into this image. src/shared/stamp/block.ts writes them.
+// The values that were stamped into this image. src/shared/firmware/stamp/block.ts writes them.
 #pragma once
 #include <cstring>
 #include <string>

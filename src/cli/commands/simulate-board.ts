@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { CHIP_FAMILIES, chipNamed, type ChipFamily } from '@shared/devices/chips';
+import { CHIP_FAMILIES, chipNamed, type ChipFamily } from '@shared/definitions/chips';
 import { codeOf } from '@shared/api/errors';
 import { BOARD_FAULT_NAMES, type BoardFault } from '@shared/flasher/board-faults';
 import { stopSignal, untilAborted } from '../stop-signal';

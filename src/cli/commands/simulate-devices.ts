@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { requestOf } from '@shared/api/address';
 import type { AnswerOf, CallOf, Given, RouteKey } from '@shared/api/route-types';
-import type { VirtualDevicePlan } from '@shared/fleet/simulation';
+import type { VirtualDevicePlan } from '@shared/simulations/simulation';
 import { DEFAULT_HTTP_PORT } from '@shared/hosts/ports';
 import { withProgress } from '../progress';
 import { stopSignal, untilAborted } from '../stop-signal';
@@ -58,7 +58,7 @@ async function simulateFleet({
   faulty = count,
 }: FleetArguments) {
   const { batchNames } = await import('@shared/entities/device');
-  const { faultsSchema } = await import('@shared/fleet/simulation');
+  const { faultsSchema } = await import('@shared/simulations/simulation');
   const { VirtualDevice } = await import('@simulator/devices/virtual-device');
   const call = await signIn(url, user, (await text(process.stdin)).replace(/\r?\n$/, ''));
 

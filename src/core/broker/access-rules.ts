@@ -1,5 +1,5 @@
 import { permits, type Access, type Rights } from '@shared/accounts/permissions';
-import type { ClientRole } from '@shared/fleet/broker-status';
+import type { ClientRole } from '@shared/broker/broker-status';
 import { topicMatches } from '@shared/broker/topics';
 
 export interface Identity {

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { messageOf } from '@shared/api/errors';
-import type { BoardTls } from '@shared/devices/configuration';
+import type { BoardTls } from '@shared/definitions/configuration';
 import { certificatesIn, readCertificateFiles, type CertificateSource } from '../tls/certificates';
 import type { OwnAuthority } from '../tls/own-authority';
 import type { BrokerSettings } from './broker-settings';

@@ -1,4 +1,4 @@
-import { isSimulatedClient } from '@shared/fleet/simulation';
+import { isSimulatedClient } from '@shared/simulations/simulation';
 import { topicMatches } from '@shared/broker/topics';
 import type { Connection } from './connection';
 import type { LateDependency } from './late-dependency';

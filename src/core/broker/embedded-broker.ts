@@ -1,7 +1,7 @@
 import type { Aedes, AedesOptions, AuthenticateError, Client } from 'aedes';
 import { messageOf } from '@shared/api/errors';
-import type { BrokerClient } from '@shared/fleet/broker-status';
-import { isSimulatedClient } from '@shared/fleet/simulation';
+import type { BrokerClient } from '@shared/broker/broker-status';
+import { isSimulatedClient } from '@shared/simulations/simulation';
 import type { CertificateSource } from '../tls/certificates';
 import { isCoreTopic, type Identity } from './access-rules';
 import type { BrokerSettings } from './broker-settings';

@@ -1,4 +1,4 @@
-import type { Refusal } from '@shared/fleet/broker-status';
+import type { Refusal } from '@shared/broker/broker-status';
 
 const KEPT = 200;
 

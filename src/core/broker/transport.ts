@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
 import type { Rights } from '@shared/accounts/permissions';
-import type { BrokerClient } from '@shared/fleet/broker-status';
+import type { BrokerClient } from '@shared/broker/broker-status';
 import type { DeviceTopic } from './access-rules';
 import type { BusMessage, PublishOptions } from './bus';
 import type { TopicFilters } from './program-rules';

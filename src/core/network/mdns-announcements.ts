@@ -1,5 +1,5 @@
 import { hostnameSchema } from '@shared/entities/device';
-import { visibleText } from '@shared/visible-text';
+import { visibleText } from '@shared/text/visible-text';
 import type { Answer, Question, TxtData } from 'dns-packet';
 
 const API = '_esphomelib._tcp.local';

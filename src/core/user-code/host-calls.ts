@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { EntityAccess } from '@shared/accounts/permissions';
 import type { Fields } from '@shared/entities/entity';
 import { AppError, badRequest, codeOf, notFound } from '@shared/api/errors';
-import { valueOfText } from '@shared/fleet/payload';
+import { valueOfText } from '@shared/links/payload';
 import { listQuerySchema } from '@shared/api/list-query';
 import { isTopicFilter } from '@shared/broker/topics';
 import { validate } from '@shared/api/validation';

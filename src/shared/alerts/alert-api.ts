@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { watchedSchema } from '../entities/alert-rule';
-import { deviceFilterSchema } from '../fleet/device-filter';
-import { timeRangeSchema, type HistoryPoint } from '../fleet/telemetry';
+import { deviceFilterSchema } from '../devices/device-filter';
+import { timeRangeSchema, type HistoryPoint } from '../telemetry/telemetry';
 
 const name = z.string().min(1).max(100);
 const YEAR_SECONDS = 365 * 24 * 3600;

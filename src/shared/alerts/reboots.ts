@@ -1,4 +1,4 @@
-import type { KeptPayload } from '../fleet/payload';
+import type { KeptPayload } from '../links/payload';
 import { DEVICE_ENDPOINTS } from '../links/device-event';
 import { readingOf } from './reading';
 

@@ -1,6 +1,6 @@
 import type { Watched } from '../entities/alert-rule';
-import { batteryOf, isUsualVoltage, readKeepAlive } from '../fleet/keep-alive';
-import type { KeptPayload } from '../fleet/payload';
+import { batteryOf, isUsualVoltage, readKeepAlive } from '../devices/keep-alive';
+import type { KeptPayload } from '../links/payload';
 import { DEVICE_ENDPOINTS } from '../links/device-event';
 import type { Span } from './alert-api';
 import { isNan, isSame, readingOf, readingOfText } from './reading';

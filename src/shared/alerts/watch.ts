@@ -1,6 +1,6 @@
 import { MOST_REBOOTS } from '../entities/alert-rule';
-import type { KeptPayload } from '../fleet/payload';
-import { givenUpAt, keepAliveMissedAt, type PresenceFacts } from '../fleet/presence';
+import type { KeptPayload } from '../links/payload';
+import { givenUpAt, keepAliveMissedAt, type PresenceFacts } from '../devices/presence';
 import { isNan, isSame, readingOf, readingOfText, textOf, type Reading } from './reading';
 import { RebootDetector } from './reboots';
 import { meetsNone, meetsRule, subjectOf, type Rule, type RuleSet, type Source } from './rule-set';

@@ -1,4 +1,4 @@
-import type { Subsystem } from '../devices/subsystem';
+import type { Subsystem } from '../definitions/subsystem';
 import type { Watched } from '../entities/alert-rule';
 import { DEVICE_ENDPOINTS } from '../links/device-event';
 import { titleOfEndpoint } from '../links/mqtt-topics';

@@ -1,9 +1,9 @@
-import { componentOf, paramsOf } from '../devices/catalogue';
-import { pinUses } from '../devices/checks/pin-uses';
-import type { Problem } from '../devices/checks/problem';
-import { pinName } from '../devices/chips';
-import { gpioOf, pinLabel, type Design } from '../devices/design';
-import { nameOf } from '../devices/part';
+import { componentOf, paramsOf } from '../definitions/catalogue';
+import { pinUses } from '../definitions/checks/pin-uses';
+import type { Problem } from '../definitions/checks/problem';
+import { pinName } from '../definitions/chips';
+import { gpioOf, pinLabel, type Design } from '../definitions/design';
+import { nameOf } from '../definitions/part';
 import { SECRET_MASK } from '../entities/entity';
 import { isSecretParam } from '../secrets/design-secrets';
 

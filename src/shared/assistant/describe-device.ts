@@ -1,5 +1,5 @@
 import { noFileYet } from '../entities/device';
-import type { DeviceView } from '../fleet/device-state';
+import type { DeviceView } from '../devices/device-state';
 import { valuesTakenBy } from '../profile/controls';
 import { shownReading } from '../profile/readings';
 import { redactor } from '../secrets/redactor';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Part } from '../devices/part';
+import type { Part } from '../definitions/part';
 
 /** Of all messages and context entries of one request, and again of the open file. */
 export const MAX_REQUEST_CHARACTERS = 1_000_000;

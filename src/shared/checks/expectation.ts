@@ -1,5 +1,5 @@
 import { isPlainObject } from '../entities/description';
-import { valueOfText } from '../fleet/payload';
+import { valueOfText } from '../links/payload';
 
 const NUMBER = String.raw`-?\d+(?:\.\d+)?(?:e[-+]?\d+)?`;
 const RANGE = new RegExp(String.raw`^(${NUMBER})? *\.\. *(${NUMBER})?$`, 'i');

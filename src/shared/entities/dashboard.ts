@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { RANGES } from '../fleet/time-range';
+import { RANGES } from '../telemetry/time-range';
 import { defineEntity, type ItemOf } from './entity';
 
 export const COLUMNS = 12;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CHIP_FAMILIES } from '../devices/chips';
+import { CHIP_FAMILIES } from '../definitions/chips';
 import { defineEntity } from './entity';
 
 const schema = z.object({

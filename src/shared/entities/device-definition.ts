@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { findOwnComponent } from '../devices/catalogue';
-import { readSource } from '../devices/import/source';
-import { isFileSection, partShape, type Part } from '../devices/part';
-import type { SecretValue } from '../devices/secrets';
-import { settingsSchema } from '../devices/settings';
+import { findOwnComponent } from '../definitions/catalogue';
+import { readSource } from '../definitions/import/source';
+import { isFileSection, partShape, type Part } from '../definitions/part';
+import type { SecretValue } from '../definitions/secrets';
+import { settingsSchema } from '../definitions/settings';
 import { messageOf } from '../api/errors';
 import { plainMessage } from '../api/validation-messages';
 import { checkSchema, MAX_CHECKS } from '../checks/check';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { AppError } from '../api/errors';
-import { settingName, settingValue } from '../devices/settings';
+import { settingName, settingValue } from '../definitions/settings';
 import { apiAddressSchema, apiKeySchema } from '../links/native-address';
 import { redactor } from '../secrets/redactor';
 import { defineEntity, type Item } from './entity';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CHIP_FAMILIES } from '../devices/chips';
+import { CHIP_FAMILIES } from '../definitions/chips';
 import { defineEntity, type ItemOf } from './entity';
 
 export const macSchema = z.string().regex(/^[\da-f]{2}(:[\da-f]{2}){5}$/, 'Must be like 24:0a:c4:12:34:56');

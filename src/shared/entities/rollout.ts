@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { deviceFilterSchema } from '../fleet/device-filter';
+import { deviceFilterSchema } from '../devices/device-filter';
 import { defineEntity, type ItemOf } from './entity';
 
 export const MOST_IN_A_ROLLOUT = 1000;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { firmwareText, wifiPassword } from '../devices/param-kinds';
-import type { BrokerAddress } from '../fleet/broker-status';
-import { isTimeZone } from '../fleet/zoned-dates';
+import { firmwareText, wifiPassword } from '../definitions/param-kinds';
+import type { BrokerAddress } from '../broker/broker-status';
+import { isTimeZone } from '../text/zoned-dates';
 import { defineEntity, type ItemOf } from './entity';
 
 export const MAX_WIFI_NETWORKS = 4;

@@ -1,4 +1,4 @@
-import { utf8Length } from '../devices/param-kinds';
+import { utf8Length } from '../definitions/param-kinds';
 
 export const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 

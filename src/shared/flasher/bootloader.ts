@@ -1,5 +1,5 @@
 import { ESPLoader, type FlashSizeValues } from 'esptool-js';
-import { CHIP_FAMILIES, chips, isSupportedChip, type ChipFamily } from '../devices/chips';
+import { CHIP_FAMILIES, chips, isSupportedChip, type ChipFamily } from '../definitions/chips';
 import { isUsbJtag } from './adapters';
 import {
   clearForcedDownload,

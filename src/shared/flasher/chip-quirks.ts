@@ -1,5 +1,5 @@
 import type { ESPLoader } from 'esptool-js';
-import { isEsp8266, type Chip } from '../devices/chips';
+import { isEsp8266, type Chip } from '../definitions/chips';
 
 const WATCHDOG_KEY = 0x50d83aa1;
 

@@ -1,4 +1,4 @@
-import { chips, type Chip } from '../devices/chips';
+import { chips, type Chip } from '../definitions/chips';
 import { xorChecksum } from './protocol';
 
 export const IMAGE_MAGIC = 0xe9;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CHIP_FAMILIES } from '../devices/chips';
+import { CHIP_FAMILIES } from '../definitions/chips';
 import { BOARD_FAULT_NAMES } from './board-faults';
 
 export const simulatedBoardSchema = z.object({

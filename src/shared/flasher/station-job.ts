@@ -1,6 +1,6 @@
 import { messageOf } from '../api/errors';
 import { describeFailure } from '../firmware/build';
-import { nameInCode } from '../fleet/label-code';
+import { nameInCode } from '../labels/label-code';
 import type { JobReporter } from '../jobs/report';
 import type { BenchApi } from './bench-api';
 import type { BoardNaming } from './board-naming';

@@ -1,4 +1,4 @@
-import type { ListedDevice } from '../fleet/device-state';
+import type { ListedDevice } from '../devices/device-state';
 
 export const FOLDERS_PATH = '/admin/fleet/folders';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { BrokerAddress } from '../fleet/broker-status';
+import type { BrokerAddress } from '../broker/broker-status';
 
 export const SYSTEMS = { win32: 'Windows', darwin: 'macOS', linux: 'Linux' } as const;
 export type System = keyof typeof SYSTEMS;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { BrokerAddress } from '../fleet/broker-status';
-import { deviceFilterSchema } from '../fleet/device-filter';
+import type { BrokerAddress } from '../broker/broker-status';
+import { deviceFilterSchema } from '../devices/device-filter';
 
 export const KIT_EXTENSION = '.wbkit';
 export const MIN_PASSPHRASE_LENGTH = 8;

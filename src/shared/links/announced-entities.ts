@@ -1,5 +1,5 @@
 import { isPlainObject } from '../entities/description';
-import { valueOfText } from '../fleet/payload';
+import { valueOfText } from './payload';
 import { kindNamed } from '../profile/kinds';
 import { ownTopicsOf } from '../profile/own-topics';
 import { MOST_ENTITIES, type Profile, type ResolvedEntity } from '../profile/profile';

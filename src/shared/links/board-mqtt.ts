@@ -1,10 +1,10 @@
 import { AppError } from '../api/errors';
 import { isTopicFilter } from '../broker/topics';
-import type { Design } from '../devices/design';
-import { topicsIn } from '../devices/import/device-copy';
-import { Places } from '../devices/import/places';
-import { Tagged } from '../devices/yaml/writing';
-import { isRecord } from '../devices/yaml/reading';
+import type { Design } from '../definitions/design';
+import { topicsIn } from '../definitions/import/device-copy';
+import { Places } from '../definitions/import/places';
+import { Tagged } from '../definitions/yaml/writing';
+import { isRecord } from '../definitions/yaml/reading';
 import { ownTopicsOf } from '../profile/own-topics';
 import { usualTopics, type BoardTopics, type StatusMessage } from './board-topics';
 

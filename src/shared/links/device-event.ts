@@ -1,4 +1,4 @@
-import type { KeptPayload } from '../fleet/payload';
+import type { KeptPayload } from './payload';
 import type { Address } from './mqtt-topics';
 
 /** The endpoints that every device has, whatever its entities. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { isPlainObject } from '../entities/description';
-import { valueOfText } from '../fleet/payload';
+import { valueOfText } from './payload';
 import { DISCOVER_TOPIC } from './board-topics';
 import { addressOf, endpointUnder } from './mqtt-topics';
 import { NATIVE_PORT } from './native-address';

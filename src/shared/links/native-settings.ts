@@ -1,7 +1,7 @@
-import type { Design } from '../devices/design';
-import { placeReader } from '../devices/import/place-reader';
-import { Places } from '../devices/import/places';
-import { secondsIn } from '../devices/param-kinds';
+import type { Design } from '../definitions/design';
+import { placeReader } from '../definitions/import/place-reader';
+import { Places } from '../definitions/import/places';
+import { secondsIn } from '../definitions/param-kinds';
 import { isPlainObject } from '../entities/description';
 import { apiKeySchema, NATIVE_PORT, nativeAddressIn, nativeAddressText } from './native-address';
 

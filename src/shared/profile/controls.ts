@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { validate } from '../api/validation';
-import { utf8Length } from '../devices/param-kinds';
-import type { ActionControl, SubsystemAction } from '../devices/subsystem';
+import { utf8Length } from '../definitions/param-kinds';
+import type { ActionControl, SubsystemAction } from '../definitions/subsystem';
 import { isPlainObject } from '../entities/description';
 import { SECRET_MASK } from '../entities/entity';
-import { valueOfText } from '../fleet/payload';
+import { valueOfText } from '../links/payload';
 import { argumentsSchema } from './action-arguments';
 import { MOMENT_EXAMPLES, momentSchema } from './moment';
 

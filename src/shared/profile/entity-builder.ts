@@ -1,5 +1,5 @@
 import { capitalise, isPlainObject } from '../entities/description';
-import type { ActionControl, MonitorReading, Subsystem, SubsystemMonitor } from '../devices/subsystem';
+import type { ActionControl, MonitorReading, Subsystem, SubsystemMonitor } from '../definitions/subsystem';
 import { restingValueOf } from './controls';
 import type { NativeSide } from './native-side';
 import type { ResolvedEntity } from './profile';

@@ -1,10 +1,10 @@
-import { componentOf } from '../devices/catalogue';
-import { entityNameAt } from '../devices/esphome/building';
-import { classOf, esphomeFacts, isEntity } from '../devices/esphome/facts';
-import { groupOf, isMapping, keyIn, type Field } from '../devices/esphome/field';
-import { secondsIn } from '../devices/param-kinds';
-import type { Params, Part } from '../devices/part';
-import { idOf } from '../devices/part-builder';
+import { componentOf } from '../definitions/catalogue';
+import { entityNameAt } from '../definitions/esphome/building';
+import { classOf, esphomeFacts, isEntity } from '../definitions/esphome/facts';
+import { groupOf, isMapping, keyIn, type Field } from '../definitions/esphome/field';
+import { secondsIn } from '../definitions/param-kinds';
+import type { Params, Part } from '../definitions/part';
+import { idOf } from '../definitions/part-builder';
 import { objectIdOf } from './entity-builder';
 import type { ResolvedEntity } from './profile';
 

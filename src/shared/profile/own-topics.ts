@@ -1,4 +1,4 @@
-import { Places, type Files } from '../devices/import/places';
+import { Places, type Files } from '../definitions/import/places';
 import { endpointUnder } from '../links/mqtt-topics';
 import { entityEndpoint, objectIdOf } from './entity-builder';
 import { kindNamed } from './kinds';

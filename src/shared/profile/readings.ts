@@ -1,7 +1,7 @@
-import type { SubsystemMonitor } from '../devices/subsystem';
+import type { SubsystemMonitor } from '../definitions/subsystem';
 import { isPlainObject } from '../entities/description';
 import { SECRET_MASK } from '../entities/entity';
-import { numberOf, spelledValueOf, valueOfText } from '../fleet/payload';
+import { numberOf, spelledValueOf, valueOfText } from '../links/payload';
 import { exactText } from '../text/json-text';
 import { textOfMoment } from './moment';
 

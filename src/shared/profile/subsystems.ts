@@ -1,6 +1,6 @@
-import type { Subsystem } from '../devices/subsystem';
-import { PART_ID_PREFIX } from '../devices/part-builder';
-import { FIRMWARE_SENSOR, HEALTH_SENSOR } from '../devices/version';
+import type { Subsystem } from '../definitions/subsystem';
+import { PART_ID_PREFIX } from '../definitions/part-builder';
+import { FIRMWARE_SENSOR, HEALTH_SENSOR } from '../definitions/version';
 import { endpointUnder } from '../links/mqtt-topics';
 import { EntityBuilder, type EndpointOf } from './entity-builder';
 import { kindNamed } from './kinds';

@@ -1,5 +1,5 @@
 import { badRequest } from '../api/errors';
-import { dateWriter } from '../fleet/zoned-dates';
+import { dateWriter } from '../text/zoned-dates';
 
 /** Only the page knows which times it shows, and in which zone. It says so in the search, as `_times:"created@Europe/Madrid"`. */
 export const SHOWN_TIMES = '_times';

@@ -1,5 +1,5 @@
 import type { RolloutFields, RolloutTarget } from '../entities/rollout';
-import type { FirmwareStanding, Presence } from '../fleet/device-state';
+import type { FirmwareStanding, Presence } from '../devices/device-state';
 
 export const ROLLOUTS_PATH = '/admin/fleet/rollouts';
 export const rolloutPath = (id: string) => `${ROLLOUTS_PATH}/${id}`;

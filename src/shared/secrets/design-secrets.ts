@@ -1,10 +1,10 @@
 import type { Node } from 'js-yaml';
-import { base64In } from '../devices/binary-files';
-import { findOwnComponent } from '../devices/catalogue';
-import { readSource } from '../devices/import/source';
-import type { Part } from '../devices/part';
-import { textsIn, type Secrets } from '../devices/secrets';
-import { childrenOf, keyText, readYaml } from '../devices/yaml/reading';
+import { base64In } from '../definitions/binary-files';
+import { findOwnComponent } from '../definitions/catalogue';
+import { readSource } from '../definitions/import/source';
+import type { Part } from '../definitions/part';
+import { textsIn, type Secrets } from '../definitions/secrets';
+import { childrenOf, keyText, readYaml } from '../definitions/yaml/reading';
 import { SECRET_MASK } from '../entities/entity';
 import { redactor, secretsNamedIn } from './redactor';
 import { hiddenBy } from './secret-fields';

@@ -1,5 +1,5 @@
 import { diff3Merge } from 'node-diff3';
-import { keepLineEnds, withPlainLineEnds } from '../source/line-ends';
+import { keepLineEnds, withPlainLineEnds } from '../source-code/line-ends';
 
 /** The merge takes time by the square of this. Edits that span more count as one clash. */
 const MOST_LINES = 5000;

@@ -1,5 +1,5 @@
 import { EVENT_ID } from 'js-yaml';
-import { readYaml } from '../devices/yaml/reading';
+import { readYaml } from '../definitions/yaml/reading';
 
 /** Each value in the text, with the lines on which it starts and ends. */
 function valuesIn(text: string) {

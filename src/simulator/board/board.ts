@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { ChipFamily } from '@shared/devices/chips';
+import type { ChipFamily } from '@shared/definitions/chips';
 import type { Lines, LinkListener, SerialLink } from '@shared/flasher/port';
 import { Command, ROM_BAUD_RATE } from '@shared/flasher/protocol';
 import type { BoardFault } from '@shared/flasher/board-faults';

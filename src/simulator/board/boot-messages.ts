@@ -1,4 +1,4 @@
-import type { ChipFamily } from '@shared/devices/chips';
+import type { ChipFamily } from '@shared/definitions/chips';
 import { bootloaderOffset, readImage } from '@shared/flasher/esp-image';
 
 const coloured = (colour: number, text: string) => `\x1b[0;${colour}m${text}\x1b[0m\r\n`;

@@ -1,4 +1,4 @@
-import { chips, isEsp8266, type ChipFamily } from '@shared/devices/chips';
+import { chips, isEsp8266, type ChipFamily } from '@shared/definitions/chips';
 import { Command, joinBytes, words, xorChecksum } from '@shared/flasher/protocol';
 import type { BoardFault } from '@shared/flasher/board-faults';
 import { FlashWrite, type FlashMemory } from './flash-memory';

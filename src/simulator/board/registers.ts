@@ -1,4 +1,4 @@
-import { isEsp8266, type Chip } from '@shared/devices/chips';
+import { isEsp8266, type Chip } from '@shared/definitions/chips';
 
 const MAGIC_REGISTER = 0x40001000;
 const START_SPI_COMMAND = 1 << 18;

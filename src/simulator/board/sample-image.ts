@@ -1,5 +1,5 @@
 import { createCipheriv, createHash } from 'node:crypto';
-import type { ChipFamily } from '@shared/devices/chips';
+import type { ChipFamily } from '@shared/definitions/chips';
 import {
   APP_DESCRIPTOR_MAGIC,
   bootloaderOffset,

@@ -1,7 +1,7 @@
 import { connect, type MqttClient } from 'mqtt';
 import { codeOf, messageOf } from '@shared/api/errors';
-import { faultsSchema, simulatedClientId, type Faults, type VirtualDevicePlan } from '@shared/fleet/simulation';
-import { sleepCycleOf } from '@shared/fleet/sleep-cycle';
+import { faultsSchema, simulatedClientId, type Faults, type VirtualDevicePlan } from '@shared/simulations/simulation';
+import { sleepCycleOf } from '@shared/devices/sleep-cycle';
 import type { InputValue } from '@shared/twins/twin';
 import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
 import { addressOf, topicOf } from '@shared/links/mqtt-topics';

@@ -1,5 +1,5 @@
-import type { Subsystem, SubsystemAction, SubsystemMonitor } from '@shared/devices/subsystem';
-import { valueOfText } from '@shared/fleet/payload';
+import type { Subsystem, SubsystemAction, SubsystemMonitor } from '@shared/definitions/subsystem';
+import { valueOfText } from '@shared/links/payload';
 import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
 import { RESTING_LIGHT, stateAfter } from '@shared/profile/controls';
 import { kindNamed } from '@shared/profile/kinds';

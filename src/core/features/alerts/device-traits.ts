@@ -1,9 +1,9 @@
 import type { ReplayedDevice } from '@shared/alerts/replay';
-import type { Subsystem } from '@shared/devices/subsystem';
+import type { Subsystem } from '@shared/definitions/subsystem';
 import type { Watched } from '@shared/entities/alert-rule';
 import type { Device } from '@shared/entities/device';
-import { meetsFilter } from '@shared/fleet/device-filter';
-import { uptimeUnitOf } from '@shared/fleet/health';
+import { meetsFilter } from '@shared/devices/device-filter';
+import { uptimeUnitOf } from '@shared/devices/health';
 import type { DevicesFeature } from '../devices';
 import type { Jobs } from '../jobs';
 

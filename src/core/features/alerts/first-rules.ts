@@ -1,6 +1,6 @@
 import { subjectOf } from '@shared/alerts/rule-set';
 import { listQuery } from '@shared/api/list-query';
-import type { Alert } from '@shared/fleet/device-state';
+import type { Alert } from '@shared/devices/device-state';
 import { SYSTEM } from '../../store/record-source';
 import { ALERT_ACTOR } from './open-alerts';
 import type { AlertParts } from './parts';

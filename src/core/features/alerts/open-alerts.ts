@@ -2,14 +2,14 @@ import { notFound } from '@shared/api/errors';
 import { notificationTopic, type ChangeKind } from '@shared/broker/topics';
 import type { AlertRuleFields } from '@shared/entities/alert-rule';
 import { acts, type NotifierFields } from '@shared/entities/notifier';
-import type { Alert } from '@shared/fleet/device-state';
+import type { Alert } from '@shared/devices/device-state';
 import type { Services } from '../../feature';
 import type { Collection } from '../../store/collection';
 import type { Actor } from '../../store/record-source';
 import type { DevicesFeature } from '../devices';
 import type { Ledger, Rows } from './ledger';
-import type { Notice } from './message';
-import type { Outbox } from './outbox';
+import type { Notice } from './delivery/message';
+import type { Outbox } from './delivery/outbox';
 import type { PastAlerts } from './past-alerts';
 import type { Silences } from './silences';
 

@@ -5,11 +5,11 @@ import type { Collection } from '../../store/collection';
 import type { DevicesFeature } from '../devices';
 import type { Jobs } from '../jobs';
 import type { Telemetry } from '../telemetry';
-import type { Courier } from './courier';
+import type { Courier } from './delivery/courier';
 import type { Ledger } from './ledger';
 import type { Listening } from './listening';
 import type { OpenAlerts } from './open-alerts';
-import type { Outbox } from './outbox';
+import type { Outbox } from './delivery/outbox';
 import type { PastAlerts } from './past-alerts';
 import type { Silences } from './silences';
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { PastAlert } from '@shared/fleet/device-state';
+import type { PastAlert } from '@shared/devices/device-state';
 import type { Services } from '../../feature';
 import { SegmentLog } from '../../segments/segment-log';
 

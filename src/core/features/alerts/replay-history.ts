@@ -4,7 +4,7 @@ import { Replay } from '@shared/alerts/replay';
 import { badRequest } from '@shared/api/errors';
 import type { Watched } from '@shared/entities/alert-rule';
 import type { Device } from '@shared/entities/device';
-import type { HistoryPoint } from '@shared/fleet/telemetry';
+import type { HistoryPoint } from '@shared/telemetry/telemetry';
 import { addressOf } from '@shared/links/mqtt-topics';
 import { pacer } from '../../pacer';
 import { covers, traitsOf } from './device-traits';

@@ -4,14 +4,14 @@ import { readingChoicesOf } from '@shared/alerts/wording';
 import { AppError, badRequest, messageOf } from '@shared/api/errors';
 import { notificationTopic } from '@shared/broker/topics';
 import { acts } from '@shared/entities/notifier';
-import { filterSearch } from '@shared/fleet/device-filter';
-import type { PastAlert } from '@shared/fleet/device-state';
+import { filterSearch } from '@shared/devices/device-filter';
+import type { PastAlert } from '@shared/devices/device-state';
 import type { FeatureContext } from '../../feature';
 import { deletedReply } from '../../http/route';
-import { TEST_MESSAGE } from './message';
+import { TEST_MESSAGE } from './delivery/message';
 import type { AlertParts } from './parts';
 import { replayHistory } from './replay-history';
-import { sendMessage } from './send-message';
+import { sendMessage } from './delivery/send-message';
 
 /** Tells pages that a silence has begun or ended, and notifiers of what it no longer holds back. */
 export function followSilence({ services, alerts }: AlertParts, silence: Silence): void {

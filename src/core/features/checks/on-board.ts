@@ -1,5 +1,5 @@
 import { payloadOfStep, type Check, type CheckRun, type CheckStep } from '@shared/checks/check';
-import type { Subsystem } from '@shared/devices/subsystem';
+import type { Subsystem } from '@shared/definitions/subsystem';
 import { titleOfEndpoint } from '@shared/links/mqtt-topics';
 import type { MqttLink } from '../links';
 import { CheckSkipped, conclude, Readings, runCheck } from './run-check';

@@ -5,7 +5,7 @@ import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { Aedes } from 'aedes';
 import { payloadOfStep, type Check, type CheckResult, type CheckRun } from '@shared/checks/check';
-import { previewIdentity } from '@shared/devices/assemble';
+import { previewIdentity } from '@shared/definitions/assemble';
 import { pause } from '@shared/flasher/waiting';
 import { endpointUnder, topicOf } from '@shared/links/mqtt-topics';
 import { redactor, type Redactor } from '@shared/secrets/redactor';

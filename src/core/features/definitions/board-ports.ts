@@ -1,5 +1,5 @@
-import { ESP8266_A0, isEsp8266, type Chip } from '@shared/devices/chips';
-import { gpioOf } from '@shared/devices/design';
+import { ESP8266_A0, isEsp8266, type Chip } from '@shared/definitions/chips';
+import { gpioOf } from '@shared/definitions/design';
 import type { Port } from '@shared/entities/device-board';
 import { invalidFields, type FieldErrors } from '@shared/api/errors';
 

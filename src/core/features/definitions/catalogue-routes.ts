@@ -1,6 +1,6 @@
 import { notFound } from '@shared/api/errors';
-import { allComponents, findComponent } from '@shared/devices/catalogue';
-import { describeComponent } from '@shared/devices/describe-component';
+import { allComponents, findComponent } from '@shared/definitions/catalogue';
+import { describeComponent } from '@shared/definitions/describe-component';
 import type { FeatureContext } from '../../feature';
 import type { Esphome } from '../esphome';
 

@@ -1,16 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import type { Design } from '@shared/devices/design';
-import { editedSource } from '@shared/devices/import/export';
-import { configAfterReading, partsAfterReading } from '@shared/devices/import/importing';
-import { keptYaml } from '@shared/devices/import/kept-identity';
-import type { DeviceIdentity } from '@shared/devices/configuration';
-import { freeName, nameOf, slugOf, type Part } from '@shared/devices/part';
+import type { Design } from '@shared/definitions/design';
+import { editedSource } from '@shared/definitions/import/export';
+import { configAfterReading, partsAfterReading } from '@shared/definitions/import/importing';
+import { keptYaml } from '@shared/definitions/import/kept-identity';
+import type { DeviceIdentity } from '@shared/definitions/configuration';
+import { freeName, nameOf, slugOf, type Part } from '@shared/definitions/part';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import { invalidFields } from '@shared/api/errors';
-import { findOwnComponent } from '@shared/devices/catalogue';
-import { refusalsOf } from '@shared/devices/checks/esphome-checks';
-import { defaultNameOf, withPartCompleted } from '@shared/devices/esphome/completing';
+import { findOwnComponent } from '@shared/definitions/catalogue';
+import { refusalsOf } from '@shared/definitions/checks/esphome-checks';
+import { defaultNameOf, withPartCompleted } from '@shared/definitions/esphome/completing';
 
 /**
  * A definition as it is stored: each part complete and with a name of its own, and an imported file in step with its

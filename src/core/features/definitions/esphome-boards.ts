@@ -1,5 +1,5 @@
 import { notFound } from '@shared/api/errors';
-import { esphomeBoard, esphomeBoards, fitsSearch } from '@shared/devices/boards/esphome-boards';
+import { esphomeBoard, esphomeBoards, fitsSearch } from '@shared/definitions/boards/esphome-boards';
 import type { FeatureContext } from '../../feature';
 import type { Library } from './library';
 

@@ -1,5 +1,5 @@
-import type { Design } from '@shared/devices/design';
-import { preview } from '@shared/devices/generate';
+import type { Design } from '@shared/definitions/design';
+import { preview } from '@shared/definitions/generate';
 import type { FeatureContext } from '../../feature';
 import type { Esphome } from '../esphome';
 

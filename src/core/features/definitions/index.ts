@@ -1,6 +1,6 @@
 import { AppError } from '@shared/api/errors';
-import type { Configuration, DeviceIdentity } from '@shared/devices/configuration';
-import { generate } from '@shared/devices/generate';
+import type { Configuration, DeviceIdentity } from '@shared/definitions/configuration';
+import { generate } from '@shared/definitions/generate';
 import type { StoredProfile } from '@shared/profile/profile';
 import { notificationTopic } from '@shared/broker/topics';
 import type { FeatureContext } from '../../feature';

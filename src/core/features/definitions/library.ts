@@ -1,9 +1,9 @@
-import { checksLabel } from '@shared/devices/checks/problem';
+import { checksLabel } from '@shared/definitions/checks/problem';
 import { isDeepStrictEqual } from 'node:util';
-import { findBoard, type BoardWithCore } from '@shared/devices/boards/find-board';
-import { checkDesign } from '@shared/devices/checks/check-design';
-import { CHIP_FAMILIES } from '@shared/devices/chips';
-import { chipOfCore, designOf, type Design } from '@shared/devices/design';
+import { findBoard, type BoardWithCore } from '@shared/definitions/boards/find-board';
+import { checkDesign } from '@shared/definitions/checks/check-design';
+import { CHIP_FAMILIES } from '@shared/definitions/chips';
+import { chipOfCore, designOf, type Design } from '@shared/definitions/design';
 import { deviceBoard, type DeviceBoard } from '@shared/entities/device-board';
 import { deviceCore, type DeviceCore } from '@shared/entities/device-core';
 import { deviceDefinition, type DeviceDefinition, type FolderLink } from '@shared/entities/device-definition';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { base64In } from '@shared/devices/binary-files';
+import { base64In } from '@shared/definitions/binary-files';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import { secretsOfDesign } from '@shared/secrets/design-secrets';
 import type { StoredSecrets } from '../../stored-secrets';

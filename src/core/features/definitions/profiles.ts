@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import { messageOf } from '@shared/api/errors';
-import type { Design } from '@shared/devices/design';
-import { keepsIdentity } from '@shared/devices/import/kept-identity';
-import type { Subsystem } from '@shared/devices/subsystem';
+import type { Design } from '@shared/definitions/design';
+import { keepsIdentity } from '@shared/definitions/import/kept-identity';
+import type { Subsystem } from '@shared/definitions/subsystem';
 import { DEFAULT_SUBSTITUTIONS } from '@shared/entities/device';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import { withUsualTopics } from '@shared/profile/own-topics';

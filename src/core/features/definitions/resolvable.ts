@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
-import { substitutionsOf } from '@shared/devices/assemble';
-import type { Configuration, DeviceIdentity } from '@shared/devices/configuration';
-import type { Design } from '@shared/devices/design';
-import { preview, subsystemsOf } from '@shared/devices/generate';
-import { missingFrom } from '@shared/devices/import/needs';
-import { substitutionsIn } from '@shared/devices/substitutions';
-import type { Subsystem } from '@shared/devices/subsystem';
-import { findOwnComponent } from '@shared/devices/catalogue';
+import { substitutionsOf } from '@shared/definitions/assemble';
+import type { Configuration, DeviceIdentity } from '@shared/definitions/configuration';
+import type { Design } from '@shared/definitions/design';
+import { preview, subsystemsOf } from '@shared/definitions/generate';
+import { missingFrom } from '@shared/definitions/import/needs';
+import { substitutionsIn } from '@shared/definitions/substitutions';
+import type { Subsystem } from '@shared/definitions/subsystem';
+import { findOwnComponent } from '@shared/definitions/catalogue';
 import { expectedEntities } from '@shared/profile/expected-entities';
 import type { ResolvedEntity } from '@shared/profile/profile';
 

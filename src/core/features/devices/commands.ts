@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Subsystem, SubsystemAction } from '@shared/devices/subsystem';
+import type { Subsystem, SubsystemAction } from '@shared/definitions/subsystem';
 import type { Device } from '@shared/entities/device';
 import { AppError, notFound } from '@shared/api/errors';
-import type { PendingCommand } from '@shared/fleet/device-state';
+import type { PendingCommand } from '@shared/devices/device-state';
 import { addressOf, topicOf } from '@shared/links/mqtt-topics';
 import { payloadOf, shownPayloadOf } from '@shared/profile/controls';
 import type { Services } from '../../feature';
 import type { Actor } from '../../store/record-source';
 import type { MqttLink } from '../links';
-import type { Fleet } from './fleet';
-import { STARTING_MS, type Sessions, type Side } from './sessions';
-import type { Observations } from './observations';
+import type { Fleet } from './fleet/fleet';
+import { STARTING_MS, type Sessions, type Side } from './fleet/sessions';
+import type { Observations } from './fleet/observations';
 import type { DeviceTable } from './names';
 
 export interface PendingRecord {

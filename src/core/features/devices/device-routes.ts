@@ -1,10 +1,10 @@
 import type { Rights } from '@shared/accounts/permissions';
-import { withinOneFolder } from '@shared/devices/import/one-folder';
+import { withinOneFolder } from '@shared/definitions/import/one-folder';
 import { isAdopted, type Device } from '@shared/entities/device';
 import { notFound } from '@shared/api/errors';
 import { SECRET_MASK } from '@shared/entities/entity';
-import type { MonitorValue } from '@shared/fleet/device-state';
-import { valueOfText } from '@shared/fleet/payload';
+import type { MonitorValue } from '@shared/devices/device-state';
+import { valueOfText } from '@shared/links/payload';
 import { topicOf } from '@shared/links/mqtt-topics';
 import { readingIn } from '@shared/profile/readings';
 import type { FeatureContext } from '../../feature';

@@ -2,7 +2,7 @@ import { notFound } from '@shared/api/errors';
 import { listQuerySchema } from '@shared/api/list-query';
 import type { Device, DeviceFields } from '@shared/entities/device';
 import type { Site } from '@shared/entities/site';
-import { meetsFilter, type DeviceFilter, type FilterChoices } from '@shared/fleet/device-filter';
+import { meetsFilter, type DeviceFilter, type FilterChoices } from '@shared/devices/device-filter';
 import { someNames } from '@shared/kits/kit';
 import type { Collection } from '../../store/collection';
 import type { Sites } from '../sites';

@@ -1,5 +1,5 @@
 import { AppError } from '@shared/api/errors';
-import type { Subsystem } from '@shared/devices/subsystem';
+import type { Subsystem } from '@shared/definitions/subsystem';
 import { isAdopted, type Device } from '@shared/entities/device';
 import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
 import type { Profile, ProfileStatus } from '@shared/profile/profile';

@@ -1,5 +1,5 @@
 import type { Device } from '@shared/entities/device';
-import type { BrokerAddress } from '@shared/fleet/broker-status';
+import type { BrokerAddress } from '@shared/broker/broker-status';
 import type { DeviceTable } from './names';
 
 export interface Loan {

@@ -5,14 +5,14 @@ import {
   settingFault,
   wantedSettings,
   type Setting,
-} from '@shared/devices/settings';
+} from '@shared/definitions/settings';
 import type { Device } from '@shared/entities/device';
-import type { SettingState } from '@shared/fleet/device-state';
+import type { SettingState } from '@shared/devices/device-state';
 import { isBirth } from '@shared/links/device-event';
 import type { Services } from '../../feature';
 import type { Definitions } from '../definitions';
 import type { MqttLink } from '../links';
-import type { Fleet } from './fleet';
+import type { Fleet } from './fleet/fleet';
 
 /** Firmware keeps 32 bits. This is the shortest decimal that gives the same. */
 function reportedIn(text: string | undefined): number | undefined {

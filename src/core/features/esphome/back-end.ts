@@ -1,4 +1,4 @@
-import type { Configuration } from '@shared/devices/configuration';
+import type { Configuration } from '@shared/definitions/configuration';
 
 export interface Job {
   device: string;

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { provideCatalogue, type CatalogueFile } from '@shared/devices/esphome/facts';
+import { provideCatalogue, type CatalogueFile } from '@shared/definitions/esphome/facts';
 import { keepTail } from './back-end';
 import type { OwnComponents } from './own-components';
 import { runProgram } from './programs';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import type { Configuration } from '@shared/devices/configuration';
+import type { Configuration } from '@shared/definitions/configuration';
 import type { Crash } from '@shared/firmware/crash';
-import type { EsphomeProblem, EsphomeStatus } from '@shared/firmware/esphome-status';
-import { reportSections } from '@shared/devices/import/kept-identity';
-import type { Params } from '@shared/devices/part';
+import type { EsphomeProblem, EsphomeStatus } from '@shared/esphome/esphome-status';
+import { reportSections } from '@shared/definitions/import/kept-identity';
+import type { Params } from '@shared/definitions/part';
 import type { FeatureContext } from '../../feature';
 import type { Jobs } from '../jobs';
 import { framesOf } from './addr2line';

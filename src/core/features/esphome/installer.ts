@@ -1,6 +1,6 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { PINNED_ESPHOME, type EsphomeInstallation } from '@shared/firmware/esphome-status';
+import { PINNED_ESPHOME, type EsphomeInstallation } from '@shared/esphome/esphome-status';
 import type { Actor } from '../../store/record-source';
 import type { Jobs, JobsOfKind, Outcome, RunningJob } from '../jobs';
 import { programInVenv } from './local-esphome';

@@ -1,6 +1,6 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Configuration } from '@shared/devices/configuration';
+import type { Configuration } from '@shared/definitions/configuration';
 import { messageOf } from '@shared/api/errors';
 import { WINDOWS_DEVICE } from '@shared/files/plain-name';
 import { readIfPresent } from '../../store/durable-files';

@@ -1,11 +1,11 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Places } from '@shared/devices/import/places';
-import { readSource } from '@shared/devices/import/source';
-import { Nest, patchYaml } from '@shared/devices/yaml/patching';
-import { isRecord } from '@shared/devices/yaml/reading';
-import type { Params } from '@shared/devices/part';
-import { toNode, writeNode } from '@shared/devices/yaml/writing';
+import { Places } from '@shared/definitions/import/places';
+import { readSource } from '@shared/definitions/import/source';
+import { Nest, patchYaml } from '@shared/definitions/yaml/patching';
+import { isRecord } from '@shared/definitions/yaml/reading';
+import type { Params } from '@shared/definitions/part';
+import { toNode, writeNode } from '@shared/definitions/yaml/writing';
 import type { Project } from './project';
 
 /** The board's own configuration, which stays whole so that its lines keep their numbers. */

@@ -1,7 +1,7 @@
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
-import { base64In } from '@shared/devices/binary-files';
-import type { Configuration } from '@shared/devices/configuration';
+import { base64In } from '@shared/definitions/binary-files';
+import type { Configuration } from '@shared/definitions/configuration';
 import { resolveInside } from '../../paths/resolve-inside';
 import { readIfPresent } from '../../store/durable-files';
 

@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Configuration } from '@shared/devices/configuration';
+import type { Configuration } from '@shared/definitions/configuration';
 import { profileSchema, type Profile } from '@shared/profile/profile';
 import { readIfPresent } from '../../store/durable-files';
 import { keepTail } from './back-end';

@@ -2,9 +2,9 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { join, relative } from 'node:path';
 import { createInterface } from 'node:readline';
 import PQueue from 'p-queue';
-import type { Configuration } from '@shared/devices/configuration';
+import type { Configuration } from '@shared/definitions/configuration';
 import { AppError } from '@shared/api/errors';
-import type { EsphomeProblem } from '@shared/firmware/esphome-status';
+import type { EsphomeProblem } from '@shared/esphome/esphome-status';
 import { endTree, startProgram } from './programs';
 import { PROJECT_FILE, writeProject } from './project';
 

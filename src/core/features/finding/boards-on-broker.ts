@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AppError } from '@shared/api/errors';
 import { hostnameSchema } from '@shared/entities/device';
-import type { FoundBoard } from '@shared/fleet/found-boards';
+import type { FoundBoard } from '@shared/finding/found-boards';
 import { DISCOVER_TOPIC } from '@shared/links/board-topics';
 import { announcerOf, discoveryIn } from '@shared/links/discovery-message';
 import { topicOf } from '@shared/links/mqtt-topics';
 import type { Broker } from '../../broker/broker';
 import { MAX_BOARDS } from '../../network/mdns';
 import { retainedAnnouncements } from '../relay';
-import { apiAddressOf } from './merging';
+import { apiAddressOf } from './merge-found';
 
 /** A board whose Wi-Fi saves power takes up to a second. */
 const ANSWER_MS = 1500;

@@ -1,12 +1,12 @@
 import { messageOf } from '@shared/api/errors';
-import type { Findings, FoundBoard } from '@shared/fleet/found-boards';
+import type { Findings, FoundBoard } from '@shared/finding/found-boards';
 import type { FeatureContext } from '../../feature';
 import { browseBoards, MAX_BOARDS } from '../../network/mdns';
 import { pacedMap } from '../../pacer';
 import type { DevicesFeature } from '../devices';
 import type { Relay } from '../relay';
 import { boardsOnBroker } from './boards-on-broker';
-import { apiAddressOf, merged } from './merging';
+import { apiAddressOf, merged } from './merge-found';
 
 /** Find devices. Nothing is sent or listened for until an admin asks. */
 export function startFinding(context: FeatureContext, { devices, relay }: { devices: DevicesFeature; relay: Relay }) {

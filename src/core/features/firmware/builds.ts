@@ -1,6 +1,6 @@
 import PQueue from 'p-queue';
-import type { Configuration } from '@shared/devices/configuration';
-import { fingerprintOf, stampBuild } from '@shared/devices/version';
+import type { Configuration } from '@shared/definitions/configuration';
+import { fingerprintOf, stampBuild } from '@shared/definitions/version';
 import type { Device } from '@shared/entities/device';
 import type { Firmware } from '@shared/entities/firmware';
 import { AppError, notFound } from '@shared/api/errors';

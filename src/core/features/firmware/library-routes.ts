@@ -1,4 +1,4 @@
-import { CHIP_FAMILIES } from '@shared/devices/chips';
+import { CHIP_FAMILIES } from '@shared/definitions/chips';
 import type { Firmware } from '@shared/entities/firmware';
 import { badRequest, notFound } from '@shared/api/errors';
 import { checkPlacement } from '@shared/flasher/firmware-check';

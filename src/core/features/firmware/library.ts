@@ -1,4 +1,4 @@
-import { isSupportedChip } from '@shared/devices/chips';
+import { isSupportedChip } from '@shared/definitions/chips';
 import type { Firmware, FirmwareFields } from '@shared/entities/firmware';
 import { AppError } from '@shared/api/errors';
 import { checkPlacement, inspectFirmware, type FirmwarePart } from '@shared/flasher/firmware-check';

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { firstAppOffset, readImage } from '@shared/flasher/esp-image';
 import { ERASED, SECTOR_SIZE, xorChecksum } from '@shared/flasher/protocol';
-import { cannotStamp, STAMP_BYTES, STAMP_MARKER, stampBlock } from '@shared/stamp/block';
-import type { Stamp } from '@shared/stamp/stamp';
+import { cannotStamp, STAMP_BYTES, STAMP_MARKER, stampBlock } from '@shared/firmware/stamp/block';
+import type { Stamp } from '@shared/firmware/stamp/stamp';
 
 /** Arduino's loader has the first sector of an ESP8266's image. */
 const ESP8266_APP_OFFSET = 0x1000;

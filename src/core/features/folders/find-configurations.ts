@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { tooLarge } from '@shared/api/errors';
-import { Places } from '@shared/devices/import/places';
-import { PLATFORM_SECTIONS } from '@shared/devices/import/source';
+import { Places } from '@shared/definitions/import/places';
+import { PLATFORM_SECTIONS } from '@shared/definitions/import/source';
 import { hostnameSchema } from '@shared/entities/device';
 import { pacer } from '../../pacer';
 import { isYaml, type FolderReader } from './folder-reader';

@@ -1,4 +1,4 @@
-import { base64In, isBinaryPath } from '@shared/devices/binary-files';
+import { base64In, isBinaryPath } from '@shared/definitions/binary-files';
 import type { FolderConfiguration, FolderContents, FolderFile } from '@shared/folders/folder';
 import { pacer } from '../../pacer';
 import type { Definitions } from '../definitions';

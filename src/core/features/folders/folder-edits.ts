@@ -1,11 +1,11 @@
 import { access, constants, mkdir, realpath, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { AppError, badRequest, codeOf, messageOf } from '@shared/api/errors';
-import { base64In } from '@shared/devices/binary-files';
-import { allLiteral, type Secrets } from '@shared/devices/secrets';
-import { patchYaml, Replace } from '@shared/devices/yaml/patching';
-import { readYaml } from '@shared/devices/yaml/reading';
-import { keepLineEnds } from '@shared/source/line-ends';
+import { base64In } from '@shared/definitions/binary-files';
+import { allLiteral, type Secrets } from '@shared/definitions/secrets';
+import { patchYaml, Replace } from '@shared/definitions/yaml/patching';
+import { readYaml } from '@shared/definitions/yaml/reading';
+import { keepLineEnds } from '@shared/source-code/line-ends';
 import { clashLineIn, mergeText } from '@shared/text/merge-text';
 import { replaceFile } from '../../store/durable-files';
 import type { FolderReader } from './folder-reader';

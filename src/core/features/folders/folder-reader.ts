@@ -3,7 +3,7 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { AppError, codeOf, messageOf, tooLarge } from '@shared/api/errors';
 import { inMegabytes } from '@shared/api/limits';
-import { contentOfBase64, isBinaryPath } from '@shared/devices/binary-files';
+import { contentOfBase64, isBinaryPath } from '@shared/definitions/binary-files';
 import { resolveInside } from '../../paths/resolve-inside';
 import { referenceTo } from '../definitions';
 

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { messageOf } from '@shared/api/errors';
-import { isSupplied, patternOf, referencesOf } from '@shared/devices/import/needs';
-import { Places, readIncluded } from '@shared/devices/import/places';
-import { readSource } from '@shared/devices/import/source';
-import type { Secrets } from '@shared/devices/secrets';
-import { readYaml } from '@shared/devices/yaml/reading';
+import { isSupplied, patternOf, referencesOf } from '@shared/definitions/import/needs';
+import { Places, readIncluded } from '@shared/definitions/import/places';
+import { readSource } from '@shared/definitions/import/source';
+import type { Secrets } from '@shared/definitions/secrets';
+import { readYaml } from '@shared/definitions/yaml/reading';
 import { sameValue } from '@shared/entities/description';
 import { isIncludablePath } from '@shared/entities/device-definition';
 import { isYaml, type FolderReader } from './folder-reader';

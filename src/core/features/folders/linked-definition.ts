@@ -1,8 +1,8 @@
 import { messageOf } from '@shared/api/errors';
 import { validate } from '@shared/api/validation';
-import { hardwareSections } from '@shared/devices/import/hardware-sections';
-import { importDefinition } from '@shared/devices/import/importing';
-import { hardwareOf } from '@shared/devices/import/source';
+import { hardwareSections } from '@shared/definitions/import/hardware-sections';
+import { importDefinition } from '@shared/definitions/import/importing';
+import { hardwareOf } from '@shared/definitions/import/source';
 import { sameValue } from '@shared/entities/description';
 import { definitionSchema, type DeviceDefinition, type FolderLink } from '@shared/entities/device-definition';
 import type { Folder } from '@shared/entities/folder';

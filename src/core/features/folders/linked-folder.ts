@@ -1,7 +1,7 @@
 import PQueue from 'p-queue';
 import { AppError, badRequest, codeOf, messageOf } from '@shared/api/errors';
-import { referencesOf } from '@shared/devices/import/needs';
-import type { Secrets } from '@shared/devices/secrets';
+import { referencesOf } from '@shared/definitions/import/needs';
+import type { Secrets } from '@shared/definitions/secrets';
 import { sameValue } from '@shared/entities/description';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import type { Folder } from '@shared/entities/folder';

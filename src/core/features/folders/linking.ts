@@ -1,6 +1,6 @@
 import PQueue from 'p-queue';
-import { otaEntriesIn } from '@shared/devices/import/device-copy';
-import { Places } from '@shared/devices/import/places';
+import { otaEntriesIn } from '@shared/definitions/import/device-copy';
+import { Places } from '@shared/definitions/import/places';
 import { deviceNameFor, isAdopted } from '@shared/entities/device';
 import type { DeviceDefinition, FolderLink } from '@shared/entities/device-definition';
 import type { Item } from '@shared/entities/entity';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { badRequest, notFound } from '@shared/api/errors';
-import { base64In } from '@shared/devices/binary-files';
+import { base64In } from '@shared/definitions/binary-files';
 import type { FeatureContext } from '../../feature';
 import { downloadReply } from '../../http/route';
 import { contentsOf, filesOf, type FolderParts } from './folder-contents';

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Node } from 'js-yaml';
 import { messageOf } from '@shared/api/errors';
-import { asTyped, type SecretValue } from '@shared/devices/secrets';
-import { expanded, keyText, readYaml } from '@shared/devices/yaml/reading';
+import { asTyped, type SecretValue } from '@shared/definitions/secrets';
+import { expanded, keyText, readYaml } from '@shared/definitions/yaml/reading';
 import type { FolderReader } from './folder-reader';
 
 const DEEPEST_INCLUDE = 8;

@@ -1,9 +1,9 @@
 import { sameValue } from '@shared/entities/description';
 import type { Device } from '@shared/entities/device';
-import type { BrokerAddress } from '@shared/fleet/broker-status';
+import type { BrokerAddress } from '@shared/broker/broker-status';
 import { addressText, type ExpectedAddress, type FieldStatus } from '@shared/kits/kit';
 import { lanInterfaces, ownHosts } from '../../broker/lan-addresses';
-import { buildsOf } from './device-builds';
+import { buildsOf } from './export/device-builds';
 import type { KitParts } from './parts';
 
 /** The names and addresses by which boards reach the broker. No name is looked up, since there may be no network. */

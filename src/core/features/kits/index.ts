@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { qualifiedName } from '@shared/entities/entity';
 import type { FeatureContext } from '../../feature';
-import { openEnvelope, readEnvelope } from './envelope';
+import { openEnvelope, readEnvelope } from './format/envelope';
 import { Kits } from './kits';
 import { Ledger, type LedgerRow } from './ledger';
 import type { KitDependencies, KitParts } from './parts';
 import { addExportRoutes, addFieldRoutes, addImportRoutes } from './routes';
-import { removeScratch } from './uploads';
-import { withPresentNames } from './device-identity';
+import { removeScratch } from './import/uploads';
+import { withPresentNames } from './import/device-identity';
 
 export type { Kits };
 

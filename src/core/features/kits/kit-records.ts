@@ -5,9 +5,9 @@ import type { Site } from '@shared/entities/site';
 import type { WorkOrder } from '@shared/entities/work-order';
 import type { BuiltInKind, KitKind } from '@shared/kits/kit';
 import type { Collection } from '../../store/collection';
-import type { DeviceBuilds } from './device-builds';
-import type { ChosenExtras } from './extras';
-import { fieldsOf, type KitRecord, type Manifest } from './manifest';
+import type { DeviceBuilds } from './export/device-builds';
+import type { ChosenExtras } from './export/extras';
+import { fieldsOf, type KitRecord, type Manifest } from './format/manifest';
 import type { KitParts } from './parts';
 
 interface Taken {

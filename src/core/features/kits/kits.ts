@@ -5,14 +5,14 @@ import { needsBuild, type Choices, type ExportRequest, type Readiness, type Sele
 import { SYSTEM, type Actor } from '../../store/record-source';
 import type { BuildJob } from '../firmware';
 import type { JobsOfKind } from '../jobs';
-import type { Contents } from './contents';
-import type { OpenKit } from './envelope';
-import { exportKit, type Job } from './export-kit';
-import { importKit, unpackKit } from './import-kit';
+import type { Contents } from './format/contents';
+import type { OpenKit } from './format/envelope';
+import { exportKit, type Job } from './export/export-kit';
+import { importKit, unpackKit } from './import/import-kit';
 import type { KitParts } from './parts';
-import { planImport } from './plan';
-import { choose, readinessOf } from './selection';
-import { removeScratch } from './uploads';
+import { planImport } from './import/plan';
+import { choose, readinessOf } from './export/selection';
+import { removeScratch } from './import/uploads';
 
 type Work = Omit<Job, 'scratch'>;
 

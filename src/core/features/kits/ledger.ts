@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { ExtraKind, KitEntry } from '@shared/kits/kit';
 import { readIfPresent, replaceFile } from '../../store/durable-files';
 import type { Table } from '../../store/table';
-import { LINEAGE_LENGTH, type Manifest } from './manifest';
+import { LINEAGE_LENGTH, type Manifest } from './format/manifest';
 
 export interface LedgerRow extends KitEntry {
   /** Counts up. A laptop's clock cannot be trusted to. */

@@ -7,11 +7,11 @@ import { KIT_EXTENSION } from '@shared/kits/kit';
 import type { FeatureContext } from '../../feature';
 import { deletedReply, downloadReply } from '../../http/route';
 import { asBuild } from '../firmware';
-import { carriedFile } from './carried-files';
+import { carriedFile } from './carried/files';
 import { fieldStatus } from './field-status';
 import type { Kits } from './kits';
 import type { KitParts } from './parts';
-import { removeScratch, Uploads } from './uploads';
+import { removeScratch, Uploads } from './import/uploads';
 
 export function addExportRoutes(context: FeatureContext, { ledger, services }: KitParts, kits: Kits): void {
   context.route('GET kits', () =>

@@ -4,7 +4,7 @@ import { sameValue } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import type { RecordKind } from '@shared/kits/kit';
 import { omit } from '../../store/record-shape';
-import { keyOf } from './manifest';
+import { keyOf } from './format/manifest';
 import type { KitParts } from './parts';
 
 const STARTER_KINDS = ['devicecores', 'deviceboards', 'devicedefinitions', 'devices'] as const;

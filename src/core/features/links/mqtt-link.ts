@@ -1,4 +1,4 @@
-import { keepPayload } from '@shared/fleet/payload';
+import { keepPayload } from '@shared/links/payload';
 import { DISCOVER_TOPIC } from '@shared/links/board-topics';
 import { DEVICE_ENDPOINTS, type DeviceEvent } from '@shared/links/device-event';
 import { discoveryIn } from '@shared/links/discovery-message';

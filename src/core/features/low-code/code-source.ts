@@ -1,12 +1,11 @@
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describeEntity } from '@shared/entities/describe';
-import { problemLabel } from '@shared/low-code/code-items';
+import { problemLabel, type CodeItem } from '@shared/low-code/code-items';
 import { searchFieldsOf } from '@shared/entities/description';
 import type { Entity, Fields } from '@shared/entities/entity';
 import { AppError, invalidFields, notFound } from '@shared/api/errors';
 import type { ListQuery } from '@shared/api/list-query';
-import type { CodeItem } from '@shared/low-code/code-items';
 import { queryItems } from '@shared/records/search';
 import { validate } from '@shared/api/validation';
 import type { Services } from '../../feature';
@@ -25,7 +24,7 @@ interface Plan {
   before?: { item: Fields; text: string; revision: string };
 }
 
-const editor = () => import('@shared/source/edit-definition');
+const editor = () => import('@shared/source-code/edit-definition');
 const withoutNulls = (fields: Fields) =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value != null));
 

@@ -1,7 +1,7 @@
 import { AppError } from '@shared/api/errors';
 import { sameValue } from '@shared/entities/description';
 import { deviceNameFor, isAdopted, type Device } from '@shared/entities/device';
-import { needsItsFile } from '@shared/fleet/found-boards';
+import { needsItsFile } from '@shared/finding/found-boards';
 import {
   boardAnnouncedBy,
   announcementsOf,

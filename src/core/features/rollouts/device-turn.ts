@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@shared/api/errors';
 import type { RolloutFirmware, RolloutTarget } from '@shared/entities/rollout';
 import { unlessAborted } from '@shared/flasher/waiting';
-import type { Alert } from '@shared/fleet/device-state';
+import type { Alert } from '@shared/devices/device-state';
 import { mayHaveNewFirmware } from '@shared/rollouts/rollout';
 import { mismatchOf } from '../devices';
 import type { RunningJob } from '../jobs';
@@ -162,13 +162,13 @@ export class DeviceTurn {
   }
 
   private async send(firmware: RolloutFirmware, signal: AbortSignal): Promise<void> {
-    const { flashes, jobs } = this.parts;
+    const { flashing, jobs } = this.parts;
     const { name, target, sight, run } = this;
     const isGoingBack = firmware !== target.to;
     const [reported, changes] = [sight.reported, sight.changes];
     sight.forget();
     const patienceSeconds = this.patience() * (isGoingBack ? PATIENCE_GOING_BACK : 1);
-    const update = flashes.updates.send(name, run.actor, run.job.id, {
+    const update = flashing.updates.send(name, run.actor, run.job.id, {
       ...firmware,
       simulated: target.simulated,
       patienceSeconds,

@@ -2,7 +2,7 @@ import type { Checks } from '../checks';
 import type { Definitions } from '../definitions';
 import type { DevicesFeature } from '../devices';
 import type { FirmwareFeature } from '../firmware';
-import type { Flashes } from '../flashes';
+import type { Flashing } from '../flashing';
 import type { Jobs } from '../jobs';
 import type { Simulations } from '../simulations';
 
@@ -11,7 +11,7 @@ export interface RolloutParts {
   definitions: Definitions;
   devices: DevicesFeature;
   firmware: FirmwareFeature;
-  flashes: Flashes;
+  flashing: Flashing;
   jobs: Jobs;
   simulations: Simulations;
 }

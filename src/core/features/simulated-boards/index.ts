@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { CHIP_FAMILIES } from '@shared/devices/chips';
+import { CHIP_FAMILIES } from '@shared/definitions/chips';
 import { AppError, notFound } from '@shared/api/errors';
 import type { Port } from '@shared/flasher/port';
 import { BOARD_SOCKET, simulatedBoardSchema, type SimulatedBoardInfo } from '@shared/flasher/simulated-board';

@@ -1,6 +1,6 @@
 import { AppError, badRequest, notFound } from '@shared/api/errors';
 import { pause } from '@shared/flasher/waiting';
-import { pressableInputs } from '@shared/fleet/simulation';
+import { pressableInputs } from '@shared/simulations/simulation';
 import { inputValueOf } from '@shared/twins/input-value';
 import type { FeatureContext } from '../../feature';
 import type { Simulations } from './simulations';

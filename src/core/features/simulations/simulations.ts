@@ -1,6 +1,6 @@
 import { AppError } from '@shared/api/errors';
 import { definitionOf } from '@shared/entities/device';
-import { faultsSchema, type Faults, type Simulation, type VirtualDevicePlan } from '@shared/fleet/simulation';
+import { faultsSchema, type Faults, type Simulation, type VirtualDevicePlan } from '@shared/simulations/simulation';
 import { describeFailure } from '@shared/twins/twin';
 import type { VirtualDevice } from '@simulator/devices/virtual-device';
 import type { Broker } from '../../broker/broker';

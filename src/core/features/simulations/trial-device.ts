@@ -1,4 +1,4 @@
-import { previewIdentity } from '@shared/devices/assemble';
+import { previewIdentity } from '@shared/definitions/assemble';
 import type { FeatureContext } from '../../feature';
 import type { Definitions } from '../definitions';
 import type { DevicesFeature } from '../devices';

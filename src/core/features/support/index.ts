@@ -1,7 +1,7 @@
 import { homedir, release } from 'node:os';
 import { join } from 'node:path';
 import dayjs from 'dayjs';
-import { NOTICES_FILE, type About } from '@shared/settings/about';
+import { NOTICES_FILE, type About } from '@shared/support/about';
 import { messageOf, notFound } from '@shared/api/errors';
 import { listQuery } from '@shared/api/list-query';
 import { version } from '../../../../package.json';
@@ -10,6 +10,7 @@ import { downloadReply } from '../../http/route';
 import { logFilesOf } from '../../log';
 import { readIfPresent } from '../../store/durable-files';
 import type { Esphome } from '../esphome';
+import { addHealthRoute } from './health';
 
 const BUNDLE_FORMAT = 1;
 const LOG_LINES = 1000;
@@ -72,6 +73,7 @@ export function startSupport(context: FeatureContext, { esphome }: { esphome: Es
     };
   }
 
+  addHealthRoute(context);
   context.route('GET about', about);
   context.route('GET about/notices', async () => {
     const text = await readIfPresent(join(paths.app, 'out', NOTICES_FILE));

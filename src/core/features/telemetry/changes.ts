@@ -1,7 +1,7 @@
-import type { SubsystemMonitor } from '@shared/devices/subsystem';
+import type { SubsystemMonitor } from '@shared/definitions/subsystem';
 import type { DataRow } from '@shared/entities/telemetry';
-import { textOfPayload } from '@shared/fleet/payload';
-import { MOST_CHANGES, type Changes } from '@shared/fleet/telemetry';
+import { textOfPayload } from '@shared/links/payload';
+import { MOST_CHANGES, type Changes } from '@shared/telemetry/telemetry';
 import { addressOf } from '@shared/links/mqtt-topics';
 import { isCharted } from '@shared/profile/readings';
 import type { SegmentLog } from '../../segments/segment-log';

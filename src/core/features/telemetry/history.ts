@@ -1,4 +1,4 @@
-import type { History } from '@shared/fleet/telemetry';
+import type { History } from '@shared/telemetry/telemetry';
 import type { DeviceRange, Rollup, RollupLevel } from './rollup-level';
 import { FINEST_MS, type Rollups } from './rollups';
 import { pointOf, readingOf, Tallies, unpack } from './tally';

@@ -9,7 +9,7 @@ import {
   type Smafy,
 } from '@shared/entities/telemetry';
 import { notFound } from '@shared/api/errors';
-import { spelledValueOf } from '@shared/fleet/payload';
+import { spelledValueOf } from '@shared/links/payload';
 import { exactJson } from '@shared/text/json-text';
 import type { ListQuery, Page } from '@shared/api/list-query';
 import { queryItems } from '@shared/records/search';

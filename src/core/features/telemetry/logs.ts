@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { DataRow, Lecture } from '@shared/entities/telemetry';
-import { textOfPayload } from '@shared/fleet/payload';
-import type { LogLine } from '@shared/fleet/telemetry';
+import { textOfPayload } from '@shared/links/payload';
+import type { LogLine } from '@shared/telemetry/telemetry';
 import { topicOf } from '@shared/links/mqtt-topics';
 import type { Clock } from '../../clock';
 import { SegmentLog } from '../../segments/segment-log';

@@ -1,7 +1,7 @@
 import type { DataRow } from '@shared/entities/telemetry';
-import { readKeepAlive } from '@shared/fleet/keep-alive';
-import { numberOf } from '@shared/fleet/payload';
-import type { HistoryPoint } from '@shared/fleet/telemetry';
+import { readKeepAlive } from '@shared/devices/keep-alive';
+import { numberOf } from '@shared/links/payload';
+import type { HistoryPoint } from '@shared/telemetry/telemetry';
 import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
 import { addressOf } from '@shared/links/mqtt-topics';
 

@@ -1,4 +1,4 @@
-import type { Configuration } from '@shared/devices/configuration';
+import type { Configuration } from '@shared/definitions/configuration';
 import { sourceLineOf } from '@shared/twins/source-line';
 import type { CompileProblem } from '@shared/twins/twin';
 import { BOARD_FILE } from '../esphome';

@@ -1,8 +1,8 @@
 import { definitionOf } from '@shared/entities/device';
 import { readFile } from 'node:fs/promises';
 import { Recorder } from '@shared/checks/recorder';
-import type { Configuration } from '@shared/devices/configuration';
-import { rulesOf } from '@shared/devices/rules/source';
+import type { Configuration } from '@shared/definitions/configuration';
+import { rulesOf } from '@shared/definitions/rules/source';
 import { AppError, messageOf } from '@shared/api/errors';
 import { redactor } from '@shared/secrets/redactor';
 import { textOfInput } from '@shared/twins/input-value';

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import type { Stamp } from '@shared/stamp/stamp';
+import type { Stamp } from '@shared/firmware/stamp/stamp';
 import { stampProgram, withBuildId } from '../firmware';
 import type { BuiltProgram } from './twin-builder';
 

@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import type { Duplex } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { AppError, messageOf } from '@shared/api/errors';
-import { simulatedClientId } from '@shared/fleet/simulation';
+import { simulatedClientId } from '@shared/simulations/simulation';
 import { inputValueOf } from '@shared/twins/input-value';
 import type { InputValue, TwinManifest, TwinView } from '@shared/twins/twin';
 import { DEVICE_ENDPOINTS } from '@shared/links/device-event';

@@ -33,14 +33,14 @@ export class EvidenceWatch {
     private readonly book: OrderBook,
     private readonly others: OrderDependencies,
   ) {
-    const { devices, checks, flashes } = others;
+    const { devices, checks, flashing } = others;
     this.sightings = new Sightings(context, devices, checks, (device) => {
       const orders = book.orders.all().filter((order) => !order.closed && devicesOfOrder(order).includes(device));
       for (const { id } of orders) book.announce(id);
       if (orders.length > 0) this.review();
     });
     context.onDispose(
-      flashes.log.onChange(({ kind, item, before }) => {
+      flashing.log.onChange(({ kind, item, before }) => {
         const { device = '', result, via } = item;
         if (kind === 'delete' || before?.result === result || !devices.devices.get(device)) return;
         if (result === 'written') this.sightings.noteFlash(device, via);
@@ -82,7 +82,7 @@ export class EvidenceWatch {
         return state === 'done' && !simulated ? [] : { order, step };
       }),
     );
-    const log = watched.length > 0 ? others.flashes.log.all().filter(({ result }) => result === 'written') : [];
+    const log = watched.length > 0 ? others.flashing.log.all().filter(({ result }) => result === 'written') : [];
     for (const { order, step } of watched) {
       const own = log.filter(({ device }) => device === step.device);
       const flashes = fresh.filter(({ device }) => device === step.device);

@@ -9,7 +9,7 @@ import type { OrderBook } from './order-book';
 import type { OrderDependencies } from './parts';
 
 /** The routes that change an order itself. A kit writes past them, since it may hold only some of an order's devices. */
-export function serveOrders(context: FeatureContext, book: OrderBook, { devices, flashes, sites }: OrderDependencies) {
+export function serveOrders(context: FeatureContext, book: OrderBook, { devices, flashing, sites }: OrderDependencies) {
   const { orders } = book;
 
   function requireDevice(name: string, field: string): void {
@@ -23,7 +23,7 @@ export function serveOrders(context: FeatureContext, book: OrderBook, { devices,
     const before = previous?.steps.find((each) => each.id === id && each.kind === kind && each.device === device);
     if (before) return { ...before, ...step };
     requireDevice(device!, `steps.${at}.device`);
-    return { ...step, device, boards: kind === 'replace' ? flashes.boardsOf(device!) : undefined };
+    return { ...step, device, boards: kind === 'replace' ? flashing.boardsOf(device!) : undefined };
   }
 
   function checked(input: unknown, previous?: WorkOrder): Fields {

@@ -1,7 +1,7 @@
 import type { Checks } from '../checks';
 import type { DevicesFeature } from '../devices';
 import type { FirmwareFeature } from '../firmware';
-import type { Flashes } from '../flashes';
+import type { Flashing } from '../flashing';
 import type { Jobs } from '../jobs';
 import type { Sites } from '../sites';
 
@@ -9,7 +9,7 @@ export interface OrderDependencies {
   checks: Checks;
   devices: DevicesFeature;
   firmware: FirmwareFeature;
-  flashes: Flashes;
+  flashing: Flashing;
   jobs: Jobs;
   sites: Sites;
 }

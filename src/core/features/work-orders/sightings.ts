@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { FlashRecord } from '@shared/entities/flash';
-import { readKeepAlive } from '@shared/fleet/keep-alive';
-import { spelledValueOf } from '@shared/fleet/payload';
+import { readKeepAlive } from '@shared/devices/keep-alive';
+import { spelledValueOf } from '@shared/links/payload';
 import { isBirth } from '@shared/links/device-event';
 import type { FeatureContext } from '../../feature';
 import type { BoardRun, Checks } from '../checks';

@@ -1,5 +1,6 @@
 import { lazy } from 'react';
 import type { UiFeature } from '../../ui-feature';
+import { SignInAgain } from './sign-in/sign-in-again';
 
 export const accountsFeature: UiFeature = {
   screens: [
@@ -16,5 +17,12 @@ export const accountsFeature: UiFeature = {
       component: lazy(() => import('./workspaces-screen')),
       records: { source: 'workspaces' },
     },
+    { path: 'tokens', title: 'API tokens', component: lazy(() => import('./tokens-screen')) },
   ],
+  pages: [
+    { path: '/login', component: lazy(() => import('./sign-in/login-page')) },
+    { path: '/setup', component: lazy(() => import('./sign-in/setup-page')) },
+    { path: '/password', component: lazy(() => import('./sign-in/password-page')) },
+  ],
+  rootOverlays: [SignInAgain],
 };

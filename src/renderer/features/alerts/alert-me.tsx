@@ -1,6 +1,6 @@
 import { IconBellPlus } from '@tabler/icons-react';
 import { useNavigate } from 'react-router';
-import type { SubsystemMonitor } from '@shared/devices/subsystem';
+import type { SubsystemMonitor } from '@shared/definitions/subsystem';
 import { useCan } from '../../api/use-can';
 import { IconButton } from '../../ui/icon-button';
 

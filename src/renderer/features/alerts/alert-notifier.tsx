@@ -1,7 +1,7 @@
 import { notifications } from '@mantine/notifications';
 import { useRef } from 'react';
 import { useNavigate } from 'react-router';
-import type { Alert } from '@shared/fleet/device-state';
+import type { Alert } from '@shared/devices/device-state';
 import { useTopic } from '../../api/live-bus';
 
 /** When a network goes down, a whole fleet's alerts arrive together; they make one notification. */

@@ -1,7 +1,7 @@
 import { Button, TextInput } from '@mantine/core';
 import { describeEntity } from '@shared/entities/describe';
 import { acts, notifierEntity, type Notifier } from '@shared/entities/notifier';
-import { valueOfText } from '@shared/fleet/payload';
+import { valueOfText } from '@shared/links/payload';
 import { exactText } from '@shared/text/json-text';
 import { api } from '../../api/client';
 import { useApi } from '../../api/queries';

@@ -10,7 +10,7 @@ import { useApi } from '../../api/queries';
 import type { FieldProps } from '../../form/form-context';
 import { formatCount, formatDate, plural } from '../../ui/format';
 import { Remote } from '../../ui/remote';
-import { TimeChart } from '../../ui/time-chart';
+import { TimeChart } from '../../ui/charts/time-chart';
 
 const RANGES = Object.entries({ '1 hour': 1, '1 day': 24, '7 days': 168, '30 days': 720 }).map(([label, hours]) => ({
   label,

@@ -1,6 +1,6 @@
 import { Button, Group, Select, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
-import type { Alert } from '@shared/fleet/device-state';
+import type { Alert } from '@shared/devices/device-state';
 import { api } from '../../api/client';
 import { refresh, useApi, useList } from '../../api/queries';
 import { ErrorAlert } from '../../ui/error-alert';

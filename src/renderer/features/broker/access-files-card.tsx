@@ -1,6 +1,6 @@
 import { Button, Group, Text } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
-import type { BrokerStatus } from '@shared/fleet/broker-status';
+import type { BrokerStatus } from '@shared/broker/broker-status';
 import { download } from '../../api/client';
 import { SectionCard } from '../../ui/section-card';
 import { attempt } from '../../ui/toasts';

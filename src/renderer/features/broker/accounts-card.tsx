@@ -3,7 +3,7 @@ import { IconKey, IconPencil, IconPlus, IconTrash } from '@tabler/icons-react';
 import { useState } from 'react';
 import { brokerAccountEntity, type BrokerAccount } from '@shared/entities/broker-account';
 import { describeEntity } from '@shared/entities/describe';
-import type { BrokerStatus } from '@shared/fleet/broker-status';
+import type { BrokerStatus } from '@shared/broker/broker-status';
 import { api } from '../../api/client';
 import { refresh, useList } from '../../api/queries';
 import { recordsAt } from '../../api/records';

@@ -1,6 +1,6 @@
 import { Button, Group, Text } from '@mantine/core';
 import { IconCopy, IconDownload } from '@tabler/icons-react';
-import type { BrokerStatus } from '@shared/fleet/broker-status';
+import type { BrokerStatus } from '@shared/broker/broker-status';
 import { download } from '../../api/client';
 import { plural } from '../../ui/format';
 import { IconButton } from '../../ui/icon-button';

@@ -2,7 +2,7 @@ import { Alert, Button, Group } from '@mantine/core';
 import { IconPlugConnectedX } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Fields } from '@shared/entities/entity';
-import type { BrokerStatus } from '@shared/fleet/broker-status';
+import type { BrokerStatus } from '@shared/broker/broker-status';
 import { api } from '../../api/client';
 import { refresh, useApi } from '../../api/queries';
 import { useCan } from '../../api/use-can';

@@ -1,8 +1,8 @@
 import { Anchor, Group, Table, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import { Link } from 'react-router';
-import type { BrokerClient } from '@shared/fleet/broker-status';
-import { isSimulatedClient } from '@shared/fleet/simulation';
+import type { BrokerClient } from '@shared/broker/broker-status';
+import { isSimulatedClient } from '@shared/simulations/simulation';
 import { Age } from '../../ui/age';
 import { formatCount } from '../../ui/format';
 import { SectionCard } from '../../ui/section-card';

@@ -2,7 +2,7 @@ import { Badge, Button, Checkbox, Code, Group, Modal, Stack, Text } from '@manti
 import { IconDownload } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { MosquittoSetUp } from '@shared/broker/home-assistant';
-import type { BrokerStatus } from '@shared/fleet/broker-status';
+import type { BrokerStatus } from '@shared/broker/broker-status';
 import { api, saveFile } from '../../api/client';
 import { refresh, useApi } from '../../api/queries';
 import { confirm } from '../../ui/confirm';

@@ -1,5 +1,5 @@
 import { Table, Text } from '@mantine/core';
-import type { Refusal } from '@shared/fleet/broker-status';
+import type { Refusal } from '@shared/broker/broker-status';
 import { Age } from '../../ui/age';
 import { formatCount } from '../../ui/format';
 import { SectionCard } from '../../ui/section-card';

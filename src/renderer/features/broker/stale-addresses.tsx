@@ -1,7 +1,7 @@
 import { Alert, Anchor, Text } from '@mantine/core';
 import { IconAlertTriangle } from '@tabler/icons-react';
 import { Link } from 'react-router';
-import type { BrokerStatus } from '@shared/fleet/broker-status';
+import type { BrokerStatus } from '@shared/broker/broker-status';
 import { useApi } from '../../api/queries';
 
 const NAMES_SHOWN = 12;

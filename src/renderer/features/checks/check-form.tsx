@@ -1,7 +1,7 @@
 import { Button, Checkbox, Group, Stack, Text, TextInput } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
 import { checkSchema, MAX_STEPS, type Check, type CheckResult, type CheckStep } from '@shared/checks/check';
-import type { Subsystem } from '@shared/devices/subsystem';
+import type { Subsystem } from '@shared/definitions/subsystem';
 import { stepOfKind, StepRow } from './step-row';
 
 interface Props {

@@ -1,7 +1,7 @@
 import { Button, Group, Modal, Stack } from '@mantine/core';
 import { useState } from 'react';
 import { checkSchema, type Check, type CheckStep } from '@shared/checks/check';
-import type { Subsystem } from '@shared/devices/subsystem';
+import type { Subsystem } from '@shared/definitions/subsystem';
 import { api } from '../../api/client';
 import { confirmDiscard } from '../../ui/confirm';
 import { ErrorAlert } from '../../ui/error-alert';

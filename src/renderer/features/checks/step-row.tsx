@@ -1,7 +1,7 @@
 import { Autocomplete, Group, NativeSelect, Text, TextInput } from '@mantine/core';
 import { IconArrowUp, IconX } from '@tabler/icons-react';
 import { payloadOfStep, type CheckResult, type CheckStep } from '@shared/checks/check';
-import type { Subsystem } from '@shared/devices/subsystem';
+import type { Subsystem } from '@shared/definitions/subsystem';
 import { NumberInput } from '../../form/number-input';
 import { IconButton } from '../../ui/icon-button';
 import { OutcomeIcon } from './outcome-icon';

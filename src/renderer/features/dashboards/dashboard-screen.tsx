@@ -23,7 +23,7 @@ import { IconButton } from '../../ui/icon-button';
 import { Remote } from '../../ui/remote';
 import { Screen } from '../../ui/screen';
 import { useUrlParams } from '../../ui/url-params';
-import { TimeWindowBar, useTimeWindow } from '../devices';
+import { TimeWindowBar, useTimeWindow } from '../telemetry';
 import classes from './dashboards.module.css';
 import { SettingsDialog } from './settings-dialog';
 import { TileDialog } from './tile-dialog';

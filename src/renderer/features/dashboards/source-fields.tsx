@@ -1,12 +1,12 @@
 import { Group, Select } from '@mantine/core';
 import { IconX } from '@tabler/icons-react';
-import type { Subsystem } from '@shared/devices/subsystem';
+import type { Subsystem } from '@shared/definitions/subsystem';
 import type { Tile, TileSource } from '@shared/entities/dashboard';
 import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
 import { isCharted } from '@shared/profile/readings';
 import { useApi } from '../../api/queries';
 import { IconButton } from '../../ui/icon-button';
-import { describeMonitors } from '../devices';
+import { describeMonitors } from '../telemetry';
 
 interface Choice extends Omit<TileSource, 'device'> {
   label: string;

@@ -6,7 +6,7 @@ import { COLUMNS, TILE_LIMITS, type Dashboard, type Tile } from '@shared/entitie
 import { confirm } from '../../ui/confirm';
 import { IconButton } from '../../ui/icon-button';
 import { attempt } from '../../ui/toasts';
-import type { TimeWindow } from '../devices';
+import type { TimeWindow } from '../telemetry';
 import { changeDashboard, requireTile } from './change-dashboard';
 import classes from './dashboards.module.css';
 import { TileView } from './tile-view';

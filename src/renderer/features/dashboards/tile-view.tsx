@@ -1,7 +1,7 @@
 import { lazy, Suspense, type ReactNode } from 'react';
 import type { Tile } from '@shared/entities/dashboard';
 import { Loading } from '../../ui/loading';
-import type { TimeWindow } from '../devices';
+import type { TimeWindow } from '../telemetry';
 import { DeviceTile } from './device-tile';
 
 // The chart library loads only for a dashboard that has a chart.

@@ -1,7 +1,7 @@
 import { useQueries } from '@tanstack/react-query';
 import { apiUrl } from '@shared/api/address';
 import { AppError, messageOf } from '@shared/api/errors';
-import type { DeviceView } from '@shared/fleet/device-state';
+import type { DeviceView } from '@shared/devices/device-state';
 import { api } from '../../api/client';
 import { useTopic } from '../../api/live-bus';
 import { queryClient } from '../../api/queries';

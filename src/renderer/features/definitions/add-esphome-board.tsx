@@ -2,7 +2,7 @@ import { Button, Group, Stack } from '@mantine/core';
 import { IconListSearch } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
-import { esphomeBoards } from '@shared/devices/boards/esphome-boards';
+import { esphomeBoards } from '@shared/definitions/boards/esphome-boards';
 import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
 import { FormDialog } from '../../ui/form-dialog';

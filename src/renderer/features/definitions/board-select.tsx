@@ -1,9 +1,9 @@
 import { Select, Text, type ComboboxItem, type SelectProps } from '@mantine/core';
 import { useMemo, useState } from 'react';
-import { esphomeBoards, fitsSearch } from '@shared/devices/boards/esphome-boards';
-import type { StoredHardware } from '@shared/devices/boards/find-board';
-import type { Chip } from '@shared/devices/chips';
-import { chipOfCore } from '@shared/devices/design';
+import { esphomeBoards, fitsSearch } from '@shared/definitions/boards/esphome-boards';
+import type { StoredHardware } from '@shared/definitions/boards/find-board';
+import type { Chip } from '@shared/definitions/chips';
+import { chipOfCore } from '@shared/definitions/design';
 
 interface Choice {
   name: string;

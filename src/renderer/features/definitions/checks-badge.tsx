@@ -2,7 +2,7 @@ import { Badge, Tooltip } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import PQueue from 'p-queue';
 import type { AnswerOf } from '@shared/api/route-types';
-import { checksLabel } from '@shared/devices/checks/problem';
+import { checksLabel } from '@shared/definitions/checks/problem';
 import { api } from '../../api/client';
 
 export type Checks = AnswerOf<'POST devicedefinitions/:name/check'>;

@@ -1,6 +1,6 @@
 import { Button, Group, Input, Text } from '@mantine/core';
 import { IconSitemap } from '@tabler/icons-react';
-import { nameOf } from '@shared/devices/part';
+import { nameOf } from '@shared/definitions/part';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import type { FieldProps } from '../../form/form-context';
 import { useUrlParams } from '../../ui/url-params';

@@ -1,7 +1,7 @@
 import { Button, Text } from '@mantine/core';
 import { IconClipboard, IconCopy, IconDownload, IconFileImport, IconKey } from '@tabler/icons-react';
 import { useState } from 'react';
-import { esphomeBoards } from '@shared/devices/boards/esphome-boards';
+import { esphomeBoards } from '@shared/definitions/boards/esphome-boards';
 import { describeEntity } from '@shared/entities/describe';
 import { deviceDefinition, type DeviceDefinition } from '@shared/entities/device-definition';
 import type { Fields, Item } from '@shared/entities/entity';

@@ -1,4 +1,4 @@
-import { provideCatalogue, esphomeFacts } from '@shared/devices/esphome/facts';
+import { provideCatalogue, esphomeFacts } from '@shared/definitions/esphome/facts';
 import { api } from '../../api/client';
 
 /** For whatever works on a design in the page. It is fetched again only once the core has made another. */

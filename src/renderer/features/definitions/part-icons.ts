@@ -32,7 +32,7 @@ import {
   type Icon,
 } from '@tabler/icons-react';
 import { createElement } from 'react';
-import type { Category, Component } from '@shared/devices/component';
+import type { Category, Component } from '@shared/definitions/component';
 
 /** By component type. The others have their category's. */
 const ICONS: Record<string, Icon> = {

@@ -1,6 +1,6 @@
 import { badRequest, tooLarge } from '@shared/api/errors';
 import { inMegabytes, limits } from '@shared/api/limits';
-import { binaryContent, isBinaryPath } from '@shared/devices/binary-files';
+import { binaryContent, isBinaryPath } from '@shared/definitions/binary-files';
 
 /** The file's text, with its byte order mark if it has one. ESPHome reads only UTF-8. */
 export async function readTextFile(file: File): Promise<string> {

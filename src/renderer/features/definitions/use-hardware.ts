@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { apiUrl } from '@shared/api/address';
-import type { StoredHardware } from '@shared/devices/boards/find-board';
+import type { StoredHardware } from '@shared/definitions/boards/find-board';
 import { api } from '../../api/client';
 import { loadCatalogue } from './load-catalogue';
 

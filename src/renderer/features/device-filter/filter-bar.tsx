@@ -1,6 +1,6 @@
 import { Group, MultiSelect, Select, type GroupProps } from '@mantine/core';
 import { IconCurrentLocation, IconMapPin, IconTag } from '@tabler/icons-react';
-import { deviceFilterSchema, filterParams, type DeviceFilter } from '@shared/fleet/device-filter';
+import { deviceFilterSchema, filterParams, type DeviceFilter } from '@shared/devices/device-filter';
 import { useUrlParams } from '../../ui/url-params';
 import { useChoices } from './use-choices';
 

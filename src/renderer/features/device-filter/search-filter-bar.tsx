@@ -1,4 +1,4 @@
-import { FILTER_KEYS, filterIn, filterSearch, type DeviceFilter } from '@shared/fleet/device-filter';
+import { FILTER_KEYS, filterIn, filterSearch, type DeviceFilter } from '@shared/devices/device-filter';
 import { withoutFilters } from '@shared/records/search';
 import { useUrlParams } from '../../ui/url-params';
 import { FilterBar } from './filter-bar';

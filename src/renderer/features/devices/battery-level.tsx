@@ -1,6 +1,6 @@
 import { Group, Text } from '@mantine/core';
 import { IconBattery1, IconBattery2, IconBattery3, IconBattery4 } from '@tabler/icons-react';
-import type { DeviceState } from '@shared/fleet/device-state';
+import type { DeviceState } from '@shared/devices/device-state';
 
 const ICONS = [IconBattery1, IconBattery2, IconBattery3, IconBattery4];
 

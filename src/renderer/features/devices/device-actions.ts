@@ -18,7 +18,7 @@ import { attempt, copyText, toast } from '../../ui/toasts';
 import { downloadFirmware, openOta } from '../firmware';
 import { replaceBoardPath } from '../kits';
 import { openLabels } from '../labels';
-import { showDownload } from './dialogs';
+import { showDownload } from '../telemetry';
 
 export const DEVICES = describeEntity(deviceEntity);
 

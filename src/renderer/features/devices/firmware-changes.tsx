@@ -1,10 +1,11 @@
 import { Stack, Text } from '@mantine/core';
+import { modals } from '@mantine/modals';
 import { useApi } from '../../api/queries';
 import { CodeDiff } from '../../ui/code-editor';
 import { EmptyState } from '../../ui/empty-state';
 import { Remote } from '../../ui/remote';
 
-export function FirmwareChanges({ name }: { name: string }) {
+function FirmwareChanges({ name }: { name: string }) {
   return (
     <Remote query={useApi('GET devices/:id/diff', { params: { id: name } })}>
       {({ runningVersion, currentVersion, runningYaml, currentYaml, otherChanges }) => (
@@ -26,4 +27,8 @@ export function FirmwareChanges({ name }: { name: string }) {
       )}
     </Remote>
   );
+}
+
+export function showDiff(name: string): void {
+  modals.open({ title: `Firmware changes for ${name}`, size: 1100, children: <FirmwareChanges name={name} /> });
 }

@@ -1,8 +1,8 @@
 import { Badge, Group, Text } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
-import type { ListedDevice } from '@shared/fleet/device-state';
+import type { ListedDevice } from '@shared/devices/device-state';
 import { OnlyFor } from '../../ui/only-for';
-import { showDiff } from './dialogs';
+import { showDiff } from './firmware-changes';
 
 const OUTDATED = { color: 'orange', size: 'sm', flex: 'none', miw: 'max-content' };
 

@@ -3,15 +3,11 @@ import type { UiFeature } from '../../ui-feature';
 
 export { AdoptDialog } from './adopt-dialog';
 export { DEVICES } from './device-actions';
-export { showDiff, showDownload } from './dialogs';
+export { showDiff } from './firmware-changes';
 export { FirmwareVersion } from './firmware-version';
-export { describeMonitors, historyQuery, lineOf } from './device-history';
-export { withHeldValues } from './held-values';
 export { PresenceBadge } from './presence-badge';
 export { DEVICE_FORM } from './substitutions-field';
-export { TimeWindowBar } from './time-window-bar';
 export { useLiveValues } from './use-device';
-export { useTimeWindow, type TimeWindow } from './use-time-window';
 
 export const SubsystemPanel = lazy(async () => ({
   default: (await import('./controls/subsystem-panel')).SubsystemPanel,
@@ -19,7 +15,12 @@ export const SubsystemPanel = lazy(async () => ({
 
 export const devicesFeature: UiFeature = {
   screens: [
-    { path: 'fleet', access: 'viewDevices', title: 'Fleet overview', component: lazy(() => import('./fleet-screen')) },
+    {
+      path: 'fleet',
+      access: 'viewDevices',
+      title: 'Fleet overview',
+      component: lazy(() => import('./fleet/fleet-screen')),
+    },
     {
       path: 'devices',
       access: 'viewDevices',
@@ -27,7 +28,6 @@ export const devicesFeature: UiFeature = {
       component: lazy(() => import('./devices-screen')),
       records: { source: 'devices', link: (name) => `/admin/devices/${name}` },
     },
-    { path: 'devices/:name', access: 'viewDevices', component: lazy(() => import('./device-screen')) },
+    { path: 'devices/:name', access: 'viewDevices', component: lazy(() => import('./device/device-screen')) },
   ],
-  settingsPanels: [{ section: 'telemetry', component: lazy(() => import('./history-usage')) }],
 };

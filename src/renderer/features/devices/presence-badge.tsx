@@ -1,5 +1,5 @@
 import { Badge } from '@mantine/core';
-import type { Presence } from '@shared/fleet/device-state';
+import type { Presence } from '@shared/devices/device-state';
 import { PRESENCE_LOOK } from './presence-look';
 
 export function PresenceBadge({ presence }: { presence: Presence }) {

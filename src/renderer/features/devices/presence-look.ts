@@ -1,4 +1,4 @@
-import type { Presence } from '@shared/fleet/device-state';
+import type { Presence } from '@shared/devices/device-state';
 
 export const PRESENCE_LOOK: Record<Presence, { label: string; color: string; meaning: string }> = {
   online: { label: 'Online', color: 'teal', meaning: 'Connected to the broker' },

@@ -1,11 +1,11 @@
 import { useState } from 'react';
-import type { DeviceView, MonitorValue } from '@shared/fleet/device-state';
+import type { DeviceView, MonitorValue } from '@shared/devices/device-state';
 import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
 import { addressOf, allTopicsOf, topicOf } from '@shared/links/mqtt-topics';
 import { useTopic } from '../../api/live-bus';
 import { refresh, useApi, useNews } from '../../api/queries';
 import { useCan } from '../../api/use-can';
-import { useSimulation } from '../twins';
+import { useSimulation } from '../simulations';
 
 /** A device's record, state and simulation, kept live. */
 export function useDevice(name: string) {

@@ -1,7 +1,7 @@
 import { Anchor, Badge, Checkbox, Group, Loader, PasswordInput, Stack, Table, Text } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import { Link } from 'react-router';
-import { isAdoptableOnBroker, type FoundBoard } from '@shared/fleet/found-boards';
+import { isAdoptableOnBroker, type FoundBoard } from '@shared/finding/found-boards';
 import type { Outcome } from './use-adoptions';
 
 interface Props {

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { AppError, messageOf } from '@shared/api/errors';
-import { isAdoptableOnBroker, type FoundBoard } from '@shared/fleet/found-boards';
+import { isAdoptableOnBroker, type FoundBoard } from '@shared/finding/found-boards';
 import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
 

@@ -2,7 +2,7 @@ import { Alert, Button, Group, Stack, Tabs, Text } from '@mantine/core';
 import { useHotkeys } from '@mantine/hooks';
 import { useMemo, useState } from 'react';
 import { AppError } from '@shared/api/errors';
-import { readYaml } from '@shared/devices/yaml/reading';
+import { readYaml } from '@shared/definitions/yaml/reading';
 import type { FolderFile } from '@shared/folders/folder';
 import { mergeText } from '@shared/text/merge-text';
 import { api } from '../../api/client';

@@ -6,7 +6,7 @@ import { useApi } from '../../api/queries';
 import { ErrorAlert } from '../../ui/error-alert';
 import { formatDate, plural } from '../../ui/format';
 import { Loading } from '../../ui/loading';
-import { LogView } from '../../ui/log-view';
+import { LogView } from '../../ui/logs/log-view';
 import { OnlyFor } from '../../ui/only-for';
 import { SimulatedBadge } from '../../ui/simulated-badge';
 import { attempt } from '../../ui/toasts';

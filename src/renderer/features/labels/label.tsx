@@ -1,6 +1,6 @@
 import { QRCodeSVG } from 'qrcode.react';
 import type { Device } from '@shared/entities/device';
-import { labelCode } from '@shared/fleet/label-code';
+import { labelCode } from '@shared/labels/label-code';
 import classes from './labels.module.css';
 import type { Stock } from './stock';
 

@@ -2,6 +2,9 @@ import { lazy } from 'react';
 import type { UiFeature } from '../../ui-feature';
 import { CreateOverlay } from './create-overlay';
 
+/** Every address that the app has no screen for may be a page of the user's. */
+const PageHost = lazy(() => import('./pages/page-host'));
+
 export const lowCodeFeature: UiFeature = {
   screens: [
     {
@@ -13,7 +16,8 @@ export const lowCodeFeature: UiFeature = {
     { path: 'apis', title: 'APIs', component: lazy(() => import('./apis-screen')), records: { source: 'apis' } },
     { path: 'pages', title: 'Pages', component: lazy(() => import('./pages-screen')), records: { source: 'pages' } },
     { path: 'tasks', title: 'Tasks', component: lazy(() => import('./tasks-screen')), records: { source: 'tasks' } },
-    { path: 'tokens', title: 'API tokens', component: lazy(() => import('./tokens-screen')) },
+    { path: '*', component: PageHost, access: 'user' },
   ],
+  pages: [{ path: '*', component: PageHost }],
   overlays: [CreateOverlay],
 };

@@ -1,6 +1,6 @@
 import { csvCell } from '@shared/text/csv-cell';
 import type { LiveMessage } from '@shared/broker/bus-socket';
-import { dateWriter } from '@shared/fleet/zoned-dates';
+import { dateWriter } from '@shared/text/zoned-dates';
 import { saveFile } from '../../api/client';
 import { arrivalOf } from './message-feed';
 

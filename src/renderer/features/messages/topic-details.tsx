@@ -1,6 +1,6 @@
 import { Button, CloseButton, Code, Group, Stack, Text } from '@mantine/core';
 import { lazy, Suspense } from 'react';
-import { valueOfText } from '@shared/fleet/payload';
+import { valueOfText } from '@shared/links/payload';
 import { api } from '../../api/client';
 import { refresh, useApi } from '../../api/queries';
 import { formatDate } from '../../ui/format';

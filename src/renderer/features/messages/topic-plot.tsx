@@ -1,8 +1,8 @@
 import { NativeSelect, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
-import { numberOf, valueOfText } from '@shared/fleet/payload';
+import { numberOf, valueOfText } from '@shared/links/payload';
 import { valueAt } from '@shared/records/search';
-import { TimeChart } from '../../ui/time-chart';
+import { TimeChart } from '../../ui/charts/time-chart';
 import type { FeedMessage } from './message-feed';
 
 const MOST_FIELDS = 50;

@@ -1,6 +1,6 @@
 import { Button, Stack, Text } from '@mantine/core';
 import { brokerAddressIn, type Site } from '@shared/entities/site';
-import type { SiteStatus } from '@shared/fleet/site-status';
+import type { SiteStatus } from '@shared/sites/site-status';
 import { addressText, someNames } from '@shared/kits/kit';
 import { api } from '../../api/client';
 import { refresh } from '../../api/queries';

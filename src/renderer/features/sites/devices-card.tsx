@@ -1,8 +1,8 @@
 import { Anchor, Button, Group, Table, Text } from '@mantine/core';
 import { IconCloudUpload, IconUpload } from '@tabler/icons-react';
 import { Link } from 'react-router';
-import { devicesPath } from '@shared/fleet/device-filter';
-import type { SiteDevice } from '@shared/fleet/site-status';
+import { devicesPath } from '@shared/devices/device-filter';
+import type { SiteDevice } from '@shared/sites/site-status';
 import { useCan } from '../../api/use-can';
 import { formatCount } from '../../ui/format';
 import { IconButton } from '../../ui/icon-button';

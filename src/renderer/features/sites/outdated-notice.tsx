@@ -1,6 +1,6 @@
 import { Alert, Button, Group, Stack, Text } from '@mantine/core';
 import { IconCloudUpload } from '@tabler/icons-react';
-import type { SiteDevice } from '@shared/fleet/site-status';
+import type { SiteDevice } from '@shared/sites/site-status';
 import { someNames } from '@shared/kits/kit';
 import { useCan } from '../../api/use-can';
 import { plural } from '../../ui/format';

@@ -11,7 +11,7 @@ import {
 } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link, useNavigate, useParams } from 'react-router';
-import { filterSearch } from '@shared/fleet/device-filter';
+import { filterSearch } from '@shared/devices/device-filter';
 import { newOrderPath, ORDERS_PATH } from '@shared/work-orders/paths';
 import { notificationsOf, refresh, useApi, useNews } from '../../api/queries';
 import { usePermits } from '../../api/use-can';
@@ -25,7 +25,8 @@ import { Remote } from '../../ui/remote';
 import { Screen } from '../../ui/screen';
 import { SectionCard } from '../../ui/section-card';
 import { useUrlParams } from '../../ui/url-params';
-import { DEVICE_FORM, DEVICES, showDownload } from '../devices';
+import { DEVICE_FORM, DEVICES } from '../devices';
+import { showDownload } from '../telemetry';
 import { newKitPath } from '../kits';
 import { openLabels } from '../labels';
 import { BrokerCard } from './broker-card';

@@ -1,5 +1,3 @@
-export { RunFirmwareButton, SimulateButton } from './start-buttons';
-export { simulate, stopSimulating, useSimulation } from './simulation';
 export { signalAt } from './signals';
 export { StandIns } from './stand-ins';
 export { TwinBar } from './twin-bar';

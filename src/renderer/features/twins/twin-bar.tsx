@@ -9,7 +9,7 @@ import { OnlyFor } from '../../ui/only-for';
 import { SimulationFrame } from '../../ui/simulation-frame';
 import { attempt, toast } from '../../ui/toasts';
 import { openOta } from '../firmware';
-import { simulate, stopSimulating } from './simulation';
+import { simulate, stopSimulating } from '../simulations';
 import { useTwinLog } from './twin-log';
 
 const STATES: Record<TwinView['state'], string> = {

@@ -4,7 +4,7 @@ import { messageOf } from '@shared/api/errors';
 import { textOfInput } from '@shared/twins/input-value';
 import type { InputValue, TwinInput, TwinView } from '@shared/twins/twin';
 import { attempt } from '../../ui/toasts';
-import { setInput } from './simulation';
+import { setInput } from '../simulations';
 import classes from './twins.module.css';
 
 /** A click is quicker than a usual debounce. */

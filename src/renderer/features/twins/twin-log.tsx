@@ -3,8 +3,8 @@ import { useMemo } from 'react';
 import type { LogPage } from '@shared/jobs/job';
 import { api } from '../../api/client';
 import { queryClient } from '../../api/queries';
-import { CrashReport } from '../../ui/crash-report';
-import { LogView } from '../../ui/log-view';
+import { CrashReport } from '../../ui/logs/crash-report';
+import { LogView } from '../../ui/logs/log-view';
 
 const KEPT_LINES = 1000;
 const EMPTY: LogPage = { lines: [], next: 0 };

@@ -1,6 +1,6 @@
 import { useParams } from 'react-router';
 import type { NewEntry } from '@shared/api/routes/work-orders';
-import { dateWriter } from '@shared/fleet/zoned-dates';
+import { dateWriter } from '@shared/text/zoned-dates';
 import { api } from '../../api/client';
 import { notificationsOf, refresh, useApi } from '../../api/queries';
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Session, SignedInUser } from '../../accounts/session';
 import { accountEntity, emailSchema, passwordSchema } from '../../entities/account';
 import { groupEntity } from '../../entities/group';
+import { tokenEntity, type ApiToken } from '../../entities/token';
 import { workspaceEntity, type Workspace } from '../../entities/workspace';
 import { crudRoutes } from '../entity-routes';
 import { answer, defineRoutes } from '../route-spec';
@@ -16,6 +17,8 @@ export const accountRoutes = defineRoutes({
     summary: "Replace a workspace's menu by the starter menu, keeping its links to pages",
     answer: answer<Workspace>(),
   },
+  // The token itself is given once, when it is made.
+  ...crudRoutes(tokenEntity, answer<ApiToken & { token?: string }>()),
   'GET auth/status': {
     summary: 'Who is signed in, and whether the first admin is still to be made',
     access: 'public',

@@ -10,7 +10,7 @@ import {
 } from '../../alerts/alert-api';
 import { alertRuleEntity } from '../../entities/alert-rule';
 import { notifierEntity } from '../../entities/notifier';
-import type { PastAlert } from '../../fleet/device-state';
+import type { PastAlert } from '../../devices/device-state';
 import { crudRoutes } from '../entity-routes';
 import { answer, defineRoutes, type Raw } from '../route-spec';
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { describeComponent } from '../../devices/describe-component';
-import type { Missing } from '../../devices/import/needs';
-import type { Subsystem } from '../../devices/subsystem';
-import type { Wiring } from '../../devices/wiring-sheet';
+import { describeComponent } from '../../definitions/describe-component';
+import type { Missing } from '../../definitions/import/needs';
+import type { Subsystem } from '../../definitions/subsystem';
+import type { Wiring } from '../../definitions/wiring-sheet';
 import { deviceBoard, type DeviceBoard } from '../../entities/device-board';
 import { deviceCore } from '../../entities/device-core';
 import {
@@ -14,12 +14,12 @@ import {
 } from '../../entities/device-definition';
 import { deviceSdk } from '../../entities/device-sdk';
 import type { Item } from '../../entities/entity';
-import type { EsphomeProblem } from '../../firmware/esphome-status';
+import type { EsphomeProblem } from '../../esphome/esphome-status';
 import { crudRoutes } from '../entity-routes';
 import type { Page } from '../list-query';
 import { answer, defineRoutes } from '../route-spec';
 import type { ProfileView } from '../../profile/profile';
-import type { CatalogueFile } from '../../devices/esphome/facts';
+import type { CatalogueFile } from '../../definitions/esphome/facts';
 
 const texts = z.record(z.string(), z.string()).optional();
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { deviceBatchSchema, deviceEntity, wireguardPeerSchema, type Device } from '../../entities/device';
-import { settingName, settingValue } from '../../devices/settings';
+import { settingName, settingValue } from '../../definitions/settings';
 import { deviceNoteEntity } from '../../entities/device-note';
-import { bulkEditSchema, type BulkEditPreview } from '../../fleet/bulk-edit';
-import { deviceFilterSchema, type FilterChoices } from '../../fleet/device-filter';
+import { bulkEditSchema, type BulkEditPreview } from '../../devices/bulk-edit';
+import { deviceFilterSchema, type FilterChoices } from '../../devices/device-filter';
 import type {
   DeviceView,
   FirmwareDiff,
@@ -11,7 +11,7 @@ import type {
   ListedDevice,
   SettingState,
   StaleAddress,
-} from '../../fleet/device-state';
+} from '../../devices/device-state';
 import { adoptionSchema, nativeLinkChangeSchema, type NativeLinkView } from '../../links/native-link';
 import type { ImportReport } from '../../records/record-import';
 import { crudRoutes } from '../entity-routes';

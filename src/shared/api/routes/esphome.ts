@@ -1,4 +1,4 @@
-import type { EsphomeStatus } from '../../firmware/esphome-status';
+import type { EsphomeStatus } from '../../esphome/esphome-status';
 import { answer, defineRoutes } from '../route-spec';
 
 export const esphomeRoutes = defineRoutes({

@@ -1,5 +1,5 @@
 import type { Device } from '../../entities/device';
-import { foundAdoptionSchema, type Findings } from '../../fleet/found-boards';
+import { foundAdoptionSchema, type Findings } from '../../finding/found-boards';
 import { answer, defineRoutes } from '../route-spec';
 
 export const findingRoutes = defineRoutes({

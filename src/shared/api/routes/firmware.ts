@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { CHIP_FAMILIES, type ChipFamily } from '../../devices/chips';
+import { CHIP_FAMILIES, type ChipFamily } from '../../definitions/chips';
 import { firmwareEntity, firmwareName, serialTypeSchema, sha256Schema, type Firmware } from '../../entities/firmware';
 import { macSchema } from '../../entities/passport';
 import type { Build } from '../../firmware/build';
 import { manifestSchema } from '../../flasher/manifest';
 import { logQuerySchema, type LogPage } from '../../jobs/job';
-import type { StampingStatus } from '../../stamp/stamp';
+import type { StampingStatus } from '../../firmware/stamp/stamp';
 import { readRoutes } from '../entity-routes';
 import { answer, defineRoutes, type Raw } from '../route-spec';
 

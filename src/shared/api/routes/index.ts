@@ -5,6 +5,7 @@ import { accountRoutes } from './accounts';
 import { alertRoutes } from './alerts';
 import { assistantRoutes } from './assistant';
 import { backupRoutes } from './backups';
+import { brokerRoutes } from './broker';
 import { checkRoutes } from './checks';
 import { dashboardRoutes } from './dashboards';
 import { databaseRoutes } from './databases';
@@ -14,13 +15,12 @@ import { esphomeRoutes } from './esphome';
 import { fileRoutes } from './files';
 import { findingRoutes } from './finding';
 import { firmwareRoutes } from './firmware';
-import { flashRoutes } from './flashes';
+import { flashingRoutes } from './flashing';
 import { folderRoutes } from './folders';
-import { healthRoutes } from './health';
 import { jobRoutes } from './jobs';
 import { kitRoutes } from './kits';
 import { lowCodeRoutes } from './low-code';
-import { mqttRoutes } from './mqtt';
+import { metricRoutes } from './metrics';
 import { openApiRoutes } from './openapi';
 import { recordRoutes } from './records';
 import { rolloutRoutes } from './rollouts';
@@ -30,7 +30,6 @@ import { simulationRoutes } from './simulations';
 import { siteRoutes } from './sites';
 import { supportRoutes } from './support';
 import { telemetryRoutes } from './telemetry';
-import { tokenRoutes } from './tokens';
 import { workOrderRoutes } from './work-orders';
 
 /** Every route but those that users' own code adds. The core serves them from here, and clients take their types. */
@@ -41,6 +40,7 @@ export const routes = {
   ...alertRoutes,
   ...assistantRoutes,
   ...backupRoutes,
+  ...brokerRoutes,
   ...checkRoutes,
   ...dashboardRoutes,
   ...databaseRoutes,
@@ -50,13 +50,12 @@ export const routes = {
   ...fileRoutes,
   ...findingRoutes,
   ...firmwareRoutes,
-  ...flashRoutes,
+  ...flashingRoutes,
   ...folderRoutes,
-  ...healthRoutes,
   ...jobRoutes,
   ...kitRoutes,
   ...lowCodeRoutes,
-  ...mqttRoutes,
+  ...metricRoutes,
   ...openApiRoutes,
   ...recordRoutes,
   ...rolloutRoutes,
@@ -66,6 +65,5 @@ export const routes = {
   ...siteRoutes,
   ...supportRoutes,
   ...telemetryRoutes,
-  ...tokenRoutes,
   ...workOrderRoutes,
 };

@@ -1,5 +1,5 @@
 import { newRolloutSchema, rolloutChoiceSchema, rolloutEntity, type Rollout } from '../../entities/rollout';
-import { deviceFilterSchema } from '../../fleet/device-filter';
+import { deviceFilterSchema } from '../../devices/device-filter';
 import type { FirmwareGroup, RolloutPlan } from '../../rollouts/rollout';
 import { readRoutes } from '../entity-routes';
 import { answer, defineRoutes, type Raw } from '../route-spec';

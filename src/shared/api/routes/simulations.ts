@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { CheckStep } from '../../checks/check';
 import type { LogPage } from '../../jobs/job';
-import { ENGINES, faultsSchema, type Simulation, type VirtualDevicePlan } from '../../fleet/simulation';
+import { ENGINES, faultsSchema, type Simulation, type VirtualDevicePlan } from '../../simulations/simulation';
 import { answer, defineRoutes } from '../route-spec';
 
 const startSchema = z.object({

@@ -1,5 +1,5 @@
 import { siteEntity } from '../../entities/site';
-import type { SiteStatus } from '../../fleet/site-status';
+import type { SiteStatus } from '../../sites/site-status';
 import { crudRoutes } from '../entity-routes';
 import { answer, defineRoutes } from '../route-spec';
 

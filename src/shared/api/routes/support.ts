@@ -1,7 +1,9 @@
-import type { About } from '../../settings/about';
+import type { About } from '../../support/about';
+import type { Health } from '../../support/health';
 import { answer, defineRoutes, type Raw } from '../route-spec';
 
 export const supportRoutes = defineRoutes({
+  'GET health': { summary: 'Whether the core runs, and can save', access: 'public', answer: answer<Health>() },
   'GET about': { summary: 'Versions and the data folder', answer: answer<About>() },
   'GET about/notices': { summary: 'The licences of Wirebench and of all that it includes', answer: answer<Raw>() },
   'GET support-bundle': {

@@ -12,7 +12,7 @@ import {
   type LogLine,
   type Mark,
   type TelemetryUsage,
-} from '../../fleet/telemetry';
+} from '../../telemetry/telemetry';
 import { listQuerySchema, type Page } from '../list-query';
 import { answer, defineRoutes, type Raw } from '../route-spec';
 

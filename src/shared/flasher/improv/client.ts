@@ -1,4 +1,4 @@
-import { visibleText } from '../../visible-text';
+import { visibleText } from '../../text/visible-text';
 import { diagnose, RESTART } from '../boot-diagnosis';
 import { cancelled } from '../flash-error';
 import type { Port, SerialLink } from '../port';

@@ -1,4 +1,4 @@
-import { valueOfText } from '../../fleet/payload';
+import { valueOfText } from '../../links/payload';
 import { ARGUMENT_TYPES, argumentsSchema, type ActionArgument } from '../action-arguments';
 import type { EntityKind } from '../entity-builder';
 import type { NativeMessage } from '../native-side';

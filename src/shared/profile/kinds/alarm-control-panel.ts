@@ -1,5 +1,5 @@
 import { isPlainObject } from '../../entities/description';
-import { valueOfText } from '../../fleet/payload';
+import { valueOfText } from '../../links/payload';
 import type { EntityKind } from '../entity-builder';
 import { placeOf } from '../native-side';
 

@@ -1,4 +1,4 @@
-import { valueOfText } from '../../fleet/payload';
+import { valueOfText } from '../../links/payload';
 import type { EntityKind } from '../entity-builder';
 import { FIELDS_OF, MOMENT_EXAMPLES, momentSchema, textOfMoment, type MomentParts } from '../moment';
 import type { NativeMessage } from '../native-side';

@@ -1,8 +1,8 @@
 import type { EntityKind } from '../entity-builder';
 import { onOff, switchedBy, type NativeFields, type NativeMessage } from '../native-side';
-import type { LightChannel } from '../../devices/subsystem';
+import type { LightChannel } from '../../definitions/subsystem';
 import { isPlainObject } from '../../entities/description';
-import { valueOfText } from '../../fleet/payload';
+import { valueOfText } from '../../links/payload';
 
 /** The bits of a colour mode. */
 const CAN = { dim: 2, white: 4, temperature: 8, coldWarm: 16, rgb: 32 };

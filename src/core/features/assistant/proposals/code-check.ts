@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { BuildFailure } from 'esbuild';
-import { readYaml } from '@shared/devices/yaml/reading';
+import { readYaml } from '@shared/definitions/yaml/reading';
 import type { Fields } from '@shared/entities/entity';
 import { badRequest, messageOf } from '@shared/api/errors';
 import { extensionOf, isScript } from '@shared/files/files';
 import { CUSTOM_FOLDER } from '@shared/low-code/code-items';
 import { pageAccess } from '@shared/low-code/page-routes';
-import { definitionIn, literalValue, NOT_LITERAL, propertyName } from '@shared/source/literals';
-import { parseSource } from '@shared/source/parse-source';
+import { definitionIn, literalValue, NOT_LITERAL, propertyName } from '@shared/source-code/literals';
+import { parseSource } from '@shared/source-code/parse-source';
 import { bundleOptions } from '../../../user-code/compiler';
 
 const LOADED = new RegExp(`^${CUSTOM_FOLDER}/(object|api|page|task)s/[A-Za-z][\\w-]*\\.[jt]sx?$`);

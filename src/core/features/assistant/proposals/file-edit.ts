@@ -2,7 +2,7 @@ import { diffArrays } from 'diff';
 import { z } from 'zod';
 import { SECRET_MASK } from '@shared/entities/entity';
 import { AppError, badRequest } from '@shared/api/errors';
-import { lineEndOf } from '@shared/source/parse-source';
+import { lineEndOf } from '@shared/source-code/parse-source';
 import { checkText, publicWarnings } from './code-check';
 import { definePlanner, diffOf, MOST_CHANGED_LINES, tooManyChanges } from './plan';
 

@@ -1,19 +1,19 @@
 import { z } from 'zod';
 import { describeFreePins, describeParts, describeProblem } from '@shared/assistant/describe-design';
-import { componentOf, ownComponents, paramsOf } from '@shared/devices/catalogue';
-import { checkDesign } from '@shared/devices/checks/check-design';
-import type { Design } from '@shared/devices/design';
-import { withPartAdded } from '@shared/devices/editing';
-import { freeName, nameOf, slugOf, type Part } from '@shared/devices/part';
-import { canEdit, rewired, wired, withParams } from '@shared/devices/wiring';
+import { componentOf, ownComponents, paramsOf } from '@shared/definitions/catalogue';
+import { checkDesign } from '@shared/definitions/checks/check-design';
+import type { Design } from '@shared/definitions/design';
+import { withPartAdded } from '@shared/definitions/editing';
+import { freeName, nameOf, slugOf, type Part } from '@shared/definitions/part';
+import { canEdit, rewired, wired, withParams } from '@shared/definitions/wiring';
 import { deviceDefinition, MAX_PARTS, partSchema } from '@shared/entities/device-definition';
 import { badRequest, notFound } from '@shared/api/errors';
 import { validate } from '@shared/api/validation';
 import { isSecretParam } from '@shared/secrets/design-secrets';
 import { designFor } from '../look-up';
 import { definePlanner, diffOf } from './plan';
-import { refusalsOf } from '@shared/devices/checks/esphome-checks';
-import { defaultNameOf, withPartCompleted } from '@shared/devices/esphome/completing';
+import { refusalsOf } from '@shared/definitions/checks/esphome-checks';
+import { defaultNameOf, withPartCompleted } from '@shared/definitions/esphome/completing';
 
 const params = z.record(z.string(), z.unknown());
 const input = z.object({

@@ -6,7 +6,7 @@ import type { Collection } from '../../../store/collection';
 import type { Actor } from '../../../store/record-source';
 import type { Definitions } from '../../definitions';
 import { connectNatively, NativeError, type NativeConnection } from '../../links';
-import type { Observations } from '../observations';
+import type { Observations } from '../fleet/observations';
 import type { NativeLinks } from './native-links';
 import type { NativePlans } from './native-plans';
 import type { NativeRecords } from './native-records';

@@ -15,8 +15,8 @@ import {
   type NativeConnection,
   type NativeLinkOwner,
 } from '../../links';
-import type { Deployments } from '../deployments';
-import type { Observations } from '../observations';
+import type { Deployments } from '../deployment/deployments';
+import type { Observations } from '../fleet/observations';
 import type { NativePlan, NativePlans } from './native-plans';
 import type { NativeRecords } from './native-records';
 

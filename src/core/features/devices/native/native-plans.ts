@@ -5,7 +5,7 @@ import { addressBy, nativeSettingsOf, type NativeSettings } from '@shared/links/
 import type { Table } from '../../../store/table';
 import type { Definitions } from '../../definitions';
 import type { NativeTarget } from '../../links';
-import { attempt } from '../deployments';
+import { attempt } from '../deployment/deployments';
 import type { NativeRecords } from './native-records';
 
 /** How to reach a device's board. Without targets, `problem` says why none may be tried. */

@@ -1,10 +1,10 @@
 import { use, useEffect, useMemo } from 'react';
 import { Handle, Position, useUpdateNodeInternals, type NodeProps } from 'reactflow';
-import { esphomeBoard } from '@shared/devices/boards/esphome-boards';
-import { isPinList, listedIdOf } from '@shared/devices/boards/plain-board';
-import { pinUses } from '@shared/devices/checks/pin-uses';
-import { gpioOf } from '@shared/devices/design';
-import { isUsable, pinOptions } from '@shared/devices/wiring';
+import { esphomeBoard } from '@shared/definitions/boards/esphome-boards';
+import { isPinList, listedIdOf } from '@shared/definitions/boards/plain-board';
+import { pinUses } from '@shared/definitions/checks/pin-uses';
+import { gpioOf } from '@shared/definitions/design';
+import { isUsable, pinOptions } from '@shared/definitions/wiring';
 import type { Port } from '@shared/entities/device-board';
 import { signalAt } from '../../twins';
 import { useEditor } from '../editor/editor-store';

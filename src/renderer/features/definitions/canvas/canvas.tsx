@@ -11,11 +11,11 @@ import {
   type XYPosition,
 } from 'reactflow';
 import 'reactflow/dist/base.css';
-import { findComponent } from '@shared/devices/catalogue';
-import { partPinUses } from '@shared/devices/checks/pin-uses';
-import { portOf } from '@shared/devices/design';
-import { expanderUses } from '@shared/devices/expanders';
-import { canWire, rewired } from '@shared/devices/wiring';
+import { findComponent } from '@shared/definitions/catalogue';
+import { partPinUses } from '@shared/definitions/checks/pin-uses';
+import { portOf } from '@shared/definitions/design';
+import { expanderUses } from '@shared/definitions/expanders';
+import { canWire, rewired } from '@shared/definitions/wiring';
 import { signalAt } from '../../twins';
 import { addParts } from '../editor/commands';
 import { useEditor, useEditorStore } from '../editor/editor-store';
@@ -31,7 +31,7 @@ import { BOARD, referenceEdges, wireAt } from './part-links';
 import { PartNode } from './part-node';
 import { FIT } from './use-fit-view';
 import { WireEdge } from './wire-edge';
-import type { Part } from '@shared/devices/part';
+import type { Part } from '@shared/definitions/part';
 
 /** The kind of data that a part carries while it is dragged from the palette. */
 export const DRAGGED_PART = 'application/x-wirebench-part';

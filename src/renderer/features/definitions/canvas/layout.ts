@@ -1,10 +1,10 @@
-import { componentOf } from '@shared/devices/catalogue';
-import { partPinUses } from '@shared/devices/checks/pin-uses';
-import { portOf, type Design } from '@shared/devices/design';
-import { expanderUses, pinsOfferedBy } from '@shared/devices/expanders';
-import type { Part } from '@shared/devices/part';
+import { componentOf } from '@shared/definitions/catalogue';
+import { partPinUses } from '@shared/definitions/checks/pin-uses';
+import { portOf, type Design } from '@shared/definitions/design';
+import { expanderUses, pinsOfferedBy } from '@shared/definitions/expanders';
+import type { Part } from '@shared/definitions/part';
 import type { DeviceBoard, Port } from '@shared/entities/device-board';
-import { partsUsedBy } from '@shared/devices/esphome/references';
+import { partsUsedBy } from '@shared/definitions/esphome/references';
 
 /** In pixels. The board's top left corner is the origin. */
 export const SIZES = { row: 22, boardWidth: 180, boardHeader: 32, partWidth: 176, partHeader: 42, gap: 10, wire: 70 };

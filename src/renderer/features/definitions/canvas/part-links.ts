@@ -1,8 +1,8 @@
 import type { Edge } from 'reactflow';
-import type { Design } from '@shared/devices/design';
-import { partsUsedBy } from '@shared/devices/esphome/references';
-import { pinsOfferedBy } from '@shared/devices/expanders';
-import type { Wire } from '@shared/devices/wires';
+import type { Design } from '@shared/definitions/design';
+import { partsUsedBy } from '@shared/definitions/esphome/references';
+import { pinsOfferedBy } from '@shared/definitions/expanders';
+import type { Wire } from '@shared/definitions/wires';
 import classes from './canvas.module.css';
 
 export const BOARD = 'board';

@@ -1,6 +1,6 @@
 import { BaseEdge, getBezierPath, Position, type EdgeProps } from 'reactflow';
-import { pinUses } from '@shared/devices/checks/pin-uses';
-import { portOf, type Design } from '@shared/devices/design';
+import { pinUses } from '@shared/definitions/checks/pin-uses';
+import { portOf, type Design } from '@shared/definitions/design';
 import { useEditor } from '../editor/editor-store';
 import { boardHeight, SIZES } from './layout';
 import { detour, roundedPath } from './wire-route';

@@ -1,11 +1,11 @@
 import { Alert, Button, Group, Modal, Stack, Table, Text } from '@mantine/core';
-import { findBoard } from '@shared/devices/boards/find-board';
-import { isPinList } from '@shared/devices/boards/plain-board';
-import { componentOf } from '@shared/devices/catalogue';
-import { checkDesign } from '@shared/devices/checks/check-design';
-import { pinLabel } from '@shared/devices/design';
-import { movedToBoard } from '@shared/devices/editing';
-import { nameOf } from '@shared/devices/part';
+import { findBoard } from '@shared/definitions/boards/find-board';
+import { isPinList } from '@shared/definitions/boards/plain-board';
+import { componentOf } from '@shared/definitions/catalogue';
+import { checkDesign } from '@shared/definitions/checks/check-design';
+import { pinLabel } from '@shared/definitions/design';
+import { movedToBoard } from '@shared/definitions/editing';
+import { nameOf } from '@shared/definitions/part';
 import { useFitView } from '../canvas/use-fit-view';
 import { designIn, useEditor } from './editor-store';
 

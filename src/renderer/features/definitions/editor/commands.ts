@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { componentOf } from '@shared/devices/catalogue';
-import { withPartAdded } from '@shared/devices/editing';
-import { copiedTogether } from '@shared/devices/esphome/copying';
-import { nameOf, type Part } from '@shared/devices/part';
-import type { Wire } from '@shared/devices/wires';
-import { canEdit, rewired } from '@shared/devices/wiring';
+import { componentOf } from '@shared/definitions/catalogue';
+import { withPartAdded } from '@shared/definitions/editing';
+import { copiedTogether } from '@shared/definitions/esphome/copying';
+import { nameOf, type Part } from '@shared/definitions/part';
+import type { Wire } from '@shared/definitions/wires';
+import { canEdit, rewired } from '@shared/definitions/wiring';
 import { MAX_PARTS, partSchema } from '@shared/entities/device-definition';
 import { toastError } from '../../../ui/toasts';
 import { removeFocused } from '../rules/rule-commands';

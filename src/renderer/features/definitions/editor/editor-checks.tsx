@@ -1,5 +1,5 @@
 import { useMemo } from 'react';
-import { subsystemsOf } from '@shared/devices/generate';
+import { subsystemsOf } from '@shared/definitions/generate';
 import { ChecksDialog } from '../../checks';
 import { useEditor, useEditorStore } from './editor-store';
 import type { useSaving } from './use-saving';

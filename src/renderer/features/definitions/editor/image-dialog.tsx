@@ -2,10 +2,10 @@ import { Button, Checkbox, Fieldset, Group, Select, SimpleGrid, Stack, Text, Tex
 import { IconPlus, IconTrash } from '@tabler/icons-react';
 import { useState, type FormEvent } from 'react';
 import { faultsOf } from '@shared/api/validation';
-import { targetsFor } from '@shared/devices/checks/setting-checks';
-import { MAX_SETTINGS, settingsSchema, type Setting } from '@shared/devices/settings';
+import { targetsFor } from '@shared/definitions/checks/setting-checks';
+import { MAX_SETTINGS, settingsSchema, type Setting } from '@shared/definitions/settings';
 import { sameValue } from '@shared/entities/description';
-import { nameOf } from '@shared/devices/part';
+import { nameOf } from '@shared/definitions/part';
 import { NumberInput } from '../../../form/number-input';
 import { FormDialog } from '../../../ui/form-dialog';
 import { IconButton } from '../../../ui/icon-button';

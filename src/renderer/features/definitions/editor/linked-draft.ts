@@ -1,7 +1,7 @@
 import { badRequest } from '@shared/api/errors';
-import { editedSource } from '@shared/devices/import/export';
-import { configAfterReading } from '@shared/devices/import/importing';
-import { readSource } from '@shared/devices/import/source';
+import { editedSource } from '@shared/definitions/import/export';
+import { configAfterReading } from '@shared/definitions/import/importing';
+import { readSource } from '@shared/definitions/import/source';
 import { sameValue } from '@shared/entities/description';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import type { Item } from '@shared/entities/entity';

@@ -1,7 +1,7 @@
 import { AppError, badRequest } from '@shared/api/errors';
 import { sameValue } from '@shared/entities/description';
 import type { FolderLink } from '@shared/entities/device-definition';
-import { normalised, folderOf } from '@shared/devices/import/places';
+import { normalised, folderOf } from '@shared/definitions/import/places';
 import { someNames } from '@shared/kits/kit';
 import { api } from '../../../api/client';
 import { confirm } from '../../../ui/confirm';

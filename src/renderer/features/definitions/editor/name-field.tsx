@@ -1,7 +1,7 @@
 import { TextInput } from '@mantine/core';
 import { useEffect, useEffectEvent, useState } from 'react';
-import { withPartRenamed } from '@shared/devices/editing';
-import { nameOf, partName, slugOf, type Part } from '@shared/devices/part';
+import { withPartRenamed } from '@shared/definitions/editing';
+import { nameOf, partName, slugOf, type Part } from '@shared/definitions/part';
 import { firstFaultOf } from '@shared/api/validation';
 import { useEditor, useEditorStore } from './editor-store';
 import { useInvalid } from './use-invalid';

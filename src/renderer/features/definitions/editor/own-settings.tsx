@@ -1,10 +1,10 @@
 import { useRef } from 'react';
 import { faultsOf } from '@shared/api/validation';
-import { paramsOf } from '@shared/devices/catalogue';
-import type { OwnComponent } from '@shared/devices/component';
-import type { Design } from '@shared/devices/design';
-import { nameOf, type Params, type Part } from '@shared/devices/part';
-import { canEdit, withParams } from '@shared/devices/wiring';
+import { paramsOf } from '@shared/definitions/catalogue';
+import type { OwnComponent } from '@shared/definitions/component';
+import type { Design } from '@shared/definitions/design';
+import { nameOf, type Params, type Part } from '@shared/definitions/part';
+import { canEdit, withParams } from '@shared/definitions/wiring';
 import { describeSchema } from '@shared/entities/describe';
 import type { FieldSchema } from '@shared/entities/description';
 import { SchemaForm } from '../../../form/schema-form';

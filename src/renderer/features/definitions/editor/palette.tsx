@@ -1,9 +1,9 @@
 import { Text, TextInput, UnstyledButton } from '@mantine/core';
 import { IconChevronDown, IconChevronRight, IconSearch } from '@tabler/icons-react';
 import { Fragment, useEffect, useMemo, useState, type DragEvent } from 'react';
-import { allComponents, ownComponents, runsOn } from '@shared/devices/catalogue';
-import { CATEGORIES, type Category, type Component } from '@shared/devices/component';
-import { searchComponents } from '@shared/devices/search-components';
+import { allComponents, ownComponents, runsOn } from '@shared/definitions/catalogue';
+import { CATEGORIES, type Category, type Component } from '@shared/definitions/component';
+import { searchComponents } from '@shared/definitions/search-components';
 import { DRAGGED_PART } from '../canvas/canvas';
 import { useFitView } from '../canvas/use-fit-view';
 import { partIcon } from '../part-icons';

@@ -1,7 +1,7 @@
 import { CloseButton, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import { IconCopy, IconTrash } from '@tabler/icons-react';
-import { componentOf } from '@shared/devices/catalogue';
-import { importedEntryOf } from '@shared/devices/wiring';
+import { componentOf } from '@shared/definitions/catalogue';
+import { importedEntryOf } from '@shared/definitions/wiring';
 import { IconButton } from '../../../ui/icon-button';
 import { partIcon } from '../part-icons';
 import { PartReadings } from '../readings/part-readings';
@@ -13,8 +13,8 @@ import { NameField } from './name-field';
 import { OwnSettings } from './own-settings';
 import { PinSelect } from './pin-select';
 import type { RefusedSettings } from './use-refused-settings';
-import { classOf } from '@shared/devices/esphome/facts';
-import { idOf } from '@shared/devices/part-builder';
+import { classOf } from '@shared/definitions/esphome/facts';
+import { idOf } from '@shared/definitions/part-builder';
 
 export function PartPanel({ index, refusals }: { index: number; refusals: RefusedSettings }) {
   const store = useEditorStore();

@@ -1,11 +1,11 @@
 import { Select, Text } from '@mantine/core';
-import { componentOf, paramsOf } from '@shared/devices/catalogue';
-import { gpioOfPin } from '@shared/devices/checks/pin-uses';
-import { pinLabel } from '@shared/devices/design';
-import { expanderOptions } from '@shared/devices/expanders';
-import { nameOf } from '@shared/devices/part';
-import { isExpanderPin, isSameWire } from '@shared/devices/wires';
-import { canEdit, isUsable, pinOptions, rewired } from '@shared/devices/wiring';
+import { componentOf, paramsOf } from '@shared/definitions/catalogue';
+import { gpioOfPin } from '@shared/definitions/checks/pin-uses';
+import { pinLabel } from '@shared/definitions/design';
+import { expanderOptions } from '@shared/definitions/expanders';
+import { nameOf } from '@shared/definitions/part';
+import { isExpanderPin, isSameWire } from '@shared/definitions/wires';
+import { canEdit, isUsable, pinOptions, rewired } from '@shared/definitions/wiring';
 import { useEditor } from './editor-store';
 
 /** Wires one pin of a part from the keyboard. Pins that cannot do the job are listed last, with the reason. */

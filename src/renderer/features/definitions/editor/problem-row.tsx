@@ -1,7 +1,7 @@
 import { Button, UnstyledButton } from '@mantine/core';
 import { IconAlertCircle, IconAlertTriangle, IconCheck } from '@tabler/icons-react';
-import type { Problem } from '@shared/devices/checks/problem';
-import { nameOf } from '@shared/devices/part';
+import type { Problem } from '@shared/definitions/checks/problem';
+import { nameOf } from '@shared/definitions/part';
 import { focusAt } from '../rules/rule-commands';
 import { useEditor, useEditorStore } from './editor-store';
 import classes from './editor.module.css';

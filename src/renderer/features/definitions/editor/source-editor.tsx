@@ -1,8 +1,8 @@
 import { Text } from '@mantine/core';
 import { useEffect, useMemo, useState } from 'react';
-import { editedSource } from '@shared/devices/import/export';
-import { configAfterReading } from '@shared/devices/import/importing';
-import { readSource } from '@shared/devices/import/source';
+import { editedSource } from '@shared/definitions/import/export';
+import { configAfterReading } from '@shared/definitions/import/importing';
+import { readSource } from '@shared/definitions/import/source';
 import type { CompileProblem } from '@shared/twins/twin';
 import { CodeEditor, type CodeMarker } from '../../../ui/code-editor';
 import { yamlMistakeIn } from '../../../ui/code-editor/yaml-mistake';

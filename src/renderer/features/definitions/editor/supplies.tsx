@@ -1,8 +1,8 @@
 import { Badge, Button, FileButton, Group, PasswordInput, Stack, Text } from '@mantine/core';
 import { IconKey } from '@tabler/icons-react';
-import { preview } from '@shared/devices/generate';
-import { referencesOf } from '@shared/devices/import/needs';
-import { secretsIn } from '@shared/devices/secrets';
+import { preview } from '@shared/definitions/generate';
+import { referencesOf } from '@shared/definitions/import/needs';
+import { secretsIn } from '@shared/definitions/secrets';
 import { isIncludablePath } from '@shared/entities/device-definition';
 import { saveFile } from '../../../api/client';
 import { EmptyState } from '../../../ui/empty-state';

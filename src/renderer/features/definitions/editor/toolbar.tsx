@@ -9,10 +9,10 @@ import {
   IconStack2,
 } from '@tabler/icons-react';
 import { useState } from 'react';
-import { findBoard } from '@shared/devices/boards/find-board';
-import { wiringOf } from '@shared/devices/wiring-sheet';
+import { findBoard } from '@shared/definitions/boards/find-board';
+import { wiringOf } from '@shared/definitions/wiring-sheet';
 import { IconButton } from '../../../ui/icon-button';
-import { RunFirmwareButton, SimulateButton } from '../../twins';
+import { RunFirmwareButton, SimulateButton } from '../../simulations';
 import { BoardSelect } from '../board-select';
 import { useFitView } from '../canvas/use-fit-view';
 import { SheetDialog } from '../sheet/sheet-dialog';

@@ -1,8 +1,8 @@
 import { describeDesign } from '@shared/assistant/describe-design';
 import { secretsOfDesign } from '@shared/secrets/design-secrets';
 import { redactor } from '@shared/secrets/redactor';
-import { nameOf } from '@shared/devices/part';
-import type { EsphomeProblem } from '@shared/firmware/esphome-status';
+import { nameOf } from '@shared/definitions/part';
+import type { EsphomeProblem } from '@shared/esphome/esphome-status';
 import { askCommand, changedSince, useAssistantContext } from '../../../ui/assistant-context';
 import { useFitView } from '../canvas/use-fit-view';
 import { useEditor, useEditorStore } from './editor-store';

@@ -1,8 +1,8 @@
 import { useDebouncedValue } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { useMemo, useState } from 'react';
-import { mayRunForeignCode } from '@shared/devices/import/needs';
-import type { EsphomeProblem } from '@shared/firmware/esphome-status';
+import { mayRunForeignCode } from '@shared/definitions/import/needs';
+import type { EsphomeProblem } from '@shared/esphome/esphome-status';
 import { api } from '../../../api/client';
 import { useEditor } from './editor-store';
 

@@ -1,6 +1,6 @@
 import { useState } from 'react';
-import { findOwnComponent } from '@shared/devices/catalogue';
-import { nameOf, type Params, type Part } from '@shared/devices/part';
+import { findOwnComponent } from '@shared/definitions/catalogue';
+import { nameOf, type Params, type Part } from '@shared/definitions/part';
 import { describeSchema } from '@shared/entities/describe';
 import { labelOf } from '@shared/entities/description';
 import { faultsOf } from '@shared/api/validation';

@@ -1,12 +1,12 @@
 import { useEffect, useState } from 'react';
 import { useLocation, useNavigate } from 'react-router';
 import { sameValue } from '@shared/entities/description';
-import { ENGINES } from '@shared/fleet/simulation';
+import { ENGINES } from '@shared/simulations/simulation';
 import type { CompileProblem } from '@shared/twins/twin';
 import { api, urlOf } from '../../../api/client';
 import { refresh, useApi } from '../../../api/queries';
 import { useCheckRun } from '../../checks';
-import { simulate, useSimulation } from '../../twins';
+import { simulate, useSimulation } from '../../simulations';
 import { useEditor, useEditorStore } from './editor-store';
 
 export type Trial = ReturnType<typeof useTrial>;

@@ -1,5 +1,5 @@
 import { useRef } from 'react';
-import { keyOfPart } from '@shared/devices/part';
+import { keyOfPart } from '@shared/definitions/part';
 import { Canvas } from '../canvas/canvas';
 import { LiveTwin } from '../canvas/live-twin';
 import { RulePanel } from '../rules/rule-panel';

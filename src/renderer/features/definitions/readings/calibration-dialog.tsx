@@ -1,15 +1,16 @@
 import { Alert, Button, Group, Select, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
-import { itemsIn } from '@shared/devices/esphome/field';
-import { nameOf, type Params, type Part } from '@shared/devices/part';
-import { calibrated, replacedCalibration, type CalibrationPoint } from '@shared/devices/readings/calibration';
-import { readingsOf, type Reading } from '@shared/devices/readings/readings';
+import { itemsIn } from '@shared/definitions/esphome/field';
+import { nameOf, type Params, type Part } from '@shared/definitions/part';
+import { calibrated, replacedCalibration, type CalibrationPoint } from '@shared/definitions/readings/calibration';
+import { readingsOf, type Reading } from '@shared/definitions/readings/readings';
 import { sameValue } from '@shared/entities/description';
 import { NumberInput } from '../../../form/number-input';
 import { Age } from '../../../ui/age';
 import { FormDialog } from '../../../ui/form-dialog';
 import { toast } from '../../../ui/toasts';
-import { TwinInputs, useSimulation } from '../../twins';
+import { TwinInputs } from '../../twins';
+import { useSimulation } from '../../simulations';
 import { designIn, useEditor, type EditorState } from '../editor/editor-store';
 import { useDevicesOf, useLiveReading, type LiveReading } from './use-live-reading';
 

@@ -1,12 +1,12 @@
 import { Button } from '@mantine/core';
 import { IconRuler2 } from '@tabler/icons-react';
 import { useMemo, useState } from 'react';
-import { componentOf } from '@shared/devices/catalogue';
-import { itemsIn } from '@shared/devices/esphome/field';
-import { surroundingsOf } from '@shared/devices/esphome/surroundings';
-import type { Params } from '@shared/devices/part';
-import { READING } from '@shared/devices/readings/own-readings';
-import { readingsOf, withReadingSettings, type Reading } from '@shared/devices/readings/readings';
+import { componentOf } from '@shared/definitions/catalogue';
+import { itemsIn } from '@shared/definitions/esphome/field';
+import { surroundingsOf } from '@shared/definitions/esphome/surroundings';
+import type { Params } from '@shared/definitions/part';
+import { READING } from '@shared/definitions/readings/own-readings';
+import { readingsOf, withReadingSettings, type Reading } from '@shared/definitions/readings/readings';
 import { useEditor, useEditorStore } from '../editor/editor-store';
 import { Fold } from '../settings/fold';
 import { SettingsForm } from '../settings/settings-form';

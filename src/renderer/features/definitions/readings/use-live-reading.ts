@@ -1,6 +1,6 @@
-import type { Reading } from '@shared/devices/readings/readings';
+import type { Reading } from '@shared/definitions/readings/readings';
 import { useApi } from '../../../api/queries';
-import { useSimulation } from '../../twins';
+import { useSimulation } from '../../simulations';
 
 const POLL_MS = 500;
 

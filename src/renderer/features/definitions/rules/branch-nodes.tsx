@@ -1,10 +1,10 @@
 import { IconPlus } from '@tabler/icons-react';
 import { useState, type DragEvent } from 'react';
 import { useStore } from 'reactflow';
-import { canMove } from '@shared/devices/rules/edit-steps';
-import { isClosed, isSamePlace, type Branch, type Step } from '@shared/devices/rules/rule';
-import { stepFault } from '@shared/devices/rules/step-fields';
-import { branchLabel, namesIn, stepCaption } from '@shared/devices/rules/wording';
+import { canMove } from '@shared/definitions/rules/edit-steps';
+import { isClosed, isSamePlace, type Branch, type Step } from '@shared/definitions/rules/rule';
+import { stepFault } from '@shared/definitions/rules/step-fields';
+import { branchLabel, namesIn, stepCaption } from '@shared/definitions/rules/wording';
 import { useEditor, useEditorStore } from '../editor/editor-store';
 import { ProblemMark } from './problem-mark';
 import { focusOn, moveStep } from './rule-commands';

@@ -1,7 +1,7 @@
 import { Text, TextInput } from '@mantine/core';
 import { IconSearch } from '@tabler/icons-react';
 import { Fragment, useId, useState, type KeyboardEvent } from 'react';
-import { searchChoices, type Choice } from '@shared/devices/rules/choices';
+import { searchChoices, type Choice } from '@shared/definitions/rules/choices';
 import editor from '../editor/editor.module.css';
 import classes from './rules.module.css';
 

@@ -1,5 +1,5 @@
 import { IconAlertCircle } from '@tabler/icons-react';
-import { isSamePlace, type At } from '@shared/devices/rules/rule';
+import { isSamePlace, type At } from '@shared/definitions/rules/rule';
 import { useEditor } from '../editor/editor-store';
 import classes from './rules.module.css';
 

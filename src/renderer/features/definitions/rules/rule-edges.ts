@@ -1,10 +1,10 @@
 import type { Edge, Node } from 'reactflow';
-import type { Design } from '@shared/devices/design';
-import { surroundingsOf } from '@shared/devices/esphome/surroundings';
-import { nameOf } from '@shared/devices/part';
-import { referencesIn } from '@shared/devices/rules/references';
-import { stepsIn } from '@shared/devices/rules/rule';
-import { namesIn } from '@shared/devices/rules/wording';
+import type { Design } from '@shared/definitions/design';
+import { surroundingsOf } from '@shared/definitions/esphome/surroundings';
+import { nameOf } from '@shared/definitions/part';
+import { referencesIn } from '@shared/definitions/rules/references';
+import { stepsIn } from '@shared/definitions/rules/rule';
+import { namesIn } from '@shared/definitions/rules/wording';
 import classes from '../canvas/canvas.module.css';
 import { USED } from '../canvas/part-links';
 import { focused, type RuleFocus } from './rule-focus';

@@ -1,6 +1,6 @@
-import type { Design } from '@shared/devices/design';
-import { branchesIn, isSamePlace, type At, type Branch, type Rule, type Step } from '@shared/devices/rules/rule';
-import { rulesOf } from '@shared/devices/rules/source';
+import type { Design } from '@shared/definitions/design';
+import { branchesIn, isSamePlace, type At, type Branch, type Rule, type Step } from '@shared/definitions/rules/rule';
+import { rulesOf } from '@shared/definitions/rules/source';
 
 /** What the side panel shows of the rules. `trigger` and `branch` are pickers: for a rule, new or not, and for a step. */
 export type RuleFocus =

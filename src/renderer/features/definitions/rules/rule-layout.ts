@@ -1,9 +1,9 @@
 import { getNodesBounds, type Node } from 'reactflow';
-import type { Design } from '@shared/devices/design';
-import { firingKeys } from '@shared/devices/rules/firings';
-import type { Branch, Rule, Step } from '@shared/devices/rules/rule';
-import { rulesOf } from '@shared/devices/rules/source';
-import { codeOf } from '@shared/devices/rules/wording';
+import type { Design } from '@shared/definitions/design';
+import { firingKeys } from '@shared/definitions/rules/firings';
+import type { Branch, Rule, Step } from '@shared/definitions/rules/rule';
+import { rulesOf } from '@shared/definitions/rules/source';
+import { codeOf } from '@shared/definitions/rules/wording';
 import { SIZES } from '../canvas/layout';
 
 /** In pixels. */

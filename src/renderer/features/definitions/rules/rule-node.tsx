@@ -1,10 +1,10 @@
 import { IconBolt, IconClock, IconHourglass, IconScript } from '@tabler/icons-react';
 import { Handle, Position, type NodeProps } from 'reactflow';
-import { secondsIn } from '@shared/devices/param-kinds';
-import { isSamePlace } from '@shared/devices/rules/rule';
-import { settingsFault } from '@shared/devices/rules/step-fields';
-import { triggerField } from '@shared/devices/rules/trigger-choices';
-import { namesIn, ruleCaption } from '@shared/devices/rules/wording';
+import { secondsIn } from '@shared/definitions/param-kinds';
+import { isSamePlace } from '@shared/definitions/rules/rule';
+import { settingsFault } from '@shared/definitions/rules/step-fields';
+import { triggerField } from '@shared/definitions/rules/trigger-choices';
+import { namesIn, ruleCaption } from '@shared/definitions/rules/wording';
 import { useEditor, useEditorStore } from '../editor/editor-store';
 import { BranchNodes } from './branch-nodes';
 import { ProblemMark } from './problem-mark';

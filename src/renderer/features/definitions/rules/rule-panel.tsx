@@ -1,8 +1,8 @@
 import { useMemo } from 'react';
-import { withRuleAdded, withTriggerChanged } from '@shared/devices/rules/edit-rules';
-import type { Branch, Rule } from '@shared/devices/rules/rule';
-import { stepChoices, withChoiceAdded } from '@shared/devices/rules/step-choices';
-import { triggerChoices } from '@shared/devices/rules/trigger-choices';
+import { withRuleAdded, withTriggerChanged } from '@shared/definitions/rules/edit-rules';
+import type { Branch, Rule } from '@shared/definitions/rules/rule';
+import { stepChoices, withChoiceAdded } from '@shared/definitions/rules/step-choices';
+import { triggerChoices } from '@shared/definitions/rules/trigger-choices';
 import { useEditor, useEditorStore } from '../editor/editor-store';
 import { PanelFrame } from './panel-frame';
 import { Picker } from './picker';

@@ -1,11 +1,11 @@
 import { useMemo } from 'react';
-import type { DeclaredId } from '@shared/devices/esphome/declared-ids';
-import { isMapping, valueIn, withValueAt, type Field, type Path } from '@shared/devices/esphome/field';
-import { asJson, asYaml } from '@shared/devices/esphome/json-values';
-import { longForm, shortForm } from '@shared/devices/rules/step-fields';
-import { targetsIn } from '@shared/devices/rules/targets';
-import { namesIn } from '@shared/devices/rules/wording';
-import { literal } from '@shared/devices/yaml/writing';
+import type { DeclaredId } from '@shared/definitions/esphome/declared-ids';
+import { isMapping, valueIn, withValueAt, type Field, type Path } from '@shared/definitions/esphome/field';
+import { asJson, asYaml } from '@shared/definitions/esphome/json-values';
+import { longForm, shortForm } from '@shared/definitions/rules/step-fields';
+import { targetsIn } from '@shared/definitions/rules/targets';
+import { namesIn } from '@shared/definitions/rules/wording';
+import { literal } from '@shared/definitions/yaml/writing';
 import { useEditor } from '../editor/editor-store';
 import { ScalarInput } from '../settings/scalar-input';
 import type { SettingProps } from '../settings/settings-context';

@@ -7,7 +7,7 @@ import {
   IconQuestionMark,
   IconRepeat,
 } from '@tabler/icons-react';
-import type { Step } from '@shared/devices/rules/rule';
+import type { Step } from '@shared/definitions/rules/rule';
 
 const ICONS = new Map([
   ['', IconFileText],

@@ -1,11 +1,11 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { IconArrowDown, IconArrowUp, IconCopy, IconPlus, IconTrash } from '@tabler/icons-react';
 import { useState } from 'react';
-import { copyOf, withCopyAdded, withStepSettings } from '@shared/devices/rules/edit-steps';
-import { settingsOf } from '@shared/devices/rules/find-rules';
-import { isClosed, type Branch, type Step } from '@shared/devices/rules/rule';
-import { stepField } from '@shared/devices/rules/step-fields';
-import { codeOf, namesIn, stepCaption } from '@shared/devices/rules/wording';
+import { copyOf, withCopyAdded, withStepSettings } from '@shared/definitions/rules/edit-steps';
+import { settingsOf } from '@shared/definitions/rules/find-rules';
+import { isClosed, type Branch, type Step } from '@shared/definitions/rules/rule';
+import { stepField } from '@shared/definitions/rules/step-fields';
+import { codeOf, namesIn, stepCaption } from '@shared/definitions/rules/wording';
 import { IconButton } from '../../../ui/icon-button';
 import { useEditor, useEditorStore } from '../editor/editor-store';
 import classes from '../editor/editor.module.css';

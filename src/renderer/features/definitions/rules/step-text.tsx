@@ -1,11 +1,11 @@
 import { Button, Group, Text } from '@mantine/core';
 import { useState } from 'react';
 import { AppError } from '@shared/api/errors';
-import { copyOf, withStepText, yamlOf } from '@shared/devices/rules/edit-steps';
-import type { Step } from '@shared/devices/rules/rule';
-import { rulesOf } from '@shared/devices/rules/source';
-import { codeOf } from '@shared/devices/rules/wording';
-import { lambda, Tagged } from '@shared/devices/yaml/writing';
+import { copyOf, withStepText, yamlOf } from '@shared/definitions/rules/edit-steps';
+import type { Step } from '@shared/definitions/rules/rule';
+import { rulesOf } from '@shared/definitions/rules/source';
+import { codeOf } from '@shared/definitions/rules/wording';
+import { lambda, Tagged } from '@shared/definitions/yaml/writing';
 import { CodeEditor } from '../../../ui/code-editor';
 import { useEditor, useEditorStore } from '../editor/editor-store';
 import { NARROW_CODE } from '../editor/source-editor';

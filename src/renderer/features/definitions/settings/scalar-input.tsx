@@ -1,10 +1,10 @@
 import { Autocomplete, FileButton, PasswordInput, Select, Textarea, TextInput } from '@mantine/core';
 import { IconFolderOpen, IconLambda } from '@tabler/icons-react';
-import { idsOfClass } from '@shared/devices/esphome/declared-ids';
-import { rangeOf } from '@shared/devices/esphome/faults';
-import { isTagged, optionFor, type Scalar } from '@shared/devices/esphome/field';
-import { hintFor } from '@shared/devices/esphome/labels';
-import { hexAddress } from '@shared/devices/param-kinds';
+import { idsOfClass } from '@shared/definitions/esphome/declared-ids';
+import { rangeOf } from '@shared/definitions/esphome/faults';
+import { isTagged, optionFor, type Scalar } from '@shared/definitions/esphome/field';
+import { hintFor } from '@shared/definitions/esphome/labels';
+import { hexAddress } from '@shared/definitions/param-kinds';
 import { NumberInput } from '../../../form/number-input';
 import { IconButton } from '../../../ui/icon-button';
 import { attempt } from '../../../ui/toasts';

@@ -1,7 +1,7 @@
 import { createContext, use, type ReactNode } from 'react';
-import type { DeclaredId } from '@shared/devices/esphome/declared-ids';
-import type { Fault } from '@shared/devices/esphome/faults';
-import type { Field, Path } from '@shared/devices/esphome/field';
+import type { DeclaredId } from '@shared/definitions/esphome/declared-ids';
+import type { Fault } from '@shared/definitions/esphome/faults';
+import type { Field, Path } from '@shared/definitions/esphome/field';
 
 export interface SettingProps {
   field: Field;

@@ -1,8 +1,8 @@
 import { Button, Checkbox, Select, Text } from '@mantine/core';
 import { IconArrowUp, IconPlus, IconX } from '@tabler/icons-react';
 import { useRef, useState } from 'react';
-import { entriesOfRegistry, isEntity, registryEntry } from '@shared/devices/esphome/facts';
-import { faultsIn } from '@shared/devices/esphome/faults';
+import { entriesOfRegistry, isEntity, registryEntry } from '@shared/definitions/esphome/facts';
+import { faultsIn } from '@shared/definitions/esphome/faults';
 import {
   groupOf,
   isAutomation,
@@ -13,8 +13,8 @@ import {
   withValueAt,
   type Field,
   type Path,
-} from '@shared/devices/esphome/field';
-import { hintFor, inWords } from '@shared/devices/esphome/labels';
+} from '@shared/definitions/esphome/field';
+import { hintFor, inWords } from '@shared/definitions/esphome/labels';
 import { IconButton } from '../../../ui/icon-button';
 import { Fold } from './fold';
 import { ScalarInput } from './scalar-input';

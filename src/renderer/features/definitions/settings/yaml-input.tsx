@@ -1,9 +1,9 @@
 import { Textarea, type TextareaProps } from '@mantine/core';
 import { useState } from 'react';
 import { badRequest, messageOf } from '@shared/api/errors';
-import { tagFaults } from '@shared/devices/esphome/faults';
-import { valueIn } from '@shared/devices/esphome/field';
-import { fromYamlText, toYamlText } from '@shared/devices/esphome/json-values';
+import { tagFaults } from '@shared/definitions/esphome/faults';
+import { valueIn } from '@shared/definitions/esphome/field';
+import { fromYamlText, toYamlText } from '@shared/definitions/esphome/json-values';
 import { sameValue } from '@shared/entities/description';
 import { useInvalid } from '../editor/use-invalid';
 

@@ -1,4 +1,4 @@
-import { isPinList } from '@shared/devices/boards/plain-board';
+import { isPinList } from '@shared/definitions/boards/plain-board';
 import type { DeviceBoard, Port } from '@shared/entities/device-board';
 import { portsOn, rowsOf } from '../canvas/layout';
 

@@ -1,7 +1,7 @@
 import { Button, Group, Modal } from '@mantine/core';
 import { IconPrinter } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { Wiring } from '@shared/devices/wiring-sheet';
+import type { Wiring } from '@shared/definitions/wiring-sheet';
 import { PrintedCopy } from '../../../ui/printed-copy';
 import { WiringSheet } from './wiring-sheet';
 

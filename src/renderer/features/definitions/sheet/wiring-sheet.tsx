@@ -1,6 +1,6 @@
 import { Table } from '@mantine/core';
-import { isPinList } from '@shared/devices/boards/plain-board';
-import type { Wiring } from '@shared/devices/wiring-sheet';
+import { isPinList } from '@shared/definitions/boards/plain-board';
+import type { Wiring } from '@shared/definitions/wiring-sheet';
 import { formatDate } from '../../../ui/format';
 import { PinoutDiagram } from './pinout-diagram';
 import classes from './sheet.module.css';

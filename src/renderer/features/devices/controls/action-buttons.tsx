@@ -1,6 +1,6 @@
 import { Button, Group, PasswordInput } from '@mantine/core';
 import { useState } from 'react';
-import type { SubsystemAction } from '@shared/devices/subsystem';
+import type { SubsystemAction } from '@shared/definitions/subsystem';
 import { capitalise } from '@shared/entities/description';
 
 export const isButton = ({ control }: SubsystemAction) => control.kind === 'button' || control.kind === 'code';

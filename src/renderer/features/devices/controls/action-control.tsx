@@ -1,6 +1,6 @@
 import { Select, Switch } from '@mantine/core';
-import type { SubsystemAction } from '@shared/devices/subsystem';
-import { numberOf } from '@shared/fleet/payload';
+import type { SubsystemAction } from '@shared/definitions/subsystem';
+import { numberOf } from '@shared/links/payload';
 import { optionLike } from '@shared/profile/controls';
 import { ArgumentsControl } from './arguments-control';
 import { CommandSlider } from './command-slider';

@@ -1,12 +1,12 @@
 import { Stack, Text } from '@mantine/core';
 import { IconAdjustments } from '@tabler/icons-react';
-import type { DeviceView } from '@shared/fleet/device-state';
+import type { DeviceView } from '@shared/devices/device-state';
 import { usePermits } from '../../../api/use-can';
 import { EmptyState } from '../../../ui/empty-state';
 import { ProfileNote } from './profile-note';
 import { SubsystemCards } from './subsystem-cards';
 import { ByCategory } from '../by-category';
-import { SettingsCard } from '../settings-card';
+import { SettingsCard } from './settings-card';
 import { useLiveValues } from '../use-device';
 
 export function ControlsTab({ name, definition, state }: { name: string; definition: string; state: DeviceView }) {

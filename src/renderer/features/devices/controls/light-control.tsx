@@ -1,7 +1,7 @@
 import { ColorInput, Group, Select, Stack, Switch, toRgba } from '@mantine/core';
 import { z } from 'zod';
-import { valueOfText } from '@shared/fleet/payload';
-import type { ActionControl } from '@shared/devices/subsystem';
+import { valueOfText } from '@shared/links/payload';
+import type { ActionControl } from '@shared/definitions/subsystem';
 import { CommandSlider } from './command-slider';
 import { useDraft } from './use-draft';
 

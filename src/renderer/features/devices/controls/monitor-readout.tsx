@@ -1,7 +1,7 @@
 import { Box, Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { SubsystemMonitor } from '@shared/devices/subsystem';
-import type { MonitorValue } from '@shared/fleet/device-state';
+import type { SubsystemMonitor } from '@shared/definitions/subsystem';
+import type { MonitorValue } from '@shared/devices/device-state';
 import { topicOf } from '@shared/links/mqtt-topics';
 import { shownReading } from '@shared/profile/readings';
 import { Age } from '../../../ui/age';

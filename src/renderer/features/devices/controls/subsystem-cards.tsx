@@ -1,6 +1,6 @@
 import { Text } from '@mantine/core';
-import type { Subsystem } from '@shared/devices/subsystem';
-import type { MonitorValue } from '@shared/fleet/device-state';
+import type { Subsystem } from '@shared/definitions/subsystem';
+import type { MonitorValue } from '@shared/devices/device-state';
 import { SectionCard } from '../../../ui/section-card';
 import classes from '../devices.module.css';
 import { SubsystemPanel } from './subsystem-panel';

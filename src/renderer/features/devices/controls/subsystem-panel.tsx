@@ -1,6 +1,6 @@
 import { Group, Stack, Text } from '@mantine/core';
-import type { Subsystem, SubsystemAction, SubsystemMonitor } from '@shared/devices/subsystem';
-import type { MonitorValue } from '@shared/fleet/device-state';
+import type { Subsystem, SubsystemAction, SubsystemMonitor } from '@shared/definitions/subsystem';
+import type { MonitorValue } from '@shared/devices/device-state';
 import { readingIn } from '@shared/profile/readings';
 import { api } from '../../../api/client';
 import { useCan } from '../../../api/use-can';

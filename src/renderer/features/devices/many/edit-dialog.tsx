@@ -1,8 +1,8 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import { codeOf } from '@shared/api/errors';
-import type { ListedDevice } from '@shared/fleet/device-state';
-import type { DeviceChanges } from '@shared/fleet/bulk-edit';
+import type { ListedDevice } from '@shared/devices/device-state';
+import type { DeviceChanges } from '@shared/devices/bulk-edit';
 import { someNames } from '@shared/kits/kit';
 import { api } from '../../../api/client';
 import { refresh } from '../../../api/queries';

@@ -1,6 +1,6 @@
 import { Checkbox, MultiSelect, Select, SimpleGrid, Stack, TextInput } from '@mantine/core';
-import type { DeviceChanges } from '@shared/fleet/bulk-edit';
-import type { ListedDevice } from '@shared/fleet/device-state';
+import type { DeviceChanges } from '@shared/devices/bulk-edit';
+import type { ListedDevice } from '@shared/devices/device-state';
 import { typedNumber } from '@shared/text/typed-values';
 import { useApi, useList } from '../../../api/queries';
 import { useCan } from '../../../api/use-can';

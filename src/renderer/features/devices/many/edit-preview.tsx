@@ -1,6 +1,6 @@
 import { Alert, Badge, Box, Table, Text } from '@mantine/core';
 import { labelOf } from '@shared/entities/description';
-import type { BulkEditPreview } from '@shared/fleet/bulk-edit';
+import type { BulkEditPreview } from '@shared/devices/bulk-edit';
 import { formatCount, plural } from '../../../ui/format';
 import { DEVICES } from '../device-actions';
 

@@ -1,7 +1,7 @@
 import { Alert, Box, Text } from '@mantine/core';
 import type { CodeStatus } from '@shared/low-code/code-items';
 import { ErrorAlert } from '../../../ui/error-alert';
-import { LogLines } from '../../../ui/log-lines';
+import { LogLines } from '../../../ui/logs/log-lines';
 import classes from '../files.module.css';
 
 /** What became of the saved file: whether it runs, why not, and what it has logged. */

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from 'react';
 import { AppError } from '@shared/api/errors';
 import type { FileView } from '@shared/files/files';
 import { valueAt } from '@shared/records/search';
-import { keepLineEnds, withPlainLineEnds } from '@shared/source/line-ends';
+import { keepLineEnds, withPlainLineEnds } from '@shared/source-code/line-ends';
 import { api } from '../../../api/client';
 import { refresh } from '../../../api/queries';
 import { useUnsavedGuard } from '../../../ui/unsaved-work';

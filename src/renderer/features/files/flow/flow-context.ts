@@ -1,7 +1,7 @@
 import { createContext, use, type ComponentType } from 'react';
-import type { Place, Source } from '@shared/code-flow/edit-flow';
-import type { FlowList } from '@shared/code-flow/flow';
-import type { PaletteEntry } from '@shared/code-flow/palette';
+import type { Place, Source } from '@shared/files/flow/edit-flow';
+import type { FlowList } from '@shared/files/flow/flow';
+import type { PaletteEntry } from '@shared/files/flow/palette';
 
 export type Dragged = { entry: PaletteEntry } | { from: Place };
 

@@ -1,8 +1,8 @@
 import { useEffect, useRef, useState } from 'react';
-import { addNode, moveNode, type Place } from '@shared/code-flow/edit-flow';
-import { listsIn, nodesIn, type FlowList } from '@shared/code-flow/flow';
-import { PALETTE, type PaletteEntry } from '@shared/code-flow/palette';
-import { readFlow } from '@shared/code-flow/read-flow';
+import { addNode, moveNode, type Place } from '@shared/files/flow/edit-flow';
+import { listsIn, nodesIn, type FlowList } from '@shared/files/flow/flow';
+import { PALETTE, type PaletteEntry } from '@shared/files/flow/palette';
+import { readFlow } from '@shared/files/flow/read-flow';
 import { attempt, toastError } from '../../../ui/toasts';
 import { StructureFrame } from '../editor/structure-frame';
 import { useStructure, type StructuredEditorProps } from '../editor/structured-editing';

@@ -1,6 +1,6 @@
 import { Text } from '@mantine/core';
-import { listsIn, type FlowList } from '@shared/code-flow/flow';
-import type { PaletteEntry } from '@shared/code-flow/palette';
+import { listsIn, type FlowList } from '@shared/files/flow/flow';
+import type { PaletteEntry } from '@shared/files/flow/palette';
 import { useFlow } from './flow-context';
 import classes from './flow.module.css';
 import { lookOf } from './node-looks';

@@ -1,7 +1,7 @@
 import { Menu } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
 import { useRef, useState, type DragEvent } from 'react';
-import { canMove, type Place } from '@shared/code-flow/edit-flow';
+import { canMove, type Place } from '@shared/files/flow/edit-flow';
 import { SmallButton } from '../editor/small-button';
 import { useFlow } from './flow-context';
 import classes from './flow.module.css';

@@ -1,6 +1,6 @@
 import { IconArrowDown, IconArrowUp, IconChevronDown, IconChevronRight, IconTrash } from '@tabler/icons-react';
 import { useState, type SyntheticEvent } from 'react';
-import { removeNode, type Place } from '@shared/code-flow/edit-flow';
+import { removeNode, type Place } from '@shared/files/flow/edit-flow';
 import { attempt } from '../../../ui/toasts';
 import { SmallButton } from '../editor/small-button';
 import { useFlow } from './flow-context';

@@ -1,9 +1,9 @@
 import { IconMathFunction, IconQuote } from '@tabler/icons-react';
 import { useState } from 'react';
-import { setField } from '@shared/code-flow/edit-flow';
-import type { FlowField, FlowNode } from '@shared/code-flow/flow';
-import { indentAt } from '@shared/source/parse-source';
-import { reindent, textAt } from '@shared/source/sequence';
+import { setField } from '@shared/files/flow/edit-flow';
+import type { FlowField, FlowNode } from '@shared/files/flow/flow';
+import { indentAt } from '@shared/source-code/parse-source';
+import { reindent, textAt } from '@shared/source-code/sequence';
 import { InlineInput } from '../editor/inline-input';
 import { SmallButton } from '../editor/small-button';
 import { useFlow } from './flow-context';

@@ -1,5 +1,5 @@
 import { Fragment } from 'react';
-import type { FlowList } from '@shared/code-flow/flow';
+import type { FlowList } from '@shared/files/flow/flow';
 import classes from './flow.module.css';
 import { Joint } from './joint';
 import { NodeCard } from './node-card';

@@ -17,7 +17,7 @@ import {
   type Icon,
 } from '@tabler/icons-react';
 import type { CSSProperties } from 'react';
-import type { NodeKind } from '@shared/code-flow/flow';
+import type { NodeKind } from '@shared/files/flow/flow';
 
 const LOOKS: Record<NodeKind, [Icon, colour: string]> = {
   function: [IconFunction, 'indigo'],

@@ -1,4 +1,4 @@
-import type { FlowField, FlowNode, Subject } from '@shared/code-flow/flow';
+import type { FlowField, FlowNode, Subject } from '@shared/files/flow/flow';
 import { useApi } from '../../../api/queries';
 
 /** The devices, topics, actions or objects that a field may name. */

@@ -1,5 +1,5 @@
-import { outlineJson } from '@shared/source/json-outline';
-import { applyEdits } from '@shared/source/sequence';
+import { outlineJson } from '@shared/source-code/json-outline';
+import { applyEdits } from '@shared/source-code/sequence';
 import { StructureFrame } from '../editor/structure-frame';
 import { useStructure, type StructuredEditorProps } from '../editor/structured-editing';
 import classes from './json.module.css';

@@ -1,8 +1,8 @@
 import { Button, Checkbox, Text } from '@mantine/core';
 import { IconArrowUp, IconChevronDown, IconChevronRight, IconPlus, IconTrash } from '@tabler/icons-react';
 import { useState } from 'react';
-import { JSON_TYPES, type JsonNode, type JsonType } from '@shared/source/json-outline';
-import { insertion, removal, reordering, textAt, type Edit, type Sequence } from '@shared/source/sequence';
+import { JSON_TYPES, type JsonNode, type JsonType } from '@shared/source-code/json-outline';
+import { insertion, removal, reordering, textAt, type Edit, type Sequence } from '@shared/source-code/sequence';
 import { askName } from '../../../ui/ask-name';
 import { plural } from '../../../ui/format';
 import { InlineInput } from '../editor/inline-input';

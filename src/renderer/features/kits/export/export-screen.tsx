@@ -4,7 +4,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useNavigate } from 'react-router';
 import { apiUrl } from '@shared/api/address';
-import { filterSearch } from '@shared/fleet/device-filter';
+import { filterSearch } from '@shared/devices/device-filter';
 import { KIT_KINDS, type Selection } from '@shared/kits/kit';
 import { api } from '../../../api/client';
 import { refresh, useApi } from '../../../api/queries';

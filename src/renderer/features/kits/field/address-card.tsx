@@ -2,7 +2,7 @@ import { Anchor, Badge, Button, Code, Group, List, SegmentedControl, Stack, Text
 import { IconCopy, IconRefresh } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link } from 'react-router';
-import { sitePath } from '@shared/fleet/site-status';
+import { sitePath } from '@shared/sites/site-status';
 import { addressSteps, SYSTEMS, type System } from '@shared/kits/address-steps';
 import { addressText, someNames, type ExpectedAddress, type FieldStatus } from '@shared/kits/kit';
 import { api } from '../../../api/client';

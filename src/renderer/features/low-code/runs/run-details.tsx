@@ -6,7 +6,7 @@ import { refresh } from '../../../api/queries';
 import { ErrorAlert } from '../../../ui/error-alert';
 import { formatCount } from '../../../ui/format';
 import { JsonTree } from '../../../ui/json-tree';
-import { LogLines } from '../../../ui/log-lines';
+import { LogLines } from '../../../ui/logs/log-lines';
 import { Remote } from '../../../ui/remote';
 import { attempt } from '../../../ui/toasts';
 import { RunBadge } from './run-badge';

@@ -1,0 +1,47 @@
+import type { DeviceFacts } from '@shared/alerts/watch';
+import { notFound } from '@shared/api/errors';
+import type { Device } from '@shared/entities/device';
+import type { Alert } from '@shared/devices/device-state';
+import { batteryOf } from '@shared/devices/keep-alive';
+import type { Actor } from '../../../store/record-source';
+import type { DeviceMessage } from './fleet';
+import type { DeviceParts } from '../parts';
+import type { Sessions, Side } from './sessions';
+
+/** The alerts feature, which starts later. */
+export interface AlertListener {
+  /** A message that raises or clears an alert is acknowledged once that is on disk too. */
+  hear(message: DeviceMessage): Promise<unknown> | undefined;
+  onSessionChange(name: string): void;
+  onSimulationEnd(name: string): void;
+  alertsOf(side: Side): Alert[];
+}
+
+/** What alert rules need to know of a device, and to do with it. */
+export function alertInputs({ fleet, observations, layouts, commands }: DeviceParts, sessions: Sessions) {
+  return {
+    layoutOf: (device: Device) => layouts.of(device),
+    observedOf: (side: Side) => observations.peek(side),
+    isSimulating: (name: string) => observations.isSimulating(name),
+    factsOf(device: Device, side: Side, defaultMinimumBattery: number): DeviceFacts {
+      const observed = observations.peek(side);
+      const { connected, sleeps, lastSeen, lastKeepAlive, keepAliveMs } = fleet.presenceFactsOf(device, side);
+      return {
+        connected: connected || (!side.simulated && sessions.mayBeThere(side.name)),
+        sleeps,
+        lastSeen,
+        lastKeepAlive,
+        keepAliveMs,
+        batteryPercent: observed && batteryOf(observed, device.batteryRange)?.percent,
+        minimumBattery: fleet.modeOf(device, side)?.minimum_battery_level ?? defaultMinimumBattery,
+      };
+    },
+    /** Goes to whoever is in play at the moment of the call, or to nobody. */
+    command(device: Device, names: { subsystem?: string; action?: string }, value: unknown, actor: Actor) {
+      const subsystem = layouts.of(device).subsystems.find(({ name }) => name === names.subsystem);
+      const action = subsystem?.actions.find(({ name }) => name === names.action);
+      if (!action) throw notFound(`${device.name} has no action "${names.action}" in a subsystem "${names.subsystem}"`);
+      return commands.send(device, subsystem!, action, value, actor);
+    },
+  };
+}

@@ -1,0 +1,30 @@
+import { isIPv6 } from 'node:net';
+import type { FoundBoard } from '@shared/finding/found-boards';
+import { NATIVE_PORT } from '@shared/links/native-address';
+
+export function apiAddressOf(address: string, port: number): string {
+  if (port === NATIVE_PORT) return address;
+  return `${isIPv6(address) ? `[${address}]` : address}:${port}`;
+}
+
+/** One row for each name, in which what was heard first wins. */
+export function merged(sightings: FoundBoard[]): FoundBoard[] {
+  const byHostname = new Map<string, FoundBoard>();
+  for (const board of sightings) {
+    const known = byHostname.get(board.hostname) ?? board;
+    const given = Object.entries(known).filter(([, value]) => value !== undefined);
+    byHostname.set(board.hostname, {
+      ...board,
+      ...Object.fromEntries(given),
+      foundBy: [...new Set([...known.foundBy, ...board.foundBy])],
+      answered: known.answered || board.answered,
+      entities: Math.max(known.entities, board.entities),
+    });
+  }
+  const boards = [...byHostname.values()];
+  const answering = new Set(boards.flatMap(({ answered, mac }) => (answered && mac) || []));
+  // A board that was renamed has left messages under its old name.
+  return boards
+    .filter(({ answered, mac }) => answered || !mac || !answering.has(mac))
+    .sort((a, b) => a.hostname.localeCompare(b.hostname, 'en', { numeric: true }));
+}

@@ -1,6 +1,0 @@
-import { lazy } from 'react';
-import type { UiFeature } from '../../ui-feature';
-
-export const trashFeature: UiFeature = {
-  screens: [{ path: 'trash', title: 'Trash', component: lazy(() => import('./trash-screen')) }],
-};
