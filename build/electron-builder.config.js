@@ -26,6 +26,9 @@ export default {
     { from: 'workspace-data', to: 'workspace-data' },
     '!node_modules/node-addon-api/**',
     '!node_modules/@serialport/bindings-cpp/{src,build}/**',
+    // Bindings for other systems, and for musl, with which Electron does not run.
+    `!node_modules/@serialport/bindings-cpp/prebuilds/!(${process.platform}-*${process.arch}*)/**`,
+    '!node_modules/**/{*.musl.node,musl_*/**}',
     '!node_modules/esbuild/bin/**',
     '!node_modules/koffi/{doc,lib,vendor}/**',
   ],
@@ -74,13 +77,9 @@ export default {
   },
 
   linux: {
-    target: ['AppImage', 'deb', 'tar.gz'],
+    // scripts/package-linux.js makes the .deb and the .tar.gz from this folder.
+    target: 'dir',
     // `wirebench` is the command line.
     executableName: 'wirebench-desktop',
-    category: 'Development;Electronics',
-    maintainer: 'The Wirebench contributors',
-    synopsis: 'Design, flash and manage ESP32 devices',
   },
-  // serialport lists the ports with udevadm.
-  deb: { recommends: ['udev', 'libayatana-appindicator3-1'] },
 };

@@ -30,7 +30,7 @@ export function folderWithSpace() {
   return folder;
 }
 
-/** Uses an installed `wirebench` from a folder that has nothing to do with the checkout. */
+/** Uses an installed `wirebench` from a folder that has nothing to do with the checkout. Gives the API that it serves. */
 export async function expectWorkingCli(program) {
   const cwd = scratchFolder();
   async function keepRunning(args, ready, input = '') {
@@ -75,4 +75,5 @@ export async function expectWorkingCli(program) {
     /(2 of 2 connected)/,
     ADMIN.password,
   );
+  return api;
 }

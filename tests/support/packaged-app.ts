@@ -7,7 +7,7 @@ import { chromium } from 'playwright-core';
 import { onTestFinished, vi } from 'vitest';
 import { watchPage } from './browser';
 import { APP_FOLDER } from './core';
-import { desktopEnvironment, rootArguments } from './electron-launch';
+import { desktopEnvironment } from './electron-launch';
 import { peer } from './peers';
 import { scratchFolder } from './scratch';
 
@@ -61,15 +61,14 @@ export const isOutside = (address) => address !== ROUTE_LOOKUP && !/ (127\.0\.0\
 /**
  * Starts the packaged app. Its fuses keep a debugger out of the main process, so the test reaches only the page.
  * On Linux every process of it is traced, and `quit` gives the addresses that they tried to reach.
+ * Chromium's sandbox cannot be set up under a tracer, so `program` may be a whole command, which is run as it is.
  */
 export async function launchPackaged(program, dataFolder, env) {
   const trace = join(scratchFolder(), 'trace');
-  const tracer = IS_LINUX
-    ? [peer('strace'), '-f', '--seccomp-bpf', '-qq', '-yy', '-e', 'trace=connect', '-o', trace]
-    : [];
-  // Chromium's sandbox cannot be set up under a tracer.
-  const switches = ['--remote-debugging-port=0', ...(IS_LINUX ? ['--no-sandbox'] : rootArguments)];
-  const [launcher, ...args] = [...obeyingModes(), ...tracer, program, ...switches];
+  const isTraced = IS_LINUX && !Array.isArray(program);
+  const tracer = () => [peer('strace'), '-f', '--seccomp-bpf', '-qq', '-yy', '-e', 'trace=connect', '-o', trace];
+  const command = isTraced ? [...obeyingModes(), ...tracer(), program, '--no-sandbox'] : [program].flat();
+  const [launcher, ...args] = [...command, '--remote-debugging-port=0'];
   const child = spawn(launcher, args, {
     env: desktopEnvironment(dataFolder, env),
     stdio: ['ignore', 'ignore', 'pipe'],
@@ -96,11 +95,12 @@ export async function launchPackaged(program, dataFolder, env) {
   const [page] = browser.contexts()[0].pages();
   return {
     page: Object.assign(page, { problems: watchPage(page) }),
+    browser,
     async quit() {
       const session = await browser.newBrowserCDPSession();
       session.send('Browser.close').catch(() => {});
       const [code] = await exited;
-      return { code, reached: IS_LINUX ? [...new Set(addressesIn(readFileSync(trace, 'utf8')))] : [] };
+      return { code, reached: isTraced ? [...new Set(addressesIn(readFileSync(trace, 'utf8')))] : [] };
     },
   };
 }
