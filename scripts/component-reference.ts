@@ -89,7 +89,7 @@ export function componentReference(): string {
   );
   return `${[
     '# Components',
-    "Wirebench's own parts for a [definition](definitions.md), which can also have [any of ESPHome's](esphome-parts.md). This page is made by `npm run docs:components`.",
+    "Wirebench's own parts for a [definition](definitions.md), which can also have [any of ESPHome's](parts.md). This page is made by `npm run docs:components`.",
     "A topic is `{device}/{endpoint}`. The endpoints here are those of a part named after its type; a part's own name takes that place.",
     ...sections,
   ].join('\n\n')}\n`;
