@@ -1,13 +1,8 @@
 import { columnOf, differenceTitle } from '@shared/kits/difference-text';
-import {
-  addressText,
-  labelsOfKind,
-  SIDES,
-  someNames,
-  type Conflict,
-  type KitPreview,
-  type Readiness,
-} from '@shared/kits/kit';
+import { addressText, labelsOfKind, SIDES, type Conflict, type KitPreview, type Readiness } from '@shared/kits/kit';
+import { getOrInsert } from '@shared/maps';
+import { formatCount } from '@shared/text/counts';
+import { someNames } from '@shared/text/name-lists';
 import { reportPath } from '@shared/work-orders/paths';
 
 const COLUMN = 38;
@@ -17,8 +12,7 @@ export const printable = (text: string) => text.replace(/(?!\n)\p{Cc}/gu, '?');
 
 export function readinessLines({ devices, resources }: Readiness): string[] {
   const byProblem = new Map<string, string[]>();
-  for (const { device, problem } of devices)
-    if (problem) byProblem.set(problem, [...(byProblem.get(problem) ?? []), device]);
+  for (const { device, problem } of devices) if (problem) getOrInsert(byProblem, problem, () => []).push(device);
   return [
     ...Array.from(byProblem, ([problem, names]) => `${someNames(names)}: ${problem}`),
     ...resources.flatMap(({ name, included, problem }) => (included && problem ? `Resource ${name}: ${problem}` : [])),
@@ -69,7 +63,7 @@ export function previewLines({
         ? `  Entries added to "${title}": ${entries}. Its visit report is at ${reportPath(id)}`
         : [],
     ),
-    ...(telemetryRows > 0 ? [`  Telemetry rows added: ${telemetryRows.toLocaleString('en')}`] : []),
+    ...(telemetryRows > 0 ? [`  Telemetry rows added: ${formatCount(telemetryRows)}`] : []),
     ...addresses.map(
       (address) =>
         `Its firmware expects the broker at ${addressText(address)}. The Field kits page shows how to give this computer that address.`,

@@ -67,6 +67,13 @@ export class FeatureContext {
     this.disposers.push(dispose);
   }
 
+  /** Repeats the work, unless the core only serves a command. */
+  every(milliseconds: number, work: () => unknown): void {
+    if (!this.services.listening) return;
+    const timer = setInterval(work, milliseconds);
+    this.onDispose(() => clearInterval(timer));
+  }
+
   /** Serves one route of the map in `shared/api/routes`. */
   route<K extends RouteKey>(key: K, handle: Handler<K>): void {
     const spec: RouteSpec | undefined = routes[key];

@@ -1,22 +1,20 @@
 import { sameValue } from '@shared/entities/description';
 import type { Item } from '@shared/entities/entity';
-import { notificationTopic } from '@shared/broker/topics';
 import type { Services } from '../feature';
 import type { Change } from '../store/collection';
+import { notify } from './notify';
 
 /** A larger record is named in its event but not copied into it. */
 const MAX_EVENT_RECORD_LENGTH = 8192;
 
 /** A stored change becomes a notification and an event. `listed` is its item with secrets masked. */
-export function announceChange({ broker, events, log }: Services, name: string, listed: Item, change: Change): void {
+export function announceChange(services: Services, name: string, listed: Item, change: Change): void {
   const { kind, item, before, actor, quiet, restored } = change;
   const text = JSON.stringify(listed);
-  const notify = (topic: string, payload: string) =>
-    void broker.bus.publish(topic, payload).catch((err: unknown) => log.warn({ err }, 'Could not notify'));
   // To those who know records by their ids, a renamed one has left its old id.
   if (before && before.id !== item.id)
-    notify(notificationTopic(name, 'delete', before.id), JSON.stringify({ ...listed, id: before.id }));
-  notify(notificationTopic(name, kind, item.id), text);
+    notify(services, name, 'delete', before.id, JSON.stringify({ ...listed, id: before.id }));
+  notify(services, name, kind, item.id, text);
   if (quiet) return;
   const changed =
     kind === 'update' && before
@@ -26,7 +24,7 @@ export function announceChange({ broker, events, log }: Services, name: string, 
       : undefined;
   const formerId = before?.id === item.id ? undefined : before?.id;
   const data = text.length <= MAX_EVENT_RECORD_LENGTH ? listed : undefined;
-  events.recordMasked(`${name}/${restored ? 'restore' : kind}/${item.id}`, actor, {
+  services.events.recordMasked(`${name}/${restored ? 'restore' : kind}/${item.id}`, actor, {
     id: item.id,
     formerId,
     changed,

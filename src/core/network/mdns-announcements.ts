@@ -1,4 +1,5 @@
 import { hostnameSchema } from '@shared/entities/device';
+import { naturalOrder } from '@shared/text/name-lists';
 import { visibleText } from '@shared/text/visible-text';
 import type { Answer, Question, TxtData } from 'dns-packet';
 
@@ -102,7 +103,7 @@ export class Announcements {
         return address && details ? [{ hostname, address, port: place.port, hasApi, ...details }] : [];
       })
       .slice(0, MAX_BOARDS)
-      .sort((a, b) => a.hostname.localeCompare(b.hostname, 'en', { numeric: true }));
+      .sort((a, b) => naturalOrder(a.hostname, b.hostname));
   }
 
   private addAddress(name: string, address: string, ttl = 0): void {

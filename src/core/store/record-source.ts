@@ -22,6 +22,13 @@ export interface RecordSource {
   each?(query: ListQuery): AsyncIterable<object>;
 }
 
+/** For a list that only its feature writes. */
+export const readOnly = (source: RecordSource): RecordSource => ({
+  entity: source.entity,
+  list: (query) => source.list(query),
+  read: (id) => source.read(id),
+});
+
 /** Each write answers with the item as `read` would give it. */
 export interface WritableSource extends RecordSource {
   create(input: unknown, actor: Actor): Promise<object>;

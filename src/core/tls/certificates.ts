@@ -1,8 +1,9 @@
-import { createHash, createPrivateKey, X509Certificate } from 'node:crypto';
+import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import type { Server } from 'node:tls';
 import type { Logger } from 'pino';
 import { messageOf } from '@shared/api/errors';
+import { sha256Of } from '../sha256';
 import type { KeyedCertificate } from './own-authority';
 
 const RELOAD_MS = 10 * 60_000;
@@ -18,10 +19,7 @@ export const certificatesIn = (text: string) =>
 /** The SHA-256 of the public key, which outlasts a renewal of the certificate. */
 export function keyFingerprintOf(certificate: string): string {
   const key = new X509Certificate(certificate).publicKey.export({ type: 'spki', format: 'der' });
-  return createHash('sha256')
-    .update(key)
-    .digest('hex')
-    .replace(/.{8}(?!$)/g, '$& ');
+  return sha256Of(key).replace(/.{8}(?!$)/g, '$& ');
 }
 
 export async function readCertificateFiles(certificateFile: string, keyFile: string): Promise<KeyedCertificate> {

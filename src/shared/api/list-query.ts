@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { formatCount } from '../text/counts';
 import { limits } from './limits';
 
 export const DEFAULT_PAGE_SIZE = 25;
 
-const tooMany = `At most ${limits.itemsPerPage.toLocaleString('en')} items fit on a page`;
+const tooMany = `At most ${formatCount(limits.itemsPerPage)} items fit on a page`;
 
 /** The query parameters of every list route. */
 export const listQuerySchema = z.object({

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { getOrInsert } from '../maps';
 import { invalidFields, type FieldErrors } from './errors';
 import { plainMessage } from './validation-messages';
 
@@ -6,7 +7,7 @@ function flattenIssues(issues: readonly z.core.$ZodIssue[]): FieldErrors {
   const byPath = new Map<string, string[]>();
   for (const issue of issues) {
     const path = issue.path.map(String).join('.');
-    byPath.set(path, [...(byPath.get(path) ?? []), issue.message]);
+    getOrInsert(byPath, path, () => []).push(issue.message);
   }
   return Object.fromEntries(byPath);
 }

@@ -2,6 +2,7 @@ import type { DeviceBoard, Port } from '../entities/device-board';
 import type { DeviceCore } from '../entities/device-core';
 import type { DeviceDefinition } from '../entities/device-definition';
 import { AppError } from '../api/errors';
+import { getOrInsert } from '../maps';
 import { chipOnBoard } from './boards/esphome-boards';
 import { listedIdOf } from './boards/plain-board';
 import { CHIP_FAMILIES, chipNamed, ESP8266_A0, isEsp8266, pinName, type Chip } from './chips';
@@ -57,7 +58,7 @@ const completed = new WeakMap<DeviceBoard, DeviceBoard>();
 /** Only on an ESP8266 does the name A0 say which pin it is. */
 function withAnalogInput(board: DeviceBoard): DeviceBoard {
   const withGpio = (port: Port) => (port.name === 'A0' ? { ...port, gpio: port.gpio ?? ESP8266_A0 } : port);
-  return completed.get(board) ?? completed.set(board, { ...board, ports: board.ports.map(withGpio) }).get(board)!;
+  return getOrInsert(completed, board, () => ({ ...board, ports: board.ports.map(withGpio) }));
 }
 
 /** The GPIO behind a port: the one given, or else the one in a name such as `IO4`. */

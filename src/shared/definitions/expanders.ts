@@ -1,3 +1,4 @@
+import { getOrInsert } from '../maps';
 import { componentOf, paramsOf } from './catalogue';
 import type { PinNeed } from './pin-need';
 import type { Design } from './design';
@@ -46,7 +47,7 @@ export function expanderUses(design: Design): ExpanderUse[] {
       );
       return { part, param, pin, expander };
     });
-  return known.get(design) ?? known.set(design, parts.flatMap(usesOf)).get(design)!;
+  return getOrInsert(known, design, () => parts.flatMap(usesOf));
 }
 
 function unfitFor(need: PinNeed, expander: Part): string | undefined {

@@ -1,3 +1,4 @@
+import { getOrInsert } from '../maps';
 import { allComponents } from './catalogue';
 import type { Component } from './component';
 import { esphomeFacts, type EsphomeFacts } from './esphome/facts';
@@ -45,7 +46,7 @@ function scoreOf({ name, family, rest }: Indexed, word: string): number {
 /** Those that match every word: by name or part number, by what they measure, or by bus. The best come first, and ours before ESPHome's. */
 export function searchComponents(text: string): Component[] {
   const facts = esphomeFacts();
-  const index = indexes.get(facts) ?? indexes.set(facts, allComponents().map(indexed)).get(facts)!;
+  const index = getOrInsert(indexes, facts, () => allComponents().map(indexed));
   const words = plain(text).split(/\s+/).filter(Boolean);
   const scored = index.flatMap((each) => {
     const scores = words.map((word) => scoreOf(each, word));

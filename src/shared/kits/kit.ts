@@ -208,8 +208,3 @@ export interface KitUpload {
 }
 
 export const addressText = ({ host, port }: BrokerAddress) => `${host}:${port}`;
-
-export function someNames(names: readonly string[], shown = 8): string {
-  const rest = names.length - shown;
-  return names.slice(0, shown).join(', ') + (rest > 0 ? ` and ${rest.toLocaleString('en')} more` : '');
-}

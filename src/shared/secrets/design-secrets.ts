@@ -6,6 +6,7 @@ import type { Part } from '../definitions/part';
 import { textsIn, type Secrets } from '../definitions/secrets';
 import { childrenOf, keyText, readYaml } from '../definitions/yaml/reading';
 import { SECRET_MASK } from '../entities/entity';
+import { getOrInsert } from '../maps';
 import { redactor, secretsNamedIn } from './redactor';
 import { hiddenBy } from './secret-fields';
 import { kindOfFile, looksLikeKey, secrecyOf } from './secret-names';
@@ -122,7 +123,7 @@ export function secretsOfDesign({
     ...Object.entries(substitutions).map(([name, value]) => ({ name, value, isSecret: isSecretEntry(name, value) })),
   ];
   const valuesByName = new Map<string, string[]>();
-  for (const { name, value } of entries) (valuesByName.get(name) ?? valuesByName.set(name, []).get(name)!).push(value);
+  for (const { name, value } of entries) getOrInsert(valuesByName, name, () => []).push(value);
 
   const values = new Set([
     ...parts.flatMap((part) => hiddenBy(maskPart(part), part)),

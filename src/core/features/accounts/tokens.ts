@@ -2,7 +2,7 @@ import { tokenEntity, type ApiToken } from '@shared/entities/token';
 import { digestOf, newToken } from '../../auth/auth';
 import type { FeatureContext } from '../../feature';
 import { asFields } from '../../store/record-shape';
-import type { Actor, WritableSource } from '../../store/record-source';
+import { readOnly, type Actor, type WritableSource } from '../../store/record-source';
 
 const PREFIX = 'wb_';
 
@@ -34,9 +34,7 @@ export async function serveTokens(context: FeatureContext): Promise<void> {
   }
 
   context.serve({
-    entity: tokenEntity,
-    list: (query) => tokens.list(query),
-    read: (id) => tokens.read(id),
+    ...readOnly(tokens),
     async create(input, actor) {
       const token = PREFIX + newToken();
       return {

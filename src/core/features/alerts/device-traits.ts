@@ -4,6 +4,7 @@ import type { Watched } from '@shared/entities/alert-rule';
 import type { Device } from '@shared/entities/device';
 import { meetsFilter } from '@shared/devices/device-filter';
 import { uptimeUnitOf } from '@shared/devices/health';
+import { getOrInsert } from '@shared/maps';
 import type { DevicesFeature } from '../devices';
 import type { Jobs } from '../jobs';
 
@@ -15,13 +16,11 @@ export const covers = (rule: Watched, device: Device) =>
 
 const uptimes = new WeakMap<Subsystem[], Map<string, number | undefined>>();
 
-function uptimesOf(subsystems: Subsystem[]) {
-  if (!uptimes.has(subsystems)) {
+const uptimesOf = (subsystems: Subsystem[]) =>
+  getOrInsert(uptimes, subsystems, () => {
     const monitors = subsystems.flatMap((subsystem) => subsystem.monitors);
-    uptimes.set(subsystems, new Map(monitors.map((monitor) => [monitor.endpoint, uptimeUnitOf(monitor)])));
-  }
-  return uptimes.get(subsystems)!;
-}
+    return new Map(monitors.map((monitor) => [monitor.endpoint, uptimeUnitOf(monitor)]));
+  });
 
 /** What the evaluator asks about a device, answered alike for the live fleet and for a replay. */
 export function traitsOf(

@@ -4,6 +4,7 @@ import { alertText, choiceFor, readingChoicesOf } from '@shared/alerts/wording';
 import { watchesReading, type AlertRule, type AlertRuleFields } from '@shared/entities/alert-rule';
 import type { Device } from '@shared/entities/device';
 import { SECRET_MASK } from '@shared/entities/entity';
+import { getOrInsert } from '@shared/maps';
 import type { Services } from '../../feature';
 import type { Collection } from '../../store/collection';
 import type { DeviceMessage, DevicesFeature } from '../devices';
@@ -182,8 +183,7 @@ export class Engine {
   private rulesFor(device: Device): RuleSet {
     const rules = this.enabled.filter((rule) => covers(rule, device));
     const key = rules.map(({ name }) => name).join('\n');
-    if (!this.ruleSets.has(key)) this.ruleSets.set(key, new RuleSet(rules));
-    return this.ruleSets.get(key)!;
+    return getOrInsert(this.ruleSets, key, () => new RuleSet(rules));
   }
 
   private end(uid: string, simulated: boolean, reason: string): void {

@@ -1,8 +1,9 @@
 import { notFound } from '@shared/api/errors';
-import { notificationTopic, type ChangeKind } from '@shared/broker/topics';
+import type { ChangeKind } from '@shared/broker/topics';
 import type { AlertRuleFields } from '@shared/entities/alert-rule';
 import { acts, type NotifierFields } from '@shared/entities/notifier';
 import type { Alert } from '@shared/devices/device-state';
+import { notify } from '../../events/notify';
 import type { Services } from '../../feature';
 import type { Collection } from '../../store/collection';
 import type { Actor } from '../../store/record-source';
@@ -174,9 +175,7 @@ export class OpenAlerts {
     const { services, devices } = this.parts;
     const { device, kind } = alert;
     services.events.record(`alerts/${event}/${device}`, actor, { ...alert });
-    services.broker.bus
-      .publish(notificationTopic('alerts', change, `${device}.${kind}`), JSON.stringify(alert))
-      .catch(() => {});
+    notify(services, 'alerts', change, `${device}.${kind}`, JSON.stringify(alert));
     devices.forAlerts.onNews(device);
   }
 

@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import type { Silence } from '@shared/alerts/alert-api';
 import { readingChoicesOf } from '@shared/alerts/wording';
 import { AppError, badRequest, messageOf } from '@shared/api/errors';
-import { notificationTopic } from '@shared/broker/topics';
 import { acts } from '@shared/entities/notifier';
 import { filterSearch } from '@shared/devices/device-filter';
 import type { PastAlert } from '@shared/devices/device-state';
+import { notify } from '../../events/notify';
 import type { FeatureContext } from '../../feature';
 import { deletedReply } from '../../http/route';
 import { TEST_MESSAGE } from './delivery/message';
@@ -16,8 +16,7 @@ import { sendMessage } from './delivery/send-message';
 /** Tells pages that a silence has begun or ended, and notifiers of what it no longer holds back. */
 export function followSilence({ services, alerts }: AlertParts, silence: Silence): void {
   alerts.tellTheRest();
-  const topic = notificationTopic('alerts', 'update', `silence.${silence.id}`);
-  services.broker.bus.publish(topic, JSON.stringify(silence)).catch(() => {});
+  notify(services, 'alerts', 'update', `silence.${silence.id}`, JSON.stringify(silence));
 }
 
 export function addAlertRoutes(context: FeatureContext, parts: AlertParts): void {

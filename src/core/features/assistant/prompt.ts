@@ -3,6 +3,7 @@ import { MAX_REQUEST_CHARACTERS, PRODUCT, type Preview, type Question } from '@s
 import type { Redactor } from '@shared/secrets/redactor';
 import { SECRET_MASK } from '@shared/entities/entity';
 import { tooLarge } from '@shared/api/errors';
+import { formatCount } from '@shared/text/counts';
 
 export type Prompt = Omit<Preview, 'tools'>;
 
@@ -28,7 +29,7 @@ export function refuseOversized({ messages, context }: Question): void {
     0,
   );
   if (size <= MAX_REQUEST_CHARACTERS) return;
-  throw tooLarge(`Messages and context hold at most ${MAX_REQUEST_CHARACTERS.toLocaleString('en')} characters in all`);
+  throw tooLarge(`Messages and context hold at most ${formatCount(MAX_REQUEST_CHARACTERS)} characters in all`);
 }
 
 /** Data must not be able to end its own fence and pass for instructions. */
@@ -52,7 +53,7 @@ export function promptFor(question: Question, redactor: Redactor, options: { bud
   const said = all.filter(({ role }) => role !== 'system');
   const room = budget - own.join('').length;
   if ((said.at(-1)?.content.length ?? 0) > room) {
-    const limit = budget.toLocaleString('en');
+    const limit = formatCount(budget);
     throw tooLarge(
       `The question is longer than the budget of ${limit} characters. Shorten it, or raise that in Settings.`,
     );

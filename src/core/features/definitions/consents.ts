@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { codeOf, type DeviceDefinition } from '@shared/entities/device-definition';
+import { sha256Of } from '../../sha256';
 import type { Table } from '../../store/table';
 import type { Settings } from './resolvable';
 
@@ -10,13 +10,13 @@ export interface ConsentRow {
   held?: string;
 }
 
-const digestOf = (definition: DeviceDefinition) => createHash('sha256').update(codeOf(definition)).digest('hex');
+const digestOf = (definition: DeviceDefinition) => sha256Of(codeOf(definition));
 
 /** A substitution is written into YAML and lambdas as it is. A word or a number can start nothing there. */
 const substitutionIds = ({ substitutions }: Pick<Settings, 'substitutions'>) =>
   Object.entries(substitutions)
     .filter(([, value]) => typeof value === 'string' && !/^[\w .:-]*$/.test(value))
-    .map((entry) => `substitution ${createHash('sha256').update(JSON.stringify(entry)).digest('hex')}`);
+    .map((entry) => `substitution ${sha256Of(JSON.stringify(entry))}`);
 
 /** Resolving a configuration runs its external components. This is who may: a kit's author is not an admin here. */
 export class Consents {

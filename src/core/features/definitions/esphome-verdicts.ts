@@ -1,5 +1,6 @@
 import type { Design } from '@shared/definitions/design';
 import { preview } from '@shared/definitions/generate';
+import { getOrInsert } from '@shared/maps';
 import type { FeatureContext } from '../../feature';
 import type { Esphome } from '../esphome';
 
@@ -11,8 +12,7 @@ export async function openVerdicts(context: FeatureContext, esphome: Pick<Esphom
   const table = await store.table<{ id: string; errors: number }>('esphomeverdicts');
   const versions = new WeakMap<Design, string>();
   // Without this computer's address, which changes nothing that ESPHome minds.
-  const versionOf = (design: Design) =>
-    versions.get(design) ?? versions.set(design, preview(design).version).get(design)!;
+  const versionOf = (design: Design) => getOrInsert(versions, design, () => preview(design).version);
 
   return {
     /** Absent until ESPHome has seen the design as it is now. */

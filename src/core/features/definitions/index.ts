@@ -2,7 +2,7 @@ import { AppError } from '@shared/api/errors';
 import type { Configuration, DeviceIdentity } from '@shared/definitions/configuration';
 import { generate } from '@shared/definitions/generate';
 import type { StoredProfile } from '@shared/profile/profile';
-import { notificationTopic } from '@shared/broker/topics';
+import { notify } from '../../events/notify';
 import type { FeatureContext } from '../../feature';
 import type { Esphome } from '../esphome';
 import { addEsphomeBoardRoutes } from './esphome-boards';
@@ -34,11 +34,7 @@ async function keepProfiles(context: FeatureContext, library: Library, esphome: 
       else profiles.resolveSoon(name);
     }),
   );
-  context.onDispose(
-    profiles.onChange(
-      (name) => void context.bus.publish(notificationTopic('profiles', 'update', name), '{}').catch(() => {}),
-    ),
-  );
+  context.onDispose(profiles.onChange((name) => notify(context.services, 'profiles', 'update', name)));
   return profiles;
 }
 

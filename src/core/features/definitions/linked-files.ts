@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { base64In } from '@shared/definitions/binary-files';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import { secretsOfDesign } from '@shared/secrets/design-secrets';
+import { sha256Of } from '../../sha256';
 import type { StoredSecrets } from '../../stored-secrets';
 import type { Table } from '../../store/table';
 
@@ -15,7 +15,7 @@ export interface ContentRow {
 
 const PREFIX = 'linked-file:';
 
-export const referenceTo = (content: string) => PREFIX + createHash('sha256').update(content).digest('hex');
+export const referenceTo = (content: string) => PREFIX + sha256Of(content);
 
 /**
  * The last seen content of the files that linked definitions read, once for all that share it. It is what lets a

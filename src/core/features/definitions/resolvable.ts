@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { substitutionsOf } from '@shared/definitions/assemble';
 import type { Configuration, DeviceIdentity } from '@shared/definitions/configuration';
 import type { Design } from '@shared/definitions/design';
@@ -9,6 +8,7 @@ import type { Subsystem } from '@shared/definitions/subsystem';
 import { findOwnComponent } from '@shared/definitions/catalogue';
 import { expectedEntities } from '@shared/profile/expected-entities';
 import type { ResolvedEntity } from '@shared/profile/profile';
+import { sha256Of } from '../../sha256';
 
 export type Settings = Pick<DeviceIdentity, 'substitutions' | 'modes'>;
 
@@ -45,7 +45,7 @@ export class Resolvable {
   /** The same on every computer, so that a kit's profile is found. */
   keyFor(settings: Settings): string {
     const all = [this.design.name, this.content, Object.entries(this.substitutionsFor(settings)).sort()];
-    return createHash('sha256').update(JSON.stringify(all)).digest('hex').slice(0, 24);
+    return sha256Of(JSON.stringify(all)).slice(0, 24);
   }
 
   configuration(): Configuration {

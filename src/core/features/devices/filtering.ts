@@ -3,7 +3,7 @@ import { listQuerySchema } from '@shared/api/list-query';
 import type { Device, DeviceFields } from '@shared/entities/device';
 import type { Site } from '@shared/entities/site';
 import { meetsFilter, type DeviceFilter, type FilterChoices } from '@shared/devices/device-filter';
-import { someNames } from '@shared/kits/kit';
+import { naturalOrder, someNames } from '@shared/text/name-lists';
 import type { Collection } from '../../store/collection';
 import type { Sites } from '../sites';
 
@@ -11,9 +11,7 @@ const plain = (text = '') => text.toLowerCase();
 
 /** Each once, whatever its letter case, and `bay 2` before `bay 10`. */
 const distinct = (texts: string[]) =>
-  [...new Map(texts.toReversed().map((text) => [plain(text), text])).values()].sort(
-    new Intl.Collator('en', { numeric: true }).compare,
-  );
+  [...new Map(texts.toReversed().map((text) => [plain(text), text])).values()].sort(naturalOrder);
 
 /** Finds devices by their site, tags and location, in any letter case, as a search of their list does. */
 export class Filtering {
@@ -54,7 +52,7 @@ export class Filtering {
       sites: this.sites
         .all()
         .map(({ name }) => name)
-        .sort((a, b) => a.localeCompare(b, 'en', { numeric: true })),
+        .sort(naturalOrder),
       tags: distinct(devices.flatMap(({ tags = [] }) => tags)),
       locations: distinct(devices.flatMap(({ location }) => location || [])),
     };

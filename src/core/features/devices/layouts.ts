@@ -1,7 +1,8 @@
-import { AppError } from '@shared/api/errors';
+import { AppError, valueOrProblem } from '@shared/api/errors';
 import type { Subsystem } from '@shared/definitions/subsystem';
 import { isAdopted, type Device } from '@shared/entities/device';
 import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
+import { getOrInsert } from '@shared/maps';
 import type { Profile, ProfileStatus } from '@shared/profile/profile';
 import { withEntities } from '@shared/profile/subsystems';
 import type { Definitions, Settings } from '../definitions';
@@ -50,12 +51,6 @@ function layoutFor(subsystems: Subsystem[]): Layout {
   };
 }
 
-/** A definition that gives no configuration is the user's to mend, and its devices' pages say so. */
-function unlessUsersFault<T>(error: unknown, fallback: T): T {
-  if (error instanceof AppError) return fallback;
-  throw error;
-}
-
 const NONE: Subsystem[] = [];
 
 /** Each device's share of its definition's profile, or else what its board has listed. */
@@ -79,21 +74,22 @@ export class Layouts {
   of(device: Device): Layout {
     const list = this.listOf(device);
     if (list) return this.layoutOfList(list);
-    const known = this.byDevice.get(device);
-    if (known) return known;
-    const subsystems = this.subsystemsOf(device);
-    const layout = this.bySubsystems.get(subsystems) ?? layoutFor(subsystems);
-    this.bySubsystems.set(subsystems, layout);
-    this.byDevice.set(device, layout);
-    return layout;
+    return getOrInsert(this.byDevice, device, () => {
+      const { deviceDefinition, name } = device;
+      const { value = NONE } = valueOrProblem(() =>
+        this.profiles.subsystemsOf(deviceDefinition, name, settingsOf(device)),
+      );
+      return getOrInsert(this.bySubsystems, value, () => layoutFor(value));
+    });
   }
 
   /** Waits a while for ESPHome, where it has yet to see the definition with this device's substitutions. */
   resolved(device: Device, seconds?: number): Promise<ProfileStatus> {
     if (isAdopted(device)) return Promise.resolve({ state: 'ready' });
+    // A definition that gives no configuration is the user's to mend, and its devices' pages say so.
     return this.profiles
       .resolved(device.deviceDefinition, settingsOf(device), seconds)
-      .catch((error: unknown) => unlessUsersFault(error, { state: 'ready' }));
+      .catch((error: unknown) => (error instanceof AppError ? { state: 'ready' } : Promise.reject(error)));
   }
 
   /** The same, for its subsystems alone. A board that has listed its own needs no ESPHome. */
@@ -102,16 +98,7 @@ export class Layouts {
   }
 
   private layoutOfList({ profile, sleeps, cycleSeconds }: BoardsList): Layout {
-    let layout = this.byList.get(profile);
-    if (!layout) this.byList.set(profile, (layout = layoutFor(withEntities([], profile, profile.name))));
+    const layout = getOrInsert(this.byList, profile, () => layoutFor(withEntities([], profile, profile.name)));
     return sleeps ? { ...layout, sleeps, keepAliveSeconds: cycleSeconds } : layout;
-  }
-
-  private subsystemsOf(device: Device): Subsystem[] {
-    try {
-      return this.profiles.subsystemsOf(device.deviceDefinition, device.name, settingsOf(device));
-    } catch (error) {
-      return unlessUsersFault(error, NONE);
-    }
   }
 }

@@ -3,8 +3,8 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { badRequest } from '@shared/api/errors';
 import { joinPath } from '@shared/files/files';
-import { notificationTopic } from '@shared/broker/topics';
 import type { TrashItem } from '@shared/records/trash';
+import { notify } from '../../events/notify';
 import type { FeatureContext } from '../../feature';
 import { deletedReply, downloadReply } from '../../http/route';
 import { FILES_FOLDER } from '../../open-data-folder';
@@ -35,10 +35,8 @@ export async function startFiles(context: FeatureContext) {
     const { kind, path, from, actor } = change;
     events.record(`files/${kind}/${path}`, actor, { path, from });
     for (const listener of listeners) await listener(change);
-    await context.bus.publish(
-      notificationTopic('files', kind === 'move' ? 'update' : kind === 'restore' ? 'create' : kind, path),
-      JSON.stringify({ id: path, path }),
-    );
+    const asListed = kind === 'move' ? 'update' : kind === 'restore' ? 'create' : kind;
+    notify(context.services, 'files', asListed, path, JSON.stringify({ id: path, path }));
   });
   trashBins.set('files', {
     list: () => trash.list(),

@@ -1,5 +1,6 @@
 import { messageOf } from '@shared/api/errors';
 import type { Findings, FoundBoard } from '@shared/finding/found-boards';
+import { formatCount } from '@shared/text/counts';
 import type { FeatureContext } from '../../feature';
 import { browseBoards, MAX_BOARDS } from '../../network/mdns';
 import { pacedMap } from '../../pacer';
@@ -37,7 +38,7 @@ export function startFinding(context: FeatureContext, { devices, relay }: { devi
     const ways = await Promise.all([byMdns(), boardsOnBroker(broker, stopping.signal)].map(orNone));
     const all = merged(ways.flat());
     if (ways.some(({ length }) => length >= MAX_BOARDS) || all.length > MAX_BOARDS)
-      problems.push(`At most ${MAX_BOARDS.toLocaleString('en')} boards are listed, and there may be more.`);
+      problems.push(`At most ${formatCount(MAX_BOARDS)} boards are listed, and there may be more.`);
     const boards = await pacedMap(all.slice(0, MAX_BOARDS), (board) => {
       const { device, definition } = relay.matchOf(board.hostname);
       return { ...board, device: device?.name, definition };

@@ -1,6 +1,7 @@
 import { isIPv6 } from 'node:net';
 import type { FoundBoard } from '@shared/finding/found-boards';
 import { NATIVE_PORT } from '@shared/links/native-address';
+import { naturalOrder } from '@shared/text/name-lists';
 
 export function apiAddressOf(address: string, port: number): string {
   if (port === NATIVE_PORT) return address;
@@ -26,5 +27,5 @@ export function merged(sightings: FoundBoard[]): FoundBoard[] {
   // A board that was renamed has left messages under its old name.
   return boards
     .filter(({ answered, mac }) => answered || !mac || !answering.has(mac))
-    .sort((a, b) => a.hostname.localeCompare(b.hostname, 'en', { numeric: true }));
+    .sort((a, b) => naturalOrder(a.hostname, b.hostname));
 }

@@ -6,8 +6,8 @@ import type { Readable } from 'node:stream';
 import { promisify } from 'node:util';
 import { createGunzip, gzip } from 'node:zlib';
 import { notFound } from '@shared/api/errors';
+import { sha256Of } from '../../sha256';
 import { replaceFile } from '../../store/durable-files';
-import { sha256Of } from './file-store';
 
 /** The ELF of each build, by its SHA-256. One is ten times its image, so it is compressed, and stays out of kits. */
 export class ElfStore {

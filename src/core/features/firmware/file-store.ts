@@ -1,13 +1,11 @@
-import { createHash } from 'node:crypto';
 import { mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { AppError } from '@shared/api/errors';
+import { sha256Of } from '../../sha256';
 import { readIfPresent, replaceFile, storageFailure } from '../../store/durable-files';
 
 /** A file that no record names may belong to an import that is still under way. */
 const GRACE_MS = 3600_000;
-
-export const sha256Of = (bytes: Uint8Array | string) => createHash('sha256').update(bytes).digest('hex');
 
 /** Files named by their SHA-256, so that equal parts are kept once and a damaged one is noticed. */
 export class FileStore {

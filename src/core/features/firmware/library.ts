@@ -4,10 +4,11 @@ import { AppError } from '@shared/api/errors';
 import { checkPlacement, inspectFirmware, type FirmwarePart } from '@shared/flasher/firmware-check';
 import { FlashError } from '@shared/flasher/flash-error';
 import { fileNameOf, type Manifest } from '@shared/flasher/manifest';
+import { sha256Of } from '../../sha256';
 import type { Collection } from '../../store/collection';
 import type { Actor } from '../../store/record-source';
 import type { ElfStore } from './elf-store';
-import { sha256Of, type FileStore } from './file-store';
+import { type FileStore } from './file-store';
 
 export type FirmwareDetails = Omit<FirmwareFields, 'builds' | 'size' | 'hash'>;
 

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { flashJobSchema, type FlashRecord } from '@shared/entities/flash';
 import { tallyOf, verdictsOf, type EndedAttempt } from '@shared/flasher/batch-tally';
 import type { Job } from '@shared/jobs/job';
+import { sha256Of } from '../../sha256';
 import type { Actor } from '../../store/record-source';
 import type { Jobs, JobsOfKind, Outcome, RunningJob } from '../jobs';
 
@@ -25,7 +25,7 @@ export class Batches {
 
   /** Gives the id of the batch's job, for a part that is started at once. */
   join(batch: string, actor: Actor, created?: string): string {
-    const id = `batch-${createHash('sha256').update(batch).digest('hex').slice(0, 16)}`;
+    const id = `batch-${sha256Of(batch).slice(0, 16)}`;
     if (!this.batches.running().some(({ job }) => job.id === id))
       this.batches.start({ id, created, title: `Batch ${batch}`, data: { batch } }, actor, (run) => this.follow(run));
     this.onNewPart.get(id)?.();

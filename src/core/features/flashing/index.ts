@@ -4,7 +4,7 @@ import { flashEntity, type FlashRecord, type FlashReport } from '@shared/entitie
 import { isRetryOf, verdictOf } from '@shared/flasher/batch-tally';
 import type { FeatureContext } from '../../feature';
 import { isPortPath } from '../../serial/network-port';
-import { SYSTEM, type Actor } from '../../store/record-source';
+import { readOnly, SYSTEM, type Actor } from '../../store/record-source';
 import type { Checks } from '../checks';
 import type { Definitions } from '../definitions';
 import type { DevicesFeature } from '../devices';
@@ -67,7 +67,7 @@ export async function startFlashing(
   const isSimulated = (mac: string) => flashes.all().findLast((flash) => flash.mac === mac)?.simulated === true;
   const { stampPassport, boardsOf } = await openPassports(context, isSimulated);
   // A log is never edited.
-  context.serve({ entity: flashes.entity, list: flashes.list.bind(flashes), read: flashes.read.bind(flashes) });
+  context.serve(readOnly(flashes));
 
   const record = (entry: Partial<FlashRecord>, actor: Actor) => flashes.create({ ...entry, user: actor.user }, actor);
   const settle = (id: string, passed: boolean, checkDetail: string) =>

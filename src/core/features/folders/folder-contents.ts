@@ -1,5 +1,6 @@
 import { base64In, isBinaryPath } from '@shared/definitions/binary-files';
 import type { FolderConfiguration, FolderContents, FolderFile } from '@shared/folders/folder';
+import { getOrInsert } from '@shared/maps';
 import { pacer } from '../../pacer';
 import type { Definitions } from '../definitions';
 import type { DevicesFeature } from '../devices';
@@ -17,8 +18,7 @@ export interface FolderParts {
 
 function devicesByDefinition({ devices }: DevicesFeature): Map<string, string[]> {
   const names = new Map<string, string[]>();
-  for (const { name, deviceDefinition } of devices.all())
-    (names.get(deviceDefinition) ?? names.set(deviceDefinition, []).get(deviceDefinition)!).push(name);
+  for (const { name, deviceDefinition } of devices.all()) getOrInsert(names, deviceDefinition, () => []).push(name);
   return names;
 }
 
@@ -45,7 +45,7 @@ export async function filesOf(
 ): Promise<FolderFile[]> {
   const files = new Map<string, FolderFile>();
   const add = (path: string, readers: string[], isText = !isBinaryPath(path)) =>
-    (files.get(path) ?? files.set(path, { path, isText, devices: [] }).get(path)!).devices.push(...readers);
+    getOrInsert(files, path, () => ({ path, isText, devices: [] })).devices.push(...readers);
   const found = new Map(folder.found.map((each) => [each.path, each]));
   const devicesOf = devicesByDefinition(devices);
   for (const definition of linking.definitionsOf(folder.record.name)) {

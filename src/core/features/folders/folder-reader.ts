@@ -4,6 +4,7 @@ import { join, posix } from 'node:path';
 import { AppError, codeOf, messageOf, tooLarge } from '@shared/api/errors';
 import { inMegabytes } from '@shared/api/limits';
 import { contentOfBase64, isBinaryPath } from '@shared/definitions/binary-files';
+import { getOrInsert } from '@shared/maps';
 import { resolveInside } from '../../paths/resolve-inside';
 import { referenceTo } from '../definitions';
 
@@ -65,12 +66,12 @@ export class FolderReader {
 
   /** Every file below a path, but for hidden folders'. None if it is no folder. */
   below(path: string): Promise<string[]> {
-    return this.listings.get(path) ?? this.listings.set(path, this.walk(path)).get(path)!;
+    return getOrInsert(this.listings, path, () => this.walk(path));
   }
 
   /** Nothing if there is no such file. */
   read(path: string): Promise<DiskFile | undefined> {
-    return this.files.get(path) ?? this.files.set(path, this.load(path)).get(path)!;
+    return getOrInsert(this.files, path, () => this.load(path));
   }
 
   /** As it is this moment, and not as the pass saw it. */

@@ -3,14 +3,14 @@ import { readdir, realpath, rm } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { badRequest, invalidFields, notFound } from '@shared/api/errors';
 import type { ListedFolder } from '@shared/api/routes/folders';
-import { notificationTopic } from '@shared/broker/topics';
 import { folderEntity, type FolderFields } from '@shared/entities/folder';
+import { notify } from '../../events/notify';
 import type { FeatureContext } from '../../feature';
 import { leadsOutside } from '../../paths/resolve-inside';
 import type { Collection } from '../../store/collection';
 import { unlessDiskFull } from '../../store/disk-space';
 import { duplicateId } from '../../store/record-shape';
-import type { Actor } from '../../store/record-source';
+import { readOnly, type Actor } from '../../store/record-source';
 import type { Definitions } from '../definitions';
 import type { DevicesFeature } from '../devices';
 import { findConfigurations } from './find-configurations';
@@ -77,8 +77,8 @@ export async function startFolders(
     running.delete(name);
     const record = folders.get(name);
     if (!record) return undefined;
-    const topic = () => notificationTopic(store.nameOf(folders as unknown as Collection), 'update', name);
-    const onNews = () => void context.bus.publish(topic(), JSON.stringify(folders.listed(record))).catch(() => {});
+    const list = () => store.nameOf(folders as unknown as Collection);
+    const onNews = () => notify(context.services, list(), 'update', name, JSON.stringify(folders.listed(record)));
     const folder = new LinkedFolder(record, readerOf(record), { definitions, linking, isWatched: listening, onNews });
     running.set(name, folder);
     return folder;
@@ -121,9 +121,7 @@ export async function startFolders(
   );
 
   context.serve({
-    entity: folders.entity,
-    list: (query) => folders.list(query),
-    read: (id) => folders.read(id),
+    ...readOnly(folders),
     create: async (input, actor) => followed(await folders.create(input, actor), actor),
     update: async (id, patch, actor) => followed(await folders.update(id, patch, actor), actor),
     remove: (id, actor) => folders.remove(id, actor).then(() => linking.idle()),

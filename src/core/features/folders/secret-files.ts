@@ -3,6 +3,7 @@ import type { Node } from 'js-yaml';
 import { messageOf } from '@shared/api/errors';
 import { asTyped, type SecretValue } from '@shared/definitions/secrets';
 import { expanded, keyText, readYaml } from '@shared/definitions/yaml/reading';
+import { getOrInsert } from '@shared/maps';
 import type { FolderReader } from './folder-reader';
 
 const DEEPEST_INCLUDE = 8;
@@ -36,7 +37,7 @@ export class SecretFiles {
   }
 
   at(path: string): Promise<SecretFile> {
-    return this.files.get(path) ?? this.files.set(path, this.load(path, 0)).get(path)!;
+    return getOrInsert(this.files, path, () => this.load(path, 0));
   }
 
   private async load(path: string, depth: number): Promise<SecretFile> {

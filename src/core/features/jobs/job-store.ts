@@ -1,9 +1,10 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import PQueue from 'p-queue';
-import { notificationTopic, type ChangeKind } from '@shared/broker/topics';
+import type { ChangeKind } from '@shared/broker/topics';
 import { isUnderWay, jobEntity, type Job, type LogPage } from '@shared/jobs/job';
 import { Redactor } from '@shared/secrets/redactor';
+import { notify } from '../../events/notify';
 import type { Services } from '../../feature';
 import { logFolderOf } from '../../log';
 import { readIfPresent, replaceFile } from '../../store/durable-files';
@@ -46,8 +47,7 @@ export class JobStore {
   }
 
   announce(job: Job, change: ChangeKind = 'update'): void {
-    const topic = notificationTopic(jobEntity.name, change, job.id);
-    this.services.broker.bus.publish(topic, JSON.stringify(job)).catch(this.warn);
+    notify(this.services, jobEntity.name, change, job.id, JSON.stringify(job));
   }
 
   /** Forgets all but the newest ended jobs of a kind. */

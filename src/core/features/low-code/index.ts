@@ -4,7 +4,8 @@ import PQueue from 'p-queue';
 import { listQuery } from '@shared/api/list-query';
 import { CUSTOM_FOLDER } from '@shared/low-code/code-items';
 import { queryItems } from '@shared/records/search';
-import { notificationTopic, type ChangeKind } from '@shared/broker/topics';
+import type { ChangeKind } from '@shared/broker/topics';
+import { notify } from '../../events/notify';
 import type { FeatureContext } from '../../feature';
 import { Compiler } from '../../user-code/compiler';
 import { Threads } from '../../user-code/threads';
@@ -42,22 +43,23 @@ export async function startLowCode(context: FeatureContext, { files }: { files: 
   const threads = new Threads(services, compiler);
 
   function open<Settings>(kind: CodeKind<Settings>) {
-    const notify = (change: ChangeKind, file: CodeFile | undefined) => {
+    const announce = (change: ChangeKind, file: CodeFile | undefined) => {
       const item = file && source.itemOf(file);
-      if (item)
-        context.bus.publish(notificationTopic(kind.entity.name, change, item.id), JSON.stringify(item)).catch(() => {});
+      if (item) notify(services, kind.entity.name, change, item.id, JSON.stringify(item));
     };
-    const folder = new CodeFolder(kind, services, compiler, notify);
+    const folder = new CodeFolder(kind, services, compiler, announce);
     const source: CodeSource = new CodeSource(folder as CodeFolder, services, files, sync);
     context.serve(source);
     context.onDispose(() => folder.close());
-    return { folder, source, notify: (name: string) => notify('update', folder.files.get(name)) };
+    return { folder, source, announceUpdate: (name: string) => announce('update', folder.files.get(name)) };
   }
 
   const objectKind = new Objects(services, threads);
   const pageKind = new Pages(services, root, objectKind, await MenuLinks.open(services));
   const causes = new RunCauses(context);
-  const runs = new TaskRuns(services, threads, causes, await RunHistory.open(services), (task) => tasks.notify(task));
+  const runs = new TaskRuns(services, threads, causes, await RunHistory.open(services), (task) =>
+    tasks.announceUpdate(task),
+  );
   const taskKind = new Tasks(threads, runs, causes);
   const objects = open(objectKind);
   const apis = open(new Apis(threads, objectKind));
@@ -76,7 +78,8 @@ export async function startLowCode(context: FeatureContext, { files }: { files: 
     }
     // An API gives or takes an object's feature, and may be closed to a page's users.
     if ((await apis.folder.sync()).length > 0)
-      for (const { folder, notify } of [objects, pages]) for (const name of folder.files.keys()) notify(name);
+      for (const { folder, announceUpdate } of [objects, pages])
+        for (const name of folder.files.keys()) announceUpdate(name);
     await pages.folder.sync();
     await tasks.folder.sync();
     if (first) await pageKind.forgetAllBut(pages.folder.files);
@@ -104,8 +107,8 @@ export async function startLowCode(context: FeatureContext, { files }: { files: 
   context.onDispose(
     files.onChange(async (change) => {
       await sync();
-      for (const { folder, notify } of [objects, tasks])
-        for (const name of await fileData.follow(folder as CodeFolder, change)) notify(name);
+      for (const { folder, announceUpdate } of [objects, tasks])
+        for (const name of await fileData.follow(folder as CodeFolder, change)) announceUpdate(name);
     }),
   );
   context.onDispose(

@@ -2,6 +2,7 @@ import { finished } from 'node:stream/promises';
 import { Parser, type Options } from 'csv-parse';
 import { tooLarge } from '@shared/api/errors';
 import { inMegabytes, limits } from '@shared/api/limits';
+import { formatCount } from '@shared/text/counts';
 import { pacer } from '../../pacer';
 import { MAX_IMPORT_ROWS, tooManyRows } from './read-rows';
 
@@ -31,8 +32,7 @@ export async function readLines(text: string, options: Options, onLine: (line: L
       number++;
       readSinceRow = 0;
       if (number > MAX_LINES) throw tooManyRows();
-      if (cells.length > MAX_CELLS)
-        throw tooLarge(`Row ${number} has more than ${MAX_CELLS.toLocaleString('en')} cells`);
+      if (cells.length > MAX_CELLS) throw tooLarge(`Row ${number} has more than ${formatCount(MAX_CELLS)} cells`);
       if (wantsMore && cells.some((cell) => cell.trim())) wantsMore = onLine({ number, cells });
       return null;
     },

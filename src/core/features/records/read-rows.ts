@@ -2,6 +2,7 @@ import type { Readable } from 'node:stream';
 import type { EntityDescription } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import { badRequest, codeOf, tooLarge } from '@shared/api/errors';
+import { formatCount } from '@shared/text/counts';
 import type { DecimalMark } from '@shared/text/number-text';
 import { textUpTo } from '../../http/request-body';
 
@@ -24,7 +25,7 @@ export interface ReadFile {
 export type RowReader = (text: string, entity: EntityDescription, decimal?: DecimalMark) => Promise<ReadFile>;
 
 export const tooManyRows = () =>
-  tooLarge(`One import takes at most ${MAX_IMPORT_ROWS.toLocaleString('en')} rows. Split the file.`);
+  tooLarge(`One import takes at most ${formatCount(MAX_IMPORT_ROWS)} rows. Split the file.`);
 
 /** `readStart` gets the start of a long file. If that is past a limit already, the rest is never held. */
 export async function textOfImport(upload: Readable, readStart?: (text: string) => Promise<unknown>): Promise<string> {

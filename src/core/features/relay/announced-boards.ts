@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import { AppError } from '@shared/api/errors';
 import { sameValue } from '@shared/entities/description';
 import { deviceNameFor, isAdopted, type Device } from '@shared/entities/device';
@@ -8,11 +9,11 @@ import {
   EntityAnnouncement,
   type AnnouncedBoard,
 } from '@shared/links/announced-entities';
+import { getOrInsert } from '@shared/maps';
 import { withUsualTopics } from '@shared/profile/own-topics';
 import type { Profile } from '@shared/profile/profile';
 import type { Broker } from '../../broker/broker';
 import { pacer } from '../../pacer';
-import { QueuePerKey } from '../../queue-per-key';
 import { unlessDiskFull } from '../../store/disk-space';
 import type { Actor } from '../../store/record-source';
 import type { Table } from '../../store/table';
@@ -52,7 +53,7 @@ export async function retainedAnnouncements(broker: Broker, hostname = '+') {
 
 /** Boards on our broker that have no file, and are known by what they announce for Home Assistant. */
 export class AnnouncedBoards {
-  private readonly turns = new QueuePerKey();
+  private readonly turns = new PQueue({ concurrency: 1 });
   private readonly usernames = new Map<string, string>();
   private readonly shown = new WeakMap<AnnouncedRecord, Profile>();
 
@@ -68,7 +69,7 @@ export class AnnouncedBoards {
 
   profileOf(device: Device): Profile | undefined {
     const record = isOnBroker(device) ? this.table.get(device.uid!) : undefined;
-    return record && (this.shown.get(record) ?? this.shown.set(record, withUsualTopics(record.profile)).get(record));
+    return record && getOrInsert(this.shown, record, () => withUsualTopics(record.profile));
   }
 
   /** A board that is no device yet has announced itself with this shared sign-in. */
@@ -80,7 +81,7 @@ export class AnnouncedBoards {
 
   /** Gives the device's name. Two boards must not be given one, so they take turns. */
   adopt(hostname: string, actor: Actor, { matchOf, refusalOf }: Adopting): Promise<string> {
-    return this.turns.add('', async () => {
+    return this.turns.add(async () => {
       const { devices } = this.devices;
       const said = await this.announcedBy(hostname);
       const { device, definition } = matchOf(hostname);

@@ -7,6 +7,7 @@ import { checkServerIdentity, connect as connectTls, type PeerCertificate } from
 import type { MqttClient } from 'mqtt';
 import { codeOf, messageOf } from '@shared/api/errors';
 import { inMegabytes, limits } from '@shared/api/limits';
+import { unlessAborted } from '@shared/flasher/waiting';
 import type { BrokerAccess } from '@shared/links/board-mqtt';
 import { filtersOf, withoutOverlap } from '@shared/links/board-topics';
 import { PacketMeter } from '../../broker/packet-meter';
@@ -104,9 +105,9 @@ export class OtherBroker {
   private async stayConnected(): Promise<void> {
     const { signal } = this.stopping;
     const { host, username, password } = this.access;
-    const [mqtt, address] = await untilAborted(
-      signal,
+    const [mqtt, address] = await unlessAborted(
       Promise.all([import('mqtt'), resolveHost(host, signal).then((found) => lookup(found))]),
+      signal,
     );
     if (this.ours.recognises(this.access, address.address)) return;
     // What ESPHome speaks, so every board's broker does.
@@ -136,7 +137,7 @@ export class OtherBroker {
       this.follow();
     });
     try {
-      await untilAborted(signal, ended);
+      await unlessAborted(ended, signal);
     } finally {
       client.end(true);
     }
@@ -191,12 +192,3 @@ export class OtherBroker {
 
 const isGranted = (client: MqttClient, filter: string) =>
   new Promise<boolean>((resolve) => client.subscribe(filter, (error) => resolve(!error)));
-
-function untilAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason);
-    signal.addEventListener('abort', abort, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-    if (signal.aborted) abort();
-  });
-}

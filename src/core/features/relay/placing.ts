@@ -1,5 +1,6 @@
 import type { BrokerAccess } from '@shared/links/board-mqtt';
 import { filtersOf, TopicIndex } from '@shared/links/board-topics';
+import { getOrInsert } from '@shared/maps';
 import { isCoreTopic } from '../../broker/access-rules';
 import type { Board } from './board-group';
 import { rootsOf } from './our-broker';
@@ -51,7 +52,7 @@ export function place(
     }
     holders.set(prefix, name);
     const key = JSON.stringify(access);
-    (isHere ? placing.here : (placing.elsewhere.get(key) ?? placing.elsewhere.set(key, []).get(key)!)).push(board);
+    (isHere ? placing.here : getOrInsert(placing.elsewhere, key, () => [])).push(board);
   }
   return placing;
 }

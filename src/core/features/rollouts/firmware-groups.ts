@@ -1,5 +1,7 @@
 import type { Device } from '@shared/entities/device';
+import { getOrInsert } from '@shared/maps';
 import type { FirmwareGroup } from '@shared/rollouts/rollout';
+import { naturalOrder } from '@shared/text/name-lists';
 import { pacer } from '../../pacer';
 import type { DevicesFeature } from '../devices';
 
@@ -24,14 +26,13 @@ export async function firmwareGroups(
         : `Revision ${revision}`;
     const label = standing === 'current' ? 'Current' : older;
     const key = JSON.stringify([definition, standing, label]);
-    const { sites } = groups.get(key) ?? groups.set(key, { definition, standing, label, sites: new Map() }).get(key)!;
-    (sites.get(site) ?? sites.set(site, []).get(site)!).push(name);
+    const { sites } = getOrInsert(groups, key, () => ({ definition, standing, label, sites: new Map() }));
+    getOrInsert(sites, site, () => []).push(name);
   }
-  const { compare } = new Intl.Collator('en', { numeric: true });
   return Array.from(groups.values(), ({ sites, ...group }) => ({ ...group, devices: Object.fromEntries(sites) })).sort(
     (a, b) =>
-      compare(a.definition, b.definition) ||
+      naturalOrder(a.definition, b.definition) ||
       ORDER.indexOf(a.standing) - ORDER.indexOf(b.standing) ||
-      compare(b.label, a.label),
+      naturalOrder(b.label, a.label),
   );
 }

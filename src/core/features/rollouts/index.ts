@@ -5,6 +5,7 @@ import { isOpen } from '@shared/rollouts/rollout';
 import type { FeatureContext } from '../../feature';
 import { deletedReply } from '../../http/route';
 import { unlessDiskFull } from '../../store/disk-space';
+import { readOnly } from '../../store/record-source';
 import type { HeardEvent } from '../links';
 import { firmwareGroups } from './firmware-groups';
 import type { RolloutParts } from './parts';
@@ -31,7 +32,7 @@ export async function startRollouts(context: FeatureContext, parts: RolloutParts
   }
   context.onDispose(devices.link.listen('+', release, 'presence'));
 
-  context.serve({ entity: records.entity, list: (query) => records.list(query), read: (id) => records.read(id) });
+  context.serve(readOnly(records));
   context.route('POST rollouts/plan', ({ body }) => rollouts.plan(body));
   context.route('POST rollouts', ({ body, actor }) => rollouts.start(body, actor));
   for (const deed of ['pause', 'resume', 'stop', 'undo'] as const)

@@ -3,6 +3,7 @@ import { definitionOf, type Device } from '@shared/entities/device';
 import { MOST_IN_A_ROLLOUT, type RolloutChoice } from '@shared/entities/rollout';
 import { addressText } from '@shared/kits/kit';
 import { waveAt, type PlannedDevice, type RolloutPlan } from '@shared/rollouts/rollout';
+import { naturalOrder } from '@shared/text/name-lists';
 import { pacer } from '../../pacer';
 import type { RolloutParts } from './parts';
 import { sleepControlOf } from './sleep-hold';
@@ -77,7 +78,7 @@ export async function planRollout(parts: RolloutParts, choice: RolloutChoice, bu
   }
   const rank = ({ presence }: Pick<PlannedDevice, 'presence'>) =>
     ['online', 'late', 'asleep', 'offline'].indexOf(presence);
-  if (!named) found.sort((a, b) => rank(a) - rank(b) || a.device.localeCompare(b.device, 'en', { numeric: true }));
+  if (!named) found.sort((a, b) => rank(a) - rank(b) || naturalOrder(a.device, b.device));
   plan.devices = found.map((each, at) => ({ ...each, wave: waveAt(at, choice.waves) }));
   plan.checks = [...new Set(found.map((each) => each.definition))].filter(
     (name) => definitions.definitions.get(name)?.checks?.length,

@@ -1,11 +1,11 @@
+import PQueue from 'p-queue';
 import type { z } from 'zod';
 import { AppError, badRequest } from '@shared/api/errors';
 import type { newRolloutSchema, Rollout, RolloutChoice, RolloutFields } from '@shared/entities/rollout';
 import type { Job } from '@shared/jobs/job';
-import { someNames } from '@shared/kits/kit';
 import { isOpen, isRollingOut, mayHaveNewFirmware } from '@shared/rollouts/rollout';
+import { someNames } from '@shared/text/name-lists';
 import type { EventLog } from '../../events/event-log';
-import { QueuePerKey } from '../../queue-per-key';
 import type { Collection } from '../../store/collection';
 import { SYSTEM, type Actor } from '../../store/record-source';
 import { actorOf, type JobsOfKind, type RunningJob } from '../jobs';
@@ -35,7 +35,7 @@ export class Rollouts {
   private readonly runs = new Map<string, RolloutRun>();
   private readonly jobs: JobsOfKind<JobData>;
   /** Two requests must not both find a device free. */
-  private readonly turns = new QueuePerKey();
+  private readonly turns = new PQueue({ concurrency: 1 });
 
   constructor(
     private readonly parts: RolloutParts,
@@ -61,7 +61,7 @@ export class Rollouts {
     { waves, healthySeconds, timeoutSeconds, ...choice }: z.output<typeof newRolloutSchema>,
     actor: Actor,
   ): Promise<Rollout> {
-    return this.inTurn(async () => {
+    return this.turns.add(async () => {
       const { devices: planned, leftOut, current, checks } = await this.plan({ ...choice, waves });
       const [refused] = leftOut;
       if (refused && (choice.devices || planned.length === 0))
@@ -137,7 +137,7 @@ export class Rollouts {
       device === name && sleepSeconds !== undefined;
     const left = this.records.all().filter((each) => !isRollingOut(each) && each.targets.some(holds));
     if (left.length === 0) return Promise.resolve();
-    return this.inTurn(async () => {
+    return this.turns.add(async () => {
       for (const { id } of left.filter((each) => !isRollingOut(this.records.require(each.id)))) {
         const progress = new Progress(this.records, id);
         const target = progress.rollout.targets.find(holds);
@@ -155,17 +155,13 @@ export class Rollouts {
   }
 
   private steer(id: string, from: Rollout['state'][], refusal: string, change: (rollout: Rollout) => Promise<unknown>) {
-    return this.inTurn(async () => {
+    return this.turns.add(async () => {
       if (!isRollingOut(this.records.require(id)) && this.jobs.get(id)) await this.parts.jobs.untilEnded(id);
       const rollout = this.records.require(id);
       if (!from.includes(rollout.state)) throw notNow(`${refusal} This one is ${rollout.state}.`);
       await change(rollout);
       return this.records.read(id);
     });
-  }
-
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    return this.turns.add('', work);
   }
 
   private change(id: string, changes: Partial<RolloutFields>) {

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { notFound } from '@shared/api/errors';
+import { sha256Of } from '../../sha256';
 import { readIfPresent, replaceFile } from '../../store/durable-files';
 import { PROGRAM_FILE } from './twin';
 
@@ -20,7 +20,7 @@ export class KeptPrograms {
 
   /** Gives its name. */
   async keep(program: Buffer): Promise<string> {
-    const name = createHash('sha256').update(program).digest('hex').slice(0, 16);
+    const name = sha256Of(program).slice(0, 16);
     await mkdir(this.kept, { recursive: true, mode: 0o700 });
     await replaceFile(join(this.kept, name), program);
     const dated = async (each: string) => ({ each, at: (await stat(join(this.kept, each))).mtimeMs });

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { copyFile, mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import PQueue from 'p-queue';
@@ -12,6 +11,7 @@ import { unlessAborted } from '@shared/flasher/waiting';
 import { sourceLineOf } from '@shared/twins/source-line';
 import { describeFailure, WAITING_FOR_BUILD, type TwinFailure } from '@shared/twins/twin';
 import { QueuePerKey } from '../../queue-per-key';
+import { sha256Of } from '../../sha256';
 import { readIfPresent } from '../../store/durable-files';
 import { SYSTEM } from '../../store/record-source';
 import { BOARD_FILE, failedBuild, type Esphome } from '../esphome';
@@ -58,7 +58,7 @@ const [PROGRAM, RECORD] = ['built', 'built.json'];
 const INVALID_CONFIGURATION = 2;
 const IMAGES_KEPT = 8;
 
-const digestOf = (value: unknown) => createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
+const digestOf = (value: unknown) => sha256Of(JSON.stringify(value)).slice(0, 16);
 
 /** Each edit leaves an image behind, and sites in other time zones have their own. */
 async function keepNewest(folder: string): Promise<void> {

@@ -6,6 +6,7 @@ import { decidingEntries } from '@shared/work-orders/progress';
 import type { FeatureContext } from '../../feature';
 import { readUpTo } from '../../http/request-body';
 import { RawReply } from '../../http/route';
+import { readOnly } from '../../store/record-source';
 import type { FileStore } from '../firmware';
 import type { OrderBook } from './order-book';
 
@@ -13,7 +14,7 @@ import type { OrderBook } from './order-book';
 export function addEntryRoutes(context: FeatureContext, book: OrderBook, photos: FileStore): void {
   const { entries } = book;
   // Served without its writes, so that no import of records can add to it either.
-  context.serve({ entity: entries.entity, list: entries.list.bind(entries), read: entries.read.bind(entries) });
+  context.serve(readOnly(entries));
 
   function placeOf(id: string, step?: string): [WorkOrder, Step | undefined] {
     const order = book.requireUnclosed(id);

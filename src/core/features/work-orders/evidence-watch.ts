@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import type { FlashRecord } from '@shared/entities/flash';
 import { MAX_ENTRY_TEXT, type WorkEntry } from '@shared/entities/work-entry';
 import { devicesOfOrder, type Step, type WorkOrder } from '@shared/entities/work-order';
 import { decidingEntries, hasPassed, lastWritten } from '@shared/work-orders/progress';
 import type { FeatureContext } from '../../feature';
+import { sha256Of } from '../../sha256';
 import type { OrderBook } from './order-book';
 import type { OrderDependencies } from './parts';
 import { Sightings } from './sightings';
@@ -15,10 +15,7 @@ const seenFor = (user: string) => ({ user, from: 'system' });
 
 /** The same on each computer, so that one that finds it in its own log and gets it in a kit has it once. */
 const entryId = (order: WorkOrder, step: Step, ...source: string[]) =>
-  `e${createHash('sha256')
-    .update(JSON.stringify([order.id, step.id, step.kind, ...source]))
-    .digest('hex')
-    .slice(0, 24)}`;
+  `e${sha256Of(JSON.stringify([order.id, step.id, step.kind, ...source])).slice(0, 24)}`;
 
 /** Records the evidence for steps as it comes: a flash, the device online after it, and its checks. */
 export class EvidenceWatch {

@@ -3,6 +3,7 @@ import PQueue from 'p-queue';
 import { AppError, notFound } from '@shared/api/errors';
 import { workEntryEntity, type WorkEntry, type WorkEntryFields } from '@shared/entities/work-entry';
 import { workOrderEntity, type Step, type WorkOrder } from '@shared/entities/work-order';
+import { getOrInsert } from '@shared/maps';
 import { isOfStep, progressOf, tallyOf, type OrderTally } from '@shared/work-orders/progress';
 import { announceChange } from '../../events/announce-changes';
 import type { FeatureContext } from '../../feature';
@@ -25,8 +26,7 @@ export async function openOrderBook(context: FeatureContext, hasChecks: (device:
     if (!index) {
       index = new Map();
       for (const entry of entries.all()) {
-        for (const key of [entry.order, `${entry.order}/${entry.step}`])
-          (index.get(key) ?? index.set(key, []).get(key)!).push(entry);
+        for (const key of [entry.order, `${entry.order}/${entry.step}`]) getOrInsert(index, key, () => []).push(entry);
       }
     }
     if (!step) return index.get(order) ?? [];

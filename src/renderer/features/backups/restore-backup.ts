@@ -1,3 +1,4 @@
+import { pause } from '@shared/flasher/waiting';
 import { api } from '../../api/client';
 import { confirm } from '../../ui/confirm';
 
@@ -13,7 +14,7 @@ export async function restoreBackup(name: string, send: () => Promise<unknown>):
   const before = await startedAt();
   await send();
   for (let poll = 0; poll < RESTART_POLLS && (await startedAt().catch(() => before)) === before; poll++) {
-    await new Promise((resolve) => setTimeout(resolve, RESTART_POLL_MS));
+    await pause(RESTART_POLL_MS);
   }
   location.reload();
 }

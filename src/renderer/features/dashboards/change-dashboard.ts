@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import { AppError } from '@shared/api/errors';
 import type { Dashboard, Tile } from '@shared/entities/dashboard';
 import { sameValue } from '@shared/entities/description';
@@ -7,7 +8,7 @@ import { refresh } from '../../api/queries';
 type Edit = (current: Dashboard) => Partial<Pick<Dashboard, 'name' | 'groups' | 'range' | 'tiles'>>;
 
 const TRIES = 3;
-let queue: Promise<unknown> = Promise.resolve();
+const turns = new PQueue({ concurrency: 1 });
 
 /** Saves one edit, made on the dashboard as it is stored now, so that what another window did meanwhile stays. */
 export function changeDashboard(id: string, edit: Edit): Promise<void> {
@@ -21,9 +22,7 @@ export function changeDashboard(id: string, edit: Edit): Promise<void> {
       throw error;
     }
   }
-  const saved = queue.then(() => save(TRIES)).finally(() => refresh('dashboards'));
-  queue = saved.catch(() => {});
-  return saved;
+  return turns.add(() => save(TRIES).finally(() => refresh('dashboards')));
 }
 
 /**

@@ -3,6 +3,7 @@ import { IconFilePlus, IconFolderOpen, IconFolderPlus, IconUpload } from '@table
 import { useState, type ComponentProps, type DragEvent } from 'react';
 import { useNavigate } from 'react-router';
 import type { FileView } from '@shared/files/files';
+import { naturalOrder } from '@shared/text/name-lists';
 import { useAssistantContext } from '../../ui/assistant-context';
 import { dataEntry } from '../../ui/assistant-entries';
 import { EmptyState } from '../../ui/empty-state';
@@ -16,7 +17,6 @@ import { FileList } from './file-list';
 import classes from './files.module.css';
 import { droppedFiles, useUploads } from './use-uploads';
 
-const names = new Intl.Collator('en', { numeric: true });
 const carriesFiles = (event: DragEvent) => event.dataTransfer.types.includes('Files');
 
 interface Props {
@@ -32,7 +32,7 @@ export function FolderView({ folder: { path, items = [] }, frame }: Props) {
   useSearchScope('files');
   const shown = items
     .filter(({ name }) => name.toLowerCase().includes(search))
-    .sort((a, b) => b.type.localeCompare(a.type) || names.compare(a.name, b.name));
+    .sort((a, b) => b.type.localeCompare(a.type) || naturalOrder(a.name, b.name));
   useAssistantContext(dataEntry(`folder:${path}`, 'This folder', shown));
 
   async function createFile() {

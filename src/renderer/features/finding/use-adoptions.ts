@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import { useState } from 'react';
 import { AppError, messageOf } from '@shared/api/errors';
 import { isAdoptableOnBroker, type FoundBoard } from '@shared/finding/found-boards';
@@ -30,13 +31,12 @@ export function useAdoptions() {
   const note = (hostname: string, outcome: Outcome) => setOutcomes((known) => new Map(known).set(hostname, outcome));
 
   async function adoptAll(boards: FoundBoard[], keys: ReadonlyMap<string, string>): Promise<void> {
-    const waiting = [...boards];
-    for (const { hostname } of waiting) note(hostname, { state: 'adopting' });
-    async function work() {
-      for (let board = waiting.shift(); board; board = waiting.shift())
-        note(board.hostname, await adopt(board, keys.get(board.hostname)?.trim() ?? ''));
-    }
-    await Promise.all(Array.from({ length: AT_ONCE }, work));
+    for (const { hostname } of boards) note(hostname, { state: 'adopting' });
+    await new PQueue({ concurrency: AT_ONCE }).addAll(
+      boards.map(
+        (board) => async () => note(board.hostname, await adopt(board, keys.get(board.hostname)?.trim() ?? '')),
+      ),
+    );
     void refresh('devices');
   }
   return { outcomes, adoptAll, forget: () => setOutcomes(new Map()) };

@@ -1,6 +1,6 @@
 import { Table, Text } from '@mantine/core';
 import type { FolderContents } from '@shared/folders/folder';
-import { someNames } from '@shared/kits/kit';
+import { someNames } from '@shared/text/name-lists';
 import { formatCount } from '../../ui/format';
 import { SectionCard } from '../../ui/section-card';
 import { FileLink } from './file-link';

@@ -1,7 +1,7 @@
 import { Button, Group, PasswordInput, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { FolderContents } from '@shared/folders/folder';
-import { someNames } from '@shared/kits/kit';
+import { someNames } from '@shared/text/name-lists';
 import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
 import { ErrorAlert } from '../../ui/error-alert';

@@ -1,6 +1,7 @@
 import { Badge, Group, Table } from '@mantine/core';
 import { capitalise } from '@shared/entities/description';
-import { someNames, type KitEntry } from '@shared/kits/kit';
+import { type KitEntry } from '@shared/kits/kit';
+import { someNames } from '@shared/text/name-lists';
 import { formatBytes, formatDate } from '../../ui/format';
 import { SectionCard } from '../../ui/section-card';
 

@@ -1,7 +1,7 @@
 import { Button, Stack, Table, Text } from '@mantine/core';
 import { IconChecks } from '@tabler/icons-react';
-import { someNames } from '@shared/kits/kit';
 import type { RolloutPlan } from '@shared/rollouts/rollout';
+import { someNames } from '@shared/text/name-lists';
 import { EmptyState } from '../../ui/empty-state';
 import { plural } from '../../ui/format';
 import { SectionCard } from '../../ui/section-card';

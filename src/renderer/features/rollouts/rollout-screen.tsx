@@ -10,8 +10,8 @@ import {
 import { Link, useNavigate, useParams } from 'react-router';
 import { capitalise } from '@shared/entities/description';
 import type { Rollout, RolloutTarget } from '@shared/entities/rollout';
-import { someNames } from '@shared/kits/kit';
 import { mayHaveNewFirmware, newRolloutPath, ROLLOUTS_PATH } from '@shared/rollouts/rollout';
+import { someNames } from '@shared/text/name-lists';
 import { api } from '../../api/client';
 import { notificationsOf, refresh, useApi } from '../../api/queries';
 import { useAssistantContext } from '../../ui/assistant-context';

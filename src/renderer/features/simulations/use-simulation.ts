@@ -1,6 +1,7 @@
 import PQueue from 'p-queue';
 import { apiUrl } from '@shared/api/address';
 import type { BodyOf } from '@shared/api/route-types';
+import { pause } from '@shared/flasher/waiting';
 import type { Simulation } from '@shared/simulations/simulation';
 import { twinTopic, type InputValue, type TwinView } from '@shared/twins/twin';
 import { api } from '../../api/client';
@@ -43,5 +44,5 @@ const inputs = new PQueue({ concurrency: 1 });
 /** In turn, so that a release cannot overtake its press. `afterMs` is counted from the input before. */
 export function setInput(device: string, endpoint: string, value: InputValue, afterMs = 0): Promise<unknown> {
   const send = () => api('POST devices/:id/simulation/inputs', { params: { id: device }, body: { endpoint, value } });
-  return inputs.add(() => new Promise((resolve) => setTimeout(resolve, afterMs)).then(send));
+  return inputs.add(() => pause(afterMs).then(send));
 }

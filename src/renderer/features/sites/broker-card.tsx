@@ -1,7 +1,8 @@
 import { Button, Stack, Text } from '@mantine/core';
 import { brokerAddressIn, type Site } from '@shared/entities/site';
 import type { SiteStatus } from '@shared/sites/site-status';
-import { addressText, someNames } from '@shared/kits/kit';
+import { addressText } from '@shared/kits/kit';
+import { someNames } from '@shared/text/name-lists';
 import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
 import { usePermits } from '../../api/use-can';

@@ -3,6 +3,7 @@ import { IconCloudUpload, IconUpload } from '@tabler/icons-react';
 import { Link } from 'react-router';
 import { devicesPath } from '@shared/devices/device-filter';
 import type { SiteDevice } from '@shared/sites/site-status';
+import { naturalOrder } from '@shared/text/name-lists';
 import { useCan } from '../../api/use-can';
 import { formatCount } from '../../ui/format';
 import { IconButton } from '../../ui/icon-button';
@@ -16,8 +17,7 @@ import { openOta, openUpload } from '../firmware';
 const SHOWN = 100;
 
 const outdatedFirst = (a: SiteDevice, b: SiteDevice) =>
-  Number(b.firmware === 'outdated') - Number(a.firmware === 'outdated') ||
-  a.name.localeCompare(b.name, 'en', { numeric: true });
+  Number(b.firmware === 'outdated') - Number(a.firmware === 'outdated') || naturalOrder(a.name, b.name);
 
 export function DevicesCard({ site, devices }: { site: string; devices: SiteDevice[] }) {
   const mayFlash = useCan('flashBoards');

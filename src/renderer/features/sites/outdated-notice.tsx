@@ -1,7 +1,7 @@
 import { Alert, Button, Group, Stack, Text } from '@mantine/core';
 import { IconCloudUpload } from '@tabler/icons-react';
 import type { SiteDevice } from '@shared/sites/site-status';
-import { someNames } from '@shared/kits/kit';
+import { someNames } from '@shared/text/name-lists';
 import { useCan } from '../../api/use-can';
 import { plural } from '../../ui/format';
 import { openOta } from '../firmware';

@@ -1,3 +1,4 @@
+import { getOrInsert } from '../../maps';
 import { assemblyOf } from '../assemble';
 import type { Design } from '../design';
 import { entriesIn, gpioIn, isPinKey, readSource } from '../import/source';
@@ -18,7 +19,7 @@ export interface PinOverride {
 const known = new WeakMap<Design, PinOverride[]>();
 
 export function pinOverrides(design: Design): PinOverride[] {
-  return known.get(design) ?? known.set(design, findOverrides(design)).get(design)!;
+  return getOrInsert(known, design, () => findOverrides(design));
 }
 
 function findOverrides(design: Design): PinOverride[] {

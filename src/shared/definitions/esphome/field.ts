@@ -1,3 +1,4 @@
+import { getOrInsert } from '../../maps';
 import type { Params } from '../part';
 import { isRecord } from '../yaml/reading';
 
@@ -119,7 +120,7 @@ const byKey = new WeakMap<Field[], Map<string, Field>>();
 
 export function keyIn({ keys }: Field, key: string): Field | undefined {
   if (!keys) return undefined;
-  return (byKey.get(keys) ?? byKey.set(keys, new Map(keys.map((field) => [field.key, field]))).get(keys)!).get(key);
+  return getOrInsert(byKey, keys, () => new Map(keys.map((field) => [field.key, field]))).get(key);
 }
 
 /** ESPHome takes one item where it takes a list. */

@@ -1,3 +1,4 @@
+import { getOrInsert } from '../../maps';
 import { assemblyOf } from '../assemble';
 import type { Design } from '../design';
 import { entriesIn, readSource } from '../import/source';
@@ -20,7 +21,7 @@ export interface Surroundings {
 
 const known = new WeakMap<Design, Surroundings>();
 
-export const surroundingsOf = (design: Design) => known.get(design) ?? known.set(design, survey(design)).get(design)!;
+export const surroundingsOf = (design: Design) => getOrInsert(known, design, () => survey(design));
 
 function survey(design: Design): Surroundings {
   const { sections, claims } = assemblyOf(design);

@@ -1,4 +1,5 @@
-import { AppError } from '../../api/errors';
+import { valueOrProblem } from '../../api/errors';
+import { getOrInsert } from '../../maps';
 import type { Params } from '../part';
 import { parsedOnce } from '../yaml/parsed-once';
 import { ListPatch, patchFragment, patchYaml } from '../yaml/patching';
@@ -57,15 +58,8 @@ const parseIncluded = parsedOnce((text): Included => {
 /** An included file that is missing or broken gives nothing here; ESPHome says what is wrong with it. */
 export function readIncluded(files: Files['files'], path: string): Included | undefined {
   if (!Object.hasOwn(files, path) || !/\.ya?ml$/i.test(path)) return undefined;
-  const known = read.get(files) ?? read.set(files, new Map()).get(files)!;
-  if (known.has(path)) return known.get(path);
-  try {
-    known.set(path, parseIncluded(files[path]!));
-  } catch (error) {
-    if (!(error instanceof AppError)) throw error;
-    known.set(path, undefined);
-  }
-  return known.get(path);
+  const known = getOrInsert(read, files, () => new Map());
+  return getOrInsert(known, path, () => valueOrProblem(() => parseIncluded(files[path]!)).value);
 }
 
 export const placeIn = (place: Place, key: string | number): Place => ({
@@ -197,7 +191,7 @@ function patchOf(edits: Edit[], depth = 0): unknown {
   for (const edit of edits) {
     const key = edit[0].keys[depth];
     if (key === undefined) return edit[1];
-    (byKey.get(key) ?? byKey.set(key, []).get(key)!).push(edit);
+    getOrInsert(byKey, key, () => []).push(edit);
   }
   const patches = [...byKey].map(([key, inner]) => [key, patchOf(inner, depth + 1)] as const);
   return typeof patches[0]?.[0] === 'number'

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { DeliveryView } from '@shared/alerts/alert-api';
-import { notificationTopic } from '@shared/broker/topics';
 import { acts, type Notifier } from '@shared/entities/notifier';
+import { notify } from '../../../events/notify';
 import type { Services } from '../../../feature';
 import type { Rows } from '../ledger';
 import { messageAbout, type Message, type Notice } from './message';
@@ -200,7 +200,7 @@ export class Outbox {
 
   private announce(): void {
     this.hasNews = false;
-    this.services.broker.bus.publish(notificationTopic('alert-deliveries', 'update', 'all'), '{}').catch(() => {});
+    notify(this.services, 'alert-deliveries', 'update', 'all');
   }
 
   private enter({ id, lane, number, notices }: Delivery): void {

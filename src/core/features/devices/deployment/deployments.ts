@@ -1,4 +1,4 @@
-import { AppError } from '@shared/api/errors';
+import { valueOrProblem } from '@shared/api/errors';
 import type { Configuration } from '@shared/definitions/configuration';
 import { sameValue } from '@shared/entities/description';
 import type { Device } from '@shared/entities/device';
@@ -47,16 +47,6 @@ export interface Deployment {
   earlierBroker?: BrokerAddress;
 }
 
-/** The value, or the message of an error that is the user's to mend. */
-export function attempt<T>(work: () => T): { value?: T; problem?: string } {
-  try {
-    return { value: work() };
-  } catch (error) {
-    if (error instanceof AppError) return { problem: error.message };
-    throw error;
-  }
-}
-
 /** Which firmware each device should run, and which it does. Nothing else compares versions. */
 export class Deployments {
   private wanted = new WeakMap<Device, { address: string; value?: string; problem?: string }>();
@@ -96,7 +86,7 @@ export class Deployments {
     const pause = pacer();
     const assumed: [string, IssuedRecord['assumed']][] = [];
     for (const device of devices.filter(({ name }) => isFlashedAnew || !this.table.get(name)?.assumed)) {
-      const { value: version } = attempt(() => this.issue(device).version);
+      const { value: version } = valueOrProblem(() => this.issue(device).version);
       const { compiled } = this.observations.peek({ name: device.name, simulated: false }) ?? {};
       if (version) assumed.push([device.name, { version, compiled }]);
       await pause();
@@ -246,7 +236,7 @@ export class Deployments {
   of(device: Device): Deployment {
     const builds = this.buildsOf(device);
     const present = this.configurations.brokerFor(device);
-    const { value: found, problem } = attempt(() => this.findCurrent(device, present, builds));
+    const { value: found, problem } = valueOrProblem(() => this.findCurrent(device, present, builds));
     const broker = found?.broker ?? present;
     const others = builds.filter((build) => build.configurationVersion !== found?.configuration.version);
     const previous = others.find((build) => build.configurationVersion === this.versionOnBoard(device)) ?? others[0];
@@ -280,7 +270,7 @@ export class Deployments {
     const address = Object.values(this.configurations.brokerFor(device)).join();
     let known = this.wanted.get(device);
     if (known?.address !== address) {
-      known = { address, ...attempt(() => this.configurations.generate(device).version) };
+      known = { address, ...valueOrProblem(() => this.configurations.generate(device).version) };
       this.wanted.set(device, known);
     }
     return known;

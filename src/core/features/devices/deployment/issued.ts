@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { Configuration } from '@shared/definitions/configuration';
 import { secretsIn } from '@shared/definitions/secrets';
 import { sameValue } from '@shared/entities/description';
@@ -8,6 +7,7 @@ import { secretsOfDesign } from '@shared/secrets/design-secrets';
 import type { Redactor } from '@shared/secrets/redactor';
 import { stampedIn } from '@shared/firmware/stamp/shared-image';
 import type { BoardNetwork } from '@shared/firmware/stamp/stamp';
+import { sha256Of } from '../../../sha256';
 
 /** A configuration that was handed out, kept so that a device that runs it can be compared with its definition later. */
 export interface Issued {
@@ -37,10 +37,7 @@ export function asIssued(device: Device, configuration: Configuration, broker: B
   const { version, yaml, secrets, files, brokerHost } = configuration;
   const parts = { ...secretsIn(secrets), ...files };
   const digestOf = (value: unknown) =>
-    createHash('sha256')
-      .update(`${device.created}${typeof value === 'string' ? value : JSON.stringify(value)}`)
-      .digest('hex')
-      .slice(0, 12);
+    sha256Of(`${device.created}${typeof value === 'string' ? value : JSON.stringify(value)}`).slice(0, 12);
   return {
     version,
     yaml,

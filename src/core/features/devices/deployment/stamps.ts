@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { Configuration } from '@shared/definitions/configuration';
 import { wantedSettings } from '@shared/definitions/settings';
 import { sameValue } from '@shared/entities/description';
@@ -7,6 +6,7 @@ import type { BrokerAddress } from '@shared/broker/broker-status';
 import { imageFor, stampedIn, type Image } from '@shared/firmware/stamp/shared-image';
 import { FALLBACK_ENDPOINT, type BoardNetwork, type Stamp } from '@shared/firmware/stamp/stamp';
 import type { Services } from '../../../feature';
+import { sha256Of } from '../../../sha256';
 import type { Definitions } from '../../definitions';
 import type { MqttLink } from '../../links';
 import type { Configurations } from './configurations';
@@ -98,9 +98,7 @@ export class Stamps {
     const inUse = this.networkInUse(device, { simulated });
     const { settings } = this.definitions.definitions.require(device.deviceDefinition);
     // The image always listens for updates. Where they are not enabled, it gets a password that nothing sends.
-    const ota = device.otaEnabled
-      ? device.otaPassword!
-      : createHash('sha256').update(device.otaPassword!).digest('hex');
+    const ota = device.otaEnabled ? device.otaPassword! : sha256Of(device.otaPassword!);
     return {
       texts: { ota, ...texts, name: device.name, version: configuration.version },
       network,

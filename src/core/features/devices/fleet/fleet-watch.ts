@@ -1,7 +1,7 @@
 import type { DeviceFields } from '@shared/entities/device';
 import type { Presence } from '@shared/devices/device-state';
 import { presenceOf } from '@shared/devices/presence';
-import { notificationTopic } from '@shared/broker/topics';
+import { notify } from '../../../events/notify';
 import type { Services } from '../../../feature';
 import type { Collection } from '../../../store/collection';
 import type { Fleet } from './fleet';
@@ -52,8 +52,6 @@ export class FleetWatch {
     this.news.delete(name);
     this.timer = this.news.size > 0 ? setTimeout(() => this.announce(), NEWS_GAP_MS) : undefined;
     const device = this.devices.get(name);
-    if (!device) return;
-    const listed = JSON.stringify(this.devices.listed(device));
-    void this.services.broker.bus.publish(notificationTopic('devices', 'update', name), listed);
+    if (device) notify(this.services, 'devices', 'update', name, JSON.stringify(this.devices.listed(device)));
   }
 }

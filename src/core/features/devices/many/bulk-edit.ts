@@ -1,6 +1,5 @@
-import { createHash } from 'node:crypto';
 import { memberFields } from '@shared/accounts/admin-fields';
-import { AppError } from '@shared/api/errors';
+import { AppError, valueOrProblem } from '@shared/api/errors';
 import { sameValue } from '@shared/entities/description';
 import type { Device } from '@shared/entities/device';
 import type { Fields } from '@shared/entities/entity';
@@ -8,8 +7,8 @@ import type { BulkEdit, BulkEditPreview, DeviceChanges, EditedDevice } from '@sh
 import { valueAt } from '@shared/records/search';
 import type { FeatureContext } from '../../../feature';
 import { pacer } from '../../../pacer';
+import { sha256Of } from '../../../sha256';
 import type { Actor } from '../../../store/record-source';
-import { attempt } from '../deployment/deployments';
 import type { DeviceParts } from '../parts';
 
 const NOT_IN_FIRMWARE = ['location', 'tags', 'settings'];
@@ -39,7 +38,7 @@ const refusalOf = (name: string, { status, code, message }: AppError) =>
 
 /** Changes many devices in one write: all of them, or none. */
 export function addBulkEditRoutes(context: FeatureContext, { devices, configurations, wanted }: DeviceParts): void {
-  const versionOf = (device: Device) => attempt(() => configurations.generate(device).version).value;
+  const versionOf = (device: Device) => valueOrProblem(() => configurations.generate(device).version).value;
 
   /** What bears on whether an edit changes its configuration. Its name, passwords and address go into that unchanged. */
   function likenessOf(device: Device) {
@@ -49,7 +48,7 @@ export function addBulkEditRoutes(context: FeatureContext, { devices, configurat
 
   /** A configuration is slow to generate, so devices that are alike share the answer in `known`. */
   function needsFirmware(before: Device, after: Device, known: Map<string, boolean>): boolean {
-    const key = JSON.stringify(attempt(() => [before, after].map(likenessOf)));
+    const key = JSON.stringify(valueOrProblem(() => [before, after].map(likenessOf)));
     if (!known.has(key)) known.set(key, versionOf(before) !== versionOf(after));
     return known.get(key)!;
   }
@@ -108,7 +107,7 @@ export function addBulkEditRoutes(context: FeatureContext, { devices, configurat
     const preview: BulkEditPreview = {
       devices: touched,
       unchanged: chosen.length - touched.length,
-      fingerprint: createHash('sha256').update(JSON.stringify(state)).digest('hex').slice(0, 32),
+      fingerprint: sha256Of(JSON.stringify(state)).slice(0, 32),
     };
     const [first] = errors;
     const refusal = first && refusalOf(chosen[first[0]]!.name, first[1]);

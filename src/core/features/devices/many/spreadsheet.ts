@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { stringify } from 'csv-stringify/sync';
 import { z } from 'zod';
 import { memberFields } from '@shared/accounts/admin-fields';
-import { AppError, invalidFields } from '@shared/api/errors';
+import { AppError, invalidFields, valueOrProblem } from '@shared/api/errors';
 import { validate } from '@shared/api/validation';
 import { substitutionsIn } from '@shared/definitions/substitutions';
 import { isPlainObject } from '@shared/entities/description';
@@ -17,7 +17,6 @@ import { pacedMap } from '../../../pacer';
 import type { ImportTarget, RowError } from '../../../store/record-source';
 import type { Definitions } from '../../definitions';
 import { importRecords, plainHeading } from '../../records';
-import { attempt } from '../deployment/deployments';
 import type { DeviceParts } from '../parts';
 
 /*
@@ -102,7 +101,9 @@ export function addSpreadsheetRoutes(
 
   function substitutionsByDefinition(): Map<unknown, string[]> {
     // One broken definition must not stop the import of devices of the others.
-    return new Map(definitions.definitions.all().map(({ id }) => [id, attempt(() => substitutionsOf(id)).value ?? []]));
+    return new Map(
+      definitions.definitions.all().map(({ id }) => [id, valueOrProblem(() => substitutionsOf(id)).value ?? []]),
+    );
   }
 
   /** For someone who is no admin, a column of an admin's field must be empty. */

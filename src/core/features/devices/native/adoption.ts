@@ -1,7 +1,7 @@
+import PQueue from 'p-queue';
 import { AppError } from '@shared/api/errors';
 import { deviceNameFor, isAdopted, type Device, type DeviceFields } from '@shared/entities/device';
 import { withoutMacSuffix } from '@shared/links/native-settings';
-import { QueuePerKey } from '../../../queue-per-key';
 import type { Collection } from '../../../store/collection';
 import type { Actor } from '../../../store/record-source';
 import type { Definitions } from '../../definitions';
@@ -27,7 +27,7 @@ export interface AdoptionRequest {
 /** Makes a running board a device, or joins it to the one that it already is. */
 export class Adoption {
   /** Two boards must not be given one name, nor one board two devices. */
-  private readonly turns = new QueuePerKey();
+  private readonly turns = new PQueue({ concurrency: 1 });
 
   constructor(
     private readonly devices: Collection<DeviceFields>,
@@ -58,7 +58,7 @@ export class Adoption {
   async adopt(request: AdoptionRequest, actor: Actor): Promise<Device> {
     const connection = await this.connect(request);
     try {
-      return await this.turns.add('', () => this.join(connection, request.key || undefined, actor));
+      return await this.turns.add(() => this.join(connection, request.key || undefined, actor));
     } catch (error) {
       await connection.close();
       throw error;

@@ -1,3 +1,4 @@
+import { valueOrProblem } from '@shared/api/errors';
 import { sameValue } from '@shared/entities/description';
 import type { Device } from '@shared/entities/device';
 import type { NativeProblem } from '@shared/links/native-link';
@@ -5,7 +6,6 @@ import { addressBy, nativeSettingsOf, type NativeSettings } from '@shared/links/
 import type { Table } from '../../../store/table';
 import type { Definitions } from '../../definitions';
 import type { NativeTarget } from '../../links';
-import { attempt } from '../deployment/deployments';
 import type { NativeRecords } from './native-records';
 
 /** How to reach a device's board. Without targets, `problem` says why none may be tried. */
@@ -40,7 +40,7 @@ export class NativePlans {
     const { definitions, profiles } = this.definitions;
     if (!definitions.get(definition)?.config?.imported?.keepsIdentity) return undefined;
     if (!this.files.has(definition))
-      this.files.set(definition, attempt(() => nativeSettingsOf(profiles.designOf(definition))).value);
+      this.files.set(definition, valueOrProblem(() => nativeSettingsOf(profiles.designOf(definition))).value);
     return this.files.get(definition);
   }
 

@@ -1,7 +1,9 @@
 import { mapFields } from '@shared/entities/description';
 import type { Fields, Item } from '@shared/entities/entity';
-import { isObjectKind, kindOfObject, RECORD_KINDS, someNames, type RecordKind } from '@shared/kits/kit';
+import { isObjectKind, kindOfObject, RECORD_KINDS, type RecordKind } from '@shared/kits/kit';
 import { keysToWire, linkedLists, type Keys } from '@shared/low-code/keys';
+import { getOrInsert } from '@shared/maps';
+import { someNames } from '@shared/text/name-lists';
 import type { Collection } from '../../../store/collection';
 import type { List } from '../import/lists';
 import { keyOf } from '../format/manifest';
@@ -64,7 +66,7 @@ export function leaveUnfitRecords(objects: ChosenObject[], others: Set<string>):
       if (!stays(item)) return true;
       held.delete(keyOf(kindOfObject(object.name), item.id));
       const title = object.collection.titleOf(item);
-      (left.get(line) ?? left.set(line, []).get(line)!).push(title === item.id ? title : `${title} (${item.id})`);
+      getOrInsert(left, line, () => []).push(title === item.id ? title : `${title} (${item.id})`);
       return false;
     });
     return count - object.items.length;

@@ -1,7 +1,9 @@
 import type { Device } from '@shared/entities/device';
 import { firmwareLabel, type Firmware } from '@shared/entities/firmware';
 import { AppError, notFound } from '@shared/api/errors';
-import { someNames, type Extra, type ExtraKind, type KitKind, type Selection } from '@shared/kits/kit';
+import { type Extra, type ExtraKind, type KitKind, type Selection } from '@shared/kits/kit';
+import { formatCount } from '@shared/text/counts';
+import { someNames } from '@shared/text/name-lists';
 import type { Actor } from '../../../store/record-source';
 import { fieldsOf } from '../format/manifest';
 import { withLinkedObjects, type ChosenObject } from '../carried/object-records';
@@ -114,9 +116,7 @@ export function chooseExtras(
       ...lineOf('Backups of boards', leftFirmware('backup')),
       ...lineOf(
         'Records of objects',
-        stored.flatMap(({ name, size }) =>
-          size > 0 && !isTaken(name) ? `${name} (${size.toLocaleString('en')})` : [],
-        ),
+        stored.flatMap(({ name, size }) => (size > 0 && !isTaken(name) ? `${name} (${formatCount(size)})` : [])),
       ),
       ...lineOf(
         'Records in a storage of your own',

@@ -6,6 +6,7 @@ import { buffer } from 'node:stream/consumers';
 import { createGunzip, createGzip } from 'node:zlib';
 import { AppError, codeOf, messageOf, tooLarge } from '@shared/api/errors';
 import { inMegabytes } from '@shared/api/limits';
+import { formatCount } from '@shared/text/counts';
 import { storageFailure } from '../../../store/durable-files';
 import type { LogName } from '../../telemetry';
 import { decipherOf, type OpenKit } from './envelope';
@@ -33,7 +34,7 @@ const isKnownName = (name: string) =>
 function limitCounter() {
   let [bytes, entries] = [0, 0];
   return (name: string, size: number): string | undefined => {
-    if (++entries > ENTRIES) return `more than ${ENTRIES.toLocaleString('en')} files`;
+    if (++entries > ENTRIES) return `more than ${formatCount(ENTRIES)} files`;
     if ((bytes += size) > UNPACKED_BYTES) return `more than ${inMegabytes(UNPACKED_BYTES)} once unpacked`;
     if (name === MANIFEST_FILE && size > MANIFEST_BYTES) return `more than ${inMegabytes(MANIFEST_BYTES)} of records`;
     return undefined;

@@ -6,6 +6,8 @@ import { z } from 'zod';
 import { sha256Schema } from '@shared/entities/firmware';
 import { tooLarge } from '@shared/api/errors';
 import { inMegabytes, limits } from '@shared/api/limits';
+import { formatCount } from '@shared/text/counts';
+import { sha256Of } from '../../../sha256';
 import { replaceFile } from '../../../store/durable-files';
 import { badKit, kitRefusal } from '../refusal';
 
@@ -35,8 +37,6 @@ export type Envelope = z.output<typeof headerSchema> & { file: string; start: nu
 export interface OpenKit extends Envelope {
   key?: Buffer;
 }
-
-const sha256Of = (text: string) => createHash('sha256').update(text).digest('hex');
 
 /** The same letters give the same key, however a system composes their accents. */
 const keyOf = (passphrase: string, salt: string) =>
@@ -109,7 +109,7 @@ export async function readEnvelope(file: string): Promise<Envelope> {
   const stated = headerIn(header);
   const start = first.length + header.length + checksum.length + 3;
   const [size, expected] = [stats.size, start + stated.bytes];
-  if (size < expected) throw cutShort(`, at ${size.toLocaleString('en')} of ${expected.toLocaleString('en')} bytes`);
+  if (size < expected) throw cutShort(`, at ${formatCount(size)} of ${formatCount(expected)} bytes`);
   if (size > expected) throw damaged();
   return { ...stated, file, start };
 }

@@ -7,12 +7,12 @@ import { joinPath } from '@shared/files/files';
 import {
   isObjectKind,
   objectOfKind,
-  someNames,
   type Conflict,
   type Difference,
   type KitPreview,
   type RecordKind,
 } from '@shared/kits/kit';
+import { someNames } from '@shared/text/name-lists';
 import { memberView } from '../../../auth/member-view';
 import type { Ancestry } from '../import/ancestry';
 import { recordTitle } from './contents';

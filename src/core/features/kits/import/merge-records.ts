@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { isPlainObject, sameValue } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import type { Choices, Conflict, RecordKind } from '@shared/kits/kit';
 import { mergeValues, type Clash } from '@shared/records/merge';
+import { sha256Of } from '../../../sha256';
 import type { Ancestry } from './ancestry';
 import { carriedFile, digestOfFile } from '../carried/files';
 import { isUnsettled } from './common-past';
@@ -71,7 +71,7 @@ function resultOf({ listOf, ancestry, starters, choices }: Merging, outcome: Out
 
   function settle({ path, base: before, ours, theirs }: Clash): unknown {
     const named = JSON.stringify([kind, id, path, ours, theirs]);
-    const conflict = createHash('sha256').update(named).digest('hex').slice(0, 16);
+    const conflict = sha256Of(named).slice(0, 16);
     outcome.conflicts.push({
       path,
       base: isUnsettled(before) ? undefined : before,

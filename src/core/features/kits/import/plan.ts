@@ -7,8 +7,9 @@ import { codeOf, type DeviceDefinition } from '@shared/entities/device-definitio
 import type { Fields } from '@shared/entities/entity';
 import type { FirmwareFields } from '@shared/entities/firmware';
 import { badRequest } from '@shared/api/errors';
-import { addressText, someNames, type Choices, type KitPreview, type RecordKind } from '@shared/kits/kit';
+import { addressText, type Choices, type KitPreview, type RecordKind } from '@shared/kits/kit';
 import { differences } from '@shared/kits/differences';
+import { someNames } from '@shared/text/name-lists';
 import { version } from '../../../../../package.json';
 import type { Actor } from '../../../store/record-source';
 import { prepareDefinition } from '../../definitions';

@@ -1,8 +1,8 @@
 import { Anchor, Badge, Button, Group, Table, Text } from '@mantine/core';
 import { Link } from 'react-router';
 import { filterParams, type DeviceFilter } from '@shared/devices/device-filter';
-import { someNames } from '@shared/kits/kit';
 import { isOpen, newRolloutPath, rolloutPath, ROLLOUTS_PATH } from '@shared/rollouts/rollout';
+import { someNames } from '@shared/text/name-lists';
 import { notificationsOf, useApi, useList } from '../../../api/queries';
 import { formatCount } from '../../../ui/format';
 import { OnlyFor } from '../../../ui/only-for';

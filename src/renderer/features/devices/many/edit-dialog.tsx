@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { codeOf } from '@shared/api/errors';
 import type { ListedDevice } from '@shared/devices/device-state';
 import type { DeviceChanges } from '@shared/devices/bulk-edit';
-import { someNames } from '@shared/kits/kit';
+import { someNames } from '@shared/text/name-lists';
 import { api } from '../../../api/client';
 import { refresh } from '../../../api/queries';
 import { ErrorAlert } from '../../../ui/error-alert';

@@ -1,5 +1,6 @@
 import { List, MultiSelect, Stack, Text } from '@mantine/core';
-import { EXTRA_KINDS, someNames, type ExtraKind, type Readiness, type Selection } from '@shared/kits/kit';
+import { EXTRA_KINDS, type ExtraKind, type Readiness, type Selection } from '@shared/kits/kit';
+import { someNames } from '@shared/text/name-lists';
 import { SectionCard } from '../../../ui/section-card';
 
 export type ChosenExtras = Pick<Selection, ExtraKind>;

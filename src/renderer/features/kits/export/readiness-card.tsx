@@ -2,14 +2,8 @@ import { Anchor, Badge, Button, Group, Loader, Text } from '@mantine/core';
 import { IconHammer } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import { Link } from 'react-router';
-import {
-  addressText,
-  needsBuild,
-  someNames,
-  type DeviceReadiness,
-  type Readiness,
-  type Selection,
-} from '@shared/kits/kit';
+import { addressText, needsBuild, type DeviceReadiness, type Readiness, type Selection } from '@shared/kits/kit';
+import { someNames } from '@shared/text/name-lists';
 import { api } from '../../../api/client';
 import { refresh } from '../../../api/queries';
 import { plural } from '../../../ui/format';

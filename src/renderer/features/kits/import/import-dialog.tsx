@@ -1,7 +1,8 @@
 import { Button, Group, Loader, Modal, PasswordInput, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
-import { someNames, type Choices, type KitPreview } from '@shared/kits/kit';
+import { type Choices, type KitPreview } from '@shared/kits/kit';
 import { isUnderWay, type Job } from '@shared/jobs/job';
+import { someNames } from '@shared/text/name-lists';
 import { ErrorAlert } from '../../../ui/error-alert';
 import { plural } from '../../../ui/format';
 import { attempt, toast } from '../../../ui/toasts';
