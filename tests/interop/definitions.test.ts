@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ownComponents, findComponent, runsOn } from '@shared/definitions/catalogue';
+import { checkDesign } from '@shared/definitions/checks/check-design';
 import { chips } from '@shared/definitions/chips';
+import { firstDefinition } from '@shared/definitions/first-definition';
 import { generate, subsystemsOf } from '@shared/definitions/generate';
 import { importDefinition } from '@shared/definitions/import/importing';
 import { partName } from '@shared/definitions/part';
@@ -66,6 +68,26 @@ async function expectAccepted(designs, device = identity) {
 }
 
 const starter = (name) => starterDesigns.find((design) => design.name === name);
+
+test("a bare board's first definition suits its chip, flash and cable, and has no warning", async () => {
+  const firstFor = (chip, flashSize = 4 * 2 ** 20, isOnNativeUsb = false) =>
+    designFrom(firstDefinition('first', { chip, flashSize, isOnNativeUsb }, WIFI, { boards, cores }));
+  const WIFI = { ssid: 'bench', password: 'bench-password' };
+  const designs = Object.keys(chips).flatMap((chip) => (chips[chip].wifi ? firstFor(chip) : []));
+  designs.push(
+    firstFor('ESP32-S3', 8 * 2 ** 20),
+    firstFor('ESP32-S2', undefined, true),
+    firstFor('ESP32-C3', undefined, true),
+  );
+  expect(designs.flatMap(checkDesign).filter(({ acknowledged }) => !acknowledged)).toEqual([]);
+  const results = await checkWithEsphome(designs.map((design) => generate(design, identity)));
+  expect(results.filter(({ config }) => !config).map(({ log }) => log)).toEqual([]);
+  const sizes = results.map(({ config }) => config.esp32?.flash_size ?? '4MB');
+  expect(sizes.filter((size) => size !== '4MB')).toEqual(['8MB']);
+  expect(results.at(-1).config.logger.hardware_uart).toBe('USB_SERIAL_JTAG');
+  expect(firstFor('ESP8266', 2 ** 20).board.config.esphome_board).toBe('esp01_1m');
+  expect(() => firstFor('ESP32-H2')).toThrow('An ESP32-H2 has no Wi-Fi');
+});
 
 test('`esphome config` accepts demo', async () => {
   const { code, output } = await run(peer('esphome'), [

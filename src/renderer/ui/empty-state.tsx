@@ -12,7 +12,7 @@ interface Props {
 
 export function EmptyState({ title, hint, icon: Picture = IconInbox, children }: Props) {
   return (
-    <Stack align="center" justify="center" gap={6} p="xl" flex={1} ta="center">
+    <Stack align="center" justify="center" gap={6} p="xl" flex={1} mah={300} ta="center">
       <ThemeIcon size={44} radius="xl" variant="light" color="gray" mb={4}>
         <Picture size={22} />
       </ThemeIcon>

@@ -43,9 +43,11 @@ function corrected(part: Subsystem, entities: Subsystem[]): Subsystem {
   const own = new Set(endpointsOf(part));
   const isNew = ({ endpoint }: { endpoint: string }) => !own.has(endpoint);
   const [first] = entities;
+  // A keep-alive has a button, but is not named after it.
+  const isOneEntity = entities.length === 1 && part.monitors.every(({ entityKind }) => entityKind);
   return {
     ...part,
-    ...(entities.length === 1 && { label: first!.label, deviceClass: first!.deviceClass }),
+    ...(isOneEntity && { label: first!.label, deviceClass: first!.deviceClass }),
     category: entities.every(({ category }) => category === first?.category) ? first?.category : undefined,
     monitors: [...monitors, ...entities.flatMap((entity) => entity.monitors.filter(isNew))],
     actions: [...actions, ...entities.flatMap((entity) => entity.actions.filter(isNew))],

@@ -1,6 +1,8 @@
 import { lazy } from 'react';
 import type { UiFeature } from '../../ui-feature';
 
+export const EsphomePanel = lazy(() => import('./esphome-panel'));
+
 export const esphomeFeature: UiFeature = {
-  settingsPanels: [{ section: 'esphome', component: lazy(() => import('./esphome-panel')) }],
+  settingsPanels: [{ section: 'esphome', component: EsphomePanel }],
 };

@@ -6,6 +6,8 @@ export const OperatorQuestion = lazy(async () => ({
   default: (await import('./bench/operator-question')).OperatorQuestion,
 }));
 
+export const FirstBoardDialog = lazy(() => import('./first-board/first-board-dialog'));
+
 export const flashingFeature: UiFeature = {
   screens: [
     {

@@ -2,6 +2,8 @@ import { lazy } from 'react';
 import { folderPath } from '@shared/folders/folder';
 import type { UiFeature } from '../../ui-feature';
 
+export const LinkDialog = lazy(async () => ({ default: (await import('./link-dialog')).LinkDialog }));
+
 export const foldersFeature: UiFeature = {
   screens: [
     {

@@ -20,10 +20,10 @@ const SOURCES = [
 
 const lastNameIn = (path: string) => /([^/\\"']+)[/\\"']*$/.exec(path.trim())?.[1] ?? '';
 
-export function LinkDialog({ onClose }: { onClose(): void }) {
+export function LinkDialog({ chosen = '', onClose }: { chosen?: string; onClose(): void }) {
   const navigate = useNavigate();
   const [source, setSource] = useState('path');
-  const [path, setPath] = useState('');
+  const [path, setPath] = useState(chosen);
   const [zip, setZip] = useState<File | null>(null);
   const [typedName, setName] = useState<string>();
   const [connect, setConnect] = useState(true);
@@ -43,8 +43,8 @@ export function LinkDialog({ onClose }: { onClose(): void }) {
   const fieldErrors = linking.error instanceof AppError ? linking.error.extra.fieldErrors : undefined;
 
   async function choose() {
-    const chosen = await desktop!.chooseFolder();
-    if (chosen) setPath(chosen);
+    const folder = await desktop!.chooseFolder();
+    if (folder) setPath(folder);
   }
 
   return (

@@ -1,4 +1,5 @@
 import { Box, Stack, Tabs } from '@mantine/core';
+import { useMediaQuery } from '@mantine/hooks';
 import { Suspense } from 'react';
 import { api } from '../../api/client';
 import { refresh, useApi } from '../../api/queries';
@@ -13,6 +14,7 @@ import { useUrlParams } from '../../ui/url-params';
 export default function SettingsScreen() {
   const panels = useContributions('settingsPanels');
   const [params, change] = useUrlParams();
+  const isWide = useMediaQuery('(width >= 64em)', undefined, { getInitialValueInEffect: false });
   return (
     <Screen title="Settings">
       <Remote query={useApi('GET settings')}>
@@ -24,15 +26,19 @@ export default function SettingsScreen() {
           const current = [...tabs.keys()].find((id) => id === params.get('section')) ?? [...tabs.keys()][0]!;
           const section = sections.find(({ id }) => id === current);
           return (
-            <Tabs value={current} onChange={(id) => change({ section: id ?? undefined })}>
-              <Tabs.List mb="lg">
+            <Tabs
+              orientation={isWide ? 'vertical' : 'horizontal'}
+              value={current}
+              onChange={(id) => change({ section: id ?? undefined })}
+            >
+              <Tabs.List mb="lg" mr={isWide ? 'xl' : 0} flex="none">
                 {[...tabs].map(([id, label]) => (
                   <Tabs.Tab key={id} value={id}>
                     {label}
                   </Tabs.Tab>
                 ))}
               </Tabs.List>
-              <Tabs.Panel value={current}>
+              <Tabs.Panel value={current} miw={0}>
                 <Stack maw={780} gap="xl">
                   {section && (
                     <RecordForm

@@ -1,9 +1,9 @@
 import type { DeviceBoard } from '../../entities/device-board';
 import type { DeviceCore } from '../../entities/device-core';
-import { isEsp8266, type Chip } from '../chips';
+import { isEsp8266, type Chip, type ChipFamily } from '../chips';
 import { chipOfCore } from '../design';
 import { esphomeBoard, esphomeBoards } from './esphome-boards';
-import { plainBoard } from './plain-board';
+import { isPinList, plainBoard } from './plain-board';
 
 export interface StoredHardware {
   boards: DeviceBoard[];
@@ -43,4 +43,20 @@ export function findBoard(name: string, stored: StoredHardware): BoardWithCore |
   const core = coreFor(known.chip, stored.cores);
   if (made.get(name)?.core !== core.name) made.set(name, plainBoard(known, core.name));
   return { board: made.get(name)!, core };
+}
+
+/** The first of `preferred` that has this chip, else a drawn board with it, else ESPHome's standard one. */
+export function boardForChip(
+  family: ChipFamily,
+  stored: StoredHardware,
+  preferred: ({ name: string } | undefined)[] = [],
+) {
+  // Of the boards with pin lists, only the standard one says nothing untrue of another's pins.
+  const drawn = stored.boards.filter((board) => !isPinList(board));
+  const standard = esphomeBoards().find(
+    ({ id, chip, isStandard }) => chip.family === family && (isStandard || id === 'esp12e'),
+  );
+  return [...preferred, ...drawn, standard]
+    .map((candidate) => candidate && findBoard(candidate.name, stored))
+    .find((found) => found && chipOfCore(found.core)?.family === family);
 }

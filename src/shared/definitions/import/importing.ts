@@ -2,11 +2,10 @@ import type { DeviceBoard } from '../../entities/device-board';
 import type { DeviceCore } from '../../entities/device-core';
 import type { DeviceDefinition } from '../../entities/device-definition';
 import { badRequest } from '../../api/errors';
-import { esphomeBoard, esphomeBoards } from '../boards/esphome-boards';
-import { findBoard } from '../boards/find-board';
-import { isPinList } from '../boards/plain-board';
+import { esphomeBoard } from '../boards/esphome-boards';
+import { boardForChip } from '../boards/find-board';
 import type { Chip } from '../chips';
-import { chipOfCore, type Design } from '../design';
+import { type Design } from '../design';
 import { freeName, nameOf, type Part } from '../part';
 import { importedEntries } from './entries';
 import { hardwareSections } from './hardware-sections';
@@ -27,15 +26,8 @@ export function importDefinition(
   const config = hardwareSections({ yaml, files }, profile);
   const hardware = hardwareOf({ config });
   const wanted = hardware.chip ?? guessChip(source);
-  const standard = esphomeBoards().find(
-    ({ id, chip, isStandard }) => chip.family === wanted.family && (isStandard || id === 'esp12e'),
-  );
-  // Of the boards with pin lists, only the standard one says nothing untrue of another's pins.
-  const drawn = boards.filter((board) => !isPinList(board));
   const exact = boards.filter(({ config }) => hardware.board && config.esphome_board === hardware.board);
-  const chosen = [...exact, esphomeBoard(hardware.board), ...drawn, standard]
-    .map((candidate) => candidate && findBoard(candidate.name, { boards, cores }))
-    .find((found) => found && chipOfCore(found.core)?.family === wanted.family);
+  const chosen = boardForChip(wanted.family, { boards, cores }, [...exact, esphomeBoard(hardware.board)]);
   if (!chosen) throw badRequest(`There is no device board with an ${wanted.family}. Add one, then import again.`);
 
   const isArduino = valueAt(config, 'esp32.framework.type') === 'arduino';

@@ -6,6 +6,8 @@ const STEPS = [1, 2, 3, 4];
 interface Props {
   /** Absent while the YAML is saved, which comes before the first step. */
   step?: 1 | 2 | 3 | 4;
+  /** The numbers are those of Upload, whose steps come in another order. */
+  unnumbered?: boolean;
   title: string;
   failed?: boolean;
   buttons?: ReactNode;
@@ -13,7 +15,7 @@ interface Props {
 }
 
 /** The frame of each stage of the Upload modal. */
-export function Stage({ step, title, failed, buttons, children }: Props) {
+export function Stage({ step, unnumbered, title, failed, buttons, children }: Props) {
   return (
     <Stack gap="sm" mih={274}>
       <Group gap={4} grow aria-hidden>
@@ -27,7 +29,7 @@ export function Stage({ step, title, failed, buttons, children }: Props) {
         ))}
       </Group>
       <Text fw={600} role="status">
-        {step && (
+        {step && !unnumbered && (
           <Text span inherit c="dimmed" className="mono">
             [{step}/4]{' '}
           </Text>

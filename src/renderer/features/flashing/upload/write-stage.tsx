@@ -8,7 +8,7 @@ import { Problem } from '../../../ui/problem';
 import { tellStation } from '../station/station-client';
 import { Stage } from './stage';
 
-export function WriteStage({ job, onRetry }: { job: PortJob; onRetry(): void }) {
+export function WriteStage({ job, unnumbered, onRetry }: { job: PortJob; unnumbered?: boolean; onRetry(): void }) {
   const { port, failure, board } = job;
   const isSimulated = port.startsWith(SIMULATED_PREFIX);
   const button = failure ? (
@@ -19,7 +19,13 @@ export function WriteStage({ job, onRetry }: { job: PortJob; onRetry(): void }) 
     </Button>
   );
   return (
-    <Stage step={3} title={isSimulated ? 'Write to the simulated board' : 'Write'} failed={!!failure} buttons={button}>
+    <Stage
+      unnumbered={unnumbered}
+      step={unnumbered && !job.firmware ? 1 : 3}
+      title={isSimulated ? 'Write to the simulated board' : 'Write'}
+      failed={!!failure}
+      buttons={button}
+    >
       {failure ? (
         <Problem {...failure} color={failure.code === 'cancelled' ? 'gray' : 'red'} />
       ) : (
