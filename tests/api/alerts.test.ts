@@ -113,6 +113,15 @@ describe('a rule', () => {
     expect(hook.calls.map(({ body }) => body.event[0]).join('')).toBe('fcfcfc');
   });
 
+  test('excuses no real board because a simulated one of its name was flashed', async () => {
+    const device = await board('namesake');
+    await post('alertrules', { name: 'gone', condition: 'offline', devices: ['namesake'] });
+    const flash = { id: 'simulated-flash', device: 'namesake', port: 'Simulated board 1', simulated: true, seconds: 1 };
+    await post('flashes/under-way', flash);
+    await device.endAsync(true);
+    await firing('gone').toEqual(['namesake']);
+  });
+
   test('makes one message of a site whose devices drop one after another', async () => {
     const hook = await webhook();
     await post('sites', { name: 'Hill' });

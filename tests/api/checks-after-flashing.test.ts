@@ -69,7 +69,7 @@ test("a definition's checks run on the board, and go on by themselves when the o
   });
 });
 
-test('a board fails when the operator has acted and it shows nothing, and a check can be passed over', async () => {
+test('a board fails when the operator has acted and it shows nothing, a check can be passed over, and the run follows a rename', async () => {
   const press = { do: 'set', endpoint: 'binary_sensor/button/state', value: 'ON' };
   const checks = ['Skipped', 'Dead button'].map((name) => ({
     name,
@@ -91,6 +91,11 @@ test('a board fails when the operator has acted and it shows nothing, and a chec
     checkDetail: expect.stringMatching(/"Dead button" failed\. Expect ON .* It was OFF\. "Skipped" was not run/),
   });
   expect((await answer('done')).status).toBe(409);
+
+  await api.post('devices/dead', { name: 'buried' });
+  await addDevice(core, 'dead');
+  const stateOfRun = async (name) => (await api.get(`devices/${name}/checks`)).data?.state;
+  expect([await stateOfRun('buried'), await stateOfRun('dead')]).toEqual(['failed', undefined]);
 });
 
 test('a simulation of the same name cannot pass the check of a real board', async () => {

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { SYSTEM } from '@core/store/record-source';
 import { get, post, startBench } from '../support/kits';
 import { addDevice } from '../support/mqtt';
 import { scriptedBoard } from '../support/scripted-board';
@@ -101,4 +102,34 @@ test('a configuration that is edited before its turn halts the rollout, and noth
   const halted = await ended(started);
   expect([statesIn(halted), late.received]).toEqual([['updated', 'untouched'], []]);
   expect(halted.message).toContain('Its configuration has changed since the rollout began.');
+});
+
+test('a rollout whose failed check was stored just before a crash halts when it is resumed, and sends nothing', async () => {
+  const board = await scriptedBoard(core, 'faulty');
+  const { id } = await core.services.store.collections.get('rollouts').create(
+    {
+      title: 'faulty',
+      state: 'paused',
+      message: 'Wirebench stopped.',
+      user: 'admin',
+      devices: ['faulty'],
+      healthySeconds: 0,
+      checks: [{ definition: 'faulty', state: 'failed', message: '0 of 1 checks passed.' }],
+      targets: [
+        {
+          device: 'faulty',
+          simulated: false,
+          wave: 1,
+          state: 'waiting',
+          to: { version: (await get(core, 'devices/faulty/yaml')).version },
+        },
+      ],
+    },
+    SYSTEM,
+  );
+  await post(core, `rollouts/${id}/resume`);
+  expect([(await ended({ id })).message, board.received]).toEqual([
+    'The checks of faulty failed on its twin. 0 of 1 checks passed. No device was changed.',
+    [],
+  ]);
 });

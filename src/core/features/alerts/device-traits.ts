@@ -44,6 +44,7 @@ export function traitsOf(
         .some(
           (job) =>
             job.device === current().name &&
+            Boolean(job.simulated) === simulated &&
             (job.kind === 'update' || job.kind === 'flash') &&
             at >= Date.parse(job.created) &&
             (!job.ended || at <= Date.parse(job.ended) + AFTER_UPDATE_MS),

@@ -61,7 +61,7 @@ export function startChecks(
 ) {
   const { definitions, devices, twins } = others;
   const { events } = context.services;
-  /** The latest run of each definition, and of each device. */
+  /** The latest run of each definition, and of each device by its uid. */
   const onTwins = new Map<string, Started>();
   const onBoards = new Map<string, Started & { board: BoardChecks }>();
   const checksOf = (definition: string) => (definition && definitions.definitions.require(definition).checks) || [];
@@ -85,8 +85,8 @@ export function startChecks(
   context.onDispose(
     devices.devices.onChange(({ kind, item }) => {
       if (kind !== 'delete') return;
-      onBoards.get(item.name)?.cancel();
-      onBoards.delete(item.name);
+      onBoards.get(item.uid!)?.cancel();
+      onBoards.delete(item.uid!);
     }),
   );
 
@@ -106,15 +106,15 @@ export function startChecks(
 
   /** Replaces the device's earlier run. Nothing if its definition has no check for a real board. */
   function runOnBoard(name: string, { user }: Actor, onQuestion?: (question?: string) => void): Started | undefined {
-    const { deviceDefinition } = devices.devices.require(name);
+    const { deviceDefinition, uid = name } = devices.devices.require(name);
     const checks = checksOf(deviceDefinition);
-    onBoards.get(name)?.cancel();
-    onBoards.delete(name);
+    onBoards.get(uid)?.cancel();
+    onBoards.delete(uid);
     if (!hasBoardChecks(name)) return undefined;
     const run = newRun(definitions.definitions.require(deviceDefinition), devices.stateOf(name).simulated);
     const board = new BoardChecks(run, devices.link, { name, subsystems: devices.subsystemsOf(name) }, onQuestion);
     const started = { ...follow(run, (signal) => board.start(checks, signal)), board };
-    onBoards.set(name, started);
+    onBoards.set(uid, started);
     const ended = started.ended.then(({ state, simulated }) => {
       const passedAll = checks.every(({ twinOnly }, at) => twinOnly || run.checks[at]!.state === 'passed');
       return { state, simulated, user, passedAll, summary: summaryOf(run) };
@@ -134,10 +134,10 @@ export function startChecks(
   context.route('POST devicedefinitions/:name/checks/cancel', ({ param }) => cancel(onTwins.get(param('name'))));
   context.route(
     'GET devices/:id/checks',
-    ({ param }) => onBoards.get(devices.devices.require(param('id')).name)?.run ?? null,
+    ({ param }) => onBoards.get(devices.devices.require(param('id')).uid!)?.run ?? null,
   );
   context.route('POST devices/:id/checks/answer', ({ param, body }) => {
-    const started = onBoards.get(param('id'));
+    const started = onBoards.get(devices.names.uidOf(param('id')));
     if (!started?.board.answer(body.answer)) throw new AppError(409, 'no_question', 'Nothing is being asked.');
     return started.run;
   });

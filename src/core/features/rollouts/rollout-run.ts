@@ -42,6 +42,7 @@ export class RolloutRun {
     const { rollout } = this;
     await this.startTwins(run);
     if (rollout.state === 'running') await this.check(run);
+    if (rollout.state === 'running' && this.hasFailedCheck) await this.progress.set(rollout, { state: 'reverting' });
     for (
       let next = rollout.targets.find(isToDo);
       next && rollout.state === 'running';
@@ -62,6 +63,11 @@ export class RolloutRun {
     return this.goBack(run);
   }
 
+  /** Going by what is stored, since a crash can come between a check's verdict and the rollout's turning back. */
+  private get hasFailedCheck(): boolean {
+    return this.rollout.checks.some(({ state }) => state === 'failed');
+  }
+
   /** A twin ends with Wirebench. It starts again with the firmware that it had, as a board would still have it. */
   private async startTwins(run: RunningJob<unknown>): Promise<void> {
     const { state, targets } = this.rollout;
@@ -77,6 +83,7 @@ export class RolloutRun {
     const { checks, devices } = this.parts;
     const signal = AbortSignal.any([run.signal, this.pausing.signal, this.turning.signal]);
     for (const check of this.rollout.checks.filter(({ state }) => state === 'waiting')) {
+      if (this.hasFailedCheck) return;
       await this.say(run, `Running the checks of ${check.definition} on a twin`);
       const device = this.rollout.devices.find(
         (name) => devices.devices.get(name)?.deviceDefinition === check.definition,
@@ -97,7 +104,6 @@ export class RolloutRun {
         await this.progress.set(check, { state: 'skipped', message: `No twin could run them. ${error.message}` });
       }
       run.log(check.message!);
-      if (check.state === 'failed') return this.progress.set(this.rollout, { state: 'reverting' });
     }
   }
 
