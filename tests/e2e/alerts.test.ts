@@ -14,7 +14,7 @@ test('a notifier is tested, a rule is replayed and saved from a reading, and its
   await say(3);
 
   await page.goto('/admin/fleet');
-  await page.getByRole('link', { name: 'Manage alerts' }).click();
+  await page.getByRole('link', { name: 'All alerts' }).click();
   await say(5);
   await tab('Notifiers');
   await button('Add notifier').click();

@@ -3,6 +3,9 @@ import classes from './shell.module.css';
 import { tabsBeside } from './tab-groups';
 import { useOpenScreens } from './use-screens';
 
+/** On a phone the tabs scroll. */
+const bringIntoView = (tab: HTMLElement | null) => void tab?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+
 /** The way to related screens. It is outside the screen, so that it keeps the focus while another loads. */
 export function ScreenTabs() {
   const { mayOpen, screenAt } = useOpenScreens();
@@ -12,7 +15,7 @@ export function ScreenTabs() {
   return (
     <nav aria-label="Related screens" className={classes.tabs}>
       {tabs.map(({ label, path }) => (
-        <Link key={path} to={path} aria-current={path === here ? 'page' : undefined}>
+        <Link key={path} to={path} {...(path === here && { 'aria-current': 'page', ref: bringIntoView })}>
           {label}
         </Link>
       ))}

@@ -23,17 +23,19 @@ export function Screen({ title, count, lead, badges, actions, fill, children }: 
   return (
     <div className={classes.screen}>
       <div className={classes.header}>
-        <Group gap="xs" miw={0}>
+        <Group gap="xs" miw={0} wrap="nowrap">
           {lead}
-          <Title order={1} className={classes.title}>
-            {title}
-          </Title>
-          {count !== undefined && (
-            <Badge color="gray" data-testid="total">
-              {formatCount(count)}
-            </Badge>
-          )}
-          {badges}
+          <Group gap="xs" miw={0} style={{ rowGap: 4 }}>
+            <Title order={1} className={classes.title}>
+              {title}
+            </Title>
+            {count !== undefined && (
+              <Badge color="gray" data-testid="total">
+                {formatCount(count)}
+              </Badge>
+            )}
+            {badges}
+          </Group>
         </Group>
         <Group gap="xs">{actions}</Group>
       </div>

@@ -27,7 +27,7 @@ const notNow = (message: string) => new AppError(409, 'rollout_state', message);
 
 function titleOf({ definition, site, tags = [], location, devices = [] }: Omit<RolloutChoice, 'waves'>): string {
   const named = [definition, site, location, ...tags].filter(Boolean).join(', ');
-  return named || someNames(devices) || 'All devices';
+  return named || someNames(devices, 3) || 'All devices';
 }
 
 /** Starts and steers rollouts. While one is worked on, it is a job, whose id is its own. */

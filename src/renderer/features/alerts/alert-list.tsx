@@ -109,7 +109,7 @@ export function AlertList({
       </Anchor>
       {inOverview && (
         <Anchor component={Link} size="xs" to="/admin/fleet/alerts">
-          Manage alerts
+          All alerts
         </Anchor>
       )}
     </Group>

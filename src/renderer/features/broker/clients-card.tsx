@@ -62,6 +62,7 @@ export function ClientsCard({ clients }: { clients: BrokerClient[] }) {
         <Table.ScrollContainer minWidth={640} type="native" tabIndex={0}>
           <Table
             horizontalSpacing="sm"
+            style={{ whiteSpace: 'nowrap' }}
             data={{
               head: ['User', 'Client id', 'Address', 'Subscriptions', 'Connected'],
               body: matches.slice(0, SHOWN).map(rowOf),

@@ -36,6 +36,7 @@ export function FilterBar({ filter, onChange, ...layout }: Props) {
     ({
       size: 'xs',
       flex: '1 1 140px',
+      miw: 140,
       searchable: true,
       clearable: true,
       limit: SHOWN,

@@ -7,7 +7,7 @@ export function PresenceBadge({ presence }: { presence: Presence }) {
   return (
     <Badge
       variant="dot"
-      color={color}
+      color={`${color}.6`}
       title={meaning}
       flex="none"
       miw="max-content"

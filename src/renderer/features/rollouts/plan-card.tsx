@@ -46,7 +46,7 @@ export function PlanCard({ plan: { devices, current, leftOut, checks } }: { plan
                 <Table.Tr key={each.device}>
                   <Table.Td>{each.wave}</Table.Td>
                   <DeviceCell {...each} />
-                  <Table.Td>{each.site}</Table.Td>
+                  <Table.Td style={{ whiteSpace: 'nowrap' }}>{each.site}</Table.Td>
                   <Table.Td>
                     <PresenceBadge presence={each.presence} />
                   </Table.Td>

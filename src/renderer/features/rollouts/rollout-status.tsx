@@ -12,11 +12,12 @@ const COLOURS: Record<Rollout['state'], string> = {
   undone: 'gray',
 };
 
+/** In the order of the progress bar. */
 const TARGETS: Record<RolloutTarget['state'], [label: string, colour: string]> = {
-  waiting: ['Waiting', 'gray'],
-  sending: ['Sending', 'blue'],
-  watching: ['Watching', 'blue'],
   updated: ['Updated', 'teal'],
+  watching: ['Watching', 'blue'],
+  sending: ['Sending', 'blue'],
+  waiting: ['Waiting', 'gray'],
   restoring: ['Putting back', 'orange'],
   restored: ['Put back', 'orange'],
   stranded: ['Needs a visit', 'red'],

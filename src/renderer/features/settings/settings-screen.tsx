@@ -27,6 +27,7 @@ export default function SettingsScreen() {
           const section = sections.find(({ id }) => id === current);
           return (
             <Tabs
+              styles={{ tabLabel: { textAlign: 'start' } }}
               orientation={isWide ? 'vertical' : 'horizontal'}
               value={current}
               onChange={(id) => change({ section: id ?? undefined })}

@@ -9,7 +9,14 @@ import { ByCategory } from '../by-category';
 import { SettingsCard } from './settings-card';
 import { useLiveValues } from '../use-device';
 
-export function ControlsTab({ name, definition, state }: { name: string; definition: string; state: DeviceView }) {
+interface Props {
+  name: string;
+  definition: string;
+  state: DeviceView;
+  isSimulating?: boolean;
+}
+
+export function ControlsTab({ name, definition, state, isSimulating }: Props) {
   const values = useLiveValues(name, state);
   const permits = usePermits();
   const { profile } = state;
@@ -36,7 +43,7 @@ export function ControlsTab({ name, definition, state }: { name: string; definit
   return (
     <Stack gap="sm">
       <ProfileNote definition={definition} status={profile} />
-      {state.lastSeen === undefined && !state.native && !state.linkProblem && (
+      {state.lastSeen === undefined && !state.native && !state.linkProblem && !isSimulating && (
         <Text size="sm" c="dimmed">
           {name} has not connected yet.{' '}
           {permits('admin')

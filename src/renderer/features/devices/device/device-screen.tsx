@@ -164,7 +164,12 @@ export default function DeviceScreen() {
                     {twin && <TwinTab device={name} definition={device.deviceDefinition} twin={twin} />}
                   </Tabs.Panel>
                   <Tabs.Panel value="controls">
-                    <ControlsTab name={name} definition={device.deviceDefinition} state={state} />
+                    <ControlsTab
+                      isSimulating={simulation.data?.running}
+                      name={name}
+                      definition={device.deviceDefinition}
+                      state={state}
+                    />
                   </Tabs.Panel>
                   <Tabs.Panel value="history">
                     <Suspense fallback={<Loading />}>
