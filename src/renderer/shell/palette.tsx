@@ -61,6 +61,7 @@ export function Palette() {
       onQueryChange={setText}
       tagsToIgnore={[]}
       scrollable
+      overlayProps={{ backgroundOpacity: 0.4, blur: 0 }}
       nothingFound="Nothing found"
       attributes={{ content: { 'aria-label': 'Go to' } }}
       searchProps={{
