@@ -23,7 +23,7 @@ export function Screen({ title, count, lead, badges, actions, fill, children }: 
   return (
     <div className={classes.screen}>
       <div className={classes.header}>
-        <Group gap="xs" miw={0} wrap="nowrap">
+        <div className={classes.heading}>
           {lead}
           <Group gap="xs" miw={0} style={{ rowGap: 4 }}>
             <Title order={1} className={classes.title}>
@@ -36,7 +36,7 @@ export function Screen({ title, count, lead, badges, actions, fill, children }: 
             )}
             {badges}
           </Group>
-        </Group>
+        </div>
         <Group gap="xs">{actions}</Group>
       </div>
       <Box className={fill ? classes.fill : classes.body}>{children}</Box>
