@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 
-export function parseBaudRate(text: string): number {
+function parseBaudRate(text: string): number {
   const rate = Number(text);
   if (!Number.isInteger(rate) || rate < 9600 || rate > 12_000_000) {
     throw new InvalidArgumentError('Give a whole number from 9600 to 12000000, such as 460800.');

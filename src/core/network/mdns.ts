@@ -1,3 +1,3 @@
-export { type AnnouncedBoard, MAX_BOARDS } from './mdns-announcements';
+export { MAX_BOARDS } from './mdns-announcements';
 export { browseBoards } from './mdns-browse';
 export { resolveHost } from './mdns-resolve';

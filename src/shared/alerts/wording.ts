@@ -17,7 +17,7 @@ export const TIME_UNITS = [
 export const timeUnitOf = (seconds: number) =>
   TIME_UNITS.find(([, size]) => seconds >= size && seconds % size === 0) ?? TIME_UNITS[3];
 
-export function durationText(seconds: number): string {
+function durationText(seconds: number): string {
   const [unit, size] = timeUnitOf(seconds);
   return `${seconds / size} ${unit}${seconds === size ? '' : 's'}`;
 }

@@ -4,7 +4,7 @@ import { listQuerySchema, type Page } from './list-query';
 import type { Method, Raw, RouteSpec, Typed } from './route-spec';
 
 /** The fields to set. Null clears one, and a stale `_revision` is refused. */
-export type Changes<F> = { [Name in keyof F]?: F[Name] | null } & { _revision?: number | string };
+type Changes<F> = { [Name in keyof F]?: F[Name] | null } & { _revision?: number | string };
 
 type Keyed<Key extends string, Spec> = Record<Key, RouteSpec & Spec>;
 type Write<F, Shown> = { takes: Typed<Changes<F>>; answer: Typed<Shown> };

@@ -12,7 +12,7 @@ const endpoint = z
 const value = z.union([z.string().max(2000), z.number(), z.boolean()]);
 const seconds = z.number().min(0).max(600);
 
-export const stepSchema = z.discriminatedUnion('do', [
+const stepSchema = z.discriminatedUnion('do', [
   z.strictObject({
     do: z.literal('set'),
     endpoint,

@@ -24,7 +24,7 @@ export interface DeviceIdentity {
   wireguard?: { address: string; privateKey: string; peerEndpoint: string; peerPort: number; peerPublicKey: string };
 }
 
-export interface DeviceMode {
+interface DeviceMode {
   name: string;
   max_pressings_per_day: number;
   keep_alives_per_day: number;

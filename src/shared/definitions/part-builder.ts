@@ -8,7 +8,7 @@ import { expanderModes, type Wire } from './wires';
 import { isRecord } from './yaml/reading';
 
 /** Where an entity speaks, below the device's prefix. */
-export interface Endpoints {
+interface Endpoints {
   state?: string;
   command?: string;
 }

@@ -36,7 +36,7 @@ export function settingFault(setting: Setting, value: number): string | undefine
   return value < least ? `Must be at least ${least}` : value > most ? `Must be at most ${most}` : undefined;
 }
 
-export const settingSchema = settingShape.superRefine((setting, context) => {
+const settingSchema = settingShape.superRefine((setting, context) => {
   const refuse = (key: keyof Setting, message: string) => context.addIssue({ code: 'custom', path: [key], message });
   const [least, most] = rangeOf(setting);
   const fault = settingFault(setting, setting.default);

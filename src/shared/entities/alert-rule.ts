@@ -3,7 +3,7 @@ import { DEVICE_ENDPOINTS } from '../links/device-event';
 import { defineEntity, type ItemOf } from './entity';
 
 /** Those that watch one reading, and those that watch the device as a whole. */
-export const READING_CONDITIONS = ['limit', 'equal', 'unchanged', 'silent'] as const;
+const READING_CONDITIONS = ['limit', 'equal', 'unchanged', 'silent'] as const;
 const DEVICE_CONDITIONS = ['offline', 'rebooting', 'missed-keepalive', 'low-battery'] as const;
 export const CONDITIONS = [...READING_CONDITIONS, ...DEVICE_CONDITIONS] as const;
 export type Condition = (typeof CONDITIONS)[number];

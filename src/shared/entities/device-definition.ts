@@ -124,14 +124,14 @@ const maskValues = (record?: Record<string, unknown>) =>
   record && Object.fromEntries(Object.keys(record).map((key) => [key, SECRET_MASK]));
 
 /** Free text can hold a password anywhere, so only the start that lists show is kept. */
-export const maskYaml = (yaml: string) => yaml.slice(0, 5) + SECRET_MASK;
+const maskYaml = (yaml: string) => yaml.slice(0, 5) + SECRET_MASK;
 
 /** So it is with the keys of an imported entry, which are that text with its substitutions filled in. */
 const maskEntry = (part: Part) =>
   part.origin && !findOwnComponent(part.type) ? { ...part, params: maskValues(part.params)! } : maskPart(part);
 
 /** All of a definition that can hold code: its YAML, its files, and the parts of ESPHome's that were drawn. */
-export const codeOf = ({ yaml, config }: Partial<DeviceDefinition>) =>
+export const runnableCodeOf = ({ yaml, config }: Partial<DeviceDefinition>) =>
   JSON.stringify([
     yaml,
     config?.files,

@@ -6,7 +6,7 @@ import { redactor } from '../secrets/redactor';
 import { defineEntity, type Item } from './entity';
 
 /** First topic levels that belong to Wirebench or ESPHome. */
-export const RESERVED_DEVICE_NAMES = ['notifications', 'firmware', 'esphome', 'homeassistant'];
+const RESERVED_DEVICE_NAMES = ['notifications', 'firmware', 'esphome', 'homeassistant'];
 
 export const deviceNameSchema = z
   .string()
@@ -24,7 +24,7 @@ const pressingCurrentSchema = z.object({
   current_fail: z.number().nonnegative().default(45),
 });
 
-export const modeSchema = z.object({
+const modeSchema = z.object({
   max_pressings_per_day: z.number().int().min(-1).default(-1).meta({ hint: '-1 is no limit' }),
   keep_alives_per_day: z.number().int().min(1).default(16),
   minimum_battery_level: z.number().min(0).max(100).default(80).meta({ hint: 'Percent' }),

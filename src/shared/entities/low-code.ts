@@ -51,7 +51,7 @@ export const objectEntity = defineEntity({
   }),
 });
 
-export const API_TEMPLATES = ['automatic-crud', 'custom-storage-crud', 'iot-router', 'empty'] as const;
+const API_TEMPLATES = ['automatic-crud', 'custom-storage-crud', 'iot-router', 'empty'] as const;
 
 export const apiEntity = defineEntity({
   name: 'apis',
@@ -74,7 +74,7 @@ export const apiEntity = defineEntity({
   }),
 });
 
-export const PAGE_TEMPLATES = ['blank', 'default', 'admin'] as const;
+const PAGE_TEMPLATES = ['blank', 'default', 'admin'] as const;
 
 export const pageEntity = defineEntity({
   name: 'pages',

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { defineEntity, type ItemOf } from './entity';
 
-export const RESOURCE_TYPES = ['text', 'video', 'image', 'code', 'youtube', 'pdf'] as const;
+const RESOURCE_TYPES = ['text', 'video', 'image', 'code', 'youtube', 'pdf'] as const;
 
 /** A resource is on the web, or under `files/` in the data folder, where it also works with no network. */
 export const LOCAL_RESOURCE_PREFIX = 'files/';

@@ -6,13 +6,13 @@ export const MOST_IN_A_ROLLOUT = 1000;
 const DAY_SECONDS = 24 * 3600;
 
 /** `reverting` comes before `halted`, and `undoing` before `undone`. */
-export const ROLLOUT_STATES = ['running', 'paused', 'reverting', 'undoing', 'done', 'halted', 'undone'] as const;
+const ROLLOUT_STATES = ['running', 'paused', 'reverting', 'undoing', 'done', 'halted', 'undone'] as const;
 
 /**
  * From `sending` on a device may have the new firmware, and each step is stored before it is taken. A `stranded` one
  * could not be put back, and an `untouched` one was never sent anything.
  */
-export const TARGET_STATES = [
+const TARGET_STATES = [
   'waiting',
   'sending',
   'watching',

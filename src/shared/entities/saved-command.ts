@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { defineEntity, type ItemOf } from './entity';
+import { defineEntity } from './entity';
 
 export const publicationSchema = z.object({
   topic: z
@@ -23,4 +23,3 @@ export const savedCommandEntity = defineEntity({
 });
 
 export type Publication = z.output<typeof publicationSchema>;
-export type SavedCommand = ItemOf<typeof savedCommandEntity>;

@@ -4,7 +4,7 @@ import type { BrokerAddress } from '../broker/broker-status';
 import { isTimeZone } from '../text/zoned-dates';
 import { defineEntity, type ItemOf } from './entity';
 
-export const MAX_WIFI_NETWORKS = 4;
+const MAX_WIFI_NETWORKS = 4;
 const MQTT_PORT = 1883;
 
 export const wifiNetwork = z.object({
@@ -78,5 +78,4 @@ export const siteEntity = defineEntity({
   }),
 });
 
-export type SiteFields = z.output<typeof siteEntity.schema>;
 export type Site = ItemOf<typeof siteEntity>;

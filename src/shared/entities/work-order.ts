@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { defineEntity, type ItemOf } from './entity';
 import { macSchema } from './passport';
 
-export const MAX_ORDER_STEPS = 500;
+const MAX_ORDER_STEPS = 500;
 
 /** Wirebench ticks these itself. */
 export const DEVICE_STEP_KINDS = ['install', 'replace', 'update'] as const;
@@ -78,7 +78,6 @@ export const workOrderEntity = defineEntity({
   }),
 });
 
-export type WorkOrderFields = z.output<typeof workOrderEntity.schema>;
 export type WorkOrder = ItemOf<typeof workOrderEntity>;
 
 export const devicesOfOrder = ({ steps }: Pick<WorkOrder, 'steps'>) => [

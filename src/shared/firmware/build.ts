@@ -1,4 +1,4 @@
-export type BuildFailureKind = 'configuration' | 'network' | 'toolchain' | 'unavailable';
+type BuildFailureKind = 'configuration' | 'network' | 'toolchain' | 'unavailable';
 
 export interface BuildFailure {
   kind: BuildFailureKind;

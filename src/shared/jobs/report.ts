@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { JOB_ENDS } from './job';
 
 /** A runner reports at least this often, and learns from the answer whether it should stop. */
-export const REPORT_EVERY_MS = 1000;
+const REPORT_EVERY_MS = 1000;
 /** A runner that is silent for this long has vanished. */
 export const GIVE_UP_MS = 16_000;
 const PROGRESS_GAP_MS = 200;

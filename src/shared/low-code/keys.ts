@@ -40,7 +40,7 @@ export const linkedLists = ({ to, of, keys = {} }: Key): string[] => [
 
 const flag = z.boolean().optional();
 
-export const keySchema: z.ZodType<Key> = z
+const keySchema: z.ZodType<Key> = z
   .strictObject({
     type: z.enum(KEY_TYPES),
     of: z.lazy(() => keySchema).optional(),

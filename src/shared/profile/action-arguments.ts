@@ -17,7 +17,7 @@ const ITEMS = {
   string: z.string().refine((text) => text.length <= 1000, 'At most 1000 characters'),
 };
 
-export const itemTypeOf = ({ type }: ActionArgument) => type.replace('[]', '') as keyof typeof ITEMS;
+const itemTypeOf = ({ type }: ActionArgument) => type.replace('[]', '') as keyof typeof ITEMS;
 export const isList = ({ type }: ActionArgument) => type.endsWith('[]');
 
 /** ESPHome ignores a call that lacks one. */

@@ -5,7 +5,7 @@ import type { NativeSide } from './native-side';
 import type { ResolvedEntity } from './profile';
 
 /** The states of one entity, by the names of its monitors. */
-export type States = Record<string, string | undefined>;
+type States = Record<string, string | undefined>;
 
 /** All that is particular to one kind of ESPHome entity. */
 export interface EntityKind {

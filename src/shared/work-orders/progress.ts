@@ -69,7 +69,7 @@ const isSimulated = (evidence: Evidence) => Object.values(evidence).some((entry)
 export const lastWritten = (entries: WorkEntry[]) =>
   entries.findLast(({ type, outcome }) => type === 'flash' && outcome !== 'failed');
 
-export function evidenceAfter(flash: WorkEntry | undefined, entries: WorkEntry[], hasChecks: boolean): Evidence {
+function evidenceAfter(flash: WorkEntry | undefined, entries: WorkEntry[], hasChecks: boolean): Evidence {
   const best = (wanted: EvidenceType) => {
     const found = entries.filter((entry) => entry.type === wanted && entry.flash === flash?.flash);
     const passed = found.filter(hasPassed);

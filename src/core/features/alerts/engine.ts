@@ -10,7 +10,7 @@ import type { Collection } from '../../store/collection';
 import type { DeviceMessage, DevicesFeature } from '../devices';
 import type { Jobs } from '../jobs';
 import { covers, traitsOf } from './device-traits';
-import type { Listening } from './listening';
+import type { ListeningTimes } from './listening';
 import { sideKey, type OpenAlerts } from './open-alerts';
 
 /** A real board or its simulation, with the record that its rules were chosen by. */
@@ -29,7 +29,7 @@ interface Parts {
   jobs: Jobs;
   rules: Collection<AlertRuleFields>;
   alerts: OpenAlerts;
-  listening: Listening;
+  listening: ListeningTimes;
   minimumBattery(): number;
 }
 
@@ -38,7 +38,7 @@ const RULE_CHANGED = 'its rule has changed, or no longer covers the device';
 const sideOf = ({ device, simulated }: Followed) => ({ uid: device.uid!, simulated });
 
 /** Keeps a `Watch` for each device that has been seen, and gives it the device's messages, its state and the time. */
-export class Engine {
+export class AlertEngine {
   private readonly followed = new Map<string, Followed>();
   private readonly ruleSets = new Map<string, RuleSet>();
   private readonly changed = new Set<string>();

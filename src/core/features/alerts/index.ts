@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { invalidFields } from '@shared/api/errors';
 import { alertRuleEntity } from '@shared/entities/alert-rule';
-import { acts, notifierEntity } from '@shared/entities/notifier';
+import { notifierEntity } from '@shared/entities/notifier';
 import type { FeatureContext } from '../../feature';
 import { unlessDiskFull } from '../../store/disk-space';
 import type { DevicesFeature } from '../devices';
@@ -10,24 +10,22 @@ import type { LowCode } from '../low-code';
 import type { Telemetry } from '../telemetry';
 import { carrierOf } from './delivery/carriers';
 import { Courier } from './delivery/courier';
-import { Engine } from './engine';
+import { AlertEngine } from './engine';
 import { addFirstRules } from './first-rules';
-import { Ledger } from './ledger';
-import { Listening } from './listening';
-import { messageOfHalt } from './delivery/message';
+import { keepWatching } from './keep-watching';
+import { AlertLedger } from './ledger';
+import { ListeningTimes } from './listening';
 import { OpenAlerts } from './open-alerts';
 import { Outbox } from './delivery/outbox';
 import type { AlertParts } from './parts';
 import { PastAlerts } from './past-alerts';
 import { PastReboots } from './past-reboots';
-import { addAlertRoutes, followSilence } from './routes';
+import { addAlertRoutes } from './routes';
 import { Silences } from './silences';
 
 export type { PastReboots };
 
-const TICK_MS = 200;
-const TICKS_PER_REVIEW = 5;
-const PRUNE_EVERY_MS = 3600_000;
+const DELIVER_EVERY_MS = 100;
 
 const settingsSchema = z.object({
   minimumBatteryLevel: z
@@ -62,7 +60,7 @@ export async function startAlerts(
     prepare: (rule, { previous }) => requireDevices('devices', rule.devices, previous?.devices),
   });
 
-  const ledger = new Ledger(await store.table('alerts.state'), log);
+  const ledger = new AlertLedger(await store.table('alerts.state'), log);
   const past = await PastAlerts.open(services);
   context.onDispose(() => ledger.save().then(() => past.close()));
   const reboots = await PastReboots.open({ ...needs, services });
@@ -74,91 +72,41 @@ export async function startAlerts(
     notifiers,
     ledger,
     past,
-    listening: new Listening(ledger.rows('listening'), clock.now()),
+    listening: new ListeningTimes(ledger.rows('listening'), clock.now()),
     silences: new Silences(ledger.rows('silence'), devices),
     outbox: new Outbox(ledger.rows('delivery'), services),
     minimumBattery: () => settings.get().minimumBatteryLevel,
   };
-  const { listening, silences, outbox } = stores;
   const alerts = new OpenAlerts(stores);
-  const engine = new Engine({ ...stores, alerts });
+  const engine = new AlertEngine({ ...stores, alerts });
   const courier = new Courier({ ...stores, engine });
-  const parts: AlertParts = { ...stores, alerts, courier };
+  const parts: AlertParts = { ...stores, alerts, courier, engine, reboots };
   await unlessDiskFull(addFirstRules(parts));
   addAlertRoutes(context, parts);
 
-  forAlerts.listen({
-    alertsOf: ({ name, simulated }) => alerts.shownOf(names.uidOf(name), simulated),
-    hear(message) {
-      const { revision } = ledger;
-      if (services.listening) engine.hear(message);
-      reboots.hear(message);
-      return ledger.revision === revision ? undefined : ledger.save();
-    },
-    onSessionChange: (name) => engine.onSessionChange(name),
-    onSimulationEnd: (name) => [engine, reboots].forEach((each) => each.endSimulation(names.uidOf(name))),
-  });
-  context.onDispose(() => forAlerts.listen());
+  context.onDispose(
+    forAlerts.listen({
+      alertsOf: ({ name, simulated }) => alerts.shownOf(names.uidOf(name), simulated),
+      hear(message) {
+        const { revision } = ledger;
+        if (services.listening) engine.hear(message);
+        reboots.hear(message);
+        return ledger.revision === revision ? undefined : ledger.save();
+      },
+      onSessionChange: (name) => engine.onSessionChange(name),
+      onSimulationEnd: (name) => [engine, reboots].forEach((each) => each.endSimulation(names.uidOf(name))),
+    }),
+  );
   if (!services.listening) return { reboots, deliver() {} };
-
-  // The clock may have been set back while Wirebench was closed.
-  alerts.retime((time) => Math.min(time, Date.now() - 1));
-  let startedAt = Date.now();
-  context.onDispose(
-    clock.onJump((byMs) => {
-      // As for what devices said: a time from an earlier run was true, and moves only out of the future.
-      const [since, now] = [startedAt, Date.now()];
-      const move = (time: number) => (time >= since || time > now ? time + byMs : time);
-      startedAt += byMs;
-      for (const each of [alerts, engine, reboots]) each.retime(move);
-      for (const each of [listening, silences, outbox]) each.onClockJump(byMs);
-    }),
-  );
-  if (services.broker.isRunning) listening.confirm(clock.now());
-  engine.loadRules();
-  context.onDispose(
-    rules.onChange(() => {
-      engine.loadRules();
-      alerts.tellTheRest();
-    }),
-  );
-  context.onDispose(notifiers.onChange(({ item }) => outbox.hurry(item.name)));
-  context.onDispose(
-    services.events.onRecord(({ path, payload }) => {
-      if (!path.startsWith('rollouts/halted/')) return;
-      const simulated = needs.jobs.all().some((job) => path === `rollouts/halted/${job.id}` && job.simulated);
-      for (const notifier of notifiers.all())
-        if (notifier.rollouts && !acts(notifier)) outbox.addMessage(notifier, messageOfHalt(payload, simulated));
-    }),
-  );
-
-  let ticks = 0;
-  function tick(): void {
-    const isReview = ticks++ % TICKS_PER_REVIEW === 0;
-    engine.tick(isReview);
-    for (const silence of silences.expire(clock.now())) followSilence(parts, silence);
-    if (isReview) void ledger.save();
-  }
-  const timers = [
-    setInterval(tick, TICK_MS),
-    setInterval(() => [past, reboots].forEach((each) => each.prune()), PRUNE_EVERY_MS),
-  ];
-  context.onDispose(() => {
-    timers.forEach(clearInterval);
-    listening.stop(Date.now());
-  });
-
+  keepWatching(context, parts);
   return {
     reboots,
     /** Started after the user's tasks, so that those can run, and stopped before them. */
     deliver(later: FeatureContext, { lowCode }: { lowCode: LowCode }): void {
       const carry = carrierOf(devices, lowCode);
       courier.recover();
-      const timer = setInterval(() => courier.tick(carry), TICK_MS / 2);
-      later.onDispose(() => {
-        clearInterval(timer);
-        return courier.close();
-      });
+      later.onDispose(() => courier.close());
+      later.every(DELIVER_EVERY_MS, () => courier.tick(carry));
     },
   };
 }

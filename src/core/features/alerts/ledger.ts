@@ -17,7 +17,7 @@ export interface Rows<R extends Row> {
  * Alerts, deliveries and silences share one table, and all that changed in one turn of the event loop goes into one
  * commit. So a crash never leaves an alert without its deliveries, nor a delivery of an alert that would be raised again.
  */
-export class Ledger {
+export class AlertLedger {
   /** Goes up with each change. */
   revision = 0;
   private unsaved = new Map<string, Row | undefined>();

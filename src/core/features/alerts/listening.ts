@@ -15,7 +15,7 @@ const KEPT_GAPS = 500;
 const ID = 'listening';
 
 /** When Wirebench could hear devices. It cannot while it is closed, the computer sleeps or the broker is down. */
-export class Listening {
+export class ListeningTimes {
   since: number;
   private heardAt?: number;
   private isOn = false;

@@ -8,7 +8,7 @@ import type { Services } from '../../feature';
 import type { Collection } from '../../store/collection';
 import type { Actor } from '../../store/record-source';
 import type { DevicesFeature } from '../devices';
-import type { Ledger, Rows } from './ledger';
+import type { AlertLedger, Rows } from './ledger';
 import type { Notice } from './delivery/message';
 import type { Outbox } from './delivery/outbox';
 import type { PastAlerts } from './past-alerts';
@@ -33,7 +33,7 @@ interface Parts {
   devices: DevicesFeature;
   rules: Collection<AlertRuleFields>;
   notifiers: Collection<NotifierFields>;
-  ledger: Ledger;
+  ledger: AlertLedger;
   outbox: Outbox;
   past: PastAlerts;
   silences: Silences;

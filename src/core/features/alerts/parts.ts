@@ -6,14 +6,16 @@ import type { DevicesFeature } from '../devices';
 import type { Jobs } from '../jobs';
 import type { Telemetry } from '../telemetry';
 import type { Courier } from './delivery/courier';
-import type { Ledger } from './ledger';
-import type { Listening } from './listening';
+import type { AlertEngine } from './engine';
+import type { AlertLedger } from './ledger';
+import type { ListeningTimes } from './listening';
 import type { OpenAlerts } from './open-alerts';
 import type { Outbox } from './delivery/outbox';
 import type { PastAlerts } from './past-alerts';
+import type { PastReboots } from './past-reboots';
 import type { Silences } from './silences';
 
-/** What the feature's routes work with. */
+/** What the feature is made of. */
 export interface AlertParts {
   services: Services;
   devices: DevicesFeature;
@@ -21,12 +23,14 @@ export interface AlertParts {
   telemetry: Telemetry;
   rules: Collection<AlertRuleFields>;
   notifiers: Collection<NotifierFields>;
-  ledger: Ledger;
-  listening: Listening;
+  ledger: AlertLedger;
+  listening: ListeningTimes;
   alerts: OpenAlerts;
   past: PastAlerts;
   silences: Silences;
   outbox: Outbox;
   courier: Courier;
+  engine: AlertEngine;
+  reboots: PastReboots;
   minimumBattery(): number;
 }

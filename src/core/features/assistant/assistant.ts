@@ -11,7 +11,7 @@ import { promptFor, refuseOversized, systemTextOf } from './prompt';
 import { editFromAnswer, fileEditPlanner } from './proposals/file-edit';
 import { ProposalShelf } from './proposals/shelf';
 import { searchEverything } from './search';
-import type { Needs, Scope } from './tool';
+import type { Dependencies, Scope } from './tool';
 import { Toolbox } from './toolbox';
 
 type Caller = Pick<RouteRequest, 'actor' | 'token' | 'signal'>;
@@ -25,7 +25,7 @@ export class Assistant {
 
   constructor(
     private readonly services: Services,
-    private readonly needs: Needs,
+    private readonly needs: Dependencies,
     private readonly settings: SettingsSection<AssistantSettings>,
   ) {}
 

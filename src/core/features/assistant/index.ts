@@ -3,9 +3,9 @@ import { deletedReply } from '../../http/route';
 import type { Assistant } from './assistant';
 import { assistantSettingsSchema, connectionOf, overrides, shownAddress } from './connection';
 import { eventStream } from './event-stream';
-import type { Needs } from './tool';
+import type { Dependencies } from './tool';
 
-export function startAssistant(context: FeatureContext, needs: Needs): void {
+export function startAssistant(context: FeatureContext, needs: Dependencies): void {
   const { services } = context;
   const settings = context.settings('assistant', 'Assistant', assistantSettingsSchema);
   let loading: Promise<Assistant> | undefined;

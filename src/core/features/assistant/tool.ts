@@ -9,7 +9,7 @@ import type { DevicesFeature } from '../devices';
 import type { Files } from '../files';
 import type { LowCode } from '../low-code';
 
-export interface Needs {
+export interface Dependencies {
   definitions: Definitions;
   devices: DevicesFeature;
   files: Files;
@@ -18,7 +18,7 @@ export interface Needs {
 }
 
 /** What a tool may look at, for one request. */
-export interface Scope extends Needs {
+export interface Scope extends Dependencies {
   services: Services;
   open: OpenWork;
   redactor: Redactor;

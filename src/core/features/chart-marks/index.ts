@@ -6,14 +6,14 @@ import type { DevicesFeature } from '../devices';
 
 const DAY_MS = 24 * 3600_000;
 
-interface Needs {
+interface Dependencies {
   devices: DevicesFeature;
   flashLog: { all(): FlashRecord[] };
   reboots: PastReboots;
 }
 
 /** A device's updates and reboots, for its charts. It tells nothing else of the flash log, which not all may read. */
-export function startChartMarks(context: FeatureContext, { devices, flashLog, reboots }: Needs): void {
+export function startChartMarks(context: FeatureContext, { devices, flashLog, reboots }: Dependencies): void {
   context.route('GET devices/:id/marks', async ({ param, query }) => {
     const { name, uid } = devices.devices.require(param('id'));
     const { to = Date.now(), from = to - DAY_MS, simulated = devices.stateOf(name).simulated } = query;

@@ -1,24 +1,15 @@
 import { isChecking, summaryOf, type CheckRun } from '@shared/checks/check';
-import type { DeviceDefinition } from '@shared/entities/device-definition';
-import type { Item } from '@shared/entities/entity';
-import { AppError, messageOf } from '@shared/api/errors';
+import { AppError } from '@shared/api/errors';
 import type { FeatureContext } from '../../feature';
 import type { Actor } from '../../store/record-source';
 import type { Definitions } from '../definitions';
 import type { DevicesFeature } from '../devices';
-import { TwinBuildError, type Twins } from '../twins';
+import type { Twins } from '../twins';
 import { BoardChecks } from './on-board';
 import { checkOnTwin } from './on-twin';
-import { CheckSkipped, conclude, unstarted } from './run-check';
+import { newRun, startRun, type StartedRun } from './started-run';
 
 export type Checks = ReturnType<typeof startChecks>;
-
-interface Started {
-  run: CheckRun;
-  /** Resolves when the run has ended, in whatever way. */
-  ended: Promise<CheckRun>;
-  cancel(): void;
-}
 
 /** How a run on a board ended. */
 export interface BoardRun extends Pick<CheckRun, 'state' | 'simulated'> {
@@ -30,30 +21,6 @@ export interface BoardRun extends Pick<CheckRun, 'state' | 'simulated'> {
 
 type BoardRunListener = (device: string, ended: Promise<BoardRun>) => void;
 
-const newRun = ({ name, _revision, checks = [] }: Item<DeviceDefinition>, simulated: boolean): CheckRun => ({
-  definition: name,
-  revision: _revision,
-  simulated,
-  state: 'building',
-  checks: checks.map(unstarted),
-});
-
-function follow(run: CheckRun, work: (signal: AbortSignal) => Promise<void>): Started {
-  const cancelling = new AbortController();
-  const ended = work(cancelling.signal)
-    .then(() => (run.checks.some(({ state }) => state === 'failed') ? 'failed' : 'passed'))
-    .catch((error: unknown) => {
-      if (cancelling.signal.aborted) return 'cancelled';
-      run.failure = error instanceof TwinBuildError ? error.failure : { message: messageOf(error) };
-      return 'broken';
-    })
-    .then((state) => {
-      for (const result of run.checks) if (result.state === 'waiting') conclude(result, 'skipped');
-      return Object.assign(run, { state });
-    });
-  return { run, ended, cancel: () => cancelling.abort(new CheckSkipped('Cancelled.')) };
-}
-
 /** Runs the checks that a definition carries: on a twin, or on a real board with an operator's help. */
 export function startChecks(
   context: FeatureContext,
@@ -62,14 +29,14 @@ export function startChecks(
   const { definitions, devices, twins } = others;
   const { events } = context.services;
   /** The latest run of each definition, and of each device by its uid. */
-  const onTwins = new Map<string, Started>();
-  const onBoards = new Map<string, Started & { board: BoardChecks }>();
+  const onTwins = new Map<string, StartedRun>();
+  const onBoards = new Map<string, StartedRun & { board: BoardChecks }>();
   const checksOf = (definition: string) => (definition && definitions.definitions.require(definition).checks) || [];
   const hasBoardChecks = (name: string) =>
     checksOf(devices.devices.require(name).deviceDefinition).some(({ twinOnly }) => !twinOnly);
   const boardRunListeners = new Set<BoardRunListener>();
 
-  async function cancel(started?: Started): Promise<CheckRun | null> {
+  async function cancel(started?: StartedRun): Promise<CheckRun | null> {
     started?.cancel();
     return (await started?.ended) ?? null;
   }
@@ -98,14 +65,14 @@ export function startChecks(
     const earlier = onTwins.get(definition);
     if (earlier && isChecking(earlier.run)) return earlier;
     const run = newRun(definitions.definitions.require(definition), true);
-    const started = follow(run, (signal) => checkOnTwin(run, others, { signal, onLine }));
+    const started = startRun(run, (signal) => checkOnTwin(run, others, { signal, onLine }));
     onTwins.set(definition, started);
     events.record(`checks/run/${definition}`, actor, { simulated: true });
     return started;
   }
 
   /** Replaces the device's earlier run. Nothing if its definition has no check for a real board. */
-  function runOnBoard(name: string, { user }: Actor, onQuestion?: (question?: string) => void): Started | undefined {
+  function runOnBoard(name: string, { user }: Actor, onQuestion?: (question?: string) => void): StartedRun | undefined {
     const { deviceDefinition, uid = name } = devices.devices.require(name);
     const checks = checksOf(deviceDefinition);
     onBoards.get(uid)?.cancel();
@@ -113,7 +80,7 @@ export function startChecks(
     if (!hasBoardChecks(name)) return undefined;
     const run = newRun(definitions.definitions.require(deviceDefinition), devices.stateOf(name).simulated);
     const board = new BoardChecks(run, devices.link, { name, subsystems: devices.subsystemsOf(name) }, onQuestion);
-    const started = { ...follow(run, (signal) => board.start(checks, signal)), board };
+    const started = { ...startRun(run, (signal) => board.start(checks, signal)), board };
     onBoards.set(uid, started);
     const ended = started.ended.then(({ state, simulated }) => {
       const passedAll = checks.every(({ twinOnly }, at) => twinOnly || run.checks[at]!.state === 'passed');

@@ -1,4 +1,4 @@
-import { codeOf, type DeviceDefinition } from '@shared/entities/device-definition';
+import { runnableCodeOf, type DeviceDefinition } from '@shared/entities/device-definition';
 import { sha256Of } from '../../sha256';
 import type { Table } from '../../store/table';
 import type { Settings } from './resolvable';
@@ -10,7 +10,7 @@ export interface ConsentRow {
   held?: string;
 }
 
-const digestOf = (definition: DeviceDefinition) => sha256Of(codeOf(definition));
+const digestOf = (definition: DeviceDefinition) => sha256Of(runnableCodeOf(definition));
 
 /** A substitution is written into YAML and lambdas as it is. A word or a number can start nothing there. */
 const substitutionIds = ({ substitutions }: Pick<Settings, 'substitutions'>) =>
@@ -30,7 +30,7 @@ export class Consents {
     const own = this.table.get(definition.name);
     if (own) return own.held !== undefined;
     // All that hold no code have one digest, and are no copies of each other for that.
-    if (codeOf({ ...definition, yaml: definition.yaml || undefined }) === codeOf({})) return false;
+    if (runnableCodeOf({ ...definition, yaml: definition.yaml || undefined }) === runnableCodeOf({})) return false;
     const digest = digestOf(definition);
     return [...this.table.values()].some(({ held }) => held === digest);
   }

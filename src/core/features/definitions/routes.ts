@@ -17,7 +17,12 @@ import type { Verdicts } from './esphome-verdicts';
 import type { Library } from './library';
 import type { Profiles } from './profiles';
 
-export function addRoutes(context: FeatureContext, library: Library, verdicts: Verdicts, profiles: Profiles): void {
+export function addDefinitionRoutes(
+  context: FeatureContext,
+  library: Library,
+  verdicts: Verdicts,
+  profiles: Profiles,
+): void {
   const { cores, boards, definitions, checks, coreOf, designFor, designNamed } = library;
 
   context.route('GET deviceboards/:name/sdks', ({ param }) => coreOf(param('name')).sdks);

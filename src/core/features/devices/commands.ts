@@ -9,7 +9,7 @@ import type { Services } from '../../feature';
 import type { Actor } from '../../store/record-source';
 import type { MqttLink } from '../links';
 import type { Fleet } from './fleet/fleet';
-import { STARTING_MS, type Sessions, type Side } from './fleet/sessions';
+import { STARTING_MS, type DeviceSessions, type Side } from './fleet/sessions';
 import type { Observations } from './fleet/observations';
 import type { DeviceTable } from './names';
 
@@ -43,7 +43,7 @@ export class Commands {
     private readonly table: DeviceTable<PendingRecord>,
     private readonly link: MqttLink,
     private readonly fleet: Fleet,
-    private readonly sessions: Sessions,
+    private readonly sessions: DeviceSessions,
     private readonly observations: Observations,
     private readonly onNews: (name: string) => void,
   ) {}

@@ -7,7 +7,7 @@ import { pacedMap } from '../../pacer';
 import type { DevicesFeature } from '../devices';
 import type { Relay } from '../relay';
 import { boardsOnBroker } from './boards-on-broker';
-import { apiAddressOf, merged } from './merge-found';
+import { apiAddressOf, mergeFound } from './merge-found';
 
 /** Find devices. Nothing is sent or listened for until an admin asks. */
 export function startFinding(context: FeatureContext, { devices, relay }: { devices: DevicesFeature; relay: Relay }) {
@@ -36,7 +36,7 @@ export function startFinding(context: FeatureContext, { devices, relay }: { devi
     const problems: string[] = [];
     const orNone = (way: Promise<FoundBoard[]>) => way.catch((error: unknown) => (problems.push(messageOf(error)), []));
     const ways = await Promise.all([byMdns(), boardsOnBroker(broker, stopping.signal)].map(orNone));
-    const all = merged(ways.flat());
+    const all = mergeFound(ways.flat());
     if (ways.some(({ length }) => length >= MAX_BOARDS) || all.length > MAX_BOARDS)
       problems.push(`At most ${formatCount(MAX_BOARDS)} boards are listed, and there may be more.`);
     const boards = await pacedMap(all.slice(0, MAX_BOARDS), (board) => {

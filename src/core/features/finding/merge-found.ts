@@ -9,7 +9,7 @@ export function apiAddressOf(address: string, port: number): string {
 }
 
 /** One row for each name, in which what was heard first wins. */
-export function merged(sightings: FoundBoard[]): FoundBoard[] {
+export function mergeFound(sightings: FoundBoard[]): FoundBoard[] {
   const byHostname = new Map<string, FoundBoard>();
   for (const board of sightings) {
     const known = byHostname.get(board.hostname) ?? board;

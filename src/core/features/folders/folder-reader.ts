@@ -9,14 +9,14 @@ import { resolveInside } from '../../paths/resolve-inside';
 import { referenceTo } from '../definitions';
 
 export const MOST_ENTRIES = 20_000;
-export const MOST_FILE_BYTES = 16 * 2 ** 20;
+const MOST_FILE_BYTES = 16 * 2 ** 20;
 export const MOST_FOLDER_BYTES = 256 * 2 ** 20;
 
 /** As a definition holds it, or else why it cannot be read. */
 export type DiskFile = { content: string; reference: string; problem?: undefined } | { problem: string };
 
 export const isYaml = (path: string) => /\.ya?ml$/i.test(path);
-export const isOutside = (path: string) => /^\.\.(\/|$)/.test(path);
+const isOutside = (path: string) => /^\.\.(\/|$)/.test(path);
 
 /** What tools leave behind. A file in one is still read if a configuration names it. */
 export const isToolFolder = (name: string) =>

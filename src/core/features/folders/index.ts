@@ -1,5 +1,4 @@
-import { randomBytes } from 'node:crypto';
-import { readdir, realpath, rm } from 'node:fs/promises';
+import { realpath } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { badRequest, invalidFields, notFound } from '@shared/api/errors';
 import type { ListedFolder } from '@shared/api/routes/folders';
@@ -15,15 +14,12 @@ import type { Definitions } from '../definitions';
 import type { DevicesFeature } from '../devices';
 import { findConfigurations } from './find-configurations';
 import { FolderReader } from './folder-reader';
-import { unpackZip } from './folder-zip';
 import { differsFromProfile, type LinkedDefinition } from './linked-definition';
 import { LinkedFolder, whyUnreadable } from './linked-folder';
 import { Linking, type SeenRow } from './linking';
-import { addRoutes } from './routes';
+import { addFolderRoutes } from './routes';
 import { fullPathOf } from './typed-path';
-
-/** Below the data folder. */
-const UPLOADS = 'folders';
+import { addUploadRoute, removeUnusedUploads } from './uploads';
 
 const overlap = (a: string, b: string) => !leadsOutside(relative(a, b)) || !leadsOutside(relative(b, a));
 
@@ -126,28 +122,11 @@ export async function startFolders(
     update: async (id, patch, actor) => followed(await folders.update(id, patch, actor), actor),
     remove: (id, actor) => folders.remove(id, actor).then(() => linking.idle()),
   });
-  addRoutes(context, { definitions, devices, linking }, folderNamed);
-  context.route('POST imports/folder', async ({ query, stream, actor }) => {
-    if (folders.get(query.name)) throw duplicateId('name');
-    const path = `${UPLOADS}/${randomBytes(8).toString('hex')}`;
-    try {
-      await unpackZip(stream, join(paths.data, path));
-      await folders.create({ ...query, path, uploaded: true }, actor);
-    } catch (error) {
-      await rm(join(paths.data, path), { recursive: true, force: true });
-      throw error;
-    }
-    return followed({ id: query.name }, actor);
-  });
+  addFolderRoutes(context, { definitions, devices, linking }, folderNamed);
+  addUploadRoute(context, folders, followed);
 
-  /** An uploaded folder's files go once it has left the trash. */
-  async function removeUnusedUploads(): Promise<void> {
-    const used = new Set(folders.withTrash().map(({ path }) => path));
-    for (const name of await readdir(join(paths.data, UPLOADS)).catch(() => []))
-      if (!used.has(`${UPLOADS}/${name}`)) await rm(join(paths.data, UPLOADS, name), { recursive: true, force: true });
-  }
   await unlessDiskFull(release());
-  await removeUnusedUploads();
+  await removeUnusedUploads(paths.data, folders);
   // A command that works on the data needs them as they are now. Anything else must not wait for a share.
   const synced = folders.all().map(({ name }) => run(name)!.sync());
   if (!listening) await Promise.all(synced);

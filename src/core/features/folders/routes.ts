@@ -9,7 +9,11 @@ import { zipOf } from './folder-zip';
 import { historyOf, textAt } from './git-history';
 import type { LinkedFolder } from './linked-folder';
 
-export function addRoutes(context: FeatureContext, parts: FolderParts, folderNamed: (name: string) => LinkedFolder) {
+export function addFolderRoutes(
+  context: FeatureContext,
+  parts: FolderParts,
+  folderNamed: (name: string) => LinkedFolder,
+) {
   const { definitions, linking } = parts;
   const { events } = context.services;
 

@@ -3,7 +3,7 @@ import { qualifiedName } from '@shared/entities/entity';
 import type { FeatureContext } from '../../feature';
 import { openEnvelope, readEnvelope } from './format/envelope';
 import { Kits } from './kits';
-import { Ledger, type LedgerRow } from './ledger';
+import { KitLedger, type LedgerRow } from './ledger';
 import type { KitDependencies, KitParts } from './parts';
 import { addExportRoutes, addFieldRoutes, addImportRoutes } from './routes';
 import { removeScratch } from './import/uploads';
@@ -21,7 +21,7 @@ export async function startKits(context: FeatureContext, dependencies: KitDepend
   const parts: KitParts = {
     ...dependencies,
     services,
-    ledger: new Ledger(await store.table<LedgerRow>('kits.ledger'), join(paths.data, 'kits'), (row, manifest) =>
+    ledger: new KitLedger(await store.table<LedgerRow>('kits.ledger'), join(paths.data, 'kits'), (row, manifest) =>
       withPresentNames(parts, row, manifest),
     ),
     collectionOf: (kind) => (store.collections.get(qualifiedName(kind)) ?? store.collections.get(kind))!,

@@ -23,7 +23,7 @@ export interface LedgerRow extends KitEntry {
 export const orderMark = (closed: unknown, entries: number) => `${closed ? 'closed' : 'open'} ${entries}`;
 
 /** The kits that were made or imported here. The latest keep their records, as the bases of later merges. */
-export class Ledger {
+export class KitLedger {
   constructor(
     private readonly table: Table<LedgerRow>,
     private readonly folder: string,

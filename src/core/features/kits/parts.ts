@@ -11,7 +11,7 @@ import type { LowCode } from '../low-code';
 import type { Sites } from '../sites';
 import type { Telemetry } from '../telemetry';
 import type { WorkOrders } from '../work-orders';
-import type { Ledger } from './ledger';
+import type { KitLedger } from './ledger';
 
 export interface KitDependencies {
   definitions: Definitions;
@@ -29,6 +29,6 @@ export interface KitDependencies {
 /** What kits are made from and merged into. */
 export interface KitParts extends KitDependencies {
   services: Services;
-  ledger: Ledger;
+  ledger: KitLedger;
   collectionOf(kind: Exclude<BuiltInKind, 'files'>): Collection;
 }

@@ -1,9 +1,6 @@
-import { join, relative, sep } from 'node:path';
-import { watch } from 'chokidar';
+import { join } from 'node:path';
 import PQueue from 'p-queue';
 import { listQuery } from '@shared/api/list-query';
-import { CUSTOM_FOLDER } from '@shared/low-code/code-items';
-import { queryItems } from '@shared/records/search';
 import type { ChangeKind } from '@shared/broker/topics';
 import { notify } from '../../events/notify';
 import type { FeatureContext } from '../../feature';
@@ -19,18 +16,16 @@ import { FileData, type TrashedRow } from './file-data';
 import { addLinkRoutes } from './objects/link-routes';
 import { MenuLinks } from './pages/menu-links';
 import { Objects } from './objects/objects';
+import { addPageRoutes } from './pages/page-routes';
 import { Pages } from './pages/pages';
+import { addStatusRoute } from './status-route';
 import { RunCauses } from './tasks/run-causes';
 import { RunHistory } from './tasks/run-history';
 import { addTaskRoutes } from './tasks/task-routes';
 import { TaskRuns } from './tasks/task-runs';
 import { Tasks } from './tasks/tasks';
 import { addTemplateRoute } from './template-route';
-
-/** Editors save in several steps, such as a write and then a rename. */
-const SETTLE_MS = 30;
-/** The watcher drops a change that comes within 50 ms of the last, so the folder is looked at once more after that. */
-const RECHECK_MS = 150;
+import { watchCustomFolder } from './watch-folder';
 
 export type LowCode = Awaited<ReturnType<typeof startLowCode>>;
 
@@ -135,29 +130,7 @@ export async function startLowCode(context: FeatureContext, { files }: { files: 
   outsideUsers.add(usersOfGroup);
   context.onDispose(() => void outsideUsers.delete(usersOfGroup));
 
-  if (services.listening) {
-    let timers: NodeJS.Timeout[] = [];
-    // From the root, so that the folder can be deleted and made again.
-    const ignored = (path: string) => {
-      const parts = relative(root, path).split(sep);
-      return (
-        parts[0] !== '' &&
-        (parts[0] !== CUSTOM_FOLDER || parts.some((part) => part === 'node_modules' || part.startsWith('.')))
-      );
-    };
-    const watcher = watch(root, { ignored, ignoreInitial: true, followSymlinks: false, atomic: false });
-    watcher.on('error', (err) => log.error({ err }, 'Changes from outside editors are not being noticed'));
-    const onDiskChange = () => {
-      timers.forEach(clearTimeout);
-      timers = [SETTLE_MS, RECHECK_MS].map((delay) => setTimeout(() => void sync(), delay));
-    };
-    watcher.on('all', onDiskChange).on('ready', onDiskChange);
-    context.onDispose(() => {
-      timers.forEach(clearTimeout);
-      return watcher.close();
-    });
-  }
-
+  if (services.listening) watchCustomFolder(context, root, sync);
   addLinkRoutes(context, objectKind);
   addTaskRoutes(context, taskKind, runs);
   addTemplateRoute(
@@ -165,28 +138,8 @@ export async function startLowCode(context: FeatureContext, { files }: { files: 
     kinds.map(({ source }) => source),
     files,
   );
-  context.route('GET pagecode', ({ query, user }) => pageKind.codeAt(query.address, user));
-  context.route('GET pagelinks', ({ user }) => pageKind.linksFor(user));
-  context.route('GET menus', ({ user }) =>
-    queryItems(pageKind.menusFor(user!), listQuery({ all: true, orderBy: 'name' }), []),
-  );
-  context.route('GET codestatus', ({ query: { path } }) => {
-    const all = kinds.flatMap(({ folder }): CodeFile[] => [...folder.files.values()]);
-    const own = all.find((file) => file.path === path);
-    const problem = own?.problem ?? all.find((file) => file.problem?.path === path)?.problem;
-    const [warning] = kinds.flatMap(({ folder, source }) =>
-      [...folder.files.values()].flatMap((file) =>
-        file === own || file.ignored === path ? source.itemOf(file).warning : [],
-      ),
-    );
-    return {
-      isLoaded: own !== undefined,
-      running: own?.context !== undefined,
-      problem,
-      warning,
-      logs: own?.logs ?? [],
-    };
-  });
+  addPageRoutes(context, pageKind);
+  addStatusRoute(context, kinds);
 
   return {
     objects: objects.source,

@@ -1,7 +1,6 @@
-import { AppError } from '@shared/api/errors';
 import type { Device } from '@shared/entities/device';
 import { announcementsOf } from '@shared/links/announced-entities';
-import { addsMacSuffix, boardMqttOf } from '@shared/links/board-mqtt';
+import { addsMacSuffix } from '@shared/links/board-mqtt';
 import { announcerOf } from '@shared/links/discovery-message';
 import { withoutMacSuffix } from '@shared/links/native-settings';
 import type { FeatureContext } from '../../feature';
@@ -10,6 +9,7 @@ import type { Actor } from '../../store/record-source';
 import type { Definitions } from '../definitions';
 import type { DevicesFeature, HostnameMatch } from '../devices';
 import { AnnouncedBoards, type AnnouncedRecord } from './announced-boards';
+import { boardByFile } from './board-by-file';
 import type { Board } from './board-group';
 import { Relays } from './relays';
 
@@ -18,7 +18,6 @@ export type Relay = Awaited<ReturnType<typeof startRelay>>;
 
 /** A folder's definitions arrive one after another, and so do a board's announcements. */
 const GATHER_MS = 50;
-const NO_SETTINGS = { substitutions: {}, modes: [] };
 
 /** Makes boards live that keep their own MQTT prefix, broker and sign-in. */
 export async function startRelay(
@@ -38,22 +37,6 @@ export async function startRelay(
   let announcers = new Map<string, Device>();
   let stopListening: (() => void) | undefined;
 
-  function boardByFile(device: Device): Board | string | undefined {
-    const { name, uid, deviceDefinition } = device;
-    const definition = definitions.definitions.get(deviceDefinition);
-    if (!definition?.config?.imported?.keepsIdentity || definitions.profiles.consents.isHeld(definition, NO_SETTINGS))
-      return undefined;
-    try {
-      const mqtt = boardMqttOf(definitions.profiles.designOf(deviceDefinition), device);
-      return mqtt && { name, uid: uid!, isLeftAlone: !definitions.reachesBoards(deviceDefinition), ...mqtt };
-    } catch (error) {
-      if (!(error instanceof AppError))
-        return void log.error({ err: error }, `Could not read the MQTT settings of ${name}`);
-      // What else is wrong with a definition is on the device's page already.
-      return error.code === 'mqtt_unreadable' ? error.message : undefined;
-    }
-  }
-
   const boards = () =>
     devices.devices.all().flatMap((device) => [read.get(device)].filter((each) => typeof each === 'object'));
 
@@ -63,7 +46,7 @@ export async function startRelay(
     for (const device of devices.devices.all()) {
       if (read.has(device)) continue;
       read.set(device, undefined);
-      const board = (await announced.boardOf(device)) ?? boardByFile(device);
+      const board = (await announced.boardOf(device)) ?? boardByFile(definitions, device, log);
       if (read.has(device)) read.set(device, board);
       if (board) changed.push(device.name);
       await pause();

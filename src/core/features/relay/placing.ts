@@ -15,14 +15,14 @@ export interface Placing {
 }
 
 /** Why it cannot be on our broker, where the first level of a topic says whose it is. */
-export function clashOf(board: Board, isDevice: (name: string) => boolean): string | undefined {
+function clashOf(board: Board, isDevice: (name: string) => boolean): string | undefined {
   const root = rootsOf(board).find((each) => each !== board.name && (isDevice(each) || isCoreTopic(each)));
   const owner = root && (isDevice(root) ? `the device ${root}. Rename that device` : 'Wirebench itself');
   return owner && `Its topics begin with ${root}/, which on this broker belongs to ${owner}.`;
 }
 
 /** What a board announces is only its own word, which must not win it the topics of another sign-in. */
-export function trespassOf({ topics, access }: Board, others: TopicIndex<Board>): string | undefined {
+function trespassOf({ topics, access }: Board, others: TopicIndex<Board>): string | undefined {
   const owners = filtersOf(topics).flatMap((filter) => others.ownersOf(filter));
   const owner = owners.find((other) => other.access.username !== access.username && !other.isAnnounced);
   return owner && access.username ? `It has announced topics that belong to the device ${owner.name}.` : undefined;

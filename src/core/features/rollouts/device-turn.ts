@@ -7,8 +7,8 @@ import { mayHaveNewFirmware } from '@shared/rollouts/rollout';
 import { mismatchOf } from '../devices';
 import type { RunningJob } from '../jobs';
 import { DeviceSight } from './device-sight';
-import type { RolloutParts } from './parts';
-import type { Progress } from './progress';
+import type { RolloutDependencies } from './dependencies';
+import type { RolloutProgress } from './progress';
 import { setSleep, sleepControlOf } from './sleep-hold';
 
 const LOOK_MS = 100;
@@ -43,8 +43,8 @@ export class DeviceTurn {
   private answered?: object;
 
   constructor(
-    private readonly parts: RolloutParts,
-    private readonly progress: Progress,
+    private readonly parts: RolloutDependencies,
+    private readonly progress: RolloutProgress,
     private readonly run: RunningJob<unknown>,
     readonly target: RolloutTarget,
   ) {

@@ -8,11 +8,11 @@ import { unlessDiskFull } from '../../store/disk-space';
 import { readOnly } from '../../store/record-source';
 import type { HeardEvent } from '../links';
 import { firmwareGroups } from './firmware-groups';
-import type { RolloutParts } from './parts';
+import type { RolloutDependencies } from './dependencies';
 import { Rollouts } from './rollouts';
 
 /** Updates that go out in waves, and take back a wave that fails. */
-export async function startRollouts(context: FeatureContext, parts: RolloutParts): Promise<void> {
+export async function startRollouts(context: FeatureContext, parts: RolloutDependencies): Promise<void> {
   const { devices } = parts;
   const { events, listening, log } = context.services;
   const records = await context.collection(rolloutEntity, {

@@ -5,10 +5,10 @@ import { addressText } from '@shared/kits/kit';
 import { waveAt, type PlannedDevice, type RolloutPlan } from '@shared/rollouts/rollout';
 import { naturalOrder } from '@shared/text/name-lists';
 import { pacer } from '../../pacer';
-import type { RolloutParts } from './parts';
+import type { RolloutDependencies } from './dependencies';
 import { sleepControlOf } from './sleep-hold';
 
-function warningsOf({ devices }: RolloutParts, device: Device, isTwin: boolean): string[] {
+function warningsOf({ devices }: RolloutDependencies, device: Device, isTwin: boolean): string[] {
   const { name } = device;
   const { sleeps } = devices.presenceFactsOf(name);
   return [
@@ -24,7 +24,7 @@ function warningsOf({ devices }: RolloutParts, device: Device, isTwin: boolean):
 }
 
 /** Throws the reason for leaving it out. */
-function planned(parts: RolloutParts, device: Device): Omit<PlannedDevice, 'wave'> {
+function planned(parts: RolloutDependencies, device: Device): Omit<PlannedDevice, 'wave'> {
   const { devices, simulations } = parts;
   const { name, site } = device;
   const definition = definitionOf(device);
@@ -50,7 +50,11 @@ function planned(parts: RolloutParts, device: Device): Omit<PlannedDevice, 'wave
 }
 
 /** Devices that were named keep their order. Others go with those that are awake first, so that the first wave tells soon. */
-export async function planRollout(parts: RolloutParts, choice: RolloutChoice, busy: Set<string>): Promise<RolloutPlan> {
+export async function planRollout(
+  parts: RolloutDependencies,
+  choice: RolloutChoice,
+  busy: Set<string>,
+): Promise<RolloutPlan> {
   const { devices, definitions, simulations } = parts;
   const named = choice.devices && [...new Set(choice.devices)].map((name) => devices.devices.require(name));
   const definition = choice.definition && definitions.definitions.require(choice.definition).name;

@@ -4,7 +4,7 @@ import { omit } from '../../store/record-shape';
 import { SYSTEM } from '../../store/record-source';
 
 /** A rollout's record while it is worked on. Changes are made in place, and those of a whole wave share one write. */
-export class Progress {
+export class RolloutProgress {
   readonly rollout: Rollout;
   private writing: Promise<unknown> = Promise.resolve();
   private next?: Promise<unknown>;

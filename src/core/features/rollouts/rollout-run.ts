@@ -7,8 +7,8 @@ import { mayHaveNewFirmware } from '@shared/rollouts/rollout';
 import { someNames } from '@shared/text/name-lists';
 import type { Outcome, RunningJob } from '../jobs';
 import { DeviceFault, DeviceTurn } from './device-turn';
-import type { RolloutParts } from './parts';
-import type { Progress } from './progress';
+import type { RolloutDependencies } from './dependencies';
+import type { RolloutProgress } from './progress';
 
 const isToDo = ({ state }: RolloutTarget) => ['waiting', 'sending', 'watching'].includes(state);
 const namesOf = (targets: RolloutTarget[]) => someNames(targets.map(({ device }) => device));
@@ -21,8 +21,8 @@ export class RolloutRun {
   private readonly turning = new AbortController();
 
   constructor(
-    private readonly parts: RolloutParts,
-    readonly progress: Progress,
+    private readonly parts: RolloutDependencies,
+    readonly progress: RolloutProgress,
   ) {
     this.rollout = progress.rollout;
     if (this.rollout.isPausing) this.pausing.abort();

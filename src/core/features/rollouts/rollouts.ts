@@ -9,9 +9,9 @@ import type { EventLog } from '../../events/event-log';
 import type { Collection } from '../../store/collection';
 import { SYSTEM, type Actor } from '../../store/record-source';
 import { actorOf, type JobsOfKind, type RunningJob } from '../jobs';
-import type { RolloutParts } from './parts';
+import type { RolloutDependencies } from './dependencies';
 import { planRollout } from './plan';
-import { Progress } from './progress';
+import { RolloutProgress } from './progress';
 import { RolloutRun } from './rollout-run';
 import { setSleep } from './sleep-hold';
 
@@ -38,7 +38,7 @@ export class Rollouts {
   private readonly turns = new PQueue({ concurrency: 1 });
 
   constructor(
-    private readonly parts: RolloutParts,
+    private readonly parts: RolloutDependencies,
     private readonly records: Collection<RolloutFields>,
     private readonly events: EventLog,
   ) {
@@ -139,7 +139,7 @@ export class Rollouts {
     if (left.length === 0) return Promise.resolve();
     return this.turns.add(async () => {
       for (const { id } of left.filter((each) => !isRollingOut(this.records.require(each.id)))) {
-        const progress = new Progress(this.records, id);
+        const progress = new RolloutProgress(this.records, id);
         const target = progress.rollout.targets.find(holds);
         if (target && (await setSleep(this.parts.devices, target, target.sleepSeconds!, SYSTEM)))
           await progress.set(target, { sleepSeconds: undefined });
@@ -182,7 +182,7 @@ export class Rollouts {
   }
 
   private workOn(id: string, pauses = false) {
-    const progress = new Progress(this.records, id);
+    const progress = new RolloutProgress(this.records, id);
     if (pauses && progress.rollout.state === 'running') progress.rollout.isPausing = true;
     const run = new RolloutRun(this.parts, progress);
     this.runs.set(id, run);

@@ -1,30 +1,20 @@
 import { z } from 'zod';
-import { checkMemberQuery } from '@shared/accounts/admin-fields';
-import type { Rights } from '@shared/accounts/permissions';
 import type { Lecture } from '@shared/entities/telemetry';
-import { EXPORT_KINDS, type LogLine } from '@shared/telemetry/telemetry';
-import { filterSearch } from '@shared/devices/device-filter';
 import type { FeatureContext } from '../../feature';
-import { pacer } from '../../pacer';
 import { followRetention, keptSince } from '../../segments/retention';
 import type { SegmentLog } from '../../segments/segment-log';
-import { omit } from '../../store/record-shape';
 import type { DevicesFeature } from '../devices';
+import { addDeviceRoutes } from './device-routes';
+import { addExportRoutes } from './export-routes';
 import { rowsMissingFrom, type TelemetryRow } from './missing-rows';
-import { exportTelemetry, type ExportedDevices } from './exports';
-import { readHistory } from './history';
-import { addListRoutes, endpointsHiddenFrom } from './list-routes';
+import { addListRoutes } from './list-routes';
 import { openLogs, storeMessage, type TelemetryLogs } from './logs';
-import { readChanges } from './changes';
-import { DAY_MS } from './rollup-level';
 import { Rollups } from './rollups';
 
 export type { TelemetryRow };
 export type Telemetry = Awaited<ReturnType<typeof startTelemetry>>;
 export type LogName = keyof TelemetryLogs;
 
-/** Searching a longer line for secrets would hold up the core. */
-const LONGEST_LOG_LINE = 65_536;
 const PRUNE_EVERY_MS = 60_000;
 /** More than the devices feature lets pass between two saves of its state. */
 const UNSAVED_MS = 15_000;
@@ -67,37 +57,11 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
 
   const retention = context.settings('telemetry', 'Telemetry history', retentionSchema);
   const prune = followRetention(retention, [logs.lectures, rollups, logs.deviceLogs], clock, log);
-  if (listening) {
-    const pruning = setInterval(() => void prune().then(() => rollups.foldIfDue()), PRUNE_EVERY_MS);
-    context.onDispose(() => clearInterval(pruning));
-  }
+  context.every(PRUNE_EVERY_MS, () => prune().then(() => rollups.foldIfDue()));
 
   addListRoutes(context, logs, devices);
-  const exported: Omit<ExportedDevices, 'hiddenEndpoints'> = {
-    names: devices.names,
-    machineOf: (name) => devices.devices.get(name)?.machineName || name,
-    scopeOf(query) {
-      const { device, deviceSearch } = query;
-      const isNarrowed = Boolean(deviceSearch || filterSearch(query));
-      if (!isNarrowed && !device) return {};
-      const searched = deviceSearch ? devices.filtering.searching(deviceSearch) : undefined;
-      const matches = devices.filtering.matching(query, searched).filter(({ name }) => !device || name === device);
-      const found = isNarrowed ? new Set(matches.map(({ name }) => name)) : undefined;
-      return { found, timeZone: devices.filtering.timeZoneOf(matches) };
-    },
-  };
-  function exportedFor(user: Rights | undefined, { deviceSearch }: { deviceSearch?: string }): ExportedDevices {
-    if (!user?.admin) checkMemberQuery(devices.devices.description.schema, { search: deviceSearch });
-    return { ...exported, hiddenEndpoints: endpointsHiddenFrom(user, devices) };
-  }
-  for (const kind of EXPORT_KINDS) {
-    context.route(`GET telemetry/${kind}`, ({ query, user }) =>
-      exportTelemetry(logs, kind, query, exportedFor(user, query)),
-    );
-  }
-  context.route('GET telemetry/time-zone', ({ query, user }) => ({
-    timeZone: exportedFor(user, query).scopeOf(query).timeZone,
-  }));
+  addExportRoutes(context, logs, devices);
+  addDeviceRoutes(context, { logs, rollups, devices, keptSince: () => keptSince(retention, clock) });
   context.route('GET telemetry', async () => ({
     ...retention.get(),
     clockAheadDays: clock.daysAhead(),
@@ -108,38 +72,6 @@ export async function startTelemetry(context: FeatureContext, { devices }: { dev
     await clock.confirm();
     events.record('telemetry/confirm-clock', actor);
     await prune();
-  });
-  context.route(
-    'GET devices/:id/history',
-    async ({ param, query: { to = Date.now(), from = to - DAY_MS, points, simulated }, user }) => {
-      const { name: device, uid } = devices.devices.require(param('id'));
-      simulated ??= devices.stateOf(device).simulated;
-      // Rollups are removed a month at a time, but show nothing that has expired.
-      from = Math.max(from, Math.min(keptSince(retention, clock), logs.allData.stats().since ?? Infinity));
-      const history = await readHistory(rollups, { uid: uid!, from, to, points, simulated });
-      return omit(history, endpointsHiddenFrom(user, devices));
-    },
-  );
-  context.route(
-    'GET devices/:id/changes',
-    ({ param, query: { to = Date.now(), from = to - DAY_MS, simulated }, signal }) => {
-      const { name: device, uid } = devices.devices.require(param('id'));
-      const monitors = devices.subsystemsOf(device).flatMap((subsystem) => subsystem.monitors);
-      simulated ??= devices.stateOf(device).simulated;
-      return readChanges(logs.allData, monitors, { uid: uid!, from, to, simulated }, signal);
-    },
-  );
-  context.route('GET devices/:id/log', async ({ param, query }) => {
-    const { name, uid: key } = devices.devices.require(param('id'));
-    const [lines, pause] = [[] as LogLine[], pacer()];
-    for await (const rows of logs.deviceLogs.rows({ key, asHappened: true, newestFirst: true, limit: query.lines })) {
-      for (const row of rows) {
-        // Here and not as they arrive, which must stay fast, and may be before the secret is stored.
-        lines.push({ ...row, binId: name, text: context.services.redactor.text(row.text.slice(0, LONGEST_LOG_LINE)) });
-        await pause();
-      }
-    }
-    return lines.reverse();
   });
 
   /** A keep-alive from another computer counts as the latest, unless that computer's clock ran ahead. */

@@ -26,7 +26,7 @@ interface Dependencies {
 const PUSH_GAP_MS = 100;
 
 /** Where twins sign in. They speak plain MQTT, as generated firmware does. */
-export function brokerAddress({ localUrl }: Broker): { host: string; port: number } {
+function brokerAddress({ localUrl }: Broker): { host: string; port: number } {
   const { protocol, hostname, port } = new URL(localUrl);
   if (protocol !== 'mqtt:')
     throw new AppError(409, 'twins_unavailable', `A twin needs an mqtt:// broker, not ${protocol}//.`);

@@ -5,7 +5,7 @@ import { decidingEntries, hasPassed, lastWritten } from '@shared/work-orders/pro
 import type { FeatureContext } from '../../feature';
 import { sha256Of } from '../../sha256';
 import type { OrderBook } from './order-book';
-import type { OrderDependencies } from './parts';
+import type { OrderDependencies } from './dependencies';
 import { Sightings } from './sightings';
 
 /** Whether a device runs the right version can change with each of these. */

@@ -6,7 +6,7 @@ import { deletedReply } from '../../http/route';
 import { asFields } from '../../store/record-shape';
 import type { Actor } from '../../store/record-source';
 import type { OrderBook } from './order-book';
-import type { OrderDependencies } from './parts';
+import type { OrderDependencies } from './dependencies';
 
 /** The routes that change an order itself. A kit writes past them, since it may hold only some of an order's devices. */
 export function serveOrders(context: FeatureContext, book: OrderBook, { devices, flashing, sites }: OrderDependencies) {

@@ -9,7 +9,7 @@ import type { DevicesFeature } from '../devices';
 import type { HeardEvent } from '../links';
 
 /** What a board, or the simulation in its place, has said itself. */
-export interface Sighting {
+interface Sighting {
   simulated: boolean;
   /** It has connected anew, which a board that was left switched on has not. */
   hasStarted?: boolean;

@@ -3,7 +3,7 @@ import { summaryOf } from '@shared/checks/check';
 import { hasPassed } from '@shared/work-orders/progress';
 import type { FeatureContext } from '../../feature';
 import type { OrderBook } from './order-book';
-import type { OrderDependencies } from './parts';
+import type { OrderDependencies } from './dependencies';
 
 /** Runs the checks of a step's device as a job. Gives a function that finds a device's job. */
 export function addCheckRoutes(context: FeatureContext, book: OrderBook, { checks, devices, jobs }: OrderDependencies) {

@@ -9,7 +9,9 @@ const entity = describeEntity(workspaceEntity);
 
 async function replaceByStarterMenu({ id }: Workspace) {
   const title = `Give ${id} the starter menu?`;
-  if (await confirm({ title, note: 'Its items are replaced. The links to your pages stay.', confirm: 'Replace the menu' }))
+  if (
+    await confirm({ title, note: 'Its items are replaced. The links to your pages stay.', confirm: 'Replace the menu' })
+  )
     await api('POST workspaces/:id/starter-menu', { params: { id } });
 }
 

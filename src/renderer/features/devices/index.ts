@@ -1,7 +1,6 @@
 import { lazy } from 'react';
 import type { UiFeature } from '../../ui-feature';
 
-export { AdoptDialog } from './adopt-dialog';
 export { DEVICES } from './device-actions';
 export { showDiff } from './firmware-changes';
 export { FirmwareVersion } from './firmware-version';

@@ -6,7 +6,7 @@ import { ObjectField } from '../../form/object-field';
 import { TagsField } from '../device-filter';
 
 /** Those that the device's definition uses, and any that the device has set. */
-export function SubstitutionsField(props: FieldProps) {
+function SubstitutionsField(props: FieldProps) {
   const { schema, siblings, path, value, onChange } = props;
   const { errors = {} } = useFormState();
   const name = typeof siblings?.deviceDefinition === 'string' ? siblings.deviceDefinition || undefined : undefined;

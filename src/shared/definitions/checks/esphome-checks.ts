@@ -20,7 +20,7 @@ import { COMMON_BAUD_RATE, serialDefaults } from '../esphome/buses';
 import { CAVEATS } from '../esphome/usual-settings';
 
 /** The settings with no default that still have the value which a new part is given to begin with. */
-export function standIns({ chip }: Design, part: Part, { esphome, found, bus }: EsphomeComponent): string[] {
+function standIns({ chip }: Design, part: Part, { esphome, found, bus }: EsphomeComponent): string[] {
   const starter = starterOf(esphome, chip);
   const isStandIn = ({ field, value, path }: Setting) =>
     value !== undefined &&

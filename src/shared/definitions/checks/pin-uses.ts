@@ -36,7 +36,7 @@ export function partPinUses(design: Design, part: Part): PinUse[] {
 export const gpioOfPin = (design: Design, part: Part, param: string) =>
   partPinUses(design, part).find((use) => use.param === param)?.gpio;
 
-export function handWrittenPinUses(design: Design): PinUse[] {
+function handWrittenPinUses(design: Design): PinUse[] {
   const { yaml, imported } = design;
   if (!yaml.trim()) return [];
   const source = readSource(yaml);

@@ -2,7 +2,7 @@ import { getOrInsert } from '../../maps';
 import type { Params } from '../part';
 import { isRecord } from '../yaml/reading';
 
-export type FieldKind =
+type FieldKind =
   | 'boolean'
   | 'integer'
   | 'number'

@@ -107,7 +107,7 @@ const firstGroup = ({ field, starter }: ComponentFacts) => groupOf(field, starte
 const defaultOf = (group: Field, key: string) => keyIn(group, key)?.default;
 
 /** What it measures, by its own class or its readings' keys. */
-export function measuresOf(facts: ComponentFacts): string[] {
+function measuresOf(facts: ComponentFacts): string[] {
   const group = firstGroup(facts);
   const keysOf = (outer: Field) => (outer.kind === 'group' ? outer.keys! : []);
   // A meter has them for each phase.

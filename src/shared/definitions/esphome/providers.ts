@@ -6,7 +6,7 @@ import { settingsIn, withValueAt } from './field';
 import { placeOf } from './labels';
 import { USUAL_SETTINGS } from './usual-settings';
 
-export const fitsChip = ({ chips }: ComponentFacts, chip: Chip) => chips?.includes(esphomeNameOf(chip)) ?? true;
+const fitsChip = ({ chips }: ComponentFacts, chip: Chip) => chips?.includes(esphomeNameOf(chip)) ?? true;
 
 /** What a new part starts with. */
 export function starterOf({ type, starter, starters }: ComponentFacts, chip: Chip): Params {

@@ -41,7 +41,7 @@ export function withStepAdded(files: Files, branch: Branch, index: number, step:
   return { files: patchedAt(listed, branch.at, patch), at: inside(branch.at, index) };
 }
 
-export function branchOf(files: Files, { at }: Step): Branch {
+function branchOf(files: Files, { at }: Step): Branch {
   const branches = findRules(files).flatMap(({ actions }) => branchesIn(actions));
   return branches.find(({ steps }) => steps.some((step) => isSamePlace(step.at, at)))!;
 }

@@ -135,7 +135,7 @@ export function stepTitle(name: string, target?: string): string {
 }
 
 /** The C++ of a code node. */
-export function codeOf({ name, value }: Step): string | undefined {
+export function lambdaOf({ name, value }: Step): string | undefined {
   if (name !== 'lambda') return undefined;
   return value instanceof Tagged && value.tag === '!lambda'
     ? value.text
@@ -146,7 +146,7 @@ export function codeOf({ name, value }: Step): string | undefined {
 
 export function stepCaption(step: Step, names: Names): Caption {
   if (!step.name) return { title: 'YAML', detail: valueText(step.value, names) };
-  const settings = codeOf(step) === undefined ? settingsOf(step) : undefined;
+  const settings = lambdaOf(step) === undefined ? settingsOf(step) : undefined;
   const { id, ...rest } = isRecord(settings) ? settings : { id: settings };
   const isNamed = typeof id === 'string' && step.name.includes('.') && !STEP_WORDS.has(step.name);
   const target = isNamed ? (names.of(id) ?? (isRecord(settings) ? id : undefined)) : undefined;

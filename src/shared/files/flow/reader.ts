@@ -25,7 +25,7 @@ export const codeField = ({ text }: Reader, label: string, span: Span): FlowFiel
 
 export const insideOf = (node: Node): Span => ({ start: node.start! + 1, end: node.end! - 1 });
 
-export function trimmed(text: string, span: Span): Span {
+function trimmed(text: string, span: Span): Span {
   const end = spaceBefore(text, span.end, span.start);
   return { start: end - text.slice(span.start, end).trimStart().length, end };
 }

@@ -5,8 +5,8 @@ import { AppError, messageOf, notFound } from '@shared/api/errors';
 import type { Notifier, NotifierFields } from '@shared/entities/notifier';
 import type { Services } from '../../../feature';
 import type { Collection } from '../../../store/collection';
-import type { Engine } from '../engine';
-import type { Ledger } from '../ledger';
+import type { AlertEngine } from '../engine';
+import type { AlertLedger } from '../ledger';
 import { isWaiting, messageOfDelivery, type Delivery, type Outbox } from './outbox';
 import { NotSent } from './not-sent';
 
@@ -16,9 +16,9 @@ export type Carry = (notifier: Notifier, delivery: Delivery, signal: AbortSignal
 interface Parts {
   services: Services;
   notifiers: Collection<NotifierFields>;
-  ledger: Ledger;
+  ledger: AlertLedger;
   outbox: Outbox;
-  engine: Engine;
+  engine: AlertEngine;
 }
 
 const LONGEST_BACK_OFF_MS = 60_000;

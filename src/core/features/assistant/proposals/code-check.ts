@@ -14,7 +14,7 @@ import { bundleOptions } from '../../../user-code/compiler';
 const LOADED = new RegExp(`^${CUSTOM_FOLDER}/(object|api|page|task)s/[A-Za-z][\\w-]*\\.[jt]sx?$`);
 
 /** Which kind of code Wirebench would load the file as, if any. */
-export const loadedKindOf = (path: string) => LOADED.exec(path)?.[1];
+const loadedKindOf = (path: string) => LOADED.exec(path)?.[1];
 
 /** The properties of a file's definition that are written out as plain data. */
 export function statedIn(text: string, path: string): Fields {

@@ -1,24 +1,13 @@
 import type { DeviceFacts } from '@shared/alerts/watch';
 import { notFound } from '@shared/api/errors';
 import type { Device } from '@shared/entities/device';
-import type { Alert } from '@shared/devices/device-state';
 import { batteryOf } from '@shared/devices/keep-alive';
 import type { Actor } from '../../../store/record-source';
-import type { DeviceMessage } from './fleet';
 import type { DeviceParts } from '../parts';
-import type { Sessions, Side } from './sessions';
-
-/** The alerts feature, which starts later. */
-export interface AlertListener {
-  /** A message that raises or clears an alert is acknowledged once that is on disk too. */
-  hear(message: DeviceMessage): Promise<unknown> | undefined;
-  onSessionChange(name: string): void;
-  onSimulationEnd(name: string): void;
-  alertsOf(side: Side): Alert[];
-}
+import type { Side } from './sessions';
 
 /** What alert rules need to know of a device, and to do with it. */
-export function alertInputs({ fleet, observations, layouts, commands }: DeviceParts, sessions: Sessions) {
+export function alertInputs({ fleet, observations, layouts, commands, sessions }: DeviceParts) {
   return {
     layoutOf: (device: Device) => layouts.of(device),
     observedOf: (side: Side) => observations.peek(side),

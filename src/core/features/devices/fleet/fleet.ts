@@ -10,7 +10,7 @@ import type { DeviceConnection, Sender } from '../../../broker/transport';
 import type { Clock } from '../../../clock';
 import type { Collection } from '../../../store/collection';
 import type { Layouts } from '../layouts';
-import type { Session, Sessions, Side } from './sessions';
+import type { Session, DeviceSessions, Side } from './sessions';
 import type { Observations } from './observations';
 
 /** A fresh message under a known device's name. */
@@ -44,7 +44,7 @@ export class Fleet {
   constructor(
     private readonly devices: Collection<DeviceFields>,
     private readonly observations: Observations,
-    private readonly sessions: Sessions,
+    private readonly sessions: DeviceSessions,
     private readonly layouts: Layouts,
     private readonly clock: Clock,
     private readonly listener: FleetListener,

@@ -35,7 +35,7 @@ function newSession({ name, simulated }: Side, connection?: DeviceConnection): S
 }
 
 /** Who is there, and whether a command would reach them. */
-export class Sessions {
+export class DeviceSessions {
   private readonly open = new Map<string, Map<DeviceConnection, Session>>();
   private readonly presumed = new Map<string, Session>();
 

@@ -15,7 +15,6 @@ import { parseJson } from '../../../http/parse-json';
 import { downloadReply } from '../../../http/route';
 import { pacedMap } from '../../../pacer';
 import type { ImportTarget, RowError } from '../../../store/record-source';
-import type { Definitions } from '../../definitions';
 import { importRecords, plainHeading } from '../../records';
 import type { DeviceParts } from '../parts';
 
@@ -82,11 +81,7 @@ function addressIn(cell: unknown): Fields {
   return length ? { address, subnet: maskOf(Number(length)) } : { address };
 }
 
-export function addSpreadsheetRoutes(
-  context: FeatureContext,
-  { devices, wanted }: DeviceParts,
-  definitions: Definitions,
-): void {
+export function addSpreadsheetRoutes(context: FeatureContext, { definitions, devices, wanted }: DeviceParts): void {
   const nameIn = (cell: unknown) => (typeof cell === 'string' ? cell.toLowerCase() : cell);
 
   const settingsOf = (definition: string) =>

@@ -12,10 +12,10 @@ import { NativeLinks } from './native-links';
 import { NativePlans } from './native-plans';
 import { NativeRecords, type NativeRecord } from './native-records';
 
-export type { AdoptionRequest, HostnameMatch } from './adoption';
+export type { HostnameMatch } from './adoption';
 export type Native = ReturnType<typeof nativeDevices>;
 
-interface Others {
+interface Dependencies {
   devices: Collection<DeviceFields>;
   definitions: Definitions;
   mirrors: Mirrors;
@@ -34,7 +34,7 @@ export const openNativeTables = async ({ services: { store } }: FeatureContext) 
 export function nativeDevices(
   context: FeatureContext,
   tables: Awaited<ReturnType<typeof openNativeTables>>,
-  others: Others,
+  others: Dependencies,
 ) {
   const { devices, definitions, observations } = others;
   const records = new NativeRecords(tables.records, context.services.log);

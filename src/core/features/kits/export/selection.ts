@@ -18,7 +18,7 @@ import { leaveUnfitRecords } from '../carried/object-records';
 import type { KitParts } from '../parts';
 import { loadStarters, type Starters } from '../starters';
 
-export interface ChosenResource {
+interface ChosenResource {
   resource: Resource;
   included: boolean;
   /** Its file, if it has one that can go along. */

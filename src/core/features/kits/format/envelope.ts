@@ -46,7 +46,7 @@ const keyOf = (passphrase: string, salt: string) =>
     ),
   );
 
-export const kitTooLarge = () =>
+const kitTooLarge = () =>
   tooLarge(
     `A kit may hold at most ${inMegabytes(limits.uploadBytes)}. Choose fewer devices or resources, or less telemetry.`,
   );

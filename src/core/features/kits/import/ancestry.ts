@@ -3,7 +3,7 @@ import type { Fields } from '@shared/entities/entity';
 import type { RecordKind } from '@shared/kits/kit';
 import { pacer } from '../../../pacer';
 import { CommonPast, type Versions } from './common-past';
-import type { Ledger } from '../ledger';
+import type { KitLedger } from '../ledger';
 import { keyOf, LINEAGE_LENGTH, recordsByKey, recordsByKind, type KitRecord, type Manifest } from '../format/manifest';
 
 /** How a kit relates to those that were made or imported here. */
@@ -27,7 +27,7 @@ export interface Ancestry {
 const DELETABLE: RecordKind[] = ['passports', 'devicenotes'];
 
 /** Each record's versions in the kits that are held here. Notes and passports that the kit lacks are among them. */
-async function historyOf(ledger: Ledger, theirs: Map<string, KitRecord>) {
+async function historyOf(ledger: KitLedger, theirs: Map<string, KitRecord>) {
   const history = new Map([...theirs.keys()].map((key) => [key, new Map() as Versions]));
   const deletable = new Map<string, { kind: RecordKind; record: KitRecord }>();
   const devicesIn = new Map<string, Set<unknown>>();
@@ -64,7 +64,7 @@ async function historyOf(ledger: Ledger, theirs: Map<string, KitRecord>) {
   return { history, deletable, past: new CommonPast(lineages) };
 }
 
-export async function ancestryOf(ledger: Ledger, manifest: Manifest): Promise<Ancestry> {
+export async function ancestryOf(ledger: KitLedger, manifest: Manifest): Promise<Ancestry> {
   const theirs = recordsByKey(manifest);
   const bases = new Map<string, Fields | undefined>();
   const superseded = new Set<string>();

@@ -3,7 +3,7 @@ import { chipOfCore, designOf } from '@shared/definitions/design';
 import { sameValue } from '@shared/entities/description';
 import type { DeviceBoard } from '@shared/entities/device-board';
 import type { DeviceCore } from '@shared/entities/device-core';
-import { codeOf, type DeviceDefinition } from '@shared/entities/device-definition';
+import { runnableCodeOf, type DeviceDefinition } from '@shared/entities/device-definition';
 import type { Fields } from '@shared/entities/entity';
 import type { FirmwareFields } from '@shared/entities/firmware';
 import { badRequest } from '@shared/api/errors';
@@ -103,7 +103,7 @@ function warningsOf(manifest: Manifest, ancestry: Ancestry, outcomes: Outcomes, 
   const goesOut = !atHome && !isOwn;
   const changed = (kind: RecordKind, test: (change: Outcome) => unknown) =>
     changes.filter((change) => change.kind === kind && test(change)).map(({ id }) => id);
-  const sourceOf = (fields?: Fields) => codeOf(fields ?? {});
+  const sourceOf = (fields?: Fields) => runnableCodeOf(fields ?? {});
   const named: [string, string[]][] = [
     [
       'A later kit has already brought these, so this one does not change them',

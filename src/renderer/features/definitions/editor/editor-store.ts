@@ -27,7 +27,7 @@ export type Draft = Pick<DeviceDefinition, 'name' | 'board' | 'sdk'> & {
 type Stored = DeviceDefinition & { _revision: number };
 
 /** What is being dragged: one pin of a part, which may still be in the palette, or a pin of the board or an expander. */
-export type Wiring = { part: Part; param: string } | { gpio: Wire };
+type Wiring = { part: Part; param: string } | { gpio: Wire };
 
 export interface EditorState {
   hardware: Hardware;

@@ -3,7 +3,7 @@ import type { Design } from '@shared/definitions/design';
 import { firingKeys } from '@shared/definitions/rules/firings';
 import type { Branch, Rule, Step } from '@shared/definitions/rules/rule';
 import { rulesOf } from '@shared/definitions/rules/source';
-import { codeOf } from '@shared/definitions/rules/wording';
+import { lambdaOf } from '@shared/definitions/rules/wording';
 import { SIZES } from '../canvas/layout';
 
 /** In pixels. */
@@ -17,7 +17,7 @@ export interface RuleData {
   keys: Map<Step, string>;
 }
 
-export const codeLines = (step: Step) => codeOf(step)?.trim().split('\n').slice(0, CODE_LINES) ?? [];
+export const codeLines = (step: Step) => lambdaOf(step)?.trim().split('\n').slice(0, CODE_LINES) ?? [];
 
 export function stepHeight(step: Step): number {
   const lines = codeLines(step).length;

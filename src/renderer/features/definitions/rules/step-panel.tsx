@@ -5,7 +5,7 @@ import { copyOf, withCopyAdded, withStepSettings } from '@shared/definitions/rul
 import { settingsOf } from '@shared/definitions/rules/find-rules';
 import { isClosed, type Branch, type Step } from '@shared/definitions/rules/rule';
 import { stepField } from '@shared/definitions/rules/step-fields';
-import { codeOf, namesIn, stepCaption } from '@shared/definitions/rules/wording';
+import { lambdaOf, namesIn, stepCaption } from '@shared/definitions/rules/wording';
 import { IconButton } from '../../../ui/icon-button';
 import { useEditor, useEditorStore } from '../editor/editor-store';
 import classes from '../editor/editor.module.css';
@@ -53,7 +53,7 @@ export function StepPanel({ step, branch }: { step: Step; branch: Branch }) {
       <Stack gap={10} className={classes.partBody}>
         {isYaml ? (
           <StepYaml step={step} onApplied={() => setWantsYaml(false)} />
-        ) : codeOf(step) !== undefined ? (
+        ) : lambdaOf(step) !== undefined ? (
           <StepCode step={step} onChange={change} />
         ) : (
           settingsOf(step) !== undefined && <RuleSettings field={field} value={settingsOf(step)} onChange={change} />

@@ -4,7 +4,7 @@ import { AppError } from '@shared/api/errors';
 import { copyOf, withStepText, yamlOf } from '@shared/definitions/rules/edit-steps';
 import type { Step } from '@shared/definitions/rules/rule';
 import { rulesOf } from '@shared/definitions/rules/source';
-import { codeOf } from '@shared/definitions/rules/wording';
+import { lambdaOf } from '@shared/definitions/rules/wording';
 import { lambda, Tagged } from '@shared/definitions/yaml/writing';
 import { CodeEditor } from '../../../ui/code-editor';
 import { useEditor, useEditorStore } from '../editor/editor-store';
@@ -17,7 +17,7 @@ const HEIGHT = 150;
 
 /** The C++ of a code node. */
 export function StepCode({ step, onChange }: { step: Step; onChange(value: unknown): void }) {
-  const code = codeOf(step)!;
+  const code = lambdaOf(step)!;
   // The YAML keeps no empty line at the end, and one that was just typed must stay.
   const [typed, setTyped] = useState(code);
   function type(text: string) {
