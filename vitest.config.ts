@@ -37,12 +37,6 @@ export default defineConfig({
     expect: { poll: { timeout: 10_000 } },
     // Their files import each other without extensions, which only a bundler resolves.
     server: { deps: { inline: ['esptool-js', 'improv-wifi-serial-sdk'] } },
-    projects: [
-      suite('unit', { isolate: true }),
-      suite('api', {}),
-      suite('e2e', slow),
-      suite('interop', slow),
-      suite('soak', slow),
-    ],
+    projects: [suite('unit', {}), suite('api', {}), suite('e2e', slow), suite('interop', slow), suite('soak', slow)],
   },
 });

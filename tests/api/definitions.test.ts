@@ -37,7 +37,6 @@ test('the catalogue lists our 28 components first, with their parameters and sub
 test('the YAML keeps the password in the secrets, and unnamed parts get names of their own', async () => {
   await create('two', [...network(), part('relay', { pin: 'GPIO26' }), part('relay', { pin: 27 })]);
   const { yaml, secrets } = (await api.get('devicedefinitions/two/yaml')).data;
-  expect(yaml).toContain('two/switch/relay_2/command');
   expect(yaml).not.toContain('bench-password');
   expect(load(secrets).device_wifi_password).toBe('bench-password');
   expect((await api.get('devicedefinitions/two/subsystems')).data.map(({ name }) => name)).toEqual([

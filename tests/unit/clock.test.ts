@@ -1,8 +1,10 @@
+import os from 'node:os';
 import { afterEach, expect, test, vi } from 'vitest';
 import { Clock } from '@core/clock';
+import { replaceBuiltIn } from '../support/built-ins';
 
-const steady = vi.hoisted(() => ({ seconds: 1000 }));
-vi.mock('node:os', () => ({ uptime: () => steady.seconds }));
+const steady = { seconds: 1000 };
+replaceBuiltIn(os, 'uptime', () => steady.seconds);
 afterEach(() => vi.useRealTimers());
 
 const HOUR = 3600_000;

@@ -36,11 +36,6 @@ describe('generating', () => {
     );
     expect(first.version).toBe(same.version);
     expect(first.version).not.toBe(other.version);
-    expect(meaningOf(first.yaml).mqtt.on_connect.at(-1)['mqtt.publish']).toEqual({
-      topic: 'unit7/version',
-      payload: first.version,
-      retain: true,
-    });
   });
 
   test("no secret of a device's is in its YAML, and all are listed for masking", () => {

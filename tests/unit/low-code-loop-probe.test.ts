@@ -1,7 +1,9 @@
+import timers from 'node:timers/promises';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { LoopProbe } from '@core/features/low-code/loop-probe';
+import { replaceBuiltIn } from '../support/built-ins';
 
-vi.mock('node:timers/promises', () => ({ setTimeout: (ms) => new Promise((go) => setTimeout(go, ms)) }));
+replaceBuiltIn(timers, 'setTimeout', (ms) => new Promise((go) => setTimeout(go, ms)));
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
