@@ -1,5 +1,6 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import type { Plugin } from 'vite';
 import { bundleRecorder } from './scripts/bundled-packages.js';
 import { layerAliases } from './scripts/layer-aliases.js';
 import { neverLoaded } from './scripts/never-loaded.js';
@@ -7,11 +8,17 @@ import { neverLoaded } from './scripts/never-loaded.js';
 const resolve = { alias: layerAliases };
 const recordRenderer = bundleRecorder('renderer');
 
-/** What several screens share would otherwise be dozens of tiny files, and a request costs more than their bytes. */
-const commonCode = {
-  name: 'common',
-  test: /node_modules.(@mantine.(core|hooks)|@tabler|@tanstack.(react-query|query-core))|src.renderer.(api|data-view|form|ui.(?!time-chart|code-editor))/,
-  minShareCount: 2,
+/** V8 then compiles all of the first script beside the page's thread, and the bytecode that Chromium saves is whole. */
+const compileAhead: Plugin = {
+  name: 'compile-ahead',
+  generateBundle: {
+    // It must be the first line, and Vite adds one of its own.
+    order: 'post',
+    handler(_options, bundle) {
+      for (const file of Object.values(bundle))
+        if (file.type === 'chunk' && file.isEntry) file.code = `//# allFunctionsCalledOnLoad\n${file.code}`;
+    },
+  },
 };
 
 export default defineConfig({
@@ -21,8 +28,15 @@ export default defineConfig({
     build: {
       rolldownOptions: {
         external: neverLoaded,
-        // Less to parse at each start. Names stay, for stack traces.
-        output: { minify: { mangle: false } },
+        output: {
+          // Only a script's bytecode can be saved once it has run: see src/main/code-cache.ts.
+          format: 'cjs',
+          dynamicImportInCjs: false,
+          entryFileNames: 'index.cjs',
+          chunkFileNames: '[name]-[hash].cjs',
+          // Less to parse at each start. Names stay, for stack traces.
+          minify: { mangle: false },
+        },
       },
     },
   },
@@ -36,6 +50,7 @@ export default defineConfig({
     plugins: [
       react(),
       recordRenderer(),
+      compileAhead,
       // The core serves the page at every route, so assets need absolute addresses.
       { name: 'absolute-base', enforce: 'post', config: () => ({ base: '/' }) },
     ],
@@ -45,7 +60,6 @@ export default defineConfig({
       minify: true,
       reportCompressedSize: false,
       chunkSizeWarningLimit: 8000,
-      rolldownOptions: { output: { codeSplitting: { groups: [commonCode] } } },
     },
   },
 });

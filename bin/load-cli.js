@@ -9,7 +9,7 @@ export const CODE_CACHE = new URL('../out/cli/cli.cache', import.meta.url);
 /** Runs the built command line from the bytecode that the build saved. Another version of Node compiles it afresh. */
 export function runCli() {
   const cachedData = existsSync(CODE_CACHE) ? readFileSync(CODE_CACHE) : undefined;
-  const script = new Script(readFileSync(BUNDLE, 'utf8'), { filename: fileURLToPath(BUNDLE), cachedData });
+  const script = new Script(readFileSync(BUNDLE, 'latin1'), { filename: fileURLToPath(BUNDLE), cachedData });
   script.runInThisContext()(createRequire(BUNDLE), BUNDLE.href);
   return script;
 }

@@ -1,9 +1,10 @@
-import { readFile, rm } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
 import { recordBundle } from './bundled-packages.js';
 import { compileStarter } from './compile-starter.js';
 import { neverLoaded } from './never-loaded.js';
 
+const BUNDLE = 'out/cli/cli.js';
 const { dependencies } = JSON.parse(await readFile('package.json', 'utf8'));
 
 /** esbuild cannot shake the unused languages out of zod, and they are over half of it. */
@@ -16,7 +17,7 @@ const englishOnly = {
 await rm('out/cli', { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: ['src/cli/index.ts'],
-  outfile: 'out/cli/cli.js',
+  outfile: BUNDLE,
   bundle: true,
   format: 'cjs',
   platform: 'node',
@@ -35,6 +36,9 @@ const { metafile } = await build({
   metafile: true,
   logLevel: 'warning',
 });
+// esbuild leaves regular expressions as they are, and one wide character in them doubles the memory that the script takes.
+const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+await writeFile(BUNDLE, (await readFile(BUNDLE, 'utf8')).replace(/[\x80-\uffff]/g, escaped));
 recordBundle(
   'cli',
   Object.entries(metafile.outputs).map(([file, { inputs }]) => [file, Object.keys(inputs)]),

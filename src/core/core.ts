@@ -41,6 +41,7 @@ import { startSupport } from './features/support';
 import { startTelemetry } from './features/telemetry';
 import { startTwins } from './features/twins';
 import { startWorkOrders } from './features/work-orders';
+import { pageFolderOf } from './http/page-files';
 import { Router } from './http/router';
 import { startHttpServer, type HttpOptions } from './http/server';
 import { redactingLog } from './log';
@@ -237,7 +238,7 @@ export async function startCore({
     const features = await startFeatures(start);
     if (isNew) await markStarted(dataFolder);
 
-    const pageFolder = join(appFolder, 'out', 'renderer');
+    const pageFolder = pageFolderOf(appFolder);
     const hearing = hearingOf(broker, services.sources);
     const server =
       http &&

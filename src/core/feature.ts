@@ -79,7 +79,7 @@ export class FeatureContext {
   route<K extends RouteKey>(key: K, handle: Handler<K>): void {
     const spec: RouteSpec | undefined = routes[key];
     if (!spec) throw new Error(`Add the route "${key}" to the map in src/shared/api/routes`);
-    this.userRoute(routeOf(key, spec, handle as Route['handle']));
+    this.onDispose(this.services.router.addMapped(routeOf(key, spec, handle as Route['handle'])));
   }
 
   /** Serves a route that comes from a user's code, and so is in no map. */

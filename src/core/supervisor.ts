@@ -1,6 +1,6 @@
-import { setFlagsFromString } from 'node:v8';
 import { version } from '../../package.json';
 import { startCore, type Core, type CoreOptions } from './core';
+import { limitHeapGrowth } from './heap-growth';
 
 export interface RunningCore {
   /** Replaced by each restart. */
@@ -10,8 +10,7 @@ export interface RunningCore {
 
 /** Keeps a core running at one address, and starts it anew when it asks, as it does to restore a backup. */
 export async function superviseCore(options: CoreOptions, onRestart?: (core: Core) => void): Promise<RunningCore> {
-  // Left alone, V8 lets garbage grow to several times the live data, which is mostly records that stay.
-  setFlagsFromString('--heap-growing-percent=40');
+  limitHeapGrowth();
   let restarting: Promise<void> = Promise.resolve();
   let stopped = false;
 
@@ -19,6 +18,7 @@ export async function superviseCore(options: CoreOptions, onRestart?: (core: Cor
     if (stopped) return;
     const http = options.http && {
       ...options.http,
+      early: undefined,
       port: Number(new URL(core.url).port || (options.http.https ? 443 : 80)),
     };
     const mqtt = options.mqtt?.port === 0 ? { ...options.mqtt, port: core.services.broker.port } : options.mqtt;

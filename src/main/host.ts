@@ -7,14 +7,11 @@ import { CHOOSE_FOLDER_CHANNEL } from '@shared/hosts/desktop';
 import { tell } from './ask';
 import { watchFlashes } from './flash-watch';
 import { serveStation } from './flashing';
-import { harden } from './hardening';
 import { HubWindow } from './hub/hub-window';
 import { checkedIpc } from './ipc';
-import type { LaunchOptions } from './launch-options';
 import { addContextMenu, setApplicationMenu } from './menu';
-import { openCore } from './open-core';
+import { openCore, type Shell } from './open-core';
 import { watchPageHealth } from './page-health';
-import type { Preferences } from './preferences';
 import { guardQuitting } from './quitting';
 import { showTray } from './tray';
 import { leavePage } from './unsaved-work';
@@ -22,15 +19,6 @@ import { bringToFront } from './window';
 
 /** The data folder could not be opened, and the user gave up. */
 const EXIT_NO_DATA = 3;
-
-interface Shell {
-  options: LaunchOptions;
-  preferences: Preferences;
-  window: BrowserWindow;
-}
-
-/** Under `npm run dev` the page comes from Vite, which passes API calls on to the core. */
-const originOf = (core: Core) => (!app.isPackaged && process.env.ELECTRON_RENDERER_URL) || core.url;
 
 /** Until there is an admin, every way leads to making one. */
 function pageFor(path: string, { services: { auth } }: Core): string {
@@ -64,24 +52,22 @@ function reportStrayErrors(window: BrowserWindow, log: Logger): void {
 
 /** Runs the core behind the window, and gives the window its menus and manners. */
 export async function startHost(shell: Shell): Promise<void> {
-  const { options, preferences, window } = shell;
+  const { options, preferences, window, page } = shell;
   // Restored data may have no admin, and only this process knows the key that makes one.
-  const running = await openCore(window, options, (core) => core.services.auth.needsSetup && go('/admin'));
+  const running = await openCore(shell, (core) => core.services.auth.needsSetup && go('/admin'));
   if (!running) return app.exit(EXIT_NO_DATA);
   if (window.isDestroyed()) return running.close();
   const core = () => running.core;
-  const origin = originOf(core());
+  if (!page.origin || core().services.auth.needsSetup) page.begin(core().url, pageFor('/admin', core()));
+  const origin = page.origin!;
   const { log } = core().services;
   reportStrayErrors(window, log);
 
-  // A load fails when another replaces it, or when the user stays with unsaved work.
-  const load = (path: string) => window.loadURL(origin + pageFor(path, core())).catch(() => {});
   function go(path: string) {
     bringToFront(window);
-    leavePage(window, () => load(path));
+    leavePage(window, () => page.load(pageFor(path, core())));
   }
 
-  harden(window.webContents.session, () => origin);
   let hub: HubWindow | undefined;
   const hubWindow = () => (hub ??= new HubWindow(preferences, window));
   const station = serveStation(checkedIpc(origin), core);
@@ -89,8 +75,6 @@ export async function startHost(shell: Shell): Promise<void> {
     const parent = BrowserWindow.fromWebContents(sender) ?? window;
     return (await dialog.showOpenDialog(parent, { properties: ['openDirectory'] })).filePaths[0];
   });
-  // Back must not lead to the blank page that the window began with.
-  void load('/admin').then(() => window.isDestroyed() || window.webContents.navigationHistory.removeEntryAtIndex(0));
 
   function attendTo(attended: BrowserWindow) {
     addContextMenu(attended);

@@ -14,6 +14,9 @@ if (options.hasOwnFolder) app.setPath('userData', join(options.dataFolder, 'cach
 // Windows shows notifications only for the id that the installer gave the shortcut.
 if (process.platform === 'win32') app.setAppUserModelId('app.wirebench.desktop');
 keepSpellingOffline();
+// With this feature on, Chromium saves the bytecode of the page's modules and then never uses it.
+const disabled = [app.commandLine.getSwitchValue('disable-features'), 'BackgroundResourceFetch'];
+app.commandLine.appendSwitch('disable-features', disabled.filter(Boolean).join());
 
 if (app.requestSingleInstanceLock()) {
   runDesktop(options).catch((error: unknown) => {

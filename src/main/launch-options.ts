@@ -22,6 +22,8 @@ export interface LaunchOptions {
   hub?: string;
 }
 
+export const httpOptionsOf = ({ port }: LaunchOptions) => ({ host: '127.0.0.1', port, portIsWish: true });
+
 function leave(code: number, text: string): never {
   (code === 0 ? console.log : console.error)(text);
   return process.exit(code);

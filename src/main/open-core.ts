@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { app, dialog, shell, type BrowserWindow } from 'electron';
 import type { Core } from '@core/core';
+import type { EarlyServer } from '@core/http/early-server';
 import { createLog } from '@core/log';
 import { repairDataFolder } from '@core/open-data-folder';
 import { FOLDER_LOCKED } from '@core/store/folder-lock';
@@ -9,7 +10,18 @@ import { superviseCore, type RunningCore } from '@core/supervisor';
 import { AppError, codeOf, messageOf } from '@shared/api/errors';
 import { valueAt } from '@shared/records/search';
 import { ask, tell } from './ask';
-import type { LaunchOptions } from './launch-options';
+import { httpOptionsOf, type LaunchOptions } from './launch-options';
+import type { OwnPage } from './own-page';
+import type { Preferences } from './preferences';
+
+/** What is there before the core. */
+export interface Shell {
+  options: LaunchOptions;
+  preferences: Preferences;
+  window: BrowserWindow;
+  page: OwnPage;
+  early?: EarlyServer;
+}
 
 /** esbuild looks for its program beside its library, and no program can be started from inside the app's archive. */
 function pointToUnpackedEsbuild(): void {
@@ -20,19 +32,22 @@ function pointToUnpackedEsbuild(): void {
 
 /** Starts the core. If it cannot start, says why and offers the ways on; gives nothing when the user quits. */
 export async function openCore(
-  window: BrowserWindow,
-  { dataFolder: firstFolder, port, mqtt }: LaunchOptions,
+  { window, options, page, early }: Shell,
   onRestart: (core: Core) => void,
 ): Promise<RunningCore | undefined> {
   if (app.isPackaged) pointToUnpackedEsbuild();
-  const http = { host: '127.0.0.1', port, portIsWish: true };
-  for (let dataFolder: string | undefined = firstFolder; dataFolder;) {
+  const { mqtt } = options;
+  for (let dataFolder: string | undefined = options.dataFolder; dataFolder;) {
+    const http = { ...httpOptionsOf(options), early };
     try {
       const log = createLog(dataFolder);
       return await superviseCore({ dataFolder, appFolder: app.getAppPath(), log, http, mqtt }, onRestart);
     } catch (error) {
       // Not to the log file: the folder may be another program's.
       console.error(messageOf(error));
+      page.blank();
+      await early?.close();
+      early = undefined;
       dataFolder = window.isDestroyed() ? undefined : await askForWayOn(window, error, dataFolder);
     }
   }

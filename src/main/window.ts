@@ -37,8 +37,6 @@ export function createWindow(preferences: Preferences): BrowserWindow {
     ...windowOptions({ preload: join(app.getAppPath(), 'out', 'preload', 'index.cjs') }),
   });
   if (maximized) window.maximize();
-  // Starts the page's process now, while the core has yet to open.
-  window.loadURL('about:blank').catch(() => {});
 
   const remember = () =>
     window.isDestroyed() || preferences.set({ bounds: window.getNormalBounds(), maximized: window.isMaximized() });

@@ -40,6 +40,7 @@ async function signedInWorkspace() {
     const { menu } = (await api.get('workspaces/workbench')).data;
     menu.Fleet.sort((a, b) => (b.type === 'devices') - (a.type === 'devices'));
     await api.post('workspaces/workbench', { menu: { Fleet: menu.Fleet, ...menu } });
+    await page.getByRole('navigation', { name: 'Main menu' }).getByRole('link').first().getByText('Devices').waitFor();
     return { ...env, WIREBENCH_PORT: port };
   } finally {
     await app.close();

@@ -1,51 +1,31 @@
 import type { AddressInfo } from 'node:net';
-import { join } from 'node:path';
 import { Server as TlsServer } from 'node:tls';
 import fastifyWebsocket from '@fastify/websocket';
 import fastify, { type FastifyReply } from 'fastify';
 import type { Logger } from 'pino';
 import type { Redactor } from '@shared/secrets/redactor';
 import { BUS_SOCKET_PATH } from '@shared/broker/bus-socket';
-import { AppError, codeOf, messageOf, notFound, type ErrorBody } from '@shared/api/errors';
+import { AppError, messageOf, type ErrorBody } from '@shared/api/errors';
 import type { Auth } from '../auth/auth';
 import type { Hearing } from '../auth/hearing';
 import type { Bus } from '../broker/bus';
 import { diskFull, isDiskFull } from '../store/disk-space';
-import { readIfPresent } from '../store/durable-files';
 import { keepCertificateFresh, keyFingerprintOf } from '../tls/certificates';
 import type { OwnAuthority } from '../tls/own-authority';
-import { readAsset } from './assets';
 import { serveBusSocket } from './bus-socket';
 import { dispatch, tokenOf } from './dispatch';
+import type { EarlyServer } from './early-server';
 import { httpsCertificateSource, type HttpsOptions } from './https';
+import { listenOnFreePort, type ListenOptions } from './listen';
 import { originGuard } from './origin-guard';
+import { readAsset, readPage } from './page-files';
 import type { Router } from './router';
 
-/** Scripts and connections are our own. Outside media is allowed for resources, which load only on a click. */
-const PAGE_POLICY = [
-  "default-src 'self'",
-  // A user's page is fetched with the sign-in, which a script tag cannot send, and then run from a blob.
-  "script-src 'self' blob: 'wasm-unsafe-eval'",
-  "style-src 'self' 'unsafe-inline'",
-  "font-src 'self' data:",
-  "connect-src 'self' blob: data:",
-  "worker-src 'self' blob:",
-  "img-src 'self' data: blob: https: http:",
-  "media-src 'self' blob: https: http:",
-  'frame-src blob: https: http:',
-  "object-src 'none'",
-  "base-uri 'none'",
-  "form-action 'self'",
-  "frame-ancestors 'none'",
-].join('; ');
-
-export interface HttpOptions {
-  host: string;
-  port: number;
-  /** Take the next free port if that one is in use. */
-  portIsWish?: boolean;
+export interface HttpOptions extends ListenOptions {
   allowedHosts?: string[];
   https?: HttpsOptions;
+  /** Has the port already, and hands it over. */
+  early?: EarlyServer;
 }
 
 export interface HttpServer {
@@ -134,29 +114,20 @@ export async function startHttpServer(
     return reply.headers(headers).send(bytes);
   });
   app.get('/*', async (_request, reply) => {
-    const page = await readIfPresent(join(pageFolder, 'index.html'));
-    if (!page) throw notFound('The user interface is not built. Run "npm run build".');
-    return reply
-      .headers({ 'content-security-policy': PAGE_POLICY, 'cache-control': 'no-cache' })
-      .type('text/html')
-      .send(page);
+    const { bytes, headers } = await readPage(pageFolder);
+    return reply.headers(headers).send(bytes);
   });
 
-  const { host } = options;
-  const ports = options.portIsWish ? portsFrom(options.port) : [options.port];
+  const { host, early } = options;
   try {
-    for (const [at, port] of ports.entries()) {
-      const isTaken = (error: unknown) =>
-        at < ports.length - 1 && ['EADDRINUSE', 'EACCES'].includes(codeOf(error) ?? '');
-      if (await app.listen({ host, port }).catch((error: unknown) => (isTaken(error) ? '' : Promise.reject(error))))
-        break;
-    }
+    if (early) await app.ready().then(() => early.handOver(app.server));
+    else await listenOnFreePort(options, (port) => app.listen({ host, port }));
   } catch (error) {
     await app.close();
-    throw listenFailure(error, options);
+    throw error;
   }
   if (certificate && app.server instanceof TlsServer) keepCertificateFresh(app.server, certificate, log);
-  const { port } = app.server.address() as AddressInfo;
+  const { port } = early ?? (app.server.address() as AddressInfo);
   const reachable = ['0.0.0.0', '::'].includes(host) ? '127.0.0.1' : host;
   return {
     fingerprint: https && keyFingerprintOf(https.cert),
@@ -164,18 +135,8 @@ export async function startHttpServer(
     port,
     async close() {
       for (const socket of app.websocketServer.clients) socket.terminate();
+      await early?.close();
       await app.close();
     },
   };
-}
-
-/** A browser keeps its sign-in by port, so the same ones are tried each time before any free one. */
-const portsFrom = (first: number) => [...Array.from({ length: 10 }, (_, step) => Math.min(first + step, 65535)), 0];
-
-function listenFailure(error: unknown, { host, port }: HttpOptions): AppError {
-  const message =
-    codeOf(error) === 'EADDRINUSE'
-      ? `Port ${port} is in use by another program. Stop that program, or choose another port with --port.`
-      : `Cannot listen on ${host}:${port} (${messageOf(error)}). Choose another address with --host or --port.`;
-  return new AppError(409, 'cannot_listen', message);
 }

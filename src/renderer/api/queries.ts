@@ -155,13 +155,14 @@ interface AuthStatus extends AnswerOf<'GET auth/status'> {
 /** Only admins hear of everything on the bus, so the rest of what others see is asked for again. */
 export const POLL_MS = 3000;
 
-const AUTH_STATUS = apiUrl('auth/status');
+export const AUTH_STATUS = apiUrl('auth/status');
 const rightsOf = ({ user }: AuthStatus) => user && `${user.id} ${rightsText(user)}`;
 let lastStatus: AuthStatus | undefined;
 
 async function fetchAuthStatus({ signal }: { signal: AbortSignal }): Promise<AuthStatus> {
   const answer = await api('GET auth/status', { signal });
-  const before = lastStatus;
+  // At first, it is what the shell was drawn from while the core started.
+  const before = lastStatus ?? queryClient.getQueriesData<AuthStatus>({ queryKey: [AUTH_STATUS] })[0]?.[1];
   const lapsed = !answer.user && before?.user && hasUnsavedWork();
   lastStatus = lapsed ? { ...before, lapsed: true } : answer;
   useBusStatus.setState({ mayListen: permits('viewDevices', answer.user ?? undefined) });

@@ -4,12 +4,13 @@ import { limits } from './limits';
 
 export const DEFAULT_PAGE_SIZE = 25;
 
-const tooMany = `At most ${formatCount(limits.itemsPerPage)} items fit on a page`;
+/** A function, since the first number that is formatted costs 20 ms. */
+const tooMany = () => `At most ${formatCount(limits.itemsPerPage)} items fit on a page`;
 
 /** The query parameters of every list route. */
 export const listQuerySchema = z.object({
   page: z.coerce.number().int().min(0).default(0).meta({ description: 'Counted from 0' }),
-  itemsPerPage: z.coerce.number().int().min(1).max(limits.itemsPerPage, tooMany).default(DEFAULT_PAGE_SIZE),
+  itemsPerPage: z.coerce.number().int().min(1).max(limits.itemsPerPage, { error: tooMany }).default(DEFAULT_PAGE_SIZE),
   orderBy: z.string().max(200).optional().meta({ description: 'Without it, the newest come first' }),
   orderDirection: z
     .string()

@@ -1,5 +1,6 @@
 import { lazy } from 'react';
 import type { UiFeature } from '../../ui-feature';
+import DevicesScreen from './devices-screen';
 
 export { DEVICES } from './device-actions';
 export { showDiff } from './firmware-changes';
@@ -24,7 +25,8 @@ export const devicesFeature: UiFeature = {
       path: 'devices',
       access: 'viewDevices',
       title: 'Devices',
-      component: lazy(() => import('./devices-screen')),
+      // Not lazy: it brings the parts that most screens are made of, which would otherwise be 35 small requests.
+      component: DevicesScreen,
       records: { source: 'devices', link: (name) => `/admin/devices/${name}` },
     },
     { path: 'devices/:name', access: 'viewDevices', component: lazy(() => import('./device/device-screen')) },
