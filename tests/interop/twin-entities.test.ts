@@ -21,7 +21,7 @@ const API = `api:
             level: INFO
             format: 'Greeted %d %d %.2f %s %d %d %.1f %s'
             args: [loud, (int) times, share, who.c_str(), '(int) flags[1]', '(int) steps[1]', 'levels[0]', 'names[1].c_str()']
-    - { action: wave, then: [logger.log: { format: Waved, level: INFO }] }
+    - { action: wave, then: [logger.log: { format: Waved, level: DEBUG }] }
 `;
 
 let core;

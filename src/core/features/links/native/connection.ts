@@ -4,7 +4,6 @@ import {
   EspHomeClient,
   extractNumberField,
   extractStringField,
-  LogLevel,
   MessageType,
   type EspHomeClientOptions,
 } from 'esphome-client';
@@ -40,6 +39,8 @@ const BEATS = { ping: 2, giveUp: 6 };
 /** Nothing is held back at first: a page waits for these, and a sleeper is soon gone. */
 const FIRST_STATES_MS = 2000;
 const GOODBYE_MS = 300;
+/** `esphome-client`'s own list of levels lacks CONFIG, so its DEBUG is one too low. */
+const DEBUG_LEVEL = 5;
 const QUIET = { debug() {}, info() {}, warn() {}, error() {} };
 
 const factOf = (text = '') => text.slice(0, 100).replace(/\p{Cc}/gu, ' ');
@@ -101,7 +102,7 @@ export class NativeConnection {
   /** Gives each state and log line as ESPHome's MQTT client would publish it. */
   listen(publish: Publish): void {
     this.publish = publish;
-    this.send(MessageType.SUBSCRIBE_LOGS_REQUEST, encodeProtoFields([varint(1, LogLevel.DEBUG)]));
+    this.send(MessageType.SUBSCRIBE_LOGS_REQUEST, encodeProtoFields([varint(1, DEBUG_LEVEL)]));
     try {
       for (const [type, payload] of this.early.splice(0)) this.hear(type, payload, publish);
     } catch (error) {
