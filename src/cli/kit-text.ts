@@ -1,5 +1,6 @@
+import { addressText } from '@shared/broker/broker-status';
 import { columnOf, differenceTitle } from '@shared/kits/difference-text';
-import { addressText, labelsOfKind, SIDES, type Conflict, type KitPreview, type Readiness } from '@shared/kits/kit';
+import { labelsOfKind, SIDES, type Conflict, type KitPreview, type Readiness } from '@shared/kits/kit';
 import { getOrInsert } from '@shared/maps';
 import { formatCount } from '@shared/text/counts';
 import { someNames } from '@shared/text/name-lists';

@@ -6,6 +6,7 @@ import type { QueryOf } from '@shared/api/route-types';
 import { fieldNames, type EntityDescription } from '@shared/entities/description';
 import type { ImportReport } from '@shared/records/record-import';
 import { api } from '../api/client';
+import { DialogButtons } from '../ui/dialog-buttons';
 import { ErrorAlert } from '../ui/error-alert';
 import { plural } from '../ui/format';
 import { Remote } from '../ui/remote';
@@ -93,14 +94,11 @@ export function ImportDialog({ entity, onClose, upload, children }: Props) {
         </Group>
         {commit.error && <ErrorAlert error={commit.error} />}
         {chosen && <Remote query={preview}>{(report) => <ImportPreview report={report} entity={entity} />}</Remote>}
-        <Group justify="flex-end" gap="xs">
-          <Button variant="default" onClick={onClose}>
-            Cancel
-          </Button>
+        <DialogButtons onCancel={onClose}>
           <Button disabled={preview.data?.errorCount !== 0} loading={commit.isPending} onClick={() => commit.mutate()}>
             Import
           </Button>
-        </Group>
+        </DialogButtons>
       </Stack>
     </Modal>
   );

@@ -1,5 +1,7 @@
-import { Button, Group, TextInput } from '@mantine/core';
+import { Button, TextInput } from '@mantine/core';
 import { useState } from 'react';
+import { DialogButtons } from './dialog-buttons';
+import { Form } from './form';
 import { useSubmit } from './use-submit';
 
 export interface NameQuestion {
@@ -23,12 +25,7 @@ export function NameForm({
   const name = text.trim();
   const submit = useSubmit({ mutationFn: async () => accept?.(name), onSuccess: () => onDone(name) });
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        submit.mutate();
-      }}
-    >
+    <Form onSubmit={submit.mutate}>
       <TextInput
         label={label}
         description={hint}
@@ -37,14 +34,11 @@ export function NameForm({
         error={submit.error?.message}
         onChange={(event) => setText(event.currentTarget.value)}
       />
-      <Group justify="flex-end" gap="xs" mt="md">
-        <Button variant="default" onClick={() => onDone()}>
-          Cancel
-        </Button>
+      <DialogButtons mt="md" onCancel={onDone}>
         <Button type="submit" disabled={name === ''} loading={submit.isPending}>
           {confirm}
         </Button>
-      </Group>
-    </form>
+      </DialogButtons>
+    </Form>
   );
 }

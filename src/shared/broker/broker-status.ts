@@ -49,3 +49,5 @@ export interface BrokerStatus extends BrokerSummary {
   clients: BrokerClient[];
   refusals: Refusal[];
 }
+
+export const addressText = ({ host, port }: BrokerAddress) => `${host}:${port}`;

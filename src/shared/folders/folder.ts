@@ -1,13 +1,5 @@
 import type { ListedDevice } from '../devices/device-state';
 
-export const FOLDERS_PATH = '/admin/fleet/folders';
-
-/** With a file, its editor is open. */
-export const folderPath = (name: string, file?: string) =>
-  `${FOLDERS_PATH}/${encodeURIComponent(name)}${file ? `?${new URLSearchParams({ file })}` : ''}`;
-
-export const LINK_FOLDER_PATH = `${FOLDERS_PATH}?link=1`;
-
 export const CODE_WARNING =
   'A configuration can run code on this computer, and fetch more from the internet. Link only a folder that you trust.';
 

@@ -206,5 +206,3 @@ export interface KitUpload {
   id: string;
   encrypted: boolean;
 }
-
-export const addressText = ({ host, port }: BrokerAddress) => `${host}:${port}`;

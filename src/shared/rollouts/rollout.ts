@@ -1,14 +1,6 @@
 import type { RolloutFields, RolloutTarget } from '../entities/rollout';
 import type { FirmwareStanding, Presence } from '../devices/device-state';
 
-export const ROLLOUTS_PATH = '/admin/fleet/rollouts';
-export const rolloutPath = (id: string) => `${ROLLOUTS_PATH}/${id}`;
-
-export function newRolloutPath(choice: Record<string, string | string[] | undefined> = {}): string {
-  const given = Object.entries(choice).flatMap(([key, value]) => (value?.length ? [[key, String(value)]] : []));
-  return `${ROLLOUTS_PATH}/new?${new URLSearchParams(given)}`;
-}
-
 export const isRollingOut = ({ state }: Pick<RolloutFields, 'state'>) =>
   ['running', 'reverting', 'undoing'].includes(state);
 

@@ -15,5 +15,3 @@ export interface SiteStatus {
   here: BrokerAddress;
   devices: SiteDevice[];
 }
-
-export const sitePath = (name: string) => `/admin/fleet/sites/${encodeURIComponent(name)}`;

@@ -1,7 +1,7 @@
 import { AppError, badRequest } from '@shared/api/errors';
+import { addressText } from '@shared/broker/broker-status';
 import { definitionOf, type Device } from '@shared/entities/device';
 import { MOST_IN_A_ROLLOUT, type RolloutChoice } from '@shared/entities/rollout';
-import { addressText } from '@shared/kits/kit';
 import { waveAt, type PlannedDevice, type RolloutPlan } from '@shared/rollouts/rollout';
 import { naturalOrder } from '@shared/text/name-lists';
 import { pacer } from '../../pacer';

@@ -8,6 +8,7 @@ import { api } from '../../api/client';
 import { notificationsOf, refresh, useApi } from '../../api/queries';
 import { useCan } from '../../api/use-can';
 import { Age } from '../../ui/age';
+import { DeviceLink } from '../../ui/device-link';
 import { formatCount, formatDate } from '../../ui/format';
 import { IconButton } from '../../ui/icon-button';
 import { Remote } from '../../ui/remote';
@@ -29,9 +30,7 @@ function AlertRow({ alert, onSilence }: { alert: PastAlert; onSilence(): void })
   return (
     <Group gap="xs" mih={40} className={classes.row}>
       <IconAlertTriangle size={16} color={`var(--mantine-color-${until || acknowledged ? 'dimmed' : 'orange-6'})`} />
-      <Anchor component={Link} inherit fw={500} to={`/admin/devices/${device}`}>
-        {device}
-      </Anchor>
+      <DeviceLink name={device} />
       {simulated && <SimulatedBadge />}
       <Text inherit flex="1 1 200px">
         {message}

@@ -2,6 +2,7 @@ import { notifications } from '@mantine/notifications';
 import { useRef } from 'react';
 import { useNavigate } from 'react-router';
 import type { Alert } from '@shared/devices/device-state';
+import { devicePath } from '@shared/devices/paths';
 import { useTopic } from '../../api/live-bus';
 
 /** When a network goes down, a whole fleet's alerts arrive together; they make one notification. */
@@ -25,7 +26,7 @@ export function AlertNotifier() {
     if (globalThis.Notification?.permission !== 'granted') return;
     new Notification(title, { body, tag: 'wirebench-alerts' }).onclick = () => {
       window.focus();
-      void navigate(only ? `/admin/devices/${only.device}` : '/admin/fleet');
+      void navigate(only ? devicePath(only.device) : '/admin/fleet');
     };
   }
 

@@ -1,9 +1,11 @@
-import { Button, Group, Select, Stack, Text } from '@mantine/core';
+import { Button, Select, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Alert } from '@shared/devices/device-state';
 import { api } from '../../api/client';
 import { refresh, useApi, useList } from '../../api/queries';
+import { DialogButtons } from '../../ui/dialog-buttons';
 import { ErrorAlert } from '../../ui/error-alert';
+import { Form } from '../../ui/form';
 import { FormDialog } from '../../ui/form-dialog';
 import { useSubmit } from '../../ui/use-submit';
 import { DurationInput } from './duration-input';
@@ -37,12 +39,7 @@ export default function SilenceDialog({ alert, onClose }: { alert?: Alert; onClo
   const error = submit.error ?? fleet.error ?? rules.error ?? filters.error;
   return (
     <FormDialog title="Silence" onClose={onClose}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          submit.mutate();
-        }}
-      >
+      <Form onSubmit={submit.mutate}>
         <Stack>
           {error && <ErrorAlert error={error} prefix="" />}
           <DurationInput data-autofocus label="For" value={seconds} onChange={setSeconds} />
@@ -61,16 +58,13 @@ export default function SilenceDialog({ alert, onClose }: { alert?: Alert; onClo
             Its alerts are still listed, and commands and tasks still run. Messages go out for those that are open when
             it ends.
           </Text>
-          <Group justify="flex-end" gap="xs">
-            <Button variant="default" onClick={onClose}>
-              Cancel
-            </Button>
+          <DialogButtons onCancel={onClose}>
             <Button type="submit" loading={submit.isPending}>
               Silence
             </Button>
-          </Group>
+          </DialogButtons>
         </Stack>
-      </form>
+      </Form>
     </FormDialog>
   );
 }

@@ -2,6 +2,7 @@ import { Anchor, Group, Table, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import { Link } from 'react-router';
 import type { BrokerClient } from '@shared/broker/broker-status';
+import { devicePath } from '@shared/devices/paths';
 import { isSimulatedClient } from '@shared/simulations/simulation';
 import { Age } from '../../ui/age';
 import { formatCount } from '../../ui/format';
@@ -13,7 +14,7 @@ const SHOWN = 10;
 const rowOf = ({ username, role, clientId, address, tls, since, subscriptions }: BrokerClient) => [
   <Group key="user" gap={6} wrap="nowrap">
     {role === 'device' ? (
-      <Anchor component={Link} inherit to={`/admin/devices/${username}`}>
+      <Anchor component={Link} inherit to={devicePath(username)}>
         {username}
       </Anchor>
     ) : (

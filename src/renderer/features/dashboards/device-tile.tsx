@@ -1,6 +1,7 @@
 import { Anchor, Text } from '@mantine/core';
 import { Suspense, type CSSProperties, type ReactNode } from 'react';
 import { Link } from 'react-router';
+import { devicePath } from '@shared/devices/paths';
 import type { Tile } from '@shared/entities/dashboard';
 import type { DeviceView } from '@shared/devices/device-state';
 import { numberOf } from '@shared/links/payload';
@@ -79,7 +80,7 @@ export function DeviceTile({ tile, tools }: { tile: Tile; tools: ReactNode }) {
     <>
       {state.simulated && <SimulatedBadge />}
       {state.presence !== 'online' && <PresenceBadge presence={state.presence} />}
-      <Anchor component={Link} to={`/admin/devices/${device}`} size="xs" ff="monospace">
+      <Anchor component={Link} to={devicePath(device)} size="xs" ff="monospace">
         {device}
       </Anchor>
     </>

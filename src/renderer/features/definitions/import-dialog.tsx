@@ -1,9 +1,11 @@
-import { Button, FileInput, Group, Stack, Textarea, TextInput } from '@mantine/core';
+import { Button, FileInput, Stack, Textarea, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import { flushSync } from 'react-dom';
 import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
+import { DialogButtons } from '../../ui/dialog-buttons';
 import { ErrorAlert } from '../../ui/error-alert';
+import { Form } from '../../ui/form';
 import { FormDialog } from '../../ui/form-dialog';
 import { plural } from '../../ui/format';
 import { toast } from '../../ui/toasts';
@@ -36,12 +38,7 @@ export function ImportDialog({ onClose }: { onClose(created?: { id: string }): v
 
   return (
     <FormDialog title="Import ESPHome YAML" size={620} dirty={pasted !== ''} onClose={() => onClose()}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          importing.mutate();
-        }}
-      >
+      <Form onSubmit={importing.mutate}>
         <Stack>
           {importing.error && <ErrorAlert error={importing.error} prefix="" />}
           <FileInput
@@ -63,16 +60,13 @@ export function ImportDialog({ onClose }: { onClose(created?: { id: string }): v
             />
           )}
           <TextInput label="Name" required value={name} onChange={(event) => setName(event.currentTarget.value)} />
-          <Group justify="end">
-            <Button variant="default" onClick={() => onClose()}>
-              Cancel
-            </Button>
+          <DialogButtons onCancel={onClose}>
             <Button type="submit" loading={importing.isPending} disabled={!file && !pasted}>
               Import
             </Button>
-          </Group>
+          </DialogButtons>
         </Stack>
-      </form>
+      </Form>
     </FormDialog>
   );
 }

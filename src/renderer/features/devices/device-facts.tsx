@@ -4,7 +4,7 @@ import { Link } from 'react-router';
 import { capitalise } from '@shared/entities/description';
 import { isAdopted, noFileYet } from '@shared/entities/device';
 import type { DeviceView, ListedDevice } from '@shared/devices/device-state';
-import { sitePath } from '@shared/sites/site-status';
+import { sitePath } from '@shared/sites/paths';
 import { Age } from '../../ui/age';
 import { formatBytes } from '../../ui/format';
 import { OnlyFor } from '../../ui/only-for';

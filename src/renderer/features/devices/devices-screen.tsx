@@ -15,8 +15,9 @@ import {
 import { useState } from 'react';
 import { useNavigate } from 'react-router';
 import type { ListedDevice } from '@shared/devices/device-state';
-import { newRolloutPath } from '@shared/rollouts/rollout';
-import { LINK_FOLDER_PATH } from '@shared/folders/folder';
+import { devicePath } from '@shared/devices/paths';
+import { LINK_FOLDER_PATH } from '@shared/folders/paths';
+import { newRolloutPath } from '@shared/rollouts/paths';
 import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
 import { DataView } from '../../data-view/data-view';
@@ -109,7 +110,7 @@ export default function DevicesScreen() {
               <AdoptDialog
                 address={params.get('adopt') ?? undefined}
                 onClose={closeDialog}
-                onAdopted={({ name }) => navigate(`/admin/devices/${name}`, { replace: params.has('adopt') })}
+                onAdopted={({ name }) => navigate(devicePath(name), { replace: params.has('adopt') })}
               />
             </OnlyFor>
           )}
@@ -124,7 +125,7 @@ export default function DevicesScreen() {
       }
       emptyHint="A device is one board, made from a definition. Add one, or many at once from the menu."
       deleteNote="It can no longer sign in to the broker. Its history stays, and the trash keeps the record."
-      onOpen={({ name }) => navigate(`/admin/devices/${name}`)}
+      onOpen={({ name }) => navigate(devicePath(name))}
       itemButtons={deviceButtons}
       itemActions={[
         { label: 'Edit', access: 'editDevices', icon: IconPencil, run: ({ id }) => changeParams({ item: id }) },

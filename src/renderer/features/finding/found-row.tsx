@@ -1,6 +1,7 @@
 import { Anchor, Badge, Checkbox, Group, Loader, PasswordInput, Stack, Table, Text } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import { Link } from 'react-router';
+import { devicePath } from '@shared/devices/paths';
 import { isAdoptableOnBroker, type FoundBoard } from '@shared/finding/found-boards';
 import type { Outcome } from './use-adoptions';
 
@@ -20,7 +21,7 @@ export const canAdopt = (board: FoundBoard, outcome?: Outcome) =>
   !board.device && outcome?.state !== 'adopted' && (board.apiAddress !== undefined || isAdoptableOnBroker(board));
 
 const deviceLink = (name: string) => (
-  <Anchor component={Link} inherit underline="always" to={`/admin/devices/${name}`}>
+  <Anchor component={Link} inherit underline="always" to={devicePath(name)}>
     {name}
   </Anchor>
 );

@@ -8,6 +8,7 @@ import { useCan } from '../../api/use-can';
 import { formatBytes, formatDate } from '../../ui/format';
 import { IconButton } from '../../ui/icon-button';
 import { Remote } from '../../ui/remote';
+import { TableHead } from '../../ui/table-head';
 import { attempt } from '../../ui/toasts';
 
 const BUILD_FILES = { ota: 'OTA image', yaml: 'YAML', log: 'Build log' };
@@ -48,13 +49,7 @@ export function FirmwareDialog({ id, onClose }: { id: string; onClose(): void })
               SHA-256 <span className="mono">{hash}</span>
             </Text>
             <Table fz="sm" verticalSpacing={4}>
-              <Table.Thead>
-                <Table.Tr>
-                  {['Chip', 'Offset', 'Part', 'Size', 'File'].map((heading) => (
-                    <Table.Th key={heading}>{heading}</Table.Th>
-                  ))}
-                </Table.Tr>
-              </Table.Thead>
+              <TableHead headings={['Chip', 'Offset', 'Part', 'Size', 'File']} />
               <Table.Tbody>
                 {builds.flatMap((build, at) =>
                   build.parts.map((part) => (

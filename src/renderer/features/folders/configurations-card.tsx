@@ -1,8 +1,9 @@
-import { Anchor, Badge, Button, Group, Stack, Table, Text } from '@mantine/core';
+import { Badge, Button, Group, Stack, Table, Text } from '@mantine/core';
 import { IconSchema } from '@tabler/icons-react';
 import { memo, type ReactNode } from 'react';
-import { Link, useNavigate } from 'react-router';
+import { useNavigate } from 'react-router';
 import type { FolderConfiguration, FolderContents } from '@shared/folders/folder';
+import { DeviceLink } from '../../ui/device-link';
 import { formatCount } from '../../ui/format';
 import { IconButton } from '../../ui/icon-button';
 import { SectionCard } from '../../ui/section-card';
@@ -42,9 +43,7 @@ const Row = memo(function Row({ configuration }: { configuration: FolderConfigur
       </Table.Td>
       <Table.Td className="mono">{hostname}</Table.Td>
       {each(({ name }) => (
-        <Anchor component={Link} inherit fw={500} to={`/admin/devices/${name}`}>
-          {name}
-        </Anchor>
+        <DeviceLink name={name} />
       ))}
       {each(({ presence }) => (
         <PresenceBadge presence={presence} />

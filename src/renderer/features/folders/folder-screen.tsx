@@ -1,8 +1,9 @@
 import { Alert, Button, Group, Stack, Text } from '@mantine/core';
 import { IconArrowLeft, IconCloudUpload, IconDownload, IconPencil, IconRefresh, IconUnlink } from '@tabler/icons-react';
 import { Link, useNavigate, useParams } from 'react-router';
-import { FOLDERS_PATH, type FolderContents } from '@shared/folders/folder';
-import { newRolloutPath } from '@shared/rollouts/rollout';
+import { type FolderContents } from '@shared/folders/folder';
+import { FOLDERS_PATH } from '@shared/folders/paths';
+import { newRolloutPath } from '@shared/rollouts/paths';
 import { someNames } from '@shared/text/name-lists';
 import { api, download } from '../../api/client';
 import { notificationsOf, refresh, useApi, useNews } from '../../api/queries';

@@ -1,7 +1,7 @@
 import { Badge, Text } from '@mantine/core';
 import { useNavigate } from 'react-router';
 import type { ListedFolder } from '@shared/api/routes/folders';
-import { folderPath } from '@shared/folders/folder';
+import { folderPath } from '@shared/folders/paths';
 import { DataView } from '../../data-view/data-view';
 import type { Column } from '../../data-view/data-view-options';
 import { useUrlParams } from '../../ui/url-params';

@@ -1,5 +1,5 @@
 import { lazy } from 'react';
-import { folderPath } from '@shared/folders/folder';
+import { folderPath } from '@shared/folders/paths';
 import type { UiFeature } from '../../ui-feature';
 
 export const LinkDialog = lazy(async () => ({ default: (await import('./link-dialog')).LinkDialog }));

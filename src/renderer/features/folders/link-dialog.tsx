@@ -1,13 +1,16 @@
-import { Alert, Button, Checkbox, FileInput, Group, SegmentedControl, Stack, TextInput } from '@mantine/core';
+import { Alert, Button, Checkbox, FileInput, SegmentedControl, Stack, TextInput } from '@mantine/core';
 import { IconShieldExclamation } from '@tabler/icons-react';
 import { useState } from 'react';
 import { useNavigate } from 'react-router';
 import { AppError } from '@shared/api/errors';
-import { CODE_WARNING, folderPath } from '@shared/folders/folder';
+import { CODE_WARNING } from '@shared/folders/folder';
+import { folderPath } from '@shared/folders/paths';
 import { api } from '../../api/client';
 import { desktop } from '../../api/desktop';
 import { refresh } from '../../api/queries';
+import { DialogButtons } from '../../ui/dialog-buttons';
 import { ErrorAlert } from '../../ui/error-alert';
+import { Form } from '../../ui/form';
 import { FormDialog } from '../../ui/form-dialog';
 import { plural } from '../../ui/format';
 import { attempt, toast } from '../../ui/toasts';
@@ -49,12 +52,7 @@ export function LinkDialog({ chosen = '', onClose }: { chosen?: string; onClose(
 
   return (
     <FormDialog title="Link an ESPHome folder" size={560} onClose={onClose}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          linking.mutate();
-        }}
-      >
+      <Form onSubmit={linking.mutate}>
         <Stack>
           {linking.error && !fieldErrors && <ErrorAlert error={linking.error} prefix="" />}
           {!desktop && (
@@ -107,16 +105,13 @@ export function LinkDialog({ chosen = '', onClose }: { chosen?: string; onClose(
           <Alert color="orange" py="xs" role="note" icon={<IconShieldExclamation size={18} />}>
             {CODE_WARNING}
           </Alert>
-          <Group justify="end">
-            <Button variant="default" onClick={onClose}>
-              Cancel
-            </Button>
+          <DialogButtons onCancel={onClose}>
             <Button type="submit" loading={linking.isPending} disabled={isZip && !zip}>
               Link
             </Button>
-          </Group>
+          </DialogButtons>
         </Stack>
-      </form>
+      </Form>
     </FormDialog>
   );
 }

@@ -5,6 +5,7 @@ import { someNames } from '@shared/text/name-lists';
 import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
 import { ErrorAlert } from '../../ui/error-alert';
+import { Form } from '../../ui/form';
 import { plural } from '../../ui/format';
 import { SectionCard } from '../../ui/section-card';
 import { toast } from '../../ui/toasts';
@@ -27,12 +28,7 @@ export function MissingSecrets({ folder, secrets }: { folder: string; secrets: F
   if (secrets.length === 0) return null;
   return (
     <SectionCard title={`Missing secrets (${secrets.length})`}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          saving.mutate();
-        }}
-      >
+      <Form onSubmit={saving.mutate}>
         <Stack gap="sm">
           {saving.error && <ErrorAlert error={saving.error} prefix="" />}
           <SimpleGrid cols={{ base: 1, sm: 2, lg: 3 }}>
@@ -60,7 +56,7 @@ export function MissingSecrets({ folder, secrets }: { folder: string; secrets: F
             </Button>
           </Group>
         </Stack>
-      </form>
+      </Form>
     </SectionCard>
   );
 }

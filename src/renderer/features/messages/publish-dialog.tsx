@@ -6,6 +6,7 @@ import { api } from '../../api/client';
 import { refresh, useApi } from '../../api/queries';
 import { askName } from '../../ui/ask-name';
 import { ErrorAlert } from '../../ui/error-alert';
+import { Form } from '../../ui/form';
 import { FormDialog } from '../../ui/form-dialog';
 import { IconButton } from '../../ui/icon-button';
 import { attempt, toast } from '../../ui/toasts';
@@ -55,12 +56,7 @@ export function PublishDialog({ initial, onClose }: { initial: { topic: string; 
 
   return (
     <FormDialog title="Publish a message" size={520} dirty={message.payload !== kept} onClose={onClose}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          publish.mutate();
-        }}
-      >
+      <Form onSubmit={publish.mutate}>
         <Stack gap="sm">
           {publish.error && <ErrorAlert error={publish.error} prefix="" />}
           {saved.length > 0 && (
@@ -125,7 +121,7 @@ export function PublishDialog({ initial, onClose }: { initial: { topic: string; 
             </Group>
           </Group>
         </Stack>
-      </form>
+      </Form>
     </FormDialog>
   );
 }

@@ -1,13 +1,11 @@
-import { Anchor, Group, Table } from '@mantine/core';
-import { Link } from 'react-router';
+import { Group, Table } from '@mantine/core';
+import { DeviceLink } from '../../ui/device-link';
 import { SimulatedBadge } from '../../ui/simulated-badge';
 
 export const DeviceCell = ({ device, simulated }: { device: string; simulated: boolean }) => (
   <Table.Td>
     <Group gap={6} wrap="nowrap">
-      <Anchor component={Link} inherit fw={500} to={`/admin/devices/${device}`}>
-        {device}
-      </Anchor>
+      <DeviceLink name={device} />
       {simulated && <SimulatedBadge />}
     </Group>
   </Table.Td>

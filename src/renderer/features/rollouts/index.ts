@@ -1,5 +1,5 @@
 import { lazy } from 'react';
-import { rolloutPath } from '@shared/rollouts/rollout';
+import { rolloutPath } from '@shared/rollouts/paths';
 import type { UiFeature } from '../../ui-feature';
 
 export const rolloutsFeature: UiFeature = {

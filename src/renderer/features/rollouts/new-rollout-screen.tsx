@@ -3,7 +3,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { IconArrowLeft, IconRocket } from '@tabler/icons-react';
 import { useState } from 'react';
 import { useNavigate } from 'react-router';
-import { rolloutPath, ROLLOUTS_PATH } from '@shared/rollouts/rollout';
+import { rolloutPath, ROLLOUTS_PATH } from '@shared/rollouts/paths';
 import { someNames } from '@shared/text/name-lists';
 import { api } from '../../api/client';
 import { useList } from '../../api/queries';

@@ -10,7 +10,8 @@ import {
 import { Link, useNavigate, useParams } from 'react-router';
 import { capitalise } from '@shared/entities/description';
 import type { Rollout, RolloutTarget } from '@shared/entities/rollout';
-import { mayHaveNewFirmware, newRolloutPath, ROLLOUTS_PATH } from '@shared/rollouts/rollout';
+import { newRolloutPath, ROLLOUTS_PATH } from '@shared/rollouts/paths';
+import { mayHaveNewFirmware } from '@shared/rollouts/rollout';
 import { someNames } from '@shared/text/name-lists';
 import { api } from '../../api/client';
 import { notificationsOf, refresh, useApi } from '../../api/queries';

@@ -1,7 +1,7 @@
 import { Button, Stack, Text } from '@mantine/core';
+import { addressText } from '@shared/broker/broker-status';
 import { brokerAddressIn, type Site } from '@shared/entities/site';
 import type { SiteStatus } from '@shared/sites/site-status';
-import { addressText } from '@shared/kits/kit';
 import { someNames } from '@shared/text/name-lists';
 import { api } from '../../api/client';
 import { refresh } from '../../api/queries';

@@ -5,6 +5,7 @@ import { devicesPath } from '@shared/devices/device-filter';
 import type { SiteDevice } from '@shared/sites/site-status';
 import { naturalOrder } from '@shared/text/name-lists';
 import { useCan } from '../../api/use-can';
+import { DeviceLink } from '../../ui/device-link';
 import { formatCount } from '../../ui/format';
 import { IconButton } from '../../ui/icon-button';
 import { SectionCard } from '../../ui/section-card';
@@ -65,9 +66,7 @@ export function DevicesCard({ site, devices }: { site: string; devices: SiteDevi
                   <Table.Tr key={device.name}>
                     <Table.Td>
                       <Group gap={6} wrap="nowrap">
-                        <Anchor component={Link} inherit fw={500} to={`/admin/devices/${device.name}`}>
-                          {device.name}
-                        </Anchor>
+                        <DeviceLink name={device.name} />
                         {device.simulated && <SimulatedBadge />}
                       </Group>
                     </Table.Td>

@@ -1,5 +1,5 @@
 import { lazy } from 'react';
-import { sitePath } from '@shared/sites/site-status';
+import { sitePath } from '@shared/sites/paths';
 import type { UiFeature } from '../../ui-feature';
 
 export const sitesFeature: UiFeature = {

@@ -2,7 +2,7 @@ import { Text } from '@mantine/core';
 import { IconPencil } from '@tabler/icons-react';
 import { useNavigate } from 'react-router';
 import type { Site } from '@shared/entities/site';
-import { sitePath } from '@shared/sites/site-status';
+import { sitePath } from '@shared/sites/paths';
 import { useCan } from '../../api/use-can';
 import { DataView } from '../../data-view/data-view';
 import type { Column } from '../../data-view/data-view-options';

@@ -1,10 +1,11 @@
-import { Button, Group, SegmentedControl, Select, Stack } from '@mantine/core';
+import { Button, SegmentedControl, Select, Stack } from '@mantine/core';
 import { modals } from '@mantine/modals';
 import { useMutation } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import type { ExportKind } from '@shared/telemetry/telemetry';
 import { download } from '../../api/client';
 import { useApi } from '../../api/queries';
+import { DialogButtons } from '../../ui/dialog-buttons';
 import { ErrorAlert } from '../../ui/error-alert';
 import { LOCAL_ZONE, timeZones } from '../../ui/time-zones';
 import { boundsOf, type TimeRange } from '@shared/telemetry/time-range';
@@ -57,14 +58,11 @@ function DownloadForm({ kind, device, deviceSearch, onDone }: Props) {
           { value: 'json', label: 'JSON' },
         ]}
       />
-      <Group justify="flex-end" gap="xs">
-        <Button variant="default" onClick={onDone}>
-          Cancel
-        </Button>
+      <DialogButtons onCancel={onDone}>
         <Button disabled={ofSite.isPending} loading={downloading.isPending} onClick={() => downloading.mutate()}>
           Download
         </Button>
-      </Group>
+      </DialogButtons>
     </Stack>
   );
 }

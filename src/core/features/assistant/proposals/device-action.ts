@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { notFound } from '@shared/api/errors';
+import { devicePath } from '@shared/devices/paths';
 import { payloadOf } from '@shared/profile/controls';
 import { callRoute } from '../../../http/call-route';
 import { definePlanner, diffOf } from './plan';
@@ -39,7 +40,7 @@ export const actionPlanner = definePlanner({
         );
         return {
           message: status === 'sent' ? 'Sent' : 'Waits until the device wakes',
-          link: `/admin/devices/${device}`,
+          link: devicePath(device),
         };
       },
     };

@@ -1,13 +1,13 @@
 import { isIP } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
+import { addressText } from '@shared/broker/broker-status';
 import { definitionOf } from '@shared/entities/device';
 import { firmwareLabel } from '@shared/entities/firmware';
 import type { FlashRecord } from '@shared/entities/flash';
 import { badRequest } from '@shared/api/errors';
 import type { OtaUpdate } from '@shared/firmware/build';
 import { unlessAborted } from '@shared/flasher/waiting';
-import { addressText } from '@shared/kits/kit';
 import { nativeAddressIn } from '@shared/links/native-address';
 import type { Job } from '@shared/jobs/job';
 import type { Actor } from '../../../store/record-source';

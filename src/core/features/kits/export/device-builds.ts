@@ -1,11 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
+import { addressText, type BrokerAddress } from '@shared/broker/broker-status';
 import { checkDesign } from '@shared/definitions/checks/check-design';
 import type { Configuration } from '@shared/definitions/configuration';
 import { readSource, valueAt } from '@shared/definitions/import/source';
 import type { Device } from '@shared/entities/device';
 import type { Firmware } from '@shared/entities/firmware';
-import type { BrokerAddress } from '@shared/broker/broker-status';
-import { addressText, type DeviceReadiness, type FirmwareState } from '@shared/kits/kit';
+import { type DeviceReadiness, type FirmwareState } from '@shared/kits/kit';
 import type { BoardNetwork } from '@shared/firmware/stamp/stamp';
 import type { KitParts } from '../parts';
 

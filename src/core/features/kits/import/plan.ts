@@ -1,3 +1,4 @@
+import { addressText } from '@shared/broker/broker-status';
 import { checkDesign } from '@shared/definitions/checks/check-design';
 import { chipOfCore, designOf } from '@shared/definitions/design';
 import { sameValue } from '@shared/entities/description';
@@ -7,7 +8,7 @@ import { runnableCodeOf, type DeviceDefinition } from '@shared/entities/device-d
 import type { Fields } from '@shared/entities/entity';
 import type { FirmwareFields } from '@shared/entities/firmware';
 import { badRequest } from '@shared/api/errors';
-import { addressText, type Choices, type KitPreview, type RecordKind } from '@shared/kits/kit';
+import { type Choices, type KitPreview, type RecordKind } from '@shared/kits/kit';
 import { differences } from '@shared/kits/differences';
 import { someNames } from '@shared/text/name-lists';
 import { version } from '../../../../../package.json';

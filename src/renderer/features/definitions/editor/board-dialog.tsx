@@ -1,4 +1,4 @@
-import { Alert, Button, Group, Modal, Stack, Table, Text } from '@mantine/core';
+import { Alert, Button, Modal, Stack, Table, Text } from '@mantine/core';
 import { findBoard } from '@shared/definitions/boards/find-board';
 import { isPinList } from '@shared/definitions/boards/plain-board';
 import { componentOf } from '@shared/definitions/catalogue';
@@ -6,6 +6,7 @@ import { checkDesign } from '@shared/definitions/checks/check-design';
 import { pinLabel } from '@shared/definitions/design';
 import { movedToBoard } from '@shared/definitions/editing';
 import { nameOf } from '@shared/definitions/part';
+import { DialogButtons } from '../../../ui/dialog-buttons';
 import { useFitView } from '../canvas/use-fit-view';
 import { designIn, useEditor } from './editor-store';
 
@@ -77,14 +78,11 @@ export function BoardDialog({ board, onClose }: { board: string; onClose(): void
             ))}
           </Alert>
         )}
-        <Group justify="end">
-          <Button variant="default" onClick={onClose}>
-            Cancel
-          </Button>
+        <DialogButtons onCancel={onClose}>
           <Button data-autofocus onClick={accept}>
             Change the board
           </Button>
-        </Group>
+        </DialogButtons>
       </Stack>
     </Modal>
   );

@@ -4,7 +4,7 @@ import { useEffect } from 'react';
 import { Link } from 'react-router';
 import { AppError } from '@shared/api/errors';
 import type { FolderLink } from '@shared/entities/device-definition';
-import { folderPath } from '@shared/folders/folder';
+import { folderPath } from '@shared/folders/paths';
 import { notificationsOf, useApi } from '../../../api/queries';
 import { useEditor, useEditorStore } from './editor-store';
 import { followFolder } from './linked-draft';

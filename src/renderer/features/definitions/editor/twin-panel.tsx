@@ -1,6 +1,7 @@
 import { Anchor, Group, Tabs } from '@mantine/core';
 import { useState } from 'react';
 import { Link } from 'react-router';
+import { devicePath } from '@shared/devices/paths';
 import { sameValue } from '@shared/entities/description';
 import type { TwinView } from '@shared/twins/twin';
 import { SimulatedBadge } from '../../../ui/simulated-badge';
@@ -50,7 +51,7 @@ export function TwinPanel({ device, twin, saving }: Props) {
             <Tabs.Tab value="stand-ins">Stand-ins</Tabs.Tab>
           </Tabs.List>
           <Group gap="xs">
-            <Anchor component={Link} size="sm" to={`/admin/devices/${device}`}>
+            <Anchor component={Link} size="sm" to={devicePath(device)}>
               {device}
             </Anchor>
             <SimulatedBadge />

@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react';
 import { useLocation, useNavigate } from 'react-router';
+import { devicePath } from '@shared/devices/paths';
 import { sameValue } from '@shared/entities/description';
 import { ENGINES } from '@shared/simulations/simulation';
 import type { CompileProblem } from '@shared/twins/twin';
@@ -45,7 +46,7 @@ export function useTrial(save: () => Promise<boolean>) {
     runFirmware: async () => void (await start('firmware')),
     async simulate() {
       const started = await start('virtual');
-      if (started) await navigate(`/admin/devices/${started}`);
+      if (started) await navigate(devicePath(started));
     },
   };
 }

@@ -7,6 +7,7 @@ import { readingsOf, type Reading } from '@shared/definitions/readings/readings'
 import { sameValue } from '@shared/entities/description';
 import { NumberInput } from '../../../form/number-input';
 import { Age } from '../../../ui/age';
+import { DialogButtons } from '../../../ui/dialog-buttons';
 import { FormDialog } from '../../../ui/form-dialog';
 import { toast } from '../../../ui/toasts';
 import { TwinInputs } from '../../twins';
@@ -169,14 +170,11 @@ export function CalibrationDialog({ part, readings, onDone, onClose }: Props) {
             : 'This adds a filter after those that it has.'}{' '}
           It holds for every device of this definition.
         </Text>
-        <Group justify="end">
-          <Button variant="default" onClick={onClose}>
-            Cancel
-          </Button>
+        <DialogButtons onCancel={onClose}>
           <Button disabled={!result || 'refusal' in result} onClick={apply}>
             Apply the calibration
           </Button>
-        </Group>
+        </DialogButtons>
       </Stack>
     </FormDialog>
   );

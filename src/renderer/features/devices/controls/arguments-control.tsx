@@ -6,6 +6,7 @@ import { describeSchema } from '@shared/entities/describe';
 import type { Fields } from '@shared/entities/entity';
 import { argumentsSchema, isList, type ActionArgument } from '@shared/profile/action-arguments';
 import { SchemaForm } from '../../../form/schema-form';
+import { Form } from '../../../ui/form';
 
 interface Props {
   label: string;
@@ -35,20 +36,13 @@ export function ArgumentsControl({ label, fields, send }: Props) {
   }
 
   return (
-    <form
-      noValidate
-      aria-label={label}
-      onSubmit={(event) => {
-        event.preventDefault();
-        run();
-      }}
-    >
+    <Form noValidate aria-label={label} onSubmit={run}>
       <Stack gap="xs" align="stretch">
         <SchemaForm mode="add" schema={describeSchema(schema)} value={values} onChange={setValues} errors={errors} />
         <Button type="submit" variant="default" aria-label={`Run ${label}`} style={{ alignSelf: 'start' }}>
           Run
         </Button>
       </Stack>
-    </form>
+    </Form>
   );
 }

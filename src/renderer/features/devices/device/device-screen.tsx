@@ -10,6 +10,7 @@ import {
 import { lazy, Suspense } from 'react';
 import { Link, useNavigate, useParams } from 'react-router';
 import { addingQuery, DASHBOARDS_PATH } from '@shared/dashboards/paths';
+import { devicePath } from '@shared/devices/paths';
 import { isAdopted } from '@shared/entities/device';
 import { useCan } from '../../../api/use-can';
 import { ActionMenu } from '../../../data-view/action-menu';
@@ -200,7 +201,7 @@ export default function DeviceScreen() {
           form={DEVICE_FORM}
           id={name}
           onClose={() => changeParams({ item: undefined })}
-          onRenamed={(id) => navigate(`/admin/devices/${id}?tab=${tab}`, { replace: true })}
+          onRenamed={(id) => navigate(`${devicePath(id)}?tab=${tab}`, { replace: true })}
         />
       )}
     </Screen>

@@ -1,13 +1,15 @@
 import { Anchor, Badge, Button, Group, Table, Text } from '@mantine/core';
 import { Link } from 'react-router';
 import { filterParams, type DeviceFilter } from '@shared/devices/device-filter';
-import { isOpen, newRolloutPath, rolloutPath, ROLLOUTS_PATH } from '@shared/rollouts/rollout';
+import { newRolloutPath, rolloutPath, ROLLOUTS_PATH } from '@shared/rollouts/paths';
+import { isOpen } from '@shared/rollouts/rollout';
 import { someNames } from '@shared/text/name-lists';
 import { notificationsOf, useApi, useList } from '../../../api/queries';
 import { formatCount } from '../../../ui/format';
 import { OnlyFor } from '../../../ui/only-for';
 import { Remote } from '../../../ui/remote';
 import { SectionCard } from '../../../ui/section-card';
+import { TableHead } from '../../../ui/table-head';
 
 const COLOURS = { current: 'teal', outdated: 'orange', unknown: 'gray' };
 
@@ -43,13 +45,7 @@ export function FirmwareCard({ filter }: { filter: DeviceFilter }) {
         {(rows) => (
           <Table.ScrollContainer minWidth={520} maxHeight={320} type="native" tabIndex={0}>
             <Table fz="sm" stickyHeader>
-              <Table.Thead>
-                <Table.Tr>
-                  {['Definition', 'Firmware', 'Devices', 'Where'].map((heading) => (
-                    <Table.Th key={heading}>{heading}</Table.Th>
-                  ))}
-                </Table.Tr>
-              </Table.Thead>
+              <TableHead headings={['Definition', 'Firmware', 'Devices', 'Where']} />
               <Table.Tbody>
                 {rows.map(({ definition, standing, label, devices }) => (
                   <Table.Tr key={`${definition}/${standing}/${label}`}>

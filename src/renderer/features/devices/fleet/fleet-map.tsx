@@ -2,6 +2,7 @@ import { Text } from '@mantine/core';
 import type { MouseEvent } from 'react';
 import { useNavigate } from 'react-router';
 import type { FleetOverview } from '@shared/devices/device-state';
+import { devicePath } from '@shared/devices/paths';
 import { SectionCard } from '../../../ui/section-card';
 import classes from '../devices.module.css';
 import { PRESENCE_LOOK } from '../presence-look';
@@ -33,7 +34,7 @@ export function FleetMap({ devices }: { devices: FleetOverview['devices'] }) {
           return (
             <a
               key={name}
-              href={`/admin/devices/${name}`}
+              href={devicePath(name)}
               title={title}
               aria-label={named ? undefined : title}
               tabIndex={named ? undefined : -1}

@@ -2,6 +2,7 @@ import { Alert, Badge, Box, Table, Text } from '@mantine/core';
 import { labelOf } from '@shared/entities/description';
 import type { BulkEditPreview } from '@shared/devices/bulk-edit';
 import { formatCount, plural } from '../../../ui/format';
+import { TableHead } from '../../../ui/table-head';
 import { DEVICES } from '../device-actions';
 
 const SHOWN = 500;
@@ -37,13 +38,7 @@ export function EditPreview({ preview: { devices, unchanged } }: { preview: Bulk
         style={{ overflow: 'auto', overflowWrap: 'anywhere' }}
       >
         <Table stickyHeader fz="sm" miw={440}>
-          <Table.Thead>
-            <Table.Tr>
-              {['Device', 'Field', 'Now', 'Afterwards'].map((heading) => (
-                <Table.Th key={heading}>{heading}</Table.Th>
-              ))}
-            </Table.Tr>
-          </Table.Thead>
+          <TableHead headings={['Device', 'Field', 'Now', 'Afterwards']} />
           <Table.Tbody>
             {(refused.length > 0 ? refused : devices).slice(0, SHOWN).map(({ name, values, needsFirmware, error }) => {
               const heading = (

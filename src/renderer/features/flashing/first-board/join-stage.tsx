@@ -1,5 +1,6 @@
 import { Anchor, Button, Group, List, Loader, Text } from '@mantine/core';
 import { Link, Navigate } from 'react-router';
+import { devicePath } from '@shared/devices/paths';
 import type { PortJob } from '@shared/flasher/station-contract';
 import { useApi } from '../../../api/queries';
 import { Problem } from '../../../ui/problem';
@@ -18,7 +19,7 @@ export function JoinStage({ job: { port, device, message, result }, ssid, onChan
     live: `notifications/devices/+/${device}`,
     refetchInterval: 2000,
   });
-  if (data?.presence === 'online') return <Navigate to={`/admin/devices/${device}`} />;
+  if (data?.presence === 'online') return <Navigate to={devicePath(device!)} />;
   const link = (to: string, text: string) => (
     <Anchor component={Link} inherit underline="always" to={to}>
       {text}
@@ -29,7 +30,7 @@ export function JoinStage({ job: { port, device, message, result }, ssid, onChan
       <Button variant="default" onClick={onChangeWifi}>
         Change the Wi-Fi
       </Button>
-      <Button variant="default" component={Link} to={`/admin/devices/${device}`}>
+      <Button variant="default" component={Link} to={devicePath(device!)}>
         Open the device
       </Button>
     </>

@@ -2,9 +2,10 @@ import { Anchor, Badge, Button, Code, Group, List, SegmentedControl, Stack, Text
 import { IconCopy, IconRefresh } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link } from 'react-router';
-import { sitePath } from '@shared/sites/site-status';
+import { addressText } from '@shared/broker/broker-status';
 import { addressSteps, SYSTEMS, type System } from '@shared/kits/address-steps';
-import { addressText, type ExpectedAddress, type FieldStatus } from '@shared/kits/kit';
+import { type ExpectedAddress, type FieldStatus } from '@shared/kits/kit';
+import { sitePath } from '@shared/sites/paths';
 import { someNames } from '@shared/text/name-lists';
 import { api } from '../../../api/client';
 import { refresh } from '../../../api/queries';

@@ -1,7 +1,7 @@
-import { Anchor, Button, Group, Text, TextInput } from '@mantine/core';
+import { Button, Group, Text, TextInput } from '@mantine/core';
 import { IconArrowBackUp, IconHome, IconReplace, IconSchema, IconUpload } from '@tabler/icons-react';
 import { useState } from 'react';
-import { Link, useNavigate } from 'react-router';
+import { useNavigate } from 'react-router';
 import { isFlashable, type DeviceReadiness } from '@shared/kits/kit';
 import { someNames } from '@shared/text/name-lists';
 import { api } from '../../../api/client';
@@ -9,6 +9,7 @@ import { refresh } from '../../../api/queries';
 import { ActionMenu } from '../../../data-view/action-menu';
 import type { Action } from '../../../data-view/data-view-options';
 import { confirm } from '../../../ui/confirm';
+import { DeviceLink } from '../../../ui/device-link';
 import { formatCount } from '../../../ui/format';
 import { SectionCard } from '../../../ui/section-card';
 import { DefinitionSheet } from '../../definitions';
@@ -67,9 +68,7 @@ export function FieldDevicesCard({ devices }: { devices: DeviceReadiness[] }) {
     <SectionCard title={`Devices from kits (${formatCount(devices.length)})`} aside={aside} flush>
       {found.slice(0, SHOWN).map((each) => (
         <div key={each.device} className={classes.row}>
-          <Anchor component={Link} to={`/admin/devices/${each.device}`} inherit fw={500} miw={90}>
-            {each.device}
-          </Anchor>
+          <DeviceLink name={each.device} miw={90} />
           <StateBadge state={each.state} />
           <Text inherit c="dimmed" flex="1 1 140px">
             {isFlashable(each.state) ? (

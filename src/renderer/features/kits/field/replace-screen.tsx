@@ -1,5 +1,6 @@
 import { IconArrowLeft } from '@tabler/icons-react';
 import { useNavigate, useParams, useSearchParams } from 'react-router';
+import { devicePath } from '@shared/devices/paths';
 import { orderPath } from '@shared/work-orders/paths';
 import { useApi, useList } from '../../../api/queries';
 import { IconButton } from '../../../ui/icon-button';
@@ -22,7 +23,7 @@ export default function ReplaceScreen() {
         <IconButton
           label={back ? 'Back to the order' : `Open ${name}`}
           icon={IconArrowLeft}
-          onClick={() => navigate(back ?? `/admin/devices/${name}`)}
+          onClick={() => navigate(back ?? devicePath(name))}
         />
       }
     >

@@ -2,6 +2,7 @@ import { Button, Group, Stack, Text, Textarea, Timeline } from '@mantine/core';
 import { IconCheck, IconSchema, IconUpload } from '@tabler/icons-react';
 import { useState } from 'react';
 import { useNavigate } from 'react-router';
+import { devicePath } from '@shared/devices/paths';
 import type { Device } from '@shared/entities/device';
 import type { Passport } from '@shared/entities/passport';
 import { api } from '../../../api/client';
@@ -40,7 +41,7 @@ export function ReplaceSteps({ device: { name, deviceDefinition }, boards, back 
     async onSuccess() {
       toast('Board replaced', `${name} is now ${fresh!.mac}.`);
       await Promise.all([refresh('passports'), refresh('devicenotes')]);
-      void navigate(back ?? `/admin/devices/${name}?tab=notes`);
+      void navigate(back ?? `${devicePath(name)}?tab=notes`);
     },
   });
   const bullet = (step: number) => (fresh && step < 3 ? <IconCheck size={14} /> : <Text size="xs">{step}</Text>);

@@ -1,6 +1,7 @@
 import { Alert, Stack, Table, Text } from '@mantine/core';
 import { IconAlertTriangle, IconBroadcast, IconCheck } from '@tabler/icons-react';
-import { addressText, labelsOfKind, type KindChanges, type KitPreview } from '@shared/kits/kit';
+import { addressText } from '@shared/broker/broker-status';
+import { labelsOfKind, type KindChanges, type KitPreview } from '@shared/kits/kit';
 import { someNames } from '@shared/text/name-lists';
 import { formatCount, formatDate, plural } from '../../../ui/format';
 import { OrderLinks } from './order-links';

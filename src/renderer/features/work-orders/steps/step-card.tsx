@@ -11,6 +11,7 @@ import {
 } from '@tabler/icons-react';
 import { useState } from 'react';
 import { useNavigate } from 'react-router';
+import { devicePath } from '@shared/devices/paths';
 import type { WorkOrder } from '@shared/entities/work-order';
 import { stepHints, stepTitle } from '@shared/work-orders/wording';
 import type { StepView } from '@shared/work-orders/progress';
@@ -58,7 +59,7 @@ export function StepCard({ order, step, withdrawn, time, canWork }: Props) {
       !isOpen && { label: 'Read it again', icon: IconRuler2, run: () => setRepeating(true) },
     canWork && isOpen && { label: 'Mark as done by hand', icon: IconHandClick, run: () => ask('byHand') },
     canWork && { label: 'Mark as not done', icon: IconArrowBackUp, run: () => ask('notDone') },
-    here && { label: `Open ${device}`, icon: IconRouter, run: () => navigate(`/admin/devices/${device}`) },
+    here && { label: `Open ${device}`, icon: IconRouter, run: () => navigate(devicePath(device!)) },
     canWork && addedBy && { label: 'Remove this step', icon: IconTrash, run: remove },
   ].flatMap((action) => action || []);
 

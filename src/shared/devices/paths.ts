@@ -1,0 +1,1 @@
+export const devicePath = (name: string) => `/admin/devices/${name}`;

@@ -1,0 +1,1 @@
+export const sitePath = (name: string) => `/admin/fleet/sites/${encodeURIComponent(name)}`;
