@@ -95,6 +95,14 @@ describe('linking', () => {
     expect((await technician.get('folders/house/contents')).status).toBe(403);
   });
 
+  test('a folder does not come back from the trash while its files are linked under another name', async () => {
+    await link();
+    await post(core, 'folders/house/delete');
+    await post(core, 'folders', { name: 'other', path: root, connect: false });
+    const { id } = (await get(core, 'trash')).items.find(({ name }) => name === 'house');
+    expect((await core.api.post(`trash/${id}/restore`)).text).toContain('linked already');
+  });
+
   test('a board that was adopted by its address becomes the device of its file', async () => {
     const adopted = await post(core, 'devices', {
       name: 'pump',

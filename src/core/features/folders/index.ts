@@ -22,6 +22,7 @@ import { fullPathOf } from './typed-path';
 import { addUploadRoute, removeUnusedUploads } from './uploads';
 
 const overlap = (a: string, b: string) => !leadsOutside(relative(a, b)) || !leadsOutside(relative(b, a));
+const linkedAlready = (holder: string) => `Its files are linked already, as part of "${holder}".`;
 
 /** Folders of ESPHome files, which stay the truth: each configuration in one is a definition with its device. */
 export async function startFolders(
@@ -49,7 +50,7 @@ export async function startFolders(
       ? []
       : folders.all().filter(({ name, uploaded }) => name !== fields.name && !uploaded))
       if (overlap(await realpath(reader.root), await realpath(other.path).catch(() => other.path)))
-        throw refusal(`Its files are linked already, as part of "${other.name}".`);
+        throw refusal(linkedAlready(other.name));
   }
 
   const folders: Collection<FolderFields> = await context.collection(folderEntity, {
@@ -60,6 +61,12 @@ export async function startFolders(
       const path = fields.uploaded ? fields.path : fullPathOf(fields.path);
       await refuseUnlessLinkable({ ...fields, path });
       return { path };
+    },
+    // A folder that comes back from the trash is not prepared again.
+    check({ before, after }, others) {
+      if (before || !after || after.uploaded) return;
+      const other = others().find(({ path, uploaded }) => !uploaded && overlap(path, after.path));
+      if (other) throw badRequest(linkedAlready(other.name));
     },
     computed: {
       configurations: ({ name }) => linking.definitionsOf(name).length,
