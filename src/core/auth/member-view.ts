@@ -3,8 +3,8 @@ import type { Rights } from '@shared/accounts/permissions';
 import { AppError } from '@shared/api/errors';
 import type { ListQuery } from '@shared/api/list-query';
 import { describeSchema } from '@shared/entities/describe';
-import { isPlainObject } from '@shared/entities/description';
 import type { Entity, Item } from '@shared/entities/entity';
+import { isPlainObject } from '@shared/values';
 import { asFields, omit, RecordShape } from '../store/record-shape';
 import type { RecordSource, WritableSource } from '../store/record-source';
 

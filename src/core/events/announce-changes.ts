@@ -1,5 +1,5 @@
-import { sameValue } from '@shared/entities/description';
 import type { Item } from '@shared/entities/entity';
+import { sameValue } from '@shared/values';
 import type { Services } from '../feature';
 import type { Change } from '../store/collection';
 import { notify } from './notify';

@@ -1,4 +1,5 @@
-import { hostnameSchema } from '@shared/entities/device';
+import { isHostname } from '@shared/entities/device';
+import { macIn } from '@shared/links/discovery-message';
 import { naturalOrder } from '@shared/text/name-lists';
 import { visibleText } from '@shared/text/visible-text';
 import type { Answer, Question, TxtData } from 'dns-packet';
@@ -43,10 +44,9 @@ function detailsIn(data: TxtData): Details {
     const entry = entries.find((each) => each.toLowerCase().startsWith(`${key}=`));
     return visibleText(entry?.slice(key.length + 1) ?? '').slice(0, MAX_TEXT) || undefined;
   }
-  const mac = text('mac')?.toLowerCase() ?? '';
   return {
     friendlyName: text('friendly_name'),
-    mac: /^[\da-f]{12}$/.test(mac) ? mac.match(/../g)!.join(':') : undefined,
+    mac: macIn(text('mac')),
     version: text('version'),
     board: text('board'),
     platform: text('platform'),
@@ -55,7 +55,6 @@ function detailsIn(data: TxtData): Details {
   };
 }
 
-const isHostname = (label: string) => hostnameSchema.safeParse(label).success;
 const isLocalName = (name: string) => name.endsWith('.local') && isHostname(name.slice(0, -'.local'.length));
 const hasEsphomeVersion = ({ version = '' }: Details) => /^20\d\d\.\d\d?\.\d/.test(version);
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isPlainObject } from '@shared/entities/description';
 import { AppError } from '@shared/api/errors';
+import { isPlainObject } from '@shared/values';
 import { readIfPresent, replaceFile } from './durable-files';
 import { COLLECTIONS_FOLDER } from './store';
 import { MIGRATIONS, type Migration } from '../migrations';

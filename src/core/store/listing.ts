@@ -1,7 +1,8 @@
-import { sameValue, searchFieldsOf, type EntityDescription } from '@shared/entities/description';
+import { searchFieldsOf, type EntityDescription } from '@shared/entities/description';
 import type { Fields, Item } from '@shared/entities/entity';
 import type { ListQuery, Page } from '@shared/api/list-query';
 import { labelsOf, parseSearch, queryItems } from '@shared/records/search';
+import { sameValue } from '@shared/values';
 import type { CollectionHooks } from './collection-hooks';
 import { ListIndex } from './list-index';
 import { RecordShape } from './record-shape';

@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { describeEntity } from '@shared/entities/describe';
-import { fieldNames, isPlainObject, sameValue, type EntityDescription } from '@shared/entities/description';
+import { fieldNames, type EntityDescription } from '@shared/entities/description';
 import type { Entity, Fields, Item } from '@shared/entities/entity';
 import { hasSecrets, hiddenBy, maskSecrets, withoutMaskedFields } from '@shared/secrets/secret-fields';
 import { AppError, badRequest, invalidFields } from '@shared/api/errors';
 import { limits } from '@shared/api/limits';
 import { validate } from '@shared/api/validation';
+import { isPlainObject, sameValue } from '@shared/values';
 
 export const STAMP_FIELDS = ['id', 'created', '_updated', '_revision'];
 

@@ -1,7 +1,8 @@
-import { fieldsOf, mapFields, sameValue, type EntityDescription, type FieldSchema } from '@shared/entities/description';
+import { fieldsOf, mapFields, type EntityDescription, type FieldSchema } from '@shared/entities/description';
 import { qualifiedName, type Fields, type Item } from '@shared/entities/entity';
 import { AppError, invalidFields } from '@shared/api/errors';
 import type { Labels } from '@shared/records/search';
+import { sameValue } from '@shared/values';
 
 export interface Referable {
   description: EntityDescription;

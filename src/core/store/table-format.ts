@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { isPlainObject } from '@shared/entities/description';
+import { isPlainObject } from '@shared/values';
 
 export interface StoredRecord {
   id: string;

@@ -1,5 +1,5 @@
-import { capitalise } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
+import { capitalise } from '@shared/text/capitalise';
 import { refresh } from '../api/queries';
 import { recordsAt } from '../api/records';
 import { startingValue } from '../form/field-kind';

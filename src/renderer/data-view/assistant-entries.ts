@@ -1,6 +1,7 @@
 import { describeList, describeRecord } from '@shared/assistant/describe-records';
-import { capitalise, type EntityDescription } from '@shared/entities/description';
+import { type EntityDescription } from '@shared/entities/description';
 import type { Page } from '@shared/api/list-query';
+import { capitalise } from '@shared/text/capitalise';
 import { askCommand, type ContextEntry } from '../ui/assistant-context';
 
 export const listEntry = (entity: EntityDescription, page?: Page<object>, search?: string): ContextEntry => ({

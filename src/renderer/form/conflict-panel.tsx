@@ -1,7 +1,8 @@
 import { Alert, Code, Group, Radio, SimpleGrid, Stack, Text } from '@mantine/core';
 import { IconGitMerge } from '@tabler/icons-react';
-import { labelOf, sameValue, type FieldSchema } from '@shared/entities/description';
+import { labelOf, type FieldSchema } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
+import { sameValue } from '@shared/values';
 
 export interface Conflict {
   ours: Fields;

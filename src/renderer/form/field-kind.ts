@@ -1,5 +1,6 @@
-import { fieldsOf, isPlainObject, resolveSchema, type FieldSchema } from '@shared/entities/description';
+import { fieldsOf, resolveSchema, type FieldSchema } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
+import { isPlainObject } from '@shared/values';
 
 export type FieldKind =
   | 'choice'

@@ -1,6 +1,7 @@
 import { Button } from '@mantine/core';
 import { IconArrowDown, IconArrowUp, IconPlus, IconTrash } from '@tabler/icons-react';
-import { isPlainObject, resolveSchema } from '@shared/entities/description';
+import { resolveSchema } from '@shared/entities/description';
+import { isPlainObject } from '@shared/values';
 import { IconButton } from '../ui/icon-button';
 import { FieldGroup } from './field-group';
 import { startingValue } from './field-kind';

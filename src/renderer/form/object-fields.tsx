@@ -1,6 +1,7 @@
 import { Divider } from '@mantine/core';
 import { Fragment } from 'react';
-import { fieldsOf, isPlainObject, labelOf, type FieldSchema } from '@shared/entities/description';
+import { fieldsOf, labelOf, type FieldSchema } from '@shared/entities/description';
+import { isPlainObject } from '@shared/values';
 import { kindOf } from './field-kind';
 import { childPath, useFormState, type FieldProps } from './form-context';
 import classes from './form.module.css';

@@ -1,6 +1,8 @@
 import { Button } from '@mantine/core';
 import { IconArrowUp, IconPencil, IconPlus, IconTrash } from '@tabler/icons-react';
-import { capitalise, isPlainObject, resolveSchema } from '@shared/entities/description';
+import { resolveSchema } from '@shared/entities/description';
+import { capitalise } from '@shared/text/capitalise';
+import { isPlainObject } from '@shared/values';
 import { askName } from '../ui/ask-name';
 import { IconButton } from '../ui/icon-button';
 import { FieldGroup } from './field-group';

@@ -1,10 +1,11 @@
 import { Button, Stack } from '@mantine/core';
 import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
-import { fieldNames, sameValue, type FieldSchema } from '@shared/entities/description';
+import { fieldNames, type FieldSchema } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import { AppError } from '@shared/api/errors';
 import { mergeFields } from '@shared/records/merge';
 import { valueAt } from '@shared/records/search';
+import { sameValue } from '@shared/values';
 import { confirmDiscard } from '../ui/confirm';
 import { ErrorAlert } from '../ui/error-alert';
 import { useUnsavedGuard } from '../ui/unsaved-work';

@@ -1,6 +1,7 @@
 import { Select, Stack } from '@mantine/core';
 import { useState } from 'react';
-import { fieldsOf, isPlainObject, type FieldSchema } from '@shared/entities/description';
+import { fieldsOf, type FieldSchema } from '@shared/entities/description';
+import { isPlainObject } from '@shared/values';
 import { literalsOf, startingValue, variantsOf } from './field-kind';
 import { useFormState, useInputProps, type FieldProps } from './form-context';
 

@@ -1,7 +1,8 @@
 import { AppError } from '../api/errors';
-import { fieldNames, isPlainObject, type FieldSchema } from '../entities/description';
+import { fieldNames, type FieldSchema } from '../entities/description';
 import type { Fields } from '../entities/entity';
 import { parseSearch } from '../records/search';
+import { isPlainObject } from '../values';
 
 export const adminFieldsOf = (schema: FieldSchema) => fieldNames(schema, (field) => field.adminOnly);
 

@@ -1,5 +1,5 @@
-import { isPlainObject } from '../entities/description';
 import { numberOf, textOfPayload, valueOfText, type KeptPayload } from '../links/payload';
+import { isPlainObject } from '../values';
 
 /** A number that needs no text to spell it has none, which spares the usual reading a conversion. */
 export interface Reading {

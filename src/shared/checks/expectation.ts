@@ -1,5 +1,5 @@
-import { isPlainObject } from '../entities/description';
 import { valueOfText } from '../links/payload';
+import { isPlainObject } from '../values';
 
 const NUMBER = String.raw`-?\d+(?:\.\d+)?(?:e[-+]?\d+)?`;
 const RANGE = new RegExp(String.raw`^(${NUMBER})? *\.\. *(${NUMBER})?$`, 'i');

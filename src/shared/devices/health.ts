@@ -1,6 +1,6 @@
 import type { Subsystem, SubsystemMonitor } from '../definitions/subsystem';
-import { isPlainObject } from '../entities/description';
 import { numberOf } from '../links/payload';
+import { isPlainObject } from '../values';
 
 /** How a board is doing, as far as it says. */
 export interface Health {

@@ -1,5 +1,5 @@
-import { isPlainObject } from '../entities/description';
 import { exactText } from '../text/json-text';
+import { isPlainObject } from '../values';
 import type { Battery } from './device-state';
 import { numberOf } from '../links/payload';
 

@@ -1,4 +1,6 @@
 import type { EntityAccess } from '../accounts/permissions';
+import { capitalise } from '../text/capitalise';
+import { isPlainObject } from '../values';
 import type { FieldMeta } from './field-meta';
 
 /** The part of JSON Schema that zod emits, with the field metadata beside it. */
@@ -113,8 +115,6 @@ export function mapFields(
   return visit(value, root, []);
 }
 
-export const capitalise = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
-
 /** `lastLogin` and `last_login` both read "Last login". */
 export function labelOf(name: string, field?: FieldSchema): string {
   if (field?.label) return field.label;
@@ -123,17 +123,4 @@ export function labelOf(name: string, field?: FieldSchema): string {
     (_, end: string, start: string) => `${end} ${start.toLowerCase()}`,
   );
   return capitalise(words.replaceAll('_', ' ').trim());
-}
-
-export function isPlainObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-/** Equality of JSON values, whatever the order of their keys. */
-export function sameValue(a: unknown, b: unknown): boolean {
-  if (a === b) return true;
-  if (Array.isArray(a) && Array.isArray(b))
-    return a.length === b.length && a.every((entry, at) => sameValue(entry, b[at]));
-  if (!isPlainObject(a) || !isPlainObject(b)) return false;
-  return [...new Set([...Object.keys(a), ...Object.keys(b)])].every((key) => sameValue(a[key], b[key]));
 }

@@ -143,6 +143,7 @@ export type StaticAddress = z.output<typeof staticAddressSchema>;
 
 /** As ESPHome allows it, with room for a MAC suffix. */
 export const hostnameSchema = z.string().regex(/^[\w-]{1,63}$/, 'Letters, digits, - and _, 63 at most');
+export const isHostname = (text: unknown) => hostnameSchema.safeParse(text).success;
 
 /** Our name for a board that has its own: `pool-pump` is `poolpump`, or `poolpump2` if that is taken. */
 export function deviceNameFor(hostname: string, isTaken: (name: string) => boolean): string {

@@ -4,7 +4,7 @@ import { Bootloader, type BoardIdentity, type ConnectOptions } from './bootloade
 import { cancelled, FlashError, flashMessages } from './flash-error';
 import { PacketTransport, PortLostError } from './packet-transport';
 import type { Port } from './port';
-import { unlessAborted } from './waiting';
+import { unlessAborted } from '../waiting';
 
 export interface SessionOptions extends ConnectOptions {
   port: Port;

@@ -12,7 +12,7 @@ import {
 import { refusal } from './flash-error';
 import type { PacketTransport } from './packet-transport';
 import { Command, joinBytes, ROM_BAUD_RATE, SECTOR_SIZE, words, xorChecksum } from './protocol';
-import { pause } from './waiting';
+import { pause } from '../waiting';
 
 export const CONNECT_ATTEMPTS = 7;
 const PROBE_TIMEOUT = 300;

@@ -4,7 +4,7 @@ import type { Lines, Port, SerialLink } from './port';
 import { ROM_BAUD_RATE } from './protocol';
 import { intoBootloader, intoFirmware, RELEASED, type ResetSequence } from './reset';
 import { SlipDecoder, slipEncode } from './slip';
-import { pause, unlessAborted } from './waiting';
+import { pause, unlessAborted } from '../waiting';
 
 const WRITE_TIMEOUT = 10_000;
 

@@ -4,7 +4,7 @@ import type { SentPasswords } from './improv/sent-passwords';
 import type { Port, SerialLink } from './port';
 import { intoFirmware, RELEASED } from './reset';
 import type { MonitorState, StationEvent } from './station-contract';
-import { pause } from './waiting';
+import { pause } from '../waiting';
 
 const BATCH_MS = 40;
 const RETRY_MS = 1000;

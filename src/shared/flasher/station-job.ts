@@ -13,7 +13,7 @@ import type { Port } from './port';
 import { readFlash } from './read-flash';
 import { SIMULATED_PREFIX } from './simulated-board';
 import type { FlashRequest, PortJob } from './station-contract';
-import { unlessAborted } from './waiting';
+import { unlessAborted } from '../waiting';
 
 export interface JobContext {
   api: BenchApi;

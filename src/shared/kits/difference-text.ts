@@ -1,8 +1,8 @@
 import { dump } from 'js-yaml';
 import { redactor } from '../secrets/redactor';
-import { isPlainObject } from '../entities/description';
 import { SECRET_MASK } from '../entities/entity';
 import { secrecyOf } from '../secrets/secret-names';
+import { isPlainObject } from '../values';
 import { labelsOfKind, type Difference, type Side } from './kit';
 import { differences } from './differences';
 

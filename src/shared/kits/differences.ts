@@ -1,5 +1,5 @@
-import { sameValue } from '../entities/description';
 import { childrenOf, isLayout } from '../records/merge';
+import { sameValue } from '../values';
 
 /** The smallest values that differ. */
 export function differences(

@@ -1,4 +1,4 @@
-import { isPlainObject } from '../entities/description';
+import { isPlainObject } from '../values';
 import { valueOfText } from './payload';
 import { kindNamed } from '../profile/kinds';
 import { ownTopicsOf } from '../profile/own-topics';

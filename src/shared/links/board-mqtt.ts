@@ -3,6 +3,7 @@ import { isTopicFilter } from '../broker/topics';
 import type { Design } from '../definitions/design';
 import { topicsIn } from '../definitions/import/device-copy';
 import { Places } from '../definitions/import/places';
+import { isYes } from '../definitions/yaml/booleans';
 import { Tagged } from '../definitions/yaml/writing';
 import { isRecord } from '../definitions/yaml/reading';
 import { ownTopicsOf } from '../profile/own-topics';
@@ -24,9 +25,8 @@ export interface BoardMqtt {
 
 const MQTT_PORT = 1883;
 const unreadable = (why: string) => new AppError(400, 'mqtt_unreadable', why);
-const isTrue = (text?: string) => /^(true|yes|on|enable)$/i.test(text ?? '');
 
-const hasSuffixIn = (places: Places) => isTrue(String(places.valueAt('esphome', 'name_add_mac_suffix')));
+const hasSuffixIn = (places: Places) => isYes(places.valueAt('esphome', 'name_add_mac_suffix'));
 
 /** Whether its boards each add part of their MAC address to its name. */
 export const addsMacSuffix = (design: Design) => hasSuffixIn(new Places(design));
@@ -82,7 +82,7 @@ function accessIn(section: Section, { profile }: Design): BrokerAccess {
     ca,
     cert: section.text('client_certificate'),
     key: section.text('client_certificate_key'),
-    skipsNameCheck: isTrue(section.text('skip_cert_cn_check')),
+    skipsNameCheck: isYes(section.text('skip_cert_cn_check')),
   };
   return { host: host.toLowerCase(), port, username, password, ...(tls && { tls }) };
 }
@@ -106,7 +106,7 @@ function topicsFrom(section: Section, design: Design, device: { hostname?: strin
   function message(key: string, fallback?: StatusMessage): StatusMessage | undefined {
     if (!section.has(key)) return fallback;
     const [topic, payload = ''] = [section.text(key, 'topic'), section.text(key, 'payload')];
-    return topic ? { topic, payload, retain: isTrue(section.text(key, 'retain') ?? 'true') } : undefined;
+    return topic ? { topic, payload, retain: isYes(section.text(key, 'retain') ?? 'true') } : undefined;
   }
   const named = topicsIn(places).filter(({ topic }) => isTopicFilter(topic));
   const isListening = (keys: unknown[]) => keys.at(-1) === 'topic' && /^on_(json_)?message$/.test(String(keys.at(-3)));

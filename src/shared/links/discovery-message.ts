@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { isPlainObject } from '../entities/description';
+import { visibleText } from '../text/visible-text';
+import { isPlainObject } from '../values';
 import { valueOfText } from './payload';
 import { DISCOVER_TOPIC } from './board-topics';
 import { addressOf, endpointUnder } from './mqtt-topics';
@@ -10,12 +11,7 @@ const ipSchema = z.union([z.ipv4(), z.ipv6()]);
 
 /** A board's own word, made fit to show. */
 export const shownText = (value: unknown) =>
-  (typeof value === 'string' &&
-    value
-      .slice(0, MAX_TEXT)
-      .replace(/[\p{Cc}\p{Bidi_Control}]/gu, '')
-      .trim()) ||
-  undefined;
+  (typeof value === 'string' && visibleText(value.slice(0, MAX_TEXT))) || undefined;
 
 /** As `a4:cf:12:00:00:01`, from the twelve digits that ESPHome sends. */
 export const macIn = (value: unknown) =>

@@ -1,4 +1,4 @@
-import { capitalise } from '../entities/description';
+import { capitalise } from '../text/capitalise';
 
 /** A device owns `{device}/#`. What follows its name is an endpoint, and is all that the rest of Wirebench goes by. */
 export interface Address {

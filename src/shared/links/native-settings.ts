@@ -2,7 +2,8 @@ import type { Design } from '../definitions/design';
 import { placeReader } from '../definitions/import/place-reader';
 import { Places } from '../definitions/import/places';
 import { secondsIn } from '../definitions/param-kinds';
-import { isPlainObject } from '../entities/description';
+import { isYes } from '../definitions/yaml/booleans';
+import { isPlainObject } from '../values';
 import { apiKeySchema, NATIVE_PORT, nativeAddressIn, nativeAddressText } from './native-address';
 
 /** What a configuration says about reaching its boards over the native API. */
@@ -47,7 +48,7 @@ export function nativeSettingsOf(
   const secondsOf = (duration: string) => secondsIn(at('deep_sleep', duration)) || 0;
   return {
     name: String(at('esphome', 'name') ?? design.profile?.name ?? ''),
-    addsMacSuffix: /^(true|yes|on|enable)$/i.test(String(at('esphome', 'name_add_mac_suffix'))),
+    addsMacSuffix: isYes(at('esphome', 'name_add_mac_suffix')),
     fixedHost:
       ofNetwork('use_address') ??
       ofNetwork('manual_ip', 'static_ip') ??

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { isPlainObject } from '../entities/description';
 import { invalidFields } from '../api/errors';
+import { isPlainObject } from '../values';
 
 export const KEY_TYPES = ['string', 'number', 'boolean', 'date', 'link', 'array', 'object', 'record', 'union'] as const;
 export const KEY_FLAGS = ['id', 'optional', 'search', 'email', 'secret', 'static', 'multiline'] as const;

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { validate } from '../api/validation';
 import { utf8Length } from '../definitions/param-kinds';
 import type { ActionControl, SubsystemAction } from '../definitions/subsystem';
-import { isPlainObject } from '../entities/description';
 import { SECRET_MASK } from '../entities/entity';
 import { valueOfText } from '../links/payload';
+import { isPlainObject } from '../values';
 import { argumentsSchema } from './action-arguments';
 import { MOMENT_EXAMPLES, momentSchema } from './moment';
 

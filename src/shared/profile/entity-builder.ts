@@ -1,5 +1,6 @@
-import { capitalise, isPlainObject } from '../entities/description';
 import type { ActionControl, MonitorReading, Subsystem, SubsystemMonitor } from '../definitions/subsystem';
+import { capitalise } from '../text/capitalise';
+import { isPlainObject } from '../values';
 import { restingValueOf } from './controls';
 import type { NativeSide } from './native-side';
 import type { ResolvedEntity } from './profile';

@@ -1,8 +1,8 @@
 import type { SubsystemMonitor } from '../definitions/subsystem';
-import { isPlainObject } from '../entities/description';
 import { SECRET_MASK } from '../entities/entity';
 import { numberOf, spelledValueOf, valueOfText } from '../links/payload';
 import { exactText } from '../text/json-text';
+import { isPlainObject } from '../values';
 import { textOfMoment } from './moment';
 
 /** A monitor's own value in a payload, which may carry those of others too. */

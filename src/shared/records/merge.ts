@@ -1,5 +1,5 @@
-import { isPlainObject, sameValue } from '../entities/description';
 import type { Fields } from '../entities/entity';
+import { isPlainObject, sameValue } from '../values';
 
 /** A value as it was, and as each of two editors left it. `undefined` is absence. */
 export interface Sides {

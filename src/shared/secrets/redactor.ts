@@ -1,5 +1,5 @@
-import { isPlainObject } from '../entities/description';
 import { SECRET_MASK } from '../entities/entity';
+import { isPlainObject } from '../values';
 import { KnownValues, maskRanges } from './known-values';
 import { maskNamedSecrets } from './named-secrets';
 import { kindOfFile, looksLikeKey, secrecyOf } from './secret-names';

@@ -1,6 +1,7 @@
 import { invalidFields } from '../api/errors';
-import { isPlainObject, resolveSchema, sameValue, type FieldSchema } from '../entities/description';
+import { resolveSchema, type FieldSchema } from '../entities/description';
 import { SECRET_MASK, type Fields } from '../entities/entity';
+import { isPlainObject, sameValue } from '../values';
 
 export const hasSecrets = (schema: FieldSchema) => JSON.stringify(schema).includes('"secret":true');
 

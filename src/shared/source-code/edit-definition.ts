@@ -1,6 +1,6 @@
 import type { File, Node, ObjectExpression } from '@babel/types';
-import { isPlainObject, sameValue } from '../entities/description';
 import type { Fields } from '../entities/entity';
+import { isPlainObject, sameValue } from '../values';
 import { definitionIn, literalValue, NOT_LITERAL, printLiteral, printName, propertyName } from './literals';
 import {
   indentAt,

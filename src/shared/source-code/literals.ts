@@ -1,5 +1,5 @@
 import type { File, Node, ObjectExpression } from '@babel/types';
-import { isPlainObject } from '../entities/description';
+import { isPlainObject } from '../values';
 import { SourceError, unwrap } from './parse-source';
 
 export const NOT_LITERAL = Symbol('not a literal');

@@ -1,6 +1,6 @@
 import { APICallError } from 'ai';
-import { isPlainObject } from '@shared/entities/description';
 import { AppError, codeOf, messageOf } from '@shared/api/errors';
+import { isPlainObject } from '@shared/values';
 import { shownAddress, type Connection } from './connection';
 
 /** Never a 401, which would read as the caller's own sign-in failing. */

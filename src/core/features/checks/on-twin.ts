@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { Aedes } from 'aedes';
 import { payloadOfStep, type Check, type CheckResult, type CheckRun } from '@shared/checks/check';
 import { previewIdentity } from '@shared/definitions/assemble';
-import { pause } from '@shared/flasher/waiting';
+import { pause } from '@shared/waiting';
 import { endpointUnder, topicOf } from '@shared/links/mqtt-topics';
 import { redactor, type Redactor } from '@shared/secrets/redactor';
 import type { Definitions } from '../definitions';

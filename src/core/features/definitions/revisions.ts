@@ -1,7 +1,7 @@
 import type { DeviceDefinition } from '@shared/entities/device-definition';
-import { sameValue } from '@shared/entities/description';
 import type { Item } from '@shared/entities/entity';
 import { notFound } from '@shared/api/errors';
+import { sameValue } from '@shared/values';
 import type { FeatureContext } from '../../feature';
 import type { Collection } from '../../store/collection';
 import { omit, STAMP_FIELDS } from '../../store/record-shape';

@@ -1,6 +1,6 @@
 import { batchNames } from '@shared/entities/device';
 import { AppError } from '@shared/api/errors';
-import { sameValue } from '@shared/entities/description';
+import { sameValue } from '@shared/values';
 import type { FeatureContext } from '../../feature';
 import type { DeviceParts } from './parts';
 

@@ -1,4 +1,4 @@
-import { sameValue } from '@shared/entities/description';
+import { sameValue } from '@shared/values';
 import type { FeatureContext } from '../../feature';
 import type { DeviceParts } from './parts';
 

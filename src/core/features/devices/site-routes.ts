@@ -1,5 +1,5 @@
-import { sameValue } from '@shared/entities/description';
 import type { SiteStatus } from '@shared/sites/site-status';
+import { sameValue } from '@shared/values';
 import type { FeatureContext } from '../../feature';
 import { pacedMap } from '../../pacer';
 import type { DeviceParts } from './parts';

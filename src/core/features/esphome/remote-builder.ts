@@ -6,7 +6,7 @@ import type { Configuration } from '@shared/definitions/configuration';
 import { secretsIn, type SecretValue } from '@shared/definitions/secrets';
 import { messageOf } from '@shared/api/errors';
 import { MAX_FLASH_SIZE } from '@shared/flasher/protocol';
-import { unlessAborted } from '@shared/flasher/waiting';
+import { unlessAborted } from '@shared/waiting';
 import { readUpTo } from '../../http/request-body';
 import { artifactNames, keepTail, type Artifacts, type BackEnd, type Job } from './back-end';
 import { failedBuild, unavailable } from './build-error';

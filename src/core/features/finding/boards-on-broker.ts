@@ -1,19 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AppError } from '@shared/api/errors';
-import { hostnameSchema } from '@shared/entities/device';
+import { isHostname } from '@shared/entities/device';
 import type { FoundBoard } from '@shared/finding/found-boards';
 import { DISCOVER_TOPIC } from '@shared/links/board-topics';
 import { announcerOf, discoveryIn } from '@shared/links/discovery-message';
 import { topicOf } from '@shared/links/mqtt-topics';
+import { nativeAddressText } from '@shared/links/native-address';
 import type { Broker } from '../../broker/broker';
 import { MAX_BOARDS } from '../../network/mdns';
 import { retainedAnnouncements } from '../relay';
-import { apiAddressOf } from './merge-found';
 
 /** A board whose Wi-Fi saves power takes up to a second. */
 const ANSWER_MS = 1500;
 const LONGEST_ANSWER = 4096;
-const isHostname = (text = '') => hostnameSchema.safeParse(text).success;
 
 /** Those that answer ESPHome's discovery request on our broker, and those that have left an announcement there. */
 export async function boardsOnBroker(broker: Broker, signal: AbortSignal): Promise<FoundBoard[]> {
@@ -25,7 +24,7 @@ export async function boardsOnBroker(broker: Broker, signal: AbortSignal): Promi
     const said = from !== 'simulation' && payload.length <= LONGEST_ANSWER && discoveryIn(payload.toString());
     if (!said || !isHostname(hostname) || (answers.size >= MAX_BOARDS && !answers.has(hostname))) return;
     const { hasApi, port, ...facts } = said;
-    const apiAddress = hasApi && said.address ? apiAddressOf(said.address, port) : undefined;
+    const apiAddress = hasApi && said.address ? nativeAddressText({ host: said.address, port }) : undefined;
     answers.set(hostname, { hostname, ...facts, apiAddress, foundBy: ['broker'], answered: !retained, entities: 0 });
   });
   try {

@@ -1,5 +1,6 @@
 import { messageOf } from '@shared/api/errors';
 import type { Findings, FoundBoard } from '@shared/finding/found-boards';
+import { nativeAddressText } from '@shared/links/native-address';
 import { formatCount } from '@shared/text/counts';
 import type { FeatureContext } from '../../feature';
 import { browseBoards, MAX_BOARDS } from '../../network/mdns';
@@ -7,7 +8,7 @@ import { pacedMap } from '../../pacer';
 import type { DevicesFeature } from '../devices';
 import type { Relay } from '../relay';
 import { boardsOnBroker } from './boards-on-broker';
-import { apiAddressOf, mergeFound } from './merge-found';
+import { mergeFound } from './merge-found';
 
 /** Find devices. Nothing is sent or listened for until an admin asks. */
 export function startFinding(context: FeatureContext, { devices, relay }: { devices: DevicesFeature; relay: Relay }) {
@@ -26,7 +27,7 @@ export function startFinding(context: FeatureContext, { devices, relay }: { devi
       version,
       foundBy: ['mdns'],
       answered: true,
-      apiAddress: hasApi ? apiAddressOf(address, port) : undefined,
+      apiAddress: hasApi ? nativeAddressText({ host: address, port }) : undefined,
       needsKey,
       entities: 0,
     }));

@@ -1,12 +1,5 @@
-import { isIPv6 } from 'node:net';
 import type { FoundBoard } from '@shared/finding/found-boards';
-import { NATIVE_PORT } from '@shared/links/native-address';
 import { naturalOrder } from '@shared/text/name-lists';
-
-export function apiAddressOf(address: string, port: number): string {
-  if (port === NATIVE_PORT) return address;
-  return `${isIPv6(address) ? `[${address}]` : address}:${port}`;
-}
 
 /** One row for each name, in which what was heard first wins. */
 export function mergeFound(sightings: FoundBoard[]): FoundBoard[] {

@@ -1,6 +1,6 @@
-import { capitalise } from '@shared/entities/description';
 import { flashJobSchema, type FlashJobData, type FlashRecord, type FlashReport } from '@shared/entities/flash';
 import { isUnderWay, type Job } from '@shared/jobs/job';
+import { capitalise } from '@shared/text/capitalise';
 import type { Actor } from '../../store/record-source';
 import { actorOf, type ReportedJobs } from '../jobs';
 import type { Batches } from './batches';

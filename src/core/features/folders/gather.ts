@@ -5,8 +5,8 @@ import { Places, readIncluded } from '@shared/definitions/import/places';
 import { readSource } from '@shared/definitions/import/source';
 import type { Secrets } from '@shared/definitions/secrets';
 import { readYaml } from '@shared/definitions/yaml/reading';
-import { sameValue } from '@shared/entities/description';
 import { isIncludablePath } from '@shared/entities/device-definition';
+import { sameValue } from '@shared/values';
 import { isYaml, type FolderReader } from './folder-reader';
 import { isSecretsFile, type SecretFiles } from './secret-files';
 

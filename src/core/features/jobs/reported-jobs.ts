@@ -1,11 +1,11 @@
 import type { z } from 'zod';
 import { AppError, invalidFields } from '@shared/api/errors';
 import { validate } from '@shared/api/validation';
-import { sameValue } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
-import { unlessAborted } from '@shared/flasher/waiting';
+import { unlessAborted } from '@shared/waiting';
 import { isUnderWay } from '@shared/jobs/job';
 import { GIVE_UP_MS, type JobReport } from '@shared/jobs/report';
+import { sameValue } from '@shared/values';
 import type { Actor } from '../../store/record-source';
 import type { JobKind, NewJob } from './job-kind';
 import type { Jobs, JobsOfKind } from './jobs';

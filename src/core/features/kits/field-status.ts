@@ -1,7 +1,7 @@
 import { addressText, type BrokerAddress } from '@shared/broker/broker-status';
-import { sameValue } from '@shared/entities/description';
 import type { Device } from '@shared/entities/device';
 import { type ExpectedAddress, type FieldStatus } from '@shared/kits/kit';
+import { sameValue } from '@shared/values';
 import { lanInterfaces, ownHosts } from '../../broker/lan-addresses';
 import { buildsOf } from './export/device-builds';
 import type { KitParts } from './parts';

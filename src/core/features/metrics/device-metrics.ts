@@ -1,10 +1,10 @@
 import { isNan, readingOf, type Reading } from '@shared/alerts/reading';
 import type { SubsystemMonitor } from '@shared/definitions/subsystem';
-import { isPlainObject } from '@shared/entities/description';
 import type { Device } from '@shared/entities/device';
 import { PRESENCES } from '@shared/devices/device-state';
 import { valueOfText } from '@shared/links/payload';
 import type { Redactor } from '@shared/secrets/redactor';
+import { isPlainObject } from '@shared/values';
 import type { DeviceReport } from '../devices';
 import type { Metrics } from './metric-names';
 

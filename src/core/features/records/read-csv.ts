@@ -1,6 +1,7 @@
-import { isPlainObject, type EntityDescription } from '@shared/entities/description';
+import { type EntityDescription } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import { AppError, badRequest, messageOf } from '@shared/api/errors';
+import { isPlainObject } from '@shared/values';
 import { pacedMap, pacer } from '../../pacer';
 import { cellValue, isNumeric } from './cell-value';
 import { columnFinder, isBookkeeping, type Column } from './columns';

@@ -1,7 +1,7 @@
-import { isPlainObject } from '@shared/entities/description';
 import { isLongInteger, quoteLongIntegers } from '@shared/text/json-text';
 import { tooManyDigits } from '@shared/text/number-text';
 import { valueAt } from '@shared/records/search';
+import { isPlainObject } from '@shared/values';
 import { parseLongJson } from '../../http/parse-json';
 import { pacedMap, pacer } from '../../pacer';
 import { isNumeric } from './cell-value';

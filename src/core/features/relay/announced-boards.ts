@@ -1,6 +1,5 @@
 import PQueue from 'p-queue';
 import { AppError } from '@shared/api/errors';
-import { sameValue } from '@shared/entities/description';
 import { deviceNameFor, isAdopted, type Device } from '@shared/entities/device';
 import { needsItsFile } from '@shared/finding/found-boards';
 import {
@@ -12,6 +11,7 @@ import {
 import { getOrInsert } from '@shared/maps';
 import { withUsualTopics } from '@shared/profile/own-topics';
 import type { Profile } from '@shared/profile/profile';
+import { sameValue } from '@shared/values';
 import type { Broker } from '../../broker/broker';
 import { pacer } from '../../pacer';
 import { unlessDiskFull } from '../../store/disk-space';

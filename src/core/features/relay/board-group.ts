@@ -1,6 +1,6 @@
-import { sameValue } from '@shared/entities/description';
 import type { BoardMqtt } from '@shared/links/board-mqtt';
 import { TopicIndex } from '@shared/links/board-topics';
+import { sameValue } from '@shared/values';
 import { RelayedBoard, type Links, type Send } from './relayed-board';
 
 /** A device whose board has MQTT topics of its own. */

@@ -7,7 +7,7 @@ import { checkServerIdentity, connect as connectTls, type PeerCertificate } from
 import type { MqttClient } from 'mqtt';
 import { codeOf, messageOf } from '@shared/api/errors';
 import { inMegabytes, limits } from '@shared/api/limits';
-import { unlessAborted } from '@shared/flasher/waiting';
+import { unlessAborted } from '@shared/waiting';
 import type { BrokerAccess } from '@shared/links/board-mqtt';
 import { filtersOf, withoutOverlap } from '@shared/links/board-topics';
 import { PacketMeter } from '../../broker/packet-meter';

@@ -1,8 +1,8 @@
-import { sameValue } from '@shared/entities/description';
 import { PING_TOPIC, topicForEndpoint, type BoardTopics, type Meaning } from '@shared/links/board-topics';
 import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
 import { discoveryIn } from '@shared/links/discovery-message';
 import { endpointUnder, entityOfEndpoint, isStateEndpoint, topicOf } from '@shared/links/mqtt-topics';
+import { sameValue } from '@shared/values';
 import type { Mirror, Mirrors, MqttLink } from '../links';
 
 export interface Links {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@shared/api/errors';
 import type { RolloutFirmware, RolloutTarget } from '@shared/entities/rollout';
-import { unlessAborted } from '@shared/flasher/waiting';
+import { unlessAborted } from '@shared/waiting';
 import type { Alert } from '@shared/devices/device-state';
 import { mayHaveNewFirmware } from '@shared/rollouts/rollout';
 import { mismatchOf } from '../devices';

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { AppError, messageOf } from '@shared/api/errors';
 import { summaryOf } from '@shared/checks/check';
 import type { Rollout, RolloutTarget } from '@shared/entities/rollout';
-import { unlessAborted } from '@shared/flasher/waiting';
+import { unlessAborted } from '@shared/waiting';
 import { mayHaveNewFirmware } from '@shared/rollouts/rollout';
 import { someNames } from '@shared/text/name-lists';
 import type { Outcome, RunningJob } from '../jobs';

@@ -1,5 +1,5 @@
 import { AppError, badRequest, notFound } from '@shared/api/errors';
-import { pause } from '@shared/flasher/waiting';
+import { pause } from '@shared/waiting';
 import { pressableInputs } from '@shared/simulations/simulation';
 import { inputValueOf } from '@shared/twins/input-value';
 import type { FeatureContext } from '../../feature';

@@ -7,7 +7,7 @@ import type { Files } from '@shared/definitions/import/places';
 import { stepsToWatch } from '@shared/definitions/rules/firings';
 import { stampBuild } from '@shared/definitions/version';
 import { literal } from '@shared/definitions/yaml/writing';
-import { unlessAborted } from '@shared/flasher/waiting';
+import { unlessAborted } from '@shared/waiting';
 import { sourceLineOf } from '@shared/twins/source-line';
 import { describeFailure, WAITING_FOR_BUILD, type TwinFailure } from '@shared/twins/twin';
 import { QueuePerKey } from '../../queue-per-key';

@@ -1,5 +1,5 @@
 import type { OpenWork, Proposal } from '@shared/assistant/protocol';
-import { sameValue } from '@shared/entities/description';
+import { sameValue } from '@shared/values';
 import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
 import { useMountedEntries } from '../../ui/assistant-context';

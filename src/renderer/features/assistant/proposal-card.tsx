@@ -2,7 +2,7 @@ import { Badge, Button, Group, Stack, Text } from '@mantine/core';
 import { useRef } from 'react';
 import { Link } from 'react-router';
 import type { DiffLine, Proposal } from '@shared/assistant/protocol';
-import { capitalise } from '@shared/entities/description';
+import { capitalise } from '@shared/text/capitalise';
 import { ErrorAlert } from '../../ui/error-alert';
 import { useSubmit } from '../../ui/use-submit';
 import { useConversation } from './conversation';

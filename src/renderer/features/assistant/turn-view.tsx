@@ -2,7 +2,7 @@ import { Button, Group, Loader, Stack, Text } from '@mantine/core';
 import { IconRefresh } from '@tabler/icons-react';
 import { memo } from 'react';
 import type { AnswerEvent } from '@shared/assistant/protocol';
-import { isPlainObject } from '@shared/entities/description';
+import { isPlainObject } from '@shared/values';
 import { ErrorAlert } from '../../ui/error-alert';
 import { retry } from './asking';
 import type { Turn } from './conversation';

@@ -1,4 +1,4 @@
-import { pause } from '@shared/flasher/waiting';
+import { pause } from '@shared/waiting';
 import { api } from '../../api/client';
 import { confirm } from '../../ui/confirm';
 

@@ -1,7 +1,7 @@
 import PQueue from 'p-queue';
 import { AppError } from '@shared/api/errors';
 import type { Dashboard, Tile } from '@shared/entities/dashboard';
-import { sameValue } from '@shared/entities/description';
+import { sameValue } from '@shared/values';
 import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
 

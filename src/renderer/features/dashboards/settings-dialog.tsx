@@ -1,7 +1,7 @@
 import { MultiSelect, NativeSelect, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import { DASHBOARD_RANGES, type Dashboard } from '@shared/entities/dashboard';
-import { sameValue } from '@shared/entities/description';
+import { sameValue } from '@shared/values';
 import { useList } from '../../api/queries';
 import { changeDashboard, conflictCheck } from './change-dashboard';
 import { SaveDialog } from './save-dialog';

@@ -1,5 +1,5 @@
-import { isPlainObject } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
+import { isPlainObject } from '@shared/values';
 import type { Conflict } from '../../form/conflict-panel';
 import { mergeFields } from '@shared/records/merge';
 

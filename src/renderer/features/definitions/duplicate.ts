@@ -1,5 +1,6 @@
-import { capitalise, type EntityDescription } from '@shared/entities/description';
+import { type EntityDescription } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
+import { capitalise } from '@shared/text/capitalise';
 import { refresh } from '../../api/queries';
 import { recordsAt } from '../../api/records';
 import { askName } from '../../ui/ask-name';

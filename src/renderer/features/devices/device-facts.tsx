@@ -1,10 +1,10 @@
 import { Anchor, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { capitalise } from '@shared/entities/description';
 import { isAdopted, noFileYet } from '@shared/entities/device';
 import type { DeviceView, ListedDevice } from '@shared/devices/device-state';
 import { sitePath } from '@shared/sites/paths';
+import { capitalise } from '@shared/text/capitalise';
 import { Age } from '../../ui/age';
 import { formatBytes } from '../../ui/format';
 import { OnlyFor } from '../../ui/only-for';

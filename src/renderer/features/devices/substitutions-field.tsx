@@ -1,5 +1,6 @@
 import { useState } from 'react';
-import { isPlainObject, type FieldSchema } from '@shared/entities/description';
+import { type FieldSchema } from '@shared/entities/description';
+import { isPlainObject } from '@shared/values';
 import { useApi } from '../../api/queries';
 import { useFormState, type FieldProps } from '../../form/form-context';
 import { ObjectField } from '../../form/object-field';

@@ -1,4 +1,4 @@
-import { unlessAborted } from '@shared/flasher/waiting';
+import { unlessAborted } from '@shared/waiting';
 import { isUnderWay, JOBS_TOPIC, jobTopic, type Job } from '@shared/jobs/job';
 import { api } from '../../api/client';
 import { subscribeToTopic, useTopic } from '../../api/live-bus';

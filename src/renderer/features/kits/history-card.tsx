@@ -1,6 +1,6 @@
 import { Badge, Group, Table } from '@mantine/core';
-import { capitalise } from '@shared/entities/description';
 import { type KitEntry } from '@shared/kits/kit';
+import { capitalise } from '@shared/text/capitalise';
 import { someNames } from '@shared/text/name-lists';
 import { formatBytes, formatDate } from '../../ui/format';
 import { SectionCard } from '../../ui/section-card';

@@ -1,7 +1,8 @@
 import { useNavigate } from 'react-router';
-import { capitalise, type FieldSchema } from '@shared/entities/description';
+import { type FieldSchema } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import { encodeFilePath } from '@shared/files/files';
+import { capitalise } from '@shared/text/capitalise';
 import { api } from '../../api/client';
 import { refresh } from '../../api/queries';
 import { RecordDialog } from '../../data-view/record-dialog';

@@ -8,10 +8,10 @@ import {
   IconRepeat,
 } from '@tabler/icons-react';
 import { Link, useNavigate, useParams } from 'react-router';
-import { capitalise } from '@shared/entities/description';
 import type { Rollout, RolloutTarget } from '@shared/entities/rollout';
 import { newRolloutPath, ROLLOUTS_PATH } from '@shared/rollouts/paths';
 import { mayHaveNewFirmware } from '@shared/rollouts/rollout';
+import { capitalise } from '@shared/text/capitalise';
 import { someNames } from '@shared/text/name-lists';
 import { api } from '../../api/client';
 import { notificationsOf, refresh, useApi } from '../../api/queries';

@@ -1,6 +1,6 @@
 import { Badge, Progress } from '@mantine/core';
-import { capitalise } from '@shared/entities/description';
 import type { Rollout, RolloutTarget } from '@shared/entities/rollout';
+import { capitalise } from '@shared/text/capitalise';
 
 const COLOURS: Record<Rollout['state'], string> = {
   running: 'blue',

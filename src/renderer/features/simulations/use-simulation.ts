@@ -1,7 +1,7 @@
 import PQueue from 'p-queue';
 import { apiUrl } from '@shared/api/address';
 import type { BodyOf } from '@shared/api/route-types';
-import { pause } from '@shared/flasher/waiting';
+import { pause } from '@shared/waiting';
 import type { Simulation } from '@shared/simulations/simulation';
 import { twinTopic, type InputValue, type TwinView } from '@shared/twins/twin';
 import { api } from '../../api/client';

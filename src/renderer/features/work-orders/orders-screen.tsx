@@ -1,7 +1,7 @@
 import { Button, Group, SegmentedControl, Stack, Text } from '@mantine/core';
 import { IconChecklist, IconFileImport, IconMapPin, IconPlus } from '@tabler/icons-react';
 import { Link, useNavigate } from 'react-router';
-import { capitalise } from '@shared/entities/description';
+import { capitalise } from '@shared/text/capitalise';
 import { orderPath } from '@shared/work-orders/paths';
 import { ORDER_STATES, type ListedOrder } from '@shared/work-orders/progress';
 import { stepTitle } from '@shared/work-orders/wording';

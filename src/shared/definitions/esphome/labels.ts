@@ -1,4 +1,4 @@
-import { capitalise } from '../../entities/description';
+import { capitalise } from '../../text/capitalise';
 import type { Category } from '../component';
 import { isEntity, type ComponentFacts } from './facts';
 import { groupOf, keyIn, type Field, type Path } from './field';

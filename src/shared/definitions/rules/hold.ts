@@ -1,4 +1,4 @@
-import { sameValue } from '../../entities/description';
+import { sameValue } from '../../values';
 import { valueAt } from '../import/source';
 import type { Params } from '../part';
 import { THEN, type Rule } from './rule';

@@ -1,4 +1,4 @@
-import { capitalise } from '../../entities/description';
+import { capitalise } from '../../text/capitalise';
 import { assemblyOf } from '../assemble';
 import type { Design } from '../design';
 import { Places } from '../import/places';

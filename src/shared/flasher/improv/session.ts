@@ -3,7 +3,7 @@ import { messageOf } from '../../api/errors';
 import type { WifiNetwork } from '../../entities/site';
 import { failureOf, FlashError, type FlashFailure } from '../flash-error';
 import type { Port } from '../port';
-import { pause, unlessAborted } from '../waiting';
+import { pause, unlessAborted } from '../../waiting';
 import { ImprovClient } from './client';
 import type { SentPasswords } from './sent-passwords';
 import type { ImprovStatus } from './status';

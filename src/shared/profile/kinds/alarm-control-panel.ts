@@ -1,5 +1,5 @@
-import { isPlainObject } from '../../entities/description';
 import { valueOfText } from '../../links/payload';
+import { isPlainObject } from '../../values';
 import type { EntityKind } from '../entity-builder';
 import { placeOf } from '../native-side';
 

@@ -1,4 +1,4 @@
-import { isPlainObject } from '../../entities/description';
+import { isPlainObject } from '../../values';
 import { decimalsIn, type EntityBuilder, type EntityKind } from '../entity-builder';
 import {
   fieldOf,

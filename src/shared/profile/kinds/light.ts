@@ -1,7 +1,7 @@
+import { isPlainObject } from '../../values';
 import type { EntityKind } from '../entity-builder';
 import { onOff, switchedBy, type NativeFields, type NativeMessage } from '../native-side';
 import type { LightChannel } from '../../definitions/subsystem';
-import { isPlainObject } from '../../entities/description';
 import { valueOfText } from '../../links/payload';
 
 /** The bits of a colour mode. */

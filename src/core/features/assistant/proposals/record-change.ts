@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { describeEntity } from '@shared/entities/describe';
-import { fieldNames, isPlainObject } from '@shared/entities/description';
+import { fieldNames } from '@shared/entities/description';
 import { SECRET_MASK, type Fields, type Item } from '@shared/entities/entity';
 import { hiddenBy, maskSecrets } from '@shared/secrets/secret-fields';
 import { badRequest } from '@shared/api/errors';
 import { validate } from '@shared/api/validation';
+import { isPlainObject } from '@shared/values';
 import { changedSince } from '../../../store/record-shape';
 import type { ImportTarget, WritableSource } from '../../../store/record-source';
 import { sourceNamed } from '../look-up';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Applied, DiffLine, Proposal } from '@shared/assistant/protocol';
-import { sameValue } from '@shared/entities/description';
 import { AppError, codeOf, notFound } from '@shared/api/errors';
+import { sameValue } from '@shared/values';
 import type { Scope } from '../tool';
 import type { Plan, Planner } from './plan';
 

@@ -1,8 +1,8 @@
 import type { BoardTls, Configuration, DeviceIdentity } from '@shared/definitions/configuration';
-import { sameValue } from '@shared/entities/description';
 import { DEFAULT_SUBSTITUTIONS, definitionOf, type Device } from '@shared/entities/device';
 import { brokerAddressIn, type Site } from '@shared/entities/site';
 import type { BrokerAddress } from '@shared/broker/broker-status';
+import { sameValue } from '@shared/values';
 import type { Services } from '../../../feature';
 import type { Definitions } from '../../definitions';
 import type { Sites } from '../../sites';

@@ -1,12 +1,12 @@
 import { valueOrProblem } from '@shared/api/errors';
 import type { Configuration } from '@shared/definitions/configuration';
-import { sameValue } from '@shared/entities/description';
 import type { Device } from '@shared/entities/device';
 import type { Firmware } from '@shared/entities/firmware';
 import type { BrokerAddress } from '@shared/broker/broker-status';
 import type { FirmwareDiff, FirmwareStanding } from '@shared/devices/device-state';
 import type { Image } from '@shared/firmware/stamp/shared-image';
 import type { BoardNetwork } from '@shared/firmware/stamp/stamp';
+import { sameValue } from '@shared/values';
 import type { Services } from '../../../feature';
 import { pacer } from '../../../pacer';
 import type { Configurations } from './configurations';

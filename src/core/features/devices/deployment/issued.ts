@@ -1,12 +1,12 @@
 import type { Configuration } from '@shared/definitions/configuration';
 import { secretsIn } from '@shared/definitions/secrets';
-import { sameValue } from '@shared/entities/description';
 import type { Device } from '@shared/entities/device';
 import type { BrokerAddress } from '@shared/broker/broker-status';
 import { secretsOfDesign } from '@shared/secrets/design-secrets';
 import type { Redactor } from '@shared/secrets/redactor';
 import { stampedIn } from '@shared/firmware/stamp/shared-image';
 import type { BoardNetwork } from '@shared/firmware/stamp/stamp';
+import { sameValue } from '@shared/values';
 import { sha256Of } from '../../../sha256';
 
 /** A configuration that was handed out, kept so that a device that runs it can be compared with its definition later. */

@@ -1,10 +1,10 @@
 import type { Configuration } from '@shared/definitions/configuration';
 import { wantedSettings } from '@shared/definitions/settings';
-import { sameValue } from '@shared/entities/description';
 import type { Device } from '@shared/entities/device';
 import type { BrokerAddress } from '@shared/broker/broker-status';
 import { imageFor, stampedIn, type Image } from '@shared/firmware/stamp/shared-image';
 import { FALLBACK_ENDPOINT, type BoardNetwork, type Stamp } from '@shared/firmware/stamp/stamp';
+import { sameValue } from '@shared/values';
 import type { Services } from '../../../feature';
 import { sha256Of } from '../../../sha256';
 import type { Definitions } from '../../definitions';

@@ -1,10 +1,10 @@
 import { memberFields } from '@shared/accounts/admin-fields';
 import { AppError, valueOrProblem } from '@shared/api/errors';
-import { sameValue } from '@shared/entities/description';
 import type { Device } from '@shared/entities/device';
 import type { Fields } from '@shared/entities/entity';
 import type { BulkEdit, BulkEditPreview, DeviceChanges, EditedDevice } from '@shared/devices/bulk-edit';
 import { valueAt } from '@shared/records/search';
+import { sameValue } from '@shared/values';
 import type { FeatureContext } from '../../../feature';
 import { pacer } from '../../../pacer';
 import { sha256Of } from '../../../sha256';

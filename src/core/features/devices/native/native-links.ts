@@ -1,9 +1,9 @@
 import PQueue from 'p-queue';
-import { sameValue } from '@shared/entities/description';
 import type { Device, DeviceFields } from '@shared/entities/device';
 import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
 import type { NativeLinkView } from '@shared/links/native-link';
 import { withoutMacSuffix } from '@shared/links/native-settings';
+import { sameValue } from '@shared/values';
 import type { Services } from '../../../feature';
 import { pacer } from '../../../pacer';
 import type { Collection } from '../../../store/collection';

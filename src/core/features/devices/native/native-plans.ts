@@ -1,8 +1,8 @@
 import { valueOrProblem } from '@shared/api/errors';
-import { sameValue } from '@shared/entities/description';
 import type { Device } from '@shared/entities/device';
 import type { NativeProblem } from '@shared/links/native-link';
 import { addressBy, nativeSettingsOf, type NativeSettings } from '@shared/links/native-settings';
+import { sameValue } from '@shared/values';
 import type { Table } from '../../../store/table';
 import type { Definitions } from '../../definitions';
 import type { NativeTarget } from '../../links';

@@ -1,8 +1,8 @@
 import type { Logger } from 'pino';
-import { sameValue } from '@shared/entities/description';
 import type { Device } from '@shared/entities/device';
 import type { NativeBoard } from '@shared/links/native-link';
 import type { Profile } from '@shared/profile/profile';
+import { sameValue } from '@shared/values';
 import type { Table } from '../../../store/table';
 import type { NativeTarget } from '../../links';
 

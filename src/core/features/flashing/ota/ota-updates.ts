@@ -7,7 +7,7 @@ import { firmwareLabel } from '@shared/entities/firmware';
 import type { FlashRecord } from '@shared/entities/flash';
 import { badRequest } from '@shared/api/errors';
 import type { OtaUpdate } from '@shared/firmware/build';
-import { unlessAborted } from '@shared/flasher/waiting';
+import { unlessAborted } from '@shared/waiting';
 import { nativeAddressIn } from '@shared/links/native-address';
 import type { Job } from '@shared/jobs/job';
 import type { Actor } from '../../../store/record-source';

@@ -1,5 +1,5 @@
-import { sameValue } from '@shared/entities/description';
 import type { Site } from '@shared/entities/site';
+import { sameValue } from '@shared/values';
 import { keyOf } from '../format/manifest';
 import type { Outcome } from '../import/merge-records';
 import type { KitParts } from '../parts';

@@ -1,6 +1,5 @@
 import { adminFieldsOf } from '@shared/accounts/admin-fields';
 import { AppError } from '@shared/api/errors';
-import { isPlainObject, sameValue } from '@shared/entities/description';
 import { SECRET_MASK, type Fields } from '@shared/entities/entity';
 import { LOCAL_RESOURCE_PREFIX } from '@shared/entities/resource';
 import { joinPath } from '@shared/files/files';
@@ -13,6 +12,7 @@ import {
   type RecordKind,
 } from '@shared/kits/kit';
 import { someNames } from '@shared/text/name-lists';
+import { isPlainObject, sameValue } from '@shared/values';
 import { memberView } from '../../../auth/member-view';
 import type { Ancestry } from '../import/ancestry';
 import { recordTitle } from './contents';

@@ -1,6 +1,6 @@
-import { sameValue } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import type { RecordKind } from '@shared/kits/kit';
+import { sameValue } from '@shared/values';
 import { pacer } from '../../../pacer';
 import { CommonPast, type Versions } from './common-past';
 import type { KitLedger } from '../ledger';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { sameValue } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import { childrenOf, mergeValues, type Clash } from '@shared/records/merge';
+import { sameValue } from '@shared/values';
 
 /** One record as each kit that speaks of it had it, by the kit's id. A kit in which it was deleted gives `undefined`. */
 export type Versions = Map<string, Fields | undefined>;

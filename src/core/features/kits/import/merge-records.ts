@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { isPlainObject, sameValue } from '@shared/entities/description';
 import type { Fields } from '@shared/entities/entity';
 import type { Choices, Conflict, RecordKind } from '@shared/kits/kit';
 import { mergeValues, type Clash } from '@shared/records/merge';
+import { isPlainObject, sameValue } from '@shared/values';
 import { sha256Of } from '../../../sha256';
 import type { Ancestry } from './ancestry';
 import { carriedFile, digestOfFile } from '../carried/files';

@@ -1,7 +1,6 @@
 import { addressText } from '@shared/broker/broker-status';
 import { checkDesign } from '@shared/definitions/checks/check-design';
 import { chipOfCore, designOf } from '@shared/definitions/design';
-import { sameValue } from '@shared/entities/description';
 import type { DeviceBoard } from '@shared/entities/device-board';
 import type { DeviceCore } from '@shared/entities/device-core';
 import { runnableCodeOf, type DeviceDefinition } from '@shared/entities/device-definition';
@@ -11,6 +10,7 @@ import { badRequest } from '@shared/api/errors';
 import { type Choices, type KitPreview, type RecordKind } from '@shared/kits/kit';
 import { differences } from '@shared/kits/differences';
 import { someNames } from '@shared/text/name-lists';
+import { sameValue } from '@shared/values';
 import { version } from '../../../../../package.json';
 import type { Actor } from '../../../store/record-source';
 import { prepareDefinition } from '../../definitions';

@@ -2,11 +2,11 @@ import { badRequest } from '@shared/api/errors';
 import { editedSource } from '@shared/definitions/import/export';
 import { configAfterReading } from '@shared/definitions/import/importing';
 import { readSource } from '@shared/definitions/import/source';
-import { sameValue } from '@shared/entities/description';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import type { Item } from '@shared/entities/entity';
 import { mergeValues } from '@shared/records/merge';
 import { mergeText } from '@shared/text/merge-text';
+import { sameValue } from '@shared/values';
 import { designIn, draftOf, type Draft, type EditorStore } from './editor-store';
 
 /** The included files and secrets, with both sides' edits. The editor cannot show a clash in those. */

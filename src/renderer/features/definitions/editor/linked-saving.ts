@@ -1,8 +1,8 @@
 import { AppError, badRequest } from '@shared/api/errors';
-import { sameValue } from '@shared/entities/description';
 import type { FolderLink } from '@shared/entities/device-definition';
 import { normalised, folderOf } from '@shared/definitions/import/places';
 import { someNames } from '@shared/text/name-lists';
+import { sameValue } from '@shared/values';
 import { api } from '../../../api/client';
 import { confirm } from '../../../ui/confirm';
 import type { EditorStore } from './editor-store';

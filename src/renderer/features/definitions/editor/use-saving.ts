@@ -1,9 +1,9 @@
 import { useMutation } from '@tanstack/react-query';
 import { checkSchema } from '@shared/checks/check';
-import { sameValue } from '@shared/entities/description';
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import type { Item } from '@shared/entities/entity';
 import { AppError, badRequest } from '@shared/api/errors';
+import { sameValue } from '@shared/values';
 import { commitTyping } from '../../../ui/commit-typing';
 import { confirm } from '../../../ui/confirm';
 import { toastError } from '../../../ui/toasts';

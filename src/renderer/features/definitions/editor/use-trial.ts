@@ -1,9 +1,9 @@
 import { useEffect, useState } from 'react';
 import { useLocation, useNavigate } from 'react-router';
 import { devicePath } from '@shared/devices/paths';
-import { sameValue } from '@shared/entities/description';
 import { ENGINES } from '@shared/simulations/simulation';
 import type { CompileProblem } from '@shared/twins/twin';
+import { sameValue } from '@shared/values';
 import { api, urlOf } from '../../../api/client';
 import { refresh, useApi } from '../../../api/queries';
 import { useCheckRun } from '../../checks';

@@ -4,7 +4,7 @@ import { itemsIn } from '@shared/definitions/esphome/field';
 import { nameOf, type Params, type Part } from '@shared/definitions/part';
 import { calibrated, replacedCalibration, type CalibrationPoint } from '@shared/definitions/readings/calibration';
 import { readingsOf, type Reading } from '@shared/definitions/readings/readings';
-import { sameValue } from '@shared/entities/description';
+import { sameValue } from '@shared/values';
 import { NumberInput } from '../../../form/number-input';
 import { Age } from '../../../ui/age';
 import { DialogButtons } from '../../../ui/dialog-buttons';

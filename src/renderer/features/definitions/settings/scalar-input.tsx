@@ -5,13 +5,14 @@ import { rangeOf } from '@shared/definitions/esphome/faults';
 import { isTagged, optionFor, type Scalar } from '@shared/definitions/esphome/field';
 import { hintFor } from '@shared/definitions/esphome/labels';
 import { hexAddress } from '@shared/definitions/param-kinds';
+import { isYes } from '@shared/definitions/yaml/booleans';
 import { NumberInput } from '../../../form/number-input';
 import { IconButton } from '../../../ui/icon-button';
 import { attempt } from '../../../ui/toasts';
 import { faultAt, useSettings, type SettingProps } from './settings-context';
 import { YamlInput } from './yaml-input';
 
-const yesOrNo = (value: unknown) => (/^(true|yes|on|enable)$/i.test(String(value)) ? 'Yes' : 'No');
+const yesOrNo = (value: unknown) => (isYes(value) ? 'Yes' : 'No');
 
 /** One value. An empty input leaves it to ESPHome's default, which it shows. */
 export function ScalarInput({ field, value, path, label }: SettingProps) {

@@ -4,7 +4,7 @@ import { badRequest, messageOf } from '@shared/api/errors';
 import { tagFaults } from '@shared/definitions/esphome/faults';
 import { valueIn } from '@shared/definitions/esphome/field';
 import { fromYamlText, toYamlText } from '@shared/definitions/esphome/json-values';
-import { sameValue } from '@shared/entities/description';
+import { sameValue } from '@shared/values';
 import { useInvalid } from '../editor/use-invalid';
 
 type Props = Omit<TextareaProps, 'value' | 'onChange'> & { value: unknown; onChange(value: unknown): void };

@@ -1,7 +1,7 @@
 import { Button, Group, PasswordInput } from '@mantine/core';
 import { useState } from 'react';
 import type { SubsystemAction } from '@shared/definitions/subsystem';
-import { capitalise } from '@shared/entities/description';
+import { capitalise } from '@shared/text/capitalise';
 
 export const isButton = ({ control }: SubsystemAction) => control.kind === 'button' || control.kind === 'code';
 

@@ -1,7 +1,7 @@
 import { Autocomplete, Button, Group, Stack, TextInput } from '@mantine/core';
 import { IconPlus, IconTrash } from '@tabler/icons-react';
 import { useState } from 'react';
-import { capitalise } from '@shared/entities/description';
+import { capitalise } from '@shared/text/capitalise';
 import { IconButton } from '../../../ui/icon-button';
 
 interface Props<T> {

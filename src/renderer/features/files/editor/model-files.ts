@@ -1,6 +1,6 @@
-import { isPlainObject } from '@shared/entities/description';
 import { AppError, codeOf } from '@shared/api/errors';
 import { encodeFilePath, parentOf } from '@shared/files/files';
+import { isPlainObject } from '@shared/values';
 import { fetchFile } from '../file-api';
 
 const BINARY_MAGIC = 'glTF';
