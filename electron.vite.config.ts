@@ -3,7 +3,7 @@ import { defineConfig } from 'electron-vite';
 import type { Plugin } from 'vite';
 import { bundleRecorder } from './scripts/bundled-packages.js';
 import { layerAliases } from './scripts/layer-aliases.js';
-import { neverLoaded } from './scripts/never-loaded.js';
+import { neverLoaded, standIns } from './scripts/never-loaded.js';
 
 const resolve = { alias: layerAliases };
 const recordRenderer = bundleRecorder('renderer');
@@ -23,7 +23,7 @@ const compileAhead: Plugin = {
 
 export default defineConfig({
   main: {
-    resolve,
+    resolve: { alias: { ...layerAliases, ...standIns } },
     plugins: [bundleRecorder('main')()],
     build: {
       rolldownOptions: {

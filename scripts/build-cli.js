@@ -2,7 +2,7 @@ import { readFile, rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
 import { recordBundle } from './bundled-packages.js';
 import { compileStarter } from './compile-starter.js';
-import { neverLoaded } from './never-loaded.js';
+import { neverLoaded, standIns } from './never-loaded.js';
 
 const BUNDLE = 'out/cli/cli.js';
 const { dependencies } = JSON.parse(await readFile('package.json', 'utf8'));
@@ -25,6 +25,7 @@ const { metafile } = await build({
   // Less to parse at each start. Names stay, for stack traces.
   minifyWhitespace: true,
   minifySyntax: true,
+  alias: standIns,
   plugins: [englishOnly],
   // `dependencies` holds only what cannot be bundled: native bindings and binaries.
   external: [...Object.keys(dependencies), ...neverLoaded],

@@ -1,6 +1,6 @@
 import { version } from '../../package.json';
 import { startCore, type Core, type CoreOptions } from './core';
-import { limitHeapGrowth } from './heap-growth';
+import { tuneHeap } from './tune-heap';
 
 export interface RunningCore {
   /** Replaced by each restart. */
@@ -10,7 +10,7 @@ export interface RunningCore {
 
 /** Keeps a core running at one address, and starts it anew when it asks, as it does to restore a backup. */
 export async function superviseCore(options: CoreOptions, onRestart?: (core: Core) => void): Promise<RunningCore> {
-  limitHeapGrowth();
+  tuneHeap();
   let restarting: Promise<void> = Promise.resolve();
   let stopped = false;
 

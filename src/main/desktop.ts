@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { app, ipcMain, Menu } from 'electron';
-import { limitHeapGrowth } from '@core/heap-growth';
+import { tuneHeap } from '@core/tune-heap';
 import { startEarlyServer } from '@core/http/early-server';
 import { CORE_CHANNEL } from '@shared/hosts/desktop';
 import { withCodeCache } from './code-cache';
@@ -45,7 +45,7 @@ export async function runDesktop(options: LaunchOptions): Promise<void> {
   });
 
   // Bytecode fits only the flags that it was saved with, so all are set first.
-  limitHeapGrowth();
+  tuneHeap();
   for (const flag of QUICK_START_FLAGS) setFlagsFromString(flag);
   const cacheFolder = join(app.getPath('userData'), 'Node Cache');
   const { loaded, save } = await withCodeCache(import.meta.dirname, cacheFolder, () => import('./host'));

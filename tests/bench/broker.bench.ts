@@ -4,13 +4,14 @@ import { freePort, mosquittoOn } from '../support/mosquitto';
 import { PUBACK, PUBLISH, publishPacket, rawClient } from '../support/raw-mqtt';
 import { scratchFolder } from '../support/scratch';
 import { addAdmin, serve } from '../support/serve';
+import { inTurns, mainThreadMs, median } from './figures';
 
 const CLIENTS = 1000;
 const SECONDS = 60;
 const PAIRS = 20;
 const MESSAGES_PER_PAIR = 5000;
 const IN_FLIGHT = 100;
-const ROUNDS = 3;
+const ROUNDS = 7;
 
 const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
 
@@ -72,25 +73,19 @@ async function measureRouting(report, server, api, devices) {
       ['routed and synced to disk', 'sensor/voltage/state'],
     ]) {
       for (const qos of [0, 1]) {
-        const rounds = [];
-        for (let round = 0; round < ROUNDS; round++) {
-          rounds.push([
-            await routingRate(server.mqttPort, devices, endpoint, qos),
-            await routingRate(port, devices, endpoint, qos),
-          ]);
-        }
-        const [ours, theirs] = [0, 1].map((side) =>
-          Math.round(
-            quantile(
-              rounds.map((rates) => rates[side]),
-              0.5,
-            ),
-          ),
-        );
+        const timed = (pid, brokerPort) => async () => {
+          const before = mainThreadMs(pid);
+          const rate = await routingRate(brokerPort, devices, endpoint, qos);
+          return { rate, microseconds: ((mainThreadMs(pid) - before) * 1000) / (PAIRS * MESSAGES_PER_PAIR) };
+        };
+        const runs = await inTurns(ROUNDS, [timed(server.pid, server.mqttPort), timed(mosquitto.pid, port)]);
+        const both = (key) => runs.map((each) => median(each.map((run) => run[key])));
+        const [ours, theirs] = both('rate').map(Math.round);
+        const costs = both('microseconds').map((each) => each.toFixed(1));
         report(`QoS ${qos}, ${label}, against Mosquitto`, ours / theirs, {
           unit: 'x',
-          atLeast: 0.6,
-          detail: `${ours} and ${theirs} a second`,
+          atLeast: 0.9,
+          detail: `${ours} and ${theirs} a second; ${costs.join(' and ')} µs of the main thread each`,
         });
       }
     }

@@ -1,12 +1,11 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ADMIN, signIn } from '../support/core';
 import { freePort, mosquittoOn } from '../support/mosquitto';
 import { PUBACK, PUBLISH, publishPacket, rawClient } from '../support/raw-mqtt';
 import { scratchFolder } from '../support/scratch';
 import { addAdmin, serve } from '../support/serve';
-import { inTurns, median } from './figures';
+import { inTurns, mainThreadMs, median } from './figures';
 
 const DEVICES = 1000;
 const ROUNDS = 9;
@@ -27,16 +26,14 @@ async function comeBack(port, { username: name, password }) {
   return client;
 }
 
-const cpuMsOf = (pid) => Number(readFileSync(`/proc/${pid}/schedstat`, 'utf8').split(' ')[0]) / 1e6;
-
 /** Until every device has its acknowledgement, and a subscriber has every keep-alive. Then they all drop. */
 async function reconnect({ port, pid }, devices) {
   const watcher = await rawClient(port, 'watcher', ADMIN.username, ADMIN.password);
   await watcher.subscribe('+/keepalive', 0);
-  const [start, cpuBefore] = [performance.now(), cpuMsOf(pid)];
+  const [start, cpuBefore] = [performance.now(), mainThreadMs(pid)];
   const clients = await Promise.all(devices.map((device) => comeBack(port, device)));
   await untilCounted(watcher, PUBLISH, DEVICES);
-  const taken = { ms: performance.now() - start, cpuMs: cpuMsOf(pid) - cpuBefore };
+  const taken = { ms: performance.now() - start, cpuMs: mainThreadMs(pid) - cpuBefore };
   for (const client of [watcher, ...clients]) client.destroy();
   await sleep(QUIET_MS);
   return taken;

@@ -21,6 +21,7 @@ import type { RetainedMessages } from './retained-messages';
 import { LateDependency } from './late-dependency';
 import { StandIns } from './stand-ins';
 import { StateFile } from './state-file';
+import { TopicCache } from './topic-cache';
 import type { BoardGate, DeviceGate, MessageStore, ProgramGate, Transport, TransportContext } from './transport';
 
 export interface BrokerOptions {
@@ -63,6 +64,11 @@ export class Broker {
   private current: BrokerSettings;
   private reopening = Promise.resolve();
   private readonly subscribers = new Set<{ filter: string; literal: string; listener(message: BusMessage): void }>();
+  private readonly subscribersTo = new TopicCache((topic) =>
+    [...this.subscribers].filter(
+      ({ filter, literal }) => filter === '#' || (topic.includes(literal) && topicMatches(filter, topic)),
+    ),
+  );
   private readonly watchers = new Set<(hasMoved: boolean) => void>();
   private readonly context: TransportContext;
   private readonly section: SettingsSection<BrokerSettings>;
@@ -285,17 +291,18 @@ export class Broker {
     for (const { topic, payload, at, simulated } of replay ? this.retained.matching(filter) : [])
       listener({ topic, payload, retained: true, retainedAt: at, ...(simulated && { from: 'simulation' }) });
     this.subscribers.add(subscriber);
-    return () => this.subscribers.delete(subscriber);
+    this.subscribersTo.clear();
+    return () => this.subscribers.delete(subscriber) && this.subscribersTo.clear();
   }
 
   /** Hands a message to the bus's subscribers, and to nobody else. */
   deliver(message: BusMessage): void {
-    for (const { filter, literal, listener } of this.subscribers) {
+    for (const subscriber of this.subscribersTo.get(message.topic)) {
       try {
-        if (filter === '#' || (message.topic.includes(literal) && topicMatches(filter, message.topic)))
-          listener(message);
+        // An earlier one may have ended this subscription.
+        if (this.subscribers.has(subscriber)) subscriber.listener(message);
       } catch (error) {
-        this.options.log.error(error, `A subscriber to ${filter} failed`);
+        this.options.log.error(error, `A subscriber to ${subscriber.filter} failed`);
       }
     }
   }

@@ -5,10 +5,27 @@ import type { Identity } from './access-rules';
 import { PacketMeter } from './packet-meter';
 import type { DeviceConnection } from './transport';
 import { MessageOrder } from './message-order';
+import { TopicCache } from './topic-cache';
 import type { Will } from './wills';
 
 const UNSENT_BYTES = 8 * 1024 * 1024;
 const GOODBYE_MS = 1000;
+/** A packet is written in pieces of a few bytes, for which a loop is quicker than a call. */
+const COPIED_BY_HAND = 48;
+
+/** The only text in a packet that a broker sends is its topic. */
+const topicBytes = new TopicCache((topic) => new TextEncoder().encode(topic));
+
+function join(pieces: Uint8Array[], length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  let end = 0;
+  for (const piece of pieces) {
+    if (piece.length > COPIED_BY_HAND) bytes.set(piece, end);
+    else for (let at = 0; at < piece.length; at++) bytes[end + at] = piece[at]!;
+    end += piece.length;
+  }
+  return bytes;
+}
 
 /**
  * Stands between a socket and Aedes. It refuses an oversized packet by its header, sends all that one turn of the
@@ -26,6 +43,7 @@ export class Connection extends Duplex {
   readonly devices = new Map<string, DeviceConnection>();
   will?: Will;
   private unsent: Uint8Array[] = [];
+  private unsentBytes = 0;
   readonly messageOrder = new MessageOrder();
 
   constructor(
@@ -34,6 +52,8 @@ export class Connection extends Duplex {
     private readonly onRefusal: (connection: Connection, reason: string) => void,
   ) {
     super();
+    // Aedes would cork the stream for each packet, and queue a tick to uncork it. `write` does that job.
+    Object.assign(this, { cork: undefined });
     this.address = socket.remoteAddress?.replace(/^::ffff:/, '') ?? '';
     const meter = new PacketMeter();
     socket.setNoDelay(true);
@@ -53,8 +73,9 @@ export class Connection extends Duplex {
   }
 
   override write(chunk: string | Uint8Array): boolean {
-    if (this.unsent.push(typeof chunk === 'string' ? Buffer.from(chunk) : chunk) === 1)
-      setImmediate(() => this.flush());
+    const piece = typeof chunk === 'string' ? topicBytes.get(chunk) : chunk;
+    this.unsentBytes += piece.length;
+    if (this.unsent.push(piece) === 1) setImmediate(() => this.flush());
     return true;
   }
 
@@ -66,8 +87,9 @@ export class Connection extends Duplex {
   }
 
   private flush(): void {
-    const bytes = Buffer.concat(this.unsent);
+    const bytes = join(this.unsent, this.unsentBytes);
     this.unsent = [];
+    this.unsentBytes = 0;
     if (bytes.length === 0 || !this.socket.writable) return;
     if (this.socket.writableLength <= UNSENT_BYTES) this.socket.write(bytes);
     else this.cutOff(`Stopped reading, with over ${inMegabytes(UNSENT_BYTES)} waiting for it`);

@@ -9,10 +9,12 @@ import type { BusMessage, PublishOptions } from './bus';
 import { ClientAccess, identityOf, ownerOf } from './client-access';
 import { Connection } from './connection';
 import { DeviceConnections } from './device-connections';
+import { Emitter } from './emitter';
 import { Listeners } from './listeners';
 import { LoneAedes } from './lone-aedes';
 import { RetainedMessages } from './retained-messages';
 import { sessionIdOf, Sessions, SUBSCRIPTIONS_PER_CLIENT, userOfSession } from './sessions';
+import { TopicCache } from './topic-cache';
 import type { Sender, Transport, TransportContext } from './transport';
 import { Wills } from './wills';
 
@@ -33,6 +35,8 @@ export class EmbeddedBroker implements Transport {
   private readonly access: ClientAccess;
   private readonly aedes: Aedes;
   private readonly listeners: Listeners;
+  /** One string for each topic: a fresh one would be hashed and compared anew in every table that it is looked up in. */
+  private readonly topics = new TopicCache((topic) => topic);
   private readonly signedIn = new Map<string, Set<Client>>();
 
   private constructor(
@@ -48,7 +52,8 @@ export class EmbeddedBroker implements Transport {
     );
     this.aedes = new LoneAedes({
       persistence: this.sessions,
-      // No limit: nothing that a message passes through ever waits.
+      mq: new Emitter(),
+      // With an emitter of our own, this only lifts the limit on a connection's listeners.
       concurrency: 0,
       connectTimeout: SIGN_IN_MS,
       maxClientsIdLength: 256,
@@ -71,7 +76,7 @@ export class EmbeddedBroker implements Transport {
         if (topic[0] !== '$' && !isCoreTopic(topic) && !('isDelivered' in packet)) {
           const sender = client ? this.devices.senderOf(connectionOf(client), topic, payload) : 'user';
           const clears = packet.retain && payload.length === 0;
-          context.deliver({ topic, payload, retained: false, from: originOf(sender), ...(clears && { clears }) });
+          context.deliver({ topic, payload, retained: false, from: originOf(sender), clears: clears || undefined });
         }
         done();
       },
@@ -205,7 +210,7 @@ export class EmbeddedBroker implements Transport {
   private readonly authorizePublish: AedesOptions['authorizePublish'] = (client, packet, done) => {
     if (!client) return done(new Error('The client has gone'));
     const connection = connectionOf(client);
-    const { topic } = packet;
+    const topic = (packet.topic = this.topics.get(packet.topic));
     const payload = packet.payload as Buffer;
     if (!connection.identity) return done(new Error('The client has not signed in'));
     if (!this.access.mayPublish(connection.identity, topic)) {
@@ -221,7 +226,10 @@ export class EmbeddedBroker implements Transport {
     }
     const isResent = packet.qos === 2 && this.sessions.hasIncoming(client, packet);
     const sender = this.devices.senderOf(connection, topic, payload);
-    const pass = () => {
+    const pass = (error?: unknown) => {
+      const refusal = error ? this.refuse(connection, `A message could not be stored: ${messageOf(error)}`) : undefined;
+      // Nothing was promised for QoS 0, and a board that is thrown off can no longer be watched or controlled.
+      if (refusal && packet.qos > 0) return done(refusal);
       if (packet.retain && originOf(sender) === 'simulation') {
         packet.retain = false;
         if (!this.devices.isOutOfPlay(sender)) this.retained.set({ topic, payload, qos: packet.qos, simulated: true });
@@ -231,14 +239,7 @@ export class EmbeddedBroker implements Transport {
     // At shutdown the store has gone before the wills go out.
     if (isResent || (client.closed && !this.context.store.current)) return pass();
     this.context.store.use((store) =>
-      connection.messageOrder.after(store(topic, payload, packet.retain, sender), (error) => {
-        const refusal = error
-          ? this.refuse(connection, `A message could not be stored: ${messageOf(error)}`)
-          : undefined;
-        // Nothing was promised for QoS 0, and a board that is thrown off can no longer be watched or controlled.
-        if (refusal && packet.qos > 0) done(refusal);
-        else pass();
-      }),
+      connection.messageOrder.after(store(topic, payload, packet.retain, sender), pass),
     );
   };
 

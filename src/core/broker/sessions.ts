@@ -49,6 +49,8 @@ const prefixOf = (topic: string) => (/^[+#]/.test(topic) ? '#' : topic.split('/'
 // oxlint-disable-next-line unicorn/no-thenable
 const atOnce = <Value>(value: Value) => ({ then: (next: (value: Value) => void) => next(value) });
 
+const NOBODY = atOnce([]);
+
 /** Aedes' persistence interface: retained messages, and sessions with bounded queues, all kept across restarts. */
 export class Sessions {
   private readonly sessions = new Map<string, Session>();
@@ -104,6 +106,7 @@ export class Sessions {
   }
 
   subscriptionsByTopic(topic: string) {
+    if (this.sessions.size === 0) return NOBODY;
     const found = new Map<string, { clientId: string; topic: string; qos: number }>();
     for (const prefix of [prefixOf(topic), '#']) {
       for (const clientId of this.byPrefix.get(prefix) ?? []) {

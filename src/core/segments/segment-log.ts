@@ -109,21 +109,24 @@ export class SegmentLog<Row extends object> {
 
   /** Rows that arrive during a sync share the next one, and its promise, which gives the id of the first of them. */
   add(row: Row): Promise<number> {
+    return this.addJson(JSON.stringify(row), this.options.timeOf(row), this.options.keyOf?.(row) ?? '');
+  }
+
+  /** As `add`, for a caller that can write its row faster than `JSON.stringify`. */
+  addJson(json: string, time: number, key: string): Promise<number> {
     if (this.closed) return Promise.reject(new Error('The log is closed'));
-    const line = `${JSON.stringify(row)}\n`;
-    const time = this.options.timeOf(row);
     if (time < (this.waiting?.times.at(-1) ?? time) - SET_BACK_MS) this.waiting = undefined;
     const group = (this.waiting ??= this.startGroup());
-    group.lines.push(line);
+    group.lines.push(json);
     group.times.push(time);
-    group.keys.push(this.options.keyOf?.(row) ?? '');
+    group.keys.push(key);
     return group.stored;
   }
 
   /** Stores rows of an earlier time, given oldest first, in a segment of their own, which keeps each segment in order. */
   adopt(rows: Row[]): Promise<void> {
     const { timeOf, keyOf = () => '' } = this.options;
-    const lines = rows.map((row) => `${JSON.stringify(row)}\n`);
+    const lines = rows.map((row) => JSON.stringify(row));
     return this.inTurn(async () => {
       if (this.closed) throw new Error('The log is closed');
       if (this.active.summary.count > 0) await this.roll();
@@ -273,18 +276,19 @@ export class SegmentLog<Row extends object> {
     const spansTooLong = Math.abs(times[0]! - firstTime) > segmentSpanMs;
     if (this.active.isSealed || (count > 0 && (bytes >= segmentBytes || spansTooLong))) await this.roll();
     const index = this.active.index!;
+    const text = [...lines, ''].join('\n');
+    const content = Buffer.from(text);
     try {
       const file = (this.file ??= await this.openForAppend());
-      await file.appendFile(lines.join(''));
+      await file.appendFile(content);
       await file.datasync();
     } catch (error) {
       await this.closeFile();
       throw error;
     }
     const firstId = this.lastId + 1;
-    for (const [position, line] of lines.entries()) {
-      index.add(times[position]!, keys[position]!, index.bytes, index.bytes + Buffer.byteLength(line));
-    }
+    const lengthOf = content.length === text.length ? (line: string) => line.length : Buffer.byteLength;
+    lines.forEach((line, at) => index.add(times[at]!, keys[at]!, index.bytes, index.bytes + lengthOf(line) + 1));
     return firstId;
   }
 

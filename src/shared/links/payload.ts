@@ -45,13 +45,16 @@ export function keepPayload(bytes: Uint8Array): KeptPayload {
   } catch {
     return { value: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join('')), encoding: 'base64' };
   }
+  // Most are a plain number. From 16 digits on, one may be an id.
+  const number = text.length < 16 ? Number(text) : NaN;
+  if (Number.isFinite(number) && String(number) === text) return { value: number };
   const value = valueOfText(text);
   return value === text || JSON.stringify(value) === text ? { value } : { value, raw: text };
 }
 
 /** The payload as it came, or its base64. */
 export const textOfPayload = ({ value, raw }: KeptPayload): string =>
-  raw ?? (typeof value === 'string' ? value : JSON.stringify(value));
+  raw ?? (typeof value === 'string' || Number.isFinite(value) ? String(value) : JSON.stringify(value));
 
 /** What a chart draws for a value: a number, or 1 and 0 for on and off. */
 export function numberOf(value: unknown): number | undefined {

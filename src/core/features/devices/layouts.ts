@@ -74,13 +74,18 @@ export class Layouts {
   of(device: Device): Layout {
     const list = this.listOf(device);
     if (list) return this.layoutOfList(list);
-    return getOrInsert(this.byDevice, device, () => {
-      const { deviceDefinition, name } = device;
-      const { value = NONE } = valueOrProblem(() =>
-        this.profiles.subsystemsOf(deviceDefinition, name, settingsOf(device)),
-      );
-      return getOrInsert(this.bySubsystems, value, () => layoutFor(value));
-    });
+    // Asked three times for each message, so it makes no closure.
+    return this.byDevice.get(device) ?? this.workOut(device);
+  }
+
+  private workOut(device: Device): Layout {
+    const { deviceDefinition, name } = device;
+    const { value = NONE } = valueOrProblem(() =>
+      this.profiles.subsystemsOf(deviceDefinition, name, settingsOf(device)),
+    );
+    const layout = getOrInsert(this.bySubsystems, value, () => layoutFor(value));
+    this.byDevice.set(device, layout);
+    return layout;
   }
 
   /** Waits a while for ESPHome, where it has yet to see the definition with this device's substitutions. */

@@ -13,6 +13,7 @@ import {
 } from '@shared/links/mqtt-topics';
 import type { Broker } from '../../broker/broker';
 import type { BusMessage } from '../../broker/bus';
+import { TopicCache } from '../../broker/topic-cache';
 import type { Sender } from '../../broker/transport';
 
 /** Which endpoints a device reports on, and which it listens on. */
@@ -46,6 +47,7 @@ export const addressEvent = (device: string, ip: string): DeviceEvent => ({
 export class MqttLink {
   /** For boards that speak under their device's name, but not only on its usual topics: a message as it would be there. */
   translate?: (topic: string, payload: Buffer) => { topic: string; payload: Buffer } | undefined;
+  private readonly addresses = new TopicCache(addressOf);
 
   constructor(
     private readonly broker: Broker,
@@ -117,7 +119,7 @@ export class MqttLink {
   }
 
   eventOf(topic: string, bytes: Buffer): DeviceEvent | undefined {
-    const { device, endpoint } = addressOf(topic);
+    const { device, endpoint } = this.addresses.get(topic);
     const roles = this.rolesOf(device);
     if (roles) return { device, endpoint, type: typeOf(endpoint, roles), payload: keepPayload(bytes) };
     const discovered = endpointUnder(DISCOVER_TOPIC, topic);

@@ -3,6 +3,7 @@ import type { DataRow, Lecture } from '@shared/entities/telemetry';
 import { textOfPayload } from '@shared/links/payload';
 import type { LogLine } from '@shared/telemetry/telemetry';
 import { topicOf } from '@shared/links/mqtt-topics';
+import { TopicCache } from '../../broker/topic-cache';
 import type { Clock } from '../../clock';
 import { SegmentLog } from '../../segments/segment-log';
 import type { DeviceMessage } from '../devices';
@@ -29,12 +30,19 @@ export async function openLogs(dataFolder: string, clock: Clock): Promise<Teleme
   return { lectures, allData, deviceLogs };
 }
 
+const escaped = new TopicCache((text) => JSON.stringify(text).slice(1, -1));
+
 /** Resolves once the message is on disk. There `binId` is the device's uid, and whoever reads it puts the name in. */
 export function storeMessage(logs: TelemetryLogs, binId: string, message: DeviceMessage): Promise<unknown> {
   const { device, endpoint, type, ts, payload } = message;
   const simulated = message.simulated || undefined;
   if (type === 'log') return logs.deviceLogs.add({ ts, binId, text: textOfPayload(payload), simulated });
   const { value, raw, encoding } = payload;
+  if (typeof value === 'number' && raw === undefined && !simulated && !message.fromUser && type === 'reading') {
+    // Nearly every row is of this kind, and `JSON.stringify` would take a tenth of a message's time.
+    const data = `{"topic":"${escaped.get(device)}/${escaped.get(endpoint)}","value":${value}}`;
+    return logs.allData.addJson(`{"ts":${ts},"binId":"${escaped.get(binId)}","data":${data}}`, ts, binId);
+  }
   const marks = { raw, encoding, simulated, fromUser: message.fromUser || undefined };
   const stored = logs.allData.add({ ts, binId, data: { topic: topicOf(device, endpoint), value }, ...marks });
   if (type !== 'keepalive') return stored;
