@@ -4,8 +4,8 @@ import { AppError } from '@shared/api/errors';
 import type { ListQuery } from '@shared/api/list-query';
 import { describeSchema } from '@shared/entities/describe';
 import type { Entity, Item } from '@shared/entities/entity';
-import { isPlainObject } from '@shared/values';
-import { asFields, omit, RecordShape } from '../store/record-shape';
+import { isPlainObject, omit } from '@shared/values';
+import { asFields, RecordShape } from '../store/record-shape';
 import type { RecordSource, WritableSource } from '../store/record-source';
 
 const views = new WeakMap<Entity, (item: object) => Item>();

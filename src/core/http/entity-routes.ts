@@ -4,7 +4,8 @@ import { describeSchema } from '@shared/entities/describe';
 import { fieldNames } from '@shared/entities/description';
 import type { Entity, Fields } from '@shared/entities/entity';
 import type { ListQuery } from '@shared/api/list-query';
-import { asFields, omit } from '../store/record-shape';
+import { omit } from '@shared/values';
+import { asFields } from '../store/record-shape';
 import type { RecordSource, WritableSource } from '../store/record-source';
 import { deletedReply, routeOf, type Route } from './route';
 

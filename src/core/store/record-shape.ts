@@ -6,14 +6,9 @@ import { hasSecrets, hiddenBy, maskSecrets, withoutMaskedFields } from '@shared/
 import { AppError, badRequest, invalidFields } from '@shared/api/errors';
 import { limits } from '@shared/api/limits';
 import { validate } from '@shared/api/validation';
-import { isPlainObject, sameValue } from '@shared/values';
+import { isPlainObject, omit, sameValue } from '@shared/values';
 
 export const STAMP_FIELDS = ['id', 'created', '_updated', '_revision'];
-
-export function omit<T extends object>(fields: T, names: readonly string[]): T {
-  if (names.length === 0) return fields;
-  return Object.fromEntries(Object.entries(fields).filter(([name]) => !names.includes(name))) as T;
-}
 
 export function asFields(input: unknown): Fields {
   if (!isPlainObject(input)) throw badRequest('A record must be a JSON object, such as {"name": "…"}');

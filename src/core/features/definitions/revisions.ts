@@ -1,10 +1,10 @@
 import type { DeviceDefinition } from '@shared/entities/device-definition';
 import type { Item } from '@shared/entities/entity';
 import { notFound } from '@shared/api/errors';
-import { sameValue } from '@shared/values';
+import { omit, sameValue } from '@shared/values';
 import type { FeatureContext } from '../../feature';
 import type { Collection } from '../../store/collection';
-import { omit, STAMP_FIELDS } from '../../store/record-shape';
+import { STAMP_FIELDS } from '../../store/record-shape';
 
 /** The saves kept for each definition. */
 const KEPT = 50;

@@ -1,8 +1,9 @@
 import { deviceNoteEntity } from '@shared/entities/device-note';
 import type { Fields } from '@shared/entities/entity';
 import { AppError, invalidFields } from '@shared/api/errors';
+import { omit } from '@shared/values';
 import type { FeatureContext } from '../../feature';
-import { asFields, omit } from '../../store/record-shape';
+import { asFields } from '../../store/record-shape';
 import type { Actor } from '../../store/record-source';
 import type { DeviceParts } from './parts';
 

@@ -2,8 +2,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Fields } from '@shared/entities/entity';
 import type { RecordKind } from '@shared/kits/kit';
-import { sameValue } from '@shared/values';
-import { omit } from '../../store/record-shape';
+import { omit, sameValue } from '@shared/values';
 import { keyOf } from './format/manifest';
 import type { KitParts } from './parts';
 

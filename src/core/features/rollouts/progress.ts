@@ -1,6 +1,6 @@
 import type { Rollout, RolloutFields } from '@shared/entities/rollout';
+import { omit } from '@shared/values';
 import type { Collection } from '../../store/collection';
-import { omit } from '../../store/record-shape';
 import { SYSTEM } from '../../store/record-source';
 
 /** A rollout's record while it is worked on. Changes are made in place, and those of a whole wave share one write. */

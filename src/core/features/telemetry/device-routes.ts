@@ -1,7 +1,7 @@
 import type { LogLine } from '@shared/telemetry/telemetry';
+import { omit } from '@shared/values';
 import type { FeatureContext } from '../../feature';
 import { pacer } from '../../pacer';
-import { omit } from '../../store/record-shape';
 import type { DevicesFeature } from '../devices';
 import { readHistory } from './history';
 import { endpointsHiddenFrom } from './list-routes';
