@@ -84,8 +84,8 @@ export async function measure(report) {
     await ours(fileWith(changed), urls),
     await ours(fileWith(sampleImage('ESP32', MiB, 'another')), urls),
   ]);
-  const eight = await withBoards(8, (urls) => ours(file, urls));
-  const stall = await withBoards(8, async (urls) => {
+  const sixteen = await withBoards(16, (urls) => ours(file, urls));
+  const stall = await withBoards(16, async (urls) => {
     const delay = monitorEventLoopDelay({ resolution: 1 });
     delay.enable();
     await Promise.all(urls.map((url) => flashBoard(undefined, image, { port: networkPort(url), baudRate: BAUD })));
@@ -100,16 +100,16 @@ export async function measure(report) {
   const took = (time) => `${time.toFixed(2)} s`;
   report('The image deflates to', (100 * deflated) / MiB, { unit: '%', detail: `${took(wire)} on the wire` });
   report('Full write / esptool', full / esptool, { atMost: 0.9, detail: `${took(full)} against ${took(esptool)}` });
-  report('Full write / the wire', full / wire, { atMost: 1.25 });
-  report('Write over other firmware / the wire', replace / wire, { atMost: 1.25, detail: took(replace) });
+  report('Full write / the wire', full / wire, { atMost: 1.12 });
+  report('Write over other firmware / the wire', replace / wire, { atMost: 1.12, detail: took(replace) });
   report('Three sectors changed / full write', rewrite / full, { atMost: 0.25, detail: took(rewrite) });
-  report('Eight boards / one', eight / full, { atMost: 1.3, detail: took(eight) });
+  report('Sixteen boards / one', sixteen / full, { atMost: 1.2, detail: took(sixteen) });
   report('Stamping 2 MiB / flashing it', (100 * stamped) / large, {
     unit: '%',
     atMost: 1,
     detail: `${(stamped * 1000).toFixed(0)} ms against ${took(large)}`,
   });
-  report('Longest stall with eight boards', stall, { unit: 'ms', atMost: 100 });
+  report('Longest stall with sixteen boards', stall, { unit: 'ms', atMost: 100 });
   report('A cancel ends in', await timeToStop(image, (_, cancel) => cancel.abort()), { unit: 'ms', atMost: 1000 });
   report('An unplug ends in', await timeToStop(image, (board) => board.unplug()), { unit: 'ms', atMost: 1000 });
 }

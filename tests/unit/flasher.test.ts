@@ -68,6 +68,16 @@ describe.concurrent('a flash', () => {
     expect((await flashBoard(board, image)).bytesWritten).toBe(0);
   });
 
+  test('writes all of other firmware, though it samples it, and keeps to sectors again where the two agree', async () => {
+    const [board, wanted] = [esp32(), sampleImage('ESP32', MiB)];
+    board.memory.bytes.set(wanted);
+    const agreed = new Set([0x52, 0x69, 0x6a]);
+    for (let sector = 0x20; sector < 0x70; sector++) if (!agreed.has(sector)) board.memory.bytes[sector * 0x1000] ^= 1;
+    // 0x52 is not sampled and is written needlessly; 0x69 is, so its group is looked at sector by sector.
+    expect((await flashBoard(board, wanted)).bytesWritten).toBe((0x50 - 2) * 0x1000);
+    expect(holds(board, wanted)).toBe(true);
+  });
+
   test('keeps what lies beyond the image, unless asked to erase it', async () => {
     const board = esp32();
     board.memory.bytes[2 * MiB] = 7;
