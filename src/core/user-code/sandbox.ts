@@ -1,5 +1,5 @@
 import { SourceMap } from 'node:module';
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
 import { AppError, codeOf, messageOf, tooLarge } from '@shared/api/errors';
 import { inMegabytes, limits } from '@shared/api/limits';
 import type { LogLine } from '@shared/low-code/code-items';
@@ -8,15 +8,16 @@ import type { Actor } from '../store/record-source';
 import { CodeError } from './code-error';
 import type { Build } from './compiler';
 import type { Failure, Frame, SandboxSetup } from './protocol';
+import { MEMORY_MEGABYTES, type Workers } from './workers';
 
 const SCRIPT_NAME = 'wirebench-user-code.js';
-const MEMORY_MEGABYTES = 256;
 const OUT_OF_MEMORY = `It used more than ${MEMORY_MEGABYTES} MB of memory`;
 
 /** What the `wirebench` module can ask of the core, by method name. */
 export type HostCalls = Record<string, (...args: never[]) => unknown>;
 
 export interface SandboxOptions {
+  workers: Workers;
   runtimeCode: string;
   build: Build;
   filesFolder: string;
@@ -37,20 +38,15 @@ export class Sandbox {
   private ended?: AppError;
 
   constructor(private readonly options: SandboxOptions) {
-    const { runtimeCode, build, filesFolder, hostCalls } = options;
-    const workerData: SandboxSetup = {
+    const { workers, runtimeCode, build, filesFolder, hostCalls } = options;
+    const setup: SandboxSetup = {
       code: build.code,
       scriptName: SCRIPT_NAME,
       filesFolder,
       memoryBytes: MEMORY_MEGABYTES * 2 ** 20,
       probing: !hostCalls,
     };
-    this.worker = new Worker(runtimeCode, {
-      eval: true,
-      workerData,
-      execArgv: [],
-      resourceLimits: { maxOldGenerationSizeMb: MEMORY_MEGABYTES },
-    });
+    this.worker = workers.run(runtimeCode, setup);
     this.worker.on('message', (frame: Frame) => this.ended || this.receive(frame));
     this.worker.on('error', (error) => {
       this.die(codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY' ? OUT_OF_MEMORY : messageOf(error));

@@ -6,6 +6,7 @@ import type { Actor } from '../store/record-source';
 import type { Build, Compiler } from './compiler';
 import { hostCallsFor, type UserMessage } from './host-calls';
 import { locatedMessage, Sandbox, type SandboxOptions } from './sandbox';
+import { Workers } from './workers';
 
 const LOAD_LIMIT_SECONDS = 10;
 const MAX_WAITING_MESSAGES = 5000;
@@ -31,6 +32,8 @@ export const logLine = (level: LogLine['level'], text: string): LogLine => ({
 
 /** Starts user files in threads. */
 export class Threads {
+  readonly workers = new Workers();
+
   constructor(
     private readonly services: Services,
     private readonly compiler: Compiler,
@@ -39,6 +42,7 @@ export class Threads {
   /** Runs a file's top level, cut off from the core, for the settings in its default export. */
   async probe(build: Build): Promise<{ settings: unknown; leftRunning: boolean }> {
     const sandbox = new Sandbox({
+      workers: this.workers,
       runtimeCode: await this.compiler.runtimeCode(),
       build,
       filesFolder: this.compiler.filesFolder,
@@ -65,6 +69,7 @@ export class Threads {
     }
     const host = hostCallsFor(this.services, actor, deliver, onPublish);
     const sandbox: Sandbox = new Sandbox({
+      workers: this.workers,
       runtimeCode,
       build,
       filesFolder: this.compiler.filesFolder,

@@ -130,7 +130,9 @@ export async function startLowCode(context: FeatureContext, { files }: { files: 
   outsideUsers.add(usersOfGroup);
   context.onDispose(() => void outsideUsers.delete(usersOfGroup));
 
-  if (services.listening) watchCustomFolder(context, root, sync);
+  context.onDispose(() => threads.workers.stopSpares());
+  if (services.listening)
+    watchCustomFolder(context, root, sync, (path) => apis.folder.nameAt(path) && threads.workers.startSpares());
   addLinkRoutes(context, objectKind);
   addTaskRoutes(context, taskKind, runs);
   addTemplateRoute(

@@ -8,8 +8,13 @@ const SETTLE_MS = 30;
 /** The watcher drops a change that comes within 50 ms of the last, so the folder is looked at once more after that. */
 const RECHECK_MS = 150;
 
-/** Calls `sync` after an outside editor has changed something under `files/custom`. */
-export function watchCustomFolder(context: FeatureContext, root: string, sync: () => unknown): void {
+/** Calls `sync` after an outside editor has changed something under `files/custom`, and `onNotice` at once. */
+export function watchCustomFolder(
+  context: FeatureContext,
+  root: string,
+  sync: () => unknown,
+  onNotice: (path: string) => void,
+): void {
   let timers: NodeJS.Timeout[] = [];
   // From the root, so that the folder can be deleted and made again.
   const ignored = (path: string) => {
@@ -28,6 +33,7 @@ export function watchCustomFolder(context: FeatureContext, root: string, sync: (
     timers = [SETTLE_MS, RECHECK_MS].map((delay) => setTimeout(() => void sync(), delay));
   };
   watcher.on('all', onDiskChange).on('ready', onDiskChange);
+  watcher.on('change', (path) => onNotice(relative(root, path).split(sep).join('/')));
   context.onDispose(() => {
     timers.forEach(clearTimeout);
     return watcher.close();
