@@ -15,7 +15,7 @@ export function stampableImages(chip, { size = 0x20000, blocks = [0x400] } = {})
   return { factory, ota: is8266 ? factory : app };
 }
 
-function blockIn(image) {
+export function blockIn(image) {
   const at = Buffer.from(image).indexOf(STAMP_MARKER);
   return Buffer.from(image).subarray(at, at + STAMP_BYTES);
 }
