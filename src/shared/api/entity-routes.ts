@@ -23,25 +23,30 @@ const count = z.number().int();
 
 /** The routes that list and read an entity's records, and those that change them, with the list at `path`. */
 export function entitySpecs({ access = {}, singular, plural, schema }: Entity, path: string) {
-  const data = z.intersection(schema, stampSchema);
-  const page = z.object({ items: z.array(data), total: count, itemsPerPage: count, page: count, pages: count });
-  const patch = schema instanceof z.ZodObject ? z.object(schema.shape).partial() : schema;
+  let stamped: z.ZodType | undefined;
+  const data = () => (stamped ??= z.intersection(schema, stampSchema));
+  const page = () => z.object({ items: z.array(data()), total: count, itemsPerPage: count, page: count, pages: count });
+  const patch = () => (schema instanceof z.ZodObject ? z.object(schema.shape).partial() : schema);
   const remove = { access: access.delete, summary: `Delete one ${singular}` };
   const reads: Record<string, RouteSpec> = {
     [`GET ${path}`]: {
       access: access.read,
       summary: `List ${plural}`,
       query: listQuerySchema,
-      documents: { data: page },
+      documents: () => ({ data: page() }),
     },
-    [`GET ${path}/:id`]: { access: access.read, summary: `Read one ${singular}`, documents: { data } },
+    [`GET ${path}/:id`]: { access: access.read, summary: `Read one ${singular}`, documents: () => ({ data: data() }) },
   };
   const writes: Record<string, RouteSpec> = {
-    [`POST ${path}`]: { access: access.write, summary: `Create one ${singular}`, documents: { body: schema, data } },
+    [`POST ${path}`]: {
+      access: access.write,
+      summary: `Create one ${singular}`,
+      documents: () => ({ body: schema, data: data() }),
+    },
     [`POST ${path}/:id`]: {
       access: access.write,
       summary: `Update the named fields of one ${singular}`,
-      documents: { body: patch, data },
+      documents: () => ({ body: patch(), data: data() }),
     },
     [`GET ${path}/:id/delete`]: remove,
     [`POST ${path}/:id/delete`]: remove,

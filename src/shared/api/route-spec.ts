@@ -32,8 +32,8 @@ export interface RouteSpec {
   shortBody?: boolean;
   /** The body is a file, to be read from the request's `stream`. */
   upload?: true;
-  /** Schemas for OpenAPI alone, where the handler does its own validation. */
-  documents?: { body?: z.ZodType; data?: z.ZodType };
+  /** Schemas for OpenAPI alone, where the handler does its own validation. No start should have to make them. */
+  documents?: () => { body?: z.ZodType; data?: z.ZodType };
   /** What callers send, where the handler does its own validation. */
   takes?: Typed<unknown>;
   /** Without one, the route answers `{data: null}`. */

@@ -44,8 +44,8 @@ export function openApiDocument(routes: Route[]): object {
     const path = route.path.replace(/:(\w+)/g, '{$1}').replace(/\*$/, '{path}');
     const operationId = `${route.method.toLowerCase()}${path}`.replace(/\W+/g, '_').replace(/_$/, '');
     const query = route.query && describeSchema(route.query);
-    const body = route.body ?? route.documents?.body;
-    const data = route.documents?.data;
+    const { data, body: documented } = route.documents?.() ?? {};
+    const body = route.body ?? documented;
     const binary = {
       'application/octet-stream': { schema: { type: 'string', contentMediaType: 'application/octet-stream' } },
     };

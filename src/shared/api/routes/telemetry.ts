@@ -33,7 +33,7 @@ const listRows = <F extends Fields, Query>({ plural }: Entity<F>, query: Query) 
 const readRow = <F extends Fields>({ singular, schema }: Entity<F>) => ({
   summary: `Read one ${singular}`,
   access,
-  documents: { data: schema },
+  documents: () => ({ data: schema }),
   answer: answer<F | Raw>(),
 });
 

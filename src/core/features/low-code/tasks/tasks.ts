@@ -126,7 +126,7 @@ export class Tasks implements CodeKind<Settings, Form> {
       context.userRoute({
         ...route,
         method: 'POST',
-        documents: { body: paramsSchema },
+        documents: () => ({ body: paramsSchema }),
         handle: ({ body, actor }) => start('api', actor, body).outcome,
       });
     }
