@@ -11,7 +11,7 @@ const SECONDS = 60;
 const PAIRS = 20;
 const MESSAGES_PER_PAIR = 5000;
 const IN_FLIGHT = 100;
-const ROUNDS = 7;
+const ROUNDS = 5;
 
 const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
 
@@ -63,34 +63,47 @@ async function routingRate(port, devices, endpoint, qos) {
   return rate;
 }
 
+/** Like us, Mosquitto can send each packet at once. By default it lets the system hold and join them, which is less work. */
+const MOSQUITTOS = { 'Mosquitto sending at once': [], 'Mosquitto by default': ['set_tcp_nodelay false'] };
+
 async function measureRouting(report, server, api, devices) {
-  const port = await freePort();
-  const mosquitto = mosquittoOn(port);
-  await mosquitto.load(api);
+  const peers = [];
   try {
+    for (const [name, settings] of Object.entries(MOSQUITTOS)) {
+      const port = await freePort();
+      const mosquitto = mosquittoOn(port, settings);
+      peers.push({ name, port, mosquitto });
+      await mosquitto.load(api);
+    }
+    const brokers = [[server.pid, server.mqttPort], ...peers.map(({ mosquitto, port }) => [mosquitto.pid, port])];
     for (const [label, endpoint] of [
       ['routed', 'switch/relay/command'],
       ['routed and synced to disk', 'sensor/voltage/state'],
     ]) {
       for (const qos of [0, 1]) {
-        const timed = (pid, brokerPort) => async () => {
+        const timed = async (pid, port) => {
           const before = mainThreadMs(pid);
-          const rate = await routingRate(brokerPort, devices, endpoint, qos);
-          return { rate, microseconds: ((mainThreadMs(pid) - before) * 1000) / (PAIRS * MESSAGES_PER_PAIR) };
+          const rate = await routingRate(port, devices, endpoint, qos);
+          return { rate, cost: ((mainThreadMs(pid) - before) * 1000) / (PAIRS * MESSAGES_PER_PAIR) };
         };
-        const runs = await inTurns(ROUNDS, [timed(server.pid, server.mqttPort), timed(mosquitto.pid, port)]);
-        const both = (key) => runs.map((each) => median(each.map((run) => run[key])));
-        const [ours, theirs] = both('rate').map(Math.round);
-        const costs = both('microseconds').map((each) => each.toFixed(1));
-        report(`QoS ${qos}, ${label}, against Mosquitto`, ours / theirs, {
-          unit: 'x',
-          atLeast: 0.9,
-          detail: `${ours} and ${theirs} a second; ${costs.join(' and ')} µs of the main thread each`,
-        });
+        const runs = await inTurns(
+          ROUNDS,
+          brokers.map((broker) => () => timed(...broker)),
+        );
+        const [ours, ...others] = runs.map((each) => ({
+          rate: Math.round(median(each.map(({ rate }) => rate))),
+          cost: median(each.map(({ cost }) => cost)).toFixed(1),
+        }));
+        for (const [at, theirs] of others.entries())
+          report(`QoS ${qos}, ${label}, against ${peers[at].name}`, ours.rate / theirs.rate, {
+            unit: 'x',
+            atLeast: 0.9,
+            detail: `${ours.rate} and ${theirs.rate} a second; ${ours.cost} and ${theirs.cost} µs of the main thread each`,
+          });
       }
     }
   } finally {
-    await mosquitto.stop();
+    for (const { mosquitto } of peers) await mosquitto.stop();
   }
 }
 

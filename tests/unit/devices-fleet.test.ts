@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { lanAddresses } from '@core/broker/lan-addresses';
 import { PacketMeter } from '@core/broker/packet-meter';
 import { batteryOf } from '@shared/devices/keep-alive';
-import { keepPayload, textOfPayload } from '@shared/links/payload';
+import { storeMessage } from '@core/features/telemetry/logs';
+import { keepPayload, textOfPayload, valueOfText } from '@shared/links/payload';
 import { presenceOf } from '@shared/devices/presence';
 import { dateWriter } from '@shared/text/zoned-dates';
 
@@ -25,6 +26,34 @@ test('any payload can be given back byte for byte after a trip through JSON', ()
       },
     ),
     { seed: 3, numRuns: 500 },
+  );
+});
+
+test('a payload that looks like a number is kept as parsing would keep it', () => {
+  const edges = ['0', '-0', '-', '00', '0.0', '-0.5', '0.000001', '0.0000001', '1.', '.5', '1.2.3', '999999999999999'];
+  fc.assert(
+    fc.property(fc.oneof(fc.stringMatching(/^-?\d{0,9}\.?\d{0,9}$/), fc.stringMatching(/^[-.019]{0,9}$/)), (text) => {
+      const value = valueOfText(text);
+      const raw = value === text || JSON.stringify(value) === text ? undefined : text;
+      expect(keepPayload(Buffer.from(text))).toEqual({ value, raw });
+    }),
+    { seed: 4, numRuns: 2000, examples: edges.map((text) => [text]) },
+  );
+});
+
+test("a reading's row is written just as JSON.stringify would", () => {
+  fc.assert(
+    fc.property(
+      fc.string(),
+      fc.string({ unit: 'binary' }),
+      fc.double({ noNaN: true, noDefaultInfinity: true }),
+      (binId, endpoint, value) => {
+        const message = { device: 'barn', endpoint, type: 'reading', ts: 17, payload: { value } };
+        const row = { ts: 17, binId, data: { topic: `barn/${endpoint}`, value } };
+        expect(storeMessage({ allData: { addJson: (json) => json } }, binId, message)).toBe(JSON.stringify(row));
+      },
+    ),
+    { seed: 5, numRuns: 200 },
   );
 });
 

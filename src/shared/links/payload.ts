@@ -38,16 +38,38 @@ export function spelledValueOf({ value, raw }: KeptPayload): unknown {
   return valueOfText(raw) === raw ? raw : parseSpelled(raw);
 }
 
+const [MINUS, POINT, ZERO] = [0x2d, 0x2e, 0x30];
+/** Up to 15 digits come back from a number as they were, and from 0.000001 on they do so without an exponent. */
+const [MOST_DIGITS, SMALLEST] = [15, 1e-6];
+
+/** The number, if it is spelled just as JavaScript would spell it. Most payloads are one, and this is far quicker than parsing. */
+function plainNumberIn(bytes: Uint8Array): number | undefined {
+  const [first, last] = [bytes[0] === MINUS ? 1 : 0, bytes.length - 1];
+  if (last < first || bytes.length > MOST_DIGITS) return undefined;
+  let [digits, scale] = [0, 0];
+  for (let at = first; at <= last; at++) {
+    const digit = bytes[at]! - ZERO;
+    if (bytes[at] === POINT && scale === 0 && at > first && at < last) scale = 1;
+    else if (digit < 0 || digit > 9 || (at > first && digits === 0 && scale === 0)) return undefined;
+    else {
+      digits = digits * 10 + digit;
+      scale *= 10;
+    }
+  }
+  const size = digits / (scale || 1);
+  if ((scale > 0 && bytes[last] === ZERO) || (size < SMALLEST && last > 0)) return undefined;
+  return first ? -size : size;
+}
+
 export function keepPayload(bytes: Uint8Array): KeptPayload {
+  const number = plainNumberIn(bytes);
+  if (number !== undefined) return { value: number };
   let text: string;
   try {
     text = utf8.decode(bytes);
   } catch {
     return { value: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join('')), encoding: 'base64' };
   }
-  // Most are a plain number. From 16 digits on, one may be an id.
-  const number = text.length < 16 ? Number(text) : NaN;
-  if (Number.isFinite(number) && String(number) === text) return { value: number };
   const value = valueOfText(text);
   return value === text || JSON.stringify(value) === text ? { value } : { value, raw: text };
 }

@@ -30,7 +30,17 @@ export async function openLogs(dataFolder: string, clock: Clock): Promise<Teleme
   return { lectures, allData, deviceLogs };
 }
 
-const escaped = new TopicCache((text) => JSON.stringify(text).slice(1, -1));
+/** What stands between the time and the value in a row's JSON, in two pieces that are each made once. */
+const heads = new Map<string, { binId: string; text: string }>();
+const tails = new TopicCache((endpoint) => `${JSON.stringify(endpoint).slice(1)},"value":`);
+
+function headOf(binId: string, device: string): string {
+  const known = heads.get(device);
+  if (known?.binId === binId) return known.text;
+  const text = `,${JSON.stringify({ binId, data: { topic: topicOf(device, '') } }).slice(1, -3)}`;
+  heads.set(device, { binId, text });
+  return text;
+}
 
 /** Resolves once the message is on disk. There `binId` is the device's uid, and whoever reads it puts the name in. */
 export function storeMessage(logs: TelemetryLogs, binId: string, message: DeviceMessage): Promise<unknown> {
@@ -38,10 +48,13 @@ export function storeMessage(logs: TelemetryLogs, binId: string, message: Device
   const simulated = message.simulated || undefined;
   if (type === 'log') return logs.deviceLogs.add({ ts, binId, text: textOfPayload(payload), simulated });
   const { value, raw, encoding } = payload;
-  if (typeof value === 'number' && raw === undefined && !simulated && !message.fromUser && type === 'reading') {
+  if (Number.isFinite(value) && raw === undefined && !simulated && !message.fromUser && type === 'reading') {
     // Nearly every row is of this kind, and `JSON.stringify` would take a tenth of a message's time.
-    const data = `{"topic":"${escaped.get(device)}/${escaped.get(endpoint)}","value":${value}}`;
-    return logs.allData.addJson(`{"ts":${ts},"binId":"${escaped.get(binId)}","data":${data}}`, ts, binId);
+    return logs.allData.addJson(
+      `{"ts":${ts}${headOf(binId, device)}${tails.get(endpoint)}${value as number}}}`,
+      ts,
+      binId,
+    );
   }
   const marks = { raw, encoding, simulated, fromUser: message.fromUser || undefined };
   const stored = logs.allData.add({ ts, binId, data: { topic: topicOf(device, endpoint), value }, ...marks });
