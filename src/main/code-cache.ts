@@ -1,5 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import Module, { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
@@ -18,11 +17,11 @@ function readBytecode(file: string): Buffer | undefined {
   }
 }
 
-async function writeBytecode(file: string, script: Script): Promise<void> {
+function writeBytecode(file: string, script: Script): void {
   const bytecode = script.createCachedData();
   const checksum = Buffer.alloc(CHECKSUM_BYTES);
   checksum.writeUInt32LE(crc32(bytecode));
-  await writeFile(file, [bytecode, checksum]);
+  writeFileSync(file, Buffer.concat([bytecode, checksum]));
 }
 
 /**
@@ -45,10 +44,16 @@ export async function withCodeCache<T>(codeFolder: string, cacheFolder: string, 
   };
   const loaded = await load().finally(() => delete extensions['.cjs']);
 
-  async function replaceAll() {
-    await rm(cacheFolder, { recursive: true, force: true });
-    await mkdir(cacheFolder, { recursive: true });
-    for (const [file, script] of scripts) await writeBytecode(file, script);
+  function save(): void {
+    if (isComplete) return;
+    isComplete = true;
+    try {
+      rmSync(cacheFolder, { recursive: true, force: true });
+      mkdirSync(cacheFolder, { recursive: true });
+      for (const [file, script] of scripts) writeBytecode(file, script);
+    } catch {
+      // The next start then compiles, as this one did.
+    }
   }
-  return { loaded, save: async () => (isComplete ? undefined : replaceAll().catch(() => {})) };
+  return { loaded, save };
 }

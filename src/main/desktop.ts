@@ -52,4 +52,5 @@ export async function runDesktop(options: LaunchOptions): Promise<void> {
   await loaded.startHost({ options, preferences, window, page, early });
   markRunning();
   setTimeout(save, SAVE_BYTECODE_AFTER_MS);
+  process.once('exit', save);
 }

@@ -18,7 +18,7 @@ test('saved bytecode is used, and costs nothing but time when it is damaged or c
     delete require.cache[script];
     const { loaded, save } = await withCodeCache(code, folder, async () => require(script));
     expect(loaded.answer()).toBe(42);
-    await save();
+    save();
   }
   await start(cache);
   const { mtimeMs } = await stat(bytecode);
