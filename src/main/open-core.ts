@@ -45,10 +45,10 @@ export async function openCore(
     } catch (error) {
       // Not to the log file: the folder may be another program's.
       console.error(messageOf(error));
-      page.blank();
-      await early?.close();
-      early = undefined;
       dataFolder = window.isDestroyed() ? undefined : await askForWayOn(window, error, dataFolder);
+      // The next try takes a port afresh, since the folder's holder may have freed the usual one.
+      await early?.close();
+      early = page.origin = undefined;
     }
   }
   return undefined;

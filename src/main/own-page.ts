@@ -21,10 +21,4 @@ export class OwnPage {
   load(path: string): Promise<void> {
     return this.window.loadURL(this.origin + path).catch(() => {});
   }
-
-  /** For while there is no core. */
-  blank(): void {
-    this.origin = undefined;
-    if (!this.window.isDestroyed()) this.window.loadURL('about:blank').catch(() => {});
-  }
 }

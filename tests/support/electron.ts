@@ -25,6 +25,10 @@ export async function launchDesktop(dataFolder, env) {
     await exited.finally(() => clearTimeout(timer));
   });
 
+  // A call that interrupts the loading of the core can lose its answer to the garbage collector.
+  const hasLoaded = () => app.evaluate(({ Menu }) => Boolean(Menu.getApplicationMenu()) || desk.questions.length > 0);
+  await vi.waitUntil(() => hasLoaded().catch(() => false), { timeout: 30_000 });
+
   const questions = () => app.evaluate(() => desk.questions.map(({ press: _press, ...question }) => question));
   return {
     app,
