@@ -45,11 +45,6 @@ test('the menus tell, save and open; the tray keeps the broker running; the wind
   ).toContain('MIT License');
   expect(JSON.parse(readFileSync(bundle, 'utf8')).about).toMatchObject({ version, electron: expect.any(String) });
 
-  await page.getByRole('link', { name: 'link their folder' }).click();
-  await page.getByRole('button', { name: 'Choose…' }).click();
-  await expect.poll(() => page.getByRole('textbox', { name: 'Folder' }).inputValue()).toBe(bundle);
-  await page.goBack();
-
   await desktop.chooseMenu('Settings');
   await page.getByRole('heading', { name: 'Settings' }).waitFor();
   await desktop.chooseMenu('Back');

@@ -98,8 +98,23 @@ test('each kind of entity has its control, which takes real keys, and its histor
 test('a device is renamed on its page, and keeps its history', async () => {
   const { page } = app;
   await button('Edit device').click();
-  await type(dialog('Edit device').getByRole('textbox', { name: 'Name', exact: true }), 'stable\n');
+  const name = dialog('Edit device').getByRole('textbox', { name: 'Name', exact: true });
+  await name.waitFor();
+  // The page hears of the rename before the save has answered, as when ESPHome is asked about the new name.
+  let alerts;
+  await page.route('**/v1/devices/barn', async (route) => {
+    if (route.request().method() !== 'POST') return route.continue();
+    const missed = page.waitForResponse((answer) => answer.url().endsWith('/barn') && answer.status() === 404);
+    const response = await route.fetch();
+    await app.core.services.broker.bus.publish('notifications/profiles/update/barn', '{}');
+    await missed;
+    await page.waitForTimeout(200);
+    alerts = await page.getByText('There is no device').count();
+    return route.fulfill({ response });
+  });
+  await type(name, 'stable\n');
   await page.getByRole('heading', { name: 'stable', exact: true }).waitFor();
+  expect(alerts).toBe(0);
   await region('Program').getByText('1.0').waitFor();
   expect((await app.api.get('devices/barn')).status).toBe(404);
 });

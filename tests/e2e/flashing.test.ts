@@ -97,6 +97,27 @@ test('a P4, whose stub depends on its revision, is flashed over Web Serial', asy
   expect(holds(board, image)).toBe(true);
 });
 
+test('Get started sets a board up over Web Serial, gives it another Wi-Fi, and says when a chip has none', async () => {
+  async function setUp(board) {
+    await open('/admin/start', () => wireWebSerial(page, board));
+    await click('Set up the board');
+    await page.getByLabel('Wi-Fi network').fill('weir');
+    await click('Build and flash');
+  }
+  await setUp(new SimulatedBoard({ chip: 'ESP32-H2' }));
+  await see('An ESP32-H2 has no Wi-Fi.');
+  expect((await core.api.get('devicedefinitions/board1')).status).toBe(404);
+
+  const board = new SimulatedBoard({ chip: 'ESP32-S3' });
+  await setUp(board);
+  await click('Change the Wi-Fi');
+  await page.getByLabel('Wi-Fi network').fill('quay');
+  await click('Build and flash');
+  await see('Waiting for board1 to join quay');
+  expect(holds(board, esphome.images['ESP32-S3'])).toBe(true);
+  expect((await core.api.get('devices/board1/yaml')).data.yaml).toContain('ssid: quay');
+});
+
 test('a board that does not enter download mode gets the Boot hint while it is tried', async () => {
   await core.api.post('firmwares/import?name=stubborn.bin', sampleImage('ESP32', 512 * 1024));
   const board = new SimulatedBoard({ chip: 'ESP32', faults: ['no-download-mode'] });

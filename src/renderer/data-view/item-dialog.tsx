@@ -91,7 +91,8 @@ export function ItemDialog<T extends Row>({
                   titleBesideId(entity, saved),
                 );
                 queryClient.setQueryData(queryKey, saved);
-                void refresh(list);
+                // After a rename only the lists, since nothing is found under the old id.
+                void refresh(saved.id === id ? list : `${list}?`);
                 if (saved.id !== id) onRenamed(saved.id);
                 else if (cameFromView) showView();
                 else onClose();

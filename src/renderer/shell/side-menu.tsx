@@ -70,7 +70,12 @@ export function SideMenu({ onChoose }: { onChoose?(): void }) {
           });
         return (
           <div key={section}>
-            <UnstyledButton className={classes.menuSection} aria-expanded={open} onClick={toggle}>
+            <UnstyledButton
+              className={classes.menuSection}
+              aria-label={`${section} section`}
+              aria-expanded={open}
+              onClick={toggle}
+            >
               {section}
               <Chevron size={12} />
             </UnstyledButton>

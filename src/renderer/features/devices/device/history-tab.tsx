@@ -7,9 +7,8 @@ import type { DeviceView } from '@shared/devices/device-state';
 import { isCharted } from '@shared/profile/readings';
 import { api } from '../../../api/client';
 import { EmptyState } from '../../../ui/empty-state';
-import { ErrorAlert } from '../../../ui/error-alert';
 import { Loading } from '../../../ui/loading';
-import { Remote } from '../../../ui/remote';
+import { QueryFailure, Remote } from '../../../ui/remote';
 import { SectionCard } from '../../../ui/section-card';
 import { TimeChart } from '../../../ui/charts/time-chart';
 import { ByCategory } from '../by-category';
@@ -56,7 +55,7 @@ export default function HistoryTab({ name, state }: { name: string; state: Devic
         <TimeWindowBar time={time} />
         <RetentionNote />
       </Group>
-      {changes.error && <ErrorAlert error={changes.error} onRetry={() => void changes.refetch()} />}
+      {changes.error && <QueryFailure query={changes} />}
       <Remote query={history}>
         {({ marks, bands, to }) => {
           const lists = listed.filter(({ monitor }) => changes.data?.[monitor.endpoint]);
