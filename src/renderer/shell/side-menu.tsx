@@ -1,4 +1,4 @@
-import { UnstyledButton } from '@mantine/core';
+import { UnstyledButton, VisuallyHidden } from '@mantine/core';
 import { IconChevronDown, IconChevronRight } from '@tabler/icons-react';
 import { useEffect, useRef } from 'react';
 import { Link, useLocation } from 'react-router';
@@ -70,13 +70,9 @@ export function SideMenu({ onChoose }: { onChoose?(): void }) {
           });
         return (
           <div key={section}>
-            <UnstyledButton
-              className={classes.menuSection}
-              aria-label={`${section} section`}
-              aria-expanded={open}
-              onClick={toggle}
-            >
+            <UnstyledButton className={classes.menuSection} aria-expanded={open} onClick={toggle}>
               {section}
+              <VisuallyHidden> section</VisuallyHidden>
               <Chevron size={12} />
             </UnstyledButton>
             {open && items.map(drawItem)}
