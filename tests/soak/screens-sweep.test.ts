@@ -88,7 +88,7 @@ test('every key reaches the fields of each screen, and of the dialog that adds t
     found.push(await faultsIn(path, page.locator('main')));
     // Those that add a port, a sample or a rule ask nothing.
     const add = page
-      .locator('main div:has(> div > h1) button:enabled', {
+      .locator('main div:has(> div > div > h1) button:enabled', {
         hasText: /^(Add|New|Publish)\b(?!.*(USB|simulated|sample|rule))/i,
       })
       .first();

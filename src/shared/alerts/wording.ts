@@ -1,5 +1,5 @@
 import type { Subsystem } from '../definitions/subsystem';
-import type { Watched } from '../entities/alert-rule';
+import type { AlertRule, Watched } from '../entities/alert-rule';
 import { DEVICE_ENDPOINTS } from '../links/device-event';
 import { titleOfEndpoint } from '../links/mqtt-topics';
 import type { ReadingChoice } from './alert-api';
@@ -108,3 +108,8 @@ export function alertText(rule: Rule, { text = '', minimum }: Firing, reading: R
   };
   return texts[condition] + lasting(forMs / 1000);
 }
+
+export const coverText = ({ devices, site, tags }: AlertRule) =>
+  [devices?.join(', ') || 'All devices', site && `at ${site}`, tags?.length && `tagged ${tags.join(', ')}`]
+    .filter(Boolean)
+    .join(' ');

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { invalidFields } from '@shared/api/errors';
+import { coverText, ruleText } from '@shared/alerts/wording';
 import { alertRuleEntity } from '@shared/entities/alert-rule';
 import { notifierEntity } from '@shared/entities/notifier';
 import type { FeatureContext } from '../../feature';
@@ -58,6 +59,7 @@ export async function startAlerts(
   });
   const rules = await context.collection(alertRuleEntity, {
     prepare: (rule, { previous }) => requireDevices('devices', rule.devices, previous?.devices),
+    labels: (rule) => ({ condition: ruleText(rule), devices: coverText(rule) }),
   });
 
   const ledger = new AlertLedger(await store.table('alerts.state'), log);

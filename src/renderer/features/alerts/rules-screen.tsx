@@ -1,5 +1,5 @@
 import { Badge, Group } from '@mantine/core';
-import { ruleText } from '@shared/alerts/wording';
+import { coverText, ruleText } from '@shared/alerts/wording';
 import { CONDITIONS, type AlertRule } from '@shared/entities/alert-rule';
 import { AddDialog } from '../../data-view/add-dialog';
 import { DataView } from '../../data-view/data-view';
@@ -8,11 +8,6 @@ import { OnlyFor } from '../../ui/only-for';
 import { TagList } from '../../ui/tag-list';
 import { useUrlParams } from '../../ui/url-params';
 import { RULE_FORM, RULES } from './rule-form';
-
-const coverText = ({ devices, site, tags }: AlertRule) =>
-  [devices?.join(', ') || 'All devices', site && `at ${site}`, tags?.length && `tagged ${tags.join(', ')}`]
-    .filter(Boolean)
-    .join(' ');
 
 const COLUMNS: Column<AlertRule>[] = [
   {
