@@ -54,7 +54,8 @@ export default defineConfig({
       // The core serves the page at every route, so assets need absolute addresses.
       { name: 'absolute-base', enforce: 'post', config: () => ({ base: '/' }) },
     ],
-    server: { proxy: { '^/(adminapi|api)/': { target: 'http://127.0.0.1:8470', ws: true } } },
+    // The page's own source has a folder `api` too.
+    server: { proxy: { '^/(adminapi/|api/(?![\\w-]+\\.ts(\\?|$)))': { target: 'http://127.0.0.1:8470', ws: true } } },
     worker: { format: 'es', plugins: () => [recordRenderer()] },
     build: {
       minify: true,
