@@ -38,6 +38,9 @@ const post = (path, body) => succeeded(core.api.post(path, body));
 const settingsOf = async (name) =>
   Object.fromEntries((await succeeded(core.api.get(`devices/${name}/settings`))).map((each) => [each.name, each]));
 
+/** A start alone gives three readings at most: the first, its repeat on connecting, and one poll. */
+const readsOften = (twin) => expect.poll(() => twin.all('sensor/voltage/state').length).toBeGreaterThan(5);
+
 async function update(name) {
   await post('ota', { devices: [name] });
   const latest = async () => (await succeeded(core.api.get('ota'))).find(({ device }) => device === name);
@@ -65,9 +68,10 @@ test('two devices come from one build, which holds no secret, and each speaks an
     expect(program.includes(secret)).toBe(false);
   expect(stampIn(program)).toEqual({});
 
-  await two.send('switch/relay/command', 'ON');
-  await two.says('switch/relay/state', 'ON');
-  expect(one.last('switch/relay/state')).toBe('OFF');
+  // Not the relay, which the sensor's first poll sets at a random moment.
+  await two.send('number/deep_sleep_run_duration/command', '1800');
+  await two.says('number/deep_sleep_run_duration/state', '1800');
+  await one.says('number/deep_sleep_run_duration/state', '3600');
   for (const twin of [one, two]) {
     const { version } = core.features.devices.configurationOf(twin.name);
     await twin.says('keepalive', '*');
@@ -80,8 +84,10 @@ test('two devices come from one build, which holds no secret, and each speaks an
 });
 
 test('another device starts with no ESPHome, and one with a substitution of its own says that it needs it', async () => {
-  const three = await addDevice(core, { name: 'three', deviceDefinition: 'node' });
+  const three = await addDevice(core, { name: 'three', deviceDefinition: 'node', settings: { every: 0.1 } });
   await three.start();
+  await readsOften(three);
+  expect(three.all('settings/every/set')).toEqual([]);
   await three.stop();
   const peerPublicKey = `${'A'.repeat(43)}=`;
   await post('devices/three/wireguard', { address: '10.8.0.2', peerEndpoint: 'vpn.test', peerPublicKey });
@@ -100,7 +106,7 @@ test('a setting starts as stamped, changes over MQTT with no build, and survives
   await two.says('sensor/voltage/state', '2.5');
   await two.says('switch/relay/state', 'OFF');
   two.forget();
-  await expect.poll(() => two.all('sensor/voltage/state').length).toBeGreaterThan(2);
+  await readsOften(two);
   expect((await two.state()).firmware).toBe('current');
 
   await two.post({ power: false });
@@ -108,6 +114,7 @@ test('a setting starts as stamped, changes over MQTT with no build, and survives
   await two.post({ power: true });
   await two.says('settings/limit', '3');
   await two.says('sensor/voltage/state', '2.5');
+  await readsOften(two);
   expect([two.all('settings/limit'), two.all('settings/limit/set')]).toEqual([['3'], []]);
 });
 

@@ -20,11 +20,16 @@ else if (value != told) {
   if (client->publish(client->get_topic_prefix() + "/${settingEndpoint(setting.name)}", text, length, 0, true)) told = value;
 }`;
 
+/** A stored value comes before its target is set up, and `component.resume` does nothing until then. */
+const applyingInterval = ({ target }: Setting) => [
+  { lambda: `id(${target}).set_update_interval(x * 1000);` },
+  { 'component.resume': target },
+];
+
 /** Each is an internal number that keeps its value, with a topic to set it and one on which it is reported. */
 export function addSettings(assembly: Assembly, settings: Setting[] = []): void {
   for (const setting of settings) {
     const [id, [min_value, max_value]] = [idOf(setting), rangeOf(setting)];
-    const resume = { 'component.resume': { id: setting.target, update_interval: lambda('return x * 1000;') } };
     assembly.add('number', {
       platform: 'template',
       id,
@@ -36,7 +41,7 @@ export function addSettings(assembly: Assembly, settings: Setting[] = []): void 
       min_value,
       max_value,
       step: 0.001,
-      on_value: setting.sets === 'interval' ? [resume] : undefined,
+      on_value: setting.sets === 'interval' ? applyingInterval(setting) : undefined,
     });
     const topic = assembly.entityTopic(settingCommandEndpoint(setting.name));
     if (!topic) continue;
