@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { CHIP_FAMILIES } from '@shared/definitions/chips';
 import { FlashError } from '@shared/flasher/flash-error';
@@ -29,6 +30,24 @@ describe.concurrent('a flash', () => {
     expect(holds(board, sampleImage(chip))).toBe(true);
     expect(board).toMatchObject({ isInDownloadMode: false, isConnected: false });
   });
+
+  test.each(['ESP32', 'ESP8266'])(
+    'resets an %s only once before writing, though its answers trickle in',
+    async (chip) => {
+      const board = new SimulatedBoard({ chip });
+      const cable = boardPort('test', board);
+      let [arrived, downloadStarts] = [Promise.resolve(), 0];
+      function open(baudRate, listener) {
+        function onData(bytes) {
+          if (Buffer.from(bytes).includes('waiting for download')) downloadStarts++;
+          arrived = arrived.then(() => sleep(8)).then(() => listener.onData(bytes));
+        }
+        return cable.open(baudRate, { ...listener, onData });
+      }
+      await flashBoard(board, sampleImage(chip), { port: { ...cable, open } });
+      expect([downloadStarts, holds(board, sampleImage(chip))]).toEqual([1, true]);
+    },
+  );
 
   test.each([
     ['ESP32-C3', 0x1001],

@@ -1,12 +1,13 @@
 import { TimeoutError, Transport } from 'esptool-js';
 import { hasFlowControl } from './adapters';
 import type { Lines, Port, SerialLink } from './port';
-import { ROM_BAUD_RATE } from './protocol';
+import { ROM_BAUD_RATE, ROM_REPEATS } from './protocol';
 import { intoBootloader, intoFirmware, RELEASED, type ResetSequence } from './reset';
 import { SlipDecoder, slipEncode } from './slip';
 import { pause, unlessAborted } from '../waiting';
 
 const WRITE_TIMEOUT = 10_000;
+const REPEAT_TIMEOUT = 200;
 
 export class PortLostError extends Error {
   constructor() {
@@ -123,8 +124,10 @@ export class PacketTransport extends Transport {
     this.decoder.clear();
   }
 
+  /** After the ROM's first refusal. A repeat that came late would pass for the refusal of the next command. */
   override async drainInput(): Promise<void> {
-    await pause(20);
+    let refusals = 1;
+    while (refusals < ROM_REPEATS && (await this.read(REPEAT_TIMEOUT).catch(() => undefined))) refusals++;
     this.flushInput();
   }
 

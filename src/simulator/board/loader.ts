@@ -1,5 +1,5 @@
 import { chips, isEsp8266, type ChipFamily } from '@shared/definitions/chips';
-import { Command, joinBytes, words, xorChecksum } from '@shared/flasher/protocol';
+import { Command, joinBytes, ROM_REPEATS, words, xorChecksum } from '@shared/flasher/protocol';
 import type { BoardFault } from '@shared/flasher/board-faults';
 import { FlashWrite, type FlashMemory } from './flash-memory';
 import { Registers } from './registers';
@@ -63,7 +63,8 @@ export class Loader {
     const { word } = request;
     switch (request.command) {
       case Command.sync:
-        for (let count = 0; count < 8; count++) await this.answer(request, { value: this.isStub ? 0 : ROM_SYNC_VALUE });
+        for (let count = 0; count < ROM_REPEATS; count++)
+          await this.answer(request, { value: this.isStub ? 0 : ROM_SYNC_VALUE });
         return;
       case Command.readReg:
         return this.answer(request, { value: this.registers.read(word(0)) });
@@ -155,8 +156,11 @@ export class Loader {
     });
   }
 
-  private refuse(request: Request): Promise<void> {
-    return this.answer(request, { failure: this.isStub ? Failure.unknownToStub : Failure.unknownToRom });
+  /** The ROM says so several times, and not under the command's own number, which is how flashers tell an old chip. */
+  private async refuse(request: Request): Promise<void> {
+    if (this.isStub) return this.answer(request, { failure: Failure.unknownToStub });
+    for (let count = 0; count < ROM_REPEATS; count++)
+      await this.answer({ ...request, command: Command.sync }, { failure: Failure.unknownToRom });
   }
 
   private answer({ command }: Request, { value = 0, data, failure = 0 }: Answer = {}): Promise<void> {
