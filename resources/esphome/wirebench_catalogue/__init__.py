@@ -29,8 +29,9 @@ def numbered(catalogue):
             flat = dict(field)
             if "item" in flat:
                 flat["item"] = number(flat["item"])
-            for key in {"keys", "variants"} & set(flat):
-                flat[key] = [number(inner) for inner in flat[key]]
+            for key in ("keys", "variants"):
+                if key in flat:
+                    flat[key] = [number(inner) for inner in flat[key]]
             known[id(field)] = numbers.setdefault(json.dumps(flat, sort_keys=True), len(numbers))
         return known[id(field)]
 
