@@ -2,13 +2,13 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { SYSTEM } from '@core/store/record-source';
 import { get, post, startBench } from '../support/kits';
 import { addDevice } from '../support/mqtt';
-import { scriptedBoard } from '../support/scripted-board';
+import { ANSWER_SECONDS, scriptedBoard } from '../support/scripted-board';
 
 let core;
 beforeAll(async () => void (core = await startBench()));
 afterAll(() => core.close());
 
-const start = (body) => post(core, 'rollouts', { healthySeconds: 0, timeoutSeconds: 1, ...body });
+const start = (body) => post(core, 'rollouts', { healthySeconds: 0, timeoutSeconds: ANSWER_SECONDS, ...body });
 const rollout = (id) => get(core, `rollouts/${id}`);
 const statesIn = ({ targets }) => targets.map(({ state }) => state);
 
@@ -51,7 +51,7 @@ test('the plan says what would change and what stands in the way, and a device t
   ]);
 
   const halted = await ended(await start({ tags, waves: [] }));
-  expect(halted.message).toBe('Wave 1 failed at absent. It did not come online within 1 s. No device was changed.');
+  expect(halted.message).toBe('Wave 1 failed at absent. It did not come online within 3 s. No device was changed.');
   expect(halted.targets[1].advice).toMatch(/^On site/);
 });
 
@@ -60,7 +60,7 @@ test('boards are put back from the library, also one whose new firmware never co
   mute.fate = 'mute';
   const halted = await ended(await start({ devices: ['first', 'mute'], waves: [] }));
   expect(halted.message).toBe(
-    'Wave 1 failed at mute. It never came online within 1 s of the update. Put back: first, mute.',
+    'Wave 1 failed at mute. It never came online within 3 s of the update. Put back: first, mute.',
   );
   for (const [at, board] of [first, mute].entries())
     expect(board.received).toEqual([halted.targets[at].to.version, board.version]);

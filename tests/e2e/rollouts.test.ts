@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { screenshot } from '../support/browser';
 import { esphomeDouble } from '../support/esphome-double';
 import { post } from '../support/kits';
-import { scriptedBoard } from '../support/scripted-board';
+import { ANSWER_SECONDS, scriptedBoard } from '../support/scripted-board';
 import { sharedPage } from '../support/shared-page';
 
 const { app, button, inspect, shown } = sharedPage();
@@ -25,7 +25,7 @@ test('a rollout is planned from the overview, halts at a board that goes silent,
   await page.getByRole('link', { name: 'Roll out' }).click();
   await retype('First waves', '1; 1');
   await retype('Healthy for', '0');
-  await retype('Time to answer', '1');
+  await retype('Time to answer', String(ANSWER_SECONDS));
   await shown('3 devices in 3 waves');
   await inspect('rollout-plan');
   await button('Roll out to 3 devices').click();

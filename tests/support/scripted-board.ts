@@ -6,6 +6,9 @@ import { get, post } from './kits';
 import { deviceClient } from './mqtt';
 import { receiveUpdate } from './ota-device';
 
+/** Enough for a healthy board on a busy computer, and short to wait out for a silent one. */
+export const ANSWER_SECONDS = 3;
+
 /**
  * A device with a definition of its own and a build in the library, and a script for its board. Sent an image, the
  * board restarts and reports that build. With the `fate` `mute` new firmware never connects, and with `dead` it takes no update either.
@@ -16,8 +19,10 @@ export async function scriptedBoard(core, name, fields = {}) {
   async function boot({ version, buildId }) {
     const client = (board.client = await deviceClient(core, name));
     await client.publishAsync(`esphome/discover/${name}`, JSON.stringify({ ip: '127.0.0.1', name }));
-    for (const [endpoint, text] of Object.entries({ status: 'online', build: buildId, version }))
-      await client.publishAsync(`${name}/${endpoint}`, text, { retain: true, qos: 1 });
+    const reports = Object.entries({ status: 'online', build: buildId, version });
+    await Promise.all(
+      reports.map(([at, text]) => client.publishAsync(`${name}/${at}`, text, { retain: true, qos: 1 })),
+    );
   }
   const server = createServer(async (socket) => {
     socket.on('error', () => {});
