@@ -189,10 +189,11 @@ export async function startCore({
     const lock = await claimDataFolder(dataFolder);
     closers.push(() => lock.release());
     const starter = join(appFolder, 'workspace-data');
+    const starterRecords = join(starter, 'records');
     const isNew = await prepareDataFolder(dataFolder, starter);
     if (isNew) await copyStarterCache(dataFolder, appFolder);
 
-    const store = own(new Store(dataFolder, log, isNew ? join(starter, 'records') : undefined));
+    const store = own(new Store(dataFolder, log, isNew ? starterRecords : undefined));
     const clock = own(await Clock.open(store, dataFolder));
     clock.onJump(() => void lock.renew().catch((err: unknown) => log.warn({ err }, 'Could not renew the lock')));
     const settings = new Settings(await store.table('settings'));
@@ -208,7 +209,7 @@ export async function startCore({
     const events = own(await EventLog.open(dataFolder, settings, clock, broker.bus, log, redactor));
     const router = new Router();
     const services: Services = {
-      paths: { data: dataFolder, app: appFolder },
+      paths: { data: dataFolder, app: appFolder, starterRecords },
       log,
       store,
       clock,

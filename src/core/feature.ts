@@ -25,7 +25,7 @@ import type { Store } from './store/store';
 /** The infrastructure that every feature stands on. */
 export interface Services {
   /** `data` is the user's data folder; `app` is the read-only folder with `resources/` and `docs/`. */
-  paths: { data: string; app: string };
+  paths: { data: string; app: string; starterRecords: string };
   log: Logger;
   store: Store;
   clock: Clock;

@@ -1,5 +1,4 @@
 import { Button, Group, Menu } from '@mantine/core';
-import { useMediaQuery } from '@mantine/hooks';
 import { IconDownload, IconPlus, IconSearchOff, IconTrash, IconUpload } from '@tabler/icons-react';
 import { useState } from 'react';
 import { fieldNames, type FieldSchema } from '@shared/entities/description';
@@ -14,6 +13,7 @@ import { Screen } from '../ui/screen';
 import { withShownTimes } from '@shared/records/shown-times';
 import { useSearchScope } from '../ui/search-scope';
 import { attempt } from '../ui/toasts';
+import { useIsPhoneWidth } from '../ui/use-window-width';
 import { ActionMenu } from './action-menu';
 import { AddDialog } from './add-dialog';
 import { listEntry } from './assistant-entries';
@@ -70,7 +70,7 @@ export function DataView<T extends Row>(options: DataViewOptions<T>) {
   useSearchScope(entity.plural);
   useAssistantContext(listEntry(entity, page.data, list.query.search));
 
-  const extraSmall = useMediaQuery('(width < 36em)', undefined, { getInitialValueInEffect: false });
+  const extraSmall = useIsPhoneWidth();
   const usableViews = views.filter((kind) => !(extraSmall && options.wideOnlyViews?.includes(kind)));
   const view = usableViews.find((kind) => kind === list.params.get('view')) ?? usableViews[0]!;
   const openId = list.params.get('item');

@@ -1,8 +1,8 @@
 import { Group, Modal } from '@mantine/core';
-import { useMediaQuery } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
 import { mayDiscard, UnsavedScopeContext, useUnsavedGuard, type UnsavedScope } from './unsaved-work';
 import { useEscape } from './use-escape';
+import { useIsPhoneWidth } from './use-window-width';
 
 export interface FormDialogProps {
   title: string;
@@ -19,7 +19,7 @@ export function FormDialog({ title, size, tools, dirty = false, onClose, childre
   const [scope] = useState<UnsavedScope>(() => new Set());
   const close = async () => (await mayDiscard(scope)) && onClose();
   const dialog = useEscape(close);
-  const fullScreen = useMediaQuery('(width < 36em)', undefined, { getInitialValueInEffect: false });
+  const fullScreen = useIsPhoneWidth();
   return (
     <Modal.Root opened onClose={close} closeOnEscape={false} fullScreen={fullScreen} size={size}>
       <Modal.Overlay backgroundOpacity={0.4} />

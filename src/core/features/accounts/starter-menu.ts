@@ -18,7 +18,7 @@ export async function startStarterMenu(context: FeatureContext): Promise<void> {
   const { workspaces } = auth.directory;
 
   async function starterMenu() {
-    const file = join(paths.app, 'workspace-data', 'records', 'workspaces', `${STARTER}.json`);
+    const file = join(paths.starterRecords, 'workspaces', `${STARTER}.json`);
     return (JSON.parse(await readFile(file, 'utf8')) as Workspace).menu;
   }
 

@@ -15,7 +15,7 @@ export type Starters = Awaited<ReturnType<typeof loadStarters>>;
 export async function loadStarters({ services, collectionOf, firmware, devices }: KitParts) {
   const records = new Map<string, Fields>();
   for (const kind of STARTER_KINDS) {
-    const folder = join(services.paths.app, 'workspace-data', 'records', kind);
+    const folder = join(services.paths.starterRecords, kind);
     for (const file of await readdir(folder)) {
       const fields = collectionOf(kind).shape.validFields(JSON.parse(await readFile(join(folder, file), 'utf8')));
       records.set(keyOf(kind, String(fields.name)), fields);

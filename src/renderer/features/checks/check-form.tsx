@@ -1,5 +1,6 @@
 import { Button, Checkbox, Group, Stack, Text, TextInput } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
+import { faultsOf } from '@shared/api/validation';
 import { checkSchema, MAX_STEPS, type Check, type CheckResult, type CheckStep } from '@shared/checks/check';
 import type { Subsystem } from '@shared/definitions/subsystem';
 import { stepOfKind, StepRow } from './step-row';
@@ -15,8 +16,8 @@ interface Props {
 
 export function CheckForm({ check, result, subsystems, showErrors, onChange }: Props) {
   const { steps } = check;
-  const issues = (showErrors && checkSchema.safeParse(check).error?.issues) || [];
-  const errorAt = (path: string) => issues.find((issue) => issue.path.join('.') === path)?.message;
+  const faults = showErrors ? faultsOf(checkSchema, check) : {};
+  const errorAt = (path: string) => faults[path]?.[0];
   const setSteps = (next: CheckStep[]) => onChange({ ...check, steps: next });
   return (
     <Stack gap="xs" flex="1 1 420px" miw={0}>

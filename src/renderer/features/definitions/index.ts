@@ -3,6 +3,7 @@ import type { UiFeature } from '../../ui-feature';
 import { definitionEditorPath } from './editor-path';
 
 export { DefinitionSheet } from './definition-sheet';
+export { fetchStoredHardware } from './stored-hardware';
 export { definitionEditorPath };
 export const LiveCanvas = lazy(() => import('./canvas/live-canvas'));
 

@@ -3,6 +3,7 @@ import { apiUrl } from '@shared/api/address';
 import type { StoredHardware } from '@shared/definitions/boards/find-board';
 import { api } from '../../api/client';
 import { loadCatalogue } from './load-catalogue';
+import { fetchStoredHardware } from './stored-hardware';
 
 export const NO_HARDWARE: StoredHardware = { boards: [], cores: [] };
 
@@ -17,12 +18,7 @@ export const useHardware = () =>
     queryKey: [apiUrl('deviceboards'), 'editor'],
     gcTime: 0,
     async queryFn(): Promise<Hardware> {
-      const [boards, cores, broker] = await Promise.all([
-        api('GET deviceboards', { query: { all: true, orderBy: 'name' } }),
-        api('GET devicecores', { query: { all: true } }),
-        api('GET studio/broker'),
-        loadCatalogue(),
-      ]);
-      return { boards: boards.items, cores: cores.items, broker };
+      const [stored, broker] = await Promise.all([fetchStoredHardware(), api('GET studio/broker'), loadCatalogue()]);
+      return { ...stored, broker };
     },
   });

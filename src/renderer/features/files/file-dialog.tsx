@@ -1,9 +1,9 @@
 import { Group, Modal } from '@mantine/core';
-import { useMediaQuery } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import { ErrorAlert } from '../../ui/error-alert';
 import { Remote } from '../../ui/remote';
 import { useEscape } from '../../ui/use-escape';
+import { useIsNarrowerThan } from '../../ui/use-window-width';
 import { FileEditor } from './editor/file-editor';
 import { useFileView } from './file-api';
 import classes from './files.module.css';
@@ -12,7 +12,7 @@ import classes from './files.module.css';
 export default function FileDialog({ path, onClose }: { path: string; onClose(): void }) {
   const view = useFileView(path);
   const dialog = useEscape(onClose);
-  const fullScreen = useMediaQuery('(width < 48em)', undefined, { getInitialValueInEffect: false });
+  const fullScreen = useIsNarrowerThan(48);
   const frame = (tools: ReactNode, body: ReactNode) => (
     <>
       <Modal.Header role="none" className={classes.dialogHeader}>

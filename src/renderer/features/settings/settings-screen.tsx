@@ -1,5 +1,4 @@
 import { Box, Stack, Tabs } from '@mantine/core';
-import { useMediaQuery } from '@mantine/hooks';
 import { Suspense } from 'react';
 import { api } from '../../api/client';
 import { refresh, useApi } from '../../api/queries';
@@ -10,11 +9,12 @@ import { Remote } from '../../ui/remote';
 import { Screen } from '../../ui/screen';
 import { toast } from '../../ui/toasts';
 import { useUrlParams } from '../../ui/url-params';
+import { useIsNarrowerThan } from '../../ui/use-window-width';
 
 export default function SettingsScreen() {
   const panels = useContributions('settingsPanels');
   const [params, change] = useUrlParams();
-  const isWide = useMediaQuery('(width >= 64em)', undefined, { getInitialValueInEffect: false });
+  const isWide = !useIsNarrowerThan(64);
   return (
     <Screen title="Settings">
       <Remote query={useApi('GET settings')}>

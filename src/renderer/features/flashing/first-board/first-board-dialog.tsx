@@ -1,6 +1,6 @@
 import { Modal } from '@mantine/core';
-import { useMediaQuery } from '@mantine/hooks';
 import { isBusy } from '@shared/flasher/station-contract';
+import { useIsPhoneWidth } from '../../../ui/use-window-width';
 import { WriteStage } from '../upload/write-stage';
 import { BuildStage } from './build-stage';
 import { FirstBoardForm } from './first-board-form';
@@ -10,7 +10,7 @@ import { useFirstBoard } from './use-first-board';
 /** From a bare board on a cable to a device that is online. The board tells its chip, so only the Wi-Fi is asked for. */
 export default function FirstBoardDialog({ onClose }: { onClose(): void }) {
   const { job, request, device, start, backToForm } = useFirstBoard();
-  const fullScreen = useMediaQuery('(width < 36em)', undefined, { getInitialValueInEffect: false });
+  const fullScreen = useIsPhoneWidth();
 
   function stage() {
     if (!job) return <FirstBoardForm previous={request} device={device} onSubmit={start} />;

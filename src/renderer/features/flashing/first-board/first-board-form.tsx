@@ -1,6 +1,8 @@
 import { Button, Group, PasswordInput, Stack, Text, TextInput } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { Suspense, useState, type ChangeEvent, type FormEvent } from 'react';
+import type { FieldErrors } from '@shared/api/errors';
+import { faultsOf } from '@shared/api/validation';
 import { deviceNameSchema } from '@shared/entities/device';
 import { wifiNetwork } from '@shared/entities/site';
 import { nextName } from '@shared/flasher/board-naming';
@@ -34,12 +36,12 @@ export function FirstBoardForm({ previous, device, onSubmit }: Props) {
   const esphome = useApi('GET esphome').data;
   const taken = useQuery({ queryKey: ['taken names'], queryFn: takenNames, gcTime: 0 }).data;
   const [typed, setTyped] = useState<Partial<Record<Field, string>>>(previous ?? {});
-  const [errors, setErrors] = useState<Partial<Record<Field, string>>>({});
+  const [errors, setErrors] = useState<FieldErrors>({});
   const values = { ssid: '', password: '', name: taken ? nextName('board#', taken) : '', ...typed };
 
   const field = (name: Field) => ({
     value: values[name],
-    error: errors[name],
+    error: errors[name]?.[0],
     autoCapitalize: 'off',
     spellCheck: false,
     onChange({ target }: ChangeEvent<HTMLInputElement>) {
@@ -50,9 +52,9 @@ export function FirstBoardForm({ previous, device, onSubmit }: Props) {
 
   function submit(event: FormEvent) {
     event.preventDefault();
-    const { data, error } = schema.safeParse(values);
-    if (!data) setErrors(Object.fromEntries(error.issues.map(({ path, message }) => [path[0], message])));
-    else if (!device && taken?.includes(data.name)) setErrors({ name: 'A device or a definition has this name' });
+    const { data } = schema.safeParse(values);
+    if (!data) setErrors(faultsOf(schema, values));
+    else if (!device && taken?.includes(data.name)) setErrors({ name: ['A device or a definition has this name'] });
     else void attempt(() => picker.withChosen((port) => onSubmit({ ...data, port })));
   }
 

@@ -6,7 +6,8 @@ import { messageOf } from '@shared/api/errors';
 import { failureOf, refusal } from '@shared/flasher/flash-error';
 import type { PortJob } from '@shared/flasher/station-contract';
 import { api } from '../../../api/client';
-import { runJob, tellStation, useStation } from '../station/station-client';
+import { fetchStoredHardware } from '../../definitions';
+import { followFlash, tellStation, useStation } from '../station/station-client';
 
 export interface FirstBoardRequest extends WifiNetwork {
   name: string;
@@ -15,13 +16,9 @@ export interface FirstBoardRequest extends WifiNetwork {
 
 /** Stores the definition for the board that has answered. A second try changes the one of the first. */
 async function defineBoard({ name, port, ssid, password }: FirstBoardRequest, { board }: PortJob, isAgain: boolean) {
-  const [boards, cores] = await Promise.all([
-    api('GET deviceboards', { query: { all: true, orderBy: 'name' } }),
-    api('GET devicecores', { query: { all: true } }),
-  ]);
   const info = useStation.getState().ports?.find(({ path }) => path === port);
   const bare = { ...board!, isOnNativeUsb: !!info && isNativeUsb(info) };
-  const body = firstDefinition(name, bare, { ssid, password }, { boards: boards.items, cores: cores.items });
+  const body = firstDefinition(name, bare, { ssid, password }, await fetchStoredHardware());
   await (isAgain
     ? api('POST devicedefinitions/:id', { params: { id: name }, body })
     : api('POST devicedefinitions', { body }));
@@ -35,7 +32,6 @@ export function useFirstBoard() {
 
   async function start(wanted: FirstBoardRequest) {
     const { name, port } = wanted;
-    const starting: PortJob = { id: '', kind: 'flash', port, state: 'initializing', message: 'Starting' };
     let isDefined = false;
     let cause: string | undefined;
     const giveUp = (why: string) => ((cause = why), tellStation({ type: 'cancel', port }));
@@ -55,11 +51,8 @@ export function useFirstBoard() {
     }
 
     setRequest(wanted);
-    setJob(starting);
     const naming = { deviceDefinition: name, tags: [], otaEnabled: true };
-    await runJob({ type: 'flash', port, naming, device }, follow).catch((error: unknown) =>
-      setJob({ ...starting, state: 'error', failure: failureOf(error) }),
-    );
+    await followFlash({ type: 'flash', port, naming, device }, follow);
   }
 
   return { request, job, device, start, backToForm: () => setJob(undefined) };

@@ -1,5 +1,7 @@
 import { Button, Group, Loader, PasswordInput, Stack, Text, TextInput } from '@mantine/core';
 import { type FormEvent, useRef, useState } from 'react';
+import type { FieldErrors } from '@shared/api/errors';
+import { faultsOf } from '@shared/api/validation';
 import { wifiNetwork, type WifiNetwork } from '@shared/entities/site';
 import type { ImprovStatus } from '@shared/flasher/improv/status';
 import { SIMULATED_PASSWORD } from '@shared/flasher/simulated-board';
@@ -11,7 +13,7 @@ import { SiteNetworks } from './site-networks';
 
 export function WifiForm({ port, status, isSimulated }: { port: string; status: ImprovStatus; isSimulated: boolean }) {
   const [network, setNetwork] = useState<WifiNetwork>({ ssid: '', password: '' });
-  const [errors, setErrors] = useState<Partial<WifiNetwork>>({});
+  const [errors, setErrors] = useState<FieldErrors>({});
   const passwordField = useRef<HTMLInputElement>(null);
   const isJoining = status.step === 'joining';
   const seen = status.networks?.find(({ ssid }) => ssid === network.ssid);
@@ -22,16 +24,16 @@ export function WifiForm({ port, status, isSimulated }: { port: string; status: 
   }
   function fillFromSite({ ssid, password }: { ssid: string; password?: string }) {
     change({ ssid, password: password ?? '' });
-    if (password === undefined) setErrors({ password: 'Only admins see the stored password. Type it here.' });
+    if (password === undefined) setErrors({ password: ['Only admins see the stored password. Type it here.'] });
     // After the menu has given the focus back.
     setTimeout(() => passwordField.current?.focus(), 50);
   }
   function submit(event: FormEvent) {
     event.preventDefault();
-    const issues = wifiNetwork.safeParse(network).error?.issues ?? [];
+    const faults = faultsOf(wifiNetwork, network);
     // The board would take half a minute to find that out.
-    if (seen?.isOpen === false && !network.password) setErrors({ password: 'This network needs a password.' });
-    else if (issues.length > 0) setErrors(Object.fromEntries(issues.map(({ path, message }) => [path[0], message])));
+    if (seen?.isOpen === false && !network.password) setErrors({ password: ['This network needs a password.'] });
+    else if (Object.keys(faults).length > 0) setErrors(faults);
     else void attempt(() => tellStation({ type: 'improv-join', port, network }));
   }
 
@@ -53,7 +55,7 @@ export function WifiForm({ port, status, isSimulated }: { port: string; status: 
           spellCheck={false}
           readOnly={isJoining}
           value={network.ssid}
-          error={errors.ssid}
+          error={errors.ssid?.[0]}
           onChange={(event) => change({ ssid: event.target.value })}
         />
         <SiteNetworks disabled={isJoining} onChoose={fillFromSite} />
@@ -66,7 +68,7 @@ export function WifiForm({ port, status, isSimulated }: { port: string; status: 
         autoComplete="new-password"
         readOnly={isJoining}
         value={network.password}
-        error={errors.password}
+        error={errors.password?.[0]}
         onChange={(event) => change({ password: event.target.value })}
       />
       {status.failure && <Problem {...status.failure} />}

@@ -2,6 +2,7 @@ import { useEffect } from 'react';
 import { create } from 'zustand';
 import type { ChipFamily } from '@shared/definitions/chips';
 import { messageOf } from '@shared/api/errors';
+import { failureOf } from '@shared/flasher/flash-error';
 import type { ImprovIdentity } from '@shared/flasher/improv/status';
 import { SIMULATED_PREFIX } from '@shared/flasher/simulated-board';
 import {
@@ -99,6 +100,18 @@ export function runJob(
       reject(error);
     });
   });
+}
+
+/** Tells a flash from its first moment. One that cannot start is told as a job that failed. */
+export async function followFlash(
+  request: Extract<StationRequest, { type: 'flash' }>,
+  show: (job: PortJob) => void,
+): Promise<void> {
+  const starting: PortJob = { id: '', kind: 'flash', port: request.port, state: 'initializing', message: 'Starting' };
+  show(starting);
+  await runJob(request, show).catch((error: unknown) =>
+    show({ ...starting, state: 'error', failure: failureOf(error) }),
+  );
 }
 
 /** Gives the new board's port. */

@@ -1,13 +1,12 @@
 import { Modal } from '@mantine/core';
 import { useEffect, useEffectEvent, useState } from 'react';
-import { failureOf } from '@shared/flasher/flash-error';
 import { isBusy, type PortJob } from '@shared/flasher/station-contract';
 import { download } from '../../../api/client';
 import { useApi } from '../../../api/queries';
 import { Remote } from '../../../ui/remote';
 import { attempt } from '../../../ui/toasts';
 import { closeDialogs, type UploadRequest, useWifiDialog } from '../../firmware';
-import { runJob, tellStation } from '../station/station-client';
+import { followFlash, tellStation } from '../station/station-client';
 import { CompileStage } from './compile-stage';
 import { DoneStage } from './done-stage';
 import { PortStage, type PortChoice } from './port-stage';
@@ -22,12 +21,8 @@ export default function UploadModal({ device, download: onlyDownload, known, fir
   const record = useApi('GET firmwares/:id', { params: { id: firmware || undefined } });
 
   function write(chosen: PortChoice) {
-    const starting: PortJob = { id: '', kind: 'flash', port: chosen.port, state: 'initializing', message: 'Starting' };
     setChoice(chosen);
-    setJob(starting);
-    runJob({ type: 'flash', firmware: firmware!, device, ...chosen }, setJob).catch((error: unknown) =>
-      setJob({ ...starting, state: 'error', failure: failureOf(error) }),
-    );
+    void followFlash({ type: 'flash', firmware: firmware!, device, ...chosen }, setJob);
   }
 
   const writeKnownBoard = useEffectEvent(write);
