@@ -114,6 +114,27 @@ test("a light's pending brightness is not lost to a later colour", async () => {
   expect(pending.map(({ payload }) => JSON.parse(payload))).toEqual([{ brightness: 9, color }]);
 });
 
+test("a device's interval settings say when its keep-alive and its readings are due", async () => {
+  const { board, sdk, config } = (await core.api.get('devicedefinitions/demo')).data;
+  const settings = [
+    { name: 'beat', default: 600, sets: 'interval', target: 'part_keep_alive_timer' },
+    { name: 'poll', default: 900, sets: 'interval', target: 'part_voltage' },
+  ];
+  await core.api.post('devicedefinitions', { name: 'paced', board, sdk, config, settings });
+  await addDevice(core, 'paced', { deviceDefinition: 'paced' });
+  const { subsystems } = await stateOf(core, 'paced');
+  const timed = subsystems.flatMap(({ monitors }) => monitors).filter(({ intervalSeconds }) => intervalSeconds);
+  expect(Object.fromEntries(timed.map((each) => [each.endpoint, each.intervalSeconds]))).toEqual({
+    keepalive: 600,
+    'sensor/voltage/state': 900,
+  });
+
+  await (await wake('paced')).publishAsync('paced/keepalive', '{}', QOS1);
+  expect(await presenceOf('paced')).toBe('online');
+  await core.api.post('devices/paced/settings', { beat: 0.1 });
+  await expect.poll(() => presenceOf('paced')).toBe('late');
+});
+
 test('a command waits for a device that has only just connected to subscribe', async () => {
   await addDevice(core, 'booting');
   const board = await wake('booting');

@@ -1,4 +1,5 @@
 import { AppError, valueOrProblem } from '@shared/api/errors';
+import { withSetIntervals } from '@shared/definitions/set-intervals';
 import type { Subsystem } from '@shared/definitions/subsystem';
 import { isAdopted, type Device } from '@shared/entities/device';
 import { DEVICE_ENDPOINTS } from '@shared/links/device-event';
@@ -60,7 +61,7 @@ export class Layouts {
   private readonly byList = new WeakMap<Profile, Layout>();
 
   constructor(
-    private readonly profiles: Definitions['profiles'],
+    private readonly definitions: Definitions,
     private readonly listOf: (device: Device) => BoardsList | undefined,
   ) {}
 
@@ -81,9 +82,11 @@ export class Layouts {
   private workOut(device: Device): Layout {
     const { deviceDefinition, name } = device;
     const { value = NONE } = valueOrProblem(() =>
-      this.profiles.subsystemsOf(deviceDefinition, name, settingsOf(device)),
+      this.definitions.profiles.subsystemsOf(deviceDefinition, name, settingsOf(device)),
     );
-    const layout = getOrInsert(this.bySubsystems, value, () => layoutFor(value));
+    const { settings } = this.definitions.definitions.get(deviceDefinition) ?? {};
+    const subsystems = withSetIntervals(value, settings, device.settings);
+    const layout = getOrInsert(this.bySubsystems, subsystems, () => layoutFor(subsystems));
     this.byDevice.set(device, layout);
     return layout;
   }
@@ -92,7 +95,7 @@ export class Layouts {
   resolved(device: Device, seconds?: number): Promise<ProfileStatus> {
     if (isAdopted(device)) return Promise.resolve({ state: 'ready' });
     // A definition that gives no configuration is the user's to mend, and its devices' pages say so.
-    return this.profiles
+    return this.definitions.profiles
       .resolved(device.deviceDefinition, settingsOf(device), seconds)
       .catch((error: unknown) => (error instanceof AppError ? { state: 'ready' } : Promise.reject(error)));
   }

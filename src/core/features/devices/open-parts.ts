@@ -54,7 +54,7 @@ export async function openParts(
   );
   for (const item of devices.all()) names.note({ kind: 'create', item });
   const relayed = new LateDependency<Relayed>();
-  const layouts = new Layouts(definitions.profiles, (device) => {
+  const layouts = new Layouts(definitions, (device) => {
     const profile = relayed.current?.profileOf(device);
     return native.listOf(device) ?? (profile && { profile });
   });
