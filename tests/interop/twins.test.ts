@@ -44,6 +44,7 @@ mqtt:
             root["greeting"] = "${greeting}";
             root["boots"] = id(boots);
             root["uptime"] = millis();
+            root["time"] = id(wall).now().strftime("%H:%M:%S");
             root["said"] = x["say"];
 sensor:
   - id: part_voltage
@@ -67,6 +68,7 @@ switch:
   - platform: gpio
     id: lamp
     pin: { pcf8574: port, number: 2 }
+time: [{ platform: sntp, id: wall }]
 i2c: { sda: 21, scl: 22 }
 pcf8574: [{ id: port }]
 display:
@@ -269,6 +271,16 @@ describe('a twin', BUILD, () => {
     await two.post({ power: true });
     await two.says('status', 'online');
     expect((await echo(two)).boots).toBe(boots);
+  });
+
+  test('keeps the time of day that it was given running through a restart', async () => {
+    await two.set('clock', '03:00');
+    await expect.poll(async () => (await echo(two)).time).toMatch(/^03:00:(?!0[01])/);
+    await two.post({ power: false });
+    await two.says('status', 'offline');
+    await two.post({ power: true });
+    await two.says('status', 'online');
+    expect((await echo(two)).time).toMatch(/^03:0(?!0:0[01])/);
   });
 
   test('ends its program for a deep sleep, takes a command that waited, and is woken by its pin', async () => {

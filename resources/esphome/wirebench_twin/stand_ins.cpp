@@ -112,13 +112,16 @@ void MediaPlayer::control(const media_player::MediaPlayerCall &call) {
 
 #ifdef USE_TIME
 void Clock::setup() {
+  // A time that was set before this start has run on since.
+  this->set_seconds_ago_ = at_start()["clockSetSecondsAgo"] | 0;
   on_input("clock", [this](JsonVariant value) {
     this->ahead_ = 0;
     int hour, minute, second = 0;
     if (sscanf(value | "", "%d:%d:%d", &hour, &minute, &second) < 2) return;
-    const ESPTime now = this->now();
-    this->ahead_ = ((hour - now.hour) * 60 + minute - now.minute) * 60 + second - now.second;
+    const ESPTime then = ESPTime::from_epoch_local(::time(nullptr) - this->set_seconds_ago_);
+    this->ahead_ = ((hour - then.hour) * 60 + minute - then.minute) * 60 + second - then.second;
   });
+  this->set_seconds_ago_ = 0;
   this->defer([this] { this->time_sync_callback_.call(); });
 }
 #endif

@@ -201,6 +201,7 @@ class Clock : public time::RealTimeClock {
 
  protected:
   time_t ahead_{0};
+  int set_seconds_ago_{0};
 };
 #endif
 

@@ -59,6 +59,7 @@ export class Twin {
   private running?: { child: ChildProcess; line: Duplex; ended: Promise<unknown>; waiting: (() => void)[] };
   private timer?: NodeJS.Timeout;
   private hasProgram = false;
+  private clockSetAt = Date.now();
 
   constructor(private readonly options: TwinOptions) {}
 
@@ -91,6 +92,7 @@ export class Twin {
     if (!manifest) throw new AppError(409, 'twin_not_started', 'Its firmware has not started yet.');
     const value = inputValueOf(manifest.inputs, endpoint, given);
     const now = { ...inputs, [endpoint]: value };
+    if (endpoint === 'clock') this.clockSetAt = Date.now();
     this.options.onInput?.(endpoint, value);
     this.update({ inputs: now });
     const wakes = (levels: TwinManifest['wakesOn'][number]) =>
@@ -196,9 +198,9 @@ export class Twin {
       simulatedTopic: topicOf(username, DEVICE_ENDPOINTS.simulation),
     };
     const { inputs, network } = this.view;
-    running.line.write(
-      `${JSON.stringify({ inputs, network, wokenBy, resetReason, broker: { ...address, ...signIn } })}\n`,
-    );
+    const clockSetSecondsAgo = Math.ceil((Date.now() - this.clockSetAt) / 1000);
+    const world = { inputs, clockSetSecondsAgo, network, wokenBy, resetReason, broker: { ...address, ...signIn } };
+    running.line.write(`${JSON.stringify(world)}\n`);
     this.update({ state: 'running', ...(this.view.state !== 'running' && !wokenBy && { failure: undefined }) });
   }
 
