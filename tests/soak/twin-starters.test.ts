@@ -134,6 +134,11 @@ describe('a waste bin with its own substitutions and modes', () => {
     expect(await presses(), 'it has pressed today').toBe(false);
     await bin.says('keepalive', '{"mode": "winter"}');
 
+    await bin.start();
+    await bin.set('clock', '12:00');
+    await charge(95);
+    expect(await presses(), 'a restart makes no new day').toBe(false);
+
     await bin.set('clock', '23:59:58');
     await bin.says('binary_sensor/night_mode/state', 'ON');
     await new Promise((resolve) => setTimeout(resolve, 4500));
