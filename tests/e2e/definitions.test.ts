@@ -307,6 +307,8 @@ test('a sensor gets a filter, and a calibration from what its device reports', a
   ];
   await core.api.post('devicedefinitions', { name: 'soil', board: 'ESP32 DevKitC', config: { components } });
   await core.api.post('devices', { name: 'soil1', deviceDefinition: 'soil' });
+  await core.api.post('devices', { name: 'soil0', deviceDefinition: 'soil' });
+  await (await deviceClient(core, 'soil0')).publishAsync('soil0/version', 'v0');
   const board = await deviceClient(core, 'soil1');
   const reportVersion = async () =>
     board.publishAsync('soil1/version', (await core.api.get('devices/soil1/yaml')).data.version);
@@ -323,7 +325,10 @@ test('a sensor gets a filter, and a calibration from what its device reports', a
     .pressSequentially('2');
   await save();
 
+  await reportVersion();
   await button('Calibrate').click();
+  await page.getByText('soil1 has not reported it yet').waitFor();
+  await board.publishAsync('soil1/version', 'v0');
   await page.getByText('soil1 runs other firmware').waitFor();
   await reportVersion();
   for (const [which, reported, actual] of [

@@ -1,15 +1,19 @@
 import type { Reading } from '@shared/definitions/readings/readings';
+import type { ListedDevice } from '@shared/devices/device-state';
 import { useApi } from '../../../api/queries';
 import { useSimulation } from '../../simulations';
 
 const POLL_MS = 500;
 
-/** The devices of a definition, those that are online first. */
+const fitnessOf = ({ presence, firmware }: ListedDevice) =>
+  2 * Number(presence === 'online') + Number(firmware !== 'outdated');
+
+/** The devices of a definition. Those that are online come first, and of them those with its current firmware. */
 export function useDevicesOf(definition: string | undefined) {
   const { data } = useApi('GET devices', { query: { all: true, orderBy: 'name' }, enabled: definition !== undefined });
   return (data?.items ?? [])
     .filter(({ deviceDefinition }) => deviceDefinition === definition)
-    .sort((a, b) => Number(b.presence === 'online') - Number(a.presence === 'online'));
+    .sort((a, b) => fitnessOf(b) - fitnessOf(a));
 }
 
 export interface LiveReading {
