@@ -15,7 +15,7 @@ test('the tutorial: an object, its API, its page and a task, and a virtual devic
 
   await goTo('Objects and code');
   await button('Add object').click();
-  await page.getByLabel('Name').fill('service');
+  await page.getByLabel('Name').and(page.locator(':focus')).pressSequentially('service');
   await button('Add field').click();
   await page.getByLabel('Key name').fill('bin');
   await page.keyboard.press('Enter');

@@ -14,6 +14,13 @@ export interface FormDialogProps {
   children: ReactNode;
 }
 
+/** The focus would start on the close button, where a typed space closes the dialog. A field with a list would open it. */
+function startInEmptyField(body: HTMLElement | null) {
+  const first = body?.querySelector('input');
+  if (first?.value !== '' || body!.querySelector('[data-autofocus]')) return;
+  if (first.matches(':read-write:not([aria-haspopup])')) first.toggleAttribute('data-autofocus', true);
+}
+
 /** A dialog to type in. Escape, its close button and a click beside it all ask before typing is lost. */
 export function FormDialog({ title, size, tools, dirty = false, onClose, children }: FormDialogProps) {
   const [scope] = useState<UnsavedScope>(() => new Set());
@@ -31,7 +38,7 @@ export function FormDialog({ title, size, tools, dirty = false, onClose, childre
             <Modal.CloseButton aria-label="Close" />
           </Group>
         </Modal.Header>
-        <Modal.Body>
+        <Modal.Body ref={startInEmptyField}>
           <UnsavedScopeContext value={scope}>
             {dirty && <Unsaved />}
             {children}
