@@ -207,6 +207,21 @@ describe('a delivery', () => {
     expect(device.received.map((line) => line.split(' ')[1]).join()).toBe(Array(10).fill('ON,OFF').join());
   });
 
+  test("of a door's code sends it, though the form made a number of it, and nothing else shows it", async () => {
+    const { board: hardware, config } = (await core.api.get('devicedefinitions/demo')).data;
+    config.components.push({ type: 'text.template', name: 'code', params: { mode: 'password' } });
+    await post('devicedefinitions', { name: 'door', board: hardware, config });
+    const device = await board('door', { deviceDefinition: 'door' });
+    await device.subscribeAsync('door/text/code/command', QOS1);
+    await post('notifiers', { name: 'door', type: 'command', subsystem: 'code', action: 'set', value: 739_146_285 });
+    await post('notifiers/door', { valueOnClear: '0582641937' });
+    await post('alertrules', { name: 'door', endpoint: VOLTS, above: 30, devices: ['door'], notifiers: ['door'] });
+    await device.say(40);
+    await expect.poll(() => device.received).toEqual(['door/text/code/command 739146285']);
+    for (const path of ['notifiers', 'fleet/deliveries', 'events?all=1', 'support-bundle'])
+      expect.soft((await core.api.get(path)).text, path).not.toMatch(/739146285|0582641937/);
+  });
+
   test("of a simulation's alert is labelled, and reaches no real board and no task", async () => {
     const [hook, real] = [await webhook(), await board('valve')];
     await addDevice(core, 'model');

@@ -97,14 +97,15 @@ const fields = z.object({
     }),
   subsystem: text.optional().meta({ ...only('command'), monospace: true }),
   action: text.optional().meta({ ...only('command'), monospace: true }),
+  // Either may be an alarm's code or a password. They are not in `secretsOf`, or `true` would be hidden in every log.
   value: z
     .unknown()
     .optional()
-    .meta({ ...only('command'), hint: "Empty for the action's own" }),
+    .meta({ ...only('command'), secret: true, hint: "Empty for the action's own" }),
   valueOnClear: z
     .unknown()
     .optional()
-    .meta({ ...only('command'), hint: 'Empty to send nothing when the alert clears' }),
+    .meta({ ...only('command'), secret: true, hint: 'Empty to send nothing when the alert clears' }),
   task: text
     .optional()
     .meta({ ...only('task'), generateOptions: { url: 'tasks?all=1&orderBy=id' }, hint: 'It gets params.alert' }),

@@ -60,14 +60,19 @@ function ActionField(props: FieldProps) {
   return <SuggestedField {...props} options={names.map((name) => [name])} />;
 }
 
-/** `true`, `21.5` and `{"state": "ON"}` are JSON, and anything else is text. */
+/** `true`, `21.5` and `{"state": "ON"}` are JSON. Anything else is text, also `1.10`, which a number would change. */
+function valueTyped(text: string): unknown {
+  const value = valueOfText(text);
+  return typeof value === 'number' && String(value) !== text ? text : value;
+}
+
 function ValueField(props: FieldProps) {
   return (
     <TextInput
       {...useInputProps(props)}
       classNames={{ input: 'mono' }}
       defaultValue={props.value === undefined ? '' : exactText(props.value)}
-      onChange={({ currentTarget: { value } }) => props.onChange(value === '' ? undefined : valueOfText(value))}
+      onChange={({ currentTarget: { value } }) => props.onChange(value === '' ? undefined : valueTyped(value))}
     />
   );
 }

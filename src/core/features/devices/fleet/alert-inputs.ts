@@ -30,7 +30,9 @@ export function alertInputs({ fleet, observations, layouts, commands, sessions }
       const subsystem = layouts.of(device).subsystems.find(({ name }) => name === names.subsystem);
       const action = subsystem?.actions.find(({ name }) => name === names.action);
       if (!action) throw notFound(`${device.name} has no action "${names.action}" in a subsystem "${names.subsystem}"`);
-      return commands.send(device, subsystem!, action, value, actor);
+      // A notifier's form does not know the action, and so stores a code such as 4711 as a number.
+      const isText = typeof value === 'number' && ['code', 'text', 'select'].includes(action.control.kind);
+      return commands.send(device, subsystem!, action, isText ? String(value) : value, actor);
     },
   };
 }
