@@ -67,7 +67,7 @@ export function previewLines({
     ...(telemetryRows > 0 ? [`  Telemetry rows added: ${formatCount(telemetryRows)}`] : []),
     ...addresses.map(
       (address) =>
-        `Its firmware expects the broker at ${addressText(address)}. The Field kits page shows how to give this computer that address.`,
+        `Its firmware expects the broker at ${addressText(address)}. The Field kits page shows whether this computer must take that address, and how.`,
     ),
     ...warnings.map((warning) => `Warning: ${warning}`),
     ...conflicts.flatMap(sideBySide),

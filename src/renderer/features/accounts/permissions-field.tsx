@@ -11,7 +11,7 @@ export function PermissionsField(props: FieldProps) {
   return (
     <Checkbox.Group
       label="Permissions"
-      description={admin ? 'An admin has them all' : 'Accounts, tokens, code, twins and definitions stay with admins'}
+      description={admin ? 'An admin has them all' : 'Accounts, settings, code and definitions stay with admins'}
       error={error}
       value={permissionsOf({ admin, permissions: given })}
       onChange={(ticked) => {

@@ -84,7 +84,7 @@ export default function DeliveriesScreen() {
   const deliveries = useApi('GET fleet/deliveries', { live: notificationsOf('alert-deliveries') });
   const waiting = deliveries.data?.filter(({ ended }) => !ended);
   return (
-    <Screen title="Deliveries" count={waiting?.length}>
+    <Screen title="Deliveries" count={waiting?.length || undefined}>
       <Stack>
         <Remote query={deliveries}>
           {(all) =>

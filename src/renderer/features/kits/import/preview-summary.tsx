@@ -55,8 +55,8 @@ export function PreviewSummary({ preview }: { preview: KitPreview }) {
       <OrderLinks preview={preview} isImported={changesNothing} />
       {addresses.length > 0 && !changesNothing && (
         <Alert py="xs" icon={<IconBroadcast size={18} />}>
-          Its firmware looks for the broker at <span className="mono">{someNames(addresses.map(addressText))}</span>.
-          After the import, this page shows how to give this computer that address.
+          Its firmware was made for the broker at <span className="mono">{someNames(addresses.map(addressText))}</span>.
+          After the import, this page shows whether this computer must take that address, and how.
         </Alert>
       )}
       {warnings.map((warning) => (
