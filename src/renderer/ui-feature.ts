@@ -11,7 +11,12 @@ export interface ScreenDefinition {
   /** Lists the screen in the palette. */
   title?: string;
   /** Lets the palette search this list. A hit opens `link`, by default the screen with `?item=`. */
-  records?: { source: string; link?(id: string): string };
+  records?: {
+    source: string;
+    /** Its hits come before those of other lists, and so Enter takes them. */
+    first?: true;
+    link?(id: string): string;
+  };
 }
 
 /** A part of the shell. Alone, a component is for admins. */

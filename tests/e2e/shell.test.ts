@@ -153,6 +153,11 @@ test('the palette reaches screens and records, and the theme is remembered', asy
   await page.getByRole('heading', { name: 'Trash' }).waitFor();
   await page.getByRole('dialog').waitFor({ state: 'detached' });
   await page.keyboard.press('Control+k');
+  await page.getByLabel('Go to a screen or a record').fill('demo');
+  await page.getByRole('button', { name: 'demo', exact: true }).nth(1).waitFor();
+  expect(await page.getByRole('dialog').locator('[style*=spotlight-label]').first().getAttribute('style')).toContain(
+    'Devices',
+  );
   await page.getByLabel('Go to a screen or a record').fill('admin@');
   await page.getByRole('button', { name: ADMIN.username }).waitFor();
   await screenshot(page, 'palette');

@@ -21,7 +21,9 @@ export function Palette() {
   const [text, setText] = useState('');
   const [search] = useDebouncedValue(text.trim(), 150);
 
-  const searchable = screens.filter(({ records }) => records);
+  const searchable = screens
+    .filter(({ records }) => records)
+    .sort((a, b) => Number(b.records!.first ?? false) - Number(a.records!.first ?? false));
   const hits = useQueries({
     queries: searchable.map(({ records }) => {
       const query = { search, itemsPerPage: HITS_PER_LIST };

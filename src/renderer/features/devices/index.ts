@@ -27,7 +27,7 @@ export const devicesFeature: UiFeature = {
       title: 'Devices',
       // Not lazy: it brings the parts that most screens are made of, which would otherwise be 35 small requests.
       component: DevicesScreen,
-      records: { source: 'devices', link: (name) => `/admin/devices/${name}` },
+      records: { source: 'devices', first: true, link: (name) => `/admin/devices/${name}` },
     },
     { path: 'devices/:name', access: 'viewDevices', component: lazy(() => import('./device/device-screen')) },
   ],
