@@ -11,7 +11,7 @@ export const keepAlive = defineComponent({
   label: 'Keep-alive',
   category: 'Network and power',
   description:
-    'Reports in after each start and then at intervals, with the firmware version, battery voltage and a count.',
+    'Reports in within 5 seconds of each start, so a sleeper must run longer, and then at intervals. It sends the firmware version, battery voltage and a count.',
   single: true,
   needs: ['mqtt'],
   params: {
