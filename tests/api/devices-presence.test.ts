@@ -135,6 +135,17 @@ test("a device's interval settings say when its keep-alive and its readings are 
   await expect.poll(() => presenceOf('paced')).toBe('late');
 });
 
+test('a virtual device that was kept awake goes to sleep once it is given a duration', async () => {
+  const { board, sdk, config } = (await core.api.get('devicedefinitions/demo')).data;
+  const components = [...config.components, { type: 'deep_sleep', params: { run_duration: 1, sleep_duration: 0 } }];
+  await core.api.post('devicedefinitions', { name: 'held', board, sdk, config: { components } });
+  await addDevice(core, 'held', { deviceDefinition: 'held' });
+  await core.api.post('devices/held/simulation', {});
+  await expect.poll(() => presenceOf('held')).toBe('online');
+  await core.api.post('devices/held/subsystems/deep_sleep/actions/sleep_duration', { value: 600 });
+  await expect.poll(() => presenceOf('held')).toBe('asleep');
+});
+
 test('a command waits for a device that has only just connected to subscribe', async () => {
   await addDevice(core, 'booting');
   const board = await wake('booting');

@@ -27,6 +27,7 @@ export class VirtualDevice {
   private client?: MqttClient;
   private timers: NodeJS.Timeout[] = [];
   private sleepTimer?: NodeJS.Timeout;
+  private wokeAt = 0;
   private contributions = 0;
   private readonly parts: VirtualParts;
   private readonly url: string;
@@ -144,8 +145,15 @@ export class VirtualDevice {
       const seconds = Math.min(sensor.intervalSeconds ?? Infinity, this.intervalSeconds);
       this.every(seconds, () => this.parts.measure(sensor) && this.report(sensor.endpoint));
     }
+    this.wokeAt = performance.now();
+    this.planSleep();
+  }
+
+  private planSleep(): void {
+    clearTimeout(this.sleepTimer);
     const { runSeconds = 0 } = this.sleepCycle() ?? {};
-    if (runSeconds > 0) this.sleepTimer = setTimeout(() => this.sleep(), runSeconds * 1000);
+    const left = Math.max(0, this.wokeAt + runSeconds * 1000 - performance.now());
+    if (runSeconds > 0) this.sleepTimer = setTimeout(() => this.sleep(), left);
   }
 
   private sleepCycle() {
@@ -163,7 +171,9 @@ export class VirtualDevice {
 
   private obey(endpoint: string, payload: string): void {
     this.log('D', 'mqtt', `Command on ${endpoint}: ${payload.slice(0, 200)}`);
+    const wasKeptAwake = !this.sleepCycle();
     for (const changed of this.parts.command(endpoint, payload)) this.report(changed);
+    if (wasKeptAwake && this.connected) this.planSleep();
     const isButton = (type: string, name: string) =>
       payload === 'PRESS' &&
       this.plan.subsystems.some(
