@@ -155,9 +155,8 @@ test('the palette reaches screens and records, and the theme is remembered', asy
   await page.keyboard.press('Control+k');
   await page.getByLabel('Go to a screen or a record').fill('demo');
   await page.getByRole('button', { name: 'demo', exact: true }).nth(1).waitFor();
-  expect(await page.getByRole('dialog').locator('[style*=spotlight-label]').first().getAttribute('style')).toContain(
-    'Devices',
-  );
+  const firstList = page.getByRole('dialog').locator('[style*=spotlight-label]').first();
+  await expect.poll(() => firstList.getAttribute('style')).toContain('Devices');
   await page.getByLabel('Go to a screen or a record').fill('admin@');
   await page.getByRole('button', { name: ADMIN.username }).waitFor();
   await screenshot(page, 'palette');
