@@ -118,14 +118,20 @@ test('a setting starts as stamped, changes over MQTT with no build, and survives
   expect([two.all('settings/limit'), two.all('settings/limit/set')]).toEqual([['3'], []]);
 });
 
-test('a setting waits for a sleeper', async () => {
+test('a setting waits for a sleeper, which sends one keep-alive as soon as it has woken', async () => {
   await two.send('button/deep_sleep_sleep/command', 'PRESS');
   await two.is('asleep');
   await post('devices/two/settings', { limit: null });
   expect((await settingsOf('two')).limit).toMatchObject({ wanted: 2, reported: 3, isApplied: false });
+  two.forget();
   await two.post({});
   await two.says('settings/limit', '2');
   await two.says('switch/relay/state', 'ON');
+  const voltages = () => two.all('keepalive').map((report) => JSON.parse(report).voltage);
+  expect(voltages()).toEqual([[2.5]]);
+  // Past the 5 seconds within which its timer first ticks.
+  await expect.poll(() => two.all('sensor/voltage/state').length).toBeGreaterThan(30);
+  expect(voltages()).toEqual([[2.5]]);
   await two.stop();
 });
 

@@ -16,7 +16,7 @@ void Driver::add_reading(const char *endpoint, const char *initial, std::functio
   });
 }
 
-// A board has read its sensors by the time that it has joined a network, and a twin joins at once.
+// A board has mostly read its sensors by the time that it has joined a network, and a twin joins at once.
 void Driver::setup() {
   this->started_ = true;
   if (this->get_update_interval() != SCHEDULER_DONT_RUN) this->defer([this] { this->update(); });

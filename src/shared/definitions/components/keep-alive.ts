@@ -11,7 +11,7 @@ export const keepAlive = defineComponent({
   label: 'Keep-alive',
   category: 'Network and power',
   description:
-    'Reports in within 5 seconds of each start, so a sleeper must run longer, and then at intervals. It sends the firmware version, battery voltage and a count.',
+    'Reports in after each start and then at intervals, with the firmware version, battery voltage and a count.',
   single: true,
   needs: ['mqtt'],
   params: {
@@ -31,6 +31,8 @@ export const keepAlive = defineComponent({
     const named = (name: string) => assembly.parts.find((other) => nameOf(other) === name && !other.origin);
     const [adc, pulses] = [named(battery), named(counter)];
     const clock = include_date && assembly.clock();
+    // ESPHome first ticks a timer or polls a sensor at some time within 5 seconds, when a sleeper may be asleep again.
+    const sleeps = assembly.parts.some(({ type }) => type === 'deep_sleep');
     const lines = [
       'root["fw_version"] = "${config_version}";',
       adc && `if (id(${idOf(adc)}).has_state()) root["voltage"][0] = id(${idOf(adc)}).state;`,
@@ -47,11 +49,14 @@ export const keepAlive = defineComponent({
       // oxlint-disable-next-line unicorn/no-thenable -- ESPHome's key
       then: [
         { wait_until: { 'mqtt.connected': {} } },
+        ...(sleeps && adc ? [{ lambda: `if (!id(${idOf(adc)}).has_state()) id(${idOf(adc)}).update();` }] : []),
         { 'mqtt.publish_json': { topic: assembly.topic('keepalive'), payload: lines.filter(Boolean).join('\n') } },
       ],
     });
+    if (sleeps) assembly.onBoot.push(send);
+    const afterFirstTick = { lambda: `static bool ticked;\nif (ticked) id(${part.id()}).execute();\nticked = true;` };
     // oxlint-disable-next-line unicorn/no-thenable -- ESPHome's key
-    part.add('interval', { id: part.id('timer'), interval, then: [send] });
+    part.add('interval', { id: part.id('timer'), interval, then: [sleeps ? afterFirstTick : send] });
     part.monitor('report', 'The last keep-alive', 'keepalive', { kind: 'json' }, interval);
     part.button('send', 'Send a keep-alive now', [send]);
   },
