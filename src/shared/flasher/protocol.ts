@@ -24,9 +24,9 @@ export const Command = {
 } as const;
 
 export const ROM_BAUD_RATE = 115_200;
-/** The smallest part of the flash that can be erased. */
 /** How many times the ROM answers a sync, and a command that it does not know. */
 export const ROM_REPEATS = 8;
+/** The smallest part of the flash that can be erased. */
 export const SECTOR_SIZE = 0x1000;
 export const ERASED = 0xff;
 /** The most that the protocol's 24-bit flash addresses and their extension reach on the supported chips. */

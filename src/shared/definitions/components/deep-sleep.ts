@@ -18,7 +18,7 @@ export const deepSleep = defineComponent({
   description: 'Sleeps between short runs to save a battery. On an ESP8266, wire GPIO16 to RST.',
   single: true,
   params: {
-    run_duration: seconds(30, 1, { label: 'Run duration', hint: 'Seconds awake. A first reading can take 5' }),
+    run_duration: seconds(30, 1, { label: 'Run duration', hint: 'Seconds awake. Under 5, a sensor may go unread' }),
     sleep_duration: seconds(600, 0, { label: 'Sleep duration', hint: 'Seconds asleep; 0 keeps the board awake' }),
     wake_on_low: flag(false, { label: 'Wake when the pin goes low' }),
   },
