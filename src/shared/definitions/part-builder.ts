@@ -1,7 +1,7 @@
 import type { Assembly, Claim } from './assembly';
 import { ESP8266_RTC_PIN, isEsp8266, pinName, type Chip } from './chips';
 import { secondsIn } from './param-kinds';
-import { nameOf, slugOf, type Params, type Part } from './part';
+import { nameOf, slugOf, type Params, type NamedPart, type Part } from './part';
 import type { ActionControl, MonitorReading, Subsystem } from './subsystem';
 import { gpioIn } from './import/source';
 import { expanderModes, type Wire } from './wires';
@@ -21,7 +21,7 @@ type Slider = Omit<Extract<ActionControl, { kind: 'slider' }>, 'kind'>;
 
 export const PART_ID_PREFIX = 'part_';
 
-export const idOf = (part: Part, key = '') => `${PART_ID_PREFIX}${slugOf(part)}${key && `_${key}`}`;
+export const idOf = (part: NamedPart, key = '') => `${PART_ID_PREFIX}${slugOf(part)}${key && `_${key}`}`;
 
 export const i2cKeyOf = ({ sda, scl }: Params) => `i2c_${String(sda)}_${String(scl)}`;
 

@@ -28,10 +28,12 @@ export const partShape = z.strictObject({
 
 export type Part = z.output<typeof partShape>;
 
-export const nameOf = (part: Part) => part.name ?? part.type;
+export type NamedPart = Pick<Part, 'type' | 'name'>;
+
+export const nameOf = (part: NamedPart) => part.name ?? part.type;
 
 /** The part's name as it stands in topics, ids and URLs. */
-export function slugOf(part: Part): string {
+export function slugOf(part: NamedPart): string {
   const letters = nameOf(part).normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
   return letters.replace(/[^a-z0-9]+/g, '_').replace(/^_|_$/g, '') || part.type;
 }
@@ -46,7 +48,7 @@ export function keyOfPart(parts: readonly Part[], index: number): string {
 /** `wanted`, or the first of `wanted 2`, `wanted 3` and so on that no part has. */
 export function freeName(wanted: string, type: string, parts: readonly Part[]): string {
   const taken = new Set(parts.map(slugOf));
-  const isFree = (name: string) => !taken.has(slugOf({ type, name, params: {} }));
+  const isFree = (name: string) => !taken.has(slugOf({ type, name }));
   if (isFree(wanted)) return wanted;
   const stem = wanted.replace(/ \d+$/, '');
   let number = 2;

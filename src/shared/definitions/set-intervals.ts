@@ -1,4 +1,4 @@
-import { PART_ID_PREFIX } from './part-builder';
+import { idOf } from './part-builder';
 import { wantedSettings, type Setting } from './settings';
 import type { Subsystem } from './subsystem';
 
@@ -8,7 +8,7 @@ export function withSetIntervals(subsystems: Subsystem[], settings: Setting[] = 
   if (intervals.length === 0) return subsystems;
   const wanted = wantedSettings(intervals, own);
   return subsystems.map((subsystem): Subsystem => {
-    const id = `${PART_ID_PREFIX}${subsystem.name}${subsystem.type === 'keep_alive' ? '_timer' : ''}`;
+    const id = idOf(subsystem, subsystem.type === 'keep_alive' ? 'timer' : '');
     const setting = intervals.find(({ target }) => target === id);
     if (!setting) return subsystem;
     const monitors = subsystem.monitors.map((monitor) =>

@@ -31,7 +31,7 @@ const input = z.object({
 
 function indexOf({ parts }: Design, name: string): number {
   const exact = parts.findIndex((part) => nameOf(part) === name);
-  const index = exact >= 0 ? exact : parts.findIndex((part) => slugOf(part) === slugOf({ type: '', name, params: {} }));
+  const index = exact >= 0 ? exact : parts.findIndex((part) => slugOf(part) === slugOf({ type: '', name }));
   if (index < 0) throw notFound(`There is no part "${name}". There are: ${parts.map(nameOf).join(', ')}`);
   return index;
 }
